@@ -1,0 +1,57 @@
+// Package frame holds what goes into a render and what comes out: a Job and a Frame.
+//
+// IDs, depth, normals and measurements all come from one ray through each pixel's centre, and are
+// never blended. Only colour takes more samples.
+package frame
+
+import (
+	"image"
+
+	"github.com/sightline/sightline/internal/fastpng"
+)
+
+// Frame is one rendered picture. All images are row by row from the top left. Rendering into a
+// Frame again reuses its memory.
+type Frame struct {
+	Width, Height int
+	// Filtered is the sRGB picture after PNG's Paeth filter, a pixel a word, red in the low byte.
+	// Use Image or AppendPNG to get at it.
+	Filtered []uint32
+	// IDs is 1 + the index of the object at each pixel, and 0 for sky, ground and fixtures.
+	IDs []uint16
+	// Depth is metres along the camera's z axis, and +Inf for sky.
+	Depth []float32
+	// Normals has a unit x, y, z in the world frame for each pixel, and zeros for sky.
+	Normals []float32
+	// Objects has a Measurement for each object of the scene, in its order.
+	Objects []Measurement
+	// Ground has the Pixels and Centroid of the visible ground.
+	Ground Measurement
+}
+
+// Measurement is what a frame shows of one object.
+type Measurement struct {
+	// Pixels is the visible area. Unoccluded is the area inside the frame were nothing in front.
+	Pixels, Unoccluded int
+	// Truncated says that the unoccluded area reaches the frame's outermost pixels.
+	Truncated bool
+	// Box is x0, y0, x1, y1 of the visible pixels, inclusive, and Centroid is their mean x and y.
+	// Both are zero if there are none.
+	Box      [4]int
+	Centroid [2]float64
+	// Lab is the mean CIELAB colour (D65; L from 0 to 100) of the visible pixels. SurroundLab is that
+	// of the Surround pixels: those of ID 0 within SurroundRadius of a visible pixel.
+	Lab, SurroundLab [3]float64
+	Surround         int
+}
+
+// SurroundRadius is the Euclidean distance, in pixels, that an object's surround reaches.
+const SurroundRadius = 4
+
+// Image returns the picture.
+func (f *Frame) Image() *image.RGBA { return fastpng.Unfilter(f.Filtered, f.Width, f.Height) }
+
+// AppendPNG appends the picture to dst as an 8-bit RGB PNG file.
+func (f *Frame) AppendPNG(dst []byte) []byte {
+	return fastpng.Append(dst, f.Filtered, f.Width, f.Height)
+}

@@ -1,0 +1,94 @@
+// Package dataset is what all kinds of dataset share on disk: the folder's identity, the record of
+// its batches, files that appear whole or not at all, and one in-memory form of a sample.
+package dataset
+
+import (
+	"iter"
+
+	"github.com/sightline/sightline/annotate"
+	"github.com/sightline/sightline/annotate/question"
+)
+
+// Reader opens folders of one kind, the original tools' folders included. Evaluation, scoring,
+// reports and exports see datasets only through it.
+type Reader interface {
+	// Name is the kind as dataset.json gives it.
+	Name() string
+	// Detect reports whether a folder without a dataset.json is of this kind.
+	Detect(dir string) bool
+	// Samples streams the finished samples in order, opening no picture. After an error, which
+	// names its file, it goes on with the next sample if the caller does.
+	Samples(dir string) iter.Seq2[*Sample, error]
+}
+
+// Sample is one scene: a run, a tabletop scene with its views, or a 2D image with its twin.
+// Paths are relative to the dataset's folder, with forward slashes.
+type Sample struct {
+	// Name is unique in the dataset: "0001-run", "scene_00000", "image_00000".
+	Name string
+	// Index counts from 0.
+	Index int
+	// Split is "train", "val" or "test", or empty if the folder does not say.
+	Split  string
+	Images []Image
+	// Twin is the masked image, if there is one.
+	Twin *Twin
+	// Map is the top-down plot, if there is one.
+	Map string
+	// Moves are the lines of a run's trajectory.
+	Moves []string
+	// Objects describes everything in the scene, seen or not, in ID order.
+	Objects   []Object
+	Questions []Item
+}
+
+// Object is a thing in a scene. Attributes that its dataset lacks are empty.
+type Object struct {
+	Name                                  string
+	Shape, Color, Size, Texture, Location string
+}
+
+// Image is one picture of a sample. The file may be missing.
+type Image struct {
+	Path string
+	// Width and Height are 0 if the annotations do not say.
+	Width, Height int
+	// Caption goes before the picture in a prompt. Description replaces it in text-only mode.
+	Caption, Description string
+	// Sightings are the objects in view; a run's are left to right.
+	Sightings []Sighting
+}
+
+// Sighting is an object in one image.
+type Sighting struct {
+	// Object indexes Sample.Objects.
+	Object int
+	// Seen is false for a sliver or a wholly hidden object.
+	Seen bool
+	// Share is the visible area as a percentage of the image.
+	Share float64
+	// Visibility is nil where the folder has no exact measurements.
+	Visibility *annotate.Visibility
+}
+
+// Twin is an image with one thing masked.
+type Twin struct {
+	Image Image
+	// Mask is "object" or "relation". ArrowRemoved says that a masked relation had an arrow.
+	Mask         string
+	ArrowRemoved bool
+}
+
+// Item is a question in its place.
+type Item struct {
+	question.Question
+	// ID is unique in the dataset, and stays the same while the question does.
+	ID string
+	// Images indexes Sample.Images: the pictures that the question is about, in order.
+	Images []int
+	// File and Row say where the question is stored. Rows count from 0, after any header.
+	File string
+	Row  int
+	// Replies holds the non-empty model columns of the question's row, by column name.
+	Replies map[string]string
+}

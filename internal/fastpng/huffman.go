@@ -1,0 +1,146 @@
+package fastpng
+
+import (
+	"encoding/binary"
+	"math/bits"
+	"slices"
+)
+
+// code is a string of bits, the first in the lowest place.
+type code struct {
+	bits   uint64
+	length uint
+}
+
+func (c code) then(next code) code {
+	return code{c.bits | next.bits<<(c.length&63), c.length + next.length}
+}
+
+// bitWriter writes codes of up to 56 bits into out, which must have 8 bytes to spare.
+type bitWriter struct {
+	out     []byte
+	at      int
+	pending code
+}
+
+func (w *bitWriter) write(c code) {
+	c = w.pending.then(c)
+	binary.LittleEndian.PutUint64(w.out[w.at:], c.bits)
+	w.at += int(c.length / 8)
+	w.pending = code{c.bits >> (c.length & 56), c.length % 8}
+}
+
+func (w *bitWriter) bytes() []byte { return w.out[:w.at+int(w.pending.length+7)/8] }
+
+// fitCodes gives each counted symbol a canonical Huffman code of at most limit bits. At least two
+// symbols must be counted.
+func fitCodes(codes []code, counts []uint32, limit uint) {
+	leaves := make([]uint64, 0, symbols) // count<<16 | symbol
+	for symbol, count := range counts {
+		if count > 0 {
+			leaves = append(leaves, uint64(count)<<16|uint64(symbol))
+		}
+	}
+	slices.Sort(leaves)
+	// Raising the rarest counts flattens the tree until it fits, at a negligible cost in size.
+	for floor := uint64(1); fitLengths(codes, leaves, floor) > limit; {
+		floor *= 4
+	}
+	var next [17]uint16
+	for _, c := range codes {
+		next[c.length+1]++
+	}
+	next[1] = 0
+	for length := 2; length < len(next); length++ {
+		next[length] = (next[length-1] + next[length]) << 1
+	}
+	for i := range codes {
+		if c := &codes[i]; c.length > 0 {
+			c.bits = uint64(bits.Reverse16(next[c.length]) >> (16 - c.length))
+			next[c.length]++
+		}
+	}
+}
+
+// fitLengths sets the Huffman code lengths of sorted leaves, and returns the longest.
+func fitLengths(codes []code, leaves []uint64, floor uint64) (longest uint) {
+	var weight [2 * symbols]uint64
+	var parent, depth [2 * symbols]uint16
+	n := len(leaves)
+	for i, leaf := range leaves {
+		weight[i] = max(leaf>>16, floor)
+	}
+	// Leaves and inner nodes each come in rising order, so the lightest is at the head of one.
+	leaf, inner := 0, n
+	for node := n; node < 2*n-1; node++ {
+		for range 2 {
+			child := &inner
+			if leaf < n && (inner == node || weight[leaf] <= weight[inner]) {
+				child = &leaf
+			}
+			weight[node] += weight[*child]
+			parent[*child] = uint16(node)
+			*child++
+		}
+	}
+	for node := 2*n - 3; node >= 0; node-- {
+		depth[node] = depth[parent[node]] + 1
+	}
+	for i, leaf := range leaves {
+		codes[uint16(leaf)].length = uint(depth[i])
+		longest = max(longest, uint(depth[i]))
+	}
+	return longest
+}
+
+// The distance alphabet gives one bit each to 1 byte, which is unused, and to 3 bytes.
+var (
+	distanceLengths = [...]uint{1, 0, 1}
+	onePixelBack    = code{1, 1}
+)
+
+// writeBlockHeader starts a final block with the given codes, as in RFC 1951 section 3.2.7.
+func writeBlockHeader(w *bitWriter, codes []code) {
+	lengths := make([]uint, 0, symbols+len(distanceLengths))
+	for _, c := range codes {
+		lengths = append(lengths, c.length)
+	}
+	lengths = append(lengths, distanceLengths[:]...)
+
+	type entry struct {
+		symbol uint
+		extra  code
+	}
+	entries := make([]entry, 0, symbols+len(distanceLengths))
+	var counts [19]uint32
+	for len(lengths) > 0 {
+		zeros := 0
+		for zeros < min(138, len(lengths)) && lengths[zeros] == 0 {
+			zeros++
+		}
+		e := entry{symbol: lengths[0]}
+		switch {
+		case zeros >= 11:
+			e = entry{18, code{uint64(zeros - 11), 7}}
+		case zeros >= 3:
+			e = entry{17, code{uint64(zeros - 3), 3}}
+		default:
+			zeros = 1
+		}
+		entries, lengths = append(entries, e), lengths[zeros:]
+		counts[e.symbol]++
+	}
+	var lengthCodes [19]code
+	fitCodes(lengthCodes[:], counts[:], 7)
+
+	w.write(code{0b101, 3}) // final, with its own codes
+	w.write(code{symbols - 257, 5})
+	w.write(code{uint64(len(distanceLengths) - 1), 5})
+	w.write(code{uint64(len(lengthCodes) - 4), 4})
+	for _, symbol := range [...]int{16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15} {
+		w.write(code{uint64(lengthCodes[symbol].length), 3})
+	}
+	for _, e := range entries {
+		w.write(lengthCodes[e.symbol].then(e.extra))
+	}
+}

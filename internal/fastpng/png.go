@@ -1,0 +1,80 @@
+// Package fastpng writes standard PNG files from pixels that the renderer has already filtered.
+//
+// After the Paeth filter a rendered picture is mostly long runs of zeros and small residuals. So
+// the deflate here never searches for matches: it codes runs of equal pixels, and gives the rest
+// Huffman codes fitted to the picture.
+package fastpng
+
+import (
+	"bytes"
+	"encoding/binary"
+	"hash/crc32"
+	"sync"
+
+	"github.com/klauspost/compress/zlib"
+)
+
+// Values of the header's colour type, and of the byte that starts each row.
+const (
+	colorGray   = 0
+	colorRGB    = 2
+	filterUp    = 2
+	filterPaeth = 4
+)
+
+// Append appends an 8-bit RGB PNG file to dst. Each word of filtered is one pixel after the Paeth
+// filter, with red in the low byte and zero in the high one.
+func Append(dst []byte, filtered []uint32, width, height int) []byte {
+	return appendFile(dst, width, height, 8, colorRGB, func(dst []byte) []byte {
+		d := deflaters.Get().(*deflater)
+		defer deflaters.Put(d)
+		return d.appendZlib(dst, filtered, width)
+	})
+}
+
+var deflaters = sync.Pool{New: func() any { return new(deflater) }}
+
+var grayWriters = sync.Pool{New: func() any {
+	w, _ := zlib.NewWriterLevel(nil, 2) // fails only for an unknown level
+	return w
+}}
+
+// AppendGray16 appends a 16-bit grey PNG file to dst.
+func AppendGray16(dst []byte, pixels []uint16, width, height int) []byte {
+	return appendFile(dst, width, height, 16, colorGray, func(dst []byte) []byte {
+		buffer := bytes.NewBuffer(dst)
+		w := grayWriters.Get().(*zlib.Writer)
+		defer grayWriters.Put(w)
+		w.Reset(buffer)
+		line, above := make([]byte, 1+2*width), make([]uint16, width)
+		line[0] = filterUp
+		for y := range height {
+			row := pixels[y*width:][:width]
+			for x, v := range row {
+				line[1+2*x], line[2+2*x] = byte(v>>8)-byte(above[x]>>8), byte(v)-byte(above[x])
+			}
+			above = row
+			_, _ = w.Write(line) // writing to memory cannot fail
+		}
+		_ = w.Close()
+		return buffer.Bytes()
+	})
+}
+
+func appendFile(dst []byte, width, height int, depth, colorType byte, data func([]byte) []byte) []byte {
+	dst = append(dst, "\x89PNG\r\n\x1a\n"...)
+	dst = appendChunk(dst, "IHDR", func(dst []byte) []byte {
+		dst = binary.BigEndian.AppendUint32(dst, uint32(width))
+		dst = binary.BigEndian.AppendUint32(dst, uint32(height))
+		return append(dst, depth, colorType, 0, 0, 0)
+	})
+	dst = appendChunk(dst, "IDAT", data)
+	return appendChunk(dst, "IEND", func(dst []byte) []byte { return dst })
+}
+
+func appendChunk(dst []byte, name string, data func([]byte) []byte) []byte {
+	start := len(dst)
+	dst = data(append(append(dst, 0, 0, 0, 0), name...))
+	binary.BigEndian.PutUint32(dst[start:], uint32(len(dst)-start-8))
+	return binary.BigEndian.AppendUint32(dst, crc32.ChecksumIEEE(dst[start+4:]))
+}

@@ -1,0 +1,72 @@
+// Package pipeline runs the one flow that all datasets share: sample, render, annotate, accept,
+// ask, write. A kind of dataset plugs in as a Kind; resuming, sharding, progress, encoding and
+// concurrency are the pipeline's.
+package pipeline
+
+import (
+	"context"
+
+	"github.com/spf13/pflag"
+
+	"github.com/sightline/sightline/gpu/frame"
+	"github.com/sightline/sightline/internal/dataset"
+)
+
+// Kind is a kind of dataset that can be generated and rendered.
+type Kind interface {
+	dataset.Reader
+	// Generator returns a generator with the default settings.
+	Generator() Generator
+	// Render returns the work that fills in what is missing under path: a dataset, or one sample's
+	// folder or file. With overwrite it redraws everything.
+	Render(path string, options RenderOptions) ([]Task, error)
+	// Jobs returns the job behind each of a sample's Images, at the size of its saved pictures.
+	Jobs(dir string, sample *dataset.Sample) ([]frame.Job, error)
+	// Questions writes the questions again from the annotations, and returns how many there are.
+	Questions(ctx context.Context, dir string, options QuestionOptions) (int, error)
+	// Index rebuilds the dataset-wide files from the samples, and returns their relative paths.
+	Index(ctx context.Context, dir string) ([]string, error)
+}
+
+// Generator makes samples of one kind. A sample is a function of the seed, its index, the
+// generator's flags and the Output, and of nothing else.
+type Generator interface {
+	Defaults() Defaults
+	// Flags binds the settings. The config file, --print-config and the batch record use these names.
+	Flags(flags *pflag.FlagSet)
+	// Check refuses impossible settings, naming the constraint. It runs once, before any other
+	// method that depends on the settings.
+	Check(output Output) error
+	// Files lists, relative to the dataset, what a finished sample consists of.
+	Files(index int, output Output) []string
+	// Make writes a sample's Files, its scene file or annotations last. It runs concurrently.
+	Make(ctx context.Context, studio *Studio, dir string, seed int64, index int) error
+	// Summary returns lines to print after a run, such as a retry rate.
+	Summary() []string
+}
+
+// Defaults are a kind's defaults for the flags that all kinds share.
+type Defaults struct {
+	Count, Width, Height int
+}
+
+// Task is one sample's share of a command. Tasks run concurrently.
+type Task struct {
+	// Index is the sample's, and decides its shard.
+	Index int
+	Run   func(ctx context.Context, studio *Studio) error
+}
+
+// RenderOptions are the flags of the render command that are not part of the Output.
+type RenderOptions struct {
+	Overwrite, NoPlot bool
+}
+
+// QuestionOptions are the flags of the questions command. Nil fields were not given, and take the
+// value that each sample was generated with.
+type QuestionOptions struct {
+	Seed       *int64
+	PerType    *int
+	MinVisible *float64
+	Overwrite  bool
+}

@@ -1,0 +1,59 @@
+package pipeline
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Pass is an extra output beside a picture.
+type Pass string
+
+// The passes.
+const (
+	IDs     Pass = "ids"
+	Depth   Pass = "depth"
+	Normals Pass = "normals"
+	Flow    Pass = "flow"
+)
+
+// Output holds the settings that all rendering commands share and that shape their files.
+type Output struct {
+	// Width and Height are 0 if render was given no --size: the kind then keeps the sample's own.
+	Width, Height int
+	Draft         bool
+	JPEG          bool
+	Passes        []Pass
+}
+
+// Ext returns the pictures' file extension, with its dot.
+func (o Output) Ext() string {
+	if o.JPEG {
+		return ".jpg"
+	}
+	return ".png"
+}
+
+// Has reports whether a pass was asked for.
+func (o Output) Has(pass Pass) bool { return slices.Contains(o.Passes, pass) }
+
+// Files returns a picture's path and those of its passes. Only a picture with a next frame has flow.
+func (o Output) Files(image string, hasNext bool) []string {
+	files := []string{image}
+	for _, pass := range o.Passes {
+		if pass != Flow || hasNext {
+			files = append(files, PassPath(image, pass))
+		}
+	}
+	return files
+}
+
+// PassPath returns where a picture's pass goes: in passes/, beside the picture's own folder.
+func PassPath(image string, pass Pass) string {
+	ext := ".npy"
+	if pass == IDs {
+		ext = ".png"
+	}
+	stem := strings.TrimSuffix(filepath.Base(image), filepath.Ext(image))
+	return filepath.Join(filepath.Dir(image), "..", "passes", stem+"."+string(pass)+ext)
+}

@@ -1,0 +1,108 @@
+package pipeline
+
+import (
+	"context"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/sightline/sightline/gpu"
+	"github.com/sightline/sightline/gpu/frame"
+	"github.com/sightline/sightline/internal/dataset"
+	"github.com/sightline/sightline/scene"
+)
+
+// Studio takes pictures and saves them. All samples of a command share one, so frames of many
+// scenes are in flight together while memory stays bounded.
+type Studio struct {
+	Output   Output
+	renderer gpu.Renderer
+	desks    chan *desk    // one for each frame in flight
+	encoders chan struct{} // one for each worker
+	frames   atomic.Int64
+}
+
+// desk is the memory that one frame in flight needs.
+type desk struct {
+	frame frame.Frame
+	file  []byte
+}
+
+// Shot is one picture to take.
+type Shot struct {
+	// Job's quality and passes are filled in from the Output, and so is its size if it has none.
+	Job frame.Job
+	// Path is the picture's file. If it is empty the frame is only measured.
+	Path string
+	// Next is the camera of the following frame, which flow needs.
+	Next *scene.Camera
+	// Accept, if set, sees the frame first, and may refuse it so that nothing is encoded. It must
+	// not keep the frame.
+	Accept func(*frame.Frame) bool
+	// Hold keeps the files in the Take until Save, for a sample that may yet be sent back.
+	Hold bool
+	// KeepExisting leaves alone those of the files that are already there.
+	KeepExisting bool
+}
+
+// Take is the result of a Shot.
+type Take struct {
+	Objects  []frame.Measurement
+	Ground   frame.Measurement
+	Accepted bool
+	held     []heldFile
+}
+
+type heldFile struct {
+	path string
+	data []byte
+}
+
+// Save writes the files of a Shot that was held.
+func (t Take) Save() error {
+	for _, f := range t.held {
+		if err := dataset.WriteFile(f.path, f.data); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// NewStudio returns a studio that keeps about the given number of cores busy.
+func NewStudio(renderer gpu.Renderer, output Output, workers int) *Studio {
+	inFlight := workers
+	if info := renderer.Info(); info.Backend == gpu.GL {
+		inFlight = max(workers, info.InFlight)
+	}
+	s := &Studio{Output: output, renderer: renderer, desks: make(chan *desk, inFlight), encoders: make(chan struct{}, workers)}
+	for range inFlight {
+		s.desks <- &desk{}
+	}
+	return s
+}
+
+// InFlight returns how many frames can be under way at once.
+func (s *Studio) InFlight() int { return cap(s.desks) }
+
+// Frames returns how many frames have been rendered.
+func (s *Studio) Frames() int64 { return s.frames.Load() }
+
+// Shoot takes the shots, as many at once as there is room for, and returns their takes in order.
+func (s *Studio) Shoot(ctx context.Context, shots ...Shot) ([]Take, error) {
+	takes := make([]Take, len(shots))
+	group, ctx := errgroup.WithContext(ctx)
+	for i, shot := range shots {
+		var d *desk
+		select {
+		case d = <-s.desks:
+		case <-ctx.Done():
+			group.Go(func() error { return context.Cause(ctx) })
+			return nil, group.Wait()
+		}
+		group.Go(func() error {
+			defer func() { s.desks <- d }()
+			return s.take(shot, d, &takes[i])
+		})
+	}
+	return takes, group.Wait()
+}
