@@ -25,6 +25,7 @@ type Studio struct {
 // desk is the memory that one frame in flight needs.
 type desk struct {
 	frame frame.Frame
+	flow  []float32
 	file  []byte
 }
 

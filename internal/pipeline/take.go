@@ -8,9 +8,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sightline/sightline/annotate"
 	"github.com/sightline/sightline/gpu/frame"
 	"github.com/sightline/sightline/internal/dataset"
 	"github.com/sightline/sightline/internal/fastpng"
+	"github.com/sightline/sightline/internal/npy"
 )
 
 // jpegQuality keeps the colour of objects a dozen pixels wide.
@@ -48,7 +50,7 @@ func (s *Studio) take(shot Shot, d *desk, take *Take) error {
 			}
 		}
 		var err error
-		if d.file, err = encode(d.file[:0], path, &shot, &d.frame); err != nil {
+		if d.file, err = d.encode(d.file[:0], path, &shot); err != nil {
 			return err
 		}
 		if shot.Hold {
@@ -61,15 +63,23 @@ func (s *Studio) take(shot Shot, d *desk, take *Take) error {
 }
 
 // encode appends the content of one of a shot's files to dst.
-func encode(dst []byte, path string, shot *Shot, f *frame.Frame) ([]byte, error) {
-	switch ext := strings.ToLower(filepath.Ext(path)); {
-	case path != shot.Path:
+func (d *desk) encode(dst []byte, path string, shot *Shot) ([]byte, error) {
+	f := &d.frame
+	switch path {
+	case PassPath(shot.Path, IDs):
 		return fastpng.AppendGray16(dst, f.IDs, f.Width, f.Height), nil
-	case ext == ".jpg" || ext == ".jpeg":
-		buffer := bytes.NewBuffer(dst)
-		err := jpeg.Encode(buffer, f.Image(), &jpeg.Options{Quality: jpegQuality})
-		return buffer.Bytes(), err
-	default:
+	case PassPath(shot.Path, Depth):
+		return npy.Append(dst, f.Depth, f.Height, f.Width), nil
+	case PassPath(shot.Path, Normals):
+		return npy.Append(dst, f.Normals, f.Height, f.Width, 3), nil
+	case PassPath(shot.Path, Flow):
+		d.flow = annotate.AppendFlow(d.flow[:0], f, shot.Job.Camera, *shot.Next)
+		return npy.Append(dst, d.flow, f.Height, f.Width, 2), nil
+	}
+	if ext := strings.ToLower(filepath.Ext(path)); ext != ".jpg" && ext != ".jpeg" {
 		return f.AppendPNG(dst), nil
 	}
+	buffer := bytes.NewBuffer(dst)
+	err := jpeg.Encode(buffer, f.Image(), &jpeg.Options{Quality: jpegQuality})
+	return buffer.Bytes(), err
 }
