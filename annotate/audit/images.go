@@ -1,0 +1,81 @@
+package audit
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"image"
+	_ "image/jpeg" // imported benchmarks hold photographs
+	_ "image/png"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	_ "golang.org/x/image/webp"
+
+	"github.com/sightline/sightline/internal/dataset"
+)
+
+// maxPixels keeps a damaged header from asking for all memory.
+const maxPixels = 8192 * 8192
+
+func pictures(sample *dataset.Sample) []dataset.Image {
+	if sample.Twin == nil {
+		return sample.Images
+	}
+	return append(slices.Clip(sample.Images), sample.Twin.Image)
+}
+
+func checkImage(dir string, picture dataset.Image, out *findings) {
+	switch err := decode(filepath.Join(dir, filepath.FromSlash(picture.Path)), picture, out.quick); {
+	case errors.Is(err, fs.ErrNotExist):
+		out.file(MissingImage, picture.Path, "the picture is missing; `sightline render` draws it again")
+	case err != nil:
+		out.file(BrokenImage, picture.Path, "%v", err)
+	}
+}
+
+func decode(path string, picture dataset.Image, quick bool) error {
+	f, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	config, format, err := image.DecodeConfig(f)
+	switch {
+	case err != nil:
+		return fmt.Errorf("the picture does not decode: %w", err)
+	case config.Width*config.Height > maxPixels:
+		return fmt.Errorf("the picture is %dx%d, too large to check", config.Width, config.Height)
+	case picture.Width > 0 && (config.Width != picture.Width || config.Height != picture.Height):
+		return fmt.Errorf("the picture is %dx%d, but was annotated at %dx%d", config.Width, config.Height, picture.Width, picture.Height)
+	case quick && format == "png":
+		return checkPNGEnd(f)
+	case quick:
+		return nil
+	}
+	if _, err = f.Seek(0, io.SeekStart); err == nil {
+		_, _, err = image.Decode(bufio.NewReaderSize(f, 1<<16))
+	}
+	if err != nil {
+		return fmt.Errorf("the picture does not decode: %w", err)
+	}
+	return nil
+}
+
+func checkPNGEnd(f *os.File) error {
+	var end [12]byte
+	if _, err := f.Seek(-int64(len(end)), io.SeekEnd); err != nil {
+		return err
+	}
+	if _, err := io.ReadFull(f, end[:]); err != nil {
+		return err
+	}
+	if !bytes.Contains(end[:], []byte("IEND")) {
+		return errors.New("the picture is cut off")
+	}
+	return nil
+}
