@@ -3,56 +3,112 @@ package dataset
 import (
 	"bufio"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"strconv"
+	"syscall"
 )
 
 // TempSuffix ends the name of a file that is still being written. Such names also start with a dot.
 const TempSuffix = ".partial"
 
+// WriteError says that a file could not be written. Whatever was at its path is still there.
+type WriteError struct {
+	Path string
+	Err  error
+}
+
+func (e *WriteError) Error() string {
+	cause, wayOut := e.Err, ""
+	if errno, ok := errors.AsType[syscall.Errno](cause); ok {
+		cause = errno // without the temporary file's name
+	}
+	switch {
+	case errors.Is(cause, syscall.ENOSPC), errors.Is(cause, syscall.EDQUOT):
+		wayOut = "; free some space, then run the same command again"
+	case errors.Is(cause, fs.ErrPermission), errors.Is(cause, syscall.EROFS):
+		wayOut = "; make the folder writable, or choose another"
+	}
+	return "cannot write " + e.Path + ": " + cause.Error() + wayOut
+}
+
+func (e *WriteError) Unwrap() error { return e.Err }
+
 // WriteFile makes path appear with all of data or not at all, creating its folders if need be.
 func WriteFile(path string, data []byte) error {
-	return publish(path, func(f *os.File) error {
-		_, err := f.Write(data)
-		return err
-	})
+	var err error
+	// A file goes missing when its folder is yet to be made, or when another process sweeps it away.
+	for range 5 {
+		temp := tempPath(path)
+		if err = writeThenRename(temp, path, data); err == nil {
+			return nil
+		}
+		if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ESTALE) {
+			_ = os.Remove(temp) // the first error is the one to report
+			break
+		}
+		if err := makeFolder(filepath.Dir(path)); err != nil {
+			return &WriteError{Path: path, Err: err}
+		}
+	}
+	return &WriteError{Path: path, Err: err}
 }
 
 // WriteStream is WriteFile for content that is produced piece by piece.
 func WriteStream(path string, write func(io.Writer) error) error {
-	return publish(path, func(f *os.File) error {
-		w := bufio.NewWriterSize(f, 1<<16)
-		if err := write(w); err != nil {
-			return err
-		}
-		return w.Flush()
-	})
-}
-
-func publish(path string, fill func(*os.File) error) error {
-	dir, name := filepath.Split(path)
-	// The random part keeps two processes that write the same file out of each other's way.
-	temp := fmt.Sprintf("%s.%s.%08x%s", dir, name, rand.Uint32(), TempSuffix)
-	const flags = os.O_WRONLY | os.O_CREATE | os.O_EXCL
-	f, err := os.OpenFile(temp, flags, 0o666)
-	if errors.Is(err, fs.ErrNotExist) {
-		if err = os.MkdirAll(dir, 0o777); err == nil {
-			f, err = os.OpenFile(temp, flags, 0o666)
-		}
-	}
+	f, err := createHeld(path)
 	if err != nil {
-		return fmt.Errorf("writing %s: %w", path, err)
+		return err
 	}
-	if err = errors.Join(fill(f), f.Close()); err == nil {
-		err = os.Rename(temp, path)
+	defer os.Remove(f.Name()) // nothing is there after the rename
+	defer f.Close()
+	w := bufio.NewWriterSize(f, 1<<16)
+	failure := write(w)
+	if err := w.Flush(); err != nil { // a bufio.Writer remembers its first error
+		return &WriteError{Path: path, Err: err}
 	}
-	if err != nil {
-		_ = os.Remove(temp) // the first error is the one to report
-		return fmt.Errorf("writing %s: %w", path, err)
+	if failure != nil {
+		return failure
+	}
+	if err := renameHeld(f, path); err != nil {
+		return &WriteError{Path: path, Err: err}
 	}
 	return nil
 }
+
+// createHeld creates a temporary file for path, which Sweep leaves alone while it is open.
+func createHeld(path string) (*os.File, error) {
+	if err := makeFolder(filepath.Dir(path)); err != nil {
+		return nil, &WriteError{Path: path, Err: err}
+	}
+	for {
+		f, err := os.OpenFile(tempPath(path), os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o666)
+		if err != nil {
+			return nil, &WriteError{Path: path, Err: err}
+		}
+		lock(f)
+		if _, err := os.Lstat(f.Name()); !errors.Is(err, fs.ErrNotExist) {
+			return f, nil
+		}
+		_ = f.Close() // it was swept away before the lock
+	}
+}
+
+// tempPath has a random part, which keeps two processes that write one file out of each other's way.
+func tempPath(path string) string {
+	dir, name := filepath.Split(path)
+	return dir + "." + name + "." + strconv.FormatUint(rand.Uint64(), 36) + TempSuffix
+}
+
+func makeFolder(dir string) error {
+	if os.Mkdir(dir, 0o777) == nil { // the usual case, in one system call
+		return nil
+	}
+	return os.MkdirAll(dir, 0o777)
+}
+
+// Exists reports whether there is a file or folder at path.
+func Exists(path string) bool { return exists(path) }

@@ -1,0 +1,30 @@
+//go:build !linux && !darwin
+
+package dataset
+
+import "os"
+
+func writeThenRename(temp, path string, data []byte) error {
+	if err := os.WriteFile(temp, data, 0o666); err != nil {
+		return err
+	}
+	return os.Rename(temp, path)
+}
+
+// renameHeld closes f first, since Windows renames no open file.
+func renameHeld(f *os.File, path string) error {
+	if err := f.Close(); err != nil {
+		return err
+	}
+	return os.Rename(f.Name(), path)
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// Windows removes no open file either, which protects those being written as a lock does elsewhere.
+func lock(*os.File) {}
+
+func isLocked(*os.File) bool { return false }

@@ -1,0 +1,83 @@
+// Package kinds lists the kinds of dataset, and tells which one a folder holds.
+package kinds
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/sightline/sightline/internal/dataset"
+	"github.com/sightline/sightline/internal/pipeline"
+	"github.com/sightline/sightline/internal/textfile"
+)
+
+// readers is every kind. Those that are also a pipeline.Kind can be generated and rendered.
+var readers = []dataset.Reader{}
+
+// ErrNoDataset says that a folder holds no dataset of any kind.
+var ErrNoDataset = errors.New("no dataset is here")
+
+// All returns the kinds that can be generated.
+func All() []pipeline.Kind {
+	var all []pipeline.Kind
+	for _, reader := range readers {
+		if kind, ok := reader.(pipeline.Kind); ok {
+			all = append(all, kind)
+		}
+	}
+	return all
+}
+
+// Open returns the reader of the dataset in dir, which one of the original tools may have written.
+func Open(dir string) (dataset.Reader, error) {
+	if info, err := os.Stat(dir); err != nil {
+		return nil, fmt.Errorf("%s: %w: %w", dir, ErrNoDataset, errors.Unwrap(err))
+	} else if !info.IsDir() {
+		return nil, fmt.Errorf("%s: %w: it is a file; give the dataset's folder", dir, ErrNoDataset)
+	}
+	name, err := dataset.ReadKind(dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		if i := slices.IndexFunc(readers, func(r dataset.Reader) bool { return r.Detect(dir) }); i >= 0 {
+			return readers[i], nil
+		}
+		return nil, fmt.Errorf("%s: %w; give the folder that holds %s, the run folders or annotations/", dir, ErrNoDataset, dataset.IdentityFile)
+	} else if err != nil {
+		return nil, err
+	}
+	if i := slices.IndexFunc(readers, func(r dataset.Reader) bool { return r.Name() == name }); i >= 0 {
+		return readers[i], nil
+	}
+	return nil, textfile.Errorf(filepath.Join(dir, dataset.IdentityFile), 0, "kind", "%q is no kind of dataset that this version knows", name)
+}
+
+// OpenKind is Open for commands that need the scenes behind the pictures.
+func OpenKind(dir string) (pipeline.Kind, error) {
+	reader, err := Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	kind, ok := reader.(pipeline.Kind)
+	if !ok {
+		return nil, fmt.Errorf("%s: a dataset of kind %q has no scenes for this command to work from", dir, reader.Name())
+	}
+	return kind, nil
+}
+
+// Around returns the kind of the dataset that path is, or that it is a sample's folder or file of.
+func Around(path string) (pipeline.Kind, error) {
+	if _, err := os.Stat(path); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, errors.Unwrap(err))
+	}
+	const deepest = 3 // masked/annotations/FILE
+	dir := path
+	for range deepest + 1 {
+		if kind, err := OpenKind(dir); !errors.Is(err, ErrNoDataset) {
+			return kind, err
+		}
+		dir = filepath.Join(dir, "..")
+	}
+	return nil, fmt.Errorf("%s: found no scene to render; give a dataset, a run folder, a scene file or a glTF file", path)
+}

@@ -1,0 +1,161 @@
+package textfile
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"reflect"
+	"strings"
+)
+
+// ReadJSON decodes a file into v. Keys match in any letter case, and unknown ones are ignored.
+func ReadJSON(path string, v any) error {
+	data, err := read(path)
+	if err != nil {
+		return err
+	}
+	if len(bytes.TrimSpace(data)) == 0 {
+		return Errorf(path, 0, "", "it is empty, but must hold JSON")
+	}
+	return unmarshal(path, 1, data, v)
+}
+
+// ReadJSONLines streams a file of any size that has a JSON value on each line that is not blank.
+// After a bad line it goes on with the next if the caller does.
+func ReadJSONLines[T any](path string) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		var none T
+		r, file, err := stream(path)
+		if err != nil {
+			yield(none, err)
+			return
+		}
+		defer file.Close()
+		lines := bufio.NewScanner(r)
+		lines.Buffer(nil, MaxSize)
+		number := 1
+		for ; lines.Scan(); number++ {
+			// A carriage return is never part of a JSON string, so a lone one ends a line.
+			for line := range bytes.SplitSeq(lines.Bytes(), []byte("\r")) {
+				if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); len(line) == 0 {
+					continue
+				}
+				var v T
+				if err := unmarshal(path, number, line, &v); !yield(v, err) {
+					return
+				}
+			}
+		}
+		if err := lines.Err(); errors.Is(err, bufio.ErrTooLong) {
+			yield(none, &Error{Path: path, Line: number, Err: errTooLarge})
+		} else if err != nil {
+			yield(none, fileError(path, err))
+		}
+	}
+}
+
+// ReadJSONArray streams the elements of a file of any size that holds one JSON array. It stops at
+// the first error.
+func ReadJSONArray[T any](path string) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		var none T
+		r, file, err := stream(path)
+		if err != nil {
+			yield(none, err)
+			return
+		}
+		defer file.Close()
+		element := &io.LimitedReader{R: r, N: MaxSize}
+		decoder := json.NewDecoder(element)
+		if token, _ := decoder.Token(); token != json.Delim('[') {
+			yield(none, Errorf(path, 0, "", "it must hold a JSON array, starting with ["))
+			return
+		}
+		fail := func(index int, err error) {
+			field, _, cause := explain(err)
+			if element.N == 0 {
+				cause = errTooLarge
+			}
+			yield(none, &Error{Path: path, Field: strings.TrimSuffix(fmt.Sprintf("[%d].%s", index, field), "."), Err: cause})
+		}
+		index := 0
+		for ; decoder.More(); index++ {
+			var v T
+			element.N = MaxSize
+			if err := decoder.Decode(&v); err != nil {
+				fail(index, err)
+				return
+			}
+			if !yield(v, nil) {
+				return
+			}
+		}
+		if _, err := decoder.Token(); err != nil {
+			fail(index, err)
+		} else if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
+			fail(index, errors.New("there is more after the end of the array"))
+		}
+	}
+}
+
+func unmarshal(path string, firstLine int, data []byte, v any) error {
+	err := json.Unmarshal(data, v)
+	if err == nil {
+		return nil
+	}
+	field, offset, cause := explain(err)
+	line := 0
+	if offset > 0 || !bytes.Contains(data, []byte("\n")) {
+		line = firstLine + bytes.Count(data[:min(max(offset-1, 0), int64(len(data)))], []byte("\n"))
+	}
+	return &Error{Path: path, Line: line, Field: field, Err: cause}
+}
+
+// explain turns an error of encoding/json into its place and a cause in the file's own terms.
+func explain(err error) (field string, offset int64, cause error) {
+	if e, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return e.Field, e.Offset, fmt.Errorf("found JSON %s, but it must be %s", e.Value, describe(e.Type))
+	}
+	if e, ok := errors.AsType[*json.SyntaxError](err); ok {
+		if strings.Contains(e.Error(), "unexpected end") {
+			return "", e.Offset, ErrCutOff
+		}
+		return "", e.Offset, fmt.Errorf("not valid JSON: %w%s", e, hint(e.Error()))
+	}
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return "", 0, ErrCutOff
+	}
+	return "", 0, err
+}
+
+func hint(message string) string {
+	switch {
+	case strings.Contains(message, "'/'"), strings.Contains(message, "'#'"):
+		return "; remove the comment"
+	case strings.Contains(message, "'}' looking for"), strings.Contains(message, "']' looking for"):
+		return "; remove the comma before it"
+	case strings.Contains(message, `'\''`), strings.Contains(message, "'â'"):
+		return `; use straight double quotes (")`
+	}
+	return ""
+}
+
+func describe(t reflect.Type) string {
+	switch zero := reflect.Zero(t); {
+	case zero.CanInt(), zero.CanUint():
+		return "a whole number of ordinary size"
+	case zero.CanFloat():
+		return "a number"
+	case t.Kind() == reflect.Bool:
+		return "true or false"
+	case t.Kind() == reflect.String:
+		return "text in quotes"
+	case t.Kind() == reflect.Slice, t.Kind() == reflect.Array:
+		return "a list in [ ]"
+	}
+	return "an object in { }"
+}
