@@ -1,0 +1,49 @@
+package question
+
+import (
+	"cmp"
+	"math/rand/v2"
+
+	"github.com/sightline/sightline/internal/rng"
+)
+
+// askComparisons compares like with like, since a broader group is nearly always the larger. Each
+// form is balanced by itself, or the wording would tell how likely "equal" is.
+func askComparisons(r *rand.Rand, kind string, groups []walkGroup, eligible func(a, b presence) bool, n int) []Question {
+	var questions []Question
+	for _, form := range []string{"color", "shape", "color+shape"} {
+		var pairs ranking
+		for i, a := range groups {
+			for _, b := range groups[:i] {
+				sign := cmp.Compare(a.count, b.count)
+				if a.form == form && b.form == form && sign == cmp.Compare(a.countShown, b.countShown) && eligible(a.presence, b.presence) {
+					pairs.add(a.name, b.name, sign)
+				}
+			}
+		}
+		for _, m := range pairs.deal(r, n) {
+			options := []string{m.first, m.second, "equal"}
+			questions = append(questions, Question{
+				Type: kind, Text: "Are there more " + m.first + " or " + m.second + "?",
+				Answer: options[m.outcome], Options: options, Chance: 1.0 / 3,
+			})
+		}
+	}
+	rng.Shuffle(r, questions)
+	return questions[:min(len(questions), max(n, 0))]
+}
+
+func seenTogether(a, b presence) bool { return shareFrame(a.seen, b.seen) }
+
+func neverTogether(a, b presence) bool {
+	return a.count > 0 && b.count > 0 && !shareFrame(a.shown, b.shown)
+}
+
+func shareFrame(a, b []bool) bool {
+	for f := range a {
+		if a[f] && b[f] {
+			return true
+		}
+	}
+	return false
+}
