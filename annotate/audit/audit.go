@@ -14,6 +14,7 @@ import (
 
 	"github.com/sightline/sightline/internal/dataset"
 	"github.com/sightline/sightline/internal/guess"
+	"github.com/sightline/sightline/internal/kinds"
 )
 
 // Options adjust an audit. The zero value checks everything.
@@ -26,7 +27,11 @@ type Options struct {
 
 // Run audits the dataset in dir, which may have been written by the original tools. Faults in the
 // dataset are findings in the report; an error means that there was nothing to audit.
-func Run(ctx context.Context, reader dataset.Reader, dir string, options Options) (*Report, error) {
+func Run(ctx context.Context, dir string, options Options) (*Report, error) {
+	reader, err := kinds.Open(dir)
+	if err != nil {
+		return nil, err
+	}
 	a := auditor{dir: dir, options: options, report: &Report{Kind: reader.Name(), Findings: []Finding{}, Notes: []string{}}}
 	if open, ok := checkers[reader.Name()]; ok {
 		a.checker = open(dir)

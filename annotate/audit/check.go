@@ -8,7 +8,9 @@ import (
 
 // checkers has, for each kind of dataset, the maker of its checker. A kind without one, such as an
 // imported benchmark, still has its pictures and its wording audited.
-var checkers = map[string]func(dir string) checker{}
+var checkers = map[string]func(dir string) checker{
+	"trajectory": newWalkChecker,
+}
 
 // A checker derives one kind's answers again. It takes the questions as they are stored, but reads
 // the scene's facts from the files itself and parses each question's text itself, so that a fault

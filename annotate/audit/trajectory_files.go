@@ -1,0 +1,209 @@
+package audit
+
+import (
+	"cmp"
+	"errors"
+	"image"
+	"image/png"
+	"io/fs"
+	"math"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/sightline/sightline/internal/textfile"
+)
+
+var walkVocabulary = strings.Fields(`red green blue yellow purple brown black orange
+	cuboid rod sphere cone cylinder small medium large rubber metallic`)
+
+// walkWord gives the one spelling of an attribute.
+func walkWord(word string) string {
+	if word = textfile.Fold(word); word == "rod" {
+		return "cuboid"
+	}
+	return word
+}
+
+var walkListing = regexp.MustCompile(`([^\s,;()]+)\s*\(\s*([0-9.,]+)\s*%\s*\)`)
+
+// walkFrame is a line of frames.jsonl.
+type walkFrame struct {
+	Image         string
+	Width, Height int
+	Objects       []walkMeasure
+}
+
+type walkMeasure struct {
+	Name     string
+	Pixels   int
+	Centroid [2]float64
+}
+
+// walkFiles reads one run and checks its files against each other.
+type walkFiles struct {
+	dir, run string
+	out      *findings
+	// ids has the scene's names in order, and shares the percentages that annotations.csv lists.
+	ids    []string
+	shares []map[string]float64
+	seen   walkView
+}
+
+// readWalk returns a run as annotations.csv has it, and as it is with the slivers of frames.jsonl.
+func readWalk(dir, run string, out *findings) (seen, shown walkView, err error) {
+	w := walkFiles{dir: dir, run: run, out: out, seen: walkView{traits: map[string][]string{}}}
+	if err := cmp.Or(w.readScene(), w.readListings()); err != nil {
+		return seen, shown, err
+	}
+	shown.traits = w.seen.traits
+	for frame, err := range textfile.ReadJSONLines[walkFrame](w.path("frames.jsonl")) {
+		if errors.Is(err, fs.ErrNotExist) {
+			out.note("Runs without frames.jsonl were checked against annotations.csv alone, which omits slivers.")
+			return w.seen, w.seen, nil
+		} else if err != nil {
+			return seen, shown, err
+		}
+		frame.Objects = slices.DeleteFunc(frame.Objects, func(o walkMeasure) bool { return o.Pixels == 0 })
+		slices.SortStableFunc(frame.Objects, func(a, b walkMeasure) int { return cmp.Compare(a.Centroid[0], b.Centroid[0]) })
+		var names []string
+		for _, o := range frame.Objects {
+			names = append(names, w.meet(o.Name))
+		}
+		if number := len(shown.frames); number < len(w.seen.frames) {
+			w.checkListing(number, frame)
+			w.checkIDs(frame)
+		}
+		shown.frames = append(shown.frames, names)
+	}
+	if len(shown.frames) != len(w.seen.frames) {
+		return seen, shown, textfile.Errorf(w.path("frames.jsonl"), 0, "", "it has %d frames, but annotations.csv has %d", len(shown.frames), len(w.seen.frames))
+	}
+	return w.seen, shown, nil
+}
+
+func (w *walkFiles) path(name string) string {
+	return filepath.Join(w.dir, w.run, filepath.FromSlash(name))
+}
+
+// meet returns a name's key in the views, and takes its traits from the name if the scene gave none.
+func (w *walkFiles) meet(name string) string {
+	name = textfile.Fold(name)
+	if w.seen.traits[name] == nil {
+		for word := range strings.SplitSeq(name, "_") {
+			w.seen.traits[name] = append(w.seen.traits[name], walkWord(word))
+		}
+	}
+	return name
+}
+
+func (w *walkFiles) readScene() error {
+	var scene struct {
+		Objects []struct {
+			Name       string
+			Attributes struct{ Size, Color, Texture, Shape string }
+		}
+	}
+	if err := textfile.ReadJSON(w.path("scene_config.json"), &scene); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	for _, o := range scene.Objects {
+		name := textfile.Fold(o.Name)
+		w.ids = append(w.ids, name)
+		if a := o.Attributes; a.Color != "" && a.Shape != "" {
+			w.seen.traits[name] = []string{walkWord(a.Size), walkWord(a.Color), walkWord(a.Texture), walkWord(a.Shape)}
+		}
+	}
+	return nil
+}
+
+func (w *walkFiles) readListings() error {
+	table, err := textfile.ReadCSV(w.path("images/annotations.csv"), "image_filename", "visible_objects")
+	if err != nil {
+		return err
+	}
+	for _, row := range table.Rows {
+		var names []string
+		shares := map[string]float64{}
+		for _, match := range walkListing.FindAllStringSubmatch(table.Get(row, "visible_objects"), -1) {
+			if !strings.EqualFold(match[1], "GroundPlane") {
+				name := w.meet(match[1])
+				names = append(names, name)
+				shares[name], _ = strconv.ParseFloat(strings.Replace(match[2], ",", ".", 1), 64)
+			}
+		}
+		w.seen.frames, w.shares = append(w.seen.frames, names), append(w.shares, shares)
+	}
+	return nil
+}
+
+// checkListing compares a row of annotations.csv with the frame's measurements. The threshold for
+// being seen is a setting, so it asks only that no object left out is larger than one listed.
+func (w *walkFiles) checkListing(number int, frame walkFrame) {
+	const rounding = 0.0051 // of a percentage with two decimals
+	wrong := func(format string, args ...any) {
+		w.out.file(WrongLabel, path.Join(w.run, "images/annotations.csv"), "frame %d "+format, append([]any{number}, args...)...)
+	}
+	measured := map[string]walkMeasure{}
+	for _, o := range frame.Objects {
+		measured[textfile.Fold(o.Name)] = o
+	}
+	smallest, x := math.MaxInt, math.Inf(-1)
+	for _, name := range w.seen.frames[number] {
+		o, listed := measured[name], w.shares[number][name]
+		if share := 100 * float64(o.Pixels) / float64(frame.Width*frame.Height); o.Pixels == 0 || math.Abs(share-listed) > rounding {
+			wrong("gives %s %.2f%% of the picture, but frames.jsonl gives it %d pixels, or %.2f%%", name, listed, o.Pixels, share)
+			return
+		}
+		if o.Centroid[0] < x {
+			wrong("lists %s too far right for its centroid in frames.jsonl", name)
+			return
+		}
+		smallest, x = min(smallest, o.Pixels), o.Centroid[0]
+	}
+	for _, o := range frame.Objects {
+		if _, listed := w.shares[number][textfile.Fold(o.Name)]; !listed && o.Pixels >= smallest {
+			wrong("leaves out %s, which has %d pixels in frames.jsonl", o.Name, o.Pixels)
+			return
+		}
+	}
+}
+
+// checkIDs counts the pixels of a frame's ID image, if one was saved.
+func (w *walkFiles) checkIDs(frame walkFrame) {
+	if w.out.quick || len(w.ids) == 0 {
+		return
+	}
+	name := "passes/" + strings.TrimSuffix(path.Base(frame.Image), ".png") + ".ids.png"
+	f, err := os.Open(w.path(name))
+	if err != nil {
+		return
+	}
+	defer f.Close()
+	decoded, err := png.Decode(f)
+	ids, ok := decoded.(*image.Gray16)
+	if err != nil || !ok {
+		w.out.file(BrokenImage, path.Join(w.run, name), "it does not decode as a 16-bit grey PNG")
+		return
+	}
+	counts := make([]int, 1+len(w.ids))
+	for i := 0; i < len(ids.Pix); i += 2 {
+		if id := int(ids.Pix[i])<<8 | int(ids.Pix[i+1]); id < len(counts) {
+			counts[id]++
+		}
+	}
+	claimed := map[string]int{}
+	for _, o := range frame.Objects {
+		claimed[textfile.Fold(o.Name)] = o.Pixels
+	}
+	for i, object := range w.ids {
+		if counts[1+i] != claimed[object] {
+			w.out.file(WrongLabel, path.Join(w.run, "frames.jsonl"), "it gives %s %d pixels, but %s has %d", object, claimed[object], name, counts[1+i])
+			return
+		}
+	}
+}
