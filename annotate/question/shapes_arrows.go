@@ -1,0 +1,158 @@
+package question
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/sightline/sightline/internal/rng"
+	"github.com/sightline/sightline/scene/shapes"
+)
+
+const shapesOptionCount = len(shapesLetters)
+
+// askConnection offers the true list of connections and three that are the same graph with its
+// names shuffled. The truth is then just one more shuffle: all four have the same length and
+// structure, and none is the centre of the others.
+func (q *shapesQuiz) askConnection() {
+	arrows, all := q.arrows()
+	if len(arrows) == 0 || !all {
+		return
+	}
+	// A graph on four or more names has at least four forms, unless all names have equally many links.
+	names := slices.Clone(q.nameable)
+	for len(names) < shapesOptionCount || evenlyLinked(names, arrows) {
+		decoy, ok := q.decoy(names)
+		if !ok {
+			return
+		}
+		names = append(names, decoy)
+	}
+	lists, shuffled := [][]link{arrows}, slices.Clone(names)
+	for len(lists) < shapesOptionCount {
+		rng.Shuffle(q.r, shuffled)
+		list := make([]link, len(arrows))
+		for i, l := range arrows {
+			list[i] = link{shuffled[slices.Index(names, l.from)], shuffled[slices.Index(names, l.to)]}
+		}
+		if !slices.ContainsFunc(lists, func(other []link) bool { return allLinked(list, other) }) {
+			lists = append(lists, list)
+		}
+	}
+	options := make([]claim, len(lists))
+	for i, list := range lists {
+		options[i] = claim{q.spell(list), func(s *shapes.Scene) bool {
+			return !slices.ContainsFunc(list, func(l link) bool { return !l.drawnIn(s) && !l.reversed().drawnIn(s) })
+		}}
+	}
+	rng.Shuffle(q.r, options)
+	q.ask("explicit_connection", "Which objects are connected?", len(options), options)
+}
+
+// spell writes a list of connections, with the pairs and the names in each in random order.
+func (q *shapesQuiz) spell(list []link) string {
+	rng.Shuffle(q.r, list)
+	var text strings.Builder
+	text.Grow(len(list) * len("the magenta rectangle with the purple rectangle and "))
+	for i, l := range list {
+		if i > 0 {
+			text.WriteString(" and ")
+		}
+		a, b := l.inRandomOrder(q)
+		for _, part := range [...]string{"the ", a.color, " ", string(a.shape), " with the ", b.color, " ", string(b.shape)} {
+			text.WriteString(part)
+		}
+	}
+	return text.String()
+}
+
+// askArrow offers both directions of the arrow, and both directions of a pair that has none.
+func (q *shapesQuiz) askArrow() {
+	arrows, _ := q.arrows()
+	if len(arrows) == 0 {
+		return
+	}
+	arrow := rng.Pick(q.r, arrows)
+	x, y := arrow.inRandomOrder(q)
+	var unlinked []link
+	for i, a := range q.nameable {
+		for _, b := range q.nameable[:i] {
+			if l := (link{a, b}); !l.among(arrows) {
+				unlinked = append(unlinked, l)
+			}
+		}
+	}
+	if len(unlinked) == 0 {
+		decoy, ok := q.decoy(nil)
+		if !ok {
+			return
+		}
+		unlinked = []link{{x, decoy}, {y, decoy}}
+	}
+	other := rng.Pick(q.r, unlinked)
+	options := make([]claim, 0, shapesOptionCount)
+	for _, l := range [...]link{arrow, arrow.reversed(), other, other.reversed()} {
+		options = append(options, claim{"from the " + l.from.String() + " to the " + l.to.String(), l.drawnIn})
+	}
+	rng.Shuffle(q.r, options)
+	q.ask("explicit_arrow_direction", "Where does the arrow between the "+x.String()+" and "+y.String()+" point to?", 2, options)
+}
+
+// arrows returns the arrows whose ends can be named, and whether those are all.
+func (q *shapesQuiz) arrows() (arrows []link, all bool) {
+	arrows, all = make([]link, 0, len(q.scene.Relations)), true
+	for _, r := range q.scene.Relations {
+		if !r.HasArrow() {
+			continue
+		}
+		if l := q.ends(r); slices.Contains(q.nameable, l.from) && slices.Contains(q.nameable, l.to) {
+			arrows = append(arrows, l)
+		} else {
+			all = false
+		}
+	}
+	return arrows, all
+}
+
+// decoy names something that is neither in the scene nor taken, and that no square could pass for.
+func (q *shapesQuiz) decoy(taken []look) (decoy look, ok bool) {
+	const tries = 100 // only a scene with nearly every colour and shape runs out
+	for range tries {
+		decoy = look{rng.Pick(q.r, shapesColors), rng.Pick(q.r, shapesByInitial[:])}
+		if !q.has(decoy) && !slices.Contains(taken, decoy) &&
+			(decoy.shape != shapes.Rectangle || !q.has(look{decoy.color, shapes.Square})) {
+			return decoy, true
+		}
+	}
+	return look{}, false
+}
+
+// drawnIn reports whether a scene has this arrow, in this direction.
+func (l link) drawnIn(scene *shapes.Scene) bool {
+	from, to := l.from.find(scene), l.to.find(scene)
+	return from != nil && to != nil && slices.ContainsFunc(scene.Relations, func(r shapes.Relation) bool {
+		return r.HasArrow() && r.Subject == from.ID && r.Object == to.ID
+	})
+}
+
+func (l link) among(list []link) bool {
+	return slices.Contains(list, l) || slices.Contains(list, l.reversed())
+}
+
+func allLinked(list, among []link) bool {
+	return !slices.ContainsFunc(list, func(l link) bool { return !l.among(among) })
+}
+
+func evenlyLinked(names []look, links []link) bool {
+	for _, name := range names {
+		degree := 0
+		for _, l := range links {
+			if l.from == name || l.to == name {
+				degree++
+			}
+		}
+		if degree*len(names) != 2*len(links) {
+			return false
+		}
+	}
+	return true
+}
