@@ -28,3 +28,8 @@ func exists(path string) bool {
 func lock(*os.File) {}
 
 func isLocked(*os.File) bool { return false }
+
+func removeAndClose(f *os.File) bool {
+	_ = f.Close()
+	return os.Remove(f.Name()) == nil
+}

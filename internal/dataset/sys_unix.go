@@ -66,3 +66,9 @@ func uninterrupted(call func() error) error {
 		}
 	}
 }
+
+// removeAndClose removes f while its lock still holds.
+func removeAndClose(f *os.File) bool {
+	defer f.Close()
+	return os.Remove(f.Name()) == nil
+}

@@ -63,8 +63,7 @@ func WriteStream(path string, write func(io.Writer) error) error {
 	if err != nil {
 		return err
 	}
-	defer os.Remove(f.Name()) // nothing is there after the rename
-	defer f.Close()
+	defer removeAndClose(f) // nothing is there to remove after the rename
 	w := bufio.NewWriterSize(f, 1<<16)
 	failure := write(w)
 	if err := w.Flush(); err != nil { // a bufio.Writer remembers its first error

@@ -81,3 +81,20 @@ func Around(path string) (pipeline.Kind, error) {
 	}
 	return nil, fmt.Errorf("%s: found no scene to render; give a dataset, a run folder, a scene file or a glTF file", path)
 }
+
+// RenderWork returns the tasks behind each path.
+func RenderWork(paths []string, options pipeline.RenderOptions) ([]pipeline.Work, error) {
+	var work []pipeline.Work
+	for _, path := range paths {
+		kind, err := Around(path)
+		if err != nil {
+			return nil, err
+		}
+		tasks, err := kind.Render(path, options)
+		if err != nil {
+			return nil, err
+		}
+		work = append(work, pipeline.Work{Path: path, Tasks: tasks})
+	}
+	return work, nil
+}

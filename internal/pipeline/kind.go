@@ -28,16 +28,23 @@ type Kind interface {
 	Index(ctx context.Context, dir string) ([]string, error)
 }
 
+// Extras is a Kind whose samples can gain files later, as from the mask command. They are removed
+// with a sample that is overwritten.
+type Extras interface {
+	// Extras lists such files relative to the dataset, whether they exist or not.
+	Extras(dir string, index int) []string
+}
+
 // Generator makes samples of one kind. A sample is a function of the seed, its index, the
 // generator's flags and the Output, and of nothing else.
 type Generator interface {
 	Defaults() Defaults
 	// Flags binds the settings. The config file, --print-config and the batch record use these names.
 	Flags(flags *pflag.FlagSet)
-	// Check refuses impossible settings, naming the constraint. It runs once, before any other
-	// method that depends on the settings.
+	// Check refuses impossible settings, naming the constraint. It runs once, before Make.
 	Check(output Output) error
-	// Files lists, relative to the dataset, what a finished sample consists of.
+	// Files lists, relative to the dataset, what a finished sample consists of, in the order in which
+	// Make writes them. It must not rely on Check.
 	Files(index int, output Output) []string
 	// Make writes a sample's Files, its scene file or annotations last. It runs concurrently.
 	Make(ctx context.Context, studio *Studio, dir string, seed int64, index int) error
@@ -50,7 +57,8 @@ type Defaults struct {
 	Count, Width, Height int
 }
 
-// Task is one sample's share of a command. Tasks run concurrently.
+// Task is one sample's share of a command. Tasks run concurrently. One that fails with a
+// *textfile.Error has a bad input file, and does not stop the others.
 type Task struct {
 	// Index is the sample's, and decides its shard.
 	Index int

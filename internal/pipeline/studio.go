@@ -4,8 +4,6 @@ import (
 	"context"
 	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/sightline/sightline/gpu"
 	"github.com/sightline/sightline/gpu/frame"
 	"github.com/sightline/sightline/internal/dataset"
@@ -91,19 +89,17 @@ func (s *Studio) Frames() int64 { return s.frames.Load() }
 // Shoot takes the shots, as many at once as there is room for, and returns their takes in order.
 func (s *Studio) Shoot(ctx context.Context, shots ...Shot) ([]Take, error) {
 	takes := make([]Take, len(shots))
-	group, ctx := errgroup.WithContext(ctx)
-	for i, shot := range shots {
-		var d *desk
+	shoot := func(ctx context.Context, i int) error {
 		select {
-		case d = <-s.desks:
-		case <-ctx.Done():
-			group.Go(func() error { return context.Cause(ctx) })
-			return nil, group.Wait()
-		}
-		group.Go(func() error {
+		case d := <-s.desks:
 			defer func() { s.desks <- d }()
-			return s.take(shot, d, &takes[i])
-		})
+			return s.take(shots[i], d, &takes[i])
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
 	}
-	return takes, group.Wait()
+	if len(shots) == 1 { // a goroutine would cost a small picture more than its painting
+		return takes, shoot(ctx, 0)
+	}
+	return takes, Each(ctx, len(shots), s.InFlight(), shoot)
 }

@@ -1,0 +1,108 @@
+package main
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"sync"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/sightline/sightline/gpu"
+)
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"sightline": main})
+}
+
+// TestScripts runs testdata/script/*.txtar. Besides testscript's own, scripts have:
+//
+//	exits CODE ARG...   run sightline, and expect that exit code
+//	same DIR DIR        expect two folders to hold the same files
+//	copydir FROM TO     copy a folder
+//	[gl]                true where an OpenGL driver works
+//	$TESTDATA           the repository's testdata folder
+func TestScripts(t *testing.T) {
+	testdata, err := filepath.Abs("../../testdata")
+	if err != nil {
+		t.Fatal(err)
+	}
+	testscript.Run(t, testscript.Params{
+		Dir: "testdata/script",
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("TESTDATA", testdata)
+			env.Setenv("SIGHTLINE_REFERENCE_DIR", os.Getenv("SIGHTLINE_REFERENCE_DIR"))
+			env.Setenv("SIGHTLINE_DEBUG", "1")
+			env.Setenv("MESA_SHADER_CACHE_DIR", filepath.Join(os.TempDir(), "sightline-test-shaders"))
+			return nil
+		},
+		Condition: func(name string) (bool, error) {
+			if name != "gl" {
+				return false, errors.New("unknown condition")
+			}
+			return hasGL()
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"exits": exits,
+			"same": func(ts *testscript.TestScript, negated bool, args []string) {
+				if diff := diffTrees(ts.MkAbs(args[0]), ts.MkAbs(args[1])); (diff == "") == negated {
+					ts.Fatalf("comparing %s and %s: %q", args[0], args[1], diff)
+				}
+			},
+			"copydir": func(ts *testscript.TestScript, _ bool, args []string) {
+				ts.Check(os.CopyFS(ts.MkAbs(args[1]), os.DirFS(ts.MkAbs(args[0]))))
+			},
+		},
+	})
+}
+
+func exits(ts *testscript.TestScript, _ bool, args []string) {
+	code := 0
+	if err := ts.Exec("sightline", args[1:]...); err != nil {
+		exit, ok := errors.AsType[*exec.ExitError](err)
+		if !ok {
+			ts.Fatalf("%v", err)
+		}
+		code = exit.ExitCode()
+	}
+	if strconv.Itoa(code) != args[0] {
+		ts.Fatalf("exit code %d, want %s", code, args[0])
+	}
+}
+
+var hasGL = sync.OnceValues(func() (bool, error) {
+	renderer, err := gpu.Open(gpu.Options{Backend: gpu.GL})
+	if err == nil {
+		return true, renderer.Close()
+	}
+	if os.Getenv("SIGHTLINE_REQUIRE_GL") != "" {
+		return false, err
+	}
+	return false, nil
+})
+
+// diffTrees returns "" if two folders hold the same files with the same bytes.
+func diffTrees(a, b string) string { return cmp.Diff(hashTree(a), hashTree(b)) }
+
+func hashTree(dir string) map[string]string {
+	hashes := map[string]string{}
+	err := fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		data, err := os.ReadFile(filepath.Join(dir, path))
+		hashes[path] = fmt.Sprintf("%.8x", sha256.Sum256(data))
+		return err
+	})
+	if err != nil {
+		hashes[dir] = err.Error()
+	}
+	return hashes
+}

@@ -1,0 +1,63 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sightline/sightline/internal/kinds"
+	"github.com/sightline/sightline/internal/pipeline"
+)
+
+func newRenderCommand() *cobra.Command {
+	var (
+		renderer rendererFlags
+		output   pipeline.Output
+		options  pipeline.RenderOptions
+	)
+	cmd := &cobra.Command{
+		Use:   "render PATH...",
+		Short: "Render existing scenes, filling in what is missing",
+		Long:  "Render existing scenes, filling in what is missing.\n\nA PATH is a dataset, a run folder, a scene file or a glTF file.",
+		Example: `  sightline render walks --passes ids,depth
+  sightline render rem/0001-run --size 1920x1080 --overwrite`,
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			if len(paths) == 0 {
+				return usagef("PATH is missing")
+			}
+			work, err := kinds.RenderWork(paths, options)
+			if err != nil {
+				return err
+			}
+			runner, err := renderer.open(cmd)
+			if err != nil {
+				return err
+			}
+			defer runner.Renderer.Close()
+			result, err := runner.Do(cmd.Context(), output, work...)
+			if err != nil {
+				return err
+			}
+			return printResult(cmd, map[string]any{"paths": paths, "samples": result.Made, "frames": result.Frames}, func(w io.Writer) {
+				fmt.Fprintf(w, "Rendered %s; all files are in place under %s\n", counted(result.Frames, "frame"), abridge(paths))
+			})
+		},
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	output.Flags(flags)
+	flags.BoolVar(&options.NoPlot, "no-plot", false, "draw no scene_plot.png")
+	flags.BoolVar(&options.Overwrite, "overwrite", false, "draw and measure everything again")
+	renderer.bind(flags)
+	renderer.bindShard(flags)
+	return cmd
+}
+
+func abridge(paths []string) string {
+	if len(paths) > 3 {
+		return fmt.Sprintf("%s and %d more", paths[0], len(paths)-1)
+	}
+	return strings.Join(paths, ", ")
+}

@@ -1,0 +1,54 @@
+package main
+
+import (
+	"cmp"
+	"runtime"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/sightline/sightline/gpu"
+	"github.com/sightline/sightline/internal/pipeline"
+	"github.com/sightline/sightline/internal/settings"
+)
+
+// maxWorkers is far more than any machine has cores, and far less than would exhaust its memory.
+const maxWorkers = 1024
+
+// rendererFlags are the flags that say where rendering happens. Those that shape the files belong
+// to pipeline.Output.
+type rendererFlags struct {
+	options gpu.Options
+	workers int
+	shard   pipeline.Shard
+}
+
+// bind adds --backend, --device and --workers.
+func (f *rendererFlags) bind(flags *pflag.FlagSet) {
+	f.options.Backend = gpu.Auto
+	flags.Var(settings.Choice(&f.options.Backend, gpu.Auto, gpu.GL, gpu.CPU), "backend", "auto takes a hardware GPU, else the CPU; gl never falls back")
+	flags.StringVar(&f.options.Device, "device", "", "a GPU's index or UUID, or all (default: the one that CUDA_VISIBLE_DEVICES names)")
+	flags.IntVar(&f.workers, "workers", 0, "cores to keep busy (default: all)")
+}
+
+func (f *rendererFlags) bindShard(flags *pflag.FlagSet) {
+	flags.Var(&f.shard, "shard", "do only the K-th of N shares, counting from 0")
+}
+
+// open says which backend it took. The caller closes the runner's Renderer.
+func (f *rendererFlags) open(cmd *cobra.Command) (*pipeline.Runner, error) {
+	if f.workers < 0 || f.workers > maxWorkers {
+		return nil, usagef("--workers %d: it must be from 1 to %d, or 0 for all cores", f.workers, maxWorkers)
+	}
+	renderer, err := gpu.Open(f.options)
+	if err != nil {
+		return nil, err
+	}
+	if info := renderer.Info(); info.Reason != "" {
+		note(cmd, "Backend: %s (%s), because %s", info.Backend, info.Device, info.Reason)
+	} else {
+		note(cmd, "Backend: %s (%s)", info.Backend, info.Device)
+	}
+	workers := cmp.Or(f.workers, runtime.GOMAXPROCS(0))
+	return &pipeline.Runner{Renderer: renderer, Workers: workers, Shard: f.shard, Log: cmd.ErrOrStderr()}, nil
+}

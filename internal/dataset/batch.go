@@ -1,0 +1,139 @@
+package dataset
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/sightline/sightline/internal/textfile"
+)
+
+// BatchFolder holds a record of each batch.
+const BatchFolder = "batches"
+
+// MaxSamples bounds a sample's index.
+const MaxSamples = 1_000_000_000
+
+// Batch records how a range of samples was made. Shards share a record unless their devices differ,
+// and records overlap only where their seeds and settings agree.
+type Batch struct {
+	StartIndex int   `json:"start_index"`
+	Count      int   `json:"count"`
+	Seed       int64 `json:"seed"`
+	// Settings has the value of each flag that shapes the samples, as a config file would.
+	Settings map[string]json.RawMessage `json:"settings"`
+	Version  string                     `json:"version"`
+	Backend  string                     `json:"backend"`
+	Device   string                     `json:"device"`
+
+	path string
+}
+
+// Batches are in order of their first index, and longest first.
+type Batches []Batch
+
+// ReadBatches returns a dataset's records. The original tools' folders have none.
+func ReadBatches(dir string) (Batches, error) {
+	entries, err := os.ReadDir(filepath.Join(dir, BatchFolder))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	var batches Batches
+	for _, entry := range entries {
+		if name := entry.Name(); !strings.HasPrefix(name, "batch_") || !strings.HasSuffix(name, ".json") {
+			continue
+		}
+		b := Batch{path: filepath.Join(dir, BatchFolder, entry.Name())}
+		if err := textfile.ReadJSON(b.path, &b); errors.Is(err, fs.ErrNotExist) {
+			continue // another process has just replaced it
+		} else if err != nil {
+			return nil, err
+		}
+		if b.StartIndex < 0 || b.Count < 1 || b.Count > MaxSamples-b.StartIndex {
+			return nil, textfile.Errorf(b.path, 0, "", "start_index and count must give a range within 0 to %d", MaxSamples)
+		}
+		batches = append(batches, b)
+	}
+	slices.SortStableFunc(batches, func(a, b Batch) int {
+		return cmp.Or(cmp.Compare(a.StartIndex, b.StartIndex), cmp.Compare(b.Count, a.Count))
+	})
+	return batches, nil
+}
+
+// Of returns the first batch that has the sample, or nil.
+func (batches Batches) Of(index int) *Batch {
+	for i := range batches {
+		if b := &batches[i]; b.StartIndex <= index && index < b.End() {
+			return b
+		}
+	}
+	return nil
+}
+
+// Distinct leaves out the batches whose samples all belong to an earlier one.
+func (batches Batches) Distinct() Batches {
+	var distinct Batches
+	end := 0
+	for _, b := range batches {
+		if b.End() > end {
+			distinct, end = append(distinct, b), b.End()
+		}
+	}
+	return distinct
+}
+
+// End is the index after the batch's last.
+func (b *Batch) End() int { return b.StartIndex + b.Count }
+
+// Path is the file that the record was read from.
+func (b *Batch) Path() string { return b.path }
+
+// Setting stores a flag's recorded value in v, and leaves v alone if there is none or b is nil.
+func (b *Batch) Setting(flag string, v any) error {
+	if b == nil || b.Settings[flag] == nil {
+		return nil
+	}
+	if err := json.Unmarshal(b.Settings[flag], v); err != nil {
+		return textfile.Errorf(b.path, 0, "settings."+flag, "%s is not a value of this flag", b.Settings[flag])
+	}
+	return nil
+}
+
+// Differences lists what b was made with where other differs, as in "--seed 0, not 7". A flag that
+// only one of them knows came with a later version, and makes no difference.
+func (b *Batch) Differences(other *Batch) []string {
+	var differences []string
+	if b.Seed != other.Seed {
+		differences = append(differences, fmt.Sprintf("--seed %d, not %d", b.Seed, other.Seed))
+	}
+	for _, flag := range slices.Sorted(maps.Keys(b.Settings)) {
+		if mine, theirs := compact(b.Settings[flag]), compact(other.Settings[flag]); other.Settings[flag] != nil && mine != theirs {
+			differences = append(differences, fmt.Sprintf("--%s %s, not %s", flag, mine, theirs))
+		}
+	}
+	return differences
+}
+
+// Fingerprint is the same for batches with the same seed and settings.
+func (b *Batch) Fingerprint() string { return digest([]any{b.Seed, b.Settings}) }
+
+// Write stores the record, under a name that depends on its content alone.
+func (b *Batch) Write(dir string) error {
+	name := fmt.Sprintf("batch_%05d_%05d_%s.json", b.StartIndex, b.End()-1, digest(b))
+	return WriteJSON(filepath.Join(dir, BatchFolder, name), b)
+}
+
+func compact(v any) string {
+	data, _ := json.Marshal(v) // only plain values and checked JSON come here
+	return string(data)
+}
+
+func digest(v any) string { return fmt.Sprintf("%.4x", sha256.Sum256([]byte(compact(v)))) }

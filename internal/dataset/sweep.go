@@ -1,0 +1,154 @@
+package dataset
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// visitPrefix starts the name of the file that a process holds while it writes to a folder.
+const visitPrefix = ".running-"
+
+// Visit is a process's stay in a folder that it writes to. A visit that never ended tells later
+// ones to look for temporary files, which spares all others a walk through the whole dataset.
+type Visit struct {
+	dir  string
+	mark *os.File
+}
+
+// Enter starts a visit, which Visitors will report under label. In a folder that cannot be written
+// to it leaves no mark, and the first real write reports the cause.
+func Enter(dir, label string) *Visit {
+	mark, _ := createHeld(filepath.Join(dir, visitPrefix[1:]+label))
+	return &Visit{dir, mark}
+}
+
+// Leave ends the visit and, unless ctx is done, clears up after processes that were killed.
+func (v *Visit) Leave(ctx context.Context) {
+	if v.mark != nil {
+		removeAndClose(v.mark)
+	}
+	for _, mark := range marks(v.dir) {
+		if !isHeld(filepath.Join(v.dir, mark)) {
+			_, _ = Sweep(ctx, v.dir) // the mark stays if this fails, so the next visit tries again
+			return
+		}
+	}
+}
+
+// Visitors returns the labels of the visits that are going on.
+func Visitors(dir string) []string {
+	var labels []string
+	for _, mark := range marks(dir) {
+		if isHeld(filepath.Join(dir, mark)) {
+			label, _, _ := strings.Cut(strings.TrimPrefix(mark, visitPrefix), ".")
+			labels = append(labels, label)
+		}
+	}
+	return labels
+}
+
+func marks(dir string) []string {
+	var names []string
+	_ = eachEntry(dir, func(entry fs.DirEntry) error {
+		if strings.HasPrefix(entry.Name(), visitPrefix) && isTemp(entry) {
+			names = append(names, entry.Name())
+		}
+		return nil
+	})
+	return names
+}
+
+// Sweep removes the temporary files under dir, and returns how many there were. Processes that are
+// writing there come to no harm: they hold their files, or write them again.
+func Sweep(ctx context.Context, dir string) (removed int, err error) {
+	var temps []string
+	err = eachEntry(dir, func(entry fs.DirEntry) error {
+		if isTemp(entry) {
+			temps = append(temps, filepath.Join(dir, entry.Name()))
+		} else if entry.IsDir() {
+			n, err := Sweep(ctx, filepath.Join(dir, entry.Name()))
+			if removed += n; err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) {
+				return err
+			}
+		}
+		return context.Cause(ctx)
+	})
+	if err != nil {
+		return removed, err
+	}
+	for _, path := range temps { // last, so that a mark outlives the files that it stands for
+		if f, err := os.Open(path); err == nil && removeUnlessLocked(f) {
+			removed++
+		}
+	}
+	return removed, nil
+}
+
+// Lock keeps out other callers of Lock on the same folder, in any process, until unlock is called.
+func Lock(dir string) (unlock func(), err error) {
+	path := filepath.Join(dir, ".lock"+TempSuffix)
+	if err := makeFolder(dir); err != nil {
+		return nil, &WriteError{Path: dir, Err: err}
+	}
+	for {
+		f, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o666)
+		if err != nil {
+			return nil, &WriteError{Path: dir, Err: err}
+		}
+		lock(f)
+		// The last holder has removed the file that it held, which may be this one.
+		mine, _ := f.Stat()
+		if current, err := os.Stat(path); err == nil && os.SameFile(mine, current) {
+			return func() { removeAndClose(f) }, nil
+		}
+		_ = f.Close()
+	}
+}
+
+func removeUnlessLocked(f *os.File) bool {
+	if isLocked(f) {
+		_ = f.Close()
+		return false
+	}
+	return removeAndClose(f)
+}
+
+func isHeld(path string) bool {
+	f, err := os.Open(path)
+	if err != nil {
+		return true // it has just gone, so there is nothing to clear up
+	}
+	defer f.Close()
+	return isLocked(f)
+}
+
+func isTemp(entry fs.DirEntry) bool {
+	return !entry.IsDir() && strings.HasPrefix(entry.Name(), ".") && strings.HasSuffix(entry.Name(), TempSuffix)
+}
+
+// eachEntry visits a folder's entries in no particular order, holding few of them at a time.
+func eachEntry(dir string, visit func(fs.DirEntry) error) error {
+	f, err := os.Open(dir)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	for {
+		entries, err := f.ReadDir(1024)
+		for _, entry := range entries {
+			if err := visit(entry); err != nil {
+				return err
+			}
+		}
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+	}
+}

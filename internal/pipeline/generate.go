@@ -1,0 +1,125 @@
+package pipeline
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"os"
+	"sync"
+	"sync/atomic"
+
+	"github.com/sightline/sightline/gpu"
+	"github.com/sightline/sightline/internal/dataset"
+	"github.com/sightline/sightline/internal/progress"
+	"github.com/sightline/sightline/internal/settings"
+	"github.com/sightline/sightline/internal/version"
+)
+
+// Runner does commands' work on one renderer.
+type Runner struct {
+	Renderer gpu.Renderer
+	// Workers is about how many cores to keep busy.
+	Workers int
+	Shard   Shard
+	// Log gets the progress, and may be nil.
+	Log io.Writer
+}
+
+// Result says what a command did.
+type Result struct {
+	// Made counts the samples that were written, and Kept those that were found finished.
+	Made   int   `json:"made"`
+	Kept   int   `json:"kept"`
+	Frames int64 `json:"frames"`
+	// Files are the dataset-wide files.
+	Files []string `json:"files,omitempty"`
+	// Notes are the generator's summary.
+	Notes []string `json:"notes,omitempty"`
+}
+
+// Generation is a request for a batch of samples.
+type Generation struct {
+	Runner
+	Kind Kind
+	// Recipe must have passed its generator's Check.
+	Recipe            *Recipe
+	Dir               string
+	Seed              int64
+	StartIndex, Count int
+	Overwrite         bool
+
+	fresh bool // the folder was empty or missing
+}
+
+// Run makes those of the shard's samples that are not finished. Unless there are other shards, it
+// then brings the dataset-wide files up to date.
+func (g *Generation) Run(ctx context.Context) (Result, error) {
+	info := g.Renderer.Info()
+	g.fresh = isEmpty(g.Dir)
+	visit, err := g.claim(ctx, &dataset.Batch{
+		StartIndex: g.StartIndex, Count: g.Count, Seed: g.Seed, Settings: settings.Of(g.Recipe.Flags),
+		Version: version.String(), Backend: string(info.Backend), Device: info.Device,
+	})
+	if err != nil {
+		return Result{}, err
+	}
+	defer visit.Leave(ctx)
+	result, err := g.makeSamples(ctx)
+	if err != nil || g.Shard.Partial() {
+		return result, err
+	}
+	if result.Files = indexedFiles(g.Dir); result.Files == nil {
+		result.Files, err = rebuildIndex(ctx, g.Kind, g.Dir)
+	}
+	return result, err
+}
+
+func (g *Generation) makeSamples(ctx context.Context) (Result, error) {
+	first, step := g.StartIndex, max(g.Shard.N, 1)
+	first += ((g.Shard.K-first)%step + step) % step
+	total := max(0, (g.StartIndex+g.Count-first+step-1)/step)
+
+	studio := NewStudio(g.Renderer, g.Recipe.Output, g.Workers)
+	meter := progress.Start(g.Log, total, "samples")
+	defer meter.Stop()
+	var made, kept atomic.Int64
+	staleIndex := sync.OnceValue(g.staleIndex)
+	err := Each(ctx, total, studio.InFlight(), func(ctx context.Context, i int) error {
+		index := first + i*step
+		if !g.fresh && !g.Overwrite && g.Recipe.isDone(g.Dir, index) {
+			kept.Add(1)
+			meter.Skip(1)
+			return nil
+		}
+		err := staleIndex()
+		if err == nil && g.Overwrite && !g.fresh {
+			err = g.Recipe.clear(g.Kind, g.Dir, index)
+		}
+		if err == nil {
+			err = g.Recipe.Generator.Make(ctx, studio, g.Dir, g.Seed, index)
+		}
+		if err == nil {
+			made.Add(1)
+			meter.Add(1)
+		}
+		return err
+	})
+	result := Result{Made: int(made.Load()), Kept: int(kept.Load()), Frames: studio.Frames()}
+	if result.Made > 0 {
+		result.Notes = g.Recipe.Generator.Summary()
+		err = cmp.Or(err, g.staleIndex()) // another process may have indexed in the meantime
+	}
+	return result, err
+}
+
+func (g *Generation) staleIndex() error { return removeFile(stampPath(g.Dir)) }
+
+func isEmpty(dir string) bool {
+	f, err := os.Open(dir)
+	if err != nil {
+		return true
+	}
+	defer f.Close()
+	names, _ := f.Readdirnames(1)
+	return len(names) == 0
+}

@@ -1,0 +1,76 @@
+package pipeline
+
+import (
+	"encoding/json"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/pflag"
+
+	"github.com/sightline/sightline/internal/dataset"
+	"github.com/sightline/sightline/internal/settings"
+)
+
+// Recipe is all that a sample depends on besides its seed and index.
+type Recipe struct {
+	Generator Generator
+	Output    Output
+	// Flags is bound to the generator and the output.
+	Flags *pflag.FlagSet
+}
+
+// NewRecipe returns a kind's defaults.
+func NewRecipe(kind Kind) *Recipe {
+	r := &Recipe{Generator: kind.Generator(), Flags: pflag.NewFlagSet(kind.Name(), pflag.ContinueOnError)}
+	defaults := r.Generator.Defaults()
+	r.Output.Width, r.Output.Height = defaults.Width, defaults.Height
+	r.Flags.SortFlags = false
+	r.Generator.Flags(r.Flags)
+	r.Output.Flags(r.Flags)
+	return r
+}
+
+// RecipeOf returns the recipe that a batch was made with. It has not been through Check, which may
+// need files that only the machine that made the batch has.
+func RecipeOf(kind Kind, batch *dataset.Batch) (*Recipe, error) {
+	r := NewRecipe(kind)
+	known := maps.Clone(batch.Settings)
+	maps.DeleteFunc(known, func(flag string, _ json.RawMessage) bool { return r.Flags.Lookup(flag) == nil })
+	return r, settings.Apply(r.Flags, known, batch.Path())
+}
+
+// Files lists, relative to the dataset, what a finished sample consists of.
+func (r *Recipe) Files(index int) []string { return r.Generator.Files(index, r.Output) }
+
+// isDone looks for a sample's last file first, since an unfinished sample lacks that one.
+func (r *Recipe) isDone(dir string, index int) bool {
+	for _, file := range slices.Backward(r.Files(index)) {
+		if !dataset.Exists(dir + string(filepath.Separator) + file) {
+			return false
+		}
+	}
+	return true
+}
+
+func (r *Recipe) isBegun(dir string, index int) bool {
+	return slices.ContainsFunc(r.Files(index), func(file string) bool { return dataset.Exists(filepath.Join(dir, file)) })
+}
+
+// clear removes a sample, with the passes that render may have added to it.
+func (r *Recipe) clear(kind Kind, dir string, index int) error {
+	files := r.Files(index)
+	slices.Reverse(files)
+	for _, jpeg := range []bool{false, true} {
+		files = append(files, r.Generator.Files(index, Output{JPEG: jpeg, Passes: allPasses})...)
+	}
+	if extra, ok := kind.(Extras); ok {
+		files = append(files, extra.Extras(dir, index)...)
+	}
+	for _, file := range files {
+		if err := removeFile(filepath.Join(dir, file)); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,35 @@
+package pipeline
+
+import (
+	"context"
+	"path/filepath"
+	"strings"
+
+	"github.com/sightline/sightline/internal/dataset"
+	"github.com/sightline/sightline/internal/textfile"
+)
+
+// stampPath is a list of the dataset-wide files that exists only while they are up to date. It
+// lets a finished dataset resume without reading every sample.
+func stampPath(dir string) string { return filepath.Join(dir, dataset.BatchFolder, "indexed.txt") }
+
+// indexedFiles returns the dataset-wide files if they are up to date, and otherwise nil.
+func indexedFiles(dir string) []string {
+	lines, _ := textfile.ReadLines(stampPath(dir))
+	var files []string
+	for _, line := range lines {
+		if !dataset.Exists(filepath.Join(dir, line.Text)) {
+			return nil
+		}
+		files = append(files, line.Text)
+	}
+	return files
+}
+
+func rebuildIndex(ctx context.Context, kind Kind, dir string) ([]string, error) {
+	files, err := kind.Index(ctx, dir)
+	if err != nil || len(files) == 0 || !dataset.Exists(filepath.Join(dir, dataset.BatchFolder)) {
+		return files, err
+	}
+	return files, dataset.WriteFile(stampPath(dir), []byte(filepath.ToSlash(strings.Join(files, "\n"))+"\n"))
+}

@@ -1,0 +1,18 @@
+// Package version says which build of Sightline this is.
+package version
+
+import "runtime/debug"
+
+// release is set by the linker for release archives.
+var release string
+
+// String returns the release, or else the module's version as the go command recorded it.
+func String() string {
+	if release != "" {
+		return release
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
+		return info.Main.Version
+	}
+	return "devel"
+}
