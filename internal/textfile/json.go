@@ -24,6 +24,15 @@ func ReadJSON(path string, v any) error {
 	return unmarshal(path, 1, data, v)
 }
 
+// DecodeJSON is ReadJSON for text that is already in memory. The path is for errors.
+func DecodeJSON(path string, data []byte, v any) error {
+	text, err := decode(data)
+	if err != nil {
+		return fileError(path, err)
+	}
+	return unmarshal(path, 1, text, v)
+}
+
 // ReadJSONLines streams a file of any size that has a JSON value on each line that is not blank.
 // After a bad line it goes on with the next if the caller does.
 func ReadJSONLines[T any](path string) iter.Seq2[T, error] {
