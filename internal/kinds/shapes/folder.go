@@ -1,0 +1,136 @@
+// Package shapes is the shapes dataset on disk: pictures, annotations, masked twins, metadata and
+// queries.json, in the layout of the original 2D generator.
+package shapes
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/sightline/sightline/internal/textfile"
+	"github.com/sightline/sightline/scene/shapes"
+)
+
+// Kind is the shapes dataset.
+type Kind struct{}
+
+// Name returns "shapes".
+func (Kind) Name() string { return "shapes" }
+
+// Detect reports whether dir has an annotation of a 2D scene.
+func (Kind) Detect(dir string) bool {
+	records, err := list(dir)
+	return err == nil && len(records) > 0 && !strings.HasSuffix(records[0].name, "_masked.json")
+}
+
+const (
+	annotationsDir = "annotations"
+	maskedDir      = "masked"
+)
+
+// record is a sample's place in a dataset. Its paths are relative, with forward slashes.
+type record struct {
+	id int
+	// name is that of the annotation file.
+	name string
+}
+
+func recordOf(id int) record { return record{id, fmt.Sprintf("annotation_%05d.json", id)} }
+
+func (r record) annotation() string { return annotationsDir + "/" + r.name }
+
+func (r record) twinAnnotation() string {
+	return maskedDir + "/" + annotationsDir + "/" + stem(r.name) + "_masked.json"
+}
+
+func imagePath(s *shapes.Scene) string {
+	if s.Mask != nil {
+		return maskedDir + "/images/" + s.Filename
+	}
+	return "images/" + s.Filename
+}
+
+func stem(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
+
+// list returns the samples whose annotation is there, by rising id. The ids may have gaps.
+func list(dir string) ([]record, error) {
+	entries, err := os.ReadDir(filepath.Join(dir, annotationsDir))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	records := make([]record, 0, len(entries))
+	for _, entry := range entries {
+		name := strings.ToLower(entry.Name())
+		digits, isAnnotation := strings.CutPrefix(stem(name), "annotation_")
+		if id, err := strconv.ParseUint(digits, 10, 31); err == nil && isAnnotation && path.Ext(name) == ".json" {
+			records = append(records, record{int(id), entry.Name()})
+		}
+	}
+	slices.SortStableFunc(records, func(a, b record) int { return cmp.Compare(a.id, b.id) })
+	for i := 1; i < len(records); i++ {
+		if a, b := records[i-1], records[i]; a.id == b.id {
+			return nil, fmt.Errorf("%s: %s has the same number; remove one", filepath.Join(dir, a.annotation()), b.name)
+		}
+	}
+	return records, nil
+}
+
+// pair is a scene with its twin, which may be nil.
+type pair struct{ scene, twin *shapes.Scene }
+
+func (p pair) scenes() []*shapes.Scene {
+	if p.twin == nil {
+		return []*shapes.Scene{p.scene}
+	}
+	return []*shapes.Scene{p.scene, p.twin}
+}
+
+func (r record) load(dir string) (pair, error) {
+	scene, err := r.loadScene(dir)
+	if err != nil {
+		return pair{}, err
+	}
+	file := filepath.Join(dir, r.twinAnnotation())
+	twin, err := shapes.Load(file)
+	if errors.Is(err, fs.ErrNotExist) {
+		return pair{scene: scene}, nil
+	} else if err != nil {
+		return pair{}, err
+	}
+	return pair{scene, twin}, checkTwin(file, scene, twin)
+}
+
+func (r record) loadScene(dir string) (*shapes.Scene, error) {
+	file := filepath.Join(dir, r.annotation())
+	scene, err := shapes.Load(file)
+	switch {
+	case err != nil:
+		return nil, err
+	case scene.ID != r.id:
+		return nil, textfile.Errorf(file, 0, "image_id", "it is %d, but the file's name says %d", scene.ID, r.id)
+	case scene.Mask != nil:
+		return nil, textfile.Errorf(file, 0, "masking_info", "this is a twin's annotation, which belongs in %s/%s", maskedDir, annotationsDir)
+	}
+	return scene, nil
+}
+
+// checkTwin refuses a twin that was made from another scene.
+func checkTwin(file string, scene, twin *shapes.Scene) error {
+	const wayOut = "; `sightline mask --overwrite` makes the twins again"
+	if twin.Mask == nil {
+		return textfile.Errorf(file, 0, "masking_info", "it is missing"+wayOut)
+	}
+	for i, e := range twin.Entities {
+		if original := scene.Entity(e.ID); original == nil || original.Center != e.Center || original.Name() != e.Name() {
+			return textfile.Errorf(file, 0, fmt.Sprintf("entities[%d]", i), "the unmasked annotation has no such entity"+wayOut)
+		}
+	}
+	return nil
+}
