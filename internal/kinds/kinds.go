@@ -10,12 +10,15 @@ import (
 	"slices"
 
 	"github.com/sightline/sightline/internal/dataset"
+	"github.com/sightline/sightline/internal/kinds/shapes"
 	"github.com/sightline/sightline/internal/pipeline"
 	"github.com/sightline/sightline/internal/textfile"
 )
 
 // readers is every kind. Those that are also a pipeline.Kind can be generated and rendered.
-var readers = []dataset.Reader{}
+var readers = []dataset.Reader{
+	shapes.Kind{},
+}
 
 // ErrNoDataset says that a folder holds no dataset of any kind.
 var ErrNoDataset = errors.New("no dataset is here")
