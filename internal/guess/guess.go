@@ -16,8 +16,8 @@ import (
 	"github.com/sightline/sightline/annotate/question"
 )
 
-// Folds is the number of parts that the scenes are dealt into.
-const Folds = 5
+// folds is the number of parts that the scenes are dealt into.
+const folds = 5
 
 // Example is a question and the scene that it is about.
 type Example struct {
@@ -30,8 +30,9 @@ type Example struct {
 func Answers(examples []Example) []string {
 	answers := make([]string, len(examples))
 	for _, f := range families(examples) {
-		for i, choice := range f.crossValidate() {
-			answers[f.cases[i].source] = f.answer(f.cases[i], choice)
+		f.crossValidate()
+		for _, c := range f.cases {
+			answers[c.source] = f.answer(c)
 		}
 	}
 	return answers
@@ -53,10 +54,11 @@ type family struct {
 // An instance is a question as numbers.
 type instance struct {
 	source, scene int
+	form          string
 	cues          []int32
 	options       []option
-	// truth indexes options, and is -1 if the answer is not among them.
-	truth int
+	// truth and guess index options. The truth is -1 if the answer is not among them.
+	truth, guess int
 }
 
 type option struct {
@@ -96,7 +98,7 @@ func (f *family) encode(members []int, scenes *dictionary) {
 	for _, i := range members {
 		e := f.examples[i]
 		text := parse(e.Question)
-		c := instance{source: i, scene: int(scenes.id(e.Scene)), cues: f.cues.ids(text.cues(e.Form))}
+		c := instance{source: i, form: e.Form, scene: int(scenes.id(e.Scene)), cues: f.cues.ids(text.cues(e.Form))}
 		if f.open {
 			c.options, c.truth = anyAnswer, slices.Index(f.labels, tidy(e.Answer))
 		} else {
@@ -143,14 +145,14 @@ func (f *family) chooseLabels(members []int) bool {
 	return false
 }
 
-func (f *family) answer(c instance, choice int) string {
+func (f *family) answer(c instance) string {
 	switch e := f.examples[c.source]; {
 	case f.open:
-		return f.labels[choice]
+		return f.labels[c.guess]
 	case e.Lettered:
-		return letter(choice)
+		return letter(c.guess)
 	default:
-		return e.Options[choice]
+		return e.Options[c.guess]
 	}
 }
 

@@ -13,64 +13,85 @@ const (
 	learningRate = 0.15
 	// damping starts AdaGrad's sums above zero, so that a feature met once earns little weight.
 	damping = 4.0
+	// minPromise is the z-score, on the training scenes, from which a feature is used.
+	minPromise = 2.5
 	// maxTraining bounds the time. A leak that this many questions do not show is far below a point.
 	maxTraining = 20000
 )
 
-// A model scores an option by adding a weight for each of its traits and a weight for each of the
-// question's cues with its label. It learns by AdaGrad on the softmax of those scores.
+// A model scores an option by adding to its log prior a weight for each of its traits and for each of
+// the question's cues with its label. It learns by AdaGrad on the softmax of those scores.
 type model struct {
 	labels       int
+	priors       priors
 	cues, traits []weight
 	scores       []float64
 }
 
-type weight struct{ value, squares float32 }
+type weight struct {
+	value, squares float32
+	free           bool
+}
 
 func (w *weight) step(gradient float64) {
+	if !w.free {
+		return
+	}
 	w.squares += float32(gradient * gradient)
 	w.value -= float32(learningRate * gradient / math.Sqrt(damping+float64(w.squares)))
 }
 
-// crossValidate returns the option chosen for each case by the model that did not see its scene.
-func (f *family) crossValidate() []int {
-	choices := make([]int, len(f.cases))
-	var folds sync.WaitGroup
-	for fold := range Folds {
-		folds.Go(func() {
+// crossValidate gives each case the guess of the model that did not see its scene.
+func (f *family) crossValidate() {
+	guesses := make([]int, len(f.cases))
+	var all sync.WaitGroup
+	for fold := range folds {
+		all.Go(func() {
 			m := f.train(fold)
 			for i, c := range f.cases {
-				if c.scene%Folds == fold {
+				if c.scene%folds == fold {
 					scores := m.score(c)
-					choices[i] = slices.Index(scores, slices.Max(scores))
+					guesses[i] = slices.Index(scores, slices.Max(scores))
 				}
 			}
 		})
 	}
-	folds.Wait()
-	return choices
+	all.Wait()
+	for i, guess := range guesses {
+		f.cases[i].guess = guess
+	}
 }
 
 func (f *family) train(heldOut int) *model {
-	m := &model{
-		labels: len(f.labels),
-		cues:   make([]weight, len(f.cues.names)*len(f.labels)),
-		traits: make([]weight, len(f.traits.names)),
-	}
 	var cases []instance
 	for _, c := range f.cases {
-		if c.scene%Folds != heldOut && c.truth >= 0 {
+		if c.scene%folds != heldOut && c.truth >= 0 {
 			cases = append(cases, c)
 		}
 	}
 	r := rng.New(0, heldOut, "guess")
+	rng.Shuffle(r, cases)
+	cases = cases[:min(len(cases), maxTraining)]
+	m := &model{labels: len(f.labels), priors: f.priors(cases)}
+	cues, traits := f.weigh(cases, m.priors)
+	m.cues, m.traits = screen(cues), screen(traits)
 	for range epochs {
-		rng.Shuffle(r, cases)
-		for _, c := range cases[:min(len(cases), maxTraining)] {
+		for _, c := range cases {
 			m.learn(c)
 		}
+		rng.Shuffle(r, cases)
 	}
 	return m
+}
+
+// screen returns a weight for each feature, fixed at zero unless the feature shows some promise.
+// The noise of thousands of idle features would drown a leak of a few points.
+func screen(features []evidence) []weight {
+	weights := make([]weight, len(features))
+	for i, e := range features {
+		weights[i].free = math.Abs(e.strength()) >= minPromise
+	}
+	return weights
 }
 
 // score returns a slice that is valid until the next call.
@@ -84,7 +105,7 @@ func (m *model) score(c instance) []float64 {
 		for _, trait := range o.traits {
 			sum += m.traits[trait].value
 		}
-		m.scores = append(m.scores, float64(sum))
+		m.scores = append(m.scores, float64(sum)+math.Log(m.priors.of(c, o)+1e-3))
 	}
 	return m.scores
 }
