@@ -1,0 +1,199 @@
+package grade
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// firmness says how much of a commitment a claim is.
+type firmness int
+
+const (
+	hinted    firmness = iota // a mention, or a count of some part: "2 in the first frame"
+	loose                     // a count that leaves out some of what was asked: "5 cones"
+	stated                    // "there are 3 red cones"
+	concluded                 // "so 3", or an answer standing alone
+	declared                  // "answer: 3"
+)
+
+// A claim is one thing that a reply says the answer is. An empty answer is a hedge: "3 or 4".
+type claim struct {
+	answer string
+	firmness
+	// alone marks an answer with no sentence around it.
+	alone bool
+	// part marks a count of some of the things, and adds one that comes on top of the last.
+	part, adds bool
+	// unable marks "I cannot tell", which a later guess overrides.
+	unable bool
+}
+
+var (
+	hedge = claim{firmness: stated}
+
+	declaration = regexp.MustCompile(`\b(?:(?:answer|conclusion|verdict|choice|option|guess|estimate)(?: to (?:the|your|this) question| here)?` +
+		` (?:is|would be|should be|must be|will be|[:=-])|go(?:ing)? with|i (?:would |will )?(?:say|choose|pick|select|guess|answer))(?: [:-])?(?: |$)`)
+	conclusion = regexp.MustCompile(`(?:^|[,:-] |and )(?:so|therefore|thus|hence|overall|in conclusion|in summary|which means|this means|that means|meaning)\b|→`)
+	correction = regexp.MustCompile(`(?:\bno (?:, )?)?\b(?:wait|scratch that)\b|\b(?:correction|on second thought|i meant?|let me re(?:count|check|consider)|` +
+		`(?:on|upon) (?:closer|further) \w+|looking (?:again|more closely)|make that)\b|(?:^|, |- |but )actually\b`)
+	// After these, what came before stands only if it is said again.
+	retraction = regexp.MustCompile(`wait|scratch|correction|second thought|let me`)
+	inability  = regexp.MustCompile(`\b(?:(?:can not|could not|unable to|not able to|impossible to|not possible to|no way to|no way of) (?:\w+ly )?(?:be )?` +
+		`(?:tell|determine|say|answer|count|know|decide|judge|assess|compare|verify|confirm|help|assist|provide|give|view|access|process|analy[sz]e|identify)\w*|` +
+		`(?:not|unable to|not able to) (?:see|have access to|have|receive|find) (?:the |any |an |your |these )?(?:images?|pictures?|frames?|photos?|attachments?)|` +
+		`no (?:images?|pictures?|photos?|frames?) (?:was|were|is|are|has|have|provided|attached)|(?:see|are|is) no (?:images?|pictures?|photos?)|` +
+		`not know|no idea|no answer|not enough|insufficient|unknown|undetermined|indeterminate|n / a|it depends)\b`)
+	softened = regexp.MustCompile(`\b(?:for (?:sure|certain)|with (?:\w+ )?certainty)\b`)
+	// What a reply only supposes, wonders about or used to think is no claim.
+	unsaid = rewrites(
+		`^.*\b(?:initially|at first|i thought|first glance|might (?:think|seem|look)|may (?:seem|look))\b.*?\bbut\b`, "",
+		`\b(?:if|whether|unless|assuming|suppose)\b[^,:]*`, "",
+		`\b(?:you (?:are )?ask(?:ed|ing)?|question (?:asks|is asking)|(?:to|me|will) (?:determine|check|find out|work out|compare))\b[^,:]*`, "",
+	)
+	denial = regexp.MustCompile(`\b(?:not (?:true|correct|the case)|false|wrong|incorrect) (?:that|to say)\b[^,]*|\b(?:not (?:think|believe|say)|i doubt)\b[^,]*`)
+)
+
+// extract returns the answer that a reply's claims come down to.
+func extract(read reader, reply string) string {
+	var claims, withdrawn []claim
+	all := sentences(reply)
+	for _, sentence := range all {
+		if asked, ok := strings.CutSuffix(sentence, " ?"); ok {
+			if strings.Count(asked, " ") > 2 || len(all) > 1 {
+				continue // the question, repeated
+			}
+			sentence = asked
+		}
+		markers := correction.FindAllString(sentence, -1)
+		for i, piece := range correction.Split(sentence, -1) {
+			if i > 0 && i <= len(markers) {
+				withdrawn, claims = append(withdrawn, claims...), nil
+				if retraction.MatchString(markers[i-1]) {
+					withdrawn = nil
+				}
+			}
+			if strings.Contains(piece, "final answer") {
+				withdrawn, claims = append(withdrawn, claims...), nil
+			}
+			claims = append(claims, claimsOf(read, piece)...)
+		}
+	}
+	if len(claims) == 0 {
+		claims = withdrawn
+	}
+	return settle(claims)
+}
+
+// claimsOf reads a sentence, and weighs its claims by the words that introduce them.
+func claimsOf(read reader, sentence string) []claim {
+	if at := inability.FindStringIndex(sentence); at != nil {
+		scope, rest := cutAt(clauseBreak, sentence[at[1]:])
+		claims := claimsOf(read, sentence[:lastClause(sentence[:at[0]])])
+		if !softened.MatchString(scope) {
+			claims = append(claims, claim{firmness: hinted, unable: true})
+		}
+		return append(claims, claimsOf(read, rest)...)
+	}
+	sentence = denial.ReplaceAllString(apply(unsaid, sentence), "")
+	if at := declaration.FindStringIndex(sentence); at != nil {
+		claims := claimsOf(read, sentence[at[1]:])
+		for i, c := range claims {
+			if i == 0 && (c.alone || c.firmness >= loose) {
+				claims[i].firmness = declared
+			}
+		}
+		return append(read(trim(sentence[:at[0]])), claims...)
+	}
+	if at := conclusion.FindStringIndex(sentence); at != nil && !strings.HasPrefix(sentence[at[1]:], " far") {
+		claims := claimsOf(read, sentence[at[1]:])
+		for i, c := range claims {
+			claims[i].alone = false
+			if c.firmness >= loose {
+				claims[i].firmness = max(c.firmness, concluded)
+			}
+		}
+		return append(read(trim(sentence[:at[0]])), claims...)
+	}
+	return read(trim(sentence))
+}
+
+// settle returns the last of the firmest claims, unless the reply also commits to something else.
+func settle(claims []claim) string {
+	if len(claims) == 0 {
+		return ""
+	}
+	best := 0
+	for i := range claims {
+		if i+1 < len(claims) && claims[i+1].adds && claims[i].firmness <= stated {
+			claims[i].firmness, claims[i].part = hinted, true
+		}
+		if claims[i].firmness >= claims[best].firmness {
+			best = i
+		}
+	}
+	winner := claims[best]
+	if winner.firmness == hinted && len(claims) > 1 && slices.ContainsFunc(claims, func(c claim) bool { return c.part }) {
+		return "" // parts, and no total
+	}
+	for i, c := range claims {
+		if c.answer != winner.answer && contradicts(c, winner, i > best) {
+			return ""
+		}
+	}
+	return winner.answer
+}
+
+// contradicts says whether c, which differs from the winner and comes before or after it, undoes it.
+func contradicts(c, winner claim, after bool) bool {
+	switch {
+	case c.unable:
+		return winner.firmness == hinted || after && winner.firmness < declared
+	case after:
+		return c.firmness >= min(stated, winner.firmness)
+	case c.firmness < winner.firmness:
+		return false
+	}
+	// Reasoning may pass through one conclusion on the way to another.
+	return c.firmness != concluded || c.alone
+}
+
+var (
+	clauseBreak = regexp.MustCompile(` ?(?:[,:;()]|\B-\B|\b(?:but|and|while|whereas|because|since|although|though|however)\b) ?`)
+	filler      = regexp.MustCompile(`^(?:(?:i think|i believe|it is|it was|that is|that would be|probably|likely|most likely|definitely|clearly|maybe|perhaps|possibly|` +
+		`well|hmm|ok|okay|sure|just|only|exactly|about|approximately|approx|around|roughly|the|it looks like|it seems|or) )+`)
+	negation = regexp.MustCompile(`\b(?:not|never|no|nor|neither|rather than|instead of)\b`)
+)
+
+func trim(text string) string {
+	return strings.Join(strings.Fields(strings.Trim(text, " ,:;-→>#")), " ")
+}
+
+// clauses splits a sentence at punctuation and conjunctions, dropping openers such as "I think".
+func clauses(sentence string) []string {
+	var all []string
+	for _, c := range clauseBreak.Split(sentence, -1) {
+		if c = filler.ReplaceAllString(c, ""); c != "" {
+			all = append(all, c)
+		}
+	}
+	return all
+}
+
+// cutAt splits text around the first match of a pattern.
+func cutAt(pattern *regexp.Regexp, text string) (before, after string) {
+	if at := pattern.FindStringIndex(text); at != nil {
+		return text[:at[0]], text[at[1]:]
+	}
+	return text, ""
+}
+
+// lastClause returns where the last clause of text starts.
+func lastClause(text string) int {
+	if breaks := clauseBreak.FindAllStringIndex(text, -1); breaks != nil {
+		return breaks[len(breaks)-1][1]
+	}
+	return 0
+}
+
+func alone(answer string) claim { return claim{answer: answer, firmness: concluded, alone: true} }

@@ -1,0 +1,86 @@
+package grade
+
+import (
+	"regexp"
+	"strings"
+)
+
+const equal = "equal"
+
+var (
+	comparisonWords = rewrites(
+		`\b(?:a )?(?:greater|larger|higher|bigger) (?:number|count|amount|quantity) of\b`, "more",
+		`\b(?:a )?(?:lower|smaller) (?:number|count|amount|quantity) of\b|\bnot as many\b`, "fewer",
+		`\b(?:twice|times) as many\b`, "more",
+		` \( \d+ \)`, "",
+		`\b(?:outnumber(?:s|ing)?|exceeds?)\b|>`, "more than",
+		`\boutnumbered by\b|<`, "fewer than",
+		`\b(?:less|lower|smaller|rarer|minority)\b`, "fewer",
+		`\b(?:greater|larger|higher|majority|wins?|dominate|predominate)\b`, "more",
+		`\b(more|fewer) (?:of|:) ([XY])\b`, "$1 $2",
+		`\bneither (?:\w+ ){0,5}more\b[^,]*`, "equal",
+		`\b([XY]) and ([XY])\b`, "$1 & $2",
+	)
+	eitherGroup = regexp.MustCompile(`\b(?:[XY]|equal) (?:or|/) (?:maybe |possibly |more )?(?:[XY]|equal|they are equal)\b|\b(?:more|fewer) (?:than )?or equal\b|\bat least as many\b`)
+	// "More X" or "X are more numerous", but not "one more X", which is part of a tally.
+	moreOf   = regexp.MustCompile(`\b(more|fewer) ([XY])\b`)
+	areMore  = regexp.MustCompile(`\b([XY]) (?:\w+ ){0,4}?(more|fewer)\b`)
+	tally    = regexp.MustCompile(`\b\d+ more [XY]\b`)
+	evenness = regexp.MustCompile(`\b(?:equal(?:ly|s)?|tied?|same (?:number|amount|count|quantity)|as many|identical in number)\b|` +
+		`\b(?:are|is) (?:the same|even|identical)$|^(?:same|neither|even)$|\bX = Y\b|\bY = X\b|\b\d+ of each\b|\bno difference\b`)
+)
+
+// comparisonReader reads replies to "are there more x or y".
+func comparisonReader(x, y string) reader {
+	n := newNames(x, y)
+	answers := map[string]string{"more" + first: x, "fewer" + second: x, "more" + second: y, "fewer" + first: y}
+	return func(sentence string) []claim {
+		text := apply(comparisonWords, n.mark(digits(sentence)))
+		if eitherGroup.MatchString(text) {
+			return []claim{hedge}
+		}
+		var claims []claim
+		for i, clause := range clauses(text) {
+			c := claim{firmness: stated}
+			if strings.Contains(clause, "frame") || strings.Contains(clause, "image") && strings.ContainsAny(clause, "0123456789") {
+				c.firmness = hinted
+			}
+			more, are := moreOf.FindStringSubmatch(clause), areMore.FindStringSubmatch(clause)
+			switch {
+			case negation.MatchString(strings.ReplaceAll(clause, "no difference", "")), strings.Contains(clause, "than "+other),
+				tally.MatchString(clause) && !strings.Contains(clause, "than"):
+				continue
+			case more != nil:
+				c.answer = answers[more[1]+more[2]]
+			case are != nil:
+				c.answer = answers[are[2]+are[1]]
+			case evenness.FindString(clause) == clause:
+				c = alone(equal)
+			case evenness.MatchString(clause):
+				c.answer = equal
+			case (clause == first || clause == second) && standsAlone(text, clause, i):
+				c = alone(answers["more"+clause])
+			default:
+				continue
+			}
+			claims = append(claims, c)
+		}
+		return claims
+	}
+}
+
+var (
+	label = regexp.MustCompile(`^[XY] (?:[:(=,-] (?:\d+|none|frames?|images?|seen|in|i see|there (?:is|are) \d+)\b|[:,]$|, [XY]\b)`)
+	score = regexp.MustCompile(`^[XY] [:(,-] \d+ (?:[XY] )?(?:vs|to|versus|against|compared)\b`)
+)
+
+// standsAlone tells a group given as the answer from one that labels a count ("red cones: 2") or
+// is one of a list.
+func standsAlone(sentence, group string, clause int) bool {
+	rest := filler.ReplaceAllString(sentence, "")
+	if clause > 0 {
+		before, last := strings.CutSuffix(sentence, group)
+		return last && (negation.MatchString(before) || !referent.MatchString(before))
+	}
+	return !label.MatchString(rest) || score.MatchString(rest)
+}

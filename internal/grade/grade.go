@@ -1,0 +1,89 @@
+// Package grade decides whether a model's reply is right, in two steps that never meet: Extract
+// finds the answer that a reply commits to without seeing the truth, and Grade compares the two.
+//
+// A reply is cut into sentences. A reader for the kind of question lists the claims that each
+// sentence makes, and the firmest claim wins unless another contradicts it. A reply that hedges,
+// contradicts itself or is not understood goes to review: it is never given the benefit of the doubt.
+package grade
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/sightline/sightline/annotate/question"
+)
+
+// Verdict is a reply's grade, spelled as the result files spell it.
+type Verdict string
+
+// The verdicts. Review is for a reply that commits to nothing.
+const (
+	Right  Verdict = "yes"
+	Wrong  Verdict = "no"
+	Review Verdict = "HUMAN_REVIEW"
+)
+
+// None is the answer to a lettered question when no option is true.
+const None = "None"
+
+// Grade returns the answer that reply commits to, and its verdict against truth.
+func Grade(q question.Question, truth, reply string) (answer string, verdict Verdict) {
+	read := readerFor(q)
+	switch answer = extract(read, reply); {
+	case answer == "":
+		return "", Review
+	// A truth is read like a reply, so that "3.0" and "Same Time" survive a spreadsheet.
+	case strings.EqualFold(answer, strings.TrimSpace(truth)), answer == extract(read, truth):
+		return answer, Right
+	}
+	return answer, Wrong
+}
+
+// Extract returns the answer that reply commits to, spelled as question files spell truths: "3",
+// "yes", "same time", "red cones", "b)" or None. It is empty if the reply commits to nothing.
+// Only the question's text and options are consulted.
+func Extract(q question.Question, reply string) string {
+	return extract(readerFor(q), reply)
+}
+
+// A reader lists the claims of one sentence, in order. Sentences are lower case, with single
+// spaces between words and punctuation marks.
+type reader func(sentence string) []claim
+
+var (
+	asksComparison = regexp.MustCompile(`^are there more (.+) or (.+?) ?\??$`)
+	asksOrder      = regexp.MustCompile(`^did we see (.+?) before\b.* same time as (.+?) ?\??$`)
+	asksSide       = regexp.MustCompile(`^is (.+) to the (left|right) of (.+?) ?\??$`)
+	asksPosition   = regexp.MustCompile(`^what is the position of (.+) with respect to (.+?) ?\?`)
+	asksPresence   = regexp.MustCompile(`^does this image have (.+?) ?\?`)
+)
+
+func readerFor(q question.Question) reader {
+	text := words(q.Text)
+	if q.Lettered {
+		return choiceReader(text, q.Options)
+	}
+	if m := asksComparison.FindStringSubmatch(text); m != nil {
+		return comparisonReader(m[1], m[2])
+	}
+	if m := asksOrder.FindStringSubmatch(text); m != nil {
+		return orderReader(m[1], m[2])
+	}
+	if m := asksSide.FindStringSubmatch(text); m != nil {
+		return sideReader(m[1], m[2], m[3])
+	}
+	switch {
+	case len(q.Options) == 0:
+		return countReader(text)
+	case isYesNo(q.Options):
+		return readYesNo
+	}
+	return optionReader(q.Options)
+}
+
+func isYesNo(options []string) bool {
+	return len(options) == 2 && !slices.ContainsFunc(options, func(o string) bool {
+		return !strings.EqualFold(o, "yes") && !strings.EqualFold(o, "no")
+	})
+}

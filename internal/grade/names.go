@@ -1,0 +1,193 @@
+package grade
+
+import (
+	"slices"
+	"strings"
+)
+
+// Readers see a thing that the question names as one of these words, whatever the reply calls it.
+const (
+	first    = "X"
+	second   = "Y"
+	broader  = "B" // says less than the one thing asked about: "cones" for "red cones"
+	narrower = "N" // says more: "red cones" for "cones"
+	other    = "Z"
+)
+
+// attributes holds the datasets' words by what they describe. Words joined by a slash are synonyms.
+var attributes = map[string]string{
+	"color":   "red green blue yellow purple/violet brown black orange pink cyan magenta gray/grey white",
+	"shape":   "cuboid/cube/box/block/rod sphere/ball cone cylinder circle square rectangle triangle",
+	"size":    "small/little/tiny medium large/big",
+	"texture": "rubber/matte metallic/metal/shiny/glossy",
+}
+
+type term struct {
+	attribute string
+	synonyms  []string
+}
+
+var terms = func() map[string]term {
+	all := map[string]term{}
+	for attribute, list := range attributes {
+		for _, group := range strings.Fields(list) {
+			synonyms := strings.Split(group, "/")
+			for _, word := range synonyms {
+				all[word] = term{attribute, synonyms}
+			}
+		}
+	}
+	return all
+}()
+
+func isGeneric(word string) bool {
+	return word == "object" || word == "shape" || word == "item" || word == "thing"
+}
+
+// singular is good enough to make a word and its plural equal.
+func singular(word string) string {
+	switch {
+	case word == "people":
+		return "person"
+	case strings.HasSuffix(word, "ies") && len(word) > 4:
+		return word[:len(word)-3] + "y"
+	case strings.HasSuffix(word, "xes"), strings.HasSuffix(word, "ches"), strings.HasSuffix(word, "shes"), strings.HasSuffix(word, "sses"):
+		return word[:len(word)-2]
+	case strings.HasSuffix(word, "ss") || len(word) < 4:
+		return word
+	}
+	return strings.TrimSuffix(word, "s")
+}
+
+// names holds the telling words of the one or two things that a question is about.
+type names [][]string
+
+func newNames(phrases ...string) names {
+	n := make(names, len(phrases))
+	for i, phrase := range phrases {
+		for word := range strings.FieldsSeq(phrase) {
+			if word = singular(word); !isGeneric(word) && !slices.Contains([]string{"the", "a", "an", "of"}, word) {
+				n[i] = append(n[i], word)
+			}
+		}
+	}
+	return n
+}
+
+// term returns a word as the question spells it, and whether it describes a thing at all.
+func (n names) term(word string) (string, bool) {
+	word = singular(word)
+	for _, w := range append([]string{word}, terms[word].synonyms...) {
+		if slices.ContainsFunc(n, func(name []string) bool { return slices.Contains(name, w) }) {
+			return w, true
+		}
+	}
+	return word, terms[word].attribute != "" || isGeneric(word)
+}
+
+// mark replaces each description of a thing in a sentence, and its article, by what it refers to.
+func (n names) mark(sentence string) string {
+	var out []string
+	tokens := strings.Fields(sentence)
+	for i := 0; i < len(tokens); {
+		described, length := n.description(tokens[i:])
+		if length == 0 {
+			out = append(out, tokens[i])
+			i++
+			continue
+		}
+		if last := len(out) - 1; last >= 0 && out[last] == "the" {
+			out = out[:last]
+		}
+		out = append(out, n.referent(described))
+		i += length
+	}
+	return strings.Join(out, " ")
+}
+
+// description returns the telling words of the description that tokens start with, and its length.
+func (n names) description(tokens []string) (described []string, length int) {
+	ended := false
+	for _, t := range tokens {
+		word, ok := n.term(t)
+		switch {
+		case isGeneric(word), length > 0 && !ended && (t == "one" || t == "ones"):
+			return described, length + 1
+		case length > 0 && (t == "colored" || t == "coloured" || t == "shaped"):
+		case !ok || ended:
+			return described, length
+		default:
+			described = append(described, word)
+			ended = terms[word].attribute == "shape"
+		}
+		length++
+	}
+	return described, length
+}
+
+func (n names) referent(described []string) string {
+	if len(n) == 1 {
+		return relate(described, n[0])
+	}
+	a, b := relate(described, n[0]), relate(described, n[1])
+	switch {
+	case len(described) == 0:
+		return other
+	case a == first && b == first:
+		if len(described) == len(n[0]) && len(described) != len(n[1]) {
+			return first
+		} else if len(described) == len(n[1]) && len(described) != len(n[0]) {
+			return second
+		}
+	case a == first:
+		return first
+	case b == first:
+		return second
+	case a != other && (b == other || a == broader && b == narrower) && fits(described, n[0]):
+		return first
+	case b != other && (a == other || b == broader && a == narrower) && fits(described, n[1]):
+		return second
+	}
+	return other
+}
+
+// fits says whether a description adds nothing to a name but size and texture.
+func fits(described, name []string) bool {
+	return !slices.ContainsFunc(described, func(w string) bool {
+		return !slices.Contains(name, w) && terms[w].attribute != "size" && terms[w].attribute != "texture"
+	})
+}
+
+// relate says whether a description means a name (first), or something broader, narrower or other.
+func relate(described, name []string) string {
+	var adds, omits, shares bool
+	for _, word := range described {
+		if slices.Contains(name, word) {
+			shares = true
+			continue
+		}
+		adds = true
+		if slices.ContainsFunc(name, func(w string) bool { return kindOf(w) == kindOf(word) }) {
+			return other
+		}
+	}
+	for _, word := range name {
+		// "Mugs" is as good as "coffee mugs", but "cones" is not as good as "red cones".
+		omits = omits || !slices.Contains(described, word) && (terms[word].attribute != "" || !shares)
+	}
+	switch {
+	case adds:
+		return narrower
+	case omits:
+		return broader
+	}
+	return first
+}
+
+// kindOf takes a word from outside the vocabulary for part of a shape's name.
+func kindOf(word string) string {
+	if t, ok := terms[word]; ok {
+		return t.attribute
+	}
+	return "shape"
+}

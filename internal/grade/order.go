@@ -1,0 +1,83 @@
+package grade
+
+import "regexp"
+
+const sameTime = "same time"
+
+var (
+	orderWords = rewrites(
+		`\b(?:neither before nor|not before n?or) after\b`, "simultaneously",
+		`\b(?:earlier|sooner) than\b|\b(?:prior to|ahead of|precede[sd]?|followed by)\b`, "before",
+		`\blater than\b|\b(?:follow(?:s|ed)|preceded by)\b`, "after",
+		`\bbefore by\b`, "after",
+		`\b(?:earlier|sooner|beforehand)\b`, "before",
+		`\b(?:later(?: on)?|afterwards?|subsequently|after that)\b`, "after",
+		`\b([XY]) (?:\w+ ){0,3}(?:, )?(?:and )?(?:only )?then (?:\w+ ){0,2}([XY])\b`, "$1 before $2",
+		`\bfirst (?:\w+ ){0,2}([XY]) before\b`, "$1 before",
+		`\b(?:at )?(?:the )?(?:exact )?same (?:time|moment)\b|\b(?:simultaneous(?:ly)?|concurrent(?:ly)?|at once|sametime)\b`, "SAME",
+		`\b(?:together|same `+frame+`)\b`, "TOGETHER",
+	)
+	twoOrders = regexp.MustCompile(`\b(?:before|after|SAME)(?: as)?(?: [XY])? (?:, )?(?:or|/) (?:\w+ )?(?:before|after|SAME)\b`)
+	// "After" is an answer only at the end of a clause or before one of the two things: not in "after the turn".
+	ordering = regexp.MustCompile(`\b(before|after)(?: (?:we (?:\w+ )?(?:saw|see|had seen)|seeing|that of|the (?:first )?appearance of))?(?: ([XYZ]|it)\b|$| in FRAME| in (?:the|frame|image)\b)`)
+	ranking  = regexp.MustCompile(`\b([XY]|it) (?:\w+ ){0,4}?(first|second|last)$|^(first|second|last)$|\b(first) (?:\w+ ){1,4}(?:is|was) ([XY])$`)
+	sameWord = regexp.MustCompile(`\bSAME\b|^(?:same|equal|both)$`)
+	together = regexp.MustCompile(`\bTOGETHER\b|\bboth (?:\w+ ){0,5}in (?:the )?(?:very )?first ` + frame)
+	debut    = regexp.MustCompile(`\bfirst\b`)
+	joined   = regexp.MustCompile(`\b([XY]) and ([XY])\b`)
+)
+
+// orderReader reads replies to "did we see x before, after, or at the same time as y".
+func orderReader(x, y string) reader {
+	n := newNames(x, y)
+	return func(sentence string) []claim {
+		text := joined.ReplaceAllString(apply(orderWords, n.mark(sentence)), "they")
+		if twoOrders.MatchString(text) {
+			return []claim{hedge}
+		}
+		var claims []claim
+		topic := first
+		for _, clause := range clauses(text) {
+			if c, ok := readOrder(clause, topic); ok && !negation.MatchString(clause) {
+				claims = append(claims, c)
+			}
+			topic = subjectOf(ordering.ReplaceAllString(clause, ""), topic)
+		}
+		return claims
+	}
+}
+
+func readOrder(clause, topic string) (claim, bool) {
+	if m := ordering.FindStringSubmatch(clause); m != nil {
+		if clause == m[1] && topic == first {
+			return alone(m[1]), true
+		}
+		lead, _ := cutAt(ordering, clause)
+		c, ok := relation(subjectOf(lead, topic), m[1], m[2], referent.MatchString(lead))
+		if m[2] == "" && referent.MatchString(lead) && !again.MatchString(lead) {
+			c.firmness = stated
+		}
+		return c, ok && !again.MatchString(lead)
+	}
+	if m := ranking.FindStringSubmatch(clause); m != nil {
+		way := "after"
+		if m[2]+m[3]+m[4] == "first" {
+			way = "before"
+		}
+		c, ok := relation(subjectOf(m[1]+m[5], topic), way, "it", m[3] == "")
+		return c, ok
+	}
+	switch {
+	case sameWord.FindString(clause) == clause:
+		return alone(sameTime), true
+	case sameWord.MatchString(clause), together.MatchString(clause) && debut.MatchString(clause):
+		return claim{answer: sameTime, firmness: stated}, true
+	case together.MatchString(clause):
+		// Sharing some frame is not the same as first appearing together.
+		return claim{answer: sameTime, firmness: hinted}, true
+	}
+	return claim{}, false
+}
+
+// Only first appearances count.
+var again = regexp.MustCompile(`\b(?:again|reappear\w*|disappear\w*|vanish\w*|leaves|left|TOGETHER)\b`)
