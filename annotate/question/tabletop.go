@@ -1,0 +1,217 @@
+package question
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+)
+
+// Filter picks out the objects that have all of its non-empty attributes. With all three, it
+// describes an object.
+type Filter struct {
+	Color    string `json:"color,omitempty"`
+	Shape    string `json:"shape,omitempty"`
+	Location string `json:"location,omitempty"`
+}
+
+// Form names the filter's attributes as Question.Form does. It is "all" if there are none.
+func (f Filter) Form() string {
+	var named []string
+	for i, value := range []string{f.Color, f.Shape, f.Location} {
+		if value != "" {
+			named = append(named, []string{"color", "shape", "location"}[i])
+		}
+	}
+	if named == nil {
+		return "all"
+	}
+	return strings.Join(named, "+")
+}
+
+func (f Filter) matches(o Filter) bool {
+	return (f.Color == "" || f.Color == o.Color) && (f.Shape == "" || f.Shape == o.Shape) && (f.Location == "" || f.Location == o.Location)
+}
+
+// Tabletop is a scene in which every view shows every object.
+type Tabletop struct {
+	Objects []Filter
+	Views   int
+	// Colors, Shapes and Locations are what the dataset's scenes can hold. Questions name nothing
+	// else, since its absence would be no news. Locations are on, under, left, right and front.
+	Colors, Shapes, Locations []string
+	// Plurals has the plural of each shape.
+	Plurals   map[string]string
+	MaxAnswer int
+}
+
+// Validate reports a word that questions would need and do not have.
+func (t Tabletop) Validate() error {
+	for i, o := range t.Objects {
+		if !slices.Contains(t.Colors, o.Color) || !slices.Contains(t.Shapes, o.Shape) || !slices.Contains(t.Locations, o.Location) {
+			return fmt.Errorf("object %d is %q, %q and %q, which the colors, shapes and locations must all list", i+1, o.Color, o.Shape, o.Location)
+		}
+	}
+	for _, names := range [][]string{t.Colors, t.Shapes, t.Locations} {
+		if sorted := slices.Sorted(slices.Values(names)); slices.Contains(names, "") || len(slices.Compact(sorted)) < len(names) {
+			return fmt.Errorf("the list %q has an empty or repeated name", names)
+		}
+	}
+	if i := slices.IndexFunc(t.Shapes, func(shape string) bool { return t.Plurals[shape] == "" }); i >= 0 {
+		return fmt.Errorf("the shape %q has no plural", t.Shapes[i])
+	}
+	if i := slices.IndexFunc(t.Locations, func(location string) bool { return Place(location) == "" }); i >= 0 {
+		return fmt.Errorf("unknown location %q", t.Locations[i])
+	}
+	return nil
+}
+
+// TabletopQuestion is an open count in one view.
+type TabletopQuestion struct {
+	Question
+	View   int
+	Filter Filter
+}
+
+// tabletopTypes gives each type's forms, with their odds. An adversarial question has the odds of
+// all the other types together, so that its form does not give it away. Its shape and location
+// forms are raised because some scenes have every shape, or every place filled.
+var tabletopTypes = []struct {
+	name  string
+	forms map[string]float64
+}{
+	{"color", map[string]float64{"color": 1}},
+	{"shape", map[string]float64{"shape": 1}},
+	{"location", map[string]float64{"location": 1}},
+	{"object", map[string]float64{"all": 1, "color+shape": 3}},
+	{"composite", map[string]float64{"color+location": 1, "shape+location": 1, "color+shape+location": 1}},
+	{"adversarial", map[string]float64{
+		"color": 3, "shape": 4, "location": 3.4, "color+shape": 2.5,
+		"color+location": 1, "shape+location": 1, "color+shape+location": 1,
+	}},
+}
+
+// Questions asks up to perType questions in each view of each of the types "color", "shape",
+// "location", "object", "composite" and "adversarial". No view is asked about a filter twice, and only
+// the empty filter may match every object. The Tabletop must be valid.
+func (t Tabletop) Questions(r *rand.Rand, perType int) []TabletopQuestion {
+	candidates := t.candidates()
+	var questions []TabletopQuestion
+	for view := range t.Views {
+		var asked []Filter
+		for _, kind := range tabletopTypes {
+			for range min(perType, len(candidates)) {
+				c := chooseFilter(r, candidates, kind.forms, func(c *tabletopCandidate) bool {
+					return (c.count == 0) == (kind.name == "adversarial") && !slices.Contains(asked, c.filter)
+				})
+				if c == nil {
+					break
+				}
+				c.weight *= repeatPenalty
+				asked = append(asked, c.filter)
+				questions = append(questions, TabletopQuestion{t.word(r, kind.name, c.filter), view, c.filter})
+			}
+		}
+	}
+	return questions
+}
+
+// repeatPenalty steers the other views towards filters that have not been asked about.
+const repeatPenalty = 0.6
+
+// tabletopCandidate is a filter that would make a fair question.
+type tabletopCandidate struct {
+	filter Filter
+	form   string
+	count  int
+	weight float64
+}
+
+func (t Tabletop) candidates() []tabletopCandidate {
+	var candidates []tabletopCandidate
+	for _, color := range append([]string{""}, t.Colors...) {
+		for _, shape := range append([]string{""}, t.Shapes...) {
+			for _, location := range append([]string{""}, t.Locations...) {
+				f := Filter{color, shape, location}
+				count := t.count(f)
+				if weight := t.weight(f, count); weight > 0 {
+					candidates = append(candidates, tabletopCandidate{f, f.Form(), count, weight})
+				}
+			}
+		}
+	}
+	return candidates
+}
+
+// weight is a filter's odds within its form. Large groups are favoured because every scene has more
+// small ones; this is what spreads the answers evenly.
+func (t Tabletop) weight(f Filter, count int) float64 {
+	switch {
+	case count > t.MaxAnswer, count == len(t.Objects) && f != Filter{}:
+		return 0
+	case count > 0:
+		return float64(count) * math.Sqrt(float64(count))
+	}
+	return float64(t.nearMisses(f))
+}
+
+// chooseFilter draws a form, and then a filter of that form. It returns nil if none is eligible.
+func chooseFilter(r *rand.Rand, candidates []tabletopCandidate, forms map[string]float64, eligible func(*tabletopCandidate) bool) *tabletopCandidate {
+	var pool []*tabletopCandidate
+	totals := map[string]float64{}
+	for i := range candidates {
+		if c := &candidates[i]; forms[c.form] > 0 && eligible(c) {
+			pool = append(pool, c)
+			totals[c.form] += c.weight
+		}
+	}
+	var chosen *tabletopCandidate
+	sum := 0.0
+	for _, c := range pool {
+		odds := forms[c.form] * c.weight / totals[c.form]
+		if sum += odds; r.Float64()*sum < odds {
+			chosen = c
+		}
+	}
+	return chosen
+}
+
+func (t Tabletop) count(f Filter) int {
+	n := 0
+	for _, o := range t.Objects {
+		if f.matches(o) {
+			n++
+		}
+	}
+	return n
+}
+
+// lookAlikes are the colours most easily taken for each other. Each has three, so that no colour is
+// more often the absent one.
+var lookAlikes = map[string][]string{
+	"red": {"pink", "orange", "brown"}, "orange": {"red", "yellow", "brown"}, "brown": {"red", "orange", "gray"},
+	"yellow": {"orange", "green", "pink"}, "green": {"yellow", "cyan", "blue"}, "cyan": {"green", "blue", "gray"},
+	"blue": {"green", "cyan", "purple"}, "purple": {"blue", "pink", "gray"}, "pink": {"red", "purple", "yellow"},
+	"gray": {"brown", "cyan", "purple"},
+}
+
+// nearMisses counts the objects that are one attribute short of matching a filter. A colour alone is
+// nearly matched by its look-alikes, and a combination only if the scene has each of its parts.
+func (t Tabletop) nearMisses(f Filter) int {
+	n := 0
+	if f.Color != "" && f == (Filter{Color: f.Color}) {
+		for _, color := range lookAlikes[f.Color] {
+			n += t.count(Filter{Color: color})
+		}
+		return n
+	}
+	parts := []Filter{{Color: f.Color}, {Shape: f.Shape}, {Location: f.Location}}
+	if !slices.Contains(parts, f) && slices.ContainsFunc(parts, func(part Filter) bool { return t.count(part) == 0 }) {
+		return 0
+	}
+	for _, looser := range []Filter{{"", f.Shape, f.Location}, {f.Color, "", f.Location}, {f.Color, f.Shape, ""}} {
+		n += t.count(looser)
+	}
+	return n
+}

@@ -1,0 +1,161 @@
+package tabletop
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"path/filepath"
+
+	"github.com/sightline/sightline/gpu/frame"
+	"github.com/sightline/sightline/internal/dataset"
+	"github.com/sightline/sightline/internal/pipeline"
+	"github.com/sightline/sightline/internal/rng"
+	"github.com/sightline/sightline/internal/textfile"
+	"github.com/sightline/sightline/scene/tabletop"
+)
+
+type generator struct {
+	settings             tabletop.Settings
+	metric               metric
+	perType, maxAttempts int
+	testFraction         float64
+	retries              retries
+}
+
+// Generator implements pipeline.Kind.
+func (Kind) Generator() pipeline.Generator {
+	return &generator{settings: tabletop.DefaultSettings(), metric: cie76, perType: 1, maxAttempts: 40, testFraction: 0.02}
+}
+
+// Defaults implements pipeline.Generator.
+func (*generator) Defaults() pipeline.Defaults {
+	s := tabletop.DefaultSettings()
+	return pipeline.Defaults{Count: 10, Width: s.Width, Height: s.Height}
+}
+
+// Check implements pipeline.Generator.
+func (g *generator) Check(output pipeline.Output) error {
+	g.settings.Width, g.settings.Height = output.Width, output.Height
+	for i, place := range g.settings.Locations {
+		g.settings.Locations[i] = textfile.Fold(place)
+	}
+	switch {
+	case !(g.testFraction >= 0 && g.testFraction <= 1):
+		return fmt.Errorf("test-fraction: %g must be from 0 to 1", g.testFraction)
+	case g.perType < 0:
+		return fmt.Errorf("per-type: %d must not be negative", g.perType)
+	case g.maxAttempts < 1:
+		return fmt.Errorf("max-attempts: %d must be at least 1", g.maxAttempts)
+	case output.Has(pipeline.Flow):
+		return errNoFlow
+	}
+	return g.settings.Validate()
+}
+
+var errNoFlow = errors.New("passes: flow needs a sequence of frames, and a tabletop scene's views are not one; leave it out")
+
+// Files implements pipeline.Generator.
+func (g *generator) Files(index int, output pipeline.Output) []string {
+	var files []string
+	for view := range g.settings.Views {
+		files = append(files, output.Files(imageFile(index, view, output.Ext()), false)...)
+	}
+	return append(files, sceneFile(index))
+}
+
+// Summary implements pipeline.Generator.
+func (g *generator) Summary() []string { return g.retries.summary() }
+
+// Make implements pipeline.Generator.
+func (g *generator) Make(ctx context.Context, studio *pipeline.Studio, dir string, seed int64, index int) error {
+	var breaches []*breach
+	rendered := 0
+	for attempt := range g.maxAttempts {
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+		s, err := tabletop.Sample(g.settings, seed, index, attempt)
+		if layout := (*tabletop.LayoutError)(nil); errors.As(err, &layout) {
+			breaches = append(breaches, &breach{layout.Constraint, layout.Detail})
+			continue
+		} else if err != nil {
+			return err
+		}
+		for i := range s.Views {
+			s.Views[i].Image = imageFile(index, i, studio.Output.Ext())
+		}
+		rec := &record{
+			SceneID: sceneName(index), Split: g.split(seed, index), Attempts: attempt + 1, Scene: *s,
+			Limits: limitsOf(g.settings, g.metric), Asking: newAsking(g.settings, seed, g.perType),
+		}
+		takes, failed, err := rec.try(ctx, studio, dir)
+		if err != nil {
+			return err
+		}
+		rendered += len(takes)
+		if failed == nil {
+			g.retries.add(len(takes), rendered, breaches)
+			return rec.save(dir, index, takes)
+		}
+		breaches = append(breaches, failed)
+	}
+	return fmt.Errorf("%s: none of %d attempts met the limits, most often %s; relax that constraint, ask for fewer objects or views, or raise --max-attempts",
+		sceneName(index), g.maxAttempts, commonest(breaches))
+}
+
+// split spaces the test scenes evenly, so that any stretch of a dataset has its share of them.
+func (g *generator) split(seed int64, index int) string {
+	phase := rng.New(seed, 0, "tabletop split").Float64()
+	testsBefore := func(index int) float64 { return math.Floor(float64(float64(index)*g.testFraction) + phase) }
+	if testsBefore(index+1) > testsBefore(index) {
+		return "test"
+	}
+	return "train"
+}
+
+// try renders a scene's views, holding their files, until one breaches a limit. The first view goes
+// alone, since a bad choice of materials shows in any view.
+func (rec *record) try(ctx context.Context, studio *pipeline.Studio, dir string) ([]pipeline.Take, *breach, error) {
+	jobs, err := rec.jobs()
+	if err != nil {
+		return nil, nil, err
+	}
+	breaches := make([]*breach, len(jobs))
+	shots := make([]pipeline.Shot, len(jobs))
+	for i, v := range rec.Scene.Views {
+		jobs[i].Want = frame.Contrast
+		shots[i] = pipeline.Shot{Job: jobs[i], Path: filepath.Join(dir, v.Image), Hold: true, Accept: func(f *frame.Frame) bool {
+			breaches[i] = rec.Limits.check(rec.Objects, v, f.Objects, safetyMargin)
+			return breaches[i] == nil
+		}}
+	}
+	var takes []pipeline.Take
+	for _, batch := range [][]pipeline.Shot{shots[:1], shots[1:]} {
+		more, err := studio.Shoot(ctx, batch...)
+		if err != nil {
+			return nil, nil, err
+		}
+		takes = append(takes, more...)
+		for _, b := range breaches {
+			if b != nil {
+				return takes, b, nil
+			}
+		}
+	}
+	return takes, nil, nil
+}
+
+// save writes an accepted attempt: its pictures, and then its scene file.
+func (rec *record) save(dir string, index int, takes []pipeline.Take) error {
+	for i, take := range takes {
+		if err := take.Save(); err != nil {
+			return err
+		}
+		rec.Views = append(rec.Views, newView(rec.Scene.Views[i], take.Objects, rec.Limits.Metric.formula()))
+	}
+	if err := rec.ask(index); err != nil {
+		return err
+	}
+	return dataset.WriteJSON(filepath.Join(dir, sceneFile(index)), rec)
+}

@@ -1,0 +1,82 @@
+package tabletop
+
+import (
+	"math"
+
+	"github.com/sightline/sightline/scene"
+)
+
+// body is an upright convex solid that rays from above can be tested against. A model counts as
+// its bounding box.
+type body struct {
+	solid            scene.Shape
+	center, half     scene.Vec3
+	sin, cos, radius float64
+}
+
+func newBody(solid scene.Shape, center, size scene.Vec3, yaw float64) body {
+	b := body{solid: solid, center: center, half: size.Mul(0.5), radius: size.Len() / 2}
+	b.sin, b.cos = math.Sincos(yaw * math.Pi / 180)
+	switch solid {
+	case scene.Sphere:
+		b.radius = b.half[0]
+	case scene.Cone, scene.Cylinder:
+		b.radius = math.Hypot(b.half[0], b.half[2])
+	default:
+	}
+	return b
+}
+
+// mayOverlap reports whether the bounding spheres of two bodies overlap as the eye sees them.
+func (b *body) mayOverlap(other *body, eye scene.Vec3) bool {
+	p, q := b.center.Sub(eye), other.center.Sub(eye)
+	return p.Normalize().Sub(q.Normalize()).Len() < b.radius/p.Len()+other.radius/q.Len()
+}
+
+// enter returns the t at which origin + t*ray enters the body.
+func (b *body) enter(origin, ray scene.Vec3) (t float64, ok bool) {
+	o, d := b.local(origin.Sub(b.center)), b.local(ray)
+	s := span{0, math.Inf(1)}.slab(o[2], d[2])
+	flatDD, flatOD, flatOO := d[0]*d[0]+d[1]*d[1], o[0]*d[0]+o[1]*d[1], o[0]*o[0]+o[1]*o[1]
+	switch b.solid {
+	case scene.Sphere:
+		s = s.quadric(d.Dot(d), o.Dot(d), o.Dot(o)-1)
+	case scene.Cylinder:
+		s = s.quadric(flatDD, flatOD, flatOO-1)
+	case scene.Cone:
+		radius, growth := (1-o[2])/2, -d[2]/2
+		s = s.quadric(flatDD-growth*growth, flatOD-radius*growth, flatOO-radius*radius)
+	default:
+		s = s.slab(o[0], d[0]).slab(o[1], d[1])
+	}
+	return s.from, s.from < s.to
+}
+
+// local maps a vector to the frame in which the body reaches from -1 to 1.
+func (b *body) local(v scene.Vec3) scene.Vec3 {
+	return scene.Vec3{(b.cos*v[0] + b.sin*v[1]) / b.half[0], (b.cos*v[1] - b.sin*v[0]) / b.half[1], v[2] / b.half[2]}
+}
+
+// span is a stretch of a ray. It is empty unless from < to.
+type span struct{ from, to float64 }
+
+// slab keeps the part where -1 <= o + t*d <= 1.
+func (s span) slab(o, d float64) span {
+	t0, t1 := (-1-o)/d, (1-o)/d
+	return span{max(s.from, min(t0, t1)), min(s.to, max(t0, t1))}
+}
+
+// quadric keeps the part where a*t*t + 2*b*t + c <= 0. A negative a is a ray that comes down on a
+// cone more steeply than its side, and stays inside from the second root on.
+func (s span) quadric(a, b, c float64) span {
+	discriminant := b*b - a*c
+	if discriminant < 0 {
+		return span{}
+	}
+	root := math.Sqrt(discriminant)
+	s.from = max(s.from, (-b-root)/a)
+	if a > 0 {
+		s.to = min(s.to, (-b+root)/a)
+	}
+	return s
+}

@@ -1,0 +1,72 @@
+package tabletop
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"github.com/sightline/sightline/internal/textfile"
+	"github.com/sightline/sightline/scene"
+)
+
+// Load reads a scene file, such as DIR/scenes/scene_00000.json, leaving out its measurements and
+// questions.
+func Load(path string) (*Scene, error) {
+	var s Scene
+	if err := textfile.ReadJSON(path, &s); err != nil {
+		return nil, err
+	}
+	if err := s.Check(); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return &s, nil
+}
+
+// Check puts the objects' attributes in lower case, and reports the first thing that is wrong with a
+// decoded scene. Whether its shapes and materials exist is left to World.
+func (s *Scene) Check() error {
+	switch {
+	case len(s.Objects) == 0 || len(s.Views) == 0:
+		return errors.New("a tabletop scene needs objects and views")
+	case max(len(s.Objects), len(s.Views)) > scene.MaxObjects:
+		return fmt.Errorf("a scene holds at most %d objects and as many views", scene.MaxObjects)
+	}
+	for i := range s.Objects {
+		o := &s.Objects[i]
+		for _, word := range []*string{&o.Shape, &o.Color, &o.Size, &o.Material, &o.Location} {
+			*word = textfile.Fold(*word)
+		}
+		if err := o.check(i); err != nil {
+			return fmt.Errorf("objects[%d]: %w", i, err)
+		}
+	}
+	for i, v := range s.Views {
+		if err := v.check(); err != nil {
+			return fmt.Errorf("views[%d]: %w", i, err)
+		}
+	}
+	return nil
+}
+
+func (o *Object) check(index int) error {
+	switch {
+	case o.ID != index+1:
+		return fmt.Errorf("its id is %d, but must be %d: objects are numbered from 1, in order", o.ID, index+1)
+	case o.Shape == "":
+		return errors.New("it has no shape")
+	}
+	if err := oneOf("color", o.Color, keys(colors)); err != nil {
+		return err
+	}
+	return oneOf("location", o.Location, Locations())
+}
+
+func (v *View) check() error {
+	switch {
+	case v.Image != "" && !filepath.IsLocal(filepath.FromSlash(v.Image)):
+		return fmt.Errorf("its image %q must be a path inside the dataset's folder", v.Image)
+	case min(v.Width, v.Height) < 1 || max(v.Width, v.Height) > scene.MaxSide:
+		return fmt.Errorf("its width and height are %dx%d, but each must be from 1 to %d pixels", v.Width, v.Height, scene.MaxSide)
+	}
+	return scene.Camera(v.Camera).Validate()
+}

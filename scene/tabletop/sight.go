@@ -1,0 +1,120 @@
+package tabletop
+
+import (
+	"math"
+	"slices"
+
+	"github.com/sightline/sightline/scene"
+)
+
+// sight estimates, without rendering, how much of each object every eye can see. Occlusion depends
+// only on where a camera stands, so cameras can be aimed after the objects are placed.
+type sight struct {
+	eyes  []scene.Vec3
+	limit float64
+	// parts are the table's. block is the whole space that it takes up: an object beside the table
+	// must not be seen through that, or it might seem to be under it.
+	parts   []body
+	block   body
+	objects []sighted
+}
+
+// sighted is an object with its outline from each eye.
+type sighted struct {
+	body
+	outlines []outline
+}
+
+// outline samples what an object covers with a grid of rays.
+type outline struct {
+	// clear are the rays that reach the object, each ending on its surface. total counts hidden ones too.
+	clear []scene.Vec3
+	total int
+	// cell is the solid angle that one ray stands for.
+	cell float64
+}
+
+func newSight(eyes []scene.Vec3, table *Table, limit float64) *sight {
+	s := &sight{eyes: eyes, limit: limit}
+	s.block = newBody(scene.Box, scene.Vec3{0, 0, table.Dimensions[2] / 2}, table.Dimensions, 0)
+	for _, p := range table.Parts {
+		s.parts = append(s.parts, newBody(scene.Box, p.Position, p.Dimensions, 0))
+	}
+	return s
+}
+
+// admit adds the object, unless that would leave it or another too hidden from some eye.
+func (s *sight) admit(o *Object, solid scene.Shape) bool {
+	added := sighted{body: newBody(solid, o.Position, o.Dimensions, o.Yaw)}
+	table := s.parts
+	if o.Location != on && o.Location != under {
+		table = []body{s.block}
+	}
+	others := make([]outline, 0, len(s.eyes)*len(s.objects))
+	for e, eye := range s.eyes {
+		own := added.outline(eye)
+		for i := range table {
+			own = own.behind(&table[i], eye)
+		}
+		for i := range s.objects {
+			other := &s.objects[i]
+			theirs := other.outlines[e]
+			if added.mayOverlap(&other.body, eye) {
+				own, theirs = own.behind(&other.body, eye), theirs.behind(&added.body, eye)
+			}
+			if theirs.hidden() > s.limit {
+				return false
+			}
+			others = append(others, theirs)
+		}
+		if own.hidden() > s.limit {
+			return false
+		}
+		added.outlines = append(added.outlines, own)
+	}
+	for k, o := range others {
+		s.objects[k%len(s.objects)].outlines[k/len(s.objects)] = o
+	}
+	s.objects = append(s.objects, added)
+	return true
+}
+
+// smallest returns the least solid angle that any object shows to an eye.
+func (s *sight) smallest(eye int) float64 {
+	least := math.Inf(1)
+	for _, o := range s.objects {
+		least = min(least, float64(len(o.outlines[eye].clear))*o.outlines[eye].cell)
+	}
+	return least
+}
+
+func (b *body) outline(eye scene.Vec3) outline {
+	const side = 12
+	toward := b.center.Sub(eye)
+	step := 2 * b.radius / side
+	across := toward.Cross(scene.Vec3{0, 0, 1}).Normalize().Mul(step)
+	up := across.Cross(toward).Normalize().Mul(step)
+	o := outline{clear: make([]scene.Vec3, 0, side*side/2), cell: step * step / toward.Dot(toward)}
+	for i := range side * side {
+		ray := toward.Add(across.Mul(float64(i%side) - (side-1)/2.0)).Add(up.Mul(float64(i/side) - (side-1)/2.0))
+		if t, ok := b.enter(eye, ray); ok {
+			o.clear = append(o.clear, ray.Mul(t))
+		}
+	}
+	o.total = len(o.clear)
+	return o
+}
+
+// behind returns the outline without the rays that b stops.
+func (o outline) behind(b *body, eye scene.Vec3) outline {
+	stopped := func(ray scene.Vec3) bool {
+		t, ok := b.enter(eye, ray)
+		return ok && t < 1
+	}
+	if slices.ContainsFunc(o.clear, stopped) {
+		o.clear = slices.DeleteFunc(slices.Clone(o.clear), stopped)
+	}
+	return o
+}
+
+func (o outline) hidden() float64 { return 1 - float64(len(o.clear))/float64(max(1, o.total)) }
