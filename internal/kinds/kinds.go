@@ -11,12 +11,14 @@ import (
 
 	"github.com/sightline/sightline/internal/dataset"
 	"github.com/sightline/sightline/internal/kinds/shapes"
+	"github.com/sightline/sightline/internal/kinds/tabletop"
 	"github.com/sightline/sightline/internal/pipeline"
 	"github.com/sightline/sightline/internal/textfile"
 )
 
 // readers is every kind. Those that are also a pipeline.Kind can be generated and rendered.
 var readers = []dataset.Reader{
+	tabletop.Kind{},
 	shapes.Kind{},
 }
 
