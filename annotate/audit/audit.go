@@ -5,6 +5,7 @@
 package audit
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"runtime"
@@ -15,6 +16,7 @@ import (
 	"github.com/sightline/sightline/internal/dataset"
 	"github.com/sightline/sightline/internal/guess"
 	"github.com/sightline/sightline/internal/kinds"
+	"github.com/sightline/sightline/internal/pipeline"
 )
 
 // Options adjust an audit. The zero value checks everything.
@@ -74,13 +76,13 @@ func (a *auditor) readAll(ctx context.Context, reader dataset.Reader) error {
 		for _, item := range sample.Questions {
 			a.examples = append(a.examples, guess.Example{Question: item.Question, Scene: sample.Name})
 		}
-		workers.Go(func() error {
+		workers.Go(func() (err error) {
+			defer pipeline.Recover(&err)
 			a.check(sample, out)
 			return nil
 		})
 	}
-	_ = workers.Wait() // faults are findings, not errors
-	return ctx.Err()
+	return cmp.Or(workers.Wait(), ctx.Err())
 }
 
 func (a *auditor) check(sample *dataset.Sample, out *findings) {

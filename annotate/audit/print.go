@@ -2,7 +2,6 @@ package audit
 
 import (
 	"fmt"
-	"io"
 	"strings"
 	"text/tabwriter"
 )
@@ -20,8 +19,8 @@ var faultNames = []struct {
 	{Unreadable, "Unreadable files or questions"},
 }
 
-// Print writes the report for people, with at most limit findings of each fault; 0 means all.
-func (r *Report) Print(w io.Writer, limit int) error {
+// Text gives the report for people, with at most limit findings of each fault; 0 means all.
+func (r *Report) Text(limit int) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "Audit of a %s dataset: %d samples, %d pictures, %d questions\n\n", r.Kind, r.Samples, r.Images, r.Questions)
 	r.printFindings(&b, limit)
@@ -34,8 +33,7 @@ func (r *Report) Print(w io.Writer, limit int) error {
 		fmt.Fprintf(&b, "Note: %s\n", note)
 	}
 	fmt.Fprintln(&b, r.Summary())
-	_, err := io.WriteString(w, b.String())
-	return err
+	return b.String()
 }
 
 // Summary gives the outcome and its reasons in a sentence.

@@ -31,6 +31,7 @@ func newRootCommand() *cobra.Command {
 		newGenerateCommand(),
 		newRenderCommand(),
 		newQuestionsCommand(),
+		newAuditCommand(),
 	)
 	root.SetGlobalNormalizationFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
 		return pflag.NormalizedName(settings.Name(name))

@@ -66,6 +66,9 @@ func (m *Meter) drawBar(w io.Writer, total int64, unit string) {
 func (m *Meter) line(total int64, unit string, elapsed time.Duration) string {
 	done := m.done.Load()
 	reached := done + m.skipped.Load()
+	if total == 0 { // not known
+		return fmt.Sprintf("%d %s", reached, unit)
+	}
 	line := fmt.Sprintf("%d of %d %s", reached, total, unit)
 	if done == 0 {
 		return line
