@@ -17,7 +17,7 @@ func Load(path string) (*Scene, error) {
 		return nil, err
 	}
 	if err := s.Check(); err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, &textfile.Error{Path: path, Err: err}
 	}
 	return &s, nil
 }

@@ -15,9 +15,7 @@ func (s *Settings) inventory(seed int64, index int) []Object {
 	r := rng.New(seed, index, "tabletop inventory")
 	target := s.target(seed, index)
 	fewest := min(max(s.MinObjects, target+1), s.MaxObjects)
-	// The smaller of two draws makes up for large targets needing many objects.
-	spare := s.MaxObjects - fewest + 1
-	n := fewest + min(r.IntN(spare), r.IntN(spare))
+	n := fewest + r.IntN(s.MaxObjects-fewest+1)
 
 	// In half of the scenes the three groups are the same objects, which gives composite questions
 	// their high answers. In the others they drift apart.
@@ -44,7 +42,7 @@ func (s *Settings) inventory(seed int64, index int) []Object {
 // once, so small datasets are balanced too. The lowest sizes are left to the distractors.
 func (s *Settings) target(seed int64, index int) int {
 	highest := max(1, min(s.MaxAnswer, s.MaxObjects-1))
-	lowest := 1 + highest/5
+	lowest := 1 + highest/6
 	block := highest - lowest + 1
 	return lowest + rng.New(seed, index/block, "tabletop targets").Perm(block)[index%block]
 }

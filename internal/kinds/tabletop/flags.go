@@ -24,7 +24,7 @@ func (g *generator) Flags(flags *pflag.FlagSet) {
 	flags.Float64Var(&s.MaxOcclusion, "max-occlusion", s.MaxOcclusion, "largest share of an object that may be hidden")
 	flags.IntVar(&s.MinPixels, "min-pixels", s.MinPixels, "fewest visible pixels of an object at 1024x576; scaled with --size")
 	flags.Float64Var(&s.MinDeltaE, "min-delta-e", s.MinDeltaE, "least colour difference between an object and its background")
-	flags.Var(&g.metric, "delta-e-metric", "formula for that difference: cie76 or ciede2000")
+	flags.Var(g.metric.flag(), "delta-e-metric", "formula for that difference")
 	flags.IntVar(&g.maxAttempts, "max-attempts", g.maxAttempts, "attempts at a scene before giving up")
 	flags.IntVar(&s.MaxAnswer, "max-answer", s.MaxAnswer, "largest answer")
 	flags.IntVar(&g.perType, "per-type", g.perType, "questions of each type in each view")

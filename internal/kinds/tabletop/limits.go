@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/spf13/pflag"
+
 	"github.com/sightline/sightline/annotate"
 	"github.com/sightline/sightline/gpu/frame"
-	"github.com/sightline/sightline/internal/textfile"
+	"github.com/sightline/sightline/internal/settings"
 	"github.com/sightline/sightline/scene/tabletop"
 )
 
@@ -24,7 +26,7 @@ func limitsOf(s tabletop.Settings, m metric) limits {
 	return limits{s.MaxOcclusion, s.MinPixels, s.MinDeltaE, m}
 }
 
-// metric names a ΔE formula. It is a flag's value.
+// metric names a ΔE formula.
 type metric string
 
 const (
@@ -32,17 +34,7 @@ const (
 	ciede2000 metric = "ciede2000"
 )
 
-func (m *metric) String() string { return string(*m) }
-func (m *metric) Type() string   { return "string" }
-
-func (m *metric) Set(name string) error {
-	folded := metric(textfile.Fold(name))
-	if folded != cie76 && folded != ciede2000 {
-		return fmt.Errorf("unknown formula %q: use %s or %s", name, cie76, ciede2000)
-	}
-	*m = folded
-	return nil
-}
+func (m *metric) flag() pflag.Value { return settings.Choice(m, cie76, ciede2000) }
 
 func (m metric) formula() annotate.DeltaE {
 	if m == ciede2000 {

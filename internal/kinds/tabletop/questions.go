@@ -13,6 +13,7 @@ import (
 	"github.com/sightline/sightline/annotate/question"
 	"github.com/sightline/sightline/internal/dataset"
 	"github.com/sightline/sightline/internal/pipeline"
+	"github.com/sightline/sightline/internal/textfile"
 	"github.com/sightline/sightline/internal/rng"
 	"github.com/sightline/sightline/scene/tabletop"
 )
@@ -97,7 +98,7 @@ func (k Kind) Questions(ctx context.Context, dir string, options pipeline.Questi
 			rec.Asking.PerType = *options.PerType
 		}
 		if err := rec.ask(index); err != nil {
-			return fmt.Errorf("%s: %w", path, err)
+			return &textfile.Error{Path: path, Err: err}
 		}
 		total += len(rec.Questions)
 		if slices.Equal(old, rec.Questions) && before.Seed == rec.Asking.Seed && before.PerType == rec.Asking.PerType {

@@ -15,10 +15,13 @@ import (
 
 	"github.com/sightline/sightline/annotate/question"
 	"github.com/sightline/sightline/internal/dataset"
+	"github.com/sightline/sightline/internal/pipeline"
 )
 
 // Kind is the tabletop kind of dataset.
 type Kind struct{}
+
+var _ pipeline.Kind = Kind{}
 
 // Name implements dataset.Reader.
 func (Kind) Name() string { return "tabletop" }

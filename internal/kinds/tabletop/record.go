@@ -82,7 +82,7 @@ func readRecord(path string) (*record, error) {
 		rec.Scene.Views = append(rec.Scene.Views, v.View)
 	}
 	if err := rec.check(); err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, &textfile.Error{Path: path, Err: err}
 	}
 	return rec, nil
 }
@@ -91,7 +91,7 @@ func (rec *record) check() error {
 	if err := rec.Check(); err != nil {
 		return err
 	}
-	if err := rec.Limits.Metric.Set(string(rec.Limits.Metric)); err != nil {
+	if err := rec.Limits.Metric.flag().Set(string(rec.Limits.Metric)); err != nil {
 		return fmt.Errorf("limits.delta_e_metric: %w", err)
 	}
 	for i, v := range rec.Views {

@@ -10,6 +10,7 @@ import (
 	"github.com/sightline/sightline/gpu/frame"
 	"github.com/sightline/sightline/internal/dataset"
 	"github.com/sightline/sightline/internal/pipeline"
+	"github.com/sightline/sightline/internal/textfile"
 )
 
 // Jobs implements pipeline.Kind.
@@ -21,7 +22,7 @@ func (Kind) Jobs(dir string, sample *dataset.Sample) ([]frame.Job, error) {
 	}
 	jobs, err := rec.jobs()
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, &textfile.Error{Path: path, Err: err}
 	}
 	return jobs, nil
 }
@@ -87,11 +88,11 @@ func redraw(ctx context.Context, studio *pipeline.Studio, dir string, index int,
 		return err
 	}
 	if err := rec.resize(dir, studio.Output, overwrite); err != nil {
-		return fmt.Errorf("%s: %w", path, err)
+		return &textfile.Error{Path: path, Err: err}
 	}
 	jobs, err := rec.jobs()
 	if err != nil {
-		return fmt.Errorf("%s: %w", path, err)
+		return &textfile.Error{Path: path, Err: err}
 	}
 	var shots []pipeline.Shot
 	var views []int
