@@ -8,9 +8,9 @@ import (
 	"github.com/sightline/sightline/scene"
 )
 
-// changedPixels counts the pixels that a mask changes. It paints only the stretch of each row that
-// the masked figures cover, which costs far less than comparing two pictures.
-func (s *Scene) changedPixels(mask *Mask) int {
+// ChangedPixels counts the pixels of the scene that a twin's mask changes. It paints only the stretch
+// of each row that the masked figures cover, which costs far less than comparing two pictures.
+func (s *Scene) ChangedPixels(mask *Mask) int {
 	figures, gone := s.Canvas().Figures, s.removedBy(mask)
 	strips := make([]strip, len(figures))
 	var area image.Rectangle

@@ -27,7 +27,7 @@ type Mask struct {
 	// Item is the removed entity's ID, or the masked relation's index.
 	Item int
 	// ChangedPixels counts the pixels in which the two pictures differ: 0 for a relation without an
-	// arrow, and -1 if the file does not say.
+	// arrow, and -1 until it is set from Scene.ChangedPixels or a file.
 	ChangedPixels int
 }
 
@@ -49,14 +49,13 @@ func (s *Scene) Twin(seed int64, onlyArrows bool) *Scene {
 	twin.Entities, twin.Relations = slices.Clone(s.Entities), slices.Clone(s.Relations)
 	if index, ok := s.pickRelation(r, onlyArrows); ok {
 		twin.Relations[index].Masked = true
-		twin.Mask = &Mask{Type: RelationMask, Item: index}
+		twin.Mask = &Mask{Type: RelationMask, Item: index, ChangedPixels: -1}
 	} else {
 		id := rng.Pick(r, s.Entities).ID
 		twin.Entities = slices.DeleteFunc(twin.Entities, func(e Entity) bool { return e.ID == id })
 		twin.Relations = slices.DeleteFunc(twin.Relations, func(r Relation) bool { return r.Subject == id || r.Object == id })
-		twin.Mask = &Mask{Type: ObjectMask, Item: id}
+		twin.Mask = &Mask{Type: ObjectMask, Item: id, ChangedPixels: -1}
 	}
-	twin.Mask.ChangedPixels = s.changedPixels(twin.Mask)
 	return &twin
 }
 

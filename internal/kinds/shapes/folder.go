@@ -27,7 +27,7 @@ func (Kind) Name() string { return "shapes" }
 // Detect reports whether dir has an annotation of a 2D scene.
 func (Kind) Detect(dir string) bool {
 	records, err := list(dir)
-	return err == nil && len(records) > 0 && !strings.HasSuffix(records[0].name, "_masked.json")
+	return err == nil && len(records) > 0
 }
 
 const (
@@ -59,6 +59,13 @@ func imagePath(s *shapes.Scene) string {
 
 func stem(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
 
+// idOf returns the number in the name of an annotation file.
+func idOf(name string) (id int, ok bool) {
+	digits, isAnnotation := strings.CutPrefix(strings.ToLower(stem(name)), "annotation_")
+	n, err := strconv.ParseUint(digits, 10, 30)
+	return int(n), err == nil && isAnnotation && strings.EqualFold(path.Ext(name), ".json")
+}
+
 // list returns the samples whose annotation is there, by rising id. The ids may have gaps.
 func list(dir string) ([]record, error) {
 	entries, err := os.ReadDir(filepath.Join(dir, annotationsDir))
@@ -67,10 +74,8 @@ func list(dir string) ([]record, error) {
 	}
 	records := make([]record, 0, len(entries))
 	for _, entry := range entries {
-		name := strings.ToLower(entry.Name())
-		digits, isAnnotation := strings.CutPrefix(stem(name), "annotation_")
-		if id, err := strconv.ParseUint(digits, 10, 31); err == nil && isAnnotation && path.Ext(name) == ".json" {
-			records = append(records, record{int(id), entry.Name()})
+		if id, ok := idOf(entry.Name()); ok {
+			records = append(records, record{id, entry.Name()})
 		}
 	}
 	slices.SortStableFunc(records, func(a, b record) int { return cmp.Compare(a.id, b.id) })

@@ -1,0 +1,136 @@
+package shapes
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/spf13/pflag"
+
+	"github.com/sightline/sightline/gpu/frame"
+	"github.com/sightline/sightline/internal/dataset"
+	"github.com/sightline/sightline/internal/pipeline"
+	"github.com/sightline/sightline/internal/settings"
+	"github.com/sightline/sightline/scene/shapes"
+)
+
+type generator struct {
+	settings       shapes.Settings
+	noMask, legacy bool
+	mask           MaskOptions
+
+	// Check sets these two.
+	sampler *shapes.Sampler
+	ext     string
+
+	mutex sync.Mutex
+	// seeds has the seed of each sample that this generator made.
+	seeds map[int]int64
+}
+
+// Generator returns a generator with the default settings.
+func (Kind) Generator() pipeline.Generator {
+	return &generator{settings: shapes.Settings{ArrowStyle: shapes.CenterArrows}, mask: DefaultMask(), seeds: map[int]int64{}}
+}
+
+func (*generator) Defaults() pipeline.Defaults {
+	return pipeline.Defaults{Count: 1000, Width: shapes.Side, Height: shapes.Side}
+}
+
+func (g *generator) Flags(flags *pflag.FlagSet) {
+	flags.BoolVar(&g.noMask, "no-mask", false, "leave the masked twins to the mask command")
+	g.mask.BindRelations(flags)
+	flags.Var(settings.Choice(&g.settings.ArrowStyle, shapes.CenterArrows, shapes.EdgeArrows), "arrow-style", "where arrows start and end")
+	flags.BoolVar(&g.settings.AllowDuplicates, "allow-duplicates", false, "let entities share both colour and shape")
+	flags.BoolVar(&g.legacy, "legacy-relations", false, "write relations in reverse, as the original generator does")
+}
+
+func (g *generator) Check(output pipeline.Output) (err error) {
+	g.settings.Width, g.settings.Height, g.ext = output.Width, output.Height, output.Ext()
+	g.sampler, err = shapes.NewSampler(g.settings)
+	return errors.Join(err, checkPasses(output))
+}
+
+func checkPasses(output pipeline.Output) error {
+	if i := slices.IndexFunc(output.Passes, func(p pipeline.Pass) bool { return p != pipeline.IDs }); i >= 0 {
+		return fmt.Errorf("--passes %s: a shapes picture is flat, and has only the ids pass", output.Passes[i])
+	}
+	return nil
+}
+
+func (g *generator) Files(index int, output pipeline.Output) []string {
+	r := recordOf(index)
+	files := output.Files(fmt.Sprintf("images/image_%05d%s", index, output.Ext()), false)
+	if !g.noMask {
+		files = append(files, r.twinFiles(output)...)
+	}
+	return append(files, r.annotation())
+}
+
+// Extras lists the twin's files, which the mask command may have added.
+func (Kind) Extras(_ string, index int) []string {
+	r := recordOf(index)
+	return append(r.twinFiles(pipeline.Output{JPEG: true}), r.twinFiles(pipeline.Output{Passes: []pipeline.Pass{pipeline.IDs}})...)
+}
+
+func (r record) twinFiles(output pipeline.Output) []string {
+	picture := fmt.Sprintf("%s/images/image_%05d_masked%s", maskedDir, r.id, output.Ext())
+	return append(output.Files(picture, false), r.twinAnnotation())
+}
+
+func (g *generator) Make(ctx context.Context, studio *pipeline.Studio, dir string, seed int64, index int) error {
+	p, r := g.sample(seed, index), recordOf(index)
+	for _, s := range p.scenes() {
+		if _, err := studio.Shoot(ctx, pipeline.Shot{Job: jobOf(s), Path: filepath.Join(dir, imagePath(s))}); err != nil {
+			return err
+		}
+	}
+	if p.twin != nil {
+		p.twin.Mask.ChangedPixels = p.scene.ChangedPixels(p.twin.Mask)
+		if err := save(dir, r.twinAnnotation(), p.twin); err != nil {
+			return err
+		}
+	}
+	if err := save(dir, r.annotation(), p.scene); err != nil {
+		return err
+	}
+	g.mutex.Lock()
+	defer g.mutex.Unlock()
+	g.seeds[index] = seed
+	return nil
+}
+
+func (g *generator) sample(seed int64, index int) pair {
+	p := pair{scene: g.sampler.Sample(seed, index)}
+	p.scene.Filename, p.scene.Legacy = stem(p.scene.Filename)+g.ext, g.legacy
+	if !g.noMask {
+		p.twin = g.mask.twin(p.scene)
+	}
+	return p
+}
+
+// Index is Kind.Index, but samples again the scenes that this generator made, which is several
+// times faster than reading them back.
+func (g *generator) Index(ctx context.Context, dir string) ([]string, error) {
+	x := indexer{dir: dir, recall: func(id int) (pair, bool) {
+		if seed, made := g.seeds[id]; made {
+			return g.sample(seed, id), true
+		}
+		return pair{}, false
+	}}
+	return x.run(ctx)
+}
+
+func (*generator) Summary() []string { return nil }
+
+func jobOf(s *shapes.Scene) frame.Job {
+	return frame.Job{Canvas: s.Canvas(), Width: s.Width, Height: s.Height}
+}
+
+func save(dir, file string, s *shapes.Scene) error {
+	const typical = 2048
+	return dataset.WriteFile(filepath.Join(dir, file), s.AppendJSON(make([]byte, 0, typical)))
+}

@@ -1,0 +1,162 @@
+package shapes
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/spf13/pflag"
+
+	"github.com/sightline/sightline/internal/dataset"
+	"github.com/sightline/sightline/internal/pipeline"
+	"github.com/sightline/sightline/internal/settings"
+	"github.com/sightline/sightline/scene/shapes"
+)
+
+// MaskOptions decide what each twin lacks.
+type MaskOptions struct {
+	Seed int64
+	// Relations is "all", or "explicit" to mask only those with an arrow.
+	Relations string
+}
+
+// DefaultMask returns the options that generate uses, too.
+func DefaultMask() MaskOptions { return MaskOptions{Seed: 42, Relations: "all"} }
+
+// BindRelations adds --mask-relations.
+func (o *MaskOptions) BindRelations(flags *pflag.FlagSet) {
+	flags.Var(settings.Choice(&o.Relations, "all", "explicit"), "mask-relations", "explicit masks only relations that have an arrow")
+}
+
+func (o MaskOptions) twin(s *shapes.Scene) *shapes.Scene {
+	return s.Twin(o.Seed, o.Relations == "explicit")
+}
+
+// Masking is a request for the twins of a dataset.
+type Masking struct {
+	MaskOptions
+	Dir string
+	// Count is 0 for all samples from StartIndex on.
+	StartIndex, Count int
+	// Exact refuses twins that are there but are not the ones that the options ask for.
+	Exact     bool
+	Overwrite bool
+
+	mutex    sync.Mutex
+	result   MaskResult
+	remasked map[int]bool
+}
+
+// MaskResult says what a Masking did.
+type MaskResult struct {
+	Made int `json:"made"`
+	Kept int `json:"kept"`
+	// Skipped counts the scenes with fewer than two entities.
+	Skipped int      `json:"skipped"`
+	Files   []string `json:"files"`
+}
+
+// Run makes the missing twins, and brings the metadata and the masked answers up to date. Twins get
+// ID images if the dataset has them.
+func (m *Masking) Run(ctx context.Context, runner *pipeline.Runner) (MaskResult, error) {
+	x := indexer{dir: m.Dir}
+	if err := x.open(); err != nil {
+		return MaskResult{}, err
+	}
+	wanted := idRange{m.StartIndex, dataset.MaxSamples}
+	if m.Count > 0 {
+		wanted.last = m.StartIndex + m.Count - 1
+	}
+	start, end := wanted.of(x.records)
+	records := x.records[start:end]
+	if len(records) == 0 {
+		return MaskResult{}, fmt.Errorf("%s has no annotation in the range that --start-index and -n give", m.Dir)
+	}
+	if m.Exact && !m.Overwrite {
+		if err := pipeline.Each(ctx, len(records), runner.Workers, func(_ context.Context, i int) error { return m.check(records[i]) }); err != nil {
+			return MaskResult{}, err
+		}
+	}
+
+	m.remasked = map[int]bool{}
+	tasks := make([]pipeline.Task, len(records))
+	for i, r := range records {
+		tasks[i] = pipeline.Task{Index: r.id, Run: func(ctx context.Context, studio *pipeline.Studio) error {
+			return m.mask(ctx, studio, r, x.isForeign(r))
+		}}
+	}
+	var output pipeline.Output
+	if dataset.Exists(filepath.Join(m.Dir, "passes")) {
+		output.Passes = []pipeline.Pass{pipeline.IDs}
+	}
+	_, err := runner.Do(ctx, output, pipeline.Work{Path: m.Dir, Tasks: tasks})
+	if err != nil {
+		return m.result, err
+	}
+
+	x.remasked, x.masked = m.remasked, []idRange{{records[0].id, records[len(records)-1].id}}
+	if m.Count == 0 && m.StartIndex == 0 && !slices.ContainsFunc(records, x.isForeign) {
+		x.masked = rangesOf(x.batches)
+	}
+	m.result.Files, err = x.run(ctx)
+	return m.result, err
+}
+
+// check refuses a twin that other options made.
+func (m *Masking) check(r record) error {
+	p, err := r.load(m.Dir)
+	if err != nil || p.twin == nil {
+		return err
+	}
+	if want := m.twin(p.scene); want == nil || want.Mask.Type != p.twin.Mask.Type || want.Mask.Item != p.twin.Mask.Item {
+		return fmt.Errorf("%s was made with other settings; pass --overwrite to replace the twins", filepath.Join(m.Dir, r.twinAnnotation()))
+	}
+	return nil
+}
+
+func (m *Masking) mask(ctx context.Context, studio *pipeline.Studio, r record, foreign bool) error {
+	scene, err := r.loadScene(m.Dir)
+	if err != nil {
+		return err
+	}
+	annotation := filepath.Join(m.Dir, r.twinAnnotation())
+	twin, exists := m.twin(scene), dataset.Exists(annotation)
+	switch {
+	case exists && !m.Overwrite:
+		m.count(&m.result.Kept, r, false)
+		return redraw(ctx, studio, annotation, false)
+	case twin == nil:
+		m.count(&m.result.Skipped, r, false)
+		return nil
+	case exists:
+		// An interruption must not leave the new picture beside the old annotation.
+		if err := os.Remove(annotation); err != nil {
+			return err
+		}
+	}
+	shot := pipeline.Shot{Job: jobOf(twin), Path: filepath.Join(m.Dir, imagePath(twin))}
+	twin.Mask.ChangedPixels = scene.ChangedPixels(twin.Mask)
+	if _, err := studio.Shoot(ctx, shot); err != nil {
+		return err
+	}
+	if foreign {
+		if err := retouch(ctx, studio, m.Dir, pair{scene, twin}); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	m.count(&m.result.Made, r, exists)
+	return save(m.Dir, r.twinAnnotation(), twin)
+}
+
+func (m *Masking) count(tally *int, r record, remasked bool) {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	if *tally++; remasked {
+		m.remasked[r.id] = true
+	}
+}

@@ -1,0 +1,97 @@
+package shapes
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/sightline/sightline/gpu/frame"
+	"github.com/sightline/sightline/internal/dataset"
+	"github.com/sightline/sightline/internal/pipeline"
+	"github.com/sightline/sightline/scene/shapes"
+)
+
+// Render draws the missing pictures of a dataset, of its masked/ folder or of one annotation.
+func (Kind) Render(path string, options pipeline.RenderOptions) ([]pipeline.Task, error) {
+	files, err := annotationsUnder(path)
+	if err != nil {
+		return nil, err
+	} else if len(files) == 0 {
+		return nil, fmt.Errorf("%s has no annotation to draw", path)
+	}
+	tasks := make([]pipeline.Task, len(files))
+	for i, file := range files {
+		id, _ := idOf(strings.Replace(filepath.Base(file), "_masked", "", 1))
+		tasks[i] = pipeline.Task{Index: id, Run: func(ctx context.Context, studio *pipeline.Studio) error {
+			return redraw(ctx, studio, file, options.Overwrite)
+		}}
+	}
+	return tasks, nil
+}
+
+func annotationsUnder(path string) (files []string, err error) {
+	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+		return []string{path}, err
+	}
+	for _, dir := range []string{path, filepath.Join(path, annotationsDir), filepath.Join(path, maskedDir, annotationsDir)} {
+		entries, err := os.ReadDir(dir)
+		if err != nil && !os.IsNotExist(err) {
+			return nil, err
+		}
+		for _, entry := range entries {
+			if _, ok := idOf(strings.Replace(entry.Name(), "_masked", "", 1)); ok {
+				files = append(files, filepath.Join(dir, entry.Name()))
+			}
+		}
+	}
+	return files, nil
+}
+
+// redraw puts an annotation's picture in the images folder beside its own.
+func redraw(ctx context.Context, studio *pipeline.Studio, file string, overwrite bool) error {
+	s, err := shapes.Load(file)
+	if err != nil {
+		return err
+	}
+	output := studio.Output
+	if err := checkPasses(output); err != nil {
+		return err
+	} else if output.Width != 0 && (output.Width != s.Width || output.Height != s.Height) {
+		return fmt.Errorf("%s gives positions in a %dx%d picture, so --size cannot change it; `sightline generate shapes --size` makes other sizes",
+			file, s.Width, s.Height)
+	} else if output.JPEG && strings.EqualFold(filepath.Ext(s.Filename), ".png") {
+		return fmt.Errorf("%s names the picture %s, so --format cannot change it", file, s.Filename)
+	}
+	picture := filepath.Join(filepath.Dir(file), "..", "images", s.Filename)
+	missing := func(file string) bool { return !dataset.Exists(file) }
+	if overwrite || slices.ContainsFunc(output.Files(picture, false), missing) {
+		_, err = studio.Shoot(ctx, pipeline.Shot{Job: jobOf(s), Path: picture, KeepExisting: !overwrite})
+	}
+	return err
+}
+
+// Jobs returns the job of a sample's picture and then, if it has a twin, the twin's.
+func (Kind) Jobs(dir string, sample *dataset.Sample) ([]frame.Job, error) {
+	r := recordOf(sample.Index)
+	if !dataset.Exists(filepath.Join(dir, r.annotation())) { // another tool may spell the name differently
+		records, err := list(dir)
+		if err != nil {
+			return nil, err
+		}
+		if start, end := (idRange{r.id, r.id}).of(records); start < end {
+			r = records[start]
+		}
+	}
+	p, err := r.load(dir)
+	if err != nil {
+		return nil, err
+	}
+	var jobs []frame.Job
+	for _, s := range p.scenes() {
+		jobs = append(jobs, jobOf(s))
+	}
+	return jobs, nil
+}
