@@ -30,6 +30,7 @@ func newRootCommand() *cobra.Command {
 	root.AddCommand(
 		newGenerateCommand(),
 		newRenderCommand(),
+		newMaskCommand(),
 		newQuestionsCommand(),
 		newAuditCommand(),
 	)

@@ -69,7 +69,11 @@ func (g *Generation) Run(ctx context.Context) (Result, error) {
 		return result, err
 	}
 	if result.Files = indexedFiles(g.Dir); result.Files == nil {
-		result.Files, err = rebuildIndex(ctx, g.Kind, g.Dir)
+		indexer, ok := g.Recipe.Generator.(Indexer)
+		if !ok {
+			indexer = g.Kind
+		}
+		result.Files, err = rebuildIndex(ctx, indexer, g.Dir)
 	}
 	return result, err
 }

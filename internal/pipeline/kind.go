@@ -28,6 +28,12 @@ type Kind interface {
 	Index(ctx context.Context, dir string) ([]string, error)
 }
 
+// Indexer is a Kind, or a Generator that stands in for its kind after a run because it knows the
+// samples that it made without reading them.
+type Indexer interface {
+	Index(ctx context.Context, dir string) ([]string, error)
+}
+
 // Extras is a Kind whose samples can gain files later, as from the mask command. They are removed
 // with a sample that is overwritten.
 type Extras interface {

@@ -26,8 +26,8 @@ func indexedFiles(dir string) []string {
 	return files
 }
 
-func rebuildIndex(ctx context.Context, kind Kind, dir string) ([]string, error) {
-	files, err := kind.Index(ctx, dir)
+func rebuildIndex(ctx context.Context, indexer Indexer, dir string) ([]string, error) {
+	files, err := indexer.Index(ctx, dir)
 	if err != nil || len(files) == 0 || !dataset.Exists(filepath.Join(dir, dataset.BatchFolder)) {
 		return files, err
 	}
