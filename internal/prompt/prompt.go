@@ -1,0 +1,94 @@
+// Package prompt lays out what a model is shown for a question: the dataset's instructions, each
+// picture after its caption, and the question last, so that a scene's questions share a prefix
+// that providers can cache. Every provider and every export gets the same layout.
+package prompt
+
+import (
+	"cmp"
+	"embed"
+	"fmt"
+	"strings"
+
+	"github.com/sightline/sightline/internal/dataset"
+)
+
+//go:embed *.txt
+var instructions embed.FS
+
+// Mode says what stands for the pictures.
+type Mode int
+
+// The modes.
+const (
+	Pictures Mode = iota
+	// TextOnly sends each picture's description.
+	TextOnly
+	// NoImages sends no pictures, captions or descriptions.
+	NoImages
+)
+
+// Part is a piece of a prompt: text, or a picture by its path within the dataset.
+type Part struct {
+	Text, Image string
+}
+
+// Template makes the prompts of one dataset.
+type Template struct {
+	// Instructions open every prompt, unless they are empty.
+	Instructions string
+	Mode         Mode
+}
+
+// For returns the template of a kind of dataset. Kinds without instructions of their own, such as
+// imported benchmarks, get those for counting in a photograph.
+func For(kind string) Template {
+	text, err := instructions.ReadFile(kind + ".txt")
+	if err != nil {
+		text, _ = instructions.ReadFile("counting.txt")
+	}
+	return Template{Instructions: strings.TrimSpace(strings.ReplaceAll(string(text), "\r", ""))}
+}
+
+// Parts returns the prompt for a question.
+func (t Template) Parts(sample *dataset.Sample, item *dataset.Item) []Part {
+	images := make([]dataset.Image, len(item.Images))
+	for i, index := range item.Images {
+		images[i] = sample.Images[index]
+	}
+	return t.layOut(images, item.Text)
+}
+
+// MaskedParts is Parts with the sample's twin in place of its picture.
+func (t Template) MaskedParts(sample *dataset.Sample, item *dataset.Item) []Part {
+	return t.layOut([]dataset.Image{sample.Twin.Image}, item.Text)
+}
+
+func (t Template) layOut(images []dataset.Image, question string) []Part {
+	var parts []Part
+	say := func(text string) {
+		if text != "" {
+			parts = append(parts, Part{Text: text})
+		}
+	}
+	say(t.Instructions)
+	if t.Mode == NoImages {
+		images = nil
+	} else if t.Mode == TextOnly {
+		say("You get no pictures. A description of what each one shows stands in its place. " +
+			"A list of objects with percentages runs from left to right, and gives each object's share of the picture.")
+	}
+	for i, image := range images {
+		if len(images) > 1 {
+			say(strings.TrimSpace(fmt.Sprintf("Image %d: %s", i+1, image.Caption)))
+		} else {
+			say(image.Caption)
+		}
+		if t.Mode == TextOnly {
+			say(cmp.Or(image.Description, "No object is in view."))
+		} else {
+			parts = append(parts, Part{Image: image.Path})
+		}
+	}
+	say(question)
+	return parts
+}

@@ -1,0 +1,60 @@
+package score
+
+import (
+	"maps"
+	"math"
+	"path/filepath"
+	"slices"
+
+	"github.com/sightline/sightline/internal/stats"
+)
+
+// Benchmarks is the model-by-benchmark table.
+type Benchmarks struct {
+	// Names are the columns: the datasets' folders, by their last part where that tells them apart.
+	Names []string
+	Rows  []BenchmarkRow
+}
+
+// BenchmarkRow is a model's accuracy on each benchmark. N is 0 where it has no replies.
+type BenchmarkRow struct {
+	Model    string
+	Accuracy []stats.Estimate
+	// Average weighs the benchmarks equally. Unless the model has replies on all of them it is NaN,
+	// since it could not be compared with another model's.
+	Average stats.Estimate
+}
+
+// Compare makes the table from each folder's Scores.
+func Compare(dirs []string, scores [][]Score) Benchmarks {
+	missing := stats.Estimate{Value: math.NaN(), Low: math.NaN(), High: math.NaN()}
+	byModel := map[string][]stats.Estimate{}
+	for i := range dirs {
+		for _, s := range scores[i] {
+			if s.Type != All {
+				continue
+			}
+			if byModel[s.Model] == nil {
+				byModel[s.Model] = slices.Repeat([]stats.Estimate{missing}, len(dirs))
+			}
+			byModel[s.Model][i] = s.Accuracy
+		}
+	}
+	table := Benchmarks{Names: shortNames(dirs)}
+	for _, model := range slices.Sorted(maps.Keys(byModel)) {
+		table.Rows = append(table.Rows, BenchmarkRow{model, byModel[model], stats.Average(byModel[model])})
+	}
+	return table
+}
+
+func shortNames(dirs []string) []string {
+	var names []string
+	for _, dir := range dirs {
+		name := filepath.Base(dir)
+		if slices.Contains(names, name) {
+			return dirs
+		}
+		names = append(names, name)
+	}
+	return names
+}

@@ -1,0 +1,158 @@
+package score
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/sightline/sightline/internal/dataset"
+	"github.com/sightline/sightline/internal/replies"
+	"github.com/sightline/sightline/internal/textfile"
+)
+
+// formulaStarts are the characters with which a spreadsheet takes a cell for a formula.
+const formulaStarts = "=+-@"
+
+var lineEndings = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\x00", "")
+
+// escape returns a reply as a cell that spreadsheets show and do not run, and that reads back the same.
+func escape(reply string) string {
+	reply = strings.TrimSpace(lineEndings.Replace(reply))
+	if reply != "" && strings.ContainsAny(reply[:1], formulaStarts) {
+		return "'" + reply
+	}
+	return reply
+}
+
+func unescape(cell string) string {
+	if len(cell) > 1 && cell[0] == '\'' && strings.ContainsAny(cell[1:2], formulaStarts) {
+		return cell[1:]
+	}
+	return cell
+}
+
+// isCopy reports whether a cell holds a reply that is also in the reply files.
+func isCopy(cell, name, question string, records []replies.Record) bool {
+	return slices.ContainsFunc(records, func(r replies.Record) bool {
+		return r.Name == name && r.Question == question && r.Error == "" && escape(r.Reply) == cell
+	})
+}
+
+// CopyToColumns brings the model columns of a trajectory dataset's question files up to date with
+// its reply files. It does nothing to other kinds, and touches only files that change.
+func CopyToColumns(ctx context.Context, dir string, reader dataset.Reader) (err error) {
+	if reader.Name() != trajectory || !dataset.Exists(filepath.Join(dir, replies.Folder)) {
+		return nil
+	}
+	unlock, err := dataset.Lock(dir)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	index, err := replies.Open(dir)
+	if err != nil {
+		return err
+	}
+	c := copier{dir: dir, names: index.Names()}
+	defer func() { err = errors.Join(err, c.close()) }()
+	for sample, err := range reader.Samples(dir) {
+		if err != nil {
+			continue // whoever grades or asks this sample reports it
+		}
+		records, err := index.Of(sample.Name)
+		if err == nil && len(records) > 0 {
+			err = c.copy(sample, records)
+		}
+		if err = errors.Join(err, context.Cause(ctx)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+type copier struct {
+	dir   string
+	names []string
+	// rescued receives what others wrote in the cells that are replaced. It is nil until needed.
+	rescued *replies.Log
+}
+
+type change struct{ question, name, cell string }
+
+func (c *copier) copy(sample *dataset.Sample, records []replies.Record) error {
+	subjects := replies.SubjectsOf(sample)
+	changes := map[string][]change{}
+	for i := range sample.Questions {
+		item := &sample.Questions[i]
+		subject := subjects.Of(item, false)
+		for _, name := range c.names {
+			have, want := item.Replies[name], ""
+			if r := replies.Current(records, name, subject); r != nil && r.Error == "" {
+				want = escape(r.Reply)
+			}
+			foreign := have != "" && !isCopy(have, name, item.Text, records)
+			if have == want || foreign && want == "" {
+				continue
+			}
+			if foreign {
+				err := c.rescue(replies.Record{Name: name, Sample: sample.Name, ID: item.ID, Question: item.Text, Subject: subject, Reply: unescape(have)})
+				if err != nil {
+					return err
+				}
+			}
+			changes[item.File] = append(changes[item.File], change{item.Text, name, want})
+		}
+	}
+	for file, list := range changes {
+		if err := rewrite(filepath.Join(c.dir, file), list); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *copier) rescue(r replies.Record) (err error) {
+	if c.rescued == nil {
+		if c.rescued, err = replies.Create(c.dir, "replaced-cells"); err != nil {
+			return err
+		}
+	}
+	return errors.Join(c.rescued.Append(r), c.rescued.Sync())
+}
+
+func (c *copier) close() (err error) {
+	if c.rescued != nil {
+		_, err = c.rescued.Close()
+	}
+	return err
+}
+
+func rewrite(path string, changes []change) error {
+	table, err := textfile.ReadCSV(path, "question", "answer")
+	if err != nil {
+		return err
+	}
+	asks := table.Column("question")
+	for _, c := range changes {
+		column := slices.Index(table.Header, c.name)
+		if column < 0 {
+			column, table.Header = len(table.Header), append(table.Header, c.name)
+			for i := range table.Rows {
+				table.Rows[i].Cells = append(table.Rows[i].Cells, "")
+			}
+		}
+		for _, row := range table.Rows {
+			if textfile.Fold(row.Cells[asks]) == textfile.Fold(c.question) {
+				row.Cells[column] = c.cell
+			}
+		}
+	}
+	return writeCSV(path, table.Header, func(add func(...string)) error {
+		for _, row := range table.Rows {
+			add(row.Cells...)
+		}
+		return nil
+	})
+}

@@ -1,0 +1,176 @@
+package score
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/sightline/sightline/internal/grade"
+	"github.com/sightline/sightline/internal/stats"
+)
+
+// All is the type of the rows that cover every type of question.
+const All = "all"
+
+// Score is a model's showing on one type of question.
+type Score struct {
+	Model, Type string
+	// Failed requests are in no other figure. Unparsed replies count as wrong in Accuracy, whose N
+	// is the number of replies, and are left out of Parsed.
+	Correct, Unparsed, Failed int
+	Accuracy, Parsed          stats.Estimate
+	// Chance is NaN if any of the questions is an open count.
+	Chance float64
+}
+
+// Normalize rescales an accuracy so that chance is 0 and a perfect score 1.
+func (s Score) Normalize(accuracy stats.Estimate) stats.Estimate {
+	return accuracy.Map(func(v float64) float64 { return (v - s.Chance) / (1 - s.Chance) })
+}
+
+// MaskEffect is what masking does to a model, over the questions that it answered both ways.
+type MaskEffect struct {
+	Model, Type string
+	// Mask is "object", "relation" or All. Questions about the masked relation itself are also split
+	// into "arrow removed" and "no arrow".
+	Mask string
+	// Drop is Unmasked minus Masked. Retain is the masked accuracy where the unmasked answer was
+	// right, and Fix where it was wrong.
+	Unmasked, Masked, Drop, Retain, Fix stats.Estimate
+}
+
+// Tally sums up scenes. The zero value is ready to use.
+type Tally struct {
+	plain, masked map[cell]*counter
+	effects       map[cell]*effect
+}
+
+type cell struct{ model, kind, mask string }
+
+type counter struct {
+	accuracy, parsed stats.Rate
+	unparsed, failed int
+	chance           float64
+}
+
+type effect struct {
+	unmasked, masked, retain, fix stats.Rate
+	drop                          stats.Mean
+}
+
+// Add counts a scene.
+func (t *Tally) Add(scene *Scene) {
+	for _, q := range scene.Graded {
+		for _, r := range q.Results {
+			for _, kind := range []string{q.Type, All} {
+				count(&t.plain, cell{r.Model, kind, ""}, scene.Name, q.Chance, r.Outcome)
+				count(&t.masked, cell{r.Model, kind, ""}, scene.Name, q.Chance, r.Masked)
+				if !r.Graded() || !r.Masked.Graded() {
+					continue
+				}
+				for _, mask := range masksOf(scene, kind) {
+					entry(&t.effects, cell{r.Model, kind, mask}).add(scene.Name, r.Right(), r.Masked.Right())
+				}
+			}
+		}
+	}
+}
+
+func masksOf(scene *Scene, kind string) []string {
+	switch {
+	case kind != "masked_relation":
+		return []string{All, scene.Twin.Mask}
+	case scene.Twin.ArrowRemoved:
+		return []string{All, "arrow removed"}
+	}
+	return []string{All, "no arrow"}
+}
+
+func entry[T any](cells *map[cell]*T, key cell) *T {
+	if *cells == nil {
+		*cells = map[cell]*T{}
+	}
+	if (*cells)[key] == nil {
+		(*cells)[key] = new(T)
+	}
+	return (*cells)[key]
+}
+
+func count(cells *map[cell]*counter, key cell, scene string, chance float64, o Outcome) {
+	if o == (Outcome{}) {
+		return
+	}
+	c := entry(cells, key)
+	switch o.Verdict {
+	case "":
+		c.failed++
+		return
+	case grade.Review:
+		c.unparsed++
+	default:
+		c.parsed.Add(scene, o.Right())
+	}
+	c.accuracy.Add(scene, o.Right())
+	c.chance += cmp.Or(chance, math.NaN())
+}
+
+func (e *effect) add(scene string, unmasked, masked bool) {
+	e.unmasked.Add(scene, unmasked)
+	e.masked.Add(scene, masked)
+	change := 0.0
+	if unmasked {
+		e.retain.Add(scene, masked)
+		change++
+	} else {
+		e.fix.Add(scene, masked)
+	}
+	if masked {
+		change--
+	}
+	e.drop.Add(scene, change)
+}
+
+// Scores returns a row for each model and type, each model's ending with All.
+func (t *Tally) Scores() []Score { return scores(t.plain) }
+
+// MaskedScores is Scores for the masked twins.
+func (t *Tally) MaskedScores() []Score { return scores(t.masked) }
+
+func scores(cells map[cell]*counter) []Score {
+	var rows []Score
+	for _, key := range sorted(cells) {
+		c := cells[key]
+		accuracy := c.accuracy.Estimate()
+		rows = append(rows, Score{
+			Model: key.model, Type: key.kind, Correct: c.accuracy.Hits(), Unparsed: c.unparsed, Failed: c.failed,
+			Accuracy: accuracy, Parsed: c.parsed.Estimate(), Chance: c.chance / float64(accuracy.N),
+		})
+	}
+	return rows
+}
+
+// MaskEffects returns a row for each model, type and kind of mask.
+func (t *Tally) MaskEffects() []MaskEffect {
+	var rows []MaskEffect
+	for _, key := range sorted(t.effects) {
+		e := t.effects[key]
+		rows = append(rows, MaskEffect{
+			Model: key.model, Type: key.kind, Mask: key.mask, Unmasked: e.unmasked.Estimate(), Masked: e.masked.Estimate(),
+			Drop: e.drop.Estimate(), Retain: e.retain.Estimate(), Fix: e.fix.Estimate(),
+		})
+	}
+	return rows
+}
+
+func sorted[T any](cells map[cell]T) []cell {
+	allLast := func(name string) string {
+		if name == All {
+			return "\xff"
+		}
+		return name
+	}
+	return slices.SortedFunc(maps.Keys(cells), func(a, b cell) int {
+		return cmp.Or(cmp.Compare(a.model, b.model), cmp.Compare(allLast(a.kind), allLast(b.kind)), cmp.Compare(allLast(a.mask), allLast(b.mask)))
+	})
+}

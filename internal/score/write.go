@@ -1,0 +1,175 @@
+package score
+
+import (
+	"context"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"github.com/sightline/sightline/annotate"
+	"github.com/sightline/sightline/internal/dataset"
+	"github.com/sightline/sightline/internal/stats"
+)
+
+// ErrNoReplies says that there is nothing to grade.
+var ErrNoReplies = errors.New("no replies to grade")
+
+// Summary is what Write found and wrote.
+type Summary struct {
+	Scores      []Score
+	MaskEffects []MaskEffect
+	// Stale lists the names whose replies are all to questions that the dataset no longer has.
+	Stale []string
+	Files []string
+}
+
+// Write grades every reply, and saves the scores and the kind's own result file in the dataset. A
+// sample that cannot be read stops it, since scores that silently lacked it would mislead.
+func (d *Dataset) Write(ctx context.Context) (*Summary, error) {
+	var tally Tally
+	for scene, err := range d.Scenes(ctx) {
+		if err != nil {
+			return nil, err
+		}
+		tally.Add(scene)
+	}
+	s := &Summary{Scores: tally.Scores(), MaskEffects: tally.MaskEffects()}
+	masked := tally.MaskedScores()
+	var models []string
+	for _, score := range s.Scores {
+		if score.Type == All {
+			models = append(models, score.Model)
+		}
+	}
+	s.Stale = slices.DeleteFunc(d.index.Names(), func(name string) bool { return slices.Contains(models, name) })
+
+	var errs []error
+	write := func(name string, header []string, rows func(add func(...string)) error) {
+		s.Files = append(s.Files, filepath.Join(d.Dir, name))
+		errs = append(errs, writeCSV(filepath.Join(d.Dir, name), header, rows))
+	}
+	// The aggregate describes the questions too, so it is of use before any is asked.
+	if d.reader.Name() == trajectory {
+		write(AggregateFile, aggregateHeader(models), d.eachQuestion(ctx, func(scene *Scene, q Question, add func(...string)) {
+			add(aggregateRow(scene, q, models)...)
+		}))
+	} else if len(models) == 0 {
+		return s, fmt.Errorf("%s: %w; ask a model first, as with: sightline eval %[1]s --model baseline:random", d.Dir, ErrNoReplies)
+	}
+	if d.reader.Name() == "shapes" {
+		write("evaluation_results.csv", shapesHeader, d.eachQuestion(ctx, shapesRows))
+	}
+	write("scores.csv", scoresHeader, scoreRows(s.Scores))
+	if len(masked) > 0 {
+		write("scores_masked.csv", scoresHeader, scoreRows(masked))
+		write("mask_effects.csv", effectsHeader(), effectRows(s.MaskEffects))
+	}
+	return s, errors.Join(errs...)
+}
+
+func (d *Dataset) eachQuestion(ctx context.Context, rows func(*Scene, Question, func(...string))) func(func(...string)) error {
+	return func(add func(...string)) error {
+		for scene, err := range d.Scenes(ctx) {
+			if err != nil {
+				return err
+			}
+			for _, q := range scene.Graded {
+				rows(scene, q, add)
+			}
+		}
+		return nil
+	}
+}
+
+var scoresHeader = []string{"model", "question_type", "n", "correct", "unparsed", "failed", "accuracy", "ci_low", "ci_high", "chance", "normalized"}
+
+func scoreRows(scores []Score) func(func(...string)) error {
+	return func(add func(...string)) error {
+		for _, s := range scores {
+			a := s.Accuracy
+			add(escape(s.Model), s.Type, strconv.Itoa(a.N), strconv.Itoa(s.Correct), strconv.Itoa(s.Unparsed), strconv.Itoa(s.Failed),
+				decimal(a.Value), decimal(a.Low), decimal(a.High), decimal(s.Chance), decimal(s.Normalize(a).Value))
+		}
+		return nil
+	}
+}
+
+var shapesHeader = []string{
+	"image_filename", "query_type", "question", "ground_truth", "prediction", "evaluation",
+	"ground_truth_masked", "prediction_masked", "evaluation_masked", "model",
+}
+
+func shapesRows(scene *Scene, q Question, add func(...string)) {
+	evaluation := func(o Outcome) string {
+		switch {
+		case !o.Graded():
+			return ""
+		case o.Right():
+			return "correct"
+		}
+		return "incorrect"
+	}
+	for _, r := range q.Results {
+		add(path.Base(scene.Images[0].Path), q.Type, q.Text, q.Answer, escape(r.Reply), evaluation(r.Outcome),
+			q.MaskedAnswer, escape(r.Masked.Reply), evaluation(r.Masked), r.Model)
+	}
+}
+
+func effectsHeader() []string {
+	header := []string{"model", "question_type", "mask"}
+	for _, figure := range []string{"unmasked", "masked", "drop", "retain", "fix"} {
+		header = append(header, figure, figure+"_low", figure+"_high", figure+"_n")
+	}
+	return header
+}
+
+func effectRows(effects []MaskEffect) func(func(...string)) error {
+	return func(add func(...string)) error {
+		for _, e := range effects {
+			row := []string{e.Model, e.Type, e.Mask}
+			for _, f := range []stats.Estimate{e.Unmasked, e.Masked, e.Drop, e.Retain, e.Fix} {
+				row = append(row, decimal(f.Value), decimal(f.Low), decimal(f.High), strconv.Itoa(f.N))
+			}
+			add(row...)
+		}
+		return nil
+	}
+}
+
+// Write saves the table with a row for each model and benchmark, and one for each model's average.
+func (b Benchmarks) Write(path string) error {
+	return writeCSV(path, []string{"model", "benchmark", "n", "accuracy", "ci_low", "ci_high"}, func(add func(...string)) error {
+		names := append(slices.Clone(b.Names), "average")
+		for _, row := range b.Rows {
+			for i, e := range append(slices.Clone(row.Accuracy), row.Average) {
+				add(escape(row.Model), names[i], strconv.Itoa(e.N), decimal(e.Value), decimal(e.Low), decimal(e.High))
+			}
+		}
+		return nil
+	})
+}
+
+// decimal writes a figure that does not exist as an empty cell.
+func decimal(v float64) string {
+	if math.IsNaN(v) {
+		return ""
+	}
+	return strconv.FormatFloat(annotate.Round(v, 6), 'f', -1, 64)
+}
+
+func writeCSV(path string, header []string, rows func(add func(...string)) error) error {
+	return dataset.WriteStream(path, func(w io.Writer) error {
+		out := csv.NewWriter(w)
+		add := func(cells ...string) { _ = out.Write(cells) } // a failure stays, and Error reports it
+		add(header...)
+		err := rows(add)
+		out.Flush()
+		return errors.Join(err, out.Error())
+	})
+}
