@@ -3,7 +3,9 @@ package gpu
 
 import (
 	"errors"
+	"runtime"
 
+	"github.com/sightline/sightline/gpu/cpu"
 	"github.com/sightline/sightline/gpu/frame"
 )
 
@@ -48,6 +50,18 @@ type Info struct {
 }
 
 // Open returns the renderer that the options ask for.
-func Open(Options) (Renderer, error) {
-	return nil, errors.New("this build has no backend")
+func Open(options Options) (Renderer, error) {
+	if options.Backend == GL {
+		return nil, errors.New("this build has no OpenGL backend")
+	}
+	r, err := cpu.New()
+	return cpuRenderer{r}, err
 }
+
+type cpuRenderer struct{ *cpu.Renderer }
+
+func (r cpuRenderer) Info() Info {
+	return Info{Backend: CPU, Device: r.Device(), InFlight: runtime.GOMAXPROCS(0)}
+}
+
+func (cpuRenderer) Close() error { return nil }

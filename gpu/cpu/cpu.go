@@ -1,0 +1,85 @@
+// Package cpu renders without OpenGL. Each shader has a twin here, with the same file and function
+// names.
+//
+// The arithmetic is in kernels: plain Go for one sample, marked //vectorize:kernel. They are the
+// portable path as they stand, and go generate compiles them to AVX2 and AVX-512, which give the
+// same bytes.
+package cpu
+
+//go:generate go run ./internal/vectorize ../internal/stage
+
+import (
+	"fmt"
+	"os"
+	"runtime"
+	"slices"
+	"sync"
+
+	"github.com/sightline/sightline/gpu/frame"
+	"github.com/sightline/sightline/gpu/internal/stage"
+)
+
+// path is a way to run the kernels.
+type path struct {
+	name string
+	*kernels
+}
+
+// Renderer draws each frame on the calling goroutine, so concurrent calls use as many cores.
+type Renderer struct {
+	path path
+	mu   sync.Mutex
+	idle []*worker
+}
+
+// New returns a renderer on the widest vectors that the processor has, or on the path that the
+// environment variable SIGHTLINE_VECTOR names: avx512, avx2 or portable.
+func New() (*Renderer, error) {
+	paths := append(vectorPaths(), path{"portable", &kernelsPortable})
+	name := os.Getenv("SIGHTLINE_VECTOR")
+	i := slices.IndexFunc(paths, func(p path) bool { return name == "" || p.name == name })
+	if i < 0 {
+		return nil, fmt.Errorf("SIGHTLINE_VECTOR is %q, which is unknown or which this processor lacks; unset it to use %s", name, paths[0].name)
+	}
+	return &Renderer{path: paths[i]}, nil
+}
+
+// Device names the architecture and the vector path, such as "amd64 avx2".
+func (r *Renderer) Device() string { return runtime.GOARCH + " " + r.path.name }
+
+// Render fills into. It is safe for concurrent use.
+func (r *Renderer) Render(job frame.Job, into *frame.Frame) error {
+	w := r.hire()
+	defer r.dismiss(w)
+	if err := w.stage.Set(job); err != nil {
+		return err
+	}
+	w.begin(into)
+	if job.Canvas != nil {
+		w.renderCanvas()
+	} else {
+		w.renderWorld(into)
+	}
+	w.pack(into)
+	stage.Report(w.tallies, into)
+	return nil
+}
+
+func (r *Renderer) hire() *worker {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if last := len(r.idle) - 1; last >= 0 {
+		w := r.idle[last]
+		r.idle = r.idle[:last]
+		return w
+	}
+	w := &worker{kernels: r.path.kernels, corner: newCorner()}
+	w.samples.blur, w.mirrored.blur = 1, reflectionBlur
+	return w
+}
+
+func (r *Renderer) dismiss(w *worker) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.idle = append(r.idle, w)
+}

@@ -1,0 +1,175 @@
+package main
+
+import (
+	"math"
+	"slices"
+
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// target is an instruction set.
+type target struct {
+	name             string
+	bytes, registers int
+	spec             reg.Spec
+}
+
+var targets = []target{{"AVX2", 32, 16, reg.S256}, {"AVX512", 64, 32, reg.S512}}
+
+// Fixed uses of the general registers.
+var (
+	laneOffset = reg.RAX // bytes
+	laneEnd    = reg.RCX
+	spillArea  = reg.RDX
+	bases      = []reg.Register{reg.RBX, reg.RSI, reg.RDI, reg.R8, reg.R9, reg.R10, reg.R11, reg.R12, reg.R13}
+)
+
+// assembler writes one kernel for one target. It allocates vector registers itself, because avo's
+// allocator cannot spill.
+type assembler struct {
+	*build.Context
+	target
+	constant func(bits uint32) operand.Mem
+	held     []*node         // by register
+	slots    map[*node]int   // places in the spill area
+	uses     map[*node][]int // the positions still to come at which a node is read
+}
+
+func (a *assembler) kernel(k kernel) {
+	a.slots = map[*node]int{}
+	for i, name := range k.params {
+		a.Load(a.Param(name), bases[i])
+	}
+	for i, header := range k.graph.slices {
+		a.MOVQ(a.memory(header), bases[len(k.params)+i])
+	}
+	a.Load(a.Param("n"), laneEnd)
+	a.SHLQ(operand.U8(2), laneEnd)
+	a.XORQ(laneOffset, laneOffset)
+	a.LEAQ(operand.NewStackAddr(a.bytes-1), spillArea)
+	a.ANDQ(operand.I8(-a.bytes), spillArea)
+
+	var before, loop []*node
+	for _, n := range k.graph.live() {
+		if n.varying {
+			loop = append(loop, n)
+		} else if !isScalar(n) {
+			before = append(before, n)
+		}
+	}
+	a.sequence(before, loop)
+	a.JMP(operand.LabelRef("test"))
+	a.Label("loop")
+	a.sequence(loop, nil)
+	a.Label("next")
+	a.ADDQ(operand.U8(a.bytes), laneOffset)
+	a.Label("test")
+	a.CMPQ(laneOffset, laneEnd)
+	a.JL(operand.LabelRef("loop"))
+	a.VZEROUPPER()
+	a.RET()
+	a.AllocLocal((len(a.slots) + 1) * a.bytes)
+}
+
+// isScalar reports whether a node is one word in memory, which is cheaper to fetch again than to spill.
+func isScalar(n *node) bool { return n.op == opConstant || n.op == opLoad && !n.varying }
+
+// sequence emits nodes, and leaves in the spill area those that the later ones read.
+func (a *assembler) sequence(nodes, later []*node) {
+	a.held, a.uses = make([]*node, a.registers), map[*node][]int{}
+	for position, n := range slices.Concat(nodes, later) {
+		for _, arg := range n.args {
+			a.uses[arg] = append(a.uses[arg], position)
+		}
+	}
+	for _, n := range nodes {
+		a.emit(n)
+	}
+	for r := range a.held {
+		a.evict(r)
+	}
+}
+
+func (a *assembler) register(r int) reg.Register {
+	return reg.FamilyOfKind(reg.KindVector).Lookup(reg.Index(r), a.spec)
+}
+
+func (a *assembler) memory(at address) operand.Mem {
+	m := operand.Mem{Base: bases[at.base], Disp: at.offset}
+	if at.lane {
+		m = m.Idx(laneOffset, 1)
+	}
+	return m
+}
+
+func (a *assembler) slot(n *node) operand.Mem {
+	return operand.Mem{Base: spillArea, Disp: a.slots[n] * a.bytes}
+}
+
+// evict empties a register, and saves its value if that is still needed.
+func (a *assembler) evict(r int) {
+	n := a.held[r]
+	if _, saved := a.slots[n]; n != nil && !saved && !isScalar(n) && len(a.uses[n]) > 0 {
+		a.slots[n] = len(a.slots)
+		a.VMOVUPS(a.register(r), a.slot(n))
+	}
+	a.held[r] = nil
+}
+
+// claim gives n the register whose value is needed last. The operands of the current node are
+// needed first, so they stay.
+func (a *assembler) claim(n *node) reg.Register {
+	best, latest := 0, -1
+	for r, held := range a.held {
+		next := math.MaxInt
+		if held != nil && len(a.uses[held]) > 0 {
+			next = a.uses[held][0]
+		}
+		if next > latest {
+			best, latest = r, next
+		}
+	}
+	a.evict(best)
+	a.held[best] = n
+	return a.register(best)
+}
+
+// fetch returns a register that holds n.
+func (a *assembler) fetch(n *node) reg.Register {
+	if r := slices.Index(a.held, n); r >= 0 {
+		return a.register(r)
+	}
+	r := a.claim(n)
+	switch {
+	case n.op == opConstant:
+		a.VBROADCASTSS(a.constant(n.imm), r)
+	case isScalar(n):
+		a.VBROADCASTSS(a.memory(n.at), r)
+	default:
+		a.VMOVUPS(a.slot(n), r)
+	}
+	return r
+}
+
+func (a *assembler) emit(n *node) {
+	var in []operand.Op
+	args := slices.DeleteFunc(slices.Clone(n.args[:]), func(arg *node) bool { return arg == nil })
+	for _, arg := range args {
+		in = append(in, a.fetch(arg))
+	}
+	for _, arg := range args {
+		a.uses[arg] = a.uses[arg][1:]
+	}
+	switch n.op {
+	case opStore:
+		a.VMOVUPS(in[0], a.memory(n.at))
+	case opSkip:
+		a.skip(in[0])
+	case opLoad:
+		a.VMOVUPS(a.memory(n.at), a.claim(n))
+	default:
+		a.compute(n, in, a.claim(n))
+	}
+}

@@ -1,0 +1,138 @@
+package main
+
+import "slices"
+
+// op is an operation on vectors. Most are named for their instruction.
+type op string
+
+// The operations that are not simply one instruction with two sources. A condition is a vector
+// with all bits set in its true lanes.
+const (
+	opConstant op = "constant" // imm in every lane
+	opLoad     op = "load"     // from at
+	opStore    op = "store"    // args[0] to at
+	opSkip     op = "skip"     // on to the next vector, if args[0] is false in all lanes
+	opSelect   op = "select"   // args[0] ? args[1] : args[2]
+	opCompare  op = "VCMPPS"   // imm is the predicate
+	opEqual    op = "VPCMPEQD"
+	opGreater  op = "VPCMPGTD"
+	opAnd      op = "VANDPS"
+	opOr       op = "VORPS"
+	opXor      op = "VXORPS"
+	opFloor    op = "floor"
+)
+
+// address is a place in memory: an offset from one of the graph's bases, plus 4 bytes a lane if lane.
+type address struct {
+	base, offset int
+	lane         bool
+}
+
+// node is one operation and its result.
+type node struct {
+	op   op
+	args [3]*node
+	imm  uint32
+	at   address
+	// varying says that the result differs between lanes. Other nodes are computed before the loop.
+	varying bool
+}
+
+// graph is a kernel as straight-line code, with common subexpressions shared.
+type graph struct {
+	nodes []*node
+	known map[node]*node
+	// memory holds what was last stored at an address.
+	memory map[address]*node
+	// The first bases are the kernel's params. Each further one is the slice found at an address.
+	params int
+	slices []address
+}
+
+func (g *graph) add(n node) *node {
+	n.varying = n.at.lane || n.op == opSkip || slices.ContainsFunc(n.args[:], func(a *node) bool { return a != nil && a.varying })
+	if g.known[n] == nil || n.op == opStore {
+		g.known[n] = &n
+		g.nodes = append(g.nodes, &n)
+	}
+	return g.known[n]
+}
+
+func (g *graph) apply(o op, args ...*node) *node {
+	n := node{op: o}
+	copy(n.args[:], args)
+	return g.add(n)
+}
+
+func (g *graph) constant(bits uint32) *node { return g.add(node{op: opConstant, imm: bits}) }
+func (g *graph) yes() *node                 { return g.constant(^uint32(0)) }
+func (g *graph) no() *node                  { return g.constant(0) }
+
+func (g *graph) not(a *node) *node {
+	switch {
+	case a.op == opConstant:
+		return g.constant(^a.imm)
+	case a.op == opXor && a.args[1] == g.yes():
+		return a.args[0]
+	}
+	return g.apply(opXor, a, g.yes())
+}
+
+func (g *graph) and(a, b *node) *node { return g.combine(opAnd, a, b, g.yes(), g.no()) }
+func (g *graph) or(a, b *node) *node  { return g.combine(opOr, a, b, g.no(), g.yes()) }
+
+func (g *graph) combine(o op, a, b, neutral, decisive *node) *node {
+	switch {
+	case a == neutral || b == decisive:
+		return b
+	case b == neutral || a == decisive || a == b:
+		return a
+	}
+	return g.apply(o, a, b)
+}
+
+func (g *graph) choose(condition, yes, no *node) *node {
+	switch {
+	case condition == g.yes() || yes == no:
+		return yes
+	case condition == g.no():
+		return no
+	case condition.op == opXor && condition.args[1] == g.yes():
+		return g.choose(condition.args[0], no, yes)
+	}
+	return g.apply(opSelect, condition, yes, no)
+}
+
+func (g *graph) load(at address) *node {
+	if n := g.memory[at]; n != nil {
+		return n
+	}
+	return g.add(node{op: opLoad, at: at})
+}
+
+func (g *graph) store(at address, value, active *node) {
+	value = g.choose(active, value, g.load(at))
+	g.add(node{op: opStore, args: [3]*node{value}, at: at})
+	g.memory[at] = value
+}
+
+// slice returns the address of the first element of the slice that is stored at header.
+func (g *graph) slice(header address) address {
+	if !slices.Contains(g.slices, header) {
+		g.slices = append(g.slices, header)
+	}
+	return address{base: g.params + slices.Index(g.slices, header)}
+}
+
+// live returns, in order, the nodes that a store or a skip depends on.
+func (g *graph) live() []*node {
+	needed := map[*node]bool{}
+	for _, n := range slices.Backward(g.nodes) {
+		if needed[n] = needed[n] || n.op == opStore || n.op == opSkip; needed[n] {
+			for _, arg := range n.args {
+				needed[arg] = true
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(g.nodes), func(n *node) bool { return !needed[n] })
+}

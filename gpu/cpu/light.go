@@ -1,0 +1,145 @@
+package cpu
+
+import "github.com/sightline/sightline/gpu/internal/stage"
+
+const (
+	// metalDiffuse is the matte share that metals keep, so that their colour can be named whatever
+	// they mirror.
+	metalDiffuse = 0.42
+	// Tone mapping is linear up to the knee.
+	knee = 0.65
+)
+
+func diffuseOf(s *samples, i int) vec3 {
+	return s.albedo.at(i).Scale(mix(1, metalDiffuse, s.metallic[i]))
+}
+
+// reflectance is Schlick's Fresnel term, which roughness keeps from reaching 1.
+func reflectance(s *samples, i int, cosine float32) vec3 {
+	head := max3(s.albedo.at(i).Scale(s.metallic[i]*(1.15-metalDiffuse)), splat(0.035))
+	grazing := 1 - saturate(cosine)
+	grazing *= square(square(grazing))
+	return mix3(head, max3(head, splat(0.7*(1-s.roughness[i]))), grazing).Scale(s.gloss[i])
+}
+
+func hemisphere(view *stage.View, z float32) vec3 { return mix3(view.Below, view.Above, 0.5+0.5*z) }
+
+// ambient starts a sample's colour with the light from all around.
+//
+//vectorize:kernel
+func ambient(view *stage.View, s *samples, i int) {
+	if s.id[i] == stage.SkyID {
+		return
+	}
+	normal, ray := s.normal.at(i), normalize(s.direction.at(i))
+	if view.GroundHalf > 0 {
+		s.open[i] *= 1 - 0.22*(1-normal.Z)/(1+8*abs(s.position.z[i]))
+	}
+	matte := diffuseOf(s, i).Mul(hemisphere(view, normal.Z))
+	shiny := reflectance(s, i, -normal.Dot(ray)).Mul(hemisphere(view, reflect(ray, normal).Z))
+	s.color.set(i, matte.Add(shiny).Scale(s.open[i]).Add(s.albedo.at(i).Scale(s.glow[i])))
+}
+
+// faceLight finds how much of a light would arrive without shadows.
+//
+//vectorize:kernel
+func faceLight(light *stage.Light, s *samples, i int) {
+	toLight := light.Place.Sub(s.position.at(i).Scale(light.Lamp))
+	perDistance := 1 / fmax(length(toLight), fmax(light.Radius*light.Lamp, 1e-3))
+	toLight = toLight.Scale(perDistance)
+	s.toLight.set(i, toLight)
+	s.lightDistance[i] = pick(light.Lamp > 0, 1/perDistance, 1e6)
+	s.spread[i] = light.Radius * perDistance
+	s.lit[i] = pick(s.id[i] == stage.SkyID, 0, fmax(s.normal.at(i).Dot(toLight), 0)*square(perDistance))
+}
+
+// illuminate adds a light with the GGX model, its lobe widened by the light's size.
+//
+//vectorize:kernel
+func illuminate(light *stage.Light, s *samples, i int) {
+	if s.lit[i] <= 0 {
+		return
+	}
+	arriving := light.Color.Scale(s.lit[i])
+	s.color.set(i, s.color.at(i).Add(arriving.Mul(diffuseOf(s, i))))
+	if s.gloss[i] == 0 {
+		return
+	}
+	normal, toEye, toLight := s.normal.at(i), normalize(s.direction.at(i)).Scale(-1), s.toLight.at(i)
+	halfway := normalize(toEye.Add(toLight))
+	alpha := clamp(square(s.roughness[i])+0.5*s.spread[i], 0.03, 1)
+	nl, nv := normal.Dot(toLight), fmax(normal.Dot(toEye), 1e-3)
+	// The distribution times π, over Hammon's fit of the Smith masking term.
+	lobe := square(alpha/(square(normal.Dot(halfway))*(alpha*alpha-1)+1)) * 0.5 / mix(2*nl*nv, nl+nv, alpha)
+	s.color.set(i, s.color.at(i).Add(arriving.Mul(reflectance(s, i, toEye.Dot(halfway))).Scale(fmin(lobe, 60))))
+}
+
+func isMirror(o *stage.Object, s *samples, i int) bool {
+	return s.id[i] == o.ID && s.metallic[i] > stage.MirrorMetallic
+}
+
+// bounce starts the reflected rays of a mirror's samples. The other lanes see only sky.
+//
+//vectorize:kernel
+func bounce(view *stage.View, o *stage.Object, s, mirrored *samples, i int) {
+	mirrored.t[i], mirrored.id[i] = -miss, stage.SkyID
+	if !isMirror(o, s, i) {
+		return
+	}
+	direction := reflect(normalize(s.direction.at(i)), s.normal.at(i))
+	mirrored.rise[i] = direction.Z
+	launch(view, mirrored, i, s.position.at(i).Add(s.normal.at(i).Scale(1e-3)), direction)
+}
+
+// mirror swaps part of the ambient light that a metal reflects for what its reflected ray saw. That
+// is mostly greyed, so that a blue sky does not turn yellow metal green.
+//
+//vectorize:kernel
+func mirror(view *stage.View, o *stage.Object, s, mirrored *samples, i int) {
+	if !isMirror(o, s, i) {
+		return
+	}
+	seen := mirrored.color.at(i)
+	seen = mix3(splat(seen.Dot(v3(0.4, 0.55, 0.4))), seen, 0.4)
+	change := seen.Sub(hemisphere(view, mirrored.rise[i]).Scale(s.open[i]))
+	weight := reflectance(s, i, mirrored.direction.at(i).Dot(s.normal.at(i))).Scale(1 - s.roughness[i])
+	s.color.set(i, s.color.at(i).Add(weight.Mul(change)))
+}
+
+// atmosphere paints the sky, and fades the far ground into it.
+//
+//vectorize:kernel
+func atmosphere(view *stage.View, s *samples, i int) {
+	if s.id[i] > 0 {
+		return
+	}
+	low := 1 - fmax(s.rise[i], 0)
+	sky := mix3(view.Zenith, view.Horizon, square(square(low)))
+	below := fmax(-s.rise[i], 1.25/s.t[i])
+	haze := mix(square(1-ease((below-0.012)*22)), 1, 0.006/(below+0.02))
+	if s.id[i] == stage.GroundID {
+		sky = mix3(s.color.at(i), sky, haze)
+	}
+	s.color.set(i, sky)
+}
+
+// encode returns the 8-bit sRGB value of a linear one, from a fit that is within 0.2 of a step.
+func encode(v float32) uint32 {
+	v = saturate(v)
+	r := sqrt(v)
+	curve := (((-0.30966714*r+0.84301003)*r-0.94503493)*r+1.44795423)*r - 0.03701004
+	return uint32(int32(pick(v < 0.0031308, 12.92*v, curve)*255 + 0.5))
+}
+
+// develop maps a colour to the screen. It scales the channels together, which keeps the hue, and
+// lets only highlights run to white. The high byte is the sample's face.
+//
+//vectorize:kernel
+func develop(s *samples, i int) {
+	color := s.color.at(i)
+	peak := fmax(largest(color), knee)
+	top := 1 - (1-knee)*(1-knee)/(peak+1-2*knee)
+	glare := square(fmax(peak-1.6, 0))
+	color = mix3(color.Scale(top/peak), splat(top), glare/(glare+12))
+	s.packed[i] = encode(color.X) | encode(color.Y)<<8 | encode(color.Z)<<16 | uint32(s.face[i])<<24
+}

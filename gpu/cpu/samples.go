@@ -1,0 +1,56 @@
+package cpu
+
+import "github.com/sightline/sightline/gpu/internal/stage"
+
+const (
+	// lanes is how many samples are shaded together: a tile's pixels, row by row.
+	lanes = stage.Tile * stage.Tile
+	// vectorLanes is the width of the widest vector.
+	vectorLanes = 16
+)
+
+type (
+	floats [lanes]float32
+	ints   [lanes]int32
+	vec3s  struct{ x, y, z floats }
+)
+
+func (v *vec3s) at(i int) vec3 { return v3(v.x[i], v.y[i], v.z[i]) }
+
+func (v *vec3s) set(i int, to vec3) { v.x[i], v.y[i], v.z[i] = to.X, to.Y, to.Z }
+
+// samples is the shaders' struct Sample, with an array for each field. Where a shader loops over
+// objects for one sample, the CPU loops over objects and runs a kernel over all samples.
+type samples struct {
+	x, y floats // the position in the picture
+
+	// The ray, and the nearest thing on it so far.
+	origin, direction vec3s
+	rise              floats // the sine of the elevation that picks the sky's colour
+	t                 floats
+	id                ints
+	met               ints // 1 if the ray meets the object last traced, hidden or not
+	triangle          ints
+
+	position, normal, albedo         vec3s
+	roughness, metallic, gloss, glow floats
+	// face tells surfaces apart, to find edges: see faceOf.
+	face ints
+	// open is the share of the ambient light that arrives.
+	open floats
+
+	// The light being added: where it is, its angular radius, and how much of it arrives.
+	toLight                    vec3s
+	lightDistance, spread, lit floats
+
+	color  vec3s
+	packed [lanes]uint32
+
+	// slack is how far behind the nearest hit an object is still traced: miss, to count hidden pixels.
+	slack float32
+	// blur widens the footprint that patterns are filtered by.
+	blur float32
+	_    [vectorLanes - 2]float32 // keeps what follows aligned
+}
+
+func roundUp(n int) int { return (n + vectorLanes - 1) / vectorLanes * vectorLanes }

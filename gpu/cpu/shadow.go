@@ -1,0 +1,111 @@
+package cpu
+
+import "github.com/sightline/sightline/gpu/internal/stage"
+
+// Shadows are in closed form, so they have no noise. Each function takes a point p and the unit
+// vector l to a light of angular radius spread, in the occluder's frame, and returns the share of
+// the light that is hidden. A convex object does not shadow itself, so there is no acne either.
+
+// past returns the share of the light beyond an edge that lies offset to one side, t along the ray.
+func past(offset, t, spread float32) float32 { return ease(0.5 + 0.5*offset/fmax(t*spread, 1e-6)) }
+
+// covered returns the share hidden by a round thing whose middle passes gap from the ray.
+func covered(gap, radius, t, spread float32) float32 {
+	return past(radius-gap, t, spread) - past(-radius-gap, t, spread)
+}
+
+func sphereShadow(o *stage.Object, p, l vec3, spread, distance float32) float32 {
+	t := -p.Dot(l)
+	return pick(t > 0 && t < distance, covered(length(p.Add(l.Scale(t))), o.Radius, t, spread), 0)
+}
+
+// roundShadow is for cones and cylinders: it finds the height at which the ray comes nearest.
+func roundShadow(o *stage.Object, p, l vec3, spread, distance float32) float32 {
+	pace := 1 / nonzero(l.Z)
+	enter, exit := fmax(-p.Z*pace-o.Half.Z*abs(pace), 0), -p.Z*pace+o.Half.Z*abs(pace)
+	flat, widening := fmax(l.X*l.X+l.Y*l.Y, tiny), o.Slope*l.Z
+	aside := abs(p.X*l.Y-p.Y*l.X) + 1e-4
+	t := (widening*aside/sqrt(fmax(flat-widening*widening, tiny)) - p.X*l.X - p.Y*l.Y) / flat
+	t = clamp(t, enter, exit)
+	q := p.Add(l.Scale(t))
+	return pick(exit > 0 && t < distance, covered(sqrt(q.X*q.X+q.Y*q.Y), fmax(o.Radius+o.Slope*q.Z, 0), t, spread), 0)
+}
+
+// rectangleShadow is for a box seen along one of its axes, with half-sides hx and hy.
+func rectangleShadow(px, py, lx, ly, hx, hy, farthest, spread float32) float32 {
+	perFlat := 1 / fmax(lx*lx+ly*ly, tiny)
+	aside, width := px*ly-py*lx, hx*abs(ly)+hy*abs(lx)
+	// The silhouette's two corners lie skew before and beyond the middle.
+	middle := -(px*lx + py*ly) * perFlat
+	skew := (hx*lx*clamp(ly*8, -1, 1) - hy*ly*clamp(lx*8, -1, 1)) * perFlat
+	scale := sqrt(perFlat)
+	hidden := past((width-aside)*scale, fmin(middle+skew, farthest), spread) - past((-width-aside)*scale, fmin(middle-skew, farthest), spread)
+	behind := abs(aside) < width && (px*lx >= hx*abs(lx) && abs(px) > hx || py*ly >= hy*abs(ly) && abs(py) > hy)
+	return pick(behind, 0, fmax(hidden, 0))
+}
+
+// boxShadow uses that a ray meets a box only if it meets it seen along each of its axes.
+func boxShadow(o *stage.Object, p, l vec3, spread, distance float32) float32 {
+	h := o.Half
+	middle, depth := -p.Dot(l), h.Dot(abs3(l))
+	hidden := fmin(rectangleShadow(p.X, p.Y, l.X, l.Y, h.X, h.Y, middle+depth, spread),
+		fmin(rectangleShadow(p.Y, p.Z, l.Y, l.Z, h.Y, h.Z, middle+depth, spread),
+			rectangleShadow(p.Z, p.X, l.Z, l.X, h.Z, h.X, middle+depth, spread)))
+	// The box is beyond a lamp if one of its faces has both the lamp and the point in front of it.
+	lamp := p.Add(l.Scale(distance))
+	beyond := largest(max3(min3(p, lamp), max3(p, lamp).Scale(-1)).Sub(h)) > 0 && middle > distance
+	return pick(beyond, 0, hidden)
+}
+
+func unshadowed(o *stage.Object, s *samples, i int) bool { return s.lit[i] <= 0 || s.id[i] == o.ID }
+
+func lightRay(o *stage.Object, s *samples, i int) (p, l vec3) {
+	return toLocal(o, s.position.at(i).Sub(o.Center)), toLocal(o, s.toLight.at(i))
+}
+
+//vectorize:kernel
+func shadowSphere(o *stage.Object, s *samples, i int) {
+	if unshadowed(o, s, i) {
+		return
+	}
+	s.lit[i] *= 1 - sphereShadow(o, s.position.at(i).Sub(o.Center), s.toLight.at(i), s.spread[i], s.lightDistance[i])
+}
+
+//vectorize:kernel
+func shadowRound(o *stage.Object, s *samples, i int) {
+	if unshadowed(o, s, i) {
+		return
+	}
+	p, l := lightRay(o, s, i)
+	s.lit[i] *= 1 - roundShadow(o, p, l, s.spread[i], s.lightDistance[i])
+}
+
+//vectorize:kernel
+func shadowBox(o *stage.Object, s *samples, i int) {
+	if unshadowed(o, s, i) {
+		return
+	}
+	p, l := lightRay(o, s, i)
+	s.lit[i] *= 1 - boxShadow(o, p, l, s.spread[i], s.lightDistance[i])
+}
+
+// occlude dims the ambient light near an object: by a disc's form factor where the surface faces
+// it, and by a half at most where it rises beside the surface.
+//
+//vectorize:kernel
+func occlude(o *stage.Object, s *samples, i int) {
+	p := toLocal(o, s.position.at(i).Sub(o.Center))
+	e := fromCore(o, p)
+	distance := fmax(length(e), 1e-6)
+	gap := fmax(distance-o.Skin, 0)
+	if gap >= o.Reach || s.id[i] == o.ID || s.id[i] == stage.SkyID {
+		return
+	}
+	normal := toLocal(o, s.normal.at(i))
+	facing := -normal.Dot(e) / distance
+	height := clamp(o.Half.Dot(abs3(normal))-p.Dot(normal), 0, 0.7)
+	beside := 0.5 * (1 - abs(facing)) * height / (height + 2*gap + 1e-4)
+	form := o.Area / (o.Area + gap*(gap+2*o.Skin))
+	window := square(1 - square(square(gap*(1/o.Reach))))
+	s.open[i] *= 1 - o.Darkness*form*window*(fmax(facing, 0)+beside)
+}

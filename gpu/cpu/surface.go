@@ -1,0 +1,52 @@
+package cpu
+
+import (
+	"github.com/sightline/sightline/gpu/internal/stage"
+	"github.com/sightline/sightline/scene"
+)
+
+// patterned marks the faces whose colour may change abruptly without being an edge.
+const patterned = 0x80
+
+// locate gives every sample the surface of the ground. Objects then replace it.
+//
+//vectorize:kernel
+func locate(view *stage.View, s *samples, i int) {
+	s.position.set(i, s.origin.at(i).Add(s.direction.at(i).Scale(pick(s.t[i] < miss, s.t[i], 0))))
+	s.normal.set(i, v3(0, 0, 1))
+	s.albedo.set(i, view.Ground)
+	s.roughness[i], s.metallic[i], s.gloss[i], s.glow[i] = 1, 0, 0, 0
+	s.face[i], s.open[i] = 0, 1
+}
+
+func normalAt(o *stage.Object, p vec3) vec3 {
+	if o.Shape != int32(scene.Cone) {
+		return fromCore(o, p)
+	}
+	out := sqrt(fmax(p.X*p.X+p.Y*p.Y, tiny))
+	if p.Z+o.Half.Z < abs(o.Radius+o.Slope*p.Z-out) {
+		return v3(0, 0, -1)
+	}
+	return v3(p.X, p.Y, -o.Slope*out)
+}
+
+// faceOf returns a number below 128 that differs between an object's sides 0 to 2, from the ground's
+// and the sky's 0, and nearly always between objects.
+func faceOf(o *stage.Object, side int32) int32 { return (o.ID*4 + side + 1) & 0x7f }
+
+// dress gives a sample an object's material, and a normal that faces the ray.
+func dress(o *stage.Object, s *samples, i int, normal vec3) {
+	normal = normalize(normal)
+	s.normal.set(i, normal.Scale(pick(normal.Dot(s.direction.at(i)) > 0, -1, 1)))
+	s.albedo.set(i, o.Color)
+	s.roughness[i], s.metallic[i], s.gloss[i], s.glow[i] = o.Roughness, o.Metallic, 1, o.Glow
+	s.face[i] = faceOf(o, 0)
+}
+
+//vectorize:kernel
+func surface(o *stage.Object, s *samples, i int) {
+	if s.id[i] != o.ID {
+		return
+	}
+	dress(o, s, i, toWorld(o, normalAt(o, toLocal(o, s.position.at(i).Sub(o.Center)))))
+}

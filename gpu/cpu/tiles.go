@@ -1,0 +1,136 @@
+package cpu
+
+import (
+	"github.com/sightline/sightline/gpu/frame"
+	"github.com/sightline/sightline/gpu/internal/stage"
+)
+
+// patch is one tile of a frame.
+type patch struct {
+	// candidates are the objects that may cover it, and nearby those that may shadow or darken it.
+	candidates []*stage.Object
+	nearby     []occluder
+	// busy says that it was shaded. Other tiles are plain sky or ground, with one colour a row.
+	busy bool
+}
+
+// renderWorld runs the ID, cull, shade and measure passes tile by tile, while each is in the cache.
+func (w *worker) renderWorld(into *frame.Frame) {
+	st := &w.stage
+	for i := range st.Objects {
+		o := &st.Objects[i]
+		for y := o.Rect[1] / stage.Tile; y*stage.Tile < o.Rect[3]; y++ {
+			for x := o.Rect[0] / stage.Tile; x*stage.Tile < o.Rect[2]; x++ {
+				t := &w.tiles[int(y)*w.across+int(x)]
+				t.candidates = append(t.candidates, o)
+			}
+		}
+	}
+	w.culler.load(st)
+	for i := range w.tiles {
+		w.renderTile(&w.tiles[i], w.areaOf(i), into)
+	}
+	w.paintBackdrop()
+	if !st.Draft {
+		w.refineEdges()
+	}
+	if st.Want&frame.Contrast != 0 {
+		w.measureContrast()
+	}
+}
+
+// area is the pixels of a tile that lie inside the frame.
+type area struct{ x, y, width, height int }
+
+func (w *worker) areaOf(tile int) area {
+	x, y := tile%w.across*stage.Tile, tile/w.across*stage.Tile
+	return area{x, y, min(stage.Tile, w.stage.Width-x), min(stage.Tile, w.stage.Height-y)}
+}
+
+func (w *worker) renderTile(t *patch, a area, into *frame.Frame) {
+	view, s := &w.stage.View, &w.samples
+	lo, hi, someGround, allGround := groundBox(view, a.x, a.y)
+	if someGround {
+		w.cullBox(lo, hi)
+	}
+	if len(t.candidates) == 0 && allGround == someGround {
+		if allGround {
+			w.measureGround(a)
+			t.nearby = w.takeOccluders(t.nearby)
+		}
+		if len(t.nearby) == 0 && view.Plain != 0 {
+			return
+		}
+		w.identify(nil, a)
+	} else {
+		w.identify(t.candidates, a)
+		if near, far := w.measureTile(a); near <= far {
+			w.cullBox(tileBox(view, a.x, a.y, [2]float32{near, far}, [2]float32{near, far}))
+		}
+		t.nearby = w.takeOccluders(t.nearby)
+	}
+	t.busy = true
+	w.shade(a.height*stage.Tile, t.candidates, t.nearby)
+	for row := range a.height {
+		*(*[stage.Tile]uint32)(w.color.row(a.y + row)[a.x:]) = [stage.Tile]uint32(s.packed[row*stage.Tile:])
+	}
+	if w.stage.Want&(frame.Depth|frame.Normals) != 0 {
+		w.saveGeometry(a, into)
+	}
+}
+
+// paintBackdrop colours those plain tiles that a later pass reads: the neighbours of busy ones, and
+// the first of each row.
+func (w *worker) paintBackdrop() {
+	if w.stage.View.Plain == 0 {
+		return
+	}
+	endless, s := &w.stage.View, &w.samples
+	half := endless.GroundHalf
+	for top := 0; top < w.stage.Height; top += stage.Tile {
+		for row := range stage.Tile {
+			s.x[row], s.y[row] = endless.CenterX, float32(top+row)
+		}
+		endless.GroundHalf = pick(half > 0, miss, 0)
+		w.aim(endless, s, stage.Tile)
+		endless.GroundHalf = half
+		w.shade(stage.Tile, nil, nil)
+		y := top / stage.Tile
+		for x := range w.across {
+			if w.anyBusy(x, y, x, y) || x > 0 && !w.anyBusy(x-1, y-1, x+1, y+1) {
+				continue
+			}
+			for row := range min(stage.Tile, w.stage.Height-top) {
+				fill(w.color.row(top + row)[x*stage.Tile:][:stage.Tile], s.packed[row])
+			}
+		}
+	}
+}
+
+// anyBusy reports whether a tile from (x0, y0) to (x1, y1) was shaded.
+func (w *worker) anyBusy(x0, y0, x1, y1 int) bool {
+	for y := max(y0, 0); y <= y1 && y*w.across < len(w.tiles); y++ {
+		for x := max(x0, 0); x <= min(x1, w.across-1); x++ {
+			if w.tiles[y*w.across+x].busy {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// stretches returns the pixel columns, from and up to, of each run of wanted tiles in a row.
+func (w *worker) stretches(wanted func(x int) bool) [][2]int {
+	runs := w.runs[:0]
+	for x := range w.across {
+		switch last := len(runs) - 1; {
+		case !wanted(x):
+		case last >= 0 && runs[last][1] == x*stage.Tile:
+			runs[last][1] += stage.Tile
+		default:
+			runs = append(runs, [2]int{x * stage.Tile, (x + 1) * stage.Tile})
+		}
+	}
+	w.runs = runs
+	return runs
+}

@@ -1,0 +1,119 @@
+package stage
+
+// The structs here have the std430 layout of those in shaders/layout.glsl.
+
+// Tile is the side, in pixels, of the squares that are culled and shaded together.
+const Tile = 16
+
+// Surfaces that are not objects. Object k of a stage has the ID k + 1.
+const (
+	SkyID    = 0
+	GroundID = -1
+)
+
+// MirrorMetallic is the metallic value above which a surface mirrors its neighbours.
+const MirrorMetallic = 0.5
+
+// MaxNeighbours is how many objects a mirror shows.
+const MaxNeighbours = 8
+
+// View is a camera, and all of a world but its objects.
+type View struct {
+	Eye Vec3
+	// Objects counts all objects of the stage, and Measured the first of them, which are not fixtures.
+	Objects int32
+	// The ray through pixel (x, y) is Forward + Right*(x-CenterX) + Down*(y-CenterY). It advances by
+	// one metre of depth, so the distance along it is depth.
+	Forward  Vec3
+	Measured int32
+	Right    Vec3
+	CenterX  float32
+	Down     Vec3
+	CenterY  float32
+
+	Ground     Vec3
+	GroundHalf float32 // 0 without a ground
+	Zenith     Vec3
+	// Plain is 1 if sky and open ground have one colour a row, so that tiles of them need no shading.
+	Plain   int32
+	Horizon Vec3
+	// First is the index of the stage's first object, or figure, in its batch.
+	First  int32
+	Above  Vec3
+	Lights int32
+	Below  Vec3
+	Pixel  float32 // the width of a pixel at a depth of 1 m
+	Light  [4]Light
+}
+
+// Light is a sun or a lamp.
+type Light struct {
+	// Place is a lamp's position, or the unit vector towards a sun.
+	Place  Vec3
+	Radius float32
+	Color  Vec3
+	Lamp   float32 // 1 or 0
+	// Shadows is 1 or 0.
+	Shadows int32
+	_       [3]int32
+}
+
+// Object is a shape in its own frame: a box of half-sides Half, cut down by
+// x² + y² + Bulge·z² ≤ (Radius + Slope·z)² if Radius is not 0, with its edges rounded.
+type Object struct {
+	AxisX    Vec3
+	Radius   float32
+	AxisY    Vec3
+	Slope    float32
+	AxisZ    Vec3
+	Bulge    float32
+	Center   Vec3
+	Shape    int32 // a scene.Shape
+	Half     Vec3
+	Rounding float32
+
+	// The shape is nearly all points within Skin of its core: a box of half-sides Core, widened
+	// sideways by a disc of radius Disc + Slope·z. Normals and occlusion come from the core.
+	Core Vec3
+	Skin float32
+	Disc float32
+	// Area is the squared radius of a disc that blocks as much ambient light. Beyond Reach the
+	// object darkens nothing; at contact it takes away Darkness.
+	Area, Reach, Darkness float32
+
+	Color     Vec3
+	Roughness float32
+	Accent    Vec3
+	Metallic  float32
+	Glow      float32
+	Scale     float32
+	Pattern   int32 // a scene.Pattern
+	ID        int32
+
+	// Bound has the half-sides of a box around the object, along the world's axes.
+	Bound   Vec3
+	Shadows int32 // 1 or 0
+	// Rect is x0, y0, x1, y1, exclusive: it holds every pixel that a sample of the object can fall in.
+	Rect [4]int32
+	// Neighbours are the IDs that a mirror shows, ended by 0.
+	Neighbours [MaxNeighbours]int32
+
+	// MeshScale takes the object's frame to its mesh's. Mesh indexes Stage.Meshes.
+	MeshScale Vec3
+	Mesh      int32
+	// Mirror and Tinted are 1 or 0.
+	Mirror, Tinted int32
+	_              [2]int32
+}
+
+// Figure is a scene.Figure. A disc has its centre at every corner, and a triangle repeats its last.
+type Figure struct {
+	X, Y [4]int32
+	// Rect is x0, y0, x1, y1, exclusive, and is not cut to the frame.
+	Rect [4]int32
+	// Radius is -1 for a polygon.
+	Radius   int32
+	Fill     uint32
+	Outlined int32
+	ID       int32
+}

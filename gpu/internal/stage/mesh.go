@@ -1,0 +1,140 @@
+package stage
+
+import (
+	"runtime"
+	"slices"
+	"sync"
+	"weak"
+
+	"github.com/sightline/sightline/scene"
+)
+
+// Mesh is a scene.Mesh that is ready to trace: centred, and scaled so that its longest half-side is 1.
+// Its records have the layout of those in shaders/mesh.glsl.
+type Mesh struct {
+	Half      Vec3
+	Nodes     []Node
+	Triangles []Triangle
+	Vertices  []Vertex
+	Parts     []Part
+	// Texels holds each texture's mipmaps, largest first, as sRGB with red in the low byte.
+	Texels []uint32
+}
+
+// Triangle indexes Mesh.Vertices and Mesh.Parts.
+type Triangle struct {
+	Corners [3]int32
+	Part    int32
+}
+
+// Vertex is a corner of triangles. Its Normal is zero if they are shaded flat.
+type Vertex struct {
+	Position Vec3
+	U        float32
+	Normal   Vec3
+	V        float32
+	Color    Vec3
+	_        float32
+}
+
+// Part is the material of some triangles. Width is 0 without a texture.
+type Part struct {
+	Color                Vec3
+	Roughness            float32
+	Metallic, Glow       float32
+	WrapU, WrapV         int32 // each a scene.Wrap
+	Texel, Width, Height int32
+	_                    int32
+}
+
+// prepared maps a weak pointer to each live scene.Mesh to a function that prepares it once.
+var prepared sync.Map
+
+func prepare(from *scene.Mesh) (*Mesh, error) {
+	key := weak.Make(from)
+	once, known := prepared.LoadOrStore(key, sync.OnceValues(func() (*Mesh, error) { return newMesh(key.Value()) }))
+	if !known {
+		runtime.AddCleanup(from, func(key weak.Pointer[scene.Mesh]) { prepared.Delete(key) }, key)
+	}
+	defer runtime.KeepAlive(from)
+	return once.(func() (*Mesh, error))()
+}
+
+func (s *Stage) setMesh(o *Object, from *scene.Object) error {
+	mesh, err := prepare(from.Mesh)
+	if err != nil {
+		return err
+	}
+	if !slices.Contains(s.Meshes, mesh) {
+		s.Meshes = append(s.Meshes, mesh)
+	}
+	o.Mesh, o.Pattern = int32(slices.Index(s.Meshes, mesh)), int32(scene.Plain)
+
+	// An axis along which the mesh or the object is flat takes the scale of the longest.
+	longest := max(o.Half.X, o.Half.Y, o.Half.Z, 1e-6)
+	scale := func(mesh, object float32) float32 {
+		if mesh < 1e-6 {
+			return 1 / longest
+		}
+		return mesh / max(object, 1e-6*longest)
+	}
+	o.MeshScale = Vec3{scale(mesh.Half.X, o.Half.X), scale(mesh.Half.Y, o.Half.Y), scale(mesh.Half.Z, o.Half.Z)}
+	// Rays start at the box, so it must hold the outermost triangles whatever the rounding.
+	o.Half = o.Half.Add(Vec3{1, 1, 1}.Scale(1e-3 * longest))
+	if !from.Tinted {
+		o.Mirror = flag(slices.ContainsFunc(mesh.Parts, func(p Part) bool { return p.Metallic > MirrorMetallic }))
+	}
+	return nil
+}
+
+func newMesh(from *scene.Mesh) (*Mesh, error) {
+	if err := from.Validate(); err != nil {
+		return nil, err
+	}
+	lo, hi := from.Bounds()
+	center, half := lo.Add(hi).Mul(0.5), hi.Sub(lo).Mul(0.5)
+	scale := 1 / max(half[0], half[1], half[2], 1e-30)
+	m := &Mesh{Half: narrow(half.Mul(scale))}
+	textures := textureOffsets{}
+	for i := range from.Parts {
+		part, first := &from.Parts[i], int32(len(m.Vertices))
+		for _, t := range part.Triangles {
+			m.Triangles = append(m.Triangles, Triangle{[3]int32{first + int32(t[0]), first + int32(t[1]), first + int32(t[2])}, int32(i)})
+		}
+		for k, p := range part.Positions {
+			position := scene.Vec3{float64(p[0]), float64(p[1]), float64(p[2])}
+			m.Vertices = append(m.Vertices, newVertex(part, k, narrow(position.Sub(center).Mul(scale))))
+		}
+		material := &part.Material
+		p := Part{Color: narrow(material.Color), Roughness: float32(material.Roughness), Metallic: float32(material.Metallic), Glow: float32(material.Glow)}
+		if t := part.Texture; t != nil && len(part.UVs) > 0 {
+			p.Texel, p.WrapU, p.WrapV = textures.of(t.Image, m), int32(t.WrapU), int32(t.WrapV)
+			p.Width, p.Height = int32(t.Image.Rect.Dx()), int32(t.Image.Rect.Dy())
+		}
+		m.Parts = append(m.Parts, p)
+	}
+	m.buildBVH()
+	return m, nil
+}
+
+func newVertex(part *scene.Part, k int, position Vec3) Vertex {
+	// A value that is not a number would spread to every pixel that it touches.
+	tame := func(v, limit float32) float32 {
+		if v >= -limit && v <= limit {
+			return v
+		}
+		return 0
+	}
+	tame3 := func(v [3]float32) Vec3 { return Vec3{tame(v[0], 1e6), tame(v[1], 1e6), tame(v[2], 1e6)} }
+	v := Vertex{Position: position, Color: Vec3{1, 1, 1}}
+	if len(part.Normals) > 0 {
+		v.Normal = tame3(part.Normals[k])
+	}
+	if len(part.Colors) > 0 {
+		v.Color = tame3(part.Colors[k])
+	}
+	if len(part.UVs) > 0 {
+		v.U, v.V = tame(part.UVs[k][0], 1e4), tame(part.UVs[k][1], 1e4)
+	}
+	return v
+}
