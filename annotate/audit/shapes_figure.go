@@ -1,0 +1,97 @@
+package audit
+
+import (
+	"image"
+	"math"
+	"math/cmplx"
+
+	"github.com/sightline/sightline/internal/textfile"
+)
+
+// shapesPoint is x + iy, in pixels.
+type shapesPoint = complex128
+
+// shapesFigure is all that lies within a radius of a point, a segment or a clockwise convex polygon.
+// It is ideal geometry, where the renderer works with integer coverage.
+type shapesFigure struct {
+	corners []shapesPoint
+	radius  float64
+}
+
+// outline returns the figure through the centres of an entity's outermost pixels.
+func (s *shapesScene) outline(e shapesEntity) shapesFigure {
+	n := math.Round(shapesSizes[e.Size] * s.scale())
+	w, h := n, n
+	switch e.Shape {
+	case "circle":
+		return shapesFigure{[]shapesPoint{e.at()}, n}
+	case "triangle":
+		w, h = n*math.Sqrt(3)/2, math.Floor(n/2)
+		return shapesFigure{corners: []shapesPoint{
+			e.at() + complex(0, -n), e.at() + complex(math.Floor(w), h), e.at() + complex(math.Floor(-w), h),
+		}}
+	case "rectangle":
+		w, h = math.Floor(n/2), math.Floor(0.75*n)
+	}
+	return shapesFigure{corners: []shapesPoint{
+		e.at() + complex(-w, -h), e.at() + complex(w, -h), e.at() + complex(w, h), e.at() + complex(-w, h),
+	}}
+}
+
+// arrow returns the figures of a relation's arrow.
+func (s *shapesScene) arrow(r shapesRelation) (shaft, head shapesFigure) {
+	a, b := s.entity(r.Subject), s.entity(r.Object)
+	from, to := a.at(), b.at()
+	step := cmplx.Rect(1, cmplx.Phase(to-from))
+	if textfile.Fold(s.ArrowStyle) == "edge" {
+		for outline := s.outline(a); outline.distance(from) < 0.5; {
+			from += step
+		}
+		for outline := s.outline(b); outline.distance(to) < 0.5; {
+			to -= step
+		}
+	}
+	side := func(angle float64) shapesPoint { return to - step*cmplx.Rect(10*s.scale(), angle) }
+	return shapesFigure{[]shapesPoint{from, to - step*complex(2*s.scale(), 0)}, s.scale()},
+		shapesFigure{corners: []shapesPoint{to, side(-math.Pi / 6), side(math.Pi / 6)}}
+}
+
+// distance is negative inside the figure.
+func (f shapesFigure) distance(p shapesPoint) float64 {
+	nearest, inside := math.Inf(1), len(f.corners) > 2
+	for i, a := range f.corners {
+		side, d := f.corners[(i+1)%len(f.corners)]-a, p-a
+		if side != 0 {
+			along := d * cmplx.Conj(side)
+			inside = inside && imag(along) >= 0
+			d -= side * complex(min(max(real(along)/real(side*cmplx.Conj(side)), 0), 1), 0)
+		}
+		nearest = min(nearest, real(d*cmplx.Conj(d)))
+	}
+	if inside {
+		return -math.Sqrt(nearest) - f.radius
+	}
+	return math.Sqrt(nearest) - f.radius
+}
+
+// gapTo returns the least distance to another figure, to within a fraction of a pixel.
+func (f shapesFigure) gapTo(other shapesFigure) float64 {
+	gap := math.Inf(1)
+	for i, a := range other.corners {
+		side := other.corners[(i+1)%len(other.corners)] - a
+		steps := math.Ceil(cmplx.Abs(side)) + 1
+		for t := 0.0; t < steps; t++ {
+			gap = min(gap, f.distance(a+side*complex(t/steps, 0)))
+		}
+	}
+	return gap - other.radius
+}
+
+// bounds returns the pixels within a margin of the figure's box.
+func (f shapesFigure) bounds(margin float64) (r image.Rectangle) {
+	m := f.radius + margin
+	for _, c := range f.corners {
+		r = r.Union(image.Rect(int(math.Ceil(real(c)-m)), int(math.Ceil(imag(c)-m)), int(math.Floor(real(c)+m))+1, int(math.Floor(imag(c)+m))+1))
+	}
+	return r
+}
