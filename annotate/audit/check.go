@@ -9,6 +9,7 @@ import (
 // checkers has, for each kind of dataset, the maker of its checker. A kind without one, such as an
 // imported benchmark, still has its pictures and its wording audited.
 var checkers = map[string]func(dir string) checker{
+	"shapes":     newShapesChecker,
 	"tabletop":   newTabletopChecker,
 	"trajectory": newWalkChecker,
 }
