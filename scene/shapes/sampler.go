@@ -24,6 +24,9 @@ const (
 	layoutTries   = 40 // before the sizes are drawn again
 )
 
+// sizeShares are cumulative. Large sizes fail to fit more often, and are drawn more often to end up even.
+var sizeShares = []float64{0.313, 0.645, 1}
+
 // Settings shape the scenes of a Sampler. The zero value gives the default dataset.
 type Settings struct {
 	// Width and Height default to Side. The scene fills a square in the middle of the picture, so
@@ -114,7 +117,7 @@ type piece struct {
 func (s *Sampler) arrange(r *rand.Rand, entities []Entity) bool {
 	pieces := make([]piece, len(entities), maxEntities)
 	for i := range entities {
-		size := r.IntN(len(allSizes))
+		size, _ := slices.BinarySearch(sizeShares, r.Float64())
 		entities[i].Size = allSizes[size]
 		pieces[i] = piece{entity: &entities[i], shadow: s.shadows[entities[i].Shape][size]}
 	}
