@@ -3,12 +3,14 @@ package main
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/sightline/sightline/internal/kinds"
 	"github.com/sightline/sightline/internal/pipeline"
+	"github.com/sightline/sightline/internal/still"
 )
 
 func newRenderCommand() *cobra.Command {
@@ -16,16 +18,22 @@ func newRenderCommand() *cobra.Command {
 		renderer rendererFlags
 		output   pipeline.Output
 		options  pipeline.RenderOptions
+		out      string
 	)
 	cmd := &cobra.Command{
 		Use:   "render PATH...",
 		Short: "Render existing scenes, filling in what is missing",
-		Long:  "Render existing scenes, filling in what is missing.\n\nA PATH is a dataset, a run folder, a scene file or a glTF file.",
+		Long: "Render existing scenes, filling in what is missing.\n\nA PATH is a dataset, a run folder, a scene file or a glTF file.\n" +
+			"A free-form scene or a glTF file needs -o.",
 		Example: `  sightline render walks --passes ids,depth
-  sightline render rem/0001-run --size 1920x1080 --overwrite`,
+  sightline render rem/0001-run --size 1920x1080 --overwrite
+  sightline render mug.glb -o mug.png`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			if len(paths) == 0 {
 				return usagef("PATH is missing")
+			}
+			if out != "" || slices.ContainsFunc(paths, still.IsModel) {
+				return renderStills(cmd, &renderer, output, paths, out)
 			}
 			work, err := kinds.RenderWork(paths, options)
 			if err != nil {
@@ -47,6 +55,7 @@ func newRenderCommand() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
+	flags.StringVarP(&out, "output", "o", "", "folder, or .png or .jpg file, for a free-form scene or a glTF file")
 	output.Flags(flags)
 	flags.BoolVar(&options.NoPlot, "no-plot", false, "draw no scene_plot.png")
 	flags.BoolVar(&options.Overwrite, "overwrite", false, "draw and measure everything again")

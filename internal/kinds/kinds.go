@@ -84,7 +84,7 @@ func Around(path string) (pipeline.Kind, error) {
 		}
 		dir = filepath.Join(dir, "..")
 	}
-	return nil, fmt.Errorf("%s: found no scene to render; give a dataset, a run folder, a scene file or a glTF file", path)
+	return nil, fmt.Errorf("%s: found no scene to render; give a dataset, a run folder or a scene file, or add -o OUT for a free-form scene", path)
 }
 
 // RenderWork returns the tasks behind each path.

@@ -39,10 +39,14 @@ func (o Output) Has(pass Pass) bool { return slices.Contains(o.Passes, pass) }
 
 // Files returns a picture's path and those of its passes. Only a picture with a next frame has flow.
 func (o Output) Files(image string, hasNext bool) []string {
+	return o.files(image, hasNext, func(pass Pass) string { return PassPath(image, pass) })
+}
+
+func (o Output) files(image string, hasNext bool, passPath func(Pass) string) []string {
 	files := []string{image}
 	for _, pass := range o.Passes {
 		if pass != Flow || hasNext {
-			files = append(files, PassPath(image, pass))
+			files = append(files, passPath(pass))
 		}
 	}
 	return files

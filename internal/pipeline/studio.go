@@ -33,6 +33,8 @@ type Shot struct {
 	Job frame.Job
 	// Path is the picture's file. If it is empty the frame is only measured.
 	Path string
+	// PassDir is the passes' folder, if it is not the one that PassPath gives.
+	PassDir string
 	// Next is the camera of the following frame, which flow needs.
 	Next *scene.Camera
 	// Accept, if set, sees the frame first, and may refuse it so that nothing is encoded. It must

@@ -43,7 +43,7 @@ func (s *Studio) take(shot Shot, d *desk, take *Take) error {
 	if !take.Accepted || shot.Path == "" {
 		return nil
 	}
-	for _, path := range s.Output.Files(shot.Path, shot.Next != nil) {
+	for _, path := range s.Files(&shot) {
 		if shot.KeepExisting {
 			if _, err := os.Stat(path); err == nil {
 				continue
@@ -62,17 +62,30 @@ func (s *Studio) take(shot Shot, d *desk, take *Take) error {
 	return nil
 }
 
+// Files returns the paths of a shot's picture and passes.
+func (s *Studio) Files(shot *Shot) []string {
+	return s.Output.files(shot.Path, shot.Next != nil, shot.passPath)
+}
+
+func (shot *Shot) passPath(pass Pass) string {
+	path := PassPath(shot.Path, pass)
+	if shot.PassDir == "" {
+		return path
+	}
+	return filepath.Join(shot.PassDir, filepath.Base(path))
+}
+
 // encode appends the content of one of a shot's files to dst.
 func (d *desk) encode(dst []byte, path string, shot *Shot) ([]byte, error) {
 	f := &d.frame
 	switch path {
-	case PassPath(shot.Path, IDs):
+	case shot.passPath(IDs):
 		return fastpng.AppendGray16(dst, f.IDs, f.Width, f.Height), nil
-	case PassPath(shot.Path, Depth):
+	case shot.passPath(Depth):
 		return npy.Append(dst, f.Depth, f.Height, f.Width), nil
-	case PassPath(shot.Path, Normals):
+	case shot.passPath(Normals):
 		return npy.Append(dst, f.Normals, f.Height, f.Width, 3), nil
-	case PassPath(shot.Path, Flow):
+	case shot.passPath(Flow):
 		d.flow = annotate.AppendFlow(d.flow[:0], f, shot.Job.Camera, *shot.Next)
 		return npy.Append(dst, d.flow, f.Height, f.Width, 2), nil
 	}

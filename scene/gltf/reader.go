@@ -73,15 +73,15 @@ func read[T any](path string, build func(*reader) (*T, error)) (*T, error) {
 	info, err := os.Stat(path)
 	switch {
 	case err != nil:
-		return nil, err
+		return nil, &textfile.Error{Path: path, Err: errors.Unwrap(err)}
 	case !info.Mode().IsRegular():
-		return nil, fmt.Errorf("%s: it is not a plain file", path)
+		return nil, textfile.Errorf(path, 0, "", "it is not a plain file")
 	case info.Size() > maxBytes:
-		return nil, fmt.Errorf("%s: it is larger than the limit of %d MiB", path, maxBytes>>20)
+		return nil, textfile.Errorf(path, 0, "", "it is larger than the limit of %d MiB", maxBytes>>20)
 	}
 	data, err := os.ReadFile(path)
 	if err != nil {
-		return nil, err
+		return nil, &textfile.Error{Path: path, Err: errors.Unwrap(err)}
 	}
 	return decode(path, data, build)
 }
@@ -90,11 +90,11 @@ func read[T any](path string, build func(*reader) (*T, error)) (*T, error) {
 func decode[T any](path string, data []byte, build func(*reader) (*T, error)) (*T, error) {
 	text, bin, err := unpack(data)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, &textfile.Error{Path: path, Err: err}
 	}
 	// Two bytes of JSON can ask for a struct of hundreds.
 	if bytes.Count(text, []byte(",")) > maxValues {
-		return nil, fmt.Errorf("%s: its JSON has more than %d values; join its meshes", path, maxValues)
+		return nil, textfile.Errorf(path, 0, "", "its JSON has more than %d values; join its meshes", maxValues)
 	}
 	r := &reader{
 		dir: filepath.Dir(path), bin: bin,
@@ -106,12 +106,12 @@ func decode[T any](path string, data []byte, build func(*reader) (*T, error)) (*
 	}
 	for _, check := range []func() error{r.checkVersion, r.checkURIs, r.checkHierarchy} {
 		if err := check(); err != nil {
-			return nil, fmt.Errorf("%s: %w", path, err)
+			return nil, &textfile.Error{Path: path, Err: err}
 		}
 	}
 	result, err := build(r)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, &textfile.Error{Path: path, Err: err}
 	}
 	return result, nil
 }

@@ -1,0 +1,136 @@
+// Package still renders free-form scenes and glTF files, which belong to no dataset, into a folder
+// or a single picture. Unlike a dataset's samples they are always drawn afresh, since their files
+// are edited between runs.
+package still
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/sightline/sightline/gpu/frame"
+	"github.com/sightline/sightline/internal/dataset"
+	"github.com/sightline/sightline/internal/pipeline"
+	"github.com/sightline/sightline/scene"
+	"github.com/sightline/sightline/scene/freeform"
+)
+
+// Session is one command's scenes, and where their pictures go.
+type Session struct {
+	paths []string
+	// dir is the folder for all output. picture is the one file that was asked for, if any.
+	dir, picture string
+	// files and notes have an entry for each path, which only its task touches.
+	files [][]string
+	notes []string
+}
+
+// IsModel reports whether a path names a glTF file.
+func IsModel(path string) bool { return hasExt(path, ".glb", ".gltf") }
+
+func hasExt(path string, extensions ...string) bool {
+	return slices.Contains(extensions, strings.ToLower(filepath.Ext(path)))
+}
+
+func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
+
+// Plan checks that the scenes' pictures can go to out. Its errors are wrong usage.
+func Plan(paths []string, out string) (*Session, error) {
+	s := &Session{paths: paths, dir: out, files: make([][]string, len(paths)), notes: make([]string, len(paths))}
+	if hasExt(out, ".png", ".jpg", ".jpeg") {
+		s.dir, s.picture = filepath.Dir(out), out
+	}
+	switch {
+	case out == "":
+		return nil, errors.New("a glTF file needs -o OUT: a folder, or a .png or .jpg file")
+	case s.picture != "" && len(paths) > 1:
+		return nil, fmt.Errorf("%d scenes do not fit in one picture; give -o a folder", len(paths))
+	case s.picture == "" && dataset.Exists(filepath.Join(out, dataset.IdentityFile)):
+		return nil, fmt.Errorf("%s holds a dataset; give -o another folder", out)
+	}
+	first := map[string]string{}
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil && info.IsDir() {
+			return nil, fmt.Errorf("%s is a folder; -o is for a free-form scene or a glTF file, and a dataset is rendered in place", path)
+		}
+		name := strings.ToLower(stem(path))
+		if other, taken := first[name]; taken {
+			return nil, fmt.Errorf("%s and %s would write the same files; render them to different folders", other, path)
+		}
+		first[name] = path
+	}
+	return s, nil
+}
+
+// Work returns a task for each scene.
+func (s *Session) Work() pipeline.Work {
+	work := pipeline.Work{Path: s.dir}
+	for i := range s.paths {
+		work.Tasks = append(work.Tasks, pipeline.Task{Index: i, Run: func(ctx context.Context, studio *pipeline.Studio) error {
+			return s.render(ctx, studio, i)
+		}})
+	}
+	return work
+}
+
+// Files returns what the work wrote.
+func (s *Session) Files() []string { return slices.Concat(s.files...) }
+
+// Notes returns what the work left out.
+func (s *Session) Notes() []string {
+	return slices.DeleteFunc(slices.Clone(s.notes), func(note string) bool { return note == "" })
+}
+
+func (s *Session) render(ctx context.Context, studio *pipeline.Studio, i int) error {
+	path, name := s.paths[i], stem(s.paths[i])
+	stage, err := freeform.Load(path, studio.Output.Width, studio.Output.Height)
+	if err != nil {
+		return err
+	}
+	shots := s.shots(stage, name, studio.Output.Ext())
+	if s.picture != "" {
+		if len(shots) > 1 {
+			s.notes[i] = fmt.Sprintf("%s has %d views, of which %s shows the first; give -o a folder for all", path, len(shots), s.picture)
+		}
+		name, shots = stem(s.picture), shots[:1]
+		shots[0].Path, shots[0].PassDir = s.picture, filepath.Join(s.dir, "passes")
+	}
+	if studio.Output.Has(pipeline.Flow) && len(stage.Views) == 1 {
+		s.notes[i] = path + " has one view, and so no flow"
+	}
+	takes, err := studio.Shoot(ctx, shots...)
+	if err != nil {
+		return err
+	}
+	var lines []line
+	for k, take := range takes {
+		image, _ := filepath.Rel(s.dir, shots[k].Path) // it was joined to dir
+		lines = append(lines, newLine(k, filepath.ToSlash(image), stage, take.Objects))
+		s.files[i] = append(s.files[i], studio.Files(&shots[k])...)
+	}
+	measurements := filepath.Join(s.dir, name+".frames.jsonl")
+	s.files[i] = append(s.files[i], measurements)
+	return writeLines(measurements, lines)
+}
+
+func (s *Session) shots(stage *scene.Stage, name, ext string) []pipeline.Shot {
+	shots := make([]pipeline.Shot, len(stage.Views))
+	for i, view := range stage.Views {
+		file := name + ext
+		if len(shots) > 1 {
+			file = fmt.Sprintf("%s_%04d%s", name, i, ext)
+		}
+		shots[i] = pipeline.Shot{
+			Job:  frame.Job{World: &stage.World, Camera: view.Camera, Width: view.Width, Height: view.Height},
+			Path: filepath.Join(s.dir, "images", file),
+		}
+		if i > 0 && view.Width == stage.Views[i-1].Width && view.Height == stage.Views[i-1].Height {
+			shots[i-1].Next = &view.Camera
+		}
+	}
+	return shots
+}
