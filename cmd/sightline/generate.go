@@ -50,7 +50,7 @@ func newGenerateKindCommand(kind pipeline.Kind) *cobra.Command {
 	configurable.SortFlags = false
 	configurable.StringVarP(&g.Dir, "output", "o", "", "the dataset's folder")
 	configurable.IntVarP(&g.Count, "count", "n", g.Recipe.Generator.Defaults().Count, "number of samples")
-	configurable.Int64Var(&g.Seed, "seed", 0, "the same seed and settings give the same samples")
+	configurable.Int64Var(&g.Recipe.Seed, "seed", 0, "the same seed and settings give the same samples")
 	configurable.IntVar(&g.StartIndex, "start-index", 0, "index of the first sample, to add a batch to a dataset")
 	configurable.AddFlagSet(g.Recipe.Flags)
 	renderer.bind(configurable)

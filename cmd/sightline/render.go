@@ -35,6 +35,7 @@ func newRenderCommand() *cobra.Command {
 			if out != "" || slices.ContainsFunc(paths, still.IsModel) {
 				return renderStills(cmd, &renderer, output, paths, out)
 			}
+			options.Given = cmd.Flags().Changed
 			work, err := kinds.RenderWork(paths, options)
 			if err != nil {
 				return err

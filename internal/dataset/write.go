@@ -111,3 +111,11 @@ func makeFolder(dir string) error {
 
 // Exists reports whether there is a file or folder at path.
 func Exists(path string) bool { return exists(path) }
+
+// Remove removes a file, if it is there.
+func Remove(path string) error {
+	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return &WriteError{Path: path, Err: err}
+	}
+	return nil
+}

@@ -12,12 +12,14 @@ import (
 	"github.com/sightline/sightline/internal/dataset"
 	"github.com/sightline/sightline/internal/kinds/shapes"
 	"github.com/sightline/sightline/internal/kinds/tabletop"
+	"github.com/sightline/sightline/internal/kinds/trajectory"
 	"github.com/sightline/sightline/internal/pipeline"
 	"github.com/sightline/sightline/internal/textfile"
 )
 
 // readers is every kind. Those that are also a pipeline.Kind can be generated and rendered.
 var readers = []dataset.Reader{
+	trajectory.Kind{},
 	tabletop.Kind{},
 	shapes.Kind{},
 }
@@ -76,9 +78,8 @@ func Around(path string) (pipeline.Kind, error) {
 	if _, err := os.Stat(path); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, errors.Unwrap(err))
 	}
-	const deepest = 3 // masked/annotations/FILE
 	dir := path
-	for range deepest + 1 {
+	for range pipeline.MaxDepth + 1 {
 		if kind, err := OpenKind(dir); !errors.Is(err, ErrNoDataset) {
 			return kind, err
 		}
@@ -99,7 +100,11 @@ func RenderWork(paths []string, options pipeline.RenderOptions) ([]pipeline.Work
 		if err != nil {
 			return nil, err
 		}
-		work = append(work, pipeline.Work{Path: path, Tasks: tasks})
+		batches, err := pipeline.BatchesAround(path)
+		if err != nil {
+			return nil, err
+		}
+		work = append(work, pipeline.Work{Path: path, Tasks: pipeline.Inherit(tasks, batches, options)})
 	}
 	return work, nil
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"slices"
 	"strings"
 
@@ -130,7 +129,7 @@ func (g *Generation) trim(r rival) error {
 			}
 		}
 	}
-	return removeFile(r.batch.Path())
+	return dataset.Remove(r.batch.Path())
 }
 
 // record writes the batch's record, unless one says the same, and drops those that it contains.
@@ -151,17 +150,10 @@ func (g *Generation) record(batch *dataset.Batch) error {
 	}
 	for _, old := range recorded {
 		if repeats(&old, batch) {
-			if err := removeFile(old.Path()); err != nil {
+			if err := dataset.Remove(old.Path()); err != nil {
 				return err
 			}
 		}
-	}
-	return nil
-}
-
-func removeFile(path string) error {
-	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return &dataset.WriteError{Path: path, Err: err}
 	}
 	return nil
 }

@@ -72,16 +72,19 @@ func (o *Output) passes() string {
 	return strings.Join(names, ",")
 }
 
-// setPasses adds to the passes and keeps them in one order, so that equal requests are equal settings.
+// WithPasses adds passes. It keeps them in one order, so that equal requests are equal settings.
+func (o Output) WithPasses(passes ...Pass) Output {
+	o.Passes = slices.DeleteFunc(slices.Clone(allPasses), func(p Pass) bool { return !o.Has(p) && !slices.Contains(passes, p) })
+	return o
+}
+
 func (o *Output) setPasses(text string) error {
-	wanted := slices.Clone(o.Passes)
 	for _, name := range strings.Fields(strings.ReplaceAll(strings.ToLower(text), ",", " ")) {
 		if !slices.Contains(allPasses, Pass(name)) {
 			return fmt.Errorf("%q is not a pass; choose from ids, depth, normals and flow", name)
 		}
-		wanted = append(wanted, Pass(name))
+		*o = o.WithPasses(Pass(name))
 	}
-	o.Passes = slices.DeleteFunc(slices.Clone(allPasses), func(p Pass) bool { return !slices.Contains(wanted, p) })
 	return nil
 }
 
@@ -91,8 +94,8 @@ type Shard struct {
 	K, N int
 }
 
-// Has reports whether a sample is this shard's. Samples are dealt out in turn, so that shards get
-// equal shares of a sweep.
+// Has reports whether a sample is this shard's. Samples are dealt out in turn, so a sample's shard
+// does not depend on how many there are.
 func (s Shard) Has(index int) bool { return s.N == 0 || index%s.N == s.K }
 
 // Partial reports whether other shards exist.

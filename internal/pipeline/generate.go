@@ -44,7 +44,6 @@ type Generation struct {
 	// Recipe must have passed its generator's Check.
 	Recipe            *Recipe
 	Dir               string
-	Seed              int64
 	StartIndex, Count int
 	Overwrite         bool
 
@@ -57,7 +56,7 @@ func (g *Generation) Run(ctx context.Context) (Result, error) {
 	info := g.Renderer.Info()
 	g.fresh = isEmpty(g.Dir)
 	visit, err := g.claim(ctx, &dataset.Batch{
-		StartIndex: g.StartIndex, Count: g.Count, Seed: g.Seed, Settings: settings.Of(g.Recipe.Flags),
+		StartIndex: g.StartIndex, Count: g.Count, Seed: g.Recipe.Seed, Settings: settings.Of(g.Recipe.Flags),
 		Version: version.String(), Backend: string(info.Backend), Device: info.Device,
 	})
 	if err != nil {
@@ -100,7 +99,7 @@ func (g *Generation) makeSamples(ctx context.Context) (Result, error) {
 			err = g.Recipe.clear(g.Kind, g.Dir, index)
 		}
 		if err == nil {
-			err = g.Recipe.Generator.Make(ctx, studio, g.Dir, g.Seed, index)
+			err = g.Recipe.Generator.Make(ctx, studio, g.Dir, g.Recipe.Seed, index)
 		}
 		if err == nil {
 			made.Add(1)
@@ -116,7 +115,7 @@ func (g *Generation) makeSamples(ctx context.Context) (Result, error) {
 	return result, err
 }
 
-func (g *Generation) staleIndex() error { return removeFile(stampPath(g.Dir)) }
+func (g *Generation) staleIndex() error { return dataset.Remove(stampPath(g.Dir)) }
 
 func isEmpty(dir string) bool {
 	f, err := os.Open(dir)

@@ -51,7 +51,7 @@ type Generator interface {
 	Check(output Output) error
 	// Files lists, relative to the dataset, what a finished sample consists of, in the order in which
 	// Make writes them. It must not rely on Check.
-	Files(index int, output Output) []string
+	Files(seed int64, index int, output Output) []string
 	// Make writes a sample's Files, its scene file or annotations last. It runs concurrently.
 	Make(ctx context.Context, studio *Studio, dir string, seed int64, index int) error
 	// Summary returns lines to print after a run, such as a retry rate.
@@ -74,6 +74,8 @@ type Task struct {
 // RenderOptions are the flags of the render command that are not part of the Output.
 type RenderOptions struct {
 	Overwrite, NoPlot bool
+	// Given reports whether a flag was on the command line. It may be nil if none was.
+	Given func(flag string) bool
 }
 
 // QuestionOptions are the flags of the questions command. Nil fields were not given, and take the

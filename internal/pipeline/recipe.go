@@ -12,11 +12,12 @@ import (
 	"github.com/sightline/sightline/internal/settings"
 )
 
-// Recipe is all that a sample depends on besides its seed and index.
+// Recipe is all that a sample depends on besides its index.
 type Recipe struct {
+	Seed      int64
 	Generator Generator
 	Output    Output
-	// Flags is bound to the generator and the output.
+	// Flags is bound to the generator and the output, but not to the seed.
 	Flags *pflag.FlagSet
 }
 
@@ -35,13 +36,14 @@ func NewRecipe(kind Kind) *Recipe {
 // need files that only the machine that made the batch has.
 func RecipeOf(kind Kind, batch *dataset.Batch) (*Recipe, error) {
 	r := NewRecipe(kind)
+	r.Seed = batch.Seed
 	known := maps.Clone(batch.Settings)
 	maps.DeleteFunc(known, func(flag string, _ json.RawMessage) bool { return r.Flags.Lookup(flag) == nil })
 	return r, settings.Apply(r.Flags, known, batch.Path())
 }
 
 // Files lists, relative to the dataset, what a finished sample consists of.
-func (r *Recipe) Files(index int) []string { return r.Generator.Files(index, r.Output) }
+func (r *Recipe) Files(index int) []string { return r.Generator.Files(r.Seed, index, r.Output) }
 
 // isDone looks for a sample's last file first, since an unfinished sample lacks that one.
 func (r *Recipe) isDone(dir string, index int) bool {
@@ -62,13 +64,13 @@ func (r *Recipe) clear(kind Kind, dir string, index int) error {
 	files := r.Files(index)
 	slices.Reverse(files)
 	for _, jpeg := range []bool{false, true} {
-		files = append(files, r.Generator.Files(index, Output{JPEG: jpeg, Passes: allPasses})...)
+		files = append(files, r.Generator.Files(r.Seed, index, Output{JPEG: jpeg, Passes: allPasses})...)
 	}
 	if extra, ok := kind.(Extras); ok {
 		files = append(files, extra.Extras(dir, index)...)
 	}
 	for _, file := range files {
-		if err := removeFile(filepath.Join(dir, file)); err != nil {
+		if err := dataset.Remove(filepath.Join(dir, file)); err != nil {
 			return err
 		}
 	}

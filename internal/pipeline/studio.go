@@ -17,7 +17,7 @@ type Studio struct {
 	renderer gpu.Renderer
 	desks    chan *desk    // one for each frame in flight
 	encoders chan struct{} // one for each worker
-	frames   atomic.Int64
+	frames   *atomic.Int64
 }
 
 // desk is the memory that one frame in flight needs.
@@ -75,11 +75,18 @@ func NewStudio(renderer gpu.Renderer, output Output, workers int) *Studio {
 	if info := renderer.Info(); info.Backend == gpu.GL {
 		inFlight = max(workers, info.InFlight)
 	}
-	s := &Studio{Output: output, renderer: renderer, desks: make(chan *desk, inFlight), encoders: make(chan struct{}, workers)}
+	s := &Studio{Output: output, renderer: renderer, desks: make(chan *desk, inFlight), encoders: make(chan struct{}, workers), frames: new(atomic.Int64)}
 	for range inFlight {
 		s.desks <- &desk{}
 	}
 	return s
+}
+
+// With returns a studio that shares this one's renderer and memory, but has another output.
+func (s *Studio) With(output Output) *Studio {
+	other := *s
+	other.Output = output
+	return &other
 }
 
 // InFlight returns how many frames can be under way at once.

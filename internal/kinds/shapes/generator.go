@@ -61,7 +61,7 @@ func checkPasses(output pipeline.Output) error {
 	return nil
 }
 
-func (g *generator) Files(index int, output pipeline.Output) []string {
+func (g *generator) Files(_ int64, index int, output pipeline.Output) []string {
 	r := recordOf(index)
 	files := output.Files(fmt.Sprintf("images/image_%05d%s", index, output.Ext()), false)
 	if !g.noMask {

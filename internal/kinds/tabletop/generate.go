@@ -56,7 +56,7 @@ func (g *generator) Check(output pipeline.Output) error {
 var errNoFlow = errors.New("passes: flow needs a sequence of frames, and a tabletop scene's views are not one; leave it out")
 
 // Files implements pipeline.Generator.
-func (g *generator) Files(index int, output pipeline.Output) []string {
+func (g *generator) Files(_ int64, index int, output pipeline.Output) []string {
 	var files []string
 	for view := range g.settings.Views {
 		files = append(files, output.Files(imageFile(index, view, output.Ext()), false)...)

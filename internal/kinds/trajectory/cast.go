@@ -1,0 +1,102 @@
+package trajectory
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/sightline/sightline/internal/dataset"
+	"github.com/sightline/sightline/scene"
+	"github.com/sightline/sightline/scene/trajectory"
+)
+
+// cast turns the names in a run's annotations into its sample's objects.
+type cast struct {
+	sample  *dataset.Sample
+	indices map[string]int
+	// closed says that the scene file has given all objects. Without one, names must describe them.
+	closed bool
+}
+
+func (c *cast) add(name string, a trajectory.Attributes) int {
+	c.indices[strings.ToLower(name)] = len(c.sample.Objects)
+	c.sample.Objects = append(c.sample.Objects, dataset.Object{Name: name, Shape: a.Shape, Color: a.Color, Size: a.Size, Texture: a.Texture})
+	return len(c.sample.Objects) - 1
+}
+
+func (c *cast) find(name string) (int, error) {
+	if i, ok := c.indices[strings.ToLower(name)]; ok {
+		return i, nil
+	}
+	switch a := trajectory.Describe(name); {
+	case c.closed:
+		return 0, fmt.Errorf("%.60q is not in %s; correct the name, or render again with --overwrite", name, trajectory.ConfigFile)
+	case a.Color == "" || a.Shape == "":
+		return 0, fmt.Errorf(`%.60q does not give a colour and a shape, as "red_cone_3" does`, name)
+	case len(c.sample.Objects) == scene.MaxObjects:
+		return 0, fmt.Errorf("the run passes the limit of %d objects", scene.MaxObjects)
+	default:
+		return c.add(name, a), nil
+	}
+}
+
+var listedObject = regexp.MustCompile(`^[\s,;]*([^,;()]*[^\s,;()])\s*\(\s*([0-9]*[.,]?[0-9]+)\s*%\s*\)`)
+
+// parse reads a visible_objects cell.
+func (c *cast) parse(visible string) ([]dataset.Sighting, error) {
+	var sightings []dataset.Sighting
+	if strings.EqualFold(visible, "none") {
+		return nil, nil
+	}
+	for visible != "" {
+		// One entry at a time: the regexp package is far quicker on short input.
+		end := strings.IndexByte(visible, ')') + 1
+		match := listedObject.FindStringSubmatch(visible[:end])
+		if match == nil {
+			return nil, fmt.Errorf(`cannot read %.60q; list objects as in "red_cone_3 (1.25%%), blue_sphere_4 (0.40%%)"`, visible)
+		}
+		visible = strings.TrimLeft(visible[end:], " \t\n\u00a0,;")
+		if strings.EqualFold(match[1], groundName) {
+			continue
+		}
+		object, err := c.find(match[1])
+		if err != nil {
+			return nil, err
+		}
+		if slices.ContainsFunc(sightings, func(s dataset.Sighting) bool { return s.Object == object }) {
+			return nil, fmt.Errorf("%.60q is listed twice; remove one", match[1])
+		}
+		share, _ := strconv.ParseFloat(strings.Replace(match[2], ",", ".", 1), 64) // the pattern admits only numbers
+		sightings = append(sightings, dataset.Sighting{Object: object, Seen: true, Share: share})
+	}
+	return sightings, nil
+}
+
+// refine gives an image its exact measurements, order and slivers. What counts as seen stays as
+// annotations.csv has it.
+func (c *cast) refine(image *dataset.Image, f *frameRecord) error {
+	listed := image.Sightings
+	image.Width, image.Height, image.Sightings = f.Width, f.Height, make([]dataset.Sighting, 0, len(f.Objects))
+	for i := range f.Objects {
+		o := &f.Objects[i]
+		object, err := c.find(o.Name)
+		if err != nil {
+			return err
+		}
+		if o.Pixels > 0 && (o.Centroid == nil || o.BBox == nil) {
+			return fmt.Errorf("%s has pixels, but no bbox or centroid; remove the file and render again", o.Name)
+		}
+		s := dataset.Sighting{Object: object, Share: f.share(o.Pixels), Visibility: &o.Visibility}
+		if at := slices.IndexFunc(listed, func(l dataset.Sighting) bool { return l.Object == object }); at >= 0 {
+			if o.Pixels == 0 { // another renderer saw it
+				continue
+			}
+			s.Seen, listed = true, slices.Delete(listed, at, at+1)
+		}
+		image.Sightings = append(image.Sightings, s)
+	}
+	image.Sightings = append(image.Sightings, listed...)
+	return nil
+}

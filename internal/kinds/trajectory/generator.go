@@ -1,0 +1,122 @@
+package trajectory
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/pflag"
+
+	"github.com/sightline/sightline/internal/dataset"
+	"github.com/sightline/sightline/internal/pipeline"
+	"github.com/sightline/sightline/scene/trajectory"
+)
+
+const defaultWidth, defaultHeight = 960, 640
+
+type generator struct {
+	sampler trajectory.Sampler
+	// Runs cycle through every pairing of these.
+	objects, frames []int
+
+	minVisible                        float64 // percent of a frame
+	perType                           int
+	noPlot, noPosition, noDescription bool
+}
+
+// Generator returns a generator with REM's defaults.
+func (Kind) Generator() pipeline.Generator { return newGenerator() }
+
+func newGenerator() *generator {
+	s := trajectory.DefaultSampler()
+	return &generator{sampler: s, objects: []int{s.Objects}, frames: []int{s.Frames}, minVisible: 0.01, perType: 5}
+}
+
+func (*generator) Defaults() pipeline.Defaults {
+	return pipeline.Defaults{Count: 10, Width: defaultWidth, Height: defaultHeight}
+}
+
+func (g *generator) Flags(flags *pflag.FlagSet) {
+	s := &g.sampler
+	flags.IntSliceVar(&g.objects, "num-shapes", g.objects, "objects in a scene; runs cycle through a list")
+	flags.IntSliceVar(&g.frames, "trajectory-size", g.frames, "frames in a run; runs cycle through a list")
+	flags.IntSliceVar(&s.Times, "times", s.Times, "each t adds t+1 copies of one kind of object, within the total")
+	flags.StringSliceVar(&s.Shapes, "shapes", s.Shapes, "any of cuboid,sphere,cone,cylinder")
+	flags.BoolVar(&s.SameSize, "same-size", s.SameSize, "make all objects large")
+	flags.BoolVar(&s.SameTexture, "homogenous-texture", s.SameTexture, "make all objects rubber")
+	flags.Float64Var(&s.CameraHeight, "camera-height", s.CameraHeight, "in metres")
+	flags.Float64Var(&s.TestFraction, "test-fraction", s.TestFraction, "share of runs in the test split")
+	flags.Float64Var(&g.minVisible, "min-visible", g.minVisible, "percentage of a frame from which an object counts as seen")
+	flags.IntVar(&g.perType, "questions-per-type", g.perType, "most questions of each type for a run")
+	flags.BoolVar(&g.noPlot, "no-plot", g.noPlot, "draw no scene_plot.png")
+	flags.BoolVar(&g.noPosition, "no-position", g.noPosition, "leave the camera's position out of captions")
+	flags.BoolVar(&g.noDescription, "no-description", g.noDescription, "leave the move out of captions")
+}
+
+func (g *generator) Check(pipeline.Output) error {
+	switch {
+	case len(g.objects) == 0 || len(g.frames) == 0:
+		return errors.New("--num-shapes and --trajectory-size each need at least one number")
+	case !(g.minVisible >= 0 && g.minVisible <= 100):
+		return fmt.Errorf("--min-visible %g: it must be a percentage from 0 to 100", g.minVisible)
+	case g.perType < 0:
+		return fmt.Errorf("--questions-per-type %d: it cannot be negative", g.perType)
+	}
+	for i := range len(g.objects) * len(g.frames) {
+		if _, err := g.samplerFor(i).Sample(0, i); err != nil { // only a trial shows whether the objects fit
+			return err
+		}
+	}
+	return nil
+}
+
+func (g *generator) samplerFor(index int) trajectory.Sampler {
+	s := g.sampler
+	if len(g.objects) > 0 && len(g.frames) > 0 {
+		s.Frames, s.Objects = g.frames[index%len(g.frames)], g.objects[index/len(g.frames)%len(g.objects)]
+	}
+	return s
+}
+
+func (g *generator) Files(seed int64, index int, output pipeline.Output) []string {
+	files := []string{trajectory.MovesFile, trajectory.ConfigFile}
+	names := imageNames(g.samplerFor(index).Moves(seed, index), output.Ext())
+	for i, name := range names {
+		files = append(files, output.Files(imageFolder+"/"+name, i+1 < len(names))...)
+	}
+	if !g.noPlot {
+		files = append(files, plotFile)
+	}
+	files = append(files, framesFile, countsFile)
+	for _, q := range questionFiles {
+		files = append(files, q.file)
+	}
+	files = append(files, annotationsFile)
+	run := runAt("", index)
+	for i, file := range files {
+		files[i] = run.rel(file)
+	}
+	return files
+}
+
+func (g *generator) Make(ctx context.Context, studio *pipeline.Studio, dir string, seed int64, index int) error {
+	run := runAt(dir, index)
+	s, err := g.samplerFor(index).Sample(seed, index)
+	if err != nil {
+		return fmt.Errorf("%s: %w", run.path(""), err)
+	}
+	config, err := s.ConfigJSON()
+	if err != nil {
+		return err
+	}
+	// The scene comes first, so that render can finish a run that was cut short.
+	if err := dataset.WriteFile(run.path(trajectory.MovesFile), s.MovesText()); err != nil {
+		return err
+	}
+	if err := dataset.WriteFile(run.path(trajectory.ConfigFile), config); err != nil {
+		return err
+	}
+	return (&filming{generator: g, run: run, scene: s, seed: seed}).complete(ctx, studio)
+}
+
+func (*generator) Summary() []string { return nil }

@@ -1,0 +1,143 @@
+package trajectory
+
+import (
+	"errors"
+	"io/fs"
+	"iter"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/sightline/sightline/internal/dataset"
+	"github.com/sightline/sightline/internal/textfile"
+	"github.com/sightline/sightline/scene"
+	"github.com/sightline/sightline/scene/trajectory"
+)
+
+// Samples streams the runs. Only annotations.csv is needed; the other files add detail.
+func (Kind) Samples(dir string) iter.Seq2[*dataset.Sample, error] {
+	return func(yield func(*dataset.Sample, error) bool) {
+		runs, err := findRuns(dir)
+		if err != nil {
+			yield(nil, err)
+		}
+		for _, r := range runs {
+			if !yield(r.read()) {
+				return
+			}
+		}
+	}
+}
+
+// read returns a run without its questions.
+func (r run) read() (*dataset.Sample, error) {
+	listings, err := r.readListings()
+	if err != nil {
+		return nil, err
+	}
+	frames, err := r.readFrames()
+	if err != nil {
+		return nil, err
+	}
+	var s *trajectory.Scene
+	if r.has(trajectory.ConfigFile) && r.has(trajectory.MovesFile) {
+		if s, err = trajectory.Load(r.path("")); err != nil {
+			return nil, err
+		}
+	}
+	sample, err := r.assemble(s, listings, frames)
+	if err == nil && r.has(plotFile) {
+		sample.Map = r.rel(plotFile)
+	}
+	return sample, err
+}
+
+func (r run) readListings() ([]listing, error) {
+	file := r.path(annotationsFile)
+	table, err := textfile.ReadCSV(file, "image_filename", "visible_objects")
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, textfile.Errorf(file, 0, "", "%w, so the run is unfinished; generate it again, or run: sightline render %s", fs.ErrNotExist, r.path(""))
+	case err != nil:
+		return nil, err
+	case len(table.Rows) == 0 || len(table.Rows) > trajectory.MaxFrames:
+		return nil, textfile.Errorf(file, 0, "", "it lists %d frames, but a run has from 1 to %d", len(table.Rows), trajectory.MaxFrames)
+	}
+	listings := make([]listing, len(table.Rows))
+	for i, row := range table.Rows {
+		listings[i] = listing{table.Get(row, "image_filename"), table.Get(row, "annotation"), table.Get(row, "visible_objects"), row.Line}
+	}
+	// A spreadsheet may have sorted the rows; the file names keep the frames' order.
+	if !slices.ContainsFunc(listings, func(l listing) bool { return !frameName.MatchString(l.image) }) {
+		slices.SortStableFunc(listings, func(a, b listing) int { return strings.Compare(strings.ToLower(a.image), strings.ToLower(b.image)) })
+	}
+	return listings, nil
+}
+
+var frameName = regexp.MustCompile(`(?i)^image_\d{4}_`)
+
+// readFrames returns nil for a run without exact measurements.
+func (r run) readFrames() ([]frameRecord, error) {
+	var frames []frameRecord
+	file := r.path(framesFile)
+	for f, err := range textfile.ReadJSONLines[frameRecord](file) {
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			return nil, nil
+		case err != nil:
+			return nil, err
+		case f.Frame != len(frames) || f.Frame >= trajectory.MaxFrames:
+			return nil, textfile.Errorf(file, 0, "frame", "found frame %d where frame %d belongs; remove the file and render again", f.Frame, len(frames))
+		case min(f.Width, f.Height) < 1 || max(f.Width, f.Height) > scene.MaxSide:
+			return nil, textfile.Errorf(file, 0, "width", "frame %d is %dx%d, which no picture is; remove the file and render again", f.Frame, f.Width, f.Height)
+		}
+		frames = append(frames, f)
+	}
+	if frames == nil {
+		return nil, textfile.Errorf(file, 0, "", "it is empty; remove it and render again")
+	}
+	return frames, nil
+}
+
+// assemble joins what a run's files say. The scene and the frames may be nil.
+func (r run) assemble(s *trajectory.Scene, listings []listing, frames []frameRecord) (*dataset.Sample, error) {
+	if frames != nil && len(frames) != len(listings) {
+		return nil, textfile.Errorf(r.path(annotationsFile), 0, "", "it lists %d frames, but %s has %d; remove the one that is wrong and render again", len(listings), framesFile, len(frames))
+	}
+	sample := &dataset.Sample{Name: r.name(), Index: r.index, Images: make([]dataset.Image, len(listings))}
+	cast := cast{sample: sample, indices: map[string]int{}}
+	if s != nil {
+		if len(s.Moves)+1 != len(listings) {
+			return nil, textfile.Errorf(r.path(annotationsFile), 0, "", "it lists %d frames, but %s gives %d; restore the one that is wrong, or render again with --overwrite", len(listings), trajectory.MovesFile, len(s.Moves)+1)
+		}
+		sample.Split = s.Split
+		for _, move := range s.Moves {
+			sample.Moves = append(sample.Moves, move.String())
+		}
+		for _, o := range s.Objects {
+			cast.add(o.Name, o.Attributes)
+		}
+		cast.closed = true
+	}
+	for i, l := range listings {
+		image := &sample.Images[i]
+		*image = dataset.Image{Path: r.imagePath(l.image), Caption: l.caption, Description: l.visible}
+		var err error
+		if image.Sightings, err = cast.parse(l.visible); err != nil {
+			return nil, &textfile.Error{Path: r.path(annotationsFile), Line: l.line, Field: "visible_objects", Err: err}
+		}
+		if frames != nil {
+			image.Path = r.imagePath(frames[i].Image)
+			if err := cast.refine(image, &frames[i]); err != nil {
+				return nil, &textfile.Error{Path: r.path(framesFile), Line: i + 1, Field: "objects", Err: err}
+			}
+		}
+	}
+	return sample, nil
+}
+
+// imagePath never leaves the run's images folder, whatever a file says.
+func (r run) imagePath(name string) string {
+	return r.rel(imageFolder + "/" + path.Base(strings.ReplaceAll(name, `\`, "/")))
+}

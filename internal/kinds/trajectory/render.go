@@ -1,0 +1,144 @@
+package trajectory
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"image"
+	_ "image/jpeg" // for the size of existing frames
+	_ "image/png"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/sightline/sightline/gpu/frame"
+	"github.com/sightline/sightline/internal/dataset"
+	"github.com/sightline/sightline/internal/pipeline"
+	"github.com/sightline/sightline/internal/textfile"
+	"github.com/sightline/sightline/scene/trajectory"
+)
+
+// Render returns a task for each run under path: a dataset, a run's folder or one of its scene files.
+func (Kind) Render(path string, options pipeline.RenderOptions) ([]pipeline.Task, error) {
+	if name := filepath.Base(path); name == trajectory.ConfigFile || name == trajectory.MovesFile {
+		path = filepath.Dir(path)
+	}
+	runs, _ := findRuns(path)
+	if len(runs) == 0 {
+		return nil, fmt.Errorf("%s: found no run; give a dataset, a run's folder or its %s", path, trajectory.ConfigFile)
+	}
+	batches, err := pipeline.BatchesAround(path)
+	if err != nil {
+		return nil, err
+	}
+	tasks := make([]pipeline.Task, len(runs))
+	for i, r := range runs {
+		tasks[i] = pipeline.Task{Index: r.index, Run: func(ctx context.Context, studio *pipeline.Studio) error {
+			return r.render(ctx, studio, batches, options)
+		}}
+	}
+	return tasks, nil
+}
+
+func (r run) render(ctx context.Context, studio *pipeline.Studio, batches dataset.Batches, options pipeline.RenderOptions) error {
+	s, err := trajectory.Load(r.path(""))
+	if err != nil {
+		return err
+	}
+	g, seed, err := r.settings(batches)
+	if err != nil {
+		return err
+	}
+	g.noPlot = g.noPlot || options.NoPlot
+	pictures := r.pictures()
+	output, err := r.fitOutput(studio.Output, pictures, batches, options.Overwrite)
+	if err != nil {
+		return err
+	}
+	if options.Overwrite {
+		// These go first, so that a run that is cut short has files missing, not files of two kinds.
+		for _, file := range append([]string{annotationsFile, framesFile, countsFile}, pictures...) {
+			if err := dataset.Remove(r.path(file)); err != nil {
+				return err
+			}
+		}
+	}
+	return (&filming{generator: g, run: r, scene: s, seed: seed, keep: !options.Overwrite}).complete(ctx, studio.With(output))
+}
+
+// settings returns what the run was generated with, or the defaults for one of REM's.
+func (r run) settings(batches dataset.Batches) (g *generator, seed int64, err error) {
+	batch := batches.Of(r.index)
+	if batch == nil {
+		return newGenerator(), 0, nil
+	}
+	recipe, err := pipeline.RecipeOf(Kind{}, batch)
+	return recipe.Generator.(*generator), batch.Seed, err
+}
+
+// fitOutput makes new files match those that the run has, or, under overwrite, replace them all.
+func (r run) fitOutput(output pipeline.Output, pictures []string, batches dataset.Batches, overwrite bool) (pipeline.Output, error) {
+	width, height, ext := r.look(pictures)
+	if !overwrite {
+		switch {
+		case width != 0 && output.Width != 0 && (output.Width != width || output.Height != height):
+			return output, textfile.Errorf(r.path(""), 0, "", "its frames are %dx%d; pass --overwrite to draw them again at %dx%d", width, height, output.Width, output.Height)
+		case ext == ".png" && output.JPEG:
+			return output, textfile.Errorf(r.path(""), 0, "", "its frames are PNG files; pass --overwrite to draw them again as JPEG")
+		}
+		output.JPEG = output.JPEG || ext == ".jpg"
+	}
+	if output.Width = cmp.Or(output.Width, width); output.Width == 0 {
+		output.Width, output.Height = defaultWidth, defaultHeight
+		if batch := batches.Of(r.index); batch != nil {
+			recipe, err := pipeline.RecipeOf(Kind{}, batch)
+			if err != nil {
+				return output, err
+			}
+			output.Width, output.Height = recipe.Output.Width, recipe.Output.Height
+		}
+	}
+	output.Height = cmp.Or(output.Height, height)
+	for _, pass := range []pipeline.Pass{pipeline.IDs, pipeline.Depth, pipeline.Normals, pipeline.Flow} {
+		if overwrite && slices.ContainsFunc(pictures, func(file string) bool { return strings.Contains(file, "."+string(pass)+".") }) {
+			output = output.WithPasses(pass)
+		}
+	}
+	return output, nil
+}
+
+// look returns the size and file extension of the frames that the run has or had, or zero values.
+func (r run) look(pictures []string) (width, height int, ext string) {
+	for f, err := range textfile.ReadJSONLines[frameRecord](r.path(framesFile)) {
+		if err == nil {
+			return f.Width, f.Height, filepath.Ext(f.Image)
+		}
+		break
+	}
+	for _, file := range pictures {
+		if f, err := os.Open(r.path(file)); err == nil {
+			config, _, err := image.DecodeConfig(f)
+			if _ = f.Close(); err == nil && strings.HasPrefix(file, imageFolder) {
+				return config.Width, config.Height, filepath.Ext(file)
+			}
+		}
+	}
+	return 0, 0, ""
+}
+
+// Jobs returns the job behind each of a run's frames.
+func (Kind) Jobs(dir string, sample *dataset.Sample) ([]frame.Job, error) {
+	r := run{dir: dir, folder: filepath.Dir(filepath.Dir(sample.Images[0].Path))}
+	s, err := trajectory.Load(r.path(""))
+	if err != nil {
+		return nil, err
+	}
+	width, height, _ := r.look(r.pictures())
+	world := s.World()
+	var jobs []frame.Job
+	for _, camera := range s.Cameras() {
+		jobs = append(jobs, frame.Job{World: world, Camera: camera, Width: cmp.Or(width, defaultWidth), Height: cmp.Or(height, defaultHeight)})
+	}
+	return jobs, nil
+}

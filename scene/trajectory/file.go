@@ -1,0 +1,195 @@
+package trajectory
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/sightline/sightline/internal/textfile"
+	"github.com/sightline/sightline/scene"
+)
+
+// configFile is scene_config.json.
+type configFile struct {
+	Settings struct {
+		CameraHeight *float64 `json:"camera_height"`
+		// Trajectory is only written: REM's own starts 2 m ahead of its camera.
+		Trajectory [][2]float64 `json:"trajectory"`
+		Duplicated []duplicate  `json:"duplicated_objects,omitempty"`
+	} `json:"scene_settings"`
+	Flags struct {
+		NumShapes      int      `json:"num_shapes"`
+		Times          []int    `json:"times"`
+		CameraHeight   *float64 `json:"camera_height"`
+		TrajectorySize int      `json:"trajectory_size"`
+		Seed           int64    `json:"seed"`
+		SameSize       bool     `json:"same_size"`
+	} `json:"generation_flags"`
+	Split   string        `json:"split,omitempty"`
+	Objects []objectEntry `json:"objects"`
+}
+
+type duplicate struct {
+	BaseObject string `json:"base_object"`
+	Duplicates int    `json:"duplicate_count"`
+	Total      int    `json:"total_count"`
+}
+
+type objectEntry struct {
+	Name     string     `json:"name"`
+	Type     string     `json:"type"`
+	Position []*float64 `json:"position"`
+	Config   struct {
+		Size   []float64 `json:"size,omitempty"`
+		Radius *float64  `json:"radius,omitempty"`
+		Height *float64  `json:"height,omitempty"`
+	} `json:"config"`
+	Attributes struct {
+		Attributes
+		Diffuse   []float64 `json:"diffuse_color"`
+		Roughness *float64  `json:"roughness"`
+		Metallic  *float64  `json:"metallic"`
+	} `json:"attributes"`
+}
+
+// origin is what a scene file says about its making.
+type origin struct {
+	seed       int64
+	sameSize   bool
+	duplicated []duplicate
+}
+
+// Load reads the scene of a run's folder, which REM may have written.
+func Load(dir string) (*Scene, error) {
+	path := filepath.Join(dir, ConfigFile)
+	var file configFile
+	if err := textfile.ReadJSON(path, &file); err != nil {
+		return nil, err
+	}
+	s := &Scene{
+		CameraHeight: valueOr(cmp.Or(file.Settings.CameraHeight, file.Flags.CameraHeight), defaultCameraHeight),
+		Split:        textfile.Fold(file.Split),
+		Times:        file.Flags.Times,
+		made:         origin{file.Flags.Seed, file.Flags.SameSize, file.Settings.Duplicated},
+	}
+	switch err := checkHeight(s.CameraHeight); {
+	case file.Objects == nil:
+		return nil, textfile.Errorf(path, 0, "objects", "it is missing, so this is not the scene of a run")
+	case len(file.Objects) > scene.MaxObjects:
+		return nil, textfile.Errorf(path, 0, "objects", "there are %d, but the limit is %d", len(file.Objects), scene.MaxObjects)
+	case err != nil:
+		return nil, textfile.Errorf(path, 0, "camera_height", "%w", err)
+	}
+	first := map[string]int{}
+	for i, entry := range file.Objects {
+		o, err := entry.object()
+		if j, taken := first[strings.ToLower(o.Name)]; taken && err == nil {
+			err = fmt.Errorf("objects[%d] is named %q too; rename one", j, o.Name)
+		}
+		if err != nil {
+			return nil, &textfile.Error{Path: path, Field: fmt.Sprintf("objects[%d]", i), Err: err}
+		}
+		first[strings.ToLower(o.Name)] = i
+		s.Objects = append(s.Objects, o)
+	}
+	if err := s.World().Validate(); err != nil {
+		return nil, &textfile.Error{Path: path, Err: err}
+	}
+	var err error
+	if s.Moves, err = readMoves(filepath.Join(dir, MovesFile)); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+func checkHeight(height float64) error {
+	if !(height > 0 && height <= 100) {
+		return fmt.Errorf("a height of %g m is not above 0 and at most 100", height)
+	}
+	return nil
+}
+
+func (e *objectEntry) object() (Object, error) {
+	name := strings.TrimSpace(e.Name)
+	a := e.Attributes.or(Attributes{Shape: e.Type}).or(Describe(name))
+	o := a.object()
+	o.Name = name
+	o.Material.Roughness = valueOr(e.Attributes.Roughness, o.Material.Roughness)
+	o.Material.Metallic = valueOr(e.Attributes.Metallic, o.Material.Metallic)
+	rgb := e.Attributes.Diffuse
+	copy(o.Material.Color[:], rgb)
+	switch {
+	case name == "" || strings.ContainsAny(name, ",;()\r\n") || strings.EqualFold(name, "GroundPlane"):
+		return o, fmt.Errorf(`%q cannot be a name; give one like "red_cone_3"`, name)
+	case !slices.Contains(shapeNames, a.Shape):
+		return o, fmt.Errorf("unknown shape %q; use one of %s", a.Shape, strings.Join(shapeNames, ", "))
+	case e.Type != "" && spell(e.Type) != a.Shape:
+		return o, fmt.Errorf("its type is %q, but its attributes say %q; make them agree", e.Type, a.Shape)
+	case a.Color == "" || rgb == nil && !slices.Contains(colorNames, a.Color):
+		return o, fmt.Errorf("unknown color %q; use one of %s, or name it and give its diffuse_color", a.Color, strings.Join(colorNames, ", "))
+	case rgb != nil && len(rgb) != 3 && len(rgb) != 4:
+		return o, errors.New("its diffuse_color must be [red, green, blue]")
+	case len(e.Position) < 2 || len(e.Position) > 3 || e.Position[0] == nil || e.Position[1] == nil:
+		return o, errors.New("its position must be [x, y, z]")
+	case e.Config.Size != nil && len(e.Config.Size) != 3:
+		return o, errors.New("its config.size must be [x, y, z]")
+	}
+	o.X, o.Y = *e.Position[0], *e.Position[1]
+	if a.Shape == cuboid {
+		copy(o.Extent[:], e.Config.Size)
+		return o, nil
+	}
+	width := 2 * valueOr(e.Config.Radius, o.Extent[0]/2)
+	o.Extent = scene.Vec3{width, width, width}
+	if a.Shape != sphere {
+		o.Extent[2] = valueOr(e.Config.Height, width)
+	}
+	return o, nil
+}
+
+// ConfigJSON returns the content of the scene's scene_config.json.
+func (s *Scene) ConfigJSON() ([]byte, error) {
+	file := configFile{Split: s.Split, Objects: make([]objectEntry, len(s.Objects))}
+	settings, flags := &file.Settings, &file.Flags
+	if s.CameraHeight != defaultCameraHeight {
+		settings.CameraHeight, flags.CameraHeight = &s.CameraHeight, &s.CameraHeight
+	}
+	for _, p := range walk(start, s.Moves) {
+		settings.Trajectory = append(settings.Trajectory, [2]float64{p.x, p.y})
+	}
+	settings.Trajectory = slices.Compact(settings.Trajectory)
+	settings.Duplicated = s.made.duplicated
+	flags.NumShapes, flags.TrajectorySize = len(s.Objects), len(s.Moves)+1
+	flags.Times, flags.Seed, flags.SameSize = append([]int{}, s.Times...), s.made.seed, s.made.sameSize
+	for i := range s.Objects {
+		file.Objects[i] = s.Objects[i].entry()
+	}
+	data, err := json.MarshalIndent(file, "", "  ")
+	return append(data, '\n'), err
+}
+
+func (o *Object) entry() objectEntry {
+	e := objectEntry{Name: o.Name, Type: o.Shape, Position: []*float64{&o.X, &o.Y, new(o.Extent[2] / 2)}}
+	switch o.Shape {
+	case cuboid:
+		e.Config.Size = o.Extent[:]
+	case sphere:
+		e.Config.Radius = new(o.Extent[0] / 2)
+	default:
+		e.Config.Radius, e.Config.Height = new(o.Extent[0]/2), &o.Extent[2]
+	}
+	a := &e.Attributes
+	a.Attributes, a.Diffuse, a.Roughness, a.Metallic = o.Attributes, o.Material.Color[:], &o.Material.Roughness, &o.Material.Metallic
+	return e
+}
+
+func valueOr(p *float64, fallback float64) float64 {
+	if p == nil {
+		return fallback
+	}
+	return *p
+}
