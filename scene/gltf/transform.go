@@ -81,8 +81,12 @@ func transformedNormals(part *scene.Part, m mgl64.Mat3) [][3]float32 {
 	return normals
 }
 
+// direction leaves a unit vector's bits alone, so that a mesh survives writing and reading exactly.
 func direction(v scene.Vec3, otherwise [3]float32) [3]float32 {
-	if length := v.Len(); length > 1e-150 && !math.IsInf(length, 0) {
+	switch length := v.Len(); {
+	case math.Abs(length-1) < 1e-6:
+		return narrow(v)
+	case length > 1e-150 && !math.IsInf(length, 0):
 		return narrow(v.Mul(1 / length))
 	}
 	return otherwise
