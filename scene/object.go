@@ -38,6 +38,8 @@ type Object struct {
 	Tinted bool
 	// NoShadow lets direct light through, as suits the walls around a lit room.
 	NoShadow bool
+	// NoDarkening lets ambient light through. It saves time on trim that lies flat against a wall.
+	NoDarkening bool
 }
 
 // Axes returns the object's own x, y and z axes in the world, as columns.

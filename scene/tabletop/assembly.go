@@ -21,7 +21,9 @@ type Part struct {
 	Rotation   scene.Vec3 `json:"rotation_deg,omitzero"`
 	Rounding   float64    `json:"rounding,omitempty"`
 	Round      bool       `json:"round,omitempty"`
-	Shadow     bool       `json:"casts_shadow,omitempty"`
+	// Shadow and Darkens say whether the part holds back direct and ambient light.
+	Shadow  bool `json:"casts_shadow,omitempty"`
+	Darkens bool `json:"darkens,omitempty"`
 }
 
 // Material is a scene.Material whose pattern goes by name: plain, wood, planks, tile or plaster.
@@ -59,7 +61,7 @@ func (a *Assembly) fixtures() ([]scene.Object, error) {
 		fixtures[i] = scene.Object{
 			Name: part.Material, Shape: scene.Box,
 			Center: part.Position, Size: part.Dimensions, Rotation: part.Rotation, Rounding: part.Rounding,
-			NoShadow: !part.Shadow,
+			NoShadow: !part.Shadow, NoDarkening: !part.Darkens,
 			Material: scene.Material{
 				Pattern: p.value, Color: m.Color, Accent: m.Accent, Scale: m.Scale, Roughness: m.Roughness, Glow: m.Glow,
 			},
@@ -81,7 +83,20 @@ func (a *Assembly) box(material string, p, q scene.Vec3) *Part {
 	return &a.Parts[len(a.Parts)-1]
 }
 
+// bulky makes a part hold back all light, as furniture does.
+func (p *Part) bulky() *Part {
+	p.Shadow, p.Darkens = true, true
+	return p
+}
+
+// upright turns a box's grain to run up it.
+func (p *Part) upright() *Part {
+	p.Rotation[1] = 90
+	p.Dimensions[0], p.Dimensions[2] = p.Dimensions[2], p.Dimensions[0]
+	return p
+}
+
 // round keeps four decimals, so that last bits, which vary between processors, reach no file.
-func round(v float64) float64 { return math.Round(v*1e4)/1e4 + 0 }
+func round(v float64) float64 { return math.Round(v*1e4) / 1e4 }
 
 func roundVec(v scene.Vec3) scene.Vec3 { return scene.Vec3{round(v[0]), round(v[1]), round(v[2])} }

@@ -39,7 +39,7 @@ func (t *Table) bins(r *rand.Rand, place string, side float64) []bin {
 	case right:
 		bins = grid(x+sideGap, x+sideGap+7*side, -y, y, 0, side)
 	case front:
-		bins = grid(-x, x, -y-frontGap-4*side, -y-frontGap, 0, side)
+		bins = grid(-x+legZone/2, x-legZone/2, -y-frontGap-5*side, -y-frontGap, 0, side)
 	}
 	rank := make(map[bin]float64, len(bins))
 	for _, b := range bins {

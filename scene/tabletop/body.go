@@ -30,7 +30,8 @@ func newBody(solid scene.Shape, center, size scene.Vec3, yaw float64) body {
 // mayOverlap reports whether the bounding spheres of two bodies overlap as the eye sees them.
 func (b *body) mayOverlap(other *body, eye scene.Vec3) bool {
 	p, q := b.center.Sub(eye), other.center.Sub(eye)
-	return p.Normalize().Sub(q.Normalize()).Len() < b.radius/p.Len()+other.radius/q.Len()
+	const slack = 1.1 // for a sphere so near that its angle is more than its radius over its distance
+	return p.Normalize().Sub(q.Normalize()).Len() < slack*(b.radius/p.Len()+other.radius/q.Len())
 }
 
 // enter returns the t at which origin + t*ray enters the body.

@@ -24,7 +24,7 @@ func (t *Table) standpoints(r *rand.Rand, views int, counts map[string]int, crow
 	nearest := max(2.9, 0.8*span, 2.5+reach(front))
 	// The arc leans towards the fuller side, which the table would otherwise hide.
 	lean := 5 * (reach(right) - reach(left))
-	sweep := 30 - 7*min(reach(left), reach(right), 1.5) - 0.6*math.Abs(lean)
+	sweep := 27 - 6*min(reach(left), reach(right), 1.5) - 0.6*math.Abs(lean)
 
 	eyes := make([]scene.Vec3, views)
 	for i, slot := range r.Perm(views) {

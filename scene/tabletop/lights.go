@@ -18,14 +18,14 @@ func (s *Scene) light(r *rand.Rand) {
 	side := float64(r.IntN(2)*2 - 1)
 
 	height := s.Room.Max[2] - 0.15
-	lamp := scene.Vec3{side * rng.Between(r, 0, 0.8), rng.Between(r, -0.9, -0.2), height}
+	lamp := scene.Vec3{side * rng.Between(r, 0, 0.7), rng.Between(r, -0.7, 0), height}
+	// Walls cast no shadow, so a large lamp outside one stands for its windows.
+	window := scene.Vec3{-side * rng.Between(r, 4.5, 5.5), rng.Between(r, -3.5, -0.5), rng.Between(r, 3.2, 4.4)}
+	daylight := r.Float64()
 	s.Lights = []Light{
-		{Position: roundVec(lamp), Color: tint(rng.Between(r, 0.36, 0.46)*height*height, warmth), Radius: round(rng.Between(r, 0.2, 0.4))},
-		{
-			Direction: roundVec(scene.Vec3{-side * rng.Between(r, 0.6, 1), rng.Between(r, -0.6, -0.2), rng.Between(r, 0.7, 1)}),
-			Color:     tint(rng.Between(r, 0.28, 0.42), -0.03), Radius: round(rng.Between(r, 0.1, 0.2)),
-		},
-		{Direction: roundVec(scene.Vec3{side * rng.Between(r, 0.2, 0.5), -1, 0.25}), Color: tint(0.33, 0), Radius: 0.3, NoShadow: true},
+		{Position: roundVec(lamp), Color: tint((0.6-0.2*daylight)*height*height, warmth), Radius: round(rng.Between(r, 0.15, 0.35))},
+		{Position: roundVec(window), Color: tint((0.45+0.35*daylight)*window.Dot(window), -0.02), Radius: round(rng.Between(r, 0.4, 0.9))},
+		{Direction: roundVec(scene.Vec3{side * rng.Between(r, 0.1, 0.5), -1, 0.1}), Color: tint(0.3, warmth/2), Radius: 0.25, NoShadow: true},
 	}
-	s.Ambient = Ambient{Above: tint(0.42, 0), Below: tint(0.36, warmth/2)}
+	s.Ambient = Ambient{Above: tint(0.34, 0), Below: tint(0.4, warmth/2)}
 }

@@ -12,23 +12,37 @@ const wallThickness = 0.2
 
 // furnish builds and lights a room around the arranged table, objects and cameras.
 func (s *Scene) furnish(r *rand.Rand, minDeltaE float64) {
-	onTop := s.paints(on)
-	top := against(r, tops, onTop, minDeltaE).material(r)
+	top := s.against(r, tops, minDeltaE, on).material(r)
 	frame := top
-	if top.Pattern != "wood" || r.IntN(3) == 0 {
+	if top.Pattern != "wood" || s.Table.Parts[1].Round || r.IntN(3) == 0 { // grain would ring a round leg
 		frame = rng.Pick(r, paintedFrames).material(r)
 	}
 	s.Table.Materials = map[string]Material{"top": top, "frame": frame}
 
 	s.Room = s.enclosure(r)
 	s.Room.Materials = map[string]Material{
-		"floor":   against(r, floors, s.paints(Locations()...), minDeltaE).material(r),
-		"wall":    against(r, walls, onTop, minDeltaE).material(r),
+		"floor":   s.against(r, floors, minDeltaE, under, left, right, front).material(r),
+		"wall":    s.against(r, walls, minDeltaE, on).material(r),
 		"ceiling": {Pattern: "plain", Color: scene.RGB{0.85, 0.85, 0.83}, Roughness: 0.9},
 		"trim":    rng.Pick(r, trims).material(r),
 	}
-	s.Room.build(r, against(r, panels, onTop, minDeltaE))
+	s.Room.build(r, s.against(r, panels, minDeltaE, on))
+	if r.IntN(4) == 0 {
+		s.layRug(r, s.against(r, rugs, minDeltaE, under))
+	}
 	s.light(r)
+}
+
+// layRug puts a bordered rug under the table. It stops short of the places around it.
+func (s *Scene) layRug(r *rand.Rand, field surface) {
+	s.Room.Materials["rug"], s.Room.Materials["rug border"] = field.material(r), rng.Pick(r, fabrics).material(r)
+	for i, layer := range []struct {
+		material string
+		beyond   float64
+	}{{"rug border", 0.26}, {"rug", 0.17}} {
+		x, y := s.Table.Dimensions[0]/2+layer.beyond, s.Table.Dimensions[1]/2+layer.beyond
+		s.Room.box(layer.material, scene.Vec3{-x, -y, -0.01}, scene.Vec3{x, y, 0.004 + 0.001*float64(i)})
+	}
 }
 
 // enclosure returns an empty room that holds the table, the objects and the cameras.
@@ -39,6 +53,8 @@ func (s *Scene) enclosure(r *rand.Rand) Room {
 			lo[axis], hi[axis] = min(lo[axis], p[axis]-margin), max(hi[axis], p[axis]+margin)
 		}
 	}
+	include(lo, 0.4)
+	include(hi, 0.4)
 	for _, o := range s.Objects {
 		include(o.Position, binSide)
 	}
@@ -47,7 +63,7 @@ func (s *Scene) enclosure(r *rand.Rand) Room {
 	}
 	return Room{
 		Min: roundVec(scene.Vec3{lo[0] - rng.Between(r, 0.4, 1.2), lo[1] - 0.6, 0}),
-		Max: roundVec(scene.Vec3{hi[0] + rng.Between(r, 0.4, 1.2), hi[1] + rng.Between(r, 0.5, 1.5), rng.Between(r, 2.9, 3.3)}),
+		Max: roundVec(scene.Vec3{hi[0] + rng.Between(r, 0.4, 1.2), hi[1] + rng.Between(r, 0.3, 1.2), rng.Between(r, 2.9, 3.3)}),
 	}
 }
 
@@ -56,6 +72,7 @@ func (room *Room) build(r *rand.Rand, panel surface) {
 	lo, hi := room.Min, room.Max
 	const t = wallThickness
 	floor := room.box("floor", scene.Vec3{lo[0] - t, lo[1] - t, -t}, scene.Vec3{hi[0] + t, hi[1] + t, 0})
+	floor.Darkens = true
 	if r.IntN(2) == 0 { // boards that run away from the camera
 		floor.Rotation[2] = 90
 		floor.Dimensions[0], floor.Dimensions[1] = floor.Dimensions[1], floor.Dimensions[0]

@@ -38,6 +38,9 @@ func newSight(eyes []scene.Vec3, table *Table, limit float64) *sight {
 	s := &sight{eyes: eyes, limit: limit}
 	s.block = newBody(scene.Box, scene.Vec3{0, 0, table.Dimensions[2] / 2}, table.Dimensions, 0)
 	for _, p := range table.Parts {
+		if p.Rotation[1] != 0 { // upright
+			p.Dimensions[0], p.Dimensions[2] = p.Dimensions[2], p.Dimensions[0]
+		}
 		s.parts = append(s.parts, newBody(scene.Box, p.Position, p.Dimensions, 0))
 	}
 	return s
@@ -54,7 +57,9 @@ func (s *sight) admit(o *Object, solid scene.Shape) bool {
 	for e, eye := range s.eyes {
 		own := added.outline(eye)
 		for i := range table {
-			own = own.behind(&table[i], eye)
+			if added.mayOverlap(&table[i], eye) {
+				own = own.behind(&table[i], eye)
+			}
 		}
 		for i := range s.objects {
 			other := &s.objects[i]

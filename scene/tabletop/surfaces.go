@@ -1,14 +1,9 @@
 package tabletop
 
 import (
-	"math"
 	"math/rand/v2"
-	"slices"
-
-	"github.com/lucasb-eyer/go-colorful"
 
 	"github.com/sightline/sightline/internal/rng"
-	"github.com/sightline/sightline/scene"
 )
 
 // surface is a family of materials: a pattern, its two sRGB colours and its typical scale.
@@ -67,6 +62,12 @@ var (
 		{"plain", 0xeceae6, 0, 0, 0.35},
 		{"plaster", 0xe6e4e0, 0xc2c0be, 0.25, 0.25},
 	}
+	rugs = []surface{
+		{"plaster", 0xe2dac8, 0xc8bca4, 0.04, 1},
+		{"tile", 0xd8d4cc, 0x8c9098, 0.2, 1},
+		{"plaster", 0x4c5868, 0x3a4452, 0.05, 1},
+		{"wood", 0xb4bcb0, 0x8c988c, 0.03, 1},
+	}
 	paintedFrames = []surface{{"plain", 0xe8e6e0, 0, 0, 0.45}, {"plain", 0x2c2c2e, 0, 0, 0.4}}
 	trims         = []surface{{"plain", 0xf2f0ea, 0, 0, 0.45}, {"plain", 0xf2f0ea, 0, 0, 0.45}, {"wood", 0xb8966a, 0x9c7a50, 0.04, 0.45}, {"plain", 0x48484a, 0, 0, 0.45}}
 	fabrics       = []surface{{"plain", 0xe6e0d2, 0, 0, 1}, {"plain", 0xc2b49c, 0, 0, 1}, {"plain", 0x98a8a4, 0, 0, 1}, {"plain", 0x8c98a8, 0, 0, 1}}
@@ -75,66 +76,21 @@ var (
 		{"plaster", 0xe4dccc, 0xb08468, 0.18, 0.8},
 		{"wood", 0xc8d4d8, 0x5c7488, 0.2, 0.8},
 		{"wood", 0xe0d6b8, 0x7c8c68, 0.16, 0.8},
+		{"plaster", 0xd8b878, 0x28384c, 0.3, 0.8},
+		{"wood", 0xe8c8a0, 0x4c3c50, 0.25, 0.8},
+		{"tile", 0x54687c, 0xe4dccc, 0.14, 0.8},
+		{"plaster", 0xe8e8e4, 0x202020, 0.12, 0.8},
 	}
 )
 
+// meanTone turns the colours above, which are how a surface looks in good light, into reflectances.
+const meanTone = 0.87
+
 // material returns one member of the family.
 func (s surface) material(r *rand.Rand) Material {
-	tone := rng.Between(r, 0.9, 1.05)
+	tone := meanTone * rng.Between(r, 0.92, 1.08)
 	return Material{
 		Pattern: s.pattern, Color: roundVec(srgb(s.color).Mul(tone)), Accent: roundVec(srgb(s.accent).Mul(tone)),
 		Scale: round(s.scale * rng.Between(r, 0.8, 1.25)), Roughness: s.roughness,
 	}
-}
-
-// contrast predicts the least ΔE between a paint and the surface around it, which the object's own
-// shadow darkens by a varying amount.
-func (s surface) contrast(paint Color) float64 {
-	least := math.Inf(1)
-	for _, shade := range []float64{0.55, 0.75, 1} {
-		least = min(least, 100*linear(paint.Albedo.Mul(0.8)).DistanceCIE76(linear(srgb(s.color).Mul(0.8*shade))))
-	}
-	return least
-}
-
-func linear(c scene.RGB) colorful.Color { return colorful.LinearRgb(c[0], c[1], c[2]) }
-
-// bestContrast returns a bound on the ΔE that a paint can keep up in every view, on its best floor.
-func bestContrast(name string) float64 {
-	paint, _ := find("color", name, colors)
-	best := 0.0
-	for _, floor := range floors {
-		best = max(best, floor.contrast(paint))
-	}
-	return best * 1.25
-}
-
-// contrastMargin is the ΔE that a prediction must have to spare.
-const contrastMargin = 5
-
-// against picks a surface that all the paints stand out from, or failing that the nearest to it.
-func against(r *rand.Rand, surfaces []surface, paints []Color, minDeltaE float64) surface {
-	surfaces = slices.Clone(surfaces)
-	rng.Shuffle(r, surfaces)
-	best, bestLeast := surfaces[0], 0.0
-	for _, s := range surfaces {
-		least := math.Inf(1)
-		for _, paint := range paints {
-			least = min(least, s.contrast(paint))
-		}
-		if least >= minDeltaE+contrastMargin {
-			return s
-		}
-		if least > bestLeast {
-			best, bestLeast = s, least
-		}
-	}
-	return best
-}
-
-// paints returns the colours of the objects in the given places.
-func (s *Scene) paints(places ...string) []Color {
-	return slices.DeleteFunc(Colors(), func(c Color) bool {
-		return !slices.ContainsFunc(s.Objects, func(o Object) bool { return o.Color == c.Name && slices.Contains(places, o.Location) })
-	})
 }

@@ -19,7 +19,7 @@ func newTable(r *rand.Rand, crowding float64) Table {
 
 	underside := height - rng.Between(r, 0.03, 0.06)
 	t.box("top", scene.Vec3{-width / 2, -depth / 2, underside}, scene.Vec3{width / 2, depth / 2, height}).
-		Rounding = round(rng.Between(r, 0.004, 0.014))
+		bulky().Rounding = round(rng.Between(r, 0.004, 0.014))
 
 	style := r.IntN(4)
 	leg, inset := rng.Between(r, 0.06, 0.09), rng.Between(r, 0.03, 0.06)
@@ -28,11 +28,10 @@ func newTable(r *rand.Rand, crowding float64) Table {
 	}
 	x, y := width/2-inset-leg/2, depth/2-inset-leg/2
 	for _, at := range [][2]float64{{-x, -y}, {x, -y}, {-x, y}, {x, y}} {
-		part := t.box("frame", scene.Vec3{at[0] - leg/2, at[1] - leg/2, 0}, scene.Vec3{at[0] + leg/2, at[1] + leg/2, underside})
-		part.Round = style == 1
-	}
-	for i := range t.Parts {
-		t.Parts[i].Shadow = true
+		part := t.box("frame", scene.Vec3{at[0] - leg/2, at[1] - leg/2, 0}, scene.Vec3{at[0] + leg/2, at[1] + leg/2, underside}).bulky()
+		if part.Round = style == 1; !part.Round {
+			part.upright().Rounding = 0.005
+		}
 	}
 	if style != 1 {
 		// One block stands for the four rails: from above, nobody can see that it is not hollow.

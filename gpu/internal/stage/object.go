@@ -34,6 +34,9 @@ func (s *Stage) addObject(from *scene.Object) error {
 		}
 	}
 	o.Rect = s.screenRect(&o)
+	if from.NoDarkening {
+		o.Reach = 0
+	}
 	s.Objects = append(s.Objects, o)
 	return nil
 }
