@@ -159,6 +159,7 @@ func (c *shapesChecker) finish(out *findings) {
 	if 2*len(c.reversed) > c.related {
 		out.file(WrongLabel, "annotations", "the relations are reversed in %d of %d annotations: left_of is written where the subject is "+
 			"on the right, as the original generator does. Sightline derives them from the centres", len(c.reversed), c.related)
+		out.note("The relation labels of this folder are reversed.")
 	} else {
 		for _, file := range slices.Sorted(slices.Values(c.reversed)) {
 			out.file(WrongLabel, file, "its relations are reversed: the centres give the opposite of each")

@@ -95,3 +95,24 @@ func (f shapesFigure) bounds(margin float64) (r image.Rectangle) {
 	}
 	return r
 }
+
+// eachWithin visits, row by row, the pixels of a frame that are within a margin of the figure.
+func (f shapesFigure) eachWithin(margin float64, frame image.Rectangle, visit func(y, from, to int)) {
+	area := f.bounds(margin).Intersect(frame)
+	for y := area.Min.Y; y < area.Max.Y; y++ {
+		// The figure is convex, so it is enough to close in from both sides, as far each time as is safe.
+		closeIn := func(x, step int) int {
+			for x >= area.Min.X && x < area.Max.X {
+				beyond := f.distance(shapesAt(x, y)) - margin
+				if beyond <= 0 {
+					break
+				}
+				x += step * max(int(beyond), 1)
+			}
+			return x
+		}
+		if from := closeIn(area.Min.X, 1); from < area.Max.X {
+			visit(y, from, closeIn(area.Max.X-1, -1)+1)
+		}
+	}
+}

@@ -7,9 +7,9 @@ import (
 	"image/color"
 	"image/draw"
 	"image/png"
-	"math"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/sightline/sightline/internal/dataset"
 )
@@ -38,7 +38,7 @@ func checkShapesPictures(dir string, sample *dataset.Sample, scene, twin *shapes
 	}
 	changed, stray := 0, 0
 	for i := range allowed.pixels {
-		if !bytes.Equal(picture.Pix[4*i:4*i+4], masked.Pix[4*i:4*i+4]) {
+		if [4]byte(picture.Pix[4*i:]) != [4]byte(masked.Pix[4*i:]) {
 			if changed++; !allowed.pixels[i] {
 				stray++
 			}
@@ -110,20 +110,27 @@ func (s *shapesScene) compare(picture *image.RGBA) (faults []string) {
 			faults = append(faults, fmt.Sprintf("it has no arrow from entity %d to %d, as relations[%d] says", r.Subject, r.Object, i))
 		}
 	}
-	painted := shapesRegion{picture.Rect, append([]bool(nil), arrows.pixels...)}
+	// The original generator's entities can overlap. Pixels that two things claim prove nothing.
+	painted, contested := shapesRegion{picture.Rect, slices.Clone(arrows.pixels)}, arrows
+	for _, e := range s.Entities {
+		s.outline(e).eachWithin(shapesSlack, picture.Rect, func(y, from, to int) {
+			for i := y*picture.Rect.Dx() + from; i < y*picture.Rect.Dx()+to; i++ {
+				contested.pixels[i], painted.pixels[i] = painted.pixels[i], true
+			}
+		})
+	}
 	for _, e := range s.Entities {
 		outline := s.outline(e)
-		painted.add(outline, shapesSlack)
 		box := image.Rect(e.Box.X0, e.Box.Y0, e.Box.X1+1, e.Box.Y1+1)
-		if shapesMismatches(picture, outline, shapesColors[e.Color], &arrows) > 0 {
+		if shapesMismatches(picture, outline, shapesColors[e.Color], &contested) > 0 {
 			faults = append(faults, fmt.Sprintf("it has no %s %s at %v", e.Size, e.name(), e.Center))
-		} else if extent := paintedExtent(picture, outline, arrows); extent != box.Intersect(picture.Rect) {
+		} else if extent := paintedExtent(picture, outline, contested); extent != box.Intersect(picture.Rect) {
 			faults = append(faults, fmt.Sprintf("entity %d is painted from %v to %v, which is not its bbox", e.ID, extent.Min, extent.Max.Sub(image.Pt(1, 1))))
 		}
 	}
 	stray := 0
 	for i, explained := range painted.pixels {
-		if !explained && !bytes.Equal(picture.Pix[4*i:4*i+3], []byte{255, 255, 255}) {
+		if !explained && [4]byte(picture.Pix[4*i:]) != [4]byte{255, 255, 255, 255} {
 			stray++
 		}
 	}
@@ -143,14 +150,15 @@ func shapesMismatches(picture *image.RGBA, f shapesFigure, want color.RGBA, cove
 	return n
 }
 
-// paintedExtent returns the box of the paint on and around an outline. Beside an arrow, where paint
-// may be the arrow's, it looks no farther than the outline's own box.
-func paintedExtent(picture *image.RGBA, outline shapesFigure, arrows shapesRegion) (extent image.Rectangle) {
+// paintedExtent returns the box of the paint on and around an outline. Where the paint may be
+// another thing's, it looks no farther than the outline's own box.
+func paintedExtent(picture *image.RGBA, outline shapesFigure, contested shapesRegion) (extent image.Rectangle) {
 	ideal := outline.bounds(0.5)
-	eachPixel(outline.bounds(shapesSlack).Intersect(picture.Rect), func(x, y int) {
-		p := image.Pt(x, y)
-		if !p.In(extent) && picture.RGBAAt(x, y) != shapesWhite && (p.In(ideal) || !arrows.has(x, y)) && outline.distance(shapesAt(x, y)) <= shapesSlack {
-			extent = extent.Union(image.Rect(x, y, x+1, y+1))
+	outline.eachWithin(shapesSlack, picture.Rect, func(y, from, to int) {
+		for x := from; x < to; x++ {
+			if p := image.Pt(x, y); !p.In(extent) && picture.RGBAAt(x, y) != shapesWhite && (p.In(ideal) || !contested.has(x, y)) {
+				extent = extent.Union(image.Rect(x, y, x+1, y+1))
+			}
 		}
 	})
 	return extent
@@ -186,17 +194,11 @@ func (r shapesRegion) has(x, y int) bool { return r.pixels[y*r.frame.Dx()+x] }
 
 // add takes in all within a margin of a figure.
 func (r shapesRegion) add(f shapesFigure, margin float64) {
-	area := f.bounds(margin).Intersect(r.frame)
-	for y := area.Min.Y; y < area.Max.Y; y++ {
-		row := r.pixels[y*r.frame.Dx():]
-		for x := area.Min.X; x < area.Max.X; {
-			// The next so many pixels are on the same side of the margin as this one.
-			beyond := f.distance(shapesAt(x, y)) - margin
-			for end := min(x+max(int(math.Abs(beyond)), 1), area.Max.X); x < end; x++ {
-				row[x] = row[x] || beyond <= 0
-			}
+	f.eachWithin(margin, r.frame, func(y, from, to int) {
+		for x := from; x < to; x++ {
+			r.pixels[y*r.frame.Dx()+x] = true
 		}
-	}
+	})
 }
 
 func shapesAt(x, y int) shapesPoint { return complex(float64(x), float64(y)) }

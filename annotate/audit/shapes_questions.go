@@ -74,7 +74,7 @@ func checkShapesQuestion(item dataset.Item, scene, twin *shapesScene, out *findi
 	}
 	if twin == nil && item.MaskedAnswer != "" {
 		out.question(WrongLabel, item, "it has a masked answer, but the picture has no twin")
-	} else if twin != nil && !slices.Contains(truths(twin), item.MaskedAnswer) {
+	} else if twin != nil && !slices.Contains(truths(twin), item.MaskedAnswer) && !twin.lacksArrowOf(item, names) {
 		out.question(WrongLabel, item, "the stored masked answer is %q, but the twin gives %s", item.MaskedAnswer, strings.Join(truths(twin), " or "))
 	}
 }
@@ -127,6 +127,13 @@ func (s *shapesScene) hasConnections(_ []string, option string) bool {
 func (s *shapesScene) hasArrow(_ []string, option string) bool {
 	from, to, _ := strings.Cut(strings.TrimPrefix(option, "from the "), " to the ")
 	return slices.Contains(s.arrowNames(), [2]string{from, to})
+}
+
+// lacksArrowOf reports whether a masked answer is None because the arrow in question is gone. That
+// is right even if another option happens to be a real arrow.
+func (s *shapesScene) lacksArrowOf(item dataset.Item, names []string) bool {
+	return item.Type == "explicit_arrow_direction" && item.MaskedAnswer == "None" && len(names) == 2 &&
+		!slices.Contains(s.arrowNames(), [2]string(names)) && !slices.Contains(s.arrowNames(), [2]string{names[1], names[0]})
 }
 
 func (s *shapesScene) arrowNames() (arrows [][2]string) {
