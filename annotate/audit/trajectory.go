@@ -84,6 +84,8 @@ type walkView struct {
 	frames [][]string
 	// traits has the words that are true of each name.
 	traits map[string][]string
+	// nouns maps the names and plurals of the scene's models to their names.
+	nouns map[string]string
 }
 
 func (v walkView) answer(text string) (answer string, parts []string, err error) {
@@ -99,7 +101,14 @@ func (v walkView) answer(text string) (answer string, parts []string, err error)
 // all returns the distinct objects that a phrase such as "red objects" or "small cone" fits.
 func (v walkView) all(phrase string) ([]string, error) {
 	var wanted []string
-	for word := range strings.FieldsSeq(phrase) {
+	words := strings.Fields(phrase)
+	for i := range words { // the longest noun first, so that a rubber duck need not be of rubber
+		if model, ok := v.nouns[strings.Join(words[i:], " ")]; ok {
+			wanted, words = append(wanted, model), words[:i]
+			break
+		}
+	}
+	for _, word := range words {
 		if word = strings.TrimSuffix(word, "s"); word == "object" {
 			continue
 		} else if !slices.Contains(walkVocabulary, word) {
@@ -202,7 +211,7 @@ func (v walkView) whichFirst(parts []string) (string, error) {
 // firstWithBoth returns the first frame that shows something of both groups, or -1.
 func (v walkView) firstWithBoth(a, b string) int {
 	return slices.IndexFunc(v.frames, func(frame []string) bool {
-		one := walkView{[][]string{frame}, v.traits}
+		one := walkView{[][]string{frame}, v.traits, v.nouns}
 		inA, _ := one.all(a)
 		inB, _ := one.all(b)
 		return len(inA) > 0 && len(inB) > 0

@@ -56,11 +56,11 @@ type walkFiles struct {
 
 // readWalk returns a run as annotations.csv has it, and as it is with the slivers of frames.jsonl.
 func readWalk(dir, run string, out *findings) (seen, shown walkView, err error) {
-	w := walkFiles{dir: dir, run: run, out: out, seen: walkView{traits: map[string][]string{}}}
+	w := walkFiles{dir: dir, run: run, out: out, seen: walkView{traits: map[string][]string{}, nouns: map[string]string{}}}
 	if err := cmp.Or(w.readScene(), w.readListings()); err != nil {
 		return seen, shown, err
 	}
-	shown.traits = w.seen.traits
+	shown.traits, shown.nouns = w.seen.traits, w.seen.nouns
 	for frame, err := range textfile.ReadJSONLines[walkFrame](w.path("frames.jsonl")) {
 		if errors.Is(err, fs.ErrNotExist) {
 			out.note("Runs without frames.jsonl were checked against annotations.csv alone, which omits slivers.")
@@ -103,6 +103,7 @@ func (w *walkFiles) meet(name string) string {
 
 func (w *walkFiles) readScene() error {
 	var scene struct {
+		Assets  []struct{ Name, Plural string }
 		Objects []struct {
 			Name       string
 			Attributes struct{ Size, Color, Texture, Shape string }
@@ -110,6 +111,10 @@ func (w *walkFiles) readScene() error {
 	}
 	if err := textfile.ReadJSON(w.path("scene_config.json"), &scene); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
+	}
+	for _, model := range scene.Assets {
+		name := walkWord(model.Name)
+		w.seen.nouns[textfile.Fold(model.Name)], w.seen.nouns[textfile.Fold(model.Plural)] = name, name
 	}
 	for _, o := range scene.Objects {
 		name := textfile.Fold(o.Name)

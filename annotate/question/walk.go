@@ -1,6 +1,7 @@
 package question
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -17,6 +18,8 @@ type Walk struct {
 	Frames [][]Glimpse
 	// Width is the pictures' width in pixels. Only glimpses with a Visibility need it.
 	Width int
+	// Plurals has the plural of each shape that an s does not make.
+	Plurals map[string]string
 }
 
 // WalkObject is an object's attributes. Size and Texture may be empty.
@@ -124,7 +127,8 @@ func (w Walk) groups() []walkGroup {
 				form = "color"
 			}
 			d := WalkObject{Color: color, Shape: shape}
-			groups = append(groups, walkGroup{d.words() + "s", form, w.presence(func(i int) bool { return d.fits(w.Objects[i]) })})
+			name := WalkObject{Color: color, Shape: cmp.Or(w.Plurals[shape], cmp.Or(shape, "object")+"s")}.words()
+			groups = append(groups, walkGroup{name, form, w.presence(func(i int) bool { return d.fits(w.Objects[i]) })})
 		}
 	}
 	return groups

@@ -69,7 +69,7 @@ func newGenerateKindCommand(kind pipeline.Kind) *cobra.Command {
 					return err
 				}
 			}
-			if err := g.Recipe.Generator.Check(g.Recipe.Output); err != nil {
+			if err := g.Recipe.Check(); err != nil {
 				return settingsError(err, config)
 			}
 			if printConfig {

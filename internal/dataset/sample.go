@@ -46,6 +46,8 @@ type Sample struct {
 type Object struct {
 	Name                                  string
 	Shape, Color, Size, Texture, Location string
+	// Plural is that of a run's Shape if that is a model, and is empty where an s will do.
+	Plural string
 }
 
 // Image is one picture of a sample. The file may be missing.

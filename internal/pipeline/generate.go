@@ -11,8 +11,8 @@ import (
 	"github.com/sightline/sightline/gpu"
 	"github.com/sightline/sightline/internal/dataset"
 	"github.com/sightline/sightline/internal/progress"
-	"github.com/sightline/sightline/internal/settings"
 	"github.com/sightline/sightline/internal/version"
+	"github.com/sightline/sightline/scene/asset"
 )
 
 // Runner does commands' work on one renderer.
@@ -56,13 +56,16 @@ func (g *Generation) Run(ctx context.Context) (Result, error) {
 	info := g.Renderer.Info()
 	g.fresh = isEmpty(g.Dir)
 	visit, err := g.claim(ctx, &dataset.Batch{
-		StartIndex: g.StartIndex, Count: g.Count, Seed: g.Recipe.Seed, Settings: settings.Of(g.Recipe.Flags),
+		StartIndex: g.StartIndex, Count: g.Count, Seed: g.Recipe.Seed, Settings: g.Recipe.record(),
 		Version: version.String(), Backend: string(info.Backend), Device: info.Device,
 	})
 	if err != nil {
 		return Result{}, err
 	}
 	defer visit.Leave(ctx)
+	if err := asset.Save(g.Dir, g.Recipe.assets.models); err != nil {
+		return Result{}, err
+	}
 	result, err := g.makeSamples(ctx)
 	if err != nil || g.Shard.Partial() {
 		return result, err
@@ -109,7 +112,7 @@ func (g *Generation) makeSamples(ctx context.Context) (Result, error) {
 	})
 	result := Result{Made: int(made.Load()), Kept: int(kept.Load()), Frames: studio.Frames()}
 	if result.Made > 0 {
-		result.Notes = g.Recipe.Generator.Summary()
+		result.Notes = append(g.Recipe.Generator.Summary(), g.Recipe.assets.notes()...)
 		err = cmp.Or(err, g.staleIndex()) // another process may have indexed in the meantime
 	}
 	return result, err

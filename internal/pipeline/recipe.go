@@ -19,6 +19,8 @@ type Recipe struct {
 	Output    Output
 	// Flags is bound to the generator and the output, but not to the seed.
 	Flags *pflag.FlagSet
+
+	assets assets
 }
 
 // NewRecipe returns a kind's defaults.
@@ -28,6 +30,9 @@ func NewRecipe(kind Kind) *Recipe {
 	r.Output.Width, r.Output.Height = defaults.Width, defaults.Height
 	r.Flags.SortFlags = false
 	r.Generator.Flags(r.Flags)
+	if _, ok := r.Generator.(ModelUser); ok {
+		r.Flags.StringVar(&r.assets.dir, assetsFlag, "", "a `folder` of glTF models, each of which becomes a shape")
+	}
 	r.Output.Flags(r.Flags)
 	return r
 }

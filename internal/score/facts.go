@@ -116,12 +116,15 @@ func members(group string, objects []dataset.Object) int {
 }
 
 func fits(words []string, o dataset.Object) bool {
+	if rest, ok := strings.CutSuffix(strings.Join(words, " "), o.Plural); ok && o.Plural != "" {
+		return rest == "" || rest == o.Color+" "
+	}
 	for len(words) > 1 && slices.Contains([]string{o.Size, o.Color, o.Texture}, words[0]) {
 		words = words[1:]
 	}
 	noun := strings.Join(words, " ")
 	// REM takes a texture for a shape in names that have one: "purple rubbers".
-	return noun == "objects" || isPlural(noun, strings.ReplaceAll(o.Shape, "_", " ")) || isPlural(noun, o.Texture)
+	return noun == "objects" || isPlural(noun, o.Shape) || isPlural(noun, o.Texture)
 }
 
 func isPlural(plural, noun string) bool {

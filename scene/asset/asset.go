@@ -139,3 +139,13 @@ func cachedMesh(path string) (*scene.Mesh, error) {
 // Replaces reports whether the model takes the place of a built-in shape. "How many cones" would
 // have two answers in a scene with cones and traffic cones.
 func (m Model) Replaces(shape string) bool { return strings.HasSuffix(" "+m.Name, " "+shape) }
+
+// Find returns the model of a name, which may have _ or - for its spaces, or nil.
+func Find(models []Model, name string) *Model {
+	for i := range models {
+		if models[i].Name == name || nameOf(models[i].Name) == nameOf(strings.ToLower(name)) {
+			return &models[i]
+		}
+	}
+	return nil
+}

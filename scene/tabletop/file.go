@@ -1,22 +1,24 @@
 package tabletop
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
 
 	"github.com/sightline/sightline/internal/textfile"
 	"github.com/sightline/sightline/scene"
+	"github.com/sightline/sightline/scene/asset"
 )
 
 // Load reads a scene file, such as DIR/scenes/scene_00000.json, leaving out its measurements and
-// questions.
+// questions. Its models, if it has any, are in DIR.
 func Load(path string) (*Scene, error) {
 	var s Scene
 	if err := textfile.ReadJSON(path, &s); err != nil {
 		return nil, err
 	}
-	if err := s.Check(); err != nil {
+	if err := cmp.Or(s.Check(), asset.Load(filepath.Join(path, "..", ".."), s.Assets)); err != nil {
 		return nil, &textfile.Error{Path: path, Err: err}
 	}
 	return &s, nil

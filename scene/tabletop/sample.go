@@ -28,6 +28,7 @@ func Sample(settings Settings, seed int64, index, attempt int) (*Scene, error) {
 		return nil, fmt.Errorf("the index %d must not be negative", index)
 	}
 	s := &Scene{Objects: settings.inventory(seed, index)}
+	s.Assets = settings.shownModels(s.Objects)
 	r := rng.New(seed, index, fmt.Sprint("tabletop attempt ", attempt))
 	var err error
 	for try := range layoutTries {

@@ -9,16 +9,19 @@ import (
 	"slices"
 
 	"github.com/sightline/sightline/scene"
+	"github.com/sightline/sightline/scene/asset"
 )
 
 // Scene is the part of a scene file that is enough to render it again.
 type Scene struct {
-	Room    Room     `json:"room"`
-	Table   Table    `json:"table"`
-	Ambient Ambient  `json:"ambient"`
-	Lights  []Light  `json:"lights"`
-	Objects []Object `json:"objects"`
-	Views   []View   `json:"views"`
+	Room    Room    `json:"room"`
+	Table   Table   `json:"table"`
+	Ambient Ambient `json:"ambient"`
+	Lights  []Light `json:"lights"`
+	// Assets are the models among the objects' shapes.
+	Assets  []asset.Model `json:"assets,omitempty"`
+	Objects []Object      `json:"objects"`
+	Views   []View        `json:"views"`
 }
 
 // Object is a thing to count.
@@ -104,8 +107,9 @@ func (s *Scene) World() (*scene.World, error) {
 	for _, l := range s.Lights {
 		world.Lights = append(world.Lights, scene.Light(l))
 	}
+	shapes := append(shapesOf(s.Assets), Shapes()...)
 	for i, o := range s.Objects {
-		solid, err := o.solid(Shapes())
+		solid, err := o.solid(shapes)
 		if err != nil {
 			return nil, fmt.Errorf("objects[%d]: %w", i, err)
 		}

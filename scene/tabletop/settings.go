@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/sightline/sightline/scene"
+	"github.com/sightline/sightline/scene/asset"
 )
 
 // Limits on the Settings.
@@ -36,6 +37,8 @@ type Settings struct {
 	MaxOcclusion float64
 	MinPixels    int
 	MinDeltaE    float64
+
+	models []asset.Model
 }
 
 // DefaultSettings returns the settings of `sightline generate tabletop`.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/sightline/sightline/internal/textfile"
 	"github.com/sightline/sightline/scene"
+	"github.com/sightline/sightline/scene/asset"
 )
 
 // configFile is scene_config.json.
@@ -30,6 +31,7 @@ type configFile struct {
 		SameSize       bool     `json:"same_size"`
 	} `json:"generation_flags"`
 	Split   string        `json:"split,omitempty"`
+	Assets  []asset.Model `json:"assets,omitempty"`
 	Objects []objectEntry `json:"objects"`
 }
 
@@ -64,7 +66,15 @@ type origin struct {
 }
 
 // Load reads the scene of a run's folder, which REM may have written.
+// Its models, if it has any, are in the folder above.
 func Load(dir string) (*Scene, error) {
+	return load(dir, func(models []asset.Model) error { return asset.Load(filepath.Join(dir, ".."), models) })
+}
+
+// LoadLabels is Load for a scene that will not be rendered: it leaves out the models' meshes.
+func LoadLabels(dir string) (*Scene, error) { return load(dir, asset.Check) }
+
+func load(dir string, prepare func([]asset.Model) error) (*Scene, error) {
 	path := filepath.Join(dir, ConfigFile)
 	var file configFile
 	if err := textfile.ReadJSON(path, &file); err != nil {
@@ -84,9 +94,12 @@ func Load(dir string) (*Scene, error) {
 	case err != nil:
 		return nil, textfile.Errorf(path, 0, "camera_height", "%w", err)
 	}
+	if err := prepare(file.Assets); err != nil {
+		return nil, &textfile.Error{Path: path, Err: err}
+	}
 	first := map[string]int{}
 	for i, entry := range file.Objects {
-		o, err := entry.object()
+		o, err := entry.object(file.Assets)
 		if j, taken := first[strings.ToLower(o.Name)]; taken && err == nil {
 			err = fmt.Errorf("objects[%d] is named %q too; rename one", j, o.Name)
 		}
@@ -96,7 +109,13 @@ func Load(dir string) (*Scene, error) {
 		first[strings.ToLower(o.Name)] = i
 		s.Objects = append(s.Objects, o)
 	}
-	if err := s.World().Validate(); err != nil {
+	world := s.World()
+	for i := range world.Objects {
+		if o := &world.Objects[i]; o.Shape == scene.Model && o.Mesh == nil {
+			o.Shape = scene.Box
+		}
+	}
+	if err := world.Validate(); err != nil {
 		return nil, &textfile.Error{Path: path, Err: err}
 	}
 	var err error
@@ -113,11 +132,15 @@ func checkHeight(height float64) error {
 	return nil
 }
 
-func (e *objectEntry) object() (Object, error) {
+func (e *objectEntry) object(models []asset.Model) (Object, error) {
 	name := strings.TrimSpace(e.Name)
 	a := e.Attributes.or(Attributes{Shape: e.Type}).or(Describe(name))
+	var known bool
+	a.Shape, known = shapeCalled(a.Shape, models)
+	typed, _ := shapeCalled(e.Type, models)
 	o := a.object()
 	o.Name = name
+	o.takeModel(models)
 	o.Material.Roughness = valueOr(e.Attributes.Roughness, o.Material.Roughness)
 	o.Material.Metallic = valueOr(e.Attributes.Metallic, o.Material.Metallic)
 	rgb := e.Attributes.Diffuse
@@ -125,9 +148,9 @@ func (e *objectEntry) object() (Object, error) {
 	switch {
 	case name == "" || strings.ContainsAny(name, ",;()\r\n") || strings.EqualFold(name, "GroundPlane"):
 		return o, fmt.Errorf(`%q cannot be a name; give one like "red_cone_3"`, name)
-	case !slices.Contains(shapeNames, a.Shape):
-		return o, fmt.Errorf("unknown shape %q; use one of %s", a.Shape, strings.Join(shapeNames, ", "))
-	case e.Type != "" && spell(e.Type) != a.Shape:
+	case !known:
+		return o, fmt.Errorf("unknown shape %q; use one of %s", a.Shape, strings.Join(allShapes(models), ", "))
+	case e.Type != "" && typed != a.Shape:
 		return o, fmt.Errorf("its type is %q, but its attributes say %q; make them agree", e.Type, a.Shape)
 	case a.Color == "" || rgb == nil && !slices.Contains(colorNames, a.Color):
 		return o, fmt.Errorf("unknown color %q; use one of %s, or name it and give its diffuse_color", a.Color, strings.Join(colorNames, ", "))
@@ -139,7 +162,7 @@ func (e *objectEntry) object() (Object, error) {
 		return o, errors.New("its config.size must be [x, y, z]")
 	}
 	o.X, o.Y = *e.Position[0], *e.Position[1]
-	if a.Shape == cuboid {
+	if a.Shape == cuboid || o.Model != nil {
 		copy(o.Extent[:], e.Config.Size)
 		return o, nil
 	}
@@ -153,7 +176,7 @@ func (e *objectEntry) object() (Object, error) {
 
 // ConfigJSON returns the content of the scene's scene_config.json.
 func (s *Scene) ConfigJSON() ([]byte, error) {
-	file := configFile{Split: s.Split, Objects: make([]objectEntry, len(s.Objects))}
+	file := configFile{Split: s.Split, Assets: s.models(), Objects: make([]objectEntry, len(s.Objects))}
 	settings, flags := &file.Settings, &file.Flags
 	if s.CameraHeight != defaultCameraHeight {
 		settings.CameraHeight, flags.CameraHeight = &s.CameraHeight, &s.CameraHeight
@@ -174,10 +197,10 @@ func (s *Scene) ConfigJSON() ([]byte, error) {
 
 func (o *Object) entry() objectEntry {
 	e := objectEntry{Name: o.Name, Type: o.Shape, Position: []*float64{&o.X, &o.Y, new(o.Extent[2] / 2)}}
-	switch o.Shape {
-	case cuboid:
+	switch {
+	case o.Shape == cuboid || o.Model != nil:
 		e.Config.Size = o.Extent[:]
-	case sphere:
+	case o.Shape == sphere:
 		e.Config.Radius = new(o.Extent[0] / 2)
 	default:
 		e.Config.Radius, e.Config.Height = new(o.Extent[0]/2), &o.Extent[2]

@@ -76,7 +76,7 @@ func fill(cells []cell, queue []*Object, mayAdjoin func(a, b *Object) bool) (pla
 
 // footprint describes the ground that an object covers as a square of half-side half, grown by radius.
 func (o *Object) footprint() (half, radius float64) {
-	if o.Shape == sphere || o.Shape == cone || o.Shape == cylinder {
+	if o.Model == nil && o.Shape != cuboid {
 		return 0, o.Extent[0] / 2
 	}
 	return max(o.Extent[0], o.Extent[1]) / 2, 0

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/sightline/sightline/internal/rng"
+	"github.com/sightline/sightline/scene/asset"
 )
 
 // Sampler draws scenes. Start from DefaultSampler.
@@ -18,13 +19,15 @@ type Sampler struct {
 	Objects, Frames int
 	// Times adds, for each t, t + 1 copies of one kind of object. All other objects differ.
 	Times []int
-	// Shapes are any of "cuboid", "sphere", "cone" and "cylinder".
+	// Shapes are any of "cuboid", "sphere", "cone" and "cylinder", and the names of added models.
 	Shapes []string
 	// SameSize makes all objects large, and SameTexture makes them all rubber.
 	SameSize, SameTexture bool
 	CameraHeight          float64
 	// TestFraction is the share of scenes in the test split.
 	TestFraction float64
+
+	models []asset.Model
 }
 
 // DefaultSampler returns REM's defaults.
@@ -38,8 +41,8 @@ func DefaultSampler() Sampler {
 // Validate reports the first setting that no scene can meet, by its command-line name.
 func (s Sampler) Validate() error {
 	for _, shape := range s.Shapes {
-		if !slices.Contains(shapeNames, spell(shape)) {
-			return fmt.Errorf("--shapes: unknown shape %q; choose from %s", shape, strings.Join(shapeNames, ", "))
+		if _, known := shapeCalled(shape, s.models); !known {
+			return fmt.Errorf("--shapes: unknown shape %q; choose from %s", shape, strings.Join(allShapes(s.models), ", "))
 		}
 	}
 	switch err := checkHeight(s.CameraHeight); {
@@ -117,6 +120,7 @@ func (s Sampler) drawObjects(r *rand.Rand, sc *Scene) {
 	rng.Shuffle(r, chosen)
 	for i, a := range chosen {
 		o := a.object()
+		o.takeModel(s.models)
 		o.Name = s.name(a) + "_" + strconv.Itoa(i)
 		sc.Objects = append(sc.Objects, o)
 	}
@@ -124,7 +128,8 @@ func (s Sampler) drawObjects(r *rand.Rand, sc *Scene) {
 
 func (s Sampler) vocabulary() (shapes, sizes, textures []string) {
 	for _, shape := range s.Shapes {
-		shapes = append(shapes, spell(shape))
+		shape, _ = shapeCalled(shape, s.models)
+		shapes = append(shapes, shape)
 	}
 	slices.Sort(shapes)
 	sizes, textures = sizeNames, textureNames
@@ -163,7 +168,7 @@ func (s Sampler) name(a Attributes) string {
 	if !s.SameTexture {
 		words = append(words, a.Texture)
 	}
-	return strings.Join(append(words, a.Shape), "_")
+	return strings.Join(append(words, strings.ReplaceAll(a.Shape, " ", "-")), "_")
 }
 
 // split gives each ten consecutive scenes their exact share of the test split. Which of them get

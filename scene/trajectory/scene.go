@@ -8,6 +8,7 @@ import (
 	"math"
 
 	"github.com/sightline/sightline/scene"
+	"github.com/sightline/sightline/scene/asset"
 )
 
 // The files of a run's folder that describe its scene.
@@ -49,6 +50,8 @@ type Object struct {
 	X, Y     float64
 	Extent   scene.Vec3
 	Material scene.Material
+	// Model is nil for a built-in shape.
+	Model *asset.Model
 }
 
 // World returns the objects in daylight.
@@ -66,10 +69,12 @@ func (o *Object) solid() scene.Object {
 		Name: o.Name, Shape: solids[o.Shape], Center: scene.Vec3{o.X, o.Y, o.Extent[2] / 2},
 		Size: o.Extent, Material: o.Material,
 	}
-	switch o.Shape {
-	case cuboid:
+	switch {
+	case o.Model != nil:
+		o.wearModel(&solid)
+	case o.Shape == cuboid:
 		solid.Rounding = 0.03 * min(o.Extent[0], o.Extent[1], o.Extent[2])
-	case cylinder:
+	case o.Shape == cylinder:
 		solid.Rounding = min(0.15*o.Extent[0]/2, o.Extent[2]/2)
 	}
 	return solid

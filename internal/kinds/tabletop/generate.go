@@ -12,6 +12,7 @@ import (
 	"github.com/sightline/sightline/internal/pipeline"
 	"github.com/sightline/sightline/internal/rng"
 	"github.com/sightline/sightline/internal/textfile"
+	"github.com/sightline/sightline/scene/asset"
 	"github.com/sightline/sightline/scene/tabletop"
 )
 
@@ -33,6 +34,9 @@ func (*generator) Defaults() pipeline.Defaults {
 	s := tabletop.DefaultSettings()
 	return pipeline.Defaults{Count: 10, Width: s.Width, Height: s.Height}
 }
+
+// UseModels implements pipeline.ModelUser.
+func (g *generator) UseModels(models []asset.Model) { g.settings.AddModels(models) }
 
 // Check implements pipeline.Generator.
 func (g *generator) Check(output pipeline.Output) error {

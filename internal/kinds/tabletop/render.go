@@ -11,6 +11,7 @@ import (
 	"github.com/sightline/sightline/internal/dataset"
 	"github.com/sightline/sightline/internal/pipeline"
 	"github.com/sightline/sightline/internal/textfile"
+	"github.com/sightline/sightline/scene/asset"
 )
 
 // Jobs implements pipeline.Kind.
@@ -20,11 +21,19 @@ func (Kind) Jobs(dir string, sample *dataset.Sample) ([]frame.Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	jobs, err := rec.jobs()
+	jobs, err := rec.loadJobs(dir)
 	if err != nil {
 		return nil, &textfile.Error{Path: path, Err: err}
 	}
 	return jobs, nil
+}
+
+// loadJobs is jobs for a record that was read from the dataset in dir.
+func (rec *record) loadJobs(dir string) ([]frame.Job, error) {
+	if err := asset.Load(dir, rec.Assets); err != nil {
+		return nil, err
+	}
+	return rec.jobs()
 }
 
 func (rec *record) jobs() ([]frame.Job, error) {
@@ -90,7 +99,7 @@ func redraw(ctx context.Context, studio *pipeline.Studio, dir string, index int,
 	if err := rec.resize(dir, studio.Output, overwrite); err != nil {
 		return &textfile.Error{Path: path, Err: err}
 	}
-	jobs, err := rec.jobs()
+	jobs, err := rec.loadJobs(dir)
 	if err != nil {
 		return &textfile.Error{Path: path, Err: err}
 	}

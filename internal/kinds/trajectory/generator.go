@@ -9,6 +9,7 @@ import (
 
 	"github.com/sightline/sightline/internal/dataset"
 	"github.com/sightline/sightline/internal/pipeline"
+	"github.com/sightline/sightline/scene/asset"
 	"github.com/sightline/sightline/scene/trajectory"
 )
 
@@ -41,7 +42,7 @@ func (g *generator) Flags(flags *pflag.FlagSet) {
 	flags.IntSliceVar(&g.objects, "num-shapes", g.objects, "objects in a scene; runs cycle through a list")
 	flags.IntSliceVar(&g.frames, "trajectory-size", g.frames, "frames in a run; runs cycle through a list")
 	flags.IntSliceVar(&s.Times, "times", s.Times, "each t adds t+1 copies of one kind of object, within the total")
-	flags.StringSliceVar(&s.Shapes, "shapes", s.Shapes, "any of cuboid,sphere,cone,cylinder")
+	flags.StringSliceVar(&s.Shapes, "shapes", s.Shapes, "any of cuboid,sphere,cone,cylinder, and the models of --assets")
 	flags.BoolVar(&s.SameSize, "same-size", s.SameSize, "make all objects large")
 	flags.BoolVar(&s.SameTexture, "homogenous-texture", s.SameTexture, "make all objects rubber")
 	flags.Float64Var(&s.CameraHeight, "camera-height", s.CameraHeight, "in metres")
@@ -52,6 +53,8 @@ func (g *generator) Flags(flags *pflag.FlagSet) {
 	flags.BoolVar(&g.noPosition, "no-position", g.noPosition, "leave the camera's position out of captions")
 	flags.BoolVar(&g.noDescription, "no-description", g.noDescription, "leave the move out of captions")
 }
+
+func (g *generator) UseModels(models []asset.Model) { g.sampler.AddModels(models) }
 
 func (g *generator) Check(pipeline.Output) error {
 	switch {

@@ -76,9 +76,10 @@ func (f *filming) writeQuestions(sample *dataset.Sample) error {
 
 // ask takes objects under minVisible percent for slivers, besides those that the annotations do.
 func ask(sample *dataset.Sample, seed int64, perType int, minVisible float64) []question.Question {
-	var walk question.Walk
+	walk := question.Walk{Plurals: map[string]string{}}
 	for _, o := range sample.Objects {
 		walk.Objects = append(walk.Objects, question.WalkObject{Size: o.Size, Color: o.Color, Texture: o.Texture, Shape: o.Shape})
+		walk.Plurals[o.Shape] = o.Plural
 	}
 	for _, image := range sample.Images {
 		var glimpses []question.Glimpse

@@ -42,7 +42,7 @@ func (r run) read() (*dataset.Sample, error) {
 	}
 	var s *trajectory.Scene
 	if r.has(trajectory.ConfigFile) && r.has(trajectory.MovesFile) {
-		if s, err = trajectory.Load(r.path("")); err != nil {
+		if s, err = trajectory.LoadLabels(r.path("")); err != nil {
 			return nil, err
 		}
 	}
@@ -116,7 +116,9 @@ func (r run) assemble(s *trajectory.Scene, listings []listing, frames []frameRec
 			sample.Moves = append(sample.Moves, move.String())
 		}
 		for _, o := range s.Objects {
-			cast.add(o.Name, o.Attributes)
+			if i := cast.add(o.Name, o.Attributes); o.Model != nil {
+				sample.Objects[i].Plural = o.Model.Plural
+			}
 		}
 		cast.closed = true
 	}
