@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -50,7 +49,7 @@ func newRenderCommand() *cobra.Command {
 				return err
 			}
 			return printResult(cmd, map[string]any{"paths": paths, "samples": result.Made, "frames": result.Frames}, func(w io.Writer) {
-				fmt.Fprintf(w, "Rendered %s; all files are in place under %s\n", counted(result.Frames, "frame"), abridge(paths))
+				fmt.Fprintf(w, "Rendered %s; all files are in place under %s\n", counted(result.Frames, "frame"), abridge(paths, 3))
 			})
 		},
 	}
@@ -63,11 +62,4 @@ func newRenderCommand() *cobra.Command {
 	renderer.bind(flags)
 	renderer.bindShard(flags)
 	return cmd
-}
-
-func abridge(paths []string) string {
-	if len(paths) > 3 {
-		return fmt.Sprintf("%s and %d more", paths[0], len(paths)-1)
-	}
-	return strings.Join(paths, ", ")
 }

@@ -30,6 +30,6 @@ func renderStills(cmd *cobra.Command, renderer *rendererFlags, output pipeline.O
 	}
 	files := session.Files()
 	return printResult(cmd, map[string]any{"paths": paths, "frames": result.Frames, "files": files}, func(w io.Writer) {
-		fmt.Fprintf(w, "Rendered %s; wrote %s\n", counted(result.Frames, "frame"), abridge(files))
+		fmt.Fprintf(w, "Rendered %s; wrote %s\n", counted(result.Frames, "frame"), abridge(files, 3))
 	})
 }

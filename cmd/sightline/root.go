@@ -32,6 +32,7 @@ func newRootCommand() *cobra.Command {
 		newRenderCommand(),
 		newMaskCommand(),
 		newQuestionsCommand(),
+		newIndexCommand(),
 		newAuditCommand(),
 	)
 	root.SetGlobalNormalizationFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
@@ -98,4 +99,16 @@ func counted[N int | int64](n N, noun string) string {
 		return "1 " + noun
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// abridge lists items, up to a number of them.
+func abridge[T any](items []T, most int) string {
+	var names []string
+	for _, item := range items[:min(len(items), most)] {
+		names = append(names, fmt.Sprint(item))
+	}
+	if more := len(items) - most; more > 0 {
+		return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), more)
+	}
+	return strings.Join(names, ", ")
 }

@@ -64,8 +64,8 @@ func (r *Recipe) isBegun(dir string, index int) bool {
 	return slices.ContainsFunc(r.Files(index), func(file string) bool { return dataset.Exists(filepath.Join(dir, file)) })
 }
 
-// clear removes a sample, with the passes that render may have added to it.
-func (r *Recipe) clear(kind Kind, dir string, index int) error {
+// possibleFiles lists a sample's Files, last first, and then those that it may have gained since.
+func (r *Recipe) possibleFiles(kind Kind, dir string, index int) []string {
 	files := r.Files(index)
 	slices.Reverse(files)
 	for _, jpeg := range []bool{false, true} {
@@ -74,7 +74,16 @@ func (r *Recipe) clear(kind Kind, dir string, index int) error {
 	if extra, ok := kind.(Extras); ok {
 		files = append(files, extra.Extras(dir, index)...)
 	}
-	for _, file := range files {
+	listed := make(map[string]bool, len(files))
+	return slices.DeleteFunc(files, func(file string) (repeated bool) {
+		file = filepath.Clean(file)
+		repeated, listed[file] = listed[file], true
+		return repeated
+	})
+}
+
+func (r *Recipe) clear(kind Kind, dir string, index int) error {
+	for _, file := range r.possibleFiles(kind, dir, index) {
 		if err := dataset.Remove(filepath.Join(dir, file)); err != nil {
 			return err
 		}

@@ -1,0 +1,60 @@
+.DEFAULT_GOAL := build
+
+# The OpenGL backend is compiled in where its headers are installed. The binary does not link them.
+HAVE_GL := $(shell [ "$$(go env GOOS)/$$(go env CGO_ENABLED)" = linux/1 ] && pkg-config --exists gl egl 2>/dev/null && echo yes)
+export CGO_ENABLED := $(if $(HAVE_GL),1,0)
+GL_PACKAGES := gcc pkg-config libegl-dev libgl-dev libegl-mesa0 libgl1-mesa-dri
+
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
+TARGETS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64
+FUZZTIME ?= 10s
+
+.PHONY: build
+build: gl-hint ## build bin/sightline
+	go build -o bin/sightline ./cmd/sightline
+
+.PHONY: demo
+demo: build ## generate a small dataset in demo/
+	@backend=$$(bin/sightline doctor --require-gl >/dev/null 2>&1 && echo gl || echo cpu); \
+	[ $$backend = gl ] || echo "No OpenGL driver works here, so the demo runs on the CPU; 'bin/sightline doctor' says what to install."; \
+	set -x; bin/sightline generate trajectory -o demo -n 4 --backend $$backend --overwrite
+	@echo "Look at the frames and questions in demo/0001-run/images/, and at the map in demo/0001-run/scene_plot.png."
+
+.PHONY: test
+test: gl-hint ## run the tests
+	go test -timeout 30m ./...
+
+.PHONY: test-race
+test-race: ## run the concurrent code under the race detector
+	CGO_ENABLED=1 go test -race -timeout 30m ./internal/pipeline ./internal/dataset ./internal/progress ./internal/kinds/trajectory
+
+.PHONY: test-integration
+test-integration: ## also run the slow tests, and those that need other programs; .ci/run installs them
+	go test -tags integration -timeout 60m ./...
+
+.PHONY: fuzz
+fuzz: ## run every fuzz target for FUZZTIME
+	@grep -rE --include='*_test.go' '^func Fuzz' . | sed -E 's|/[^/]*:func (Fuzz[[:alnum:]_]*).*| \1|' | \
+	while read -r package target; do go test $$package -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) || exit; done
+
+.PHONY: lint
+lint: ## run gofmt, go vet and golangci-lint
+	@unformatted=$$(gofmt -l $$(git ls-files '*.go')); [ -z "$$unformatted" ] || { echo "gofmt would change: $$unformatted"; exit 1; }
+	go vet -tags integration ./...
+	golangci-lint run ./...
+
+.PHONY: dist
+dist: ## build release archives for TARGETS in dist/
+	deploy/dist.sh $(VERSION) $(TARGETS)
+
+.PHONY: clean
+clean: ## remove bin/, demo/ and dist/
+	rm -rf bin demo dist
+
+.PHONY: help
+help: ## list these targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-18s %s\n", $$1, $$2 }' Makefile
+
+.PHONY: gl-hint
+gl-hint:
+	@[ -n "$(HAVE_GL)" ] || echo "Building with the CPU backend alone. For OpenGL, on Debian or Ubuntu: apt-get install $(GL_PACKAGES)"

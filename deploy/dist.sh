@@ -1,0 +1,37 @@
+#!/usr/bin/env bash
+# Builds release archives in dist/. Usage: deploy/dist.sh VERSION OS-ARCH...
+# Only linux-amd64 has the OpenGL backend, so it must be built on that platform, with GL's headers.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+version=${1:?usage: dist.sh VERSION OS-ARCH...}
+shift
+out=${DIST:-dist}
+stage=$(mktemp -d)
+trap 'rm -rf "$stage"' EXIT
+mkdir -p "$out" "$stage/completions"
+out=$(cd "$out" && pwd)
+
+go build -o "$stage/host" ./cmd/sightline
+for shell in bash zsh fish powershell; do
+  "$stage/host" completion "$shell" >"$stage/completions/sightline.$shell"
+done
+
+for target in "$@"; do
+  name=sightline-$version-$target
+  cgo=0
+  if [[ $target == linux-amd64 ]]; then
+    cgo=1
+    pkg-config --exists gl egl || { echo "$target needs gcc, pkg-config, libegl-dev and libgl-dev" >&2; exit 1; }
+  fi
+  CGO_ENABLED=$cgo GOOS=${target%-*} GOARCH=${target#*-} go build -trimpath -o "$stage/$name/" \
+    -ldflags "-s -w -X $(go list -m)/internal/version.release=$version" ./cmd/sightline
+  cp -R LICENSE README.md docs deploy "$stage/completions" "$stage/$name"
+  if [[ $target == windows-* ]]; then
+    rm -f "$out/$name.zip"
+    (cd "$stage" && zip -qr "$out/$name.zip" "$name")
+  else
+    tar -C "$stage" -czf "$out/$name.tar.gz" "$name"
+  fi
+  ls "$out/$name".*
+done
+(cd "$out" && sha256sum "sightline-$version"-* >SHA256SUMS)

@@ -1,0 +1,45 @@
+package pipeline
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/sightline/sightline/internal/dataset"
+	"github.com/sightline/sightline/internal/settings"
+)
+
+// generateCommand returns the command line that resumes a batch.
+func generateCommand(kind Kind, dir string, batch *dataset.Batch) string {
+	args := []string{
+		"generate", kind.Name(), "-o", dir, "--start-index", strconv.Itoa(batch.StartIndex), "-n", strconv.Itoa(batch.Count),
+		"--seed", strconv.FormatInt(batch.Seed, 10), "--backend", batch.Backend,
+	}
+	defaults := settings.Of(NewRecipe(kind).Flags)
+	for _, flag := range slices.Sorted(maps.Keys(defaults)) {
+		usual, _ := settings.Text(defaults[flag])
+		switch value, err := settings.Text(batch.Settings[flag]); {
+		case err != nil, value == usual: // an error means that the record is older than the flag
+		case value == "true" && usual == "false":
+			args = append(args, "--"+flag)
+		default:
+			args = append(args, "--"+flag+"="+value)
+		}
+	}
+	return shellCommand(args...)
+}
+
+var needsNoQuotes = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
+
+func shellCommand(args ...string) string {
+	command := "sightline"
+	for _, arg := range args {
+		if !needsNoQuotes.MatchString(arg) {
+			arg = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
+		}
+		command += " " + arg
+	}
+	return command
+}
