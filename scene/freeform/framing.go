@@ -6,9 +6,9 @@ import (
 	"github.com/sightline/sightline/scene"
 )
 
-// The framing camera looks down a little, from the front right, where daylight's sun is.
+// The framing camera looks down a little, from the front left, so that the sun shows the form.
 const (
-	framingYaw, framingPitch = 115, -20
+	framingYaw, framingPitch = 65, -20
 	// framingFOV spans the picture's longer side, and framingFill is the share of it that is used.
 	framingFOV, framingFill = 40, 0.85
 )
