@@ -3,6 +3,7 @@ package audit
 import (
 	"errors"
 	"fmt"
+	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -32,7 +33,7 @@ var walkWordings = []struct {
 var errWalkWording = errors.New("its wording is not one that the audit knows")
 
 func (c walkChecker) check(sample *dataset.Sample, out *findings) error {
-	seen, shown, err := readWalk(c.dir, sample.Name, out)
+	seen, shown, err := readWalk(c.dir, path.Dir(path.Dir(sample.Images[0].Path)), out)
 	if err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package audit
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"image"
 	"image/png"
 	"io/fs"
@@ -131,6 +132,12 @@ func (w *walkFiles) readListings() error {
 	if err != nil {
 		return err
 	}
+	// A spreadsheet may have sorted the rows, but the pictures' names are numbered.
+	number := func(row textfile.Row) (n int) {
+		_, _ = fmt.Sscanf(textfile.Fold(table.Get(row, "image_filename")), "image_%d", &n) // other names stay in order
+		return n
+	}
+	slices.SortStableFunc(table.Rows, func(a, b textfile.Row) int { return cmp.Compare(number(a), number(b)) })
 	for _, row := range table.Rows {
 		var names []string
 		shares := map[string]float64{}
@@ -183,7 +190,7 @@ func (w *walkFiles) checkIDs(frame walkFrame) {
 	if w.out.quick || len(w.ids) == 0 {
 		return
 	}
-	name := "passes/" + strings.TrimSuffix(path.Base(frame.Image), ".png") + ".ids.png"
+	name := "passes/" + strings.TrimSuffix(path.Base(frame.Image), path.Ext(frame.Image)) + ".ids.png"
 	f, err := os.Open(w.path(name))
 	if err != nil {
 		return

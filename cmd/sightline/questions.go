@@ -22,7 +22,7 @@ func newQuestionsCommand() *cobra.Command {
 	flags := cmd.Flags()
 	seed := flags.Int64("seed", 0, "seed for the choice and wording of questions")
 	perType := flags.Int("questions-per-type", 0, "most questions of each type for a sample")
-	minVisible := flags.Float64("min-visible", 0, "percentage of a frame from which an object counts as seen")
+	minVisible := flags.Float64("min-visible", 0, "raise the percentage of a frame from which an object counts as seen")
 	flags.BoolVar(&options.Overwrite, "overwrite", false, "replace question files that hold model replies")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

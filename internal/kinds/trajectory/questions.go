@@ -3,8 +3,11 @@ package trajectory
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
+	"runtime"
 	"slices"
+	"sync/atomic"
 
 	"github.com/sightline/sightline/annotate/question"
 	"github.com/sightline/sightline/internal/dataset"
@@ -23,7 +26,8 @@ var questionFiles = []questionFile{
 	{"order_preserving", imageFolder + "/order_preserving_questions.csv"},
 }
 
-// Questions writes every run's questions again from its annotations.
+// Questions writes every run's questions again from its annotations. If any file holds replies it
+// writes nothing, unless told to overwrite. A run that cannot be read does not stop the others.
 func (Kind) Questions(ctx context.Context, dir string, options pipeline.QuestionOptions) (int, error) {
 	runs, err := findRuns(dir)
 	if err != nil {
@@ -33,39 +37,58 @@ func (Kind) Questions(ctx context.Context, dir string, options pipeline.Question
 	if err != nil {
 		return 0, err
 	}
+	unlock, err := dataset.Lock(dir) // eval copies replies into the same files
+	if err != nil {
+		return 0, err
+	}
+	defer unlock()
 	for _, r := range runs {
 		for _, q := range questionFiles {
-			if !options.Overwrite && r.holdsReplies(q.file) {
-				return 0, textfile.Errorf(r.path(q.file), 0, "", "it holds model replies; pass --overwrite to discard them")
+			if err := r.checkNoReplies(q.file); err != nil && !options.Overwrite {
+				return 0, err
 			}
 		}
 	}
-	total := 0
-	for _, r := range runs {
-		g, seed, err := r.settings(batches)
-		if err != nil {
-			return total, err
+	var total atomic.Int64
+	unread := make([]error, len(runs))
+	err = pipeline.Each(ctx, len(runs), runtime.GOMAXPROCS(0), func(_ context.Context, i int) error {
+		n, err := runs[i].askAgain(batches, options)
+		total.Add(int64(n))
+		if _, ok := errors.AsType[*textfile.Error](err); ok {
+			unread[i], err = err, nil
 		}
-		sample, err := r.read()
-		if err = errors.Join(err, context.Cause(ctx)); err != nil {
-			return total, err
-		}
-		questions := ask(sample, valueOr(options.Seed, seed), valueOr(options.PerType, g.perType), valueOr(options.MinVisible, 0))
-		for _, q := range questionFiles {
-			if err := r.writeQuestionFile(q, questions); err != nil {
-				return total, err
-			}
-		}
-		total += len(questions)
+		return err
+	})
+	if unread = slices.DeleteFunc(unread, func(err error) bool { return err == nil }); err == nil && len(unread) > 0 {
+		const shown = 10
+		err = fmt.Errorf("%w\n%d of %d runs could not be read, and keep the questions they had", errors.Join(unread[:min(len(unread), shown)]...), len(unread), len(runs))
 	}
-	return total, nil
+	return int(total.Load()), err
+}
+
+func (r run) askAgain(batches dataset.Batches, options pipeline.QuestionOptions) (int, error) {
+	g, seed, err := r.settings(batches)
+	if err != nil {
+		return 0, err
+	}
+	sample, err := r.read()
+	if err != nil {
+		return 0, err
+	}
+	questions := ask(sample, valueOr(options.Seed, seed), valueOr(options.PerType, g.perType), valueOr(options.MinVisible, 0))
+	for _, q := range questionFiles {
+		if err := r.writeQuestionFile(q, questions); err != nil {
+			return 0, err
+		}
+	}
+	return len(questions), nil
 }
 
 // writeQuestions spares the files that hold replies.
 func (f *filming) writeQuestions(sample *dataset.Sample) error {
 	questions := ask(sample, f.seed, f.perType, 0)
 	for _, q := range questionFiles {
-		if f.needs(q.file) && !f.run.holdsReplies(q.file) {
+		if f.needs(q.file) && f.run.checkNoReplies(q.file) == nil {
 			if err := f.run.writeQuestionFile(q, questions); err != nil {
 				return err
 			}
@@ -107,20 +130,23 @@ func (r run) writeQuestionFile(file questionFile, questions []question.Question)
 	return dataset.WriteFile(r.path(file.file), data)
 }
 
-// holdsReplies is also true of a file that cannot be read, since it may.
-func (r run) holdsReplies(file string) bool {
+// checkNoReplies fails if writing a question file again could lose something: a cell besides the
+// questions and answers, or whatever is in a file that cannot be read.
+func (r run) checkNoReplies(file string) error {
 	table, err := textfile.ReadCSV(r.path(file), "question", "answer")
-	if err != nil {
-		return !errors.Is(err, fs.ErrNotExist)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return fmt.Errorf("%w\nit may hold model replies; pass --overwrite to replace it", err)
 	}
-	return slices.ContainsFunc(table.Rows, func(row textfile.Row) bool {
+	for _, row := range table.Rows {
 		for i, cell := range row.Cells {
 			if name := table.Header[i]; cell != "" && name != "question" && name != "answer" {
-				return true
+				return textfile.Errorf(table.Path, row.Line, name, "it holds model replies; pass --overwrite to discard them")
 			}
 		}
-		return false
-	})
+	}
+	return nil
 }
 
 func valueOr[T any](given *T, fallback T) T {

@@ -23,7 +23,7 @@ func (Kind) Samples(dir string) iter.Seq2[*dataset.Sample, error] {
 			yield(nil, err)
 		}
 		for _, r := range runs {
-			if !yield(r.read()) {
+			if !yield(r.readWithQuestions()) {
 				return
 			}
 		}

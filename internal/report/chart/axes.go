@@ -91,7 +91,10 @@ func (c Chart) slanted() bool {
 func (c Chart) valueTicks() plot.ConstantTicks {
 	low, high, scale := 0.0, 0.0, 1.0
 	if c.Percent {
-		high, scale = 1, 100
+		scale = 100
+	}
+	if c.Percent && !c.Fit {
+		high = 1
 	}
 	cover := func(v float64) {
 		if !math.IsNaN(v) && !math.IsInf(v, 0) {
@@ -120,7 +123,7 @@ func (c Chart) valueTicks() plot.ConstantTicks {
 	step := roundStep((high - low) / 6)
 	var ticks plot.ConstantTicks
 	for i := math.Floor(low/step + slack); i <= math.Ceil(high/step-slack); i++ {
-		ticks = append(ticks, plot.Tick{Value: i * step, Label: strconv.FormatFloat(i*step*scale+0, 'g', 7, 64)})
+		ticks = append(ticks, plot.Tick{Value: i * step, Label: strconv.FormatFloat(i*step*scale, 'g', 7, 64)})
 	}
 	return ticks
 }

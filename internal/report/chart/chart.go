@@ -39,6 +39,8 @@ type Chart struct {
 	Series     []Series
 	// Percent shows values, which are fractions, as percentages on an axis that reaches 100.
 	Percent bool
+	// Fit lets the axis of percentages end where the values do.
+	Fit bool
 	// Guide, if set, is drawn dashed behind the data: chance, or the line of right answers.
 	Guide *Guide
 }
