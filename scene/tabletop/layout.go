@@ -11,9 +11,9 @@ import (
 	"github.com/sightline/sightline/scene"
 )
 
-// occlusionMargin is the part of the occlusion limit that a layout may use. The rest allows for the
-// coarseness of the estimate.
-const occlusionMargin = 0.7
+// occlusionShares are the parts of the occlusion limit that an object tries to keep within, in turn.
+// Like objects that overlap are hard to count, and the estimate is too coarse to use the whole limit.
+var occlusionShares = []float64{0.15, 0.7}
 
 // arrange chooses the table and the cameras, and puts every object in a bin where all cameras see
 // it. Strain, from 0 to 1, trades variety for room: a larger table, higher cameras, smaller objects.
@@ -32,14 +32,19 @@ func (s *Scene) arrange(r *rand.Rand, settings *Settings, strain float64) error 
 	for _, place := range settings.Locations {
 		bins[place] = s.Table.bins(r, place, binSide*scale)
 	}
-	sight := newSight(eyes, &s.Table, occlusionMargin*settings.MaxOcclusion)
+	sight := newSight(eyes, &s.Table)
 	for _, o := range s.largestFirst() {
 		shape, _ := find("shape", o.Shape, settings.Shapes)
 		o.Dimensions = roundVec(shape.Proportions.Mul(o.nominalSize() * scale))
-		taken := slices.IndexFunc(bins[o.Location], func(b bin) bool {
-			o.dropInto(r, b, shape.Solid)
-			return sight.admit(o, shape.Solid)
-		})
+		taken := -1
+		for _, share := range occlusionShares {
+			if taken < 0 {
+				taken = slices.IndexFunc(bins[o.Location], func(b bin) bool {
+					o.dropInto(r, b, shape.Solid)
+					return sight.admit(o, shape.Solid, share*settings.MaxOcclusion)
+				})
+			}
+		}
 		if taken < 0 {
 			return &LayoutError{"max-occlusion", fmt.Sprintf("the location %q has too few bins for %d objects that are at most %g occluded in all %d views",
 				o.Location, counts[o.Location], settings.MaxOcclusion, settings.Views)}

@@ -10,8 +10,7 @@ import (
 // sight estimates, without rendering, how much of each object every eye can see. Occlusion depends
 // only on where a camera stands, so cameras can be aimed after the objects are placed.
 type sight struct {
-	eyes  []scene.Vec3
-	limit float64
+	eyes []scene.Vec3
 	// parts are the table's. block is the whole space that it takes up: an object beside the table
 	// must not be seen through that, or it might seem to be under it.
 	parts   []body
@@ -34,8 +33,8 @@ type outline struct {
 	cell float64
 }
 
-func newSight(eyes []scene.Vec3, table *Table, limit float64) *sight {
-	s := &sight{eyes: eyes, limit: limit}
+func newSight(eyes []scene.Vec3, table *Table) *sight {
+	s := &sight{eyes: eyes}
 	s.block = newBody(scene.Box, scene.Vec3{0, 0, table.Dimensions[2] / 2}, table.Dimensions, 0)
 	for _, p := range table.Parts {
 		if p.Rotation[1] != 0 { // upright
@@ -46,8 +45,8 @@ func newSight(eyes []scene.Vec3, table *Table, limit float64) *sight {
 	return s
 }
 
-// admit adds the object, unless that would leave it or another too hidden from some eye.
-func (s *sight) admit(o *Object, solid scene.Shape) bool {
+// admit adds the object, unless that would hide more than limit of it or of another from some eye.
+func (s *sight) admit(o *Object, solid scene.Shape, limit float64) bool {
 	added := sighted{body: newBody(solid, o.Position, o.Dimensions, o.Yaw)}
 	table := s.parts
 	if o.Location != on && o.Location != under {
@@ -67,12 +66,12 @@ func (s *sight) admit(o *Object, solid scene.Shape) bool {
 			if added.mayOverlap(&other.body, eye) {
 				own, theirs = own.behind(&other.body, eye), theirs.behind(&added.body, eye)
 			}
-			if theirs.hidden() > s.limit {
+			if len(theirs.clear) < len(other.outlines[e].clear) && theirs.hidden() > limit {
 				return false
 			}
 			others = append(others, theirs)
 		}
-		if own.hidden() > s.limit {
+		if own.hidden() > limit {
 			return false
 		}
 		added.outlines = append(added.outlines, own)
