@@ -27,7 +27,7 @@ func (g *generator) Flags(flags *pflag.FlagSet) {
 	flags.Var(g.metric.flag(), "delta-e-metric", "formula for that difference")
 	flags.IntVar(&g.maxAttempts, "max-attempts", g.maxAttempts, "attempts at a scene before giving up")
 	flags.IntVar(&s.MaxAnswer, "max-answer", s.MaxAnswer, "largest answer")
-	flags.IntVar(&g.perType, "per-type", g.perType, "questions of each type in each view")
+	flags.IntVar(&g.perType, "questions-per-type", g.perType, "questions of each type in each view")
 	flags.Float64Var(&g.testFraction, "test-fraction", g.testFraction, "share of the scenes in the test split")
 }
 

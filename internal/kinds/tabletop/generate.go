@@ -48,7 +48,7 @@ func (g *generator) Check(output pipeline.Output) error {
 	case !(g.testFraction >= 0 && g.testFraction <= 1):
 		return fmt.Errorf("test-fraction: %g must be from 0 to 1", g.testFraction)
 	case g.perType < 0:
-		return fmt.Errorf("per-type: %d must not be negative", g.perType)
+		return fmt.Errorf("questions-per-type: %d must not be negative", g.perType)
 	case g.maxAttempts < 1:
 		return fmt.Errorf("max-attempts: %d must be at least 1", g.maxAttempts)
 	case output.Has(pipeline.Flow):
@@ -130,7 +130,7 @@ func (rec *record) try(ctx context.Context, studio *pipeline.Studio, dir string)
 	for i, v := range rec.Scene.Views {
 		jobs[i].Want = frame.Contrast
 		shots[i] = pipeline.Shot{Job: jobs[i], Path: filepath.Join(dir, v.Image), Hold: true, Accept: func(f *frame.Frame) bool {
-			breaches[i] = rec.Limits.check(rec.Objects, v, f.Objects, safetyMargin)
+			breaches[i] = rec.Limits.check(rec.Objects, v, f.Objects)
 			return breaches[i] == nil
 		}}
 	}

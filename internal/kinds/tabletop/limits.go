@@ -47,13 +47,16 @@ func (m metric) formula() annotate.DeltaE {
 // the other backend, or for a reader who measures the surround a little differently.
 const safetyMargin = 1.0
 
+// minLead is how much nearer an object's colour must be to its own name than to any other.
+const minLead = 4
+
 // breach is a limit that an object fails. The constraint is named as its flag is, if it has one.
 type breach struct{ constraint, detail string }
 
 func (b *breach) String() string { return b.constraint + ": " + b.detail }
 
 // check returns the first limit that an object fails in a view, or nil.
-func (l limits) check(objects []tabletop.Object, v tabletop.View, measured []frame.Measurement, margin float64) *breach {
+func (l limits) check(objects []tabletop.Object, v tabletop.View, measured []frame.Measurement) *breach {
 	colors := tabletop.Colors()
 	palette := make([]annotate.Lab, len(colors))
 	for i, c := range colors {
@@ -75,9 +78,9 @@ func (l limits) check(objects []tabletop.Object, v tabletop.View, measured []fra
 			return fail("max-occlusion", "is %.3f occluded, above %g", hidden, l.MaxOcclusion)
 		case m.Pixels < floor:
 			return fail("min-pixels", "has %d pixels, under the %d needed at %dx%d", m.Pixels, floor, v.Width, v.Height)
-		case l.MinDeltaE > 0 && contrast < l.MinDeltaE+margin:
-			return fail("min-delta-e", "has a contrast of ΔE %.1f with its background, under %g", contrast, l.MinDeltaE+margin)
-		case lead < 4*margin:
+		case l.MinDeltaE > 0 && contrast < l.MinDeltaE+safetyMargin:
+			return fail("min-delta-e", "has a contrast of ΔE %.1f with its background, under %g", contrast, l.MinDeltaE+safetyMargin)
+		case lead < minLead:
 			return fail("nameable colour", "could pass for %s", colors[rival].Name)
 		}
 	}

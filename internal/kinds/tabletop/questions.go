@@ -13,8 +13,8 @@ import (
 	"github.com/sightline/sightline/annotate/question"
 	"github.com/sightline/sightline/internal/dataset"
 	"github.com/sightline/sightline/internal/pipeline"
-	"github.com/sightline/sightline/internal/textfile"
 	"github.com/sightline/sightline/internal/rng"
+	"github.com/sightline/sightline/internal/textfile"
 	"github.com/sightline/sightline/scene/tabletop"
 )
 

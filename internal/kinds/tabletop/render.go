@@ -96,51 +96,82 @@ func redraw(ctx context.Context, studio *pipeline.Studio, dir string, index int,
 	if err != nil {
 		return err
 	}
-	if err := rec.resize(dir, studio.Output, overwrite); err != nil {
+	if err := rec.fit(dir, studio.Output, overwrite); err != nil {
 		return &textfile.Error{Path: path, Err: err}
 	}
 	jobs, err := rec.loadJobs(dir)
 	if err != nil {
 		return &textfile.Error{Path: path, Err: err}
 	}
-	var shots []pipeline.Shot
-	var views []int
-	fresh := make([]bool, len(jobs))
-	for i, v := range rec.Scene.Views {
-		image := filepath.Join(dir, v.Image)
-		fresh[i] = overwrite || missing(image)
-		if fresh[i] || slices.ContainsFunc(studio.Output.Files(image, false), missing) {
-			jobs[i].Want = frame.Contrast
-			shots = append(shots, pipeline.Shot{Job: jobs[i], Path: image, KeepExisting: !overwrite})
-			views = append(views, i)
+	if overwrite {
+		removed, err := rec.removePictures(dir)
+		if err != nil {
+			return err
 		}
+		studio = studio.With(studio.Output.WithPasses(removed...))
 	}
-	takes, err := studio.Shoot(ctx, shots...)
-	if err != nil || !slices.Contains(fresh, true) {
+	if drawn, err := rec.fillIn(ctx, studio, dir, jobs); err != nil || !drawn {
 		return err
-	}
-	for k, i := range views {
-		if fresh[i] {
-			rec.Views[i] = newView(rec.Scene.Views[i], takes[k].Objects, rec.Limits.Metric.formula())
-		}
 	}
 	return dataset.WriteJSON(path, rec)
 }
 
-func missing(path string) bool { return !dataset.Exists(path) }
-
-// resize gives the views the size that was asked for, if any.
-func (rec *record) resize(dir string, output pipeline.Output, overwrite bool) error {
+// fit gives the views the size that was asked for, if any.
+func (rec *record) fit(dir string, output pipeline.Output, overwrite bool) error {
 	for i := range rec.Scene.Views {
 		v := &rec.Scene.Views[i]
-		if output.Width == 0 || v.Width == output.Width && v.Height == output.Height {
-			continue
-		}
-		if !overwrite && !missing(filepath.Join(dir, v.Image)) {
+		switch {
+		case output.JPEG && filepath.Ext(v.Image) == ".png":
+			return fmt.Errorf("its questions name %s; for JPEG pictures, generate the dataset again in that format", v.Image)
+		case output.Width == 0 || v.Width == output.Width && v.Height == output.Height:
+		case overwrite || !slices.ContainsFunc(everyPass.Files(filepath.Join(dir, v.Image), false), dataset.Exists):
+			v.Width, v.Height = output.Width, output.Height
+		default:
 			return fmt.Errorf("%s is %dx%d; add --overwrite to draw it again at %dx%d, or leave out --size",
 				v.Image, v.Width, v.Height, output.Width, output.Height)
 		}
-		v.Width, v.Height = output.Width, output.Height
 	}
 	return nil
+}
+
+var everyPass = pipeline.Output{Passes: []pipeline.Pass{pipeline.IDs, pipeline.Depth, pipeline.Normals}}
+
+// removePictures clears the way for new ones, so that a command that is cut short leaves files
+// missing and not files of two kinds. It returns the passes that there were.
+func (rec *record) removePictures(dir string) (passes []pipeline.Pass, err error) {
+	for _, v := range rec.Views {
+		image := filepath.Join(dir, v.Image)
+		for _, pass := range everyPass.Passes {
+			if dataset.Exists(pipeline.PassPath(image, pass)) && !slices.Contains(passes, pass) {
+				passes = append(passes, pass)
+			}
+		}
+		for _, file := range everyPass.Files(image, false) {
+			if err := dataset.Remove(file); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return passes, nil
+}
+
+// fillIn writes the views' missing files, and reports whether a picture was among them.
+func (rec *record) fillIn(ctx context.Context, studio *pipeline.Studio, dir string, jobs []frame.Job) (drawn bool, err error) {
+	missing := func(path string) bool { return !dataset.Exists(path) }
+	var shots []pipeline.Shot
+	for i, v := range rec.Scene.Views {
+		shot := pipeline.Shot{Job: jobs[i], Path: filepath.Join(dir, v.Image), KeepExisting: true}
+		if missing(shot.Path) {
+			drawn, shot.Job.Want = true, frame.Contrast
+			shot.Accept = func(f *frame.Frame) bool {
+				rec.Views[i] = newView(v, f.Objects, rec.Limits.Metric.formula())
+				return true
+			}
+		}
+		if slices.ContainsFunc(studio.Files(&shot), missing) {
+			shots = append(shots, shot)
+		}
+	}
+	_, err = studio.Shoot(ctx, shots...)
+	return drawn, err
 }
