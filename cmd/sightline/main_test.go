@@ -16,6 +16,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/sightline/sightline/gpu"
+	"github.com/sightline/sightline/internal/testenv"
 )
 
 func TestMain(m *testing.M) {
@@ -82,7 +83,7 @@ var hasGL = sync.OnceValues(func() (bool, error) {
 	if err == nil {
 		return true, renderer.Close()
 	}
-	if os.Getenv("SIGHTLINE_REQUIRE_GL") != "" {
+	if testenv.RequiresGL() {
 		return false, err
 	}
 	return false, nil

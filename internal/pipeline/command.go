@@ -22,6 +22,8 @@ func generateCommand(kind Kind, dir string, batch *dataset.Batch) string {
 		usual, _ := settings.Text(defaults[flag])
 		switch value, err := settings.Text(batch.Settings[flag]); {
 		case err != nil, value == usual: // an error means that the record is older than the flag
+		case flag == assetsFlag: // the record knows the models, but not where they came from
+			args = append(args, "--"+flag+"=FOLDER_OF_THE_MODELS")
 		case value == "true" && usual == "false":
 			args = append(args, "--"+flag)
 		default:
