@@ -68,7 +68,7 @@ func (o *Object) nominalSize() float64 {
 	return size.metres
 }
 
-// dropInto stands the object anywhere in the bin, at any yaw.
+// dropInto stands the object anywhere in the bin, at a random yaw.
 func (o *Object) dropInto(r *rand.Rand, b bin, solid scene.Shape) {
 	const clearance = 0.008
 	radius := o.Dimensions[0] / 2
@@ -79,4 +79,7 @@ func (o *Object) dropInto(r *rand.Rand, b bin, solid scene.Shape) {
 	jitter := scene.Vec3{rng.Between(r, -playX, playX), rng.Between(r, -playY, playY), o.Dimensions[2] / 2}
 	o.Position = roundVec(b.center.Add(jitter))
 	o.Yaw = float64(r.IntN(360))
+	if solid == scene.Model { // from the side, a mug would hide its handle and pass for a cylinder
+		o.Yaw = math.Mod(o.Yaw, 2*maxModelYaw) - maxModelYaw
+	}
 }

@@ -11,6 +11,9 @@ import (
 // What fits in a bin and under the table, at a nominal size of 1.
 const maxDiagonal, maxHeight = 1.15, 1.2
 
+// maxModelYaw is how far a model may turn from facing the front, in degrees.
+const maxModelYaw = 30
+
 // AddModels adds a shape for each model, in place of the shapes that it replaces.
 func (s *Settings) AddModels(models []asset.Model) {
 	s.models, s.Shapes = append(slices.Clone(s.models), models...), slices.Clone(s.Shapes)
