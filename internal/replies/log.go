@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -56,12 +57,8 @@ func (l *Log) Append(records ...Record) error {
 		return nil
 	}
 	var lines bytes.Buffer
-	encoder := json.NewEncoder(&lines)
-	encoder.SetEscapeHTML(false)
-	for _, r := range records {
-		if err := encoder.Encode(r); err != nil {
-			return err
-		}
+	if err := encode(&lines, records); err != nil {
+		return err
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -72,6 +69,22 @@ func (l *Log) Append(records ...Record) error {
 		}
 	}
 	return l.err
+}
+
+// WriteFile makes a file appear with all of the records or not at all.
+func WriteFile(path string, records []Record) error {
+	return dataset.WriteStream(path, func(w io.Writer) error { return encode(w, records) })
+}
+
+func encode(w io.Writer, records []Record) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	for _, r := range records {
+		if err := encoder.Encode(r); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Sync waits until what was appended is on the disk.
