@@ -8,6 +8,7 @@ GL_PACKAGES := gcc pkg-config libegl-dev libgl-dev libegl-mesa0 libgl1-mesa-dri
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 TARGETS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64
 FUZZTIME ?= 10s
+GLTF_VALIDATOR := .tools/node_modules/gltf-validator
 
 .PHONY: build
 build: gl-hint ## build bin/sightline
@@ -29,8 +30,11 @@ test-race: ## run the concurrent code under the race detector
 	CGO_ENABLED=1 go test -race -timeout 30m ./internal/pipeline ./internal/dataset ./internal/progress ./internal/kinds/trajectory
 
 .PHONY: test-integration
-test-integration: ## also run the slow tests, and those that need other programs; .ci/run installs them
-	go test -tags integration -timeout 60m ./...
+test-integration: $(GLTF_VALIDATOR) ## also run the slow tests, and those that need other programs; .ci/run installs them
+	NODE_PATH=$(CURDIR)/.tools/node_modules go test -tags integration -timeout 60m ./...
+
+$(GLTF_VALIDATOR):
+	npm install --prefix .tools --no-save --no-audit --no-fund gltf-validator@2.0.0-dev.3.10
 
 .PHONY: fuzz
 fuzz: ## run every fuzz target for FUZZTIME

@@ -44,8 +44,8 @@ func Compare(got, want image.Image, tolerance Tolerance) (Difference, error) {
 	allowed := int(tolerance.Share * float64(size.X*size.Y))
 	switch {
 	case d.Pixels > allowed:
-		return d, fmt.Errorf("%d pixels differ by more than %d levels, but only %d may (largest difference %d, PSNR %.1f dB)",
-			d.Pixels, tolerance.Levels, allowed, d.Levels, d.PSNR)
+		return d, fmt.Errorf("pixels off by more than %d levels: %d, with %d allowed (largest difference %d, PSNR %.1f dB)",
+			tolerance.Levels, d.Pixels, allowed, d.Levels, d.PSNR)
 	case d.PSNR < tolerance.PSNR:
 		return d, fmt.Errorf("the PSNR is %.1f dB, but must be at least %g dB", d.PSNR, tolerance.PSNR)
 	}

@@ -90,7 +90,7 @@ func TestLifeOfAGolden(t *testing.T) {
 	if got := check("true", grey(0, 0)) + check("false", grey(0, 0)); got != "" {
 		t.Errorf("an updated golden gave %q", got)
 	}
-	if got := check("false", grey(3, 9)); !strings.Contains(got, "3 pixels") {
+	if got := check("false", grey(3, 9)); !strings.Contains(got, "levels: 3,") {
 		t.Errorf("a changed picture gave %q", got)
 	}
 	for _, what := range []string{"actual", "diff"} {

@@ -14,6 +14,7 @@ import (
 	"github.com/sightline/sightline/gpu"
 	"github.com/sightline/sightline/internal/npy"
 	"github.com/sightline/sightline/internal/pipeline"
+	"github.com/sightline/sightline/internal/testenv"
 	"github.com/sightline/sightline/internal/textfile"
 	"github.com/sightline/sightline/scene"
 )
@@ -27,30 +28,22 @@ type picture struct {
 
 // onBothBackends renders a scene with every pass, and hands check what was written.
 func onBothBackends(t *testing.T, sceneJSON string, check func(t *testing.T, pictures []picture)) {
-	for _, backend := range []gpu.Backend{gpu.CPU, gpu.GL} {
-		t.Run(string(backend), func(t *testing.T) {
-			renderer, err := gpu.Open(gpu.Options{Backend: backend})
-			if err != nil && backend == gpu.GL && os.Getenv("SIGHTLINE_REQUIRE_GL") == "" {
-				t.Skip(err)
-			}
+	testenv.EachBackend(t, func(t *testing.T, renderer gpu.Renderer) {
+		dir := t.TempDir()
+		path := filepath.Join(dir, "scene.json")
+		must(t, os.WriteFile(path, []byte(sceneJSON), 0o666))
+		session, err := Plan([]string{path}, dir)
+		must(t, err)
+		output := pipeline.Output{Draft: true, Passes: []pipeline.Pass{pipeline.IDs, pipeline.Depth, pipeline.Normals, pipeline.Flow}}
+		_, err = (&pipeline.Runner{Renderer: renderer, Workers: 2}).Do(t.Context(), output, session.Work())
+		must(t, err)
+		var pictures []picture
+		for l, err := range textfile.ReadJSONLines[line](filepath.Join(dir, "scene.frames.jsonl")) {
 			must(t, err)
-			defer renderer.Close()
-			dir := t.TempDir()
-			path := filepath.Join(dir, "scene.json")
-			must(t, os.WriteFile(path, []byte(sceneJSON), 0o666))
-			session, err := Plan([]string{path}, dir)
-			must(t, err)
-			output := pipeline.Output{Draft: true, Passes: []pipeline.Pass{pipeline.IDs, pipeline.Depth, pipeline.Normals, pipeline.Flow}}
-			_, err = (&pipeline.Runner{Renderer: renderer, Workers: 2}).Do(t.Context(), output, session.Work())
-			must(t, err)
-			var pictures []picture
-			for l, err := range textfile.ReadJSONLines[line](filepath.Join(dir, "scene.frames.jsonl")) {
-				must(t, err)
-				pictures = append(pictures, readPicture(t, l, filepath.Join(dir, "passes", stem(l.Image))))
-			}
-			check(t, pictures)
-		})
-	}
+			pictures = append(pictures, readPicture(t, l, filepath.Join(dir, "passes", stem(l.Image))))
+		}
+		check(t, pictures)
+	})
 }
 
 func readPicture(t *testing.T, l line, stem string) picture {

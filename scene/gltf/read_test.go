@@ -3,7 +3,6 @@ package gltf
 import (
 	"errors"
 	"math"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -11,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/sightline/sightline/internal/testenv"
 	"github.com/sightline/sightline/scene"
 )
 
@@ -154,15 +154,12 @@ func TestStageOfAnotherProgramsFile(t *testing.T) {
 }
 
 func TestReferenceModels(t *testing.T) {
-	dir := os.Getenv("SIGHTLINE_REFERENCE_DIR")
-	if dir == "" {
-		t.Skip("SIGHTLINE_REFERENCE_DIR is not set")
-	}
+	dir := testenv.Reference(t, "gltf")
 	for folder, triangles := range map[string]int{
 		"Box": 12, "BoxInterleaved": 12, "SimpleSparseAccessor": 12, "TriangleWithoutIndices": 1, "OrientationTest": 524, "MirroredTriangle": 1,
 		"TextureSettingsTest": 72, "VertexColorTest": 36, "TriangleStrip": 2, "TriangleFan": 2, "Box With Spaces": 12, "BoxDraco": 0,
 	} {
-		paths := must(filepath.Glob(filepath.Join(dir, "gltf", folder, "*.gl[tb]*")))
+		paths := must(filepath.Glob(filepath.Join(dir, folder, "*.gl[tb]*")))
 		if len(paths) != 1 {
 			t.Fatalf("%s holds %v", folder, paths)
 		}

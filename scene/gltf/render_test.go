@@ -10,15 +10,14 @@ import (
 
 	"github.com/sightline/sightline/gpu"
 	"github.com/sightline/sightline/gpu/frame"
+	"github.com/sightline/sightline/internal/testenv"
 	"github.com/sightline/sightline/scene"
 )
 
 func render(t *testing.T, world *scene.World, view scene.View) *frame.Frame {
 	t.Helper()
-	renderer := must(gpu.Open(gpu.Options{Backend: gpu.CPU}))
-	defer renderer.Close()
 	var f frame.Frame
-	if err := renderer.Render(frame.Job{World: world, Camera: view.Camera, Width: view.Width, Height: view.Height, Draft: true}, &f); err != nil {
+	if err := testenv.Renderer(t, gpu.CPU).Render(frame.Job{World: world, Camera: view.Camera, Width: view.Width, Height: view.Height, Draft: true}, &f); err != nil {
 		t.Fatal(err)
 	}
 	return &f
