@@ -34,6 +34,9 @@ func newRootCommand() *cobra.Command {
 		newQuestionsCommand(),
 		newIndexCommand(),
 		newAuditCommand(),
+		newEvalCommand(),
+		newBatchCommand(),
+		newScoreCommand(),
 	)
 	root.SetGlobalNormalizationFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
 		return pflag.NormalizedName(settings.Name(name))

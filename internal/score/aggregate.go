@@ -71,7 +71,7 @@ func aggregateRow(scene *Scene, q Question, models []string) []string {
 	for _, c := range factColumns(q.Facts, &q.Type) {
 		switch field := c.field.(type) {
 		case *float64:
-			row = append(row, decimal(*field))
+			row = append(row, dataset.Decimal(*field))
 		case *int:
 			row = append(row, strconv.Itoa(*field))
 		case *string:

@@ -12,17 +12,17 @@ import (
 // Benchmarks is the model-by-benchmark table.
 type Benchmarks struct {
 	// Names are the columns: the datasets' folders, by their last part where that tells them apart.
-	Names []string
-	Rows  []BenchmarkRow
+	Names []string       `json:"names"`
+	Rows  []BenchmarkRow `json:"rows"`
 }
 
 // BenchmarkRow is a model's accuracy on each benchmark. N is 0 where it has no replies.
 type BenchmarkRow struct {
-	Model    string
-	Accuracy []stats.Estimate
+	Model    string           `json:"model"`
+	Accuracy []stats.Estimate `json:"accuracy"`
 	// Average weighs the benchmarks equally. Unless the model has replies on all of them it is NaN,
 	// since it could not be compared with another model's.
-	Average stats.Estimate
+	Average stats.Estimate `json:"average"`
 }
 
 // Compare makes the table from each folder's Scores.

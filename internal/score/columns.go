@@ -3,9 +3,11 @@ package score
 import (
 	"context"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/sightline/sightline/internal/dataset"
 	"github.com/sightline/sightline/internal/replies"
@@ -31,6 +33,15 @@ func unescape(cell string) string {
 		return cell[1:]
 	}
 	return cell
+}
+
+// CheckName refuses a model's name that could not head a column of its own.
+func CheckName(name string) error {
+	if name != escape(name) || strings.ContainsFunc(name, unicode.IsControl) || !dataset.IsModelColumn(name) ||
+		slices.Contains(aggregateHeader(nil), textfile.Fold(name)) {
+		return fmt.Errorf("%q cannot be a model's name, since it must head a column of the result files", name)
+	}
+	return nil
 }
 
 // isCopy reports whether a cell holds a reply that is also in the reply files.
@@ -149,7 +160,7 @@ func rewrite(path string, changes []change) error {
 			}
 		}
 	}
-	return writeCSV(path, table.Header, func(add func(...string)) error {
+	return dataset.WriteCSV(path, table.Header, func(add func(...string)) error {
 		for _, row := range table.Rows {
 			add(row.Cells...)
 		}

@@ -124,7 +124,7 @@ func fits(words []string, o dataset.Object) bool {
 	}
 	noun := strings.Join(words, " ")
 	// REM takes a texture for a shape in names that have one: "purple rubbers".
-	return noun == "objects" || isPlural(noun, o.Shape) || isPlural(noun, o.Texture)
+	return noun == "objects" || strings.EqualFold(noun, o.Plural) || isPlural(noun, o.Shape) || isPlural(noun, o.Texture)
 }
 
 func isPlural(plural, noun string) bool {

@@ -31,13 +31,18 @@ func (s Score) Normalize(accuracy stats.Estimate) stats.Estimate {
 
 // MaskEffect is what masking does to a model, over the questions that it answered both ways.
 type MaskEffect struct {
-	Model, Type string
+	Model string `json:"model"`
+	Type  string `json:"question_type"`
 	// Mask is "object", "relation" or All. Questions about the masked relation itself are also split
 	// into "arrow removed" and "no arrow".
-	Mask string
+	Mask string `json:"mask"`
 	// Drop is Unmasked minus Masked. Retain is the masked accuracy where the unmasked answer was
 	// right, and Fix where it was wrong.
-	Unmasked, Masked, Drop, Retain, Fix stats.Estimate
+	Unmasked stats.Estimate `json:"unmasked"`
+	Masked   stats.Estimate `json:"masked"`
+	Drop     stats.Estimate `json:"drop"`
+	Retain   stats.Estimate `json:"retain"`
+	Fix      stats.Estimate `json:"fix"`
 }
 
 // Tally sums up scenes. The zero value is ready to use.

@@ -2,17 +2,13 @@ package score
 
 import (
 	"context"
-	"encoding/csv"
 	"errors"
 	"fmt"
-	"io"
-	"math"
 	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
 
-	"github.com/sightline/sightline/annotate"
 	"github.com/sightline/sightline/internal/dataset"
 	"github.com/sightline/sightline/internal/stats"
 )
@@ -22,11 +18,11 @@ var ErrNoReplies = errors.New("no replies to grade")
 
 // Summary is what Write found and wrote.
 type Summary struct {
-	Scores      []Score
-	MaskEffects []MaskEffect
+	Scores      []Score      `json:"scores"`
+	MaskEffects []MaskEffect `json:"mask_effects,omitempty"`
 	// Stale lists the names whose replies are all to questions that the dataset no longer has.
-	Stale []string
-	Files []string
+	Stale []string `json:"stale,omitempty"`
+	Files []string `json:"files"`
 }
 
 // Write grades every reply, and saves the scores and the kind's own result file in the dataset. A
@@ -52,7 +48,7 @@ func (d *Dataset) Write(ctx context.Context) (*Summary, error) {
 	var errs []error
 	write := func(name string, header []string, rows func(add func(...string)) error) {
 		s.Files = append(s.Files, filepath.Join(d.Dir, name))
-		errs = append(errs, writeCSV(filepath.Join(d.Dir, name), header, rows))
+		errs = append(errs, dataset.WriteCSV(filepath.Join(d.Dir, name), header, rows))
 	}
 	// The aggregate describes the questions too, so it is of use before any is asked.
 	if d.reader.Name() == trajectory {
@@ -94,7 +90,7 @@ func scoreRows(scores []Score) func(func(...string)) error {
 		for _, s := range scores {
 			a := s.Accuracy
 			add(escape(s.Model), s.Type, strconv.Itoa(a.N), strconv.Itoa(s.Correct), strconv.Itoa(s.Unparsed), strconv.Itoa(s.Failed),
-				decimal(a.Value), decimal(a.Low), decimal(a.High), decimal(s.Chance), decimal(s.Normalize(a).Value))
+				dataset.Decimal(a.Value), dataset.Decimal(a.Low), dataset.Decimal(a.High), dataset.Decimal(s.Chance), dataset.Decimal(s.Normalize(a).Value))
 		}
 		return nil
 	}
@@ -134,7 +130,7 @@ func effectRows(effects []MaskEffect) func(func(...string)) error {
 		for _, e := range effects {
 			row := []string{e.Model, e.Type, e.Mask}
 			for _, f := range []stats.Estimate{e.Unmasked, e.Masked, e.Drop, e.Retain, e.Fix} {
-				row = append(row, decimal(f.Value), decimal(f.Low), decimal(f.High), strconv.Itoa(f.N))
+				row = append(row, dataset.Decimal(f.Value), dataset.Decimal(f.Low), dataset.Decimal(f.High), strconv.Itoa(f.N))
 			}
 			add(row...)
 		}
@@ -144,32 +140,13 @@ func effectRows(effects []MaskEffect) func(func(...string)) error {
 
 // Write saves the table with a row for each model and benchmark, and one for each model's average.
 func (b Benchmarks) Write(path string) error {
-	return writeCSV(path, []string{"model", "benchmark", "n", "accuracy", "ci_low", "ci_high"}, func(add func(...string)) error {
+	return dataset.WriteCSV(path, []string{"model", "benchmark", "n", "accuracy", "ci_low", "ci_high"}, func(add func(...string)) error {
 		names := append(slices.Clone(b.Names), "average")
 		for _, row := range b.Rows {
 			for i, e := range append(slices.Clone(row.Accuracy), row.Average) {
-				add(escape(row.Model), names[i], strconv.Itoa(e.N), decimal(e.Value), decimal(e.Low), decimal(e.High))
+				add(escape(row.Model), names[i], strconv.Itoa(e.N), dataset.Decimal(e.Value), dataset.Decimal(e.Low), dataset.Decimal(e.High))
 			}
 		}
 		return nil
-	})
-}
-
-// decimal writes a figure that does not exist as an empty cell.
-func decimal(v float64) string {
-	if math.IsNaN(v) {
-		return ""
-	}
-	return strconv.FormatFloat(annotate.Round(v, 6), 'f', -1, 64)
-}
-
-func writeCSV(path string, header []string, rows func(add func(...string)) error) error {
-	return dataset.WriteStream(path, func(w io.Writer) error {
-		out := csv.NewWriter(w)
-		add := func(cells ...string) { _ = out.Write(cells) } // a failure stays, and Error reports it
-		add(header...)
-		err := rows(add)
-		out.Flush()
-		return errors.Join(err, out.Error())
 	})
 }

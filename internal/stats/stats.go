@@ -7,6 +7,7 @@ package stats
 
 import (
 	"cmp"
+	"encoding/json"
 	"maps"
 	"math"
 	"math/rand/v2"
@@ -25,6 +26,19 @@ type Estimate struct {
 	Value, Low, High float64
 	// N counts the observations, and Scenes the scenes that they came from.
 	N, Scenes int
+}
+
+// MarshalJSON writes null for a figure that does not exist.
+func (e Estimate) MarshalJSON() ([]byte, error) {
+	return json.Marshal(map[string]any{"value": OrNull(e.Value), "low": OrNull(e.Low), "high": OrNull(e.High), "n": e.N, "scenes": e.Scenes})
+}
+
+// OrNull returns v for JSON, which has no NaN.
+func OrNull(v float64) any {
+	if math.IsNaN(v) || math.IsInf(v, 0) {
+		return nil
+	}
+	return v
 }
 
 // Map applies an increasing function, such as the square root that makes an RMSE.

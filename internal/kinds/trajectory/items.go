@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -49,13 +48,10 @@ func (r run) readWithQuestions() (*dataset.Sample, error) {
 	return sample, nil
 }
 
-// otherColumn matches the headings that people and programs add, and that name no model.
-var otherColumn = regexp.MustCompile(`^(question|answer|unnamed.*|answered.correctly.*|index|id|row|notes?|comments?|remarks?|(question.)?type|)$`)
-
 func modelColumns(table *textfile.Table) []int {
 	var columns []int
 	for i, heading := range table.Header {
-		if !otherColumn.MatchString(textfile.Fold(heading)) {
+		if dataset.IsModelColumn(heading) {
 			columns = append(columns, i)
 		}
 	}

@@ -1,0 +1,136 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sightline/sightline/gpu"
+	"github.com/sightline/sightline/internal/attention"
+	"github.com/sightline/sightline/internal/dataset"
+	"github.com/sightline/sightline/internal/idmap"
+	"github.com/sightline/sightline/internal/kinds"
+	"github.com/sightline/sightline/internal/score"
+)
+
+type scoreFlags struct {
+	output, maps string
+	top          float64
+	renderer     rendererFlags
+}
+
+// scored is one dataset's part of the result.
+type scored struct {
+	Dir string `json:"dir"`
+	*score.Summary
+	Attention *attention.Summary `json:"attention,omitempty"`
+}
+
+func newScoreCommand() *cobra.Command {
+	var f scoreFlags
+	cmd := &cobra.Command{
+		Use:   "score DIR...",
+		Short: "Grade the replies, then write and print the tables",
+		Long: "Grade the reply files and every other model column, without calling a model.\n\n" +
+			"Several datasets also give the model-by-benchmark table, with its average.",
+		Args: func(cmd *cobra.Command, args []string) error { return needs("DIR")(cmd, args[:min(len(args), 1)]) },
+		RunE: f.run,
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&f.output, "table", "", "CSV `file` to save the model-by-benchmark table in")
+	flags.StringVar(&f.maps, "attention", "", "`folder` of attention maps to measure, an <image stem>.npy for each picture")
+	flags.Float64Var(&f.top, "attention-top", 0.1, "share of a map's cells that count as its top ones")
+	f.renderer.bind(flags)
+	return cmd
+}
+
+func (f *scoreFlags) run(cmd *cobra.Command, dirs []string) error {
+	switch {
+	case f.maps != "" && len(dirs) > 1:
+		return usagef("--attention measures one dataset at a time")
+	case !(f.top > 0 && f.top <= 1):
+		return usagef("--attention-top %g: it must be above 0 and at most 1", f.top)
+	}
+	var all []scored
+	var scores [][]score.Score
+	for _, dir := range dirs {
+		s, err := f.scoreOne(cmd, dir)
+		if errors.Is(err, score.ErrNoReplies) && (len(dirs) > 1 || s.Attention != nil) {
+			note(cmd, "%s has no replies to grade.", dir)
+		} else if err != nil {
+			return err
+		}
+		all, scores = append(all, s), append(scores, s.Scores)
+	}
+	table := score.Compare(dirs, scores)
+	if f.output != "" {
+		if err := table.Write(f.output); err != nil {
+			return err
+		}
+	}
+	return printResult(cmd, map[string]any{"datasets": all, "benchmarks": table}, func(w io.Writer) {
+		var files []string
+		for _, s := range all {
+			if len(all) > 1 && len(s.Scores) > 0 {
+				fmt.Fprintln(w, s.Dir)
+			}
+			s.Print(w)
+			files = append(files, s.Files...)
+		}
+		if len(all) > 1 {
+			table.Print(w)
+		}
+		fmt.Fprintln(w, "Wrote", strings.TrimSuffix(strings.Join(append(files, f.output), ", "), ", "))
+	})
+}
+
+func (f *scoreFlags) scoreOne(cmd *cobra.Command, dir string) (s scored, err error) {
+	s.Dir = dir
+	reader, err := kinds.Open(dir)
+	if err != nil {
+		return s, err
+	}
+	defer dataset.Enter(dir, "score").Leave(cmd.Context())
+	if f.maps != "" {
+		if s.Attention, err = f.measureAttention(cmd, dir, reader); err != nil {
+			return s, err
+		}
+	}
+	if err := score.CopyToColumns(cmd.Context(), dir, reader); err != nil {
+		return s, err
+	}
+	d, err := score.Open(dir, reader)
+	if err != nil {
+		return s, err
+	}
+	if s.Summary, err = d.Write(cmd.Context()); s.Summary == nil {
+		return s, err
+	}
+	for _, name := range s.Stale {
+		note(cmd, "The replies of %s are left out: %s no longer has the scenes or questions that they answer.", name, dir)
+	}
+	if err == nil && len(s.Scores) == 0 {
+		note(cmd, "%s has no replies yet; try: sightline eval %[1]s --model baseline:random", dir)
+	}
+	if s.Attention != nil {
+		s.Files = append(s.Files, s.Attention.Files...)
+	}
+	return s, err
+}
+
+func (f *scoreFlags) measureAttention(cmd *cobra.Command, dir string, reader dataset.Reader) (*attention.Summary, error) {
+	runner, err := f.renderer.open(cmd)
+	if err != nil {
+		return nil, err
+	}
+	defer runner.Renderer.Close()
+	source := idmap.Source{Dir: dir, Reader: reader, Renderer: func() (gpu.Renderer, error) { return runner.Renderer, nil }}
+	summary, err := (&attention.Job{Source: source, Maps: f.maps, Top: f.top}).Run(cmd.Context())
+	if err == nil {
+		note(cmd, "Measured %s; %s had none.", counted(summary.Measured, "attention map"), counted(summary.Missing, "picture"))
+	}
+	return summary, err
+}

@@ -1,0 +1,92 @@
+package score
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"math"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/sightline/sightline/internal/stats"
+)
+
+// Print writes the scores, and the overall effect of masks, as tables for people.
+func (s *Summary) Print(w io.Writer) {
+	if len(s.Scores) == 0 {
+		return
+	}
+	t := newTable(w, "MODEL", "TYPE", "N", "UNPARSED", "FAILED", "ACCURACY % (95% CI)", "OF PARSED", "CHANCE", "NORMALIZED")
+	for _, r := range s.Scores {
+		t.row(r.Model, r.Type, r.Accuracy.N, r.Unparsed, r.Failed, interval(r.Accuracy), percent(r.Parsed.Value), percent(r.Chance), percent(r.Normalize(r.Accuracy).Value))
+	}
+	t.end()
+	if len(s.MaskEffects) == 0 {
+		return
+	}
+	t = newTable(w, "MODEL", "TYPE", "MASK", "N", "UNMASKED %", "MASKED", "DROP", "RETAIN", "FIX")
+	for _, e := range s.MaskEffects {
+		if e.Mask != All && (e.Type == All || e.Type == "masked_relation") {
+			t.row(e.Model, e.Type, e.Mask, e.Masked.N, interval(e.Unmasked), interval(e.Masked), interval(e.Drop), interval(e.Retain), interval(e.Fix))
+		}
+	}
+	t.end()
+}
+
+// Print writes the table for people.
+func (b Benchmarks) Print(w io.Writer) {
+	header := []any{"MODEL"}
+	for _, name := range b.Names {
+		header = append(header, name)
+	}
+	t := newTable(w, append(header, "AVERAGE")...)
+	for _, r := range b.Rows {
+		cells := []any{r.Model}
+		for _, e := range r.Accuracy {
+			cells = append(cells, fmt.Sprintf("%s n=%d", interval(e), e.N))
+		}
+		t.row(append(cells, interval(r.Average))...)
+	}
+	t.end()
+}
+
+type table struct{ *tabwriter.Writer }
+
+func newTable(w io.Writer, header ...any) table {
+	t := table{tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)}
+	t.row(header...)
+	return t
+}
+
+func (t table) row(cells ...any) {
+	fmt.Fprintf(t, strings.Repeat("%v\t", len(cells)-1)+"%v\n", cells...)
+}
+
+func (t table) end() {
+	fmt.Fprintln(t)
+	_ = t.Flush() // a closed pipe is nothing to report
+}
+
+func percent(v float64) string {
+	if math.IsNaN(v) {
+		return "-"
+	}
+	return fmt.Sprintf("%.1f", 100*v)
+}
+
+func interval(e stats.Estimate) string {
+	if math.IsNaN(e.Low) {
+		return percent(e.Value)
+	}
+	return fmt.Sprintf("%s (%s to %s)", percent(e.Value), percent(e.Low), percent(e.High))
+}
+
+// MarshalJSON uses the names of scores.csv, and null for a figure that does not exist.
+func (s Score) MarshalJSON() ([]byte, error) {
+	a := s.Accuracy
+	return json.Marshal(map[string]any{
+		"model": s.Model, "question_type": s.Type, "n": a.N, "correct": s.Correct, "unparsed": s.Unparsed, "failed": s.Failed,
+		"accuracy": stats.OrNull(a.Value), "ci_low": stats.OrNull(a.Low), "ci_high": stats.OrNull(a.High),
+		"chance": stats.OrNull(s.Chance), "normalized": stats.OrNull(s.Normalize(a).Value), "accuracy_of_parsed": s.Parsed,
+	})
+}
