@@ -91,10 +91,12 @@ func (s Sampler) Sample(seed int64, index int) (*Scene, error) {
 	sc.made = origin{seed: seed, sameSize: s.SameSize}
 	s.drawObjects(r, sc)
 	const attempts = 8
-	cells, most := cellsBeside(walk(start, sc.Moves)), 0
+	path := walk(start, sc.Moves)
+	cells, most := cellsBeside(path), 0
 	for range attempts {
 		placed := place(r, sc.Objects, cells)
 		if placed == len(sc.Objects) {
+			plant(r, sc.Objects, cells, path)
 			return sc, nil
 		}
 		most = max(most, placed)
