@@ -106,7 +106,7 @@ func (s *shapesScene) compare(picture *image.RGBA) (faults []string) {
 		shaft, head := s.arrow(r)
 		arrows.add(shaft, shapesSlack)
 		arrows.add(head, shapesSlack+1)
-		if !hasBlackAlong(picture, shaft) || shapesMismatches(picture, head, shapesBlack, nil) > 0 {
+		if !hasBlackAlong(picture, shaft) || shapesMismatches(picture, head, 1.25, shapesBlack, nil) > 0 {
 			faults = append(faults, fmt.Sprintf("it has no arrow from entity %d to %d, as relations[%d] says", r.Subject, r.Object, i))
 		}
 	}
@@ -122,7 +122,7 @@ func (s *shapesScene) compare(picture *image.RGBA) (faults []string) {
 	for _, e := range s.Entities {
 		outline := s.outline(e)
 		box := image.Rect(e.Box.X0, e.Box.Y0, e.Box.X1+1, e.Box.Y1+1)
-		if shapesMismatches(picture, outline, shapesColors[e.Color], &contested) > 0 {
+		if shapesMismatches(picture, outline, shapesSlack, shapesColors[e.Color], &contested) > 0 {
 			faults = append(faults, fmt.Sprintf("it has no %s %s at %v", e.Size, e.name(), e.Center))
 		} else if extent := paintedExtent(picture, outline, contested); extent != box.Intersect(picture.Rect) {
 			faults = append(faults, fmt.Sprintf("entity %d is painted from %v to %v, which is not its bbox", e.ID, extent.Min, extent.Max.Sub(image.Pt(1, 1))))
@@ -140,10 +140,10 @@ func (s *shapesScene) compare(picture *image.RGBA) (faults []string) {
 	return faults
 }
 
-// shapesMismatches counts the pixels well inside a figure, and not covered, that lack its colour.
-func shapesMismatches(picture *image.RGBA, f shapesFigure, want color.RGBA, covered *shapesRegion) (n int) {
+// shapesMismatches counts the pixels at some depth inside a figure, and not covered, that lack its colour.
+func shapesMismatches(picture *image.RGBA, f shapesFigure, depth float64, want color.RGBA, covered *shapesRegion) (n int) {
 	eachPixel(f.bounds(0).Intersect(picture.Rect), func(x, y int) {
-		if picture.RGBAAt(x, y) != want && (covered == nil || !covered.has(x, y)) && f.distance(shapesAt(x, y)) < -shapesSlack {
+		if picture.RGBAAt(x, y) != want && (covered == nil || !covered.has(x, y)) && f.distance(shapesAt(x, y)) < -depth {
 			n++
 		}
 	})

@@ -157,8 +157,8 @@ next:
 // below maps random bits to a number below the spread.
 func (s *Sampler) below(bits uint32) int { return int(uint64(bits) * uint64(s.spread) >> 32) }
 
-// relate adds a relation for each pair, and makes half of them explicit on average. Pairs with a
-// third entity in the way cannot have an arrow, so the others get one more often.
+// relate adds a relation for each pair, and makes half of them explicit on average. Pairs with
+// something in the way cannot have an arrow, so the others get one more often.
 func (s *Scene) relate(r *rand.Rand) {
 	figures := make([]scene.Figure, len(s.Entities), maxEntities)
 	for i, e := range s.Entities {
@@ -179,13 +179,23 @@ func (s *Scene) relate(r *rand.Rand) {
 	}
 }
 
-// hasRoom reports whether an arrow would stay clear of all other entities, whose figures are given by ID.
+// hasRoom reports whether an arrow would stay clear of all other entities, whose figures are given by
+// ID, and of its own triangles' tips: those single pixels are what makes a triangle reach its box.
 func (s *Scene) hasRoom(from, to Entity, figures []scene.Figure) bool {
 	shaft, head := s.arrow(from, to)
-	distance := max(s.scaled(clearance), clearance) * sub
+	avoids := func(f *scene.Figure, distance int) bool {
+		return apart(&shaft, f, distance) && apart(&head, f, distance)
+	}
 	for id := range figures {
-		if id != from.ID && id != to.ID && (!apart(&shaft, &figures[id], distance) || !apart(&head, &figures[id], distance)) {
+		if id != from.ID && id != to.ID && !avoids(&figures[id], max(s.scaled(clearance), clearance)*sub) {
 			return false
+		}
+	}
+	for _, e := range [...]Entity{from, to} {
+		for _, tip := range [...]image.Point{{e.Center[0], e.Box.YMin}, {e.Box.XMin, e.Box.YMax}, {e.Box.XMax, e.Box.YMax}} {
+			if e.Shape == Triangle && !avoids(&scene.Figure{Points: []image.Point{tip.Mul(sub)}}, 0) {
+				return false
+			}
 		}
 	}
 	return true

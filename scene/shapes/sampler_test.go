@@ -77,12 +77,19 @@ func TestLayoutHoldsInPixels(t *testing.T) {
 
 func checkLayout(t *testing.T, s *Scene) {
 	t.Helper()
-	edges := map[int][]image.Point{}
+	edges, covered := map[int][]image.Point{}, map[image.Point]bool{}
+	for _, f := range s.Canvas().Figures[len(s.Entities):] {
+		for _, p := range pixelsOf(f) {
+			covered[p] = true
+		}
+	}
 	for _, e := range s.Entities {
 		edges[e.ID] = edgeOf(s.figure(e))
 		var extent image.Rectangle
 		for _, p := range edges[e.ID] {
-			extent = extent.Union(image.Rect(p.X, p.Y, p.X+1, p.Y+1))
+			if !covered[p] {
+				extent = extent.Union(image.Rect(p.X, p.Y, p.X+1, p.Y+1))
+			}
 		}
 		if box := image.Rect(e.Box.XMin, e.Box.YMin, e.Box.XMax+1, e.Box.YMax+1); box != extent || !box.In(image.Rect(0, 0, s.Width, s.Height)) {
 			t.Errorf("scene %d: %+v is painted in %v", s.ID, e, extent)
