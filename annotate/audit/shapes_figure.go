@@ -88,12 +88,13 @@ func (f shapesFigure) gapTo(other shapesFigure) float64 {
 }
 
 // bounds returns the pixels within a margin of the figure's box.
-func (f shapesFigure) bounds(margin float64) (r image.Rectangle) {
-	m := f.radius + margin
+func (f shapesFigure) bounds(margin float64) image.Rectangle {
+	x0, y0, x1, y1 := math.Inf(1), math.Inf(1), math.Inf(-1), math.Inf(-1)
 	for _, c := range f.corners {
-		r = r.Union(image.Rect(int(math.Ceil(real(c)-m)), int(math.Ceil(imag(c)-m)), int(math.Floor(real(c)+m))+1, int(math.Floor(imag(c)+m))+1))
+		x0, y0, x1, y1 = min(x0, real(c)), min(y0, imag(c)), max(x1, real(c)), max(y1, imag(c))
 	}
-	return r
+	m := f.radius + margin
+	return image.Rect(int(math.Ceil(x0-m)), int(math.Ceil(y0-m)), int(math.Floor(x1+m))+1, int(math.Floor(y1+m))+1)
 }
 
 // eachWithin visits, row by row, the pixels of a frame that are within a margin of the figure.
