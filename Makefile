@@ -15,11 +15,14 @@ build: gl-hint ## build bin/sightline
 	go build -o bin/sightline ./cmd/sightline
 
 .PHONY: demo
-demo: build ## generate a small dataset in demo/
+demo: build ## generate a small dataset of each kind in demo/
 	@backend=$$(bin/sightline doctor --require-gl >/dev/null 2>&1 && echo gl || echo cpu); \
 	[ $$backend = gl ] || echo "No OpenGL driver works here, so the demo runs on the CPU; 'bin/sightline doctor' says what to install."; \
-	set -x; bin/sightline generate trajectory -o demo -n 4 --backend $$backend --overwrite
-	@echo "Look at the frames and questions in demo/0001-run/images/, and at the map in demo/0001-run/scene_plot.png."
+	set -ex; \
+	bin/sightline generate trajectory -o demo/trajectory -n 4 --backend $$backend --overwrite; \
+	bin/sightline generate shapes -o demo/shapes -n 100 --backend $$backend --overwrite
+	@echo "Look at the frames and questions in demo/trajectory/0001-run/images/, and at the map in demo/trajectory/0001-run/scene_plot.png."
+	@echo "The 2D pictures are in demo/shapes/images/, and their masked twins in demo/shapes/masked/images/."
 
 .PHONY: test
 test: gl-hint ## run the tests

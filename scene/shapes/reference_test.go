@@ -11,20 +11,17 @@ import (
 	"io"
 	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/sightline/sightline/internal/testenv"
 )
 
 // readReference returns the files of the original generator's dataset by their base names.
 func readReference(t *testing.T) map[string][]byte {
 	t.Helper()
-	dir := os.Getenv("SIGHTLINE_REFERENCE_DIR")
-	if dir == "" {
-		t.Skip("SIGHTLINE_REFERENCE_DIR is not set")
-	}
-	data, err := os.ReadFile(filepath.Join(dir, "shapes.tar.gz"))
+	data, err := os.ReadFile(testenv.Reference(t, "shapes.tar.gz"))
 	if err != nil {
 		t.Fatal(err)
 	}
