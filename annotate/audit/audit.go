@@ -86,12 +86,14 @@ func (a *auditor) readAll(ctx context.Context, reader dataset.Reader) error {
 }
 
 func (a *auditor) check(sample *dataset.Sample, out *findings) {
-	for _, picture := range pictures(sample) {
-		checkImage(a.dir, picture, out)
-	}
 	if a.checker != nil {
 		if err := a.checker.check(sample, out); err != nil {
 			out.file(Unreadable, sample.Name, "%v", err)
+		}
+	}
+	for _, picture := range pictures(sample) {
+		if !slices.Contains(out.decoded, picture.Path) {
+			checkImage(a.dir, picture, out)
 		}
 	}
 	if a.options.Progress != nil {

@@ -31,6 +31,8 @@ type findings struct {
 	quick bool
 	list  []Finding
 	notes []string
+	// decoded lists the pictures that a checker has read in full, and found to be of the right size.
+	decoded []string
 }
 
 // question reports a fault in a question.

@@ -113,6 +113,7 @@ func (c *tabletopChecker) openPicture(view tabletopView, out *findings) *tableto
 	if err != nil {
 		return nil // reported with every kind's pictures
 	}
+	out.decoded = append(out.decoded, view.Image)
 	p := &tabletopPicture{colors: colors, ids: ids, pixels: map[int][]image.Point{}}
 	for y := range view.Height {
 		for x := range view.Width {

@@ -28,28 +28,31 @@ func exposureOf(place string) exposure {
 	return exposure{0.68, [3]float64{0.45, 0.65, 0.9}}
 }
 
-// contrast predicts the least ΔE between an object and the surface that it stands on.
-func (s surface) contrast(color, place string) float64 {
+// contrasts predicts the ΔE between an object and the surface that it stands on, in each light.
+func (s surface) contrasts(color, place string) []float64 {
 	const sheen = 0.025 // the white light that every surface reflects
 	lit := func(albedo scene.RGB, light float64) colorful.Color {
 		return colorful.LinearRgb((albedo[0]+sheen)*light, (albedo[1]+sheen)*light, (albedo[2]+sheen)*light)
 	}
 	paint, _ := find("color", color, colors)
-	light, least := exposureOf(place), math.Inf(1)
+	light := exposureOf(place)
 	object, ground := lit(paint.Albedo, light.object), srgb(s.color).Mul(meanTone)
-	for _, around := range light.surround {
-		least = min(least, 100*object.DistanceCIE76(lit(ground, around)))
+	contrasts := make([]float64, len(light.surround))
+	for i, around := range light.surround {
+		contrasts[i] = 100 * object.DistanceCIE76(lit(ground, around))
 	}
-	return least
+	return contrasts
 }
 
-// bestContrast returns a generous bound on the ΔE that a colour can keep up in every view.
+// bestContrast returns the most ΔE that a colour can have with any floor or table top, in any light.
 func bestContrast(color string) float64 {
 	best := 0.0
-	for _, floor := range floors {
-		best = max(best, floor.contrast(color, front))
+	for _, s := range slices.Concat(floors, tops) {
+		for _, place := range Locations() {
+			best = max(best, slices.Max(s.contrasts(color, place)))
+		}
 	}
-	return best * 1.25
+	return best
 }
 
 // contrastMargin is the ΔE that a prediction must have to spare.
@@ -64,7 +67,7 @@ func (s *Scene) against(r *rand.Rand, surfaces []surface, minDeltaE float64, pla
 		least := math.Inf(1)
 		for _, o := range s.Objects {
 			if slices.Contains(places, o.Location) {
-				least = min(least, candidate.contrast(o.Color, o.Location))
+				least = min(least, slices.Min(candidate.contrasts(o.Color, o.Location)))
 			}
 		}
 		if least >= minDeltaE+contrastMargin {

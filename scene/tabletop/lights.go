@@ -25,7 +25,7 @@ func (s *Scene) light(r *rand.Rand) {
 	s.Lights = []Light{
 		{Position: roundVec(lamp), Color: tint((0.6-0.2*daylight)*height*height, warmth), Radius: round(rng.Between(r, 0.15, 0.35))},
 		{Position: roundVec(window), Color: tint((0.45+0.35*daylight)*window.Dot(window), -0.02), Radius: round(rng.Between(r, 0.4, 0.9))},
-		{Direction: roundVec(scene.Vec3{side * rng.Between(r, 0.1, 0.5), -1, 0.1}), Color: tint(0.3, warmth/2), Radius: 0.25, NoShadow: true},
+		{Direction: roundVec(scene.Vec3{side * rng.Between(r, 0, 0.2), -1, 0.1}), Color: tint(0.28, warmth/2), Radius: 0.25, NoShadow: true},
 	}
-	s.Ambient = Ambient{Above: tint(0.34, 0), Below: tint(0.4, warmth/2)}
+	s.Ambient = Ambient{Above: tint(0.34, 0), Below: tint(0.48, warmth/2)}
 }

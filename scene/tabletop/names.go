@@ -43,16 +43,16 @@ func Colors() []Color { return slices.Clone(colors) }
 
 // Brown is dark and dull, and orange and red are vivid, so that neither passes for it in shade.
 var colors = []Color{
-	{"red", srgb(0xd81418), [3]float64{43, 58, 37}},
-	{"green", srgb(0x1f9e2c), [3]float64{53, -46, 39}},
+	{"red", srgb(0xe01018), [3]float64{44, 60, 38}},
+	{"green", srgb(0x1f9e2c), [3]float64{54, -46, 39}},
 	{"blue", srgb(0x1450e0), [3]float64{39, 30, -65}},
 	{"yellow", srgb(0xf5dc14), [3]float64{77, -7, 71}},
-	{"purple", srgb(0x8a22b0), [3]float64{36, 49, -43}},
-	{"orange", srgb(0xff7f08), [3]float64{58, 36, 57}},
+	{"purple", srgb(0x8a22b0), [3]float64{37, 50, -43}},
+	{"orange", srgb(0xff8404), [3]float64{59, 34, 57}},
 	{"pink", srgb(0xff8cc4), [3]float64{62, 42, -7}},
-	{"cyan", srgb(0x18d0e0), [3]float64{68, -31, -17}},
-	{"brown", srgb(0x70421e), [3]float64{34, 13, 20}},
-	{"gray", srgb(0x808284), [3]float64{52, 0, -1}},
+	{"cyan", srgb(0x08dcec), [3]float64{71, -33, -17}},
+	{"brown", srgb(0x68421e), [3]float64{33, 10, 19}},
+	{"gray", srgb(0x808284), [3]float64{52, 0, 0}},
 }
 
 // The places around the table.

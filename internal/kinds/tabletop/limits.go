@@ -48,7 +48,7 @@ func (m metric) formula() annotate.DeltaE {
 const safetyMargin = 1.0
 
 // minLead is how much nearer an object's colour must be to its own name than to any other.
-const minLead = 4
+const minLead = 6
 
 // breach is a limit that an object fails. The constraint is named as its flag is, if it has one.
 type breach struct{ constraint, detail string }
