@@ -20,8 +20,10 @@ demo: build ## generate a small dataset of each kind in demo/
 	[ $$backend = gl ] || echo "No OpenGL driver works here, so the demo runs on the CPU; 'bin/sightline doctor' says what to install."; \
 	set -ex; \
 	bin/sightline generate trajectory -o demo/trajectory -n 4 --backend $$backend --overwrite; \
+	bin/sightline generate tabletop -o demo/tabletop -n 2 --backend $$backend --overwrite; \
 	bin/sightline generate shapes -o demo/shapes -n 100 --backend $$backend --overwrite
 	@echo "Look at the frames and questions in demo/trajectory/0001-run/images/, and at the map in demo/trajectory/0001-run/scene_plot.png."
+	@echo "The rooms are in demo/tabletop/images/, and their questions in demo/tabletop/questions.jsonl."
 	@echo "The 2D pictures are in demo/shapes/images/, and their masked twins in demo/shapes/masked/images/."
 
 .PHONY: test
