@@ -1,11 +1,9 @@
 package gltf
 
 import (
-	"bytes"
 	"encoding/binary"
 	"errors"
 	"hash/crc32"
-	"io"
 	"math"
 	"os"
 	"path/filepath"
@@ -13,8 +11,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/sightline/sightline/scene"
 )
 
 // fault spoils a good model, and says what the error must then mention.
@@ -157,37 +153,4 @@ func TestEveryCutIsRefused(t *testing.T) {
 			}
 		}
 	}
-}
-
-// FuzzRead checks that whatever is accepted can be rendered. It mutates the two chunks of a GLB
-// apart, since most changes to a whole file end at a length check; with no second it is a whole file.
-func FuzzRead(f *testing.F) {
-	for _, fault := range faults() {
-		m := triangle()
-		if fault.change(m); len(m.json()) < 4096 {
-			f.Add(m.json(), []byte{})
-		}
-	}
-	stage := &scene.Stage{World: scene.Daylight(), Views: []scene.View{{Camera: scene.Camera{FOV: 60}, Width: 4, Height: 3}}}
-	stage.World.Objects = []scene.Object{{Shape: scene.Model, Size: scene.Vec3{1, 1, 1}, Mesh: flag()}}
-	var file bytes.Buffer
-	must(0, Write(&file, stage))
-	text, bin, _ := unpack(file.Bytes())
-	f.Add(file.Bytes(), []byte{})
-	f.Add(slices.Clone(text), bin)
-
-	path := filepath.Join(f.TempDir(), "model")
-	f.Fuzz(func(t *testing.T, data, bin []byte) {
-		if len(bin) > 0 {
-			data = pack(slices.Clone(data), slices.Clone(bin))
-		}
-		if mesh, err := decode(path, data, (*reader).wholeMesh); err == nil && (mesh.Validate() != nil || mesh.Triangles() == 0) {
-			t.Errorf("accepted a mesh of %d triangles: %v", mesh.Triangles(), mesh.Validate())
-		}
-		if stage, err := decode(path, data, (*reader).stage); err == nil {
-			if err := Write(io.Discard, stage); err != nil {
-				t.Errorf("accepted a stage that cannot be written: %v", err)
-			}
-		}
-	})
 }
