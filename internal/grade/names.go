@@ -108,13 +108,14 @@ func (n names) mark(sentence string) string {
 // description returns the telling words of the description that tokens start with, and its length.
 func (n names) description(tokens []string) (described []string, length int) {
 	ended := false
-	for _, t := range tokens {
+	for i, t := range tokens {
 		word, ok := n.term(t)
 		switch {
 		case isGeneric(word), length > 0 && !ended && (t == "one" || t == "ones"):
 			return described, length + 1
 		case length > 0 && (t == "colored" || t == "coloured" || t == "shaped"):
-		case !ok || ended:
+		case t == "of" && i+1 < len(tokens) && n.continues(described, singular(tokens[i+1])):
+		case !ok || ended && !n.continues(described, word):
 			return described, length
 		default:
 			described = append(described, word)
@@ -123,6 +124,14 @@ func (n names) description(tokens []string) (described []string, length int) {
 		length++
 	}
 	return described, length
+}
+
+// continues reports whether a name goes on with word after a description, as in "cup (of) tea" or "ball pen".
+func (n names) continues(described []string, word string) bool {
+	return len(described) > 0 && slices.ContainsFunc(n, func(name []string) bool {
+		i := slices.Index(name, word)
+		return i > 0 && name[i-1] == described[len(described)-1] && terms[name[i-1]].attribute != "color"
+	})
 }
 
 func (n names) referent(described []string) string {

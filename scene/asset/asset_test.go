@@ -40,7 +40,7 @@ func folder(t *testing.T, manifest string, names ...string) string {
 
 func TestNamesAndPlurals(t *testing.T) {
 	for stem, want := range map[string]string{
-		"mug": "mugs", "WineGlass": "wine glasses", "tea_box": "tea boxes", "Toy-Pony": "toy ponies", "key": "keys", "bread knife": "bread knives",
+		"mug": "mugs", "WineGlass": "wine glasses", "tea_box": "tea boxes", "Toy-Pony": "toy ponies", "007_key_2k": "keys", "bread knife": "bread knives",
 		"cup_of_tea": "cups of tea", "Box With Spaces": "boxes with spaces", "scissors": "scissors", "bus": "buses", "cafe\u0301 chair": "café chairs",
 	} {
 		if got := pluralOf(nameOf(stem)); got != want {

@@ -14,7 +14,9 @@ import (
 var (
 	hump      = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
 	separator = regexp.MustCompile(`[^\pL\pM\pN]+`)
-	words     = regexp.MustCompile(`^\pL[\pL\pM\pN]*([ -][\pL\pM\pN]+)*$`)
+	words     = regexp.MustCompile(`^\pL[\pL\pM\pN]*([ -]\pL[\pL\pM\pN]*)*$`)
+	// A number in a name would read as a count in a reply.
+	number = regexp.MustCompile(`(^| )\pN\S*`)
 	// tail is what follows the noun that takes the plural, as in "cups of tea".
 	tail = regexp.MustCompile(` (of|with|in|on|for) .*`)
 
@@ -29,10 +31,11 @@ var (
 	}
 )
 
-// nameOf turns "CoffeeMug", "coffee_mug" and "coffee-mug" into "coffee mug".
+// nameOf turns "CoffeeMug", "coffee_mug_02" and "coffee-mug" into "coffee mug".
 func nameOf(stem string) string {
 	stem = norm.NFC.String(stem) // macOS stores accents apart from their letters
-	return textfile.Fold(separator.ReplaceAllString(hump.ReplaceAllString(stem, "$1 $2"), " "))
+	spaced := separator.ReplaceAllString(hump.ReplaceAllString(stem, "$1 $2"), " ")
+	return textfile.Fold(number.ReplaceAllString(spaced, ""))
 }
 
 // pluralOf follows the common rules of English.
@@ -58,7 +61,7 @@ func pluralOf(name string) string {
 
 func checkName(name string) error {
 	if !words.MatchString(name) || len(name) > 64 {
-		return fmt.Errorf("the name %q must be a few words of letters and digits, starting with a letter", name)
+		return fmt.Errorf("the name %q must be a few words of letters and digits, each starting with a letter", name)
 	}
 	for _, word := range separator.Split(name, -1) {
 		if slices.Contains(reserved, word) {

@@ -52,7 +52,7 @@ type asking struct {
 func newAsking(settings tabletop.Settings, seed int64, perType int) asking {
 	a := asking{Seed: seed, PerType: perType, MaxAnswer: settings.MaxAnswer, Locations: settings.Locations, Plurals: map[string]string{}}
 	a.Shapes, a.Colors = settings.InUse()
-	for _, shape := range settings.Shapes {
+	for _, shape := range append(tabletop.Shapes(), settings.Shapes...) {
 		a.Plurals[shape.Name] = shape.Plural
 	}
 	return a
