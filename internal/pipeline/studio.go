@@ -20,6 +20,9 @@ type Studio struct {
 	frames   *atomic.Int64
 }
 
+// maxPixelsInFlight keeps a machine with many cores from running out of memory on huge pictures.
+const maxPixelsInFlight = 256 << 20
+
 // desk is the memory that one frame in flight needs.
 type desk struct {
 	frame frame.Frame
@@ -75,6 +78,7 @@ func NewStudio(renderer gpu.Renderer, output Output, workers int) *Studio {
 	if info := renderer.Info(); info.Backend == gpu.GL {
 		inFlight = max(workers, info.InFlight)
 	}
+	inFlight = min(inFlight, max(1, maxPixelsInFlight/max(1, output.Width*output.Height)))
 	s := &Studio{Output: output, renderer: renderer, desks: make(chan *desk, inFlight), encoders: make(chan struct{}, workers), frames: new(atomic.Int64)}
 	for range inFlight {
 		s.desks <- &desk{}

@@ -111,9 +111,7 @@ func (t *Table) fill(body []byte, comma rune, headerLine int, required []string)
 		rows, err = parseRows(newReader(unpad(body, comma), comma), headerLine)
 	}
 	if errors.Is(err, csv.ErrBareQuote) {
-		lazy := newReader(body, comma)
-		lazy.LazyQuotes = true
-		rows, err = parseRows(lazy, headerLine)
+		rows, err = parseLazily(body, comma, headerLine)
 	}
 	if e, ok := errors.AsType[*csv.ParseError](err); ok {
 		return Errorf(t.Path, headerLine+e.StartLine, "", `a quoted cell does not end: the file is cut off, or a " inside the cell must be doubled`)
@@ -154,6 +152,23 @@ func parseRows(r *csv.Reader, linesBefore int) ([]Row, error) {
 			rows = append(rows, Row{linesBefore + line, cells})
 		}
 	}
+}
+
+// parseLazily takes a quote inside a bare cell for text. That would also let a quoted cell run on
+// to the end of the file, which a last line of our own gives away.
+func parseLazily(body []byte, comma rune, linesBefore int) ([]Row, error) {
+	const end = "\x00" // no text has it
+	r := newReader(append(slices.Clip(body), "\n"+end...), comma)
+	r.LazyQuotes = true
+	rows, err := parseRows(r, linesBefore)
+	if err != nil {
+		return nil, err
+	}
+	last := rows[len(rows)-1]
+	if len(last.Cells) > 1 || last.Cells[0] != end || bytes.Count(body, []byte("\n"))+2 != last.Line-linesBefore {
+		return nil, &csv.ParseError{StartLine: last.Line - linesBefore, Err: csv.ErrQuote}
+	}
+	return rows[:len(rows)-1], nil
 }
 
 func newReader(data []byte, comma rune) *csv.Reader {

@@ -10,6 +10,9 @@ import (
 	"iter"
 	"reflect"
 	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
 )
 
 // ReadJSON decodes a file into v. Keys match in any letter case, and unknown ones are ignored.
@@ -52,6 +55,9 @@ func ReadJSONLines[T any](path string) iter.Seq2[T, error] {
 			for line := range bytes.SplitSeq(lines.Bytes(), []byte("\r")) {
 				if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); len(line) == 0 {
 					continue
+				}
+				if !utf8.Valid(line) {
+					line, _ = charmap.Windows1252.NewDecoder().Bytes(line) // every byte has a meaning there
 				}
 				var v T
 				if err := unmarshal(path, number, line, &v); !yield(v, err) {
