@@ -5,8 +5,6 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-
-	"github.com/sightline/sightline/internal/settings"
 )
 
 // translate rewrites the habits of the original tools' command lines that go beyond a flag's name:
@@ -25,8 +23,8 @@ func translate(root *cobra.Command, args []string) []string {
 			continue
 		}
 		flag := cmd.Flags().Lookup(name[2:])
-		switch {
-		case flag == nil && takesPaths && strings.HasSuffix(name, "dir") && settings.Name(name[2:]) == "output":
+		switch spelled := strings.ReplaceAll(name, "_", "-"); {
+		case takesPaths && (spelled == "--base-dir" || spelled == "--output-dir" && flag == nil):
 			if hasValue {
 				translated = append(translated, value)
 			}

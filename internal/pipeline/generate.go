@@ -92,7 +92,7 @@ func (g *Generation) makeSamples(ctx context.Context) (Result, error) {
 	staleIndex := sync.OnceValue(g.staleIndex)
 	err := Each(ctx, total, studio.InFlight(), func(ctx context.Context, i int) error {
 		index := first + i*step
-		if !g.fresh && !g.Overwrite && g.Recipe.isDone(g.Dir, index) {
+		if !g.Overwrite && g.Recipe.isDone(g.Dir, index) {
 			kept.Add(1)
 			meter.Skip(1)
 			return nil
