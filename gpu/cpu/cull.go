@@ -48,7 +48,7 @@ func (c *culler) relative(i int) (offset, half vec3) {
 	return v3(c.x[i], c.y[i], c.z[i]).Sub(c.center), v3(c.halfX[i], c.halfY[i], c.halfZ[i]).Add(c.half)
 }
 
-//vectorize:kernel
+//vectorize:kernel narrow
 func mayDarken(c *culler, i int) {
 	offset, half := c.relative(i)
 	gap := max3(abs3(offset).Sub(half), splat(0))
@@ -57,7 +57,7 @@ func mayDarken(c *culler, i int) {
 	}
 }
 
-//vectorize:kernel
+//vectorize:kernel narrow
 func mayShadow(c *culler, i int) {
 	offset, half := c.relative(i)
 	farthest := fmin(offset.Dot(c.toLight)+half.Dot(abs3(c.toLight)), (offset.Z+half.Z)/fmax(c.toLight.Z-c.spread, tiny))

@@ -32,7 +32,7 @@ func bend(a, b, c uint32) int32 {
 		distance(channel(a, 16)+channel(c, 16), channel(b, 16)<<1))
 }
 
-//vectorize:kernel
+//vectorize:kernel narrow
 func isEdge(c *cross, i int) {
 	here, left, right, up, down := c.here[i], c.left[i], c.right[i], c.up[i], c.down[i]
 	if c.column[i] == 0 {
@@ -108,7 +108,7 @@ func (w *worker) findEdges(from, to, y int) {
 
 func (w *worker) resample(t *patch, pixels [][2]uint16) {
 	const count = len(edgeSamples)
-	s, n := &w.samples, roundUp(len(pixels)*count)
+	s, n := &w.samples, (len(pixels)*count+63)/64*64
 	for p := range n / count {
 		pixel := pixels[min(p, len(pixels)-1)]
 		xs, ys := (*[count]float32)(s.x[p*count:]), (*[count]float32)(s.y[p*count:])

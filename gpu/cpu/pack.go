@@ -24,7 +24,7 @@ func paeth(q *quad, i int, shift uint32) uint32 {
 	return uint32(channel(q.here[i], shift)-prediction) & 0xff << shift
 }
 
-//vectorize:kernel
+//vectorize:kernel narrow
 func filter(q *quad, i int) {
 	q.filtered[i] = 0
 	if q.here[i] == q.left[i] && q.up[i] == q.corner[i] {

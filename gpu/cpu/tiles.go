@@ -92,9 +92,9 @@ func (w *worker) paintBackdrop() {
 			s.x[row], s.y[row] = endless.CenterX, float32(top+row)
 		}
 		endless.GroundHalf = pick(half > 0, miss, 0)
-		w.aim(endless, s, stage.Tile)
+		w.aim(endless, s, 64)
 		endless.GroundHalf = half
-		w.shade(stage.Tile, nil, nil)
+		w.shade(64, nil, nil)
 		y := top / stage.Tile
 		for x := range w.across {
 			if w.anyBusy(x, y, x, y) || x > 0 && !w.anyBusy(x-1, y-1, x+1, y+1) {

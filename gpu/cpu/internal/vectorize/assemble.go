@@ -11,12 +11,13 @@ import (
 
 // target is an instruction set.
 type target struct {
-	name             string
+	name string
+	// AVX2 keeps one register back, where AVX-512 has mask registers.
 	bytes, registers int
 	spec             reg.Spec
 }
 
-var targets = []target{{"AVX2", 32, 16, reg.S256}, {"AVX512", 64, 32, reg.S512}}
+var targets = []target{{"AVX2", 32, 15, reg.S256}, {"AVX512", 64, 32, reg.S512}}
 
 // Fixed uses of the general registers.
 var (
@@ -59,12 +60,13 @@ func (a *assembler) kernel(k kernel) {
 			before = append(before, n)
 		}
 	}
+	loop = interleave(loop, k.vectors, a.bytes)
 	a.sequence(before, loop)
 	a.JMP(operand.LabelRef("test"))
 	a.Label("loop")
 	a.sequence(loop, nil)
 	a.Label("next")
-	a.ADDQ(operand.U8(a.bytes), laneOffset)
+	a.ADDQ(operand.U32(k.vectors*a.bytes), laneOffset)
 	a.Label("test")
 	a.CMPQ(laneOffset, laneEnd)
 	a.JL(operand.LabelRef("loop"))

@@ -127,7 +127,7 @@ func (c *call) binary(left ast.Expr, operator token.Token, a, b *node) *node {
 	kind := c.kindOf(left)
 	if kind == types.Float32 {
 		if predicate, ok := predicates[operator]; ok {
-			return c.add(node{op: opCompare, args: [3]*node{a, b}, imm: predicate})
+			return c.add(node{op: opCompare, args: [4]*node{a, b}, imm: predicate})
 		}
 		return c.apply(floatOps[operator], a, b)
 	}

@@ -14,6 +14,7 @@ const (
 	opSkip     op = "skip"     // on to the next vector, if args[0] is false in all lanes
 	opSelect   op = "select"   // args[0] ? args[1] : args[2]
 	opCompare  op = "VCMPPS"   // imm is the predicate
+	opPick     op = "pick"     // args[0] compared with args[1] ? args[2] : args[3]
 	opEqual    op = "VPCMPEQD"
 	opGreater  op = "VPCMPGTD"
 	opAnd      op = "VANDPS"
@@ -31,7 +32,7 @@ type address struct {
 // node is one operation and its result.
 type node struct {
 	op   op
-	args [3]*node
+	args [4]*node
 	imm  uint32
 	at   address
 	// varying says that the result differs between lanes. Other nodes are computed before the loop.
@@ -99,6 +100,8 @@ func (g *graph) choose(condition, yes, no *node) *node {
 		return no
 	case condition.op == opXor && condition.args[1] == g.yes():
 		return g.choose(condition.args[0], no, yes)
+	case condition.op == opCompare:
+		return g.add(node{op: opPick, args: [4]*node{condition.args[0], condition.args[1], yes, no}, imm: condition.imm})
 	}
 	return g.apply(opSelect, condition, yes, no)
 }
@@ -112,7 +115,7 @@ func (g *graph) load(at address) *node {
 
 func (g *graph) store(at address, value, active *node) {
 	value = g.choose(active, value, g.load(at))
-	g.add(node{op: opStore, args: [3]*node{value}, at: at})
+	g.add(node{op: opStore, args: [4]*node{value}, at: at})
 	g.memory[at] = value
 }
 
@@ -135,4 +138,33 @@ func (g *graph) live() []*node {
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(g.nodes), func(n *node) bool { return !needed[n] })
+}
+
+// interleave returns a loop body that runs several vectors at once, operation by operation. Kernels
+// are long chains of dependent operations, and one chain alone leaves most of a core idle.
+func interleave(loop []*node, vectors, bytes int) (body []*node) {
+	copies := map[*node][]*node{}
+	for _, n := range loop {
+		for v := range vectors {
+			c := *n
+			c.at.offset += v * bytes
+			for i, arg := range c.args {
+				if arg != nil && arg.varying {
+					c.args[i] = copies[arg][v]
+				}
+			}
+			copies[n] = append(copies[n], &c)
+		}
+		if n.op != opSkip {
+			body = append(body, copies[n]...)
+			continue
+		}
+		skip := copies[n][0]
+		for _, other := range copies[n][1:] {
+			skip.args[0] = &node{op: opOr, args: [4]*node{skip.args[0], other.args[0]}, varying: true}
+			body = append(body, skip.args[0])
+		}
+		body = append(body, skip)
+	}
+	return body
 }

@@ -23,6 +23,12 @@ func (a *assembler) skip(active operand.Op) {
 // compute emits the instructions of a node. Go's assembler takes sources in reverse order.
 func (a *assembler) compute(n *node, in []operand.Op, out operand.Op) {
 	switch masks := a.hasMaskRegisters(); {
+	case n.op == opPick && masks:
+		a.VCMPPS(operand.U8(n.imm), in[1], in[0], reg.K1)
+		a.VBLENDMPS(in[2], in[3], reg.K1, out)
+	case n.op == opPick:
+		a.VCMPPS(operand.U8(n.imm), in[1], in[0], reg.Y15)
+		a.VBLENDVPS(reg.Y15, in[2], in[3], out)
 	case n.op == opSelect && masks:
 		a.VPMOVD2M(in[0], reg.K1)
 		a.VBLENDMPS(in[1], in[2], reg.K1, out)

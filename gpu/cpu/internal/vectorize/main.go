@@ -33,12 +33,22 @@ type function struct {
 	pkg  *packages.Package
 }
 
+// directive returns the last line of the function's comment.
+func (f function) directive() string {
+	if f.decl.Doc == nil {
+		return ""
+	}
+	return f.decl.Doc.List[len(f.decl.Doc.List)-1].Text
+}
+
 // kernel is a compiled kernel.
 type kernel struct {
 	name string
 	// params and paramTypes leave out the lane index.
 	params, paramTypes []string
 	graph              *graph
+	// vectors is how many the loop runs at once.
+	vectors int
 }
 
 func main() {
@@ -64,9 +74,10 @@ func run(out string, others []string) error {
 		for _, file := range pkg.Syntax {
 			for _, decl := range file.Decls {
 				if decl, ok := decl.(*ast.FuncDecl); ok && decl.Body != nil {
-					functions[pkg.TypesInfo.Defs[decl.Name]] = function{decl, pkg}
-					if decl.Doc != nil && decl.Doc.List[len(decl.Doc.List)-1].Text == "//vectorize:kernel" {
-						marked = append(marked, function{decl, pkg})
+					f := function{decl, pkg}
+					functions[pkg.TypesInfo.Defs[decl.Name]] = f
+					if strings.HasPrefix(f.directive(), "//vectorize:kernel") {
+						marked = append(marked, f)
 					}
 				}
 			}
