@@ -55,12 +55,12 @@ type Sky struct {
 // Daylight returns an empty outdoor world: a grey ground 200 m across, a clear sky and a low sun.
 func Daylight() World {
 	return World{
-		Ground:  Ground{Side: 200, Color: RGB{0.2, 0.205, 0.22}},
+		Ground:  Ground{Side: 200, Color: RGB{0.17, 0.175, 0.19}},
 		Sky:     Sky{Zenith: RGB{0.25, 0.46, 0.78}, Horizon: RGB{0.74, 0.77, 0.8}},
-		Ambient: Ambient{Above: RGB{0.62, 0.65, 0.72}, Below: RGB{0.48, 0.47, 0.46}},
+		Ambient: Ambient{Above: RGB{0.56, 0.6, 0.68}, Below: RGB{0.52, 0.5, 0.46}},
 		Lights: []Light{
-			{Direction: Vec3{0.612, -0.612, 0.5}, Color: RGB{1.25, 1.18, 1.05}, Radius: 0.045},
-			{Direction: Vec3{-0.85, -0.35, 0.4}, Color: RGB{0.36, 0.35, 0.33}, Radius: 0.25, NoShadow: true},
+			{Direction: Vec3{0.612, -0.612, 0.5}, Color: RGB{1.45, 1.36, 1.2}, Radius: 0.035},
+			{Direction: Vec3{-0.8, -0.45, 0.35}, Color: RGB{0.44, 0.42, 0.38}, Radius: 0.25, NoShadow: true},
 		},
 	}
 }

@@ -29,7 +29,7 @@ type culler struct {
 }
 
 func (c *culler) load(st *stage.Stage) {
-	n := roundUp(len(st.Objects))
+	n := roundUp(len(st.Objects), vectorLanes)
 	for _, column := range []*[]float32{&c.x, &c.y, &c.z, &c.halfX, &c.halfY, &c.halfZ, &c.reach} {
 		*column = stage.Resize(*column, n)
 		clear(*column)

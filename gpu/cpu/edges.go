@@ -2,16 +2,16 @@ package cpu
 
 import "github.com/sightline/sightline/gpu/internal/stage"
 
-// edgeContrast is the second difference of 8-bit values above which one face has an edge within it:
-// a crease, a hard shadow, a reflection. Smooth shading has none, however steep.
-const edgeContrast = 14
-
-// edgeSamples are where an edge pixel is sampled, in pixels from its centre: Direct3D's standard
-// pattern, in which no two share a row or a column.
-var edgeSamples = [8][2]float32{
-	{1. / 16, -3. / 16}, {-1. / 16, 3. / 16}, {5. / 16, 1. / 16}, {-3. / 16, -5. / 16},
-	{-5. / 16, 5. / 16}, {-7. / 16, -1. / 16}, {3. / 16, 7. / 16}, {7. / 16, -7. / 16},
-}
+// Edges are found in 8-bit levels.
+const (
+	// faceContrast is the difference above which two faces need a smooth edge.
+	faceContrast = 5
+	// bendContrast is the second difference above which one face has an edge within it: a crease,
+	// a hard shadow, a reflection. Smooth shading has none, however steep.
+	bendContrast = 14
+	// strongContrast is the difference between a pixel's samples above which it takes a second round.
+	strongContrast = 36
+)
 
 // cross is a stretch of a row of pixels, with each pixel's four neighbours.
 type cross struct {
@@ -24,6 +24,13 @@ type cross struct {
 func channel(color, shift uint32) int32 { return int32(color >> shift & 0xff) }
 
 func distance(a, b int32) int32 { return max(a-b, b-a) }
+
+// difference returns the largest difference between two colours' channels.
+func difference(a, b uint32) int32 {
+	return max(distance(channel(a, 0), channel(b, 0)), distance(channel(a, 8), channel(b, 8)), distance(channel(a, 16), channel(b, 16)))
+}
+
+func facesMeet(a, b uint32) bool { return (a^b)>>24 != 0 && difference(a, b) > faceContrast }
 
 // bend returns the largest second difference of three colours' channels.
 func bend(a, b, c uint32) int32 {
@@ -41,16 +48,19 @@ func isEdge(c *cross, i int) {
 	if c.column[i] == c.last {
 		right = here
 	}
-	faces := (here ^ left) | (here ^ right) | (here ^ up) | (here ^ down)
 	c.edge[i] = 0
-	if faces>>24 != 0 {
+	changes := (here ^ left) | (here ^ right) | (here ^ up) | (here ^ down)
+	smooth := here>>24&patterned != 0 || changes&0xfcfcfc == 0
+	if changes>>24 == 0 && smooth {
+		return
+	}
+	if !smooth && max(bend(left, here, right), bend(up, here, down)) > bendContrast {
 		c.edge[i] = 1
+	}
+	if changes>>24 == 0 {
 		return
 	}
-	if here>>24&patterned != 0 {
-		return
-	}
-	if max(bend(left, here, right), bend(up, here, down)) > edgeContrast {
+	if facesMeet(here, left) || facesMeet(here, right) || facesMeet(here, up) || facesMeet(here, down) {
 		c.edge[i] = 1
 	}
 }
@@ -74,9 +84,7 @@ func (w *worker) refineEdges() {
 			}
 		}
 		for x, pixels := range w.edges {
-			for from := 0; from < len(pixels); from += lanes / len(edgeSamples) {
-				w.resample(&w.tiles[first+x], pixels[from:min(from+lanes/len(edgeSamples), len(pixels))])
-			}
+			w.refineTile(&w.tiles[first+x], pixels)
 			w.edges[x] = pixels[:0]
 		}
 	}
@@ -100,32 +108,8 @@ func (w *worker) findEdges(from, to, y int) {
 		list := &w.edges[(from+i)/stage.Tile]
 		for k, edge := range e {
 			if x := from + i + k; edge != 0 && x < w.stage.Width {
-				*list = append(*list, [2]uint16{uint16(x), uint16(y)})
+				*list = append(*list, edgePixel{x: uint16(x), y: uint16(y), center: row[x], sum: widen(row[x])})
 			}
 		}
-	}
-}
-
-func (w *worker) resample(t *patch, pixels [][2]uint16) {
-	const count = len(edgeSamples)
-	s, n := &w.samples, (len(pixels)*count+63)/64*64
-	for p := range n / count {
-		pixel := pixels[min(p, len(pixels)-1)]
-		xs, ys := (*[count]float32)(s.x[p*count:]), (*[count]float32)(s.y[p*count:])
-		for k := range edgeSamples {
-			xs[k], ys[k] = float32(pixel[0])+edgeSamples[k][0], float32(pixel[1])+edgeSamples[k][1]
-		}
-	}
-	w.aim(&w.stage.View, s, n)
-	for _, o := range t.candidates {
-		w.trace(o, s, n)
-	}
-	w.shade(n, t.candidates, t.nearby)
-	for p, pixel := range pixels {
-		redBlue, green := uint32(0x040004), uint32(0x0400)
-		for _, color := range s.packed[p*count:][:count] {
-			redBlue, green = redBlue+color&0xff00ff, green+color&0xff00
-		}
-		w.refined = append(w.refined, refinement{&w.color.row(int(pixel[1]))[pixel[0]], redBlue>>3&0xff00ff | green>>3&0xff00})
 	}
 }

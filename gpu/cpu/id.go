@@ -28,13 +28,13 @@ func aimTile(view *stage.View, c *corner, s *samples, i int) {
 
 // identify traces the centres of a tile's pixels, and counts each object's unoccluded area.
 func (w *worker) identify(candidates []*stage.Object, a area) {
-	view, s, n := &w.stage.View, &w.samples, a.height*stage.Tile
+	view, s := &w.stage.View, &w.samples
 	w.corner.x, w.corner.y = float32(a.x), float32(a.y)
-	w.aimTile(view, &w.corner, s, n)
+	w.aimTile(view, &w.corner, s, lanes)
 	for _, o := range candidates {
 		measured := o.ID <= view.Measured
 		s.slack = pick(measured, miss, 0)
-		w.trace(o, s, n)
+		w.trace(o, s, lanes)
 		if measured {
 			w.countUnoccluded(&w.tallies[o.ID], a)
 		}

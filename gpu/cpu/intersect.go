@@ -73,30 +73,34 @@ func quadric(o *stage.Object, origin, direction vec3, enter, exit float32) (floa
 	return pick(discriminant < 0 && a > 0, miss, fmax(enter, first)), fmin(exit, second)
 }
 
-// fromCore returns the vector to p from the nearest point of the object's core.
-func fromCore(o *stage.Object, p vec3) vec3 {
+// fromCore returns the vector to p from the nearest point of the object's core. If the core is
+// known to have no disc, round may be false.
+func fromCore(o *stage.Object, p vec3, round bool) vec3 {
 	inside := min3(max3(p, o.Core.Scale(-1)), o.Core)
 	e := p.Sub(inside)
+	if !round {
+		return e
+	}
 	beyond := fmax(1-(o.Disc+o.Slope*inside.Z)/sqrt(fmax(e.X*e.X+e.Y*e.Y, tiny)), 0)
 	return v3(e.X*beyond, e.Y*beyond, e.Z)
 }
 
 // settle moves a hit on a sharp shape on to the rounded one, or to miss. The distance to a convex
 // shape is convex along a line, so Newton's method never overshoots.
-func settle(o *stage.Object, origin, direction vec3, t float32) float32 {
+func settle(o *stage.Object, origin, direction vec3, t float32, round bool) float32 {
 	start, moved := origin.Add(direction.Scale(t)), float32(0)
 	for range settleSteps {
-		e := fromCore(o, start.Add(direction.Scale(moved)))
+		e := fromCore(o, start.Add(direction.Scale(moved)), round)
 		distance, approach := length(e), -e.Dot(direction)
 		if approach > tiny {
 			moved += fmin((distance-o.Skin)*distance/approach, 1e6)
 		}
 	}
-	return pick(onSkin(o, start.Add(direction.Scale(moved))), t+moved, miss)
+	return pick(onSkin(o, start.Add(direction.Scale(moved)), round), t+moved, miss)
 }
 
-func onSkin(o *stage.Object, p vec3) bool {
-	e := fromCore(o, p)
+func onSkin(o *stage.Object, p vec3, round bool) bool {
+	e := fromCore(o, p, round)
 	return e.Dot(e) <= square(o.Skin*(1+settleTolerance))
 }
 
@@ -123,11 +127,11 @@ func intersect(o *stage.Object, s *samples, i int, round bool) {
 	if enter > exit || exit <= nearest {
 		return
 	}
-	if enter <= nearest || o.Rounding == 0 || onSkin(o, origin.Add(direction.Scale(enter))) {
+	if enter <= nearest || o.Rounding == 0 || onSkin(o, origin.Add(direction.Scale(enter)), round) {
 		record(o, s, i, pick(enter > nearest, enter, exit))
 		return
 	}
-	record(o, s, i, settle(o, origin, direction, enter))
+	record(o, s, i, settle(o, origin, direction, enter, round))
 }
 
 //vectorize:kernel

@@ -4,7 +4,8 @@ package cpu
 
 import "github.com/sightline/sightline/gpu/internal/stage"
 
-// kernels runs each kernel on lanes 0 to n, where n is a multiple of vectorLanes.
+// kernels runs each kernel on lanes 0 to n, where n is a multiple of wideLanes, or of
+// vectorLanes for a narrow kernel.
 type kernels struct {
 	aim             func(view *stage.View, s *samples, n int)
 	aimTile         func(view *stage.View, c *corner, s *samples, n int)
@@ -26,11 +27,13 @@ type kernels struct {
 	mayDarken       func(c *culler, n int)
 	mayShadow       func(c *culler, n int)
 	mirror          func(view *stage.View, o *stage.Object, s *samples, mirrored *samples, n int)
-	occlude         func(o *stage.Object, s *samples, n int)
+	occludeBox      func(o *stage.Object, s *samples, n int)
+	occludeRound    func(o *stage.Object, s *samples, n int)
 	shadowBox       func(o *stage.Object, s *samples, n int)
 	shadowRound     func(o *stage.Object, s *samples, n int)
 	shadowSphere    func(o *stage.Object, s *samples, n int)
-	surface         func(o *stage.Object, s *samples, n int)
+	surfaceBox      func(o *stage.Object, s *samples, n int)
+	surfaceRound    func(o *stage.Object, s *samples, n int)
 }
 
 var kernelsPortable = kernels{
@@ -134,9 +137,14 @@ var kernelsPortable = kernels{
 			mirror(view, o, s, mirrored, i)
 		}
 	},
-	occlude: func(o *stage.Object, s *samples, n int) {
+	occludeBox: func(o *stage.Object, s *samples, n int) {
 		for i := range n {
-			occlude(o, s, i)
+			occludeBox(o, s, i)
+		}
+	},
+	occludeRound: func(o *stage.Object, s *samples, n int) {
+		for i := range n {
+			occludeRound(o, s, i)
 		}
 	},
 	shadowBox: func(o *stage.Object, s *samples, n int) {
@@ -154,9 +162,14 @@ var kernelsPortable = kernels{
 			shadowSphere(o, s, i)
 		}
 	},
-	surface: func(o *stage.Object, s *samples, n int) {
+	surfaceBox: func(o *stage.Object, s *samples, n int) {
 		for i := range n {
-			surface(o, s, i)
+			surfaceBox(o, s, i)
+		}
+	},
+	surfaceRound: func(o *stage.Object, s *samples, n int) {
+		for i := range n {
+			surfaceRound(o, s, i)
 		}
 	},
 }

@@ -25,11 +25,13 @@ var kernelsAVX2 = kernels{
 	mayDarken:       mayDarkenAVX2,
 	mayShadow:       mayShadowAVX2,
 	mirror:          mirrorAVX2,
-	occlude:         occludeAVX2,
+	occludeBox:      occludeBoxAVX2,
+	occludeRound:    occludeRoundAVX2,
 	shadowBox:       shadowBoxAVX2,
 	shadowRound:     shadowRoundAVX2,
 	shadowSphere:    shadowSphereAVX2,
-	surface:         surfaceAVX2,
+	surfaceBox:      surfaceBoxAVX2,
+	surfaceRound:    surfaceRoundAVX2,
 }
 
 func aimAVX2(view *stage.View, s *samples, n int)
@@ -52,11 +54,13 @@ func locateAVX2(view *stage.View, s *samples, n int)
 func mayDarkenAVX2(c *culler, n int)
 func mayShadowAVX2(c *culler, n int)
 func mirrorAVX2(view *stage.View, o *stage.Object, s *samples, mirrored *samples, n int)
-func occludeAVX2(o *stage.Object, s *samples, n int)
+func occludeBoxAVX2(o *stage.Object, s *samples, n int)
+func occludeRoundAVX2(o *stage.Object, s *samples, n int)
 func shadowBoxAVX2(o *stage.Object, s *samples, n int)
 func shadowRoundAVX2(o *stage.Object, s *samples, n int)
 func shadowSphereAVX2(o *stage.Object, s *samples, n int)
-func surfaceAVX2(o *stage.Object, s *samples, n int)
+func surfaceBoxAVX2(o *stage.Object, s *samples, n int)
+func surfaceRoundAVX2(o *stage.Object, s *samples, n int)
 
 var kernelsAVX512 = kernels{
 	aim:             aimAVX512,
@@ -79,11 +83,13 @@ var kernelsAVX512 = kernels{
 	mayDarken:       mayDarkenAVX512,
 	mayShadow:       mayShadowAVX512,
 	mirror:          mirrorAVX512,
-	occlude:         occludeAVX512,
+	occludeBox:      occludeBoxAVX512,
+	occludeRound:    occludeRoundAVX512,
 	shadowBox:       shadowBoxAVX512,
 	shadowRound:     shadowRoundAVX512,
 	shadowSphere:    shadowSphereAVX512,
-	surface:         surfaceAVX512,
+	surfaceBox:      surfaceBoxAVX512,
+	surfaceRound:    surfaceRoundAVX512,
 }
 
 func aimAVX512(view *stage.View, s *samples, n int)
@@ -106,8 +112,10 @@ func locateAVX512(view *stage.View, s *samples, n int)
 func mayDarkenAVX512(c *culler, n int)
 func mayShadowAVX512(c *culler, n int)
 func mirrorAVX512(view *stage.View, o *stage.Object, s *samples, mirrored *samples, n int)
-func occludeAVX512(o *stage.Object, s *samples, n int)
+func occludeBoxAVX512(o *stage.Object, s *samples, n int)
+func occludeRoundAVX512(o *stage.Object, s *samples, n int)
 func shadowBoxAVX512(o *stage.Object, s *samples, n int)
 func shadowRoundAVX512(o *stage.Object, s *samples, n int)
 func shadowSphereAVX512(o *stage.Object, s *samples, n int)
-func surfaceAVX512(o *stage.Object, s *samples, n int)
+func surfaceBoxAVX512(o *stage.Object, s *samples, n int)
+func surfaceRoundAVX512(o *stage.Object, s *samples, n int)

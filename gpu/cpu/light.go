@@ -5,7 +5,7 @@ import "github.com/sightline/sightline/gpu/internal/stage"
 const (
 	// metalDiffuse is the matte share that metals keep, so that their colour can be named whatever
 	// they mirror.
-	metalDiffuse = 0.42
+	metalDiffuse = 0.3
 	// Tone mapping is linear up to the knee.
 	knee = 0.65
 )
@@ -16,7 +16,7 @@ func diffuseOf(s *samples, i int) vec3 {
 
 // reflectance is Schlick's Fresnel term, which roughness keeps from reaching 1.
 func reflectance(s *samples, i int, cosine float32) vec3 {
-	head := max3(s.albedo.at(i).Scale(s.metallic[i]*(1.15-metalDiffuse)), splat(0.035))
+	head := max3(s.albedo.at(i).Scale(s.metallic[i]*(1.15-metalDiffuse)), splat(0.025))
 	grazing := 1 - saturate(cosine)
 	grazing *= square(square(grazing))
 	return mix3(head, max3(head, splat(0.7*(1-s.roughness[i]))), grazing).Scale(s.gloss[i])
@@ -31,13 +31,16 @@ func ambient(view *stage.View, s *samples, i int) {
 	if s.id[i] == stage.SkyID {
 		return
 	}
-	normal, ray := s.normal.at(i), normalize(s.direction.at(i))
-	if view.GroundHalf > 0 {
-		s.open[i] *= 1 - 0.22*(1-normal.Z)/(1+8*abs(s.position.z[i]))
+	normal := s.normal.at(i)
+	s.open[i] *= 1 - pick(view.GroundHalf > 0, 0.25, 0)*(1-normal.Z)/(1+8*abs(s.position.z[i]))
+	s.color.set(i, diffuseOf(s, i).Mul(hemisphere(view, normal.Z)).Scale(s.open[i]).Add(s.albedo.at(i).Scale(s.glow[i])))
+	if s.gloss[i] == 0 {
+		return
 	}
-	matte := diffuseOf(s, i).Mul(hemisphere(view, normal.Z))
+	ray := normalize(s.direction.at(i))
+	s.toEye.set(i, ray.Scale(-1))
 	shiny := reflectance(s, i, -normal.Dot(ray)).Mul(hemisphere(view, reflect(ray, normal).Z))
-	s.color.set(i, matte.Add(shiny).Scale(s.open[i]).Add(s.albedo.at(i).Scale(s.glow[i])))
+	s.color.set(i, s.color.at(i).Add(shiny.Scale(s.open[i])))
 }
 
 // faceLight finds how much of a light would arrive without shadows.
@@ -65,13 +68,13 @@ func illuminate(light *stage.Light, s *samples, i int) {
 	if s.gloss[i] == 0 {
 		return
 	}
-	normal, toEye, toLight := s.normal.at(i), normalize(s.direction.at(i)).Scale(-1), s.toLight.at(i)
+	normal, toEye, toLight := s.normal.at(i), s.toEye.at(i), s.toLight.at(i)
 	halfway := normalize(toEye.Add(toLight))
 	alpha := clamp(square(s.roughness[i])+0.5*s.spread[i], 0.03, 1)
 	nl, nv := normal.Dot(toLight), fmax(normal.Dot(toEye), 1e-3)
 	// The distribution times π, over Hammon's fit of the Smith masking term.
 	lobe := square(alpha/(square(normal.Dot(halfway))*(alpha*alpha-1)+1)) * 0.5 / mix(2*nl*nv, nl+nv, alpha)
-	s.color.set(i, s.color.at(i).Add(arriving.Mul(reflectance(s, i, toEye.Dot(halfway))).Scale(fmin(lobe, 60))))
+	s.color.set(i, s.color.at(i).Add(arriving.Mul(reflectance(s, i, toEye.Dot(halfway))).Scale(fmin(lobe, s.shine[i]))))
 }
 
 func isMirror(o *stage.Object, s *samples, i int) bool {
@@ -100,7 +103,7 @@ func mirror(view *stage.View, o *stage.Object, s, mirrored *samples, i int) {
 		return
 	}
 	seen := mirrored.color.at(i)
-	seen = mix3(splat(seen.Dot(v3(0.4, 0.55, 0.4))), seen, 0.4)
+	seen = mix3(splat(seen.Dot(v3(0.35, 0.45, 0.2))), seen, 0.45).Scale(1.45)
 	change := seen.Sub(hemisphere(view, mirrored.rise[i]).Scale(s.open[i]))
 	weight := reflectance(s, i, mirrored.direction.at(i).Dot(s.normal.at(i))).Scale(1 - s.roughness[i])
 	s.color.set(i, s.color.at(i).Add(weight.Mul(change)))

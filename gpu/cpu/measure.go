@@ -37,6 +37,7 @@ func (w *worker) measureTile(a area) (near, far float32) {
 			if id == stage.GroundID {
 				continue
 			}
+			w.show(id)
 			for _, t := range depths[from:to] {
 				least, most = min(least, math.Float32bits(t)), max(most, math.Float32bits(t))
 			}

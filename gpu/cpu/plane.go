@@ -20,7 +20,7 @@ var columns = func() (x [scene.MaxSide]int32) {
 }()
 
 func (p *plane) resize(width, height int) {
-	stride := vectorLanes + roundUp(width)
+	stride := vectorLanes + roundUp(width, vectorLanes)
 	if size := stride*(height+1) + vectorLanes; stride != p.stride || size != len(p.pixels) {
 		p.pixels, p.stride = stage.Resize(p.pixels, size), stride
 		clear(p.pixels)

@@ -7,6 +7,8 @@ const (
 	lanes = stage.Tile * stage.Tile
 	// vectorLanes is the width of the widest vector.
 	vectorLanes = 16
+	// wideLanes is how many lanes most kernels run at once.
+	wideLanes = 2 * vectorLanes
 )
 
 type (
@@ -32,8 +34,10 @@ type samples struct {
 	met               ints // 1 if the ray meets the object last traced, hidden or not
 	triangle          ints
 
-	position, normal, albedo         vec3s
+	position, normal, albedo, toEye  vec3s
 	roughness, metallic, gloss, glow floats
+	// shine is the most that a highlight can be, as a multiple of the light.
+	shine floats
 	// face tells surfaces apart, to find edges: see faceOf.
 	face ints
 	// open is the share of the ambient light that arrives.
@@ -53,4 +57,4 @@ type samples struct {
 	_    [vectorLanes - 2]float32 // keeps what follows aligned
 }
 
-func roundUp(n int) int { return (n + vectorLanes - 1) / vectorLanes * vectorLanes }
+func roundUp(n, step int) int { return (n + step - 1) / step * step }

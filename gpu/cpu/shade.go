@@ -1,6 +1,8 @@
 package cpu
 
 import (
+	"slices"
+
 	"github.com/sightline/sightline/gpu/internal/stage"
 	"github.com/sightline/sightline/scene"
 )
@@ -20,26 +22,24 @@ func (w *worker) trace(o *stage.Object, s *samples, n int) {
 	}
 }
 
-// shade colours the first n of the worker's samples, which have been traced to the candidates.
-func (w *worker) shade(n int, candidates []*stage.Object, nearby []occluder) {
+// show adds an object to those that the samples have hit.
+func (w *worker) show(id int32) {
+	if o := &w.stage.Objects[id-1]; !slices.Contains(w.shown, o) {
+		w.shown = append(w.shown, o)
+	}
+}
+
+// shade colours the first n of the worker's samples, which have hit the shown objects.
+func (w *worker) shade(n int, shown []*stage.Object, nearby []occluder) {
 	view, s := &w.stage.View, &w.samples
-	w.light(s, n, candidates, nearby)
-	for _, o := range candidates {
-		if o.Mirror != 0 && !w.stage.Draft && shows(s, n, o) {
+	w.light(s, n, shown, nearby)
+	for _, o := range shown {
+		if o.Mirror != 0 && !w.stage.Draft {
 			w.reflectIn(o, n)
 		}
 	}
 	w.atmosphere(view, s, n)
 	w.develop(s, n)
-}
-
-func shows(s *samples, n int, o *stage.Object) bool {
-	for _, id := range s.id[:n] {
-		if id == o.ID {
-			return true
-		}
-	}
-	return false
 }
 
 // reflectIn adds what a mirror shows: its neighbours, the ground with its own shadow, and the sky.
@@ -66,8 +66,12 @@ func (w *worker) light(s *samples, n int, candidates []*stage.Object, nearby []o
 		w.resolve(o, s, n)
 	}
 	for _, near := range nearby {
-		if near.effects&darkens != 0 {
-			w.occlude(near.Object, s, n)
+		switch {
+		case near.effects&darkens == 0:
+		case near.Disc == 0:
+			w.occludeBox(near.Object, s, n)
+		default:
+			w.occludeRound(near.Object, s, n)
 		}
 	}
 	w.ambient(view, s, n)
@@ -85,11 +89,14 @@ func (w *worker) light(s *samples, n int, candidates []*stage.Object, nearby []o
 
 // resolve gives the samples that hit an object its surface.
 func (w *worker) resolve(o *stage.Object, s *samples, n int) {
-	if scene.Shape(o.Shape) == scene.Model {
+	switch {
+	case scene.Shape(o.Shape) == scene.Model:
 		w.surfaceModel(o, s, n)
-		return
+	case o.Disc == 0:
+		w.surfaceBox(o, s, n)
+	default:
+		w.surfaceRound(o, s, n)
 	}
-	w.surface(o, s, n)
 	switch view := &w.stage.View; scene.Pattern(o.Pattern) {
 	case scene.Wood:
 		w.decorateWood(view, o, s, n)

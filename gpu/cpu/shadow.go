@@ -91,14 +91,15 @@ func shadowBox(o *stage.Object, s *samples, i int) {
 
 // occlude dims the ambient light near an object: by a disc's form factor where the surface faces
 // it, and by a half at most where it rises beside the surface.
-//
-//vectorize:kernel
-func occlude(o *stage.Object, s *samples, i int) {
+func occlude(o *stage.Object, s *samples, i int, round bool) {
+	if s.id[i] == o.ID || s.id[i] == stage.SkyID {
+		return
+	}
 	p := toLocal(o, s.position.at(i).Sub(o.Center))
-	e := fromCore(o, p)
+	e := fromCore(o, p, round)
 	distance := fmax(length(e), 1e-6)
 	gap := fmax(distance-o.Skin, 0)
-	if gap >= o.Reach || s.id[i] == o.ID || s.id[i] == stage.SkyID {
+	if gap >= o.Reach {
 		return
 	}
 	normal := toLocal(o, s.normal.at(i))
@@ -109,3 +110,9 @@ func occlude(o *stage.Object, s *samples, i int) {
 	window := square(1 - square(square(gap*(1/o.Reach))))
 	s.open[i] *= 1 - o.Darkness*form*window*(fmax(facing, 0)+beside)
 }
+
+//vectorize:kernel
+func occludeBox(o *stage.Object, s *samples, i int) { occlude(o, s, i, false) }
+
+//vectorize:kernel
+func occludeRound(o *stage.Object, s *samples, i int) { occlude(o, s, i, true) }

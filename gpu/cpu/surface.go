@@ -8,6 +8,12 @@ import (
 // patterned marks the faces whose colour may change abruptly without being an edge.
 const patterned = 0x80
 
+// A highlight would cover the whole of a flat face and hide its colour, so there it is kept dim.
+const (
+	curvedShine = 60
+	flatShine   = 1
+)
+
 // locate gives every sample the surface of the ground. Objects then replace it.
 //
 //vectorize:kernel
@@ -19,9 +25,9 @@ func locate(view *stage.View, s *samples, i int) {
 	s.face[i], s.open[i] = 0, 1
 }
 
-func normalAt(o *stage.Object, p vec3) vec3 {
-	if o.Shape != int32(scene.Cone) {
-		return fromCore(o, p)
+func normalAt(o *stage.Object, p vec3, round bool) vec3 {
+	if !round || o.Shape != int32(scene.Cone) {
+		return fromCore(o, p, round)
 	}
 	out := sqrt(fmax(p.X*p.X+p.Y*p.Y, tiny))
 	if p.Z+o.Half.Z < abs(o.Radius+o.Slope*p.Z-out) {
@@ -34,19 +40,31 @@ func normalAt(o *stage.Object, p vec3) vec3 {
 // and the sky's 0, and nearly always between objects.
 func faceOf(o *stage.Object, side int32) int32 { return (o.ID*4 + side + 1) & 0x7f }
 
+// glossOf weighs a material's highlights. The roughest have too little to be worth computing.
+func glossOf(roughness, metallic float32) float32 { return saturate(fmax(17-20*roughness, 4*metallic)) }
+
 // dress gives a sample an object's material, and a normal that faces the ray.
 func dress(o *stage.Object, s *samples, i int, normal vec3) {
 	normal = normalize(normal)
 	s.normal.set(i, normal.Scale(pick(normal.Dot(s.direction.at(i)) > 0, -1, 1)))
 	s.albedo.set(i, o.Color)
-	s.roughness[i], s.metallic[i], s.gloss[i], s.glow[i] = o.Roughness, o.Metallic, 1, o.Glow
-	s.face[i] = faceOf(o, 0)
+	s.roughness[i], s.metallic[i], s.gloss[i], s.glow[i] = o.Roughness, o.Metallic, glossOf(o.Roughness, o.Metallic), o.Glow
+	s.face[i], s.shine[i] = faceOf(o, 0), curvedShine
 }
 
-//vectorize:kernel
-func surface(o *stage.Object, s *samples, i int) {
+func surface(o *stage.Object, s *samples, i int, round bool) {
 	if s.id[i] != o.ID {
 		return
 	}
-	dress(o, s, i, toWorld(o, normalAt(o, toLocal(o, s.position.at(i).Sub(o.Center)))))
+	normal := normalAt(o, toLocal(o, s.position.at(i).Sub(o.Center)), round)
+	dress(o, s, i, toWorld(o, normal))
+	if o.Shape == int32(scene.Box) || round && normal.X == 0 && normal.Y == 0 {
+		s.shine[i] = flatShine
+	}
 }
+
+//vectorize:kernel
+func surfaceBox(o *stage.Object, s *samples, i int) { surface(o, s, i, false) }
+
+//vectorize:kernel
+func surfaceRound(o *stage.Object, s *samples, i int) { surface(o, s, i, true) }

@@ -46,7 +46,7 @@ func meshSurface(view *stage.View, o *stage.Object, m *stage.Mesh, s *samples, i
 		albedo = albedo.Mul(textureAt(m, part, weights.Dot(v3(a.U, b.U, c.U)), weights.Dot(v3(a.V, b.V, c.V)), footprint))
 	}
 	s.albedo.set(i, albedo)
-	s.roughness[i], s.metallic[i], s.glow[i] = part.Roughness, part.Metallic, part.Glow
+	s.roughness[i], s.metallic[i], s.gloss[i], s.glow[i] = part.Roughness, part.Metallic, glossOf(part.Roughness, part.Metallic), part.Glow
 }
 
 // textureAt returns a texture's linear colour, blending the two mipmaps nearest to a footprint in texels.

@@ -19,9 +19,10 @@ func (w *worker) renderWorld(into *frame.Frame) {
 	st := &w.stage
 	for i := range st.Objects {
 		o := &st.Objects[i]
-		for y := o.Rect[1] / stage.Tile; y*stage.Tile < o.Rect[3]; y++ {
-			for x := o.Rect[0] / stage.Tile; x*stage.Tile < o.Rect[2]; x++ {
-				t := &w.tiles[int(y)*w.across+int(x)]
+		for y := int(o.Rect[1]) / stage.Tile; y*stage.Tile < int(o.Rect[3]); y++ {
+			from, to := st.Outlines[i].Columns(y*stage.Tile, (y+1)*stage.Tile)
+			for x := max(from, int(o.Rect[0])) / stage.Tile; x*stage.Tile < min(to, int(o.Rect[2])); x++ {
+				t := &w.tiles[y*w.across+x]
 				t.candidates = append(t.candidates, o)
 			}
 		}
@@ -49,6 +50,7 @@ func (w *worker) areaOf(tile int) area {
 
 func (w *worker) renderTile(t *patch, a area, into *frame.Frame) {
 	view, s := &w.stage.View, &w.samples
+	w.shown = w.shown[:0]
 	lo, hi, someGround, allGround := groundBox(view, a.x, a.y)
 	if someGround {
 		w.cullBox(lo, hi)
@@ -70,7 +72,7 @@ func (w *worker) renderTile(t *patch, a area, into *frame.Frame) {
 		t.nearby = w.takeOccluders(t.nearby)
 	}
 	t.busy = true
-	w.shade(a.height*stage.Tile, t.candidates, t.nearby)
+	w.shade(lanes, w.shown, t.nearby)
 	for row := range a.height {
 		*(*[stage.Tile]uint32)(w.color.row(a.y + row)[a.x:]) = [stage.Tile]uint32(s.packed[row*stage.Tile:])
 	}
@@ -88,13 +90,13 @@ func (w *worker) paintBackdrop() {
 	endless, s := &w.stage.View, &w.samples
 	half := endless.GroundHalf
 	for top := 0; top < w.stage.Height; top += stage.Tile {
-		for row := range stage.Tile {
+		for row := range wideLanes {
 			s.x[row], s.y[row] = endless.CenterX, float32(top+row)
 		}
 		endless.GroundHalf = pick(half > 0, miss, 0)
-		w.aim(endless, s, 64)
+		w.aim(endless, s, wideLanes)
 		endless.GroundHalf = half
-		w.shade(64, nil, nil)
+		w.shade(wideLanes, nil, nil)
 		y := top / stage.Tile
 		for x := range w.across {
 			if w.anyBusy(x, y, x, y) || x > 0 && !w.anyBusy(x-1, y-1, x+1, y+1) {

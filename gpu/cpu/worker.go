@@ -20,11 +20,12 @@ type worker struct {
 	// ids is the frame's, or spareIDs if only contrast needs them, or else empty.
 	ids, spareIDs []uint16
 
+	shown   []*stage.Object // the objects that the samples have hit
 	culler  culler
 	cross   cross
 	quad    quad
 	runs    [][2]int
-	edges   [][][2]uint16 // for each tile of a row, the x and y of its edge pixels
+	edges   [][]edgePixel // for each tile of a row
 	refined []refinement
 	reached []bool
 	topmost []uint16 // the last figure painted on each pixel

@@ -1,6 +1,6 @@
 package stage
 
-// The structs here have the std430 layout of those in shaders/layout.glsl.
+// The structs here are rows of four words, which shaders/layout.glsl reads field by field.
 
 // Tile is the side, in pixels, of the squares that are culled and shaded together.
 const Tile = 16
@@ -43,7 +43,8 @@ type View struct {
 	Lights int32
 	Below  Vec3
 	Pixel  float32 // the width of a pixel at a depth of 1 m
-	Light  [4]Light
+	// Light has the lights that cast shadows first.
+	Light [4]Light
 }
 
 // Light is a sun or a lamp.
@@ -103,7 +104,9 @@ type Object struct {
 	Mesh      int32
 	// Mirror and Tinted are 1 or 0.
 	Mirror, Tinted int32
-	_              [2]int32
+	// Frame is the index of the object's view in its batch.
+	Frame int32
+	_     int32
 }
 
 // Figure is a scene.Figure. A disc has its centre at every corner, and a triangle repeats its last.
@@ -116,4 +119,6 @@ type Figure struct {
 	Fill     uint32
 	Outlined int32
 	ID       int32
+	Frame    int32
+	_        [3]int32
 }

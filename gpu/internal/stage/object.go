@@ -33,7 +33,8 @@ func (s *Stage) addObject(from *scene.Object) error {
 			return fmt.Errorf("object %q: %w", from.Name, err)
 		}
 	}
-	o.Rect = s.screenRect(&o)
+	s.Outlines = append(s.Outlines, s.outline(&o))
+	o.Rect = s.Outlines[len(s.Objects)].rect(s.Width, s.Height)
 	if from.NoDarkening {
 		o.Reach = 0
 	}
@@ -64,41 +65,9 @@ func (o *Object) setShape(shape scene.Shape, rounding float32) {
 		o.Area, o.Darkness = o.Area/2, contactDarkness*0.7
 	}
 	o.Area = max(min(o.Area, maxOccluderRadius*maxOccluderRadius), 1e-12)
-	o.Reach = reachInRadii * float32(math.Sqrt(float64(o.Area)))
-}
-
-// screenRect projects the object's box, cut off just in front of the camera.
-func (s *Stage) screenRect(o *Object) [4]int32 {
-	const nearest, margin = 1e-5, 1
-	v := &s.View
-	var corners [8]Vec3 // pixels times depth, and depth
-	for i := range corners {
-		side := func(bit int) float32 { return float32(i>>bit&1*2 - 1) }
-		p := o.Center.Sub(v.Eye).Add(o.AxisX.Scale(side(0) * o.Half.X)).Add(o.AxisY.Scale(side(1) * o.Half.Y)).Add(o.AxisZ.Scale(side(2) * o.Half.Z))
-		corners[i] = Vec3{p.Dot(v.Right) / (v.Pixel * v.Pixel), p.Dot(v.Down) / (v.Pixel * v.Pixel), p.Dot(v.Forward)}
-	}
-	x0, y0, x1, y1 := float32(math.MaxFloat32), float32(math.MaxFloat32), float32(-math.MaxFloat32), float32(-math.MaxFloat32)
-	include := func(p Vec3, depth float32) {
-		x, y := p.X/depth+v.CenterX, p.Y/depth+v.CenterY
-		x0, y0, x1, y1 = min(x0, x), min(y0, y), max(x1, x), max(y1, y)
-	}
-	for i, a := range corners {
-		if a.Z < nearest {
-			continue
-		}
-		include(a, a.Z)
-		for bit := range 3 {
-			if b := corners[i^1<<bit]; b.Z < nearest {
-				include(a.Add(b.Sub(a).Scale((a.Z-nearest)/(a.Z-b.Z))), nearest)
-			}
-		}
-	}
-	cut := func(v float32, size int) int32 { return int32(max(0, min(v, float32(size)))) }
-	rect := [4]int32{cut(x0-margin, s.Width), cut(y0-margin, s.Height), cut(x1+1+margin, s.Width), cut(y1+1+margin, s.Height)}
-	if rect[0] >= rect[2] || rect[1] >= rect[3] {
-		return [4]int32{}
-	}
-	return rect
+	// A long, narrow thing hides little of the sky from further than a few times its width.
+	width := h.X + h.Y + h.Z - thinnest - max(h.X, h.Y, h.Z)
+	o.Reach = min(reachInRadii*float32(math.Sqrt(float64(o.Area))), 5*width)
 }
 
 // findNeighbours lists the objects nearest to a mirror. The list does not depend on the camera, so

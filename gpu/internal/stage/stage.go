@@ -15,8 +15,10 @@ type Stage struct {
 	frame.Job
 	View    View
 	Objects []Object
-	Meshes  []*Mesh
-	Figures []Figure
+	// Outlines has one for each object.
+	Outlines []Outline
+	Meshes   []*Mesh
+	Figures  []Figure
 }
 
 // Set checks a job and lays it out.
@@ -25,7 +27,7 @@ func (s *Stage) Set(job frame.Job) error {
 		return err
 	}
 	clear(s.Meshes)
-	*s = Stage{Job: job, Objects: s.Objects[:0], Meshes: s.Meshes[:0], Figures: s.Figures[:0]}
+	*s = Stage{Job: job, Objects: s.Objects[:0], Outlines: s.Outlines[:0], Meshes: s.Meshes[:0], Figures: s.Figures[:0]}
 	if job.Canvas != nil {
 		s.setCanvas()
 		return nil
@@ -71,6 +73,7 @@ func (s *Stage) setView() {
 		plain = plain && (light.Lamp == 0 || w.Ground.Side == 0)
 		s.View.Light[i] = light
 	}
+	slices.SortStableFunc(s.View.Light[:], func(a, b Light) int { return int(b.Shadows - a.Shadows) })
 	s.View.Plain = flag(plain)
 }
 

@@ -136,6 +136,8 @@ func (c *call) binary(left ast.Expr, operator token.Token, a, b *node) *node {
 		return c.and(a, b)
 	case operator == token.LOR || operator == token.OR:
 		return c.or(a, b)
+	case operator == token.EQL && a.op == opConstant && b.op == opConstant:
+		return c.literal(constant.MakeBool(a == b), types.Bool)
 	case operator == token.NEQ:
 		return c.not(c.apply(opEqual, a, b))
 	case operator == token.GTR && kind == types.Int32:

@@ -42,7 +42,7 @@ func (k kernel) signature() string {
 
 func portableTable(kernels []kernel) []byte {
 	b := bytes.NewBufferString(goHeader)
-	b.WriteString("// kernels runs each kernel on lanes 0 to n, where n is a multiple of vectorLanes.\ntype kernels struct {\n")
+	b.WriteString("// kernels runs each kernel on lanes 0 to n, where n is a multiple of wideLanes, or of\n// vectorLanes for a narrow kernel.\ntype kernels struct {\n")
 	for _, k := range kernels {
 		fmt.Fprintf(b, "%s func%s\n", k.name, k.signature())
 	}

@@ -10,6 +10,9 @@
 //   - if, return, and "for range N" with a constant N;
 //   - the functions named in intrinsics.
 //
+// The loop runs two vectors at once, so the number of lanes must be a multiple of 32. A kernel
+// marked "//vectorize:kernel narrow" runs one, and takes any multiple of 16.
+//
 // Both sides of an if are computed and blended. Only a return from the kernel itself saves work:
 // once all lanes of a vector have returned, the rest is skipped.
 package main

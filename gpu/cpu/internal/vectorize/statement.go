@@ -8,8 +8,7 @@ import (
 	"go/types"
 	"maps"
 	"slices"
-"strings"
-"os"
+	"strings"
 )
 
 // value is a *node, a record, an address (for a pointer) or a laneIndex.
@@ -54,7 +53,6 @@ func compile(f function, functions map[types.Object]function) (k kernel, err err
 	params := f.pkg.TypesInfo.Defs[f.decl.Name].(*types.Func).Signature().Params()
 	g := &graph{known: map[node]*node{}, memory: map[address]*node{}, params: params.Len() - 1}
 	k = kernel{name: f.decl.Name.Name, graph: g, vectors: 2}
-	if v := os.Getenv("VV"); v != "" { k.vectors = int(v[0]-'0') }
 	if strings.HasSuffix(f.directive(), " narrow") {
 		k.vectors = 1
 	}
