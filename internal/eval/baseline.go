@@ -104,13 +104,14 @@ func inPlay(q question.Question) []int {
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(overlap[b], overlap[a]) })
 	if q.Chance > 0 {
-		return order[:max(1, min(len(order), int(math.Round(1/q.Chance))))]
+		order = order[:min(len(order), max(1, int(math.Round(1/q.Chance))))]
 	}
+	slices.Sort(order)
 	return order
 }
 
 // majority gives the commonest answer: by form for open counts, whose type a model is not told, and
-// otherwise the commonest place among the type's options.
+// otherwise the commonest place among the type's options in play.
 type majority map[string]map[int]int
 
 func classOf(item *dataset.Item) string {
@@ -122,9 +123,9 @@ func classOf(item *dataset.Item) string {
 
 func (b majority) study(_ *dataset.Sample, item *dataset.Item) {
 	value, _ := strconv.Atoi(item.Answer)
-	for i := range item.Options {
+	for place, i := range inPlay(item.Question) {
 		if strings.EqualFold(option(item.Question, i), item.Answer) {
-			value = i
+			value = place
 		}
 	}
 	if b[classOf(item)] == nil {
@@ -143,7 +144,8 @@ func (b majority) answer(item *dataset.Item) string {
 	if len(item.Options) == 0 {
 		return strconv.Itoa(best)
 	}
-	return option(item.Question, max(0, min(best, len(item.Options)-1)))
+	options := inPlay(item.Question)
+	return option(item.Question, options[max(0, min(best, len(options)-1))])
 }
 
 // blind is the audit's text-only guesser. Cross-validation needs all the questions in memory.

@@ -37,6 +37,8 @@ func choiceReader(question string, options []string) reader {
 		for _, c := range readText(trim(letterPrefix.ReplaceAllString(sentence, ""))) {
 			if i := slices.IndexFunc(options, func(o string) bool { return c.answer != "" && sameOption(o, c.answer) }); i >= 0 {
 				c.answer = string(rune('a'+i)) + ")"
+			} else if c.answer != "" && !c.alone {
+				c.firmness = hinted // "None. There are 6."
 			}
 			claims = append(claims, c)
 		}

@@ -33,25 +33,29 @@ var (
 	hedge = claim{firmness: stated}
 
 	declaration = regexp.MustCompile(`\b(?:(?:answer|conclusion|verdict|choice|option|guess|estimate)(?: to (?:the|your|this) question| here)?` +
-		` (?:is|would be|should be|must be|will be|[:=-])|go(?:ing)? with|i (?:would |will )?(?:say|choose|pick|select|guess|answer))(?: [:-])?(?: |$)`)
+		` (?:is|would be|should be|must be|will be|[:=-])|go(?:ing)? with|i (?:would |will )?(?:say|choose|pick|select|guess|estimate|answer))(?: [:-])?(?: |$)`)
 	conclusion = regexp.MustCompile(`(?:^|[,:-] |and )(?:so|therefore|thus|hence|overall|in conclusion|in summary|which means|this means|that means|meaning)\b|→`)
 	correction = regexp.MustCompile(`(?:\bno (?:, )?)?\b(?:wait|scratch that)\b|\b(?:correction|on second thought|i meant?|let me re(?:count|check|consider)|` +
 		`(?:on|upon) (?:closer|further) \w+|looking (?:again|more closely)|make that)\b|(?:^|, |- |but )actually\b`)
 	// After these, what came before stands only if it is said again.
 	retraction = regexp.MustCompile(`wait|scratch|correction|second thought|let me`)
 	inability  = regexp.MustCompile(`\b(?:(?:can not|could not|unable to|not able to|impossible to|not possible to|no way to|no way of) (?:\w+ly )?(?:be )?` +
-		`(?:tell|determine|say|answer|count|know|decide|judge|assess|compare|verify|confirm|help|assist|provide|give|view|access|process|analy[sz]e|identify)\w*|` +
+		`(?:tell|determine|say|answer|count|know|decide|judge|assess|compare|verify|confirm|help|assist|provide|give|view|access|open|load|read|make out|distinguish|process|analy[sz]e|identify)\w*|` +
 		`(?:not|unable to|not able to) (?:see|have access to|have|receive|find) (?:the |any |an |your |these )?(?:images?|pictures?|frames?|photos?|attachments?)|` +
 		`no (?:images?|pictures?|photos?|frames?) (?:was|were|is|are|has|have|provided|attached)|(?:see|are|is) no (?:images?|pictures?|photos?)|` +
-		`not know|no idea|no answer|not enough|insufficient|unknown|undetermined|indeterminate|n / a|it depends)\b`)
+		`not know|no idea|no answer|not enough|insufficient|unknown|unclear|not (?:clear|obvious)|undetermined|indeterminate|n / a|it depends)\b`)
+	wavering = regexp.MustCompile(`\b(?:maybe|perhaps|possibly|sometimes|could be|might be|may be)\b.*\b(?:maybe|perhaps|possibly|sometimes|could|might|may)\b|\b(?:may|might) or (?:may|might)\b`)
 	softened = regexp.MustCompile(`\b(?:for (?:sure|certain)|with (?:\w+ )?certainty)\b`)
-	// What a reply only supposes, wonders about or used to think is no claim.
+	// What a reply only supposes, wonders about, denies or used to think is no claim.
 	unsaid = rewrites(
+		`\bi do not (?:think|believe) so\b`, "no",
+		`^(?:i (?:think|believe)|it seems) so$`, "yes",
 		`^.*\b(?:initially|at first|i thought|first glance|might (?:think|seem|look)|may (?:seem|look))\b.*?\bbut\b`, "",
-		`\b(?:if|whether|unless|assuming|suppose)\b[^,:]*`, "",
+		`^(?:is the|are there|did we|does this|how many)\b[^:]*|^yes , i (?:can|will) (?:help|assist|see both)\b[^,]*|\b(?:some|you|one) (?:might|may|could|would) (?:say|think)\b[^,]*`, "",
+		`\b(?:if|whether|unless|assuming|suppose)\b[^,:]*`, "something",
+		`\b(?:not (?:true|correct|the case)|false|wrong|incorrect) (?:that|to say)\b[^,]*|\b(?:not (?:think|believe|say)|i doubt)\b[^,]*`, "something",
 		`\b(?:you (?:are )?ask(?:ed|ing)?|question (?:asks|is asking)|(?:to|me|will) (?:determine|check|find out|work out|compare))\b[^,:]*`, "",
 	)
-	denial = regexp.MustCompile(`\b(?:not (?:true|correct|the case)|false|wrong|incorrect) (?:that|to say)\b[^,]*|\b(?:not (?:think|believe|say)|i doubt)\b[^,]*`)
 )
 
 // extract returns the answer that a reply's claims come down to.
@@ -95,7 +99,7 @@ func claimsOf(read reader, sentence string) []claim {
 		}
 		return append(claims, claimsOf(read, rest)...)
 	}
-	sentence = denial.ReplaceAllString(apply(unsaid, sentence), "")
+	sentence = apply(unsaid, sentence)
 	if at := declaration.FindStringIndex(sentence); at != nil {
 		claims := claimsOf(read, sentence[at[1]:])
 		for i, c := range claims {
@@ -114,6 +118,9 @@ func claimsOf(read reader, sentence string) []claim {
 			}
 		}
 		return append(read(trim(sentence[:at[0]])), claims...)
+	}
+	if wavering.MatchString(sentence) {
+		return []claim{hedge}
 	}
 	return read(trim(sentence))
 }

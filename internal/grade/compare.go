@@ -9,14 +9,17 @@ const equal = "equal"
 
 var (
 	comparisonWords = rewrites(
-		`\b(?:a )?(?:greater|larger|higher|bigger) (?:number|count|amount|quantity) of\b`, "more",
-		`\b(?:a )?(?:lower|smaller) (?:number|count|amount|quantity) of\b|\bnot as many\b`, "fewer",
+		`\b(?:a )?(?:greater|larger|higher|bigger) (?:number|count|amount|quantity)(?: of)?\b`, "more",
+		`\b(?:a )?(?:lower|smaller) (?:number|count|amount|quantity)(?: of)?\b|\bnot as many\b`, "fewer",
 		`\b(?:twice|times) as many\b`, "more",
 		` \( \d+ \)`, "",
 		`\b(?:outnumber(?:s|ing)?|exceeds?)\b|>`, "more than",
 		`\boutnumbered by\b|<`, "fewer than",
-		`\b(?:less|lower|smaller|rarer|minority)\b`, "fewer",
-		`\b(?:greater|larger|higher|majority|wins?|dominate|predominate)\b`, "more",
+		`\b((?:number|count|amount|total)\b.*)\b(?:lower|smaller)\b`, "${1}fewer",
+		`\b((?:number|count|amount|total)\b.*)\b(?:greater|larger|higher)\b`, "${1}more",
+		`\b(?:less|rarer|minority)\b`, "fewer",
+		`\b(?:majority|wins?|dominate|predominate)\b(?: \d+ to \d+)?`, "more",
+		` (?:rather than|instead of)\b`, " , not",
 		`\b(more|fewer) (?:of|:) ([XY])\b`, "$1 $2",
 		`\bneither (?:\w+ ){0,5}more\b[^,]*`, "equal",
 		`\b([XY]) and ([XY])\b`, "$1 & $2",
@@ -24,9 +27,9 @@ var (
 	eitherGroup = regexp.MustCompile(`\b(?:[XY]|equal) (?:or|/) (?:maybe |possibly |more )?(?:[XY]|equal|they are equal)\b|\b(?:more|fewer) (?:than )?or equal\b|\bat least as many\b`)
 	// "More X" or "X are more numerous", but not "one more X", which is part of a tally.
 	moreOf   = regexp.MustCompile(`\b(more|fewer) ([XY])\b`)
-	areMore  = regexp.MustCompile(`\b([XY]) (?:\w+ ){0,4}?(more|fewer)\b`)
-	tally    = regexp.MustCompile(`\b\d+ more [XY]\b`)
-	evenness = regexp.MustCompile(`\b(?:equal(?:ly|s)?|tied?|same (?:number|amount|count|quantity)|as many|identical in number)\b|` +
+	areMore  = regexp.MustCompile(`\b([XY]) (?:\w+ ){0,4}?(more|fewer)(?:$| (?:than|numerous|common|frequent|abundant|plentiful|prevalent|often|in number|overall|in total|by|with)\b)`)
+	tally    = regexp.MustCompile(`\b(?:\d+|need|want|any) more [XY]\b`)
+	evenness = regexp.MustCompile(`\b(?:equal(?:ly|s)?|tied?|same (?:number|amount|count|quantity)|as many|identical in number|(?:counts|numbers) match)\b|` +
 		`\b(?:are|is) (?:the same|even|identical)$|^(?:same|neither|even)$|\bX = Y\b|\bY = X\b|\b\d+ of each\b|\bno difference\b`)
 )
 

@@ -9,6 +9,7 @@ package grade
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/sightline/sightline/annotate/question"
@@ -29,12 +30,11 @@ const None = "None"
 
 // Grade returns the answer that reply commits to, and its verdict against truth.
 func Grade(q question.Question, truth, reply string) (answer string, verdict Verdict) {
-	read := readerFor(q)
-	switch answer = extract(read, reply); {
+	switch answer = Extract(q, reply); {
 	case answer == "":
 		return "", Review
 	// A truth is read like a reply, so that "3.0" and "Same Time" survive a spreadsheet.
-	case strings.EqualFold(answer, strings.TrimSpace(truth)), answer == extract(read, truth):
+	case strings.EqualFold(answer, strings.TrimSpace(truth)), answer == Extract(q, truth):
 		return answer, Right
 	}
 	return answer, Wrong
@@ -44,7 +44,22 @@ func Grade(q question.Question, truth, reply string) (answer string, verdict Ver
 // "yes", "same time", "red cones", "b)" or None. It is empty if the reply commits to nothing.
 // Only the question's text and options are consulted.
 func Extract(q question.Question, reply string) string {
+	if isPlain(q, reply) {
+		return reply
+	}
 	return extract(readerFor(q), reply)
+}
+
+// isPlain spares most replies the reading: those that are already spelled like a truth.
+func isPlain(q question.Question, reply string) bool {
+	switch {
+	case q.Lettered:
+		return reply == None || len(reply) == 2 && reply[1] == ')' && int(reply[0]-'a') < len(q.Options)
+	case len(q.Options) > 0:
+		return slices.Contains(q.Options, reply)
+	}
+	n, err := strconv.Atoi(reply)
+	return err == nil && strconv.Itoa(n) == reply && strings.HasPrefix(q.Text, "How many")
 }
 
 // A reader lists the claims of one sentence, in order. Sentences are lower case, with single

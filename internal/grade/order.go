@@ -9,9 +9,13 @@ var (
 		`\b(?:neither before nor|not before n?or) after\b`, "simultaneously",
 		`\b(?:earlier|sooner) than\b|\b(?:prior to|ahead of|precede[sd]?|followed by)\b`, "before",
 		`\blater than\b|\b(?:follow(?:s|ed)|preceded by)\b`, "after",
+		`\bnot ((?:\w+ ){1,4})until (?:after|later)\b`, "${1}after",
 		`\bbefore by\b`, "after",
-		`\b(?:earlier|sooner|beforehand)\b`, "before",
-		`\b(?:later(?: on)?|afterwards?|subsequently|after that)\b`, "after",
+		`\b(?:earlier|sooner|beforehand|before that)\b`, "EARLIER",
+		`\b(?:later(?: on)?|afterwards?|subsequently|after that)\b`, "LATER",
+		// These take no object: what follows them is the subject.
+		`(^|, |and )(EARLIER|LATER) (?:, )?(?:\w+ ){0,2}?([XY])\b[^,]*`, "$1$3 $2",
+		`\bEARLIER\b`, "before ,", `\bLATER\b`, "after ,",
 		`\b([XY]) (?:\w+ ){0,3}(?:, )?(?:and )?(?:only )?then (?:\w+ ){0,2}([XY])\b`, "$1 before $2",
 		`\bfirst (?:\w+ ){0,2}([XY]) before\b`, "$1 before",
 		`\b(?:at )?(?:the )?(?:exact )?same (?:time|moment)\b|\b(?:simultaneous(?:ly)?|concurrent(?:ly)?|at once|sametime)\b`, "SAME",
@@ -23,8 +27,11 @@ var (
 	ranking  = regexp.MustCompile(`\b([XY]|it) (?:\w+ ){0,4}?(first|second|last)$|^(first|second|last)$|\b(first) (?:\w+ ){1,4}(?:is|was) ([XY])$`)
 	sameWord = regexp.MustCompile(`\bSAME\b|^(?:same|equal|both)$`)
 	together = regexp.MustCompile(`\bTOGETHER\b|\bboth (?:\w+ ){0,5}in (?:the )?(?:very )?first ` + frame)
-	debut    = regexp.MustCompile(`\bfirst\b`)
-	joined   = regexp.MustCompile(`\b([XY]) and ([XY])\b`)
+	seenIt   = regexp.MustCompile(`\b(?:it|order|seen|appeared|came) (?:\w+ )*$|^$`)
+	// Only first appearances count.
+	again  = regexp.MustCompile(`\b(?:again|reappear\w*|disappear\w*|vanish\w*|leaves|left|TOGETHER)\b`)
+	debut  = regexp.MustCompile(`\bfirst\b`)
+	joined = regexp.MustCompile(`\b([XY]) and ([XY])\b`)
 )
 
 // orderReader reads replies to "did we see x before, after, or at the same time as y".
@@ -57,7 +64,8 @@ func readOrder(clause, topic string) (claim, bool) {
 		if m[2] == "" && referent.MatchString(lead) && !again.MatchString(lead) {
 			c.firmness = stated
 		}
-		return c, ok && !again.MatchString(lead)
+		aboutThem := m[2] != "" || referent.MatchString(lead) || seenIt.MatchString(lead)
+		return c, ok && aboutThem && !again.MatchString(lead)
 	}
 	if m := ranking.FindStringSubmatch(clause); m != nil {
 		way := "after"
@@ -78,6 +86,3 @@ func readOrder(clause, topic string) (claim, bool) {
 	}
 	return claim{}, false
 }
-
-// Only first appearances count.
-var again = regexp.MustCompile(`\b(?:again|reappear\w*|disappear\w*|vanish\w*|leaves|left|TOGETHER)\b`)

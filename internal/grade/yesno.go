@@ -6,8 +6,8 @@ import (
 )
 
 var (
-	yes = regexp.MustCompile(`^(?:yes|yep|yeah|yup|y|true|correct|affirmative|indeed|absolutely|it (?:is|does)|that is right|you are (?:right|correct))$|^yes\b|\bis (?:a )?yes$`)
-	no  = regexp.MustCompile(`^(?:no|nope|nah|n|false|incorrect|negative|not|not really|not at all|absolutely not|(?:it )?(?:is|does) not)$|^no (?:it|the|there|this|they|in|for|at|when)\b|\bis (?:a )?no$`)
+	yes = regexp.MustCompile(`^(?:yes|yep|yeah|yup|y|true|correct|affirmative|indeed(?: it is)?|absolutely|it (?:is|does)|that is right|you are (?:right|correct))$|^yes\b|\bis (?:a )?yes$|^(?:that|this|statement) is (?:true|correct)$`)
+	no  = regexp.MustCompile(`^(?:no|nope|nah|n|false|incorrect|negative|not|not really|not at all|absolutely not|(?:it )?(?:is|does) not)$|^no (?:it|the|there|this|they|in|for|at|when)\b|\bis (?:a )?no$|^(?:that|this|statement) is (?:false|incorrect|not (?:the case|true|correct))$`)
 	// Both at once.
 	yesOrNo = regexp.MustCompile(`\b(?:yes (?:or|and|/|nor) no|no (?:or|and|/|nor) yes|true (?:or|/) false)\b`)
 )
@@ -98,6 +98,9 @@ func positions(marked string) []position {
 		}
 		topic = subjectOf(lead, topic)
 		if c, ok := relation(topic, way, object, referent.MatchString(lead)); ok {
+			if strings.Contains(" "+lead, " it ") {
+				c.firmness = stated
+			}
 			all = append(all, position{c, negation.MatchString(clause[:m[1]])})
 		}
 	}

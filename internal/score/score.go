@@ -150,7 +150,7 @@ func ofRecord(item *dataset.Item, truth string, r *replies.Record) Outcome {
 }
 
 // Other tools write a failed request's message where the reply would go.
-var errorCell = regexp.MustCompile(`(?i)^\W*(?:(?:api|http|request|server|connection|ratelimit|rate limit)[ _]?)?(?:error|exception|failed|timeout|timed out)(?:\W*$|[:\]]| code| \d{3}\b)`)
+var errorCell = regexp.MustCompile(`(?i)^\W*(?:(?:api|http|request|server|connection|ratelimit|rate limit)[ _]?)?(?:error|exception|failed|timeout|timed out|rate limit\b.*)(?:\W*$|[:\]]| code| \d{3}\b)`)
 
 func ofCell(item *dataset.Item, cell string) Outcome {
 	if errorCell.MatchString(cell) {
