@@ -1,13 +1,7 @@
 // Package gpu renders scenes and measures what is visible in them, on OpenGL or on the CPU.
 package gpu
 
-import (
-	"errors"
-	"runtime"
-
-	"github.com/sightline/sightline/gpu/cpu"
-	"github.com/sightline/sightline/gpu/frame"
-)
+import "github.com/sightline/sightline/gpu/frame"
 
 // Renderer turns jobs into frames.
 type Renderer interface {
@@ -48,20 +42,3 @@ type Info struct {
 	// InFlight is how many concurrent Render calls keep the device busy.
 	InFlight int
 }
-
-// Open returns the renderer that the options ask for.
-func Open(options Options) (Renderer, error) {
-	if options.Backend == GL {
-		return nil, errors.New("this build has no OpenGL backend")
-	}
-	r, err := cpu.New()
-	return cpuRenderer{r}, err
-}
-
-type cpuRenderer struct{ *cpu.Renderer }
-
-func (r cpuRenderer) Info() Info {
-	return Info{Backend: CPU, Device: r.Device(), InFlight: runtime.GOMAXPROCS(0)}
-}
-
-func (cpuRenderer) Close() error { return nil }

@@ -1,0 +1,87 @@
+//go:build cgo && linux
+
+// Package egl opens headless OpenGL contexts. It loads libEGL at run time, so the program starts
+// on machines that have no GL at all.
+package egl
+
+/*
+#cgo LDFLAGS: -Wl,--as-needed -ldl
+
+#include <dlfcn.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+// go-gl's default loader, which is never used, calls this. Defining it here lets the linker drop
+// libGL, and X11 with it.
+void *glXGetProcAddress(const unsigned char *name) { return NULL; }
+
+// call runs an EGL function. All those used here take at most five integers or pointers, and on
+// every 64-bit Linux ABI unused ones are ignored.
+static uintptr_t call(void *function, uintptr_t a, uintptr_t b, uintptr_t c, uintptr_t d, uintptr_t e) {
+	return ((uintptr_t (*)(uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t))function)(a, b, c, d, e);
+}
+
+static void *procAddress(void *getProcAddress, const char *name) {
+	return ((void *(*)(const char *))getProcAddress)(name);
+}
+
+static const char *text(uintptr_t pointer) { return (const char *)pointer; }
+*/
+import "C"
+
+import (
+	"fmt"
+	"sync"
+	"unsafe"
+)
+
+const library = "libEGL.so.1"
+
+// getProcAddress is eglGetProcAddress, once load has succeeded.
+var getProcAddress unsafe.Pointer
+
+var load = sync.OnceValue(func() error {
+	name, symbol := C.CString(library), C.CString("eglGetProcAddress")
+	defer C.free(unsafe.Pointer(name))
+	defer C.free(unsafe.Pointer(symbol))
+	handle := C.dlopen(name, C.RTLD_NOW|C.RTLD_LOCAL)
+	if handle == nil {
+		return fmt.Errorf("%s cannot be loaded", library)
+	}
+	if getProcAddress = C.dlsym(handle, symbol); getProcAddress == nil {
+		return fmt.Errorf("%s has no eglGetProcAddress", library)
+	}
+	return nil
+})
+
+// ProcAddress returns an EGL or OpenGL function, or nil. A context must have been opened.
+func ProcAddress(name string) unsafe.Pointer {
+	text := C.CString(name)
+	defer C.free(unsafe.Pointer(text))
+	return C.procAddress(getProcAddress, text)
+}
+
+// call runs an EGL function, and returns 0 if there is none of that name. Pointers converted in the
+// argument list stay valid for the call.
+//
+//go:uintptrescapes
+func call(name string, args ...uintptr) uintptr {
+	function := ProcAddress(name)
+	if function == nil {
+		return 0
+	}
+	var a [5]C.uintptr_t
+	for i, arg := range args {
+		a[i] = C.uintptr_t(arg)
+	}
+	return uintptr(C.call(function, a[0], a[1], a[2], a[3], a[4]))
+}
+
+// isTrue reads an EGLBoolean, which fills only half a register.
+func isTrue(result uintptr) bool { return uint32(result) != 0 }
+
+func text(result uintptr) string { return C.GoString(C.text(C.uintptr_t(result))) }
+
+func failure(what string) error {
+	return fmt.Errorf("%s (EGL error %#x)", what, uint32(call("eglGetError")))
+}

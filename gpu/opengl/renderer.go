@@ -1,0 +1,113 @@
+//go:build cgo && linux
+
+package opengl
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"runtime"
+	"sync"
+	"time"
+
+	"github.com/sightline/sightline/gpu/frame"
+	"github.com/sightline/sightline/gpu/internal/stage"
+)
+
+// Renderer renders on one device.
+type Renderer struct {
+	context  *context
+	requests chan *request
+	stopped  chan struct{}
+
+	mu     sync.RWMutex // held for reading by each Render
+	closed bool
+}
+
+// request is a job on its way through the context's goroutine.
+type request struct {
+	stage   stage.Stage
+	variant variant
+	// done receives nil once the frame is number index of batch, whose readers then count this request.
+	done  chan error
+	batch *batch
+	index int
+}
+
+var requests = sync.Pool{New: func() any { return &request{done: make(chan error, 1)} }}
+
+// Open starts a renderer on one of the Devices. If the environment variable SIGHTLINE_GL_DEBUG is
+// set, the driver is asked for its debug output, and any complaint in it fails the render.
+func Open(device Device) (*Renderer, error) {
+	if device.open == nil {
+		return nil, errors.New("the device is not one that Devices returned")
+	}
+	r := &Renderer{requests: make(chan *request, 256), stopped: make(chan struct{})}
+	opened := make(chan error)
+	go func() {
+		runtime.LockOSThread()
+		defer runtime.UnlockOSThread()
+		defer close(r.stopped)
+		var err error
+		r.context, err = openContext(device, os.Getenv("SIGHTLINE_GL_DEBUG") != "")
+		if opened <- err; err == nil {
+			r.context.serve(r.requests)
+			r.context.release()
+		}
+	}()
+	if err := <-opened; err != nil {
+		return nil, fmt.Errorf("OpenGL device %d: %w", device.Index, err)
+	}
+	return r, nil
+}
+
+// Render fills into. It is safe for concurrent use, and concurrent jobs share batches.
+func (r *Renderer) Render(job frame.Job, into *frame.Frame) error {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	if r.closed {
+		return errors.New("the renderer is closed")
+	}
+	q := requests.Get().(*request)
+	defer requests.Put(q)
+	if err := q.stage.Set(job); err != nil {
+		return err
+	}
+	q.variant = variantOf(&q.stage)
+	r.requests <- q
+	if err := <-q.done; err != nil {
+		return fmt.Errorf("OpenGL on %s: %w; --backend cpu does without it", r.context.name, err)
+	}
+	defer q.batch.readers.Done()
+	q.batch.read(q, into)
+	return nil
+}
+
+// Device names the GPU and its driver.
+func (r *Renderer) Device() string { return r.context.name }
+
+// Software reports whether the driver renders on the CPU.
+func (r *Renderer) Software() bool { return r.context.software }
+
+// InFlight is how many concurrent Render calls keep the device busy.
+func (r *Renderer) InFlight() int { return batchesInFlight * framesPerBatch(r.context.software) }
+
+// PassTimes returns the time that the device has spent in each pass, by its own timer.
+func (r *Renderer) PassTimes() map[string]time.Duration {
+	r.context.timesMu.Lock()
+	defer r.context.timesMu.Unlock()
+	return maps.Clone(r.context.times)
+}
+
+// Close waits for the renders under way, and releases the device.
+func (r *Renderer) Close() error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if !r.closed {
+		r.closed = true
+		close(r.requests)
+		<-r.stopped
+	}
+	return nil
+}

@@ -1,0 +1,76 @@
+//go:build cgo && linux
+
+package opengl
+
+import (
+	"fmt"
+	"math/bits"
+
+	"github.com/sightline/sightline/gpu/frame"
+	"github.com/sightline/sightline/gpu/internal/stage"
+)
+
+// variant is what the frames of a batch have in common. It is a function of one job, so a frame's
+// bytes do not depend on its companions.
+type variant struct {
+	features
+	width, height int
+	want          frame.Parts
+	// listCapacity is how many objects each of a tile's lists holds.
+	listCapacity int
+}
+
+// features choose the code that the shaders are compiled with.
+type features struct {
+	canvas, draft, geometry, mirrors, patterns, meshes bool
+	lights, shadowLights                               int
+}
+
+// maxListWords bounds the tile lists of a batch.
+const maxListWords = 16 << 20
+
+// tileHeaderWords is TILE_HEADER in shaders/tiles.glsl.
+const tileHeaderWords = 4
+
+func variantOf(st *stage.Stage) variant {
+	v := variant{width: st.Width, height: st.Height, want: st.Want}
+	if v.canvas = st.Canvas != nil; v.canvas {
+		return v
+	}
+	v.draft, v.geometry = st.Draft, st.Want&(frame.Depth|frame.Normals) != 0
+	v.meshes, v.lights = len(st.Meshes) > 0, int(st.View.Lights)
+	for _, light := range st.View.Light {
+		v.shadowLights += int(light.Shadows)
+	}
+	for i := range st.Objects {
+		v.mirrors = v.mirrors || st.Objects[i].Mirror != 0 && !st.Draft
+		v.patterns = v.patterns || st.Objects[i].Pattern != 0
+	}
+	// Rounding up lets scenes of similar size share a batch.
+	roomy := max(64, 1<<bits.Len(uint(len(st.Objects))))
+	v.listCapacity = min(roomy, (maxListWords/v.tiles()-tileHeaderWords)/3)
+	return v
+}
+
+func (v variant) grid() (across, down int) {
+	return (v.width + stage.Tile - 1) / stage.Tile, (v.height + stage.Tile - 1) / stage.Tile
+}
+
+func (v variant) tiles() int {
+	across, down := v.grid()
+	return across * down
+}
+
+// listWords returns the size of a frame's tile lists.
+func (v variant) listWords() int { return v.tiles() * (tileHeaderWords + 3*v.listCapacity) }
+
+func (f features) macros() []string {
+	macros := []string{fmt.Sprint("LIGHTS ", f.lights), fmt.Sprint("SHADOW_LIGHTS ", f.shadowLights)}
+	names := []string{"CANVAS", "DRAFT", "GEOMETRY", "MIRRORS", "PATTERNS", "MESHES"}
+	for i, on := range []bool{f.canvas, f.draft, f.geometry, f.mirrors, f.patterns, f.meshes} {
+		if on {
+			macros = append(macros, names[i])
+		}
+	}
+	return macros
+}

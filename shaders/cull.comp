@@ -1,0 +1,135 @@
+// An invocation a tile: lists the objects that can cover, darken or shadow it, and queues it for
+// shading unless it is plain sky or ground.
+layout(local_size_x = 64) in;
+
+#include "images.glsl"
+#include "intersect.glsl"
+#include "tally.glsl"
+#include "tiles.glsl"
+
+layout(std430, binding = 3) writeonly buffer TileLists { int tileLists[]; };
+
+const float PENUMBRA_MARGIN = 1.5;
+
+// Box holds some visible points.
+struct Box {
+    vec3 center, half_;
+};
+
+bool mayDarken(Object o, Box points) {
+    vec3 gap = max(abs(o.center - points.center) - o.bound - points.half_, 0.0);
+    return dot(gap, gap) < square(o.reach);
+}
+
+bool mayShadow(Object o, Box points, Light light) {
+    vec3 toLight = light.place - points.center * light.lamp;
+    float distance = max(length(toLight), 1e-3);
+    toLight /= distance;
+    float spread = light.lamp > 0.0 ? light.radius / max(distance - length(points.half_), 1e-3) : light.radius;
+    vec3 offset = o.center - points.center, half_ = o.bound + points.half_;
+    float farthest = min(dot(offset, toLight) + dot(half_, abs(toLight)), (offset.z + half_.z) / max(toLight.z - spread, TINY));
+    float penumbra = PENUMBRA_MARGIN * clamp(spread * farthest, 0.0, light.lamp > 0.0 ? light.radius : MISS);
+    vec2 stretch = slabs(-offset, toLight, half_ + penumbra);
+    return stretch.x <= stretch.y && stretch.y > 0.0 && (stretch.x < distance || light.lamp == 0.0) && o.shadows != 0;
+}
+
+// tileBox takes the least and greatest depth along the tile's top edge, and along its bottom edge.
+Box tileBox(View view, ivec2 corner, vec2 top, vec2 bottom) {
+    vec3 lo = vec3(MISS), hi = vec3(-MISS);
+    for (int side = 0; side < 2; side++) {
+        vec2 depths = side == 0 ? top : bottom;
+        vec3 left = rayThrough(view, vec2(corner.x, corner.y + side * TILE) - 0.5), right = left + view.right * float(TILE);
+        vec3 least = min(left, right), most = max(left, right);
+        lo = min(lo, min(least * depths.x, least * depths.y));
+        hi = max(hi, max(most * depths.x, most * depths.y));
+    }
+    return Box(view.eye + 0.5 * (lo + hi), 0.5 * (hi - lo));
+}
+
+// groundBox also says whether the ground would fill some or all of the tile, were there no objects.
+Box groundBox(View view, ivec2 corner, out bool some, out bool all) {
+    float top = rayThrough(view, vec2(0, corner.y) - 0.5).z, bottom = rayThrough(view, vec2(0, corner.y + TILE) - 0.5).z;
+    float horizon = length(view.eye) + 2.0 * view.groundHalf;
+    vec2 depths = min(view.eye.z / max(-vec2(top, bottom), TINY), horizon);
+    Box ground = tileBox(view, corner, depths.xx, depths.yy);
+    ground.center.z = ground.half_.z = 0.0;
+    some = view.groundHalf > 0.0 && view.eye.z > 0.0 && min(top, bottom) < 0.0;
+    all = some && max(depths.x, depths.y) < horizon && largest(abs(ground.center) + ground.half_) < view.groundHalf;
+    return ground;
+}
+
+// depthRange returns the least and greatest depth of the objects in some rows of a tile.
+vec2 depthRange(int frame, ivec2 corner, int rows) {
+    vec2 range = vec2(1.0, 0.0);
+    for (int y = 0; y < rows; y++) {
+        for (int x = 0; x < TILE; x++) {
+            float depth = texelFetch(depths, inImage(frame, min(corner + ivec2(x, y), batch.size - 1)), 0).x;
+            range = vec2(min(range.x, depth), max(range.y, depth < 1.0 ? depth : 0.0));
+        }
+    }
+    return range / DEPTH_SCALE;
+}
+
+void list(int tile, int which, inout int count, int entry) {
+    if (count < batch.listCapacity) tileLists[listStart(tile, which) + count] = entry;
+    count++;
+}
+
+void measureGround(int frame, ivec2 corner) {
+    ivec2 size = min(batch.size - corner, TILE);
+    int t = tallyOf(frame, 0), pixels = size.x * size.y;
+    ivec2 sums = pixels * (2 * corner + size - 1) / 2;
+    atomicAdd(tallies[t].pixels, uint(pixels));
+    ADD_WIDE(tallies[t].x, sums.x)
+    ADD_WIDE(tallies[t].y, sums.y)
+}
+
+void main() {
+    int tile = int(gl_GlobalInvocationID.x);
+    ivec3 at = tileAt(tile);
+    int frame = at.z;
+    if (frame >= batch.frames) return;
+    ivec2 corner = at.xy * TILE;
+    View view = viewOf(frame);
+
+    int candidates = 0, darkeners = 0, shadowers = 0;
+#ifdef CANVAS
+    bool covered = true, busy = true;
+#else
+    for (int id = 1; id <= view.objects; id++) {
+        ivec4 rect = objectOf(view, id).rect;
+        if (all(lessThan(corner, rect.zw)) && all(greaterThan(corner + TILE, rect.xy))) list(tile, CANDIDATES, candidates, id);
+    }
+    bool someGround, allGround;
+    Box ground = groundBox(view, corner, someGround, allGround);
+    vec2 range = depthRange(frame, corner, candidates > 0 ? TILE : 0);
+    Box solid = tileBox(view, corner, range, range);
+    bool someSolid = range.x <= range.y;
+    for (int id = 1; id <= view.objects && (someGround || someSolid); id++) {
+        Object o = objectOf(view, id);
+#ifndef DRAFT
+        if (someGround && mayDarken(o, ground) || someSolid && mayDarken(o, solid)) list(tile, DARKENERS, darkeners, id);
+#endif
+        int lights = 0;
+        for (int k = 0; k < SHADOW_LIGHTS; k++) {
+            Light light = lightOf(frame, k);
+            lights |= int(someGround && mayShadow(o, ground, light) || someSolid && mayShadow(o, solid, light)) << k;
+        }
+        if (lights != 0) list(tile, SHADOWERS, shadowers, id | lights << 16);
+    }
+    // Only covered tiles go through the measure pass.
+    bool covered = someSolid || someGround != allGround;
+    bool busy = covered || candidates + darkeners + shadowers > 0 || view.plain == 0;
+    if (!covered && allGround) measureGround(frame, corner);
+#endif
+    int record = tileRecord(tile);
+    tileLists[record] = int(busy);
+    tileLists[record + 1 + CANDIDATES] = candidates;
+    tileLists[record + 1 + DARKENERS] = darkeners;
+    tileLists[record + 1 + SHADOWERS] = shadowers;
+    if (busy) {
+        enqueue(covered ? COVERED_TILES : OPEN_TILES, tile, 1u);
+        enqueue(BUSY_TILES, tile, 4u);
+    }
+    checkLoops();
+}

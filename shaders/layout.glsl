@@ -1,0 +1,121 @@
+// What every pass knows about a batch. Its frames have one size, and lie one below the other in
+// each image. The structs are those of gpu/internal/stage, where their fields are described.
+//
+// Macros leave out what a batch does not use: DRAFT, GEOMETRY, CANVAS, MIRRORS, PATTERNS, MESHES.
+
+const int TILE = 16;
+const int SKY = 0;
+const int GROUND = -1;
+const int SPHERE = 0, BOX = 1, CONE = 2, CYLINDER = 3, MODEL = 4;
+const int MAX_NEIGHBOURS = 8;
+const float MIRROR_METALLIC = 0.5;
+
+layout(std140, binding = 0) uniform Batch {
+    ivec2 size;  // of a frame
+    ivec2 tiles; // in a frame, across and down
+    int frames;
+    int talliesPerFrame;
+    int listCapacity;
+    int two; // 2, but not to the compiler: see checkLoops
+} batch;
+
+// Records are read as texels, which Mesa's software driver fetches far faster than storage blocks.
+layout(binding = 0) uniform usamplerBuffer views;
+layout(binding = 1) uniform usamplerBuffer objects;
+
+#define INTS(from, row) ivec4(texelFetch(from, at + (row)))
+#define FLOATS(from, row) uintBitsToFloat(texelFetch(from, at + (row)))
+#define VEC3_FLOAT(from, row) FLOATS(from, row).xyz, FLOATS(from, row).w
+#define VEC3_INT(from, row) FLOATS(from, row).xyz, INTS(from, row).w
+
+struct View {
+    vec3 eye; int objects;
+    vec3 forward; int measured;
+    vec3 right; float centerX;
+    vec3 down; float centerY;
+    vec3 ground; float groundHalf;
+    vec3 zenith; int plain;
+    vec3 horizon; int first;
+    vec3 above; int lights;
+    vec3 below; float pixel;
+};
+const int VIEW_ROWS = 21;
+
+View viewOf(int frame) {
+    int at = frame * VIEW_ROWS;
+    return View(VEC3_INT(views, 0), VEC3_INT(views, 1), VEC3_FLOAT(views, 2), VEC3_FLOAT(views, 3), VEC3_FLOAT(views, 4),
+                VEC3_INT(views, 5), VEC3_INT(views, 6), VEC3_INT(views, 7), VEC3_FLOAT(views, 8));
+}
+
+struct Light {
+    vec3 place; float radius;
+    vec3 color; float lamp;
+    int shadows;
+};
+const int LIGHT_ROWS = 3;
+
+Light lightOf(int frame, int k) {
+    int at = (frame + 1) * VIEW_ROWS - (4 - k) * LIGHT_ROWS;
+    return Light(VEC3_FLOAT(views, 0), VEC3_FLOAT(views, 1), INTS(views, 2).x);
+}
+
+struct Object {
+    vec3 axisX; float radius;
+    vec3 axisY; float slope;
+    vec3 axisZ; float bulge;
+    vec3 center; int shape;
+    vec3 half_; float rounding;
+    vec3 core; float skin;
+    float disc; float area; float reach; float darkness;
+    vec3 color; float roughness;
+    vec3 accent; float metallic;
+    float glow; float scale; int pattern; int id;
+    vec3 bound; int shadows;
+    ivec4 rect;
+    vec3 meshScale; int mesh;
+    int mirror; int tinted; int frame;
+};
+const int OBJECT_ROWS = 16;
+
+// Only the rows whose fields are used get fetched.
+Object objectAt(int index) {
+    int at = index * OBJECT_ROWS;
+    vec4 occlusion = FLOATS(objects, 6);
+    return Object(VEC3_FLOAT(objects, 0), VEC3_FLOAT(objects, 1), VEC3_FLOAT(objects, 2), VEC3_INT(objects, 3),
+                  VEC3_FLOAT(objects, 4), VEC3_FLOAT(objects, 5), occlusion.x, occlusion.y, occlusion.z, occlusion.w,
+                  VEC3_FLOAT(objects, 7), VEC3_FLOAT(objects, 8),
+                  FLOATS(objects, 9).x, FLOATS(objects, 9).y, INTS(objects, 9).z, INTS(objects, 9).w,
+                  VEC3_INT(objects, 10), INTS(objects, 11), VEC3_INT(objects, 14),
+                  INTS(objects, 15).x, INTS(objects, 15).y, INTS(objects, 15).z);
+}
+
+Object objectOf(View view, int id) { return objectAt(view.first + id - 1); }
+
+int neighbourOf(View view, int id, int k) {
+    int at = (view.first + id - 1) * OBJECT_ROWS;
+    return INTS(objects, 12 + k / 4)[k % 4];
+}
+
+struct Figure {
+    ivec4 x;
+    ivec4 y;
+    ivec4 rect;
+    int radius; int fill; int outlined; int id;
+    int frame;
+};
+const int FIGURE_ROWS = 5;
+
+// A batch of canvases has figures in place of objects.
+Figure figureAt(int index) {
+    int at = index * FIGURE_ROWS;
+    ivec4 paint = INTS(objects, 3);
+    return Figure(INTS(objects, 0), INTS(objects, 1), INTS(objects, 2), paint.x, paint.y, paint.z, paint.w, INTS(objects, 4).x);
+}
+
+// inImage returns where a frame's pixel is in the batch's images.
+ivec2 inImage(int frame, ivec2 pixel) { return ivec2(pixel.x, pixel.y + frame * batch.size.y); }
+
+bool inFrame(ivec2 pixel) { return all(lessThan(uvec2(pixel), uvec2(batch.size))); }
+
+// The depth attachment holds depth times this power of two, which loses no bits.
+const float DEPTH_SCALE = 1.0 / 1048576.0;

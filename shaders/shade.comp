@@ -1,0 +1,46 @@
+// A workgroup a tile: shades the centre of each pixel, from the ID pass's hit.
+layout(local_size_x = 64) in;
+
+#ifdef OPEN_GROUND
+#undef MIRRORS
+#define QUEUE OPEN_TILES
+#else
+#define QUEUE COVERED_TILES
+#endif
+
+#include "images.glsl"
+#include "shade.glsl"
+#include "tally.glsl"
+
+#ifdef GEOMETRY
+layout(binding = 1, rgba32f) uniform restrict writeonly image2D geometry; // normal and depth
+#endif
+
+void main() {
+    int tile = dequeue(QUEUE, 64u);
+    if (tile < 0) return;
+    ivec3 at = tileAt(tile);
+    View view = viewOf(at.z);
+    List darkeners = listOf(view, tile, DARKENERS), shadowers = listOf(view, tile, SHADOWERS);
+    ivec2 pixel = at.xy * TILE + ivec2(gl_LocalInvocationIndex % TILE, gl_LocalInvocationIndex / TILE);
+    for (int end = at.y * TILE + TILE; pixel.y < end && inFrame(pixel); pixel.y += 4) {
+        ivec2 texel = inImage(at.z, pixel);
+        Sample s = aim(view, vec2(pixel));
+#ifndef OPEN_GROUND
+        int id = int(texelFetch(ids, texel, 0).x);
+        if (id > 0) {
+            s.id = id;
+            s.t = texelFetch(depths, texel, 0).x / DEPTH_SCALE;
+#ifdef MESHES
+            s.triangle = int(imageLoad(colors, texel).x);
+#endif
+        }
+#endif
+        imageStore(colors, texel, uvec4(shade(view, at.z, s, darkeners, shadowers)));
+#ifdef GEOMETRY
+        const float infinity = uintBitsToFloat(0x7f800000u);
+        imageStore(geometry, texel, s.id == SKY ? vec4(0.0, 0.0, 0.0, infinity) : vec4(s.normal, s.id == GROUND ? s.t / GROUND_BIAS : s.t));
+#endif
+    }
+    checkLoops();
+}

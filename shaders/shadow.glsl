@@ -1,0 +1,76 @@
+#include "mesh.glsl"
+#include "samples.glsl"
+
+// Each shadow function takes a point p and the unit vector l to a light of angular radius spread,
+// in the occluder's frame, and returns the share of the light that is hidden.
+
+float past(float offset, float t, float spread) { return ease(0.5 + 0.5 * offset / max(t * spread, 1e-6)); }
+
+float covered(float gap, float radius, float t, float spread) {
+    return past(radius - gap, t, spread) - past(-radius - gap, t, spread);
+}
+
+float sphereShadow(Object o, vec3 p, vec3 l, float spread, float distance) {
+    float t = -dot(p, l);
+    return t > 0.0 && t < distance ? covered(length(p + l * t), o.radius, t, spread) : 0.0;
+}
+
+float roundShadow(Object o, vec3 p, vec3 l, float spread, float distance) {
+    float pace = 1.0 / nonzero(l.z);
+    float enter = max(-p.z * pace - o.half_.z * abs(pace), 0.0), exit = -p.z * pace + o.half_.z * abs(pace);
+    float flat_ = max(dot(l.xy, l.xy), TINY), widening = o.slope * l.z;
+    float aside = abs(p.x * l.y - p.y * l.x) + 1e-4;
+    float t = (widening * aside * inversesqrt(max(flat_ - widening * widening, TINY)) - dot(p.xy, l.xy)) / flat_;
+    t = min(max(t, enter), exit);
+    vec3 q = p + l * t;
+    return exit > 0.0 && t < distance ? covered(length(q.xy), max(o.radius + o.slope * q.z, 0.0), t, spread) : 0.0;
+}
+
+float rectangleShadow(vec2 p, vec2 l, vec2 h, float farthest, float spread) {
+    float perFlat = 1.0 / max(dot(l, l), TINY), scale = sqrt(perFlat);
+    float aside = p.x * l.y - p.y * l.x, width = dot(h, abs(l.yx));
+    float middle = -dot(p, l) * perFlat;
+    vec2 corner = h * l * clamp(l.yx * 8.0, -1.0, 1.0);
+    float skew = (corner.x - corner.y) * perFlat;
+    float hidden = past((width - aside) * scale, min(middle + skew, farthest), spread) - past((-width - aside) * scale, min(middle - skew, farthest), spread);
+    bool behind = abs(aside) < width && (p.x * l.x >= h.x * abs(l.x) && abs(p.x) > h.x || p.y * l.y >= h.y * abs(l.y) && abs(p.y) > h.y);
+    return behind ? 0.0 : max(hidden, 0.0);
+}
+
+float boxShadow(Object o, vec3 p, vec3 l, float spread, float distance) {
+    vec3 h = o.half_, lamp = p + l * distance;
+    float middle = -dot(p, l), farthest = middle + dot(h, abs(l));
+    float hidden = smallest(vec3(rectangleShadow(p.xy, l.xy, h.xy, farthest, spread),
+                                 rectangleShadow(p.yz, l.yz, h.yz, farthest, spread),
+                                 rectangleShadow(p.zx, l.zx, h.zx, farthest, spread)));
+    bool beyond = largest(max(min(p, lamp), -max(p, lamp)) - h) > 0.0 && middle > distance;
+    return beyond ? 0.0 : hidden;
+}
+
+float shadow(Object o, Sample s, vec3 toLight, float spread, float distance) {
+    vec3 p = toLocal(o, s.position - o.center), l = toLocal(o, toLight);
+#ifdef MESHES
+    if (o.shape == MODEL) {
+        int triangle;
+        meshHit(o, p + toLocal(o, s.normal) * (0.01 * largest(o.half_)), l, distance, true, triangle);
+        return float(triangle >= 0);
+    }
+#endif
+    if (o.id == s.id) return 0.0;
+    if (o.shape == SPHERE) return sphereShadow(o, p, l, spread, distance);
+    return o.shape == BOX ? boxShadow(o, p, l, spread, distance) : roundShadow(o, p, l, spread, distance);
+}
+
+// occlude returns the share of the ambient light that an object takes from a sample.
+float occlude(Object o, Sample s) {
+    vec3 p = toLocal(o, s.position - o.center), e = fromCore(o, p);
+    float distance = max(length(e), 1e-6), gap = max(distance - o.skin, 0.0);
+    if (o.id == s.id || gap >= o.reach) return 0.0;
+    vec3 normal = toLocal(o, s.normal);
+    float facing = -dot(normal, e) / distance;
+    float height = clamp(dot(o.half_, abs(normal)) - dot(p, normal), 0.0, 0.7);
+    float beside = 0.5 * (1.0 - abs(facing)) * height / (height + 2.0 * gap + 1e-4);
+    float form = o.area / (o.area + gap * (gap + 2.0 * o.skin));
+    float window = square(1.0 - square(square(gap / o.reach)));
+    return o.darkness * form * window * (max(facing, 0.0) + beside);
+}
