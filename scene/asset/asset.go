@@ -10,6 +10,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -48,18 +49,14 @@ func readModel(path string, e entry) (Model, error) {
 	if err != nil {
 		return Model{}, err
 	}
-	for i, part := range mesh.Parts {
-		mesh.Parts[i] = scene.Part{Positions: part.Positions, Normals: part.Normals, Triangles: part.Triangles}
+	if !normalize(mesh) {
+		return Model{}, textfile.Errorf(path, 0, "", "all its vertices are at one point")
 	}
 	lo, hi := mesh.Bounds()
 	size := hi.Sub(lo)
-	longest := slices.Max(size[:])
-	if longest == 0 {
-		return Model{}, textfile.Errorf(path, 0, "", "all its vertices are at one point")
-	}
 	m := Model{Name: e.Name, Plural: e.Plural, Size: *e.Size, Mesh: mesh}
 	for axis, side := range size {
-		m.Proportions[axis] = max(float64(int(side/longest*1e4+0.5))/1e4, thinnest)
+		m.Proportions[axis] = max(math.Round(side*1e4)/1e4, thinnest)
 	}
 	var file bytes.Buffer
 	object := scene.Object{Name: m.Name, Shape: scene.Model, Mesh: mesh, Center: lo.Add(hi).Mul(0.5), Size: size}
@@ -69,6 +66,23 @@ func readModel(path string, e entry) (Model, error) {
 	m.glb = file.Bytes()
 	m.File = fmt.Sprintf("assets/%s-%.6x.glb", strings.ReplaceAll(m.Name, " ", "_"), sha256.Sum256(m.glb))
 	return m, nil
+}
+
+// normalize strips a mesh to its form, with its box starting at the origin and a longest side of 1.
+// It fails if the mesh has no size.
+func normalize(mesh *scene.Mesh) bool {
+	lo, hi := mesh.Bounds()
+	size := hi.Sub(lo)
+	longest := slices.Max(size[:])
+	for i, part := range mesh.Parts {
+		for k, p := range part.Positions {
+			for axis, v := range p {
+				part.Positions[k][axis] = float32((float64(v) - lo[axis]) / longest)
+			}
+		}
+		mesh.Parts[i] = scene.Part{Positions: part.Positions, Normals: part.Normals, Triangles: part.Triangles}
+	}
+	return longest > 0
 }
 
 // Save gives the dataset in dir its copies of models that came from ReadDir, unless it has them.

@@ -24,8 +24,9 @@ const (
 
 // entry is what the manifest may say of a model.
 type entry struct {
-	Name, Plural string
-	Size         *float64
+	Name   string   `json:"name"`
+	Plural string   `json:"plural"`
+	Size   *float64 `json:"size"`
 }
 
 // ReadDir reads the .glb and .gltf files under dir, in the order of their names. A model is named

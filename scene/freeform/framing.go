@@ -13,6 +13,9 @@ const (
 	framingFOV, framingFill = 40, 0.85
 )
 
+// largestExhibit is in metres. A model that is larger is most likely in millimetres.
+const largestExhibit = 1000
+
 // exhibit puts a glTF file's objects in daylight, and moves them and their cameras so that they
 // stand on the origin.
 func exhibit(stage *scene.Stage) {
@@ -21,15 +24,19 @@ func exhibit(stage *scene.Stage) {
 	stage.World.Objects = objects
 	lo, hi := bounds(corners(objects))
 	side := hi.Sub(lo).Len()
+	scale := 1.0
+	for side*scale > largestExhibit && !math.IsInf(side, 0) {
+		scale /= 1000
+	}
 	// The gap keeps a flat model from vanishing into the ground.
-	shift := scene.Vec3{-(lo[0] + hi[0]) / 2, -(lo[1] + hi[1]) / 2, side/1000 - lo[2]}
+	base := scene.Vec3{(lo[0] + hi[0]) / 2, (lo[1] + hi[1]) / 2, lo[2] - side/1000}
 	for i := range objects {
-		objects[i].Center = objects[i].Center.Add(shift)
+		objects[i].Center, objects[i].Size = objects[i].Center.Sub(base).Mul(scale), objects[i].Size.Mul(scale)
 	}
 	for i := range stage.Views {
-		stage.Views[i].Camera.Position = stage.Views[i].Camera.Position.Add(shift)
+		stage.Views[i].Camera.Position = stage.Views[i].Camera.Position.Sub(base).Mul(scale)
 	}
-	stage.World.Ground.Side = min(100*side, scene.MaxDistance)
+	stage.World.Ground.Side = 100 * side * scale
 }
 
 // framing returns the nearest camera that has all the objects' boxes well inside its picture.

@@ -3,6 +3,7 @@
 package freeform
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -46,6 +47,13 @@ func Load(path string, width, height int) (*scene.Stage, error) {
 	}
 	if frame != nil {
 		stage.Views[0].Camera = framing(stage.World.Objects, stage.Views[0].Width, stage.Views[0].Height)
+	}
+	err = stage.World.Validate()
+	for _, view := range stage.Views {
+		err = cmp.Or(err, view.Camera.Validate())
+	}
+	if err != nil {
+		return nil, &textfile.Error{Path: path, Err: err}
 	}
 	return stage, nil
 }
@@ -133,7 +141,7 @@ func (f *file) stage(dir string) (*scene.Stage, error) {
 	); err != nil {
 		return nil, err
 	}
-	return stage, world.Validate()
+	return stage, nil
 }
 
 // convert converts a list up to its first fault, which it gives a place.

@@ -101,6 +101,7 @@ func TestEveryKey(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	for text, want := range map[string]string{
+		`{"objects": [{"shape": "box", "position": [null, 1]}]}`: "position[0]: a list cannot hold null",
 		`{}`: `needs "objects"`,
 		`{"objects": [{"shape": "box", "colour": "red"}]}`:                    "objects[0].colour: there is no such key",
 		`{"objects": [], "sky": {"top": "red"}}`:                              "sky.top: there is no such key",
@@ -132,6 +133,12 @@ func TestModelIsStoodOnTheOriginWithItsCameras(t *testing.T) {
 	center := stage.World.Objects[0].Center
 	expect(t, center, scene.Vec3{0, 0, 0.5 + math.Sqrt(21)/1000})
 	expect(t, stage.Views[1].Camera.Position.Sub(center), scene.Vec3{-10, 0, 0})
+}
+
+func TestModelInMillimetresIsShrunk(t *testing.T) {
+	stage := &scene.Stage{World: scene.World{Objects: []scene.Object{{Shape: scene.Box, Center: scene.Vec3{4e6, 0, 0}, Size: scene.Vec3{3e5, 4e5, 0}}}}}
+	exhibit(stage)
+	expect(t, stage.World.Objects[0], scene.Object{Shape: scene.Box, Center: scene.Vec3{0, 0, 0.5}, Size: scene.Vec3{300, 400, 0}})
 }
 
 func anyObject(t *rapid.T) scene.Object {

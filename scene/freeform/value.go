@@ -76,8 +76,8 @@ func choose[T any](key, name string, choices map[string]T) (T, error) {
 	return choice, nil
 }
 
-// decodeStrictly refuses unknown keys, since in a file typed by hand they are slips that would
-// otherwise go unnoticed. Keys that start with _ or $ are comments.
+// decodeStrictly refuses unknown keys and nulls in lists, since in a file typed by hand they are
+// slips that would otherwise go unnoticed. Keys that start with _ or $ are comments.
 func decodeStrictly(path string, f *file) error {
 	var tree any
 	if err := textfile.ReadJSON(path, &tree); err != nil {
@@ -93,7 +93,11 @@ func checkKeys(path, place string, value any, form reflect.Type) error {
 	if form.Kind() == reflect.Pointer {
 		form = form.Elem()
 	}
-	if list, ok := value.([]any); ok && form.Kind() == reflect.Slice {
+	list, isList := value.([]any)
+	if i := slices.Index(list, nil); i >= 0 {
+		return textfile.Errorf(path, 0, fmt.Sprintf("%s[%d]", place, i), "a list cannot hold null")
+	}
+	if isList && form.Kind() == reflect.Slice {
 		for i, item := range list {
 			if err := checkKeys(path, fmt.Sprintf("%s[%d]", place, i), item, form.Elem()); err != nil {
 				return err

@@ -17,7 +17,7 @@ func checkAccepted(t *testing.T, path string, data []byte) {
 	if mesh, err := decode(path, data, (*reader).wholeMesh); err == nil && (mesh.Validate() != nil || mesh.Triangles() == 0) {
 		t.Errorf("accepted a mesh of %d triangles (%v): %q", mesh.Triangles(), mesh.Validate(), data)
 	}
-	if stage, err := decode(path, data, (*reader).stage); err == nil {
+	if stage, err := decode(path, data, (*reader).stage); err == nil && stage.World.Validate() == nil {
 		if err := Write(io.Discard, stage); err != nil {
 			t.Errorf("accepted a stage that cannot be written (%v): %q", err, data)
 		}

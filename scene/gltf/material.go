@@ -20,7 +20,7 @@ import (
 
 // plain is for primitives without a material. glTF's own default, a rough white metal, shows
 // little of a shape.
-var plain = scene.Material{Color: scene.RGB{0.8, 0.8, 0.8}, Roughness: 0.7}
+var plain = scene.Material{Color: scene.RGB{0.45, 0.45, 0.45}, Roughness: 0.7}
 
 // format is a kind of picture file.
 type format struct {

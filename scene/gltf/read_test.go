@@ -1,6 +1,7 @@
 package gltf
 
 import (
+	"encoding/json"
 	"errors"
 	"math"
 	"path/filepath"
@@ -36,6 +37,7 @@ func TestGeometry(t *testing.T) {
 		want   points
 	}{
 		{"unindexed", func(model) {}, points{a, b, c}},
+		{"whole numbers with a point", func(m model) { m.get("accessors", 0)["count"] = json.Number("0.3e1") }, points{a, b, c}},
 		{"no scenes", func(m model) { delete(m, "scenes") }, points{a, b, c}},
 		{"byte indices", indexed(modeTriangles, typeUint8, 3, []uint8{3, 1, 2}), points{d, b, c}},
 		{"strip", indexed(modeStrip, typeUint16, 4, []uint16{0, 1, 3, 2}), points{a, b, d, b, c, d}},

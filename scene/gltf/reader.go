@@ -2,6 +2,7 @@ package gltf
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"image"
@@ -66,7 +67,8 @@ func ReadMesh(path string) (*scene.Mesh, error) { return read(path, (*reader).wh
 // and a view for each perspective camera whose horizon is level.
 //
 // Ground, sky, lights and fixtures come back from files that Write made. Any other file gives a
-// world without them, which stays black until the caller lights it.
+// world without them, which stays black until the caller lights it, and which may have to be
+// brought within scene.MaxDistance.
 func ReadStage(path string) (*scene.Stage, error) { return read(path, (*reader).stage) }
 
 func read[T any](path string, build func(*reader) (*T, error)) (*T, error) {
@@ -101,7 +103,7 @@ func decode[T any](path string, data []byte, build func(*reader) (*T, error)) (*
 		buffers: map[int][]byte{}, accessors: map[int]*elements{}, images: map[int]*image.NRGBA{},
 		textures: map[int]*scene.Texture{}, finishes: map[*image.NRGBA]finish{}, meshes: map[int][]scene.Part{},
 	}
-	if err := textfile.DecodeJSON(path, text, &r.document); err != nil && !r.isVersion1() {
+	if err := r.parse(path, text); err != nil && !r.isVersion1() {
 		return nil, err
 	}
 	for _, check := range []func() error{r.checkVersion, r.checkURIs, r.checkHierarchy} {
@@ -114,6 +116,23 @@ func decode[T any](path string, data []byte, build func(*reader) (*T, error)) (*
 		return nil, &textfile.Error{Path: path, Err: err}
 	}
 	return result, nil
+}
+
+// parse decodes the JSON. glTF lets a whole number be written 1.0 or 1e3, which encoding/json
+// refuses, so a file that fails is tried again with its numbers spelled plainly.
+func (r *reader) parse(path string, text []byte) error {
+	err := textfile.DecodeJSON(path, text, &r.document)
+	var tree any
+	if err == nil || textfile.DecodeJSON(path, text, &tree) != nil {
+		return err
+	}
+	plainText, _ := json.Marshal(tree) // it came from JSON
+	var again document
+	if json.Unmarshal(plainText, &again) != nil {
+		return err
+	}
+	r.document = again
+	return nil
 }
 
 // isVersion1 spots files whose JSON has another form altogether.

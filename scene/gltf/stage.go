@@ -58,10 +58,13 @@ func (r *reader) stage() (*scene.Stage, error) {
 		}
 		*list = append(*list, d.finish(meshes[d.source], bounds[d.source][0], bounds[d.source][1]))
 	}
-	if ours == nil && len(world.Objects) == 0 {
+	switch {
+	case ours != nil:
+		return stage, world.Validate()
+	case len(world.Objects) == 0:
 		return nil, errNoTriangles
 	}
-	return stage, world.Validate()
+	return stage, nil
 }
 
 // drafts returns an object for each root node with a mesh, and what to bake for them. Roots that
