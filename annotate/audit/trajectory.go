@@ -37,6 +37,9 @@ func (c walkChecker) check(sample *dataset.Sample, out *findings) error {
 	if err != nil {
 		return err
 	}
+	for _, v := range []*walkView{&seen, &shown} {
+		v.names = slices.Compact(slices.Sorted(slices.Values(slices.Concat(v.frames...))))
+	}
 	for _, item := range sample.Questions {
 		checkWalkQuestion(item, seen, shown, out)
 	}
@@ -61,7 +64,7 @@ func checkWalkQuestion(item dataset.Item, seen, shown walkView, out *findings) {
 	} else if other != truth {
 		out.question(Ambiguous, item, "the answer is %q, but %q if slivers count as seen", truth, other)
 	}
-	if len(parts) != 2 {
+	if !strings.HasPrefix(item.Type, "comparison") || len(parts) != 2 {
 		return
 	}
 	switch frame := seen.firstWithBoth(parts[0], parts[1]); {
@@ -83,6 +86,8 @@ func sameWalkAnswer(stored, truth string) bool {
 type walkView struct {
 	// frames has the names in each frame, from left to right.
 	frames [][]string
+	// names has each of them once, in alphabetical order.
+	names []string
 	// traits has the words that are true of each name.
 	traits map[string][]string
 	// nouns maps the names and plurals of the scene's models to their names.
@@ -118,16 +123,13 @@ func (v walkView) all(phrase string) ([]string, error) {
 		wanted = append(wanted, walkWord(word))
 	}
 	var names []string
-	for _, frame := range v.frames {
-		for _, name := range frame {
-			lacks := func(word string) bool { return !slices.Contains(v.traits[name], word) }
-			if !slices.ContainsFunc(wanted, lacks) {
-				names = append(names, name)
-			}
+	for _, name := range v.names {
+		traits := v.traits[name]
+		if !slices.ContainsFunc(wanted, func(word string) bool { return !slices.Contains(traits, word) }) {
+			names = append(names, name)
 		}
 	}
-	slices.Sort(names)
-	return slices.Compact(names), nil
+	return names, nil
 }
 
 // pair returns the objects that "the a" and "the b" stand for.
@@ -211,10 +213,10 @@ func (v walkView) whichFirst(parts []string) (string, error) {
 
 // firstWithBoth returns the first frame that shows something of both groups, or -1.
 func (v walkView) firstWithBoth(a, b string) int {
-	return slices.IndexFunc(v.frames, func(frame []string) bool {
-		one := walkView{[][]string{frame}, v.traits, v.nouns}
-		inA, _ := one.all(a)
-		inB, _ := one.all(b)
-		return len(inA) > 0 && len(inB) > 0
-	})
+	groupA, _ := v.all(a) // both were understood when the question was answered
+	groupB, _ := v.all(b)
+	shows := func(frame, group []string) bool {
+		return slices.ContainsFunc(group, func(name string) bool { return slices.Contains(frame, name) })
+	}
+	return slices.IndexFunc(v.frames, func(frame []string) bool { return shows(frame, groupA) && shows(frame, groupB) })
 }

@@ -53,6 +53,8 @@ type walkFiles struct {
 	ids    []string
 	shares []map[string]float64
 	seen   walkView
+	// foreign says that REM made the scene, so that Blender may have made annotations.csv.
+	foreign bool
 }
 
 // readWalk returns a run as annotations.csv has it, and as it is with the slivers of frames.jsonl.
@@ -76,7 +78,11 @@ func readWalk(dir, run string, out *findings) (seen, shown walkView, err error) 
 			names = append(names, w.meet(o.Name))
 		}
 		if number := len(shown.frames); number < len(w.seen.frames) {
-			w.checkListing(number, frame)
+			if w.foreign {
+				names = w.reconcile(number, names)
+			} else {
+				w.checkListing(number, frame)
+			}
 			w.checkIDs(frame)
 		}
 		shown.frames = append(shown.frames, names)
@@ -104,6 +110,7 @@ func (w *walkFiles) meet(name string) string {
 
 func (w *walkFiles) readScene() error {
 	var scene struct {
+		Split   string
 		Assets  []struct{ Name, Plural string }
 		Objects []struct {
 			Name       string
@@ -117,6 +124,7 @@ func (w *walkFiles) readScene() error {
 		name := walkWord(model.Name)
 		w.seen.nouns[textfile.Fold(model.Name)], w.seen.nouns[textfile.Fold(model.Plural)] = name, name
 	}
+	w.foreign = scene.Split == ""
 	for _, o := range scene.Objects {
 		name := textfile.Fold(o.Name)
 		w.ids = append(w.ids, name)
@@ -151,6 +159,20 @@ func (w *walkFiles) readListings() error {
 		w.seen.frames, w.shares = append(w.seen.frames, names), append(w.shares, shares)
 	}
 	return nil
+}
+
+// reconcile puts a listing from another renderer in the measured order, and returns the measured
+// names with those that only the listing has.
+func (w *walkFiles) reconcile(number int, measured []string) []string {
+	w.out.note("In REM's own runs, annotations.csv says what was seen and frames.jsonl in what order; their areas were not compared.")
+	listed := w.seen.frames[number]
+	for _, name := range listed {
+		if !slices.Contains(measured, name) {
+			measured = append(measured, name)
+		}
+	}
+	w.seen.frames[number] = slices.DeleteFunc(slices.Clone(measured), func(name string) bool { return !slices.Contains(listed, name) })
+	return measured
 }
 
 // checkListing compares a row of annotations.csv with the frame's measurements. The threshold for

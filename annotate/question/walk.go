@@ -136,8 +136,9 @@ func (w Walk) groups() []walkGroup {
 
 // A referent is a seen object that a description singles out.
 type referent struct {
-	name   string
-	object int
+	name        string
+	description WalkObject
+	object      int
 	presence
 }
 
@@ -152,15 +153,15 @@ func (w Walk) referents() []referent {
 	var referents []referent
 	for i := range w.Objects {
 		// The description must not hang on whether a look-alike's sliver was noticed.
-		if name := w.describe(i, shown); seen[i] && name != "" && name == w.describe(i, seen) {
-			referents = append(referents, referent{name, i, w.presence(func(j int) bool { return j == i })})
+		if d := w.describe(i, shown); seen[i] && d != (WalkObject{}) && d == w.describe(i, seen) {
+			referents = append(referents, referent{d.words(), d, i, w.presence(func(j int) bool { return j == i })})
 		}
 	}
 	return referents
 }
 
-// describe returns the shortest description of an object that fits none of its rivals, or "".
-func (w Walk) describe(object int, rivals []bool) string {
+// describe returns the shortest description of an object that fits none of its rivals, or the zero value.
+func (w Walk) describe(object int, rivals []bool) WalkObject {
 	o := w.Objects[object]
 descriptions:
 	for _, d := range []WalkObject{
@@ -174,9 +175,9 @@ descriptions:
 				continue descriptions
 			}
 		}
-		return d.words()
+		return d
 	}
-	return ""
+	return WalkObject{}
 }
 
 // A ranking sorts pairs of names by how they compare: level, or with the first one ahead.

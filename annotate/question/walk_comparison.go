@@ -3,8 +3,6 @@ package question
 import (
 	"cmp"
 	"math/rand/v2"
-
-	"github.com/sightline/sightline/internal/rng"
 )
 
 // askComparisons compares like with like, since a broader group is nearly always the larger. Each
@@ -29,8 +27,7 @@ func askComparisons(r *rand.Rand, kind string, groups []walkGroup, eligible func
 			})
 		}
 	}
-	rng.Shuffle(r, questions)
-	return questions[:min(len(questions), max(n, 0))]
+	return someOf(r, questions, n)
 }
 
 func seenTogether(a, b presence) bool { return shareFrame(a.seen, b.seen) }

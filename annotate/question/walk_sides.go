@@ -61,7 +61,7 @@ func askSides(r *rand.Rand, w Walk, referents []referent, n int) []Question {
 func (w Walk) clearlyLeft(frame []Glimpse, i, j int) bool {
 	a, b := frame[i].Visibility, frame[j].Visibility
 	if a == nil || b == nil || a.BBox == nil || b.BBox == nil || a.Centroid == nil || b.Centroid == nil {
-		return j-i >= 2
+		return a == nil && b == nil && j-i >= 2
 	}
 	return a.BBox[2] < b.BBox[0] && b.Centroid[0]-a.Centroid[0] >= sideMargin*float64(w.Width)
 }

@@ -34,6 +34,7 @@ func newRootCommand() *cobra.Command {
 		newQuestionsCommand(),
 		newIndexCommand(),
 		newAuditCommand(),
+		newReportCommand(),
 		newEvalCommand(),
 		newBatchCommand(),
 		newScoreCommand(),

@@ -64,7 +64,7 @@ func aggregateRow(scene *Scene, q Question, models []string) []string {
 	cells := make([]string, 2*len(models))
 	for _, r := range q.Results {
 		if i := slices.Index(models, r.Model); i >= 0 {
-			cells[i], cells[len(models)+i] = escape(r.Reply), string(r.Verdict)
+			cells[i], cells[len(models)+i] = Escape(r.Reply), string(r.Verdict)
 		}
 	}
 	row := append([]string{scene.Name, path.Base(q.File), strconv.Itoa(q.Row), q.Text, q.Answer}, cells...)

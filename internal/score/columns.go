@@ -19,8 +19,8 @@ const formulaStarts = "=+-@"
 
 var lineEndings = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\x00", "")
 
-// escape returns a reply as a cell that spreadsheets show and do not run, and that reads back the same.
-func escape(reply string) string {
+// Escape returns a reply as a cell that spreadsheets show and do not run, and that reads back the same.
+func Escape(reply string) string {
 	reply = strings.TrimSpace(lineEndings.Replace(reply))
 	if reply != "" && strings.ContainsAny(reply[:1], formulaStarts) {
 		return "'" + reply
@@ -37,7 +37,7 @@ func unescape(cell string) string {
 
 // CheckName refuses a model's name that could not head a column of its own.
 func CheckName(name string) error {
-	if name != escape(name) || strings.ContainsFunc(name, unicode.IsControl) || !dataset.IsModelColumn(name) ||
+	if name != Escape(name) || strings.ContainsFunc(name, unicode.IsControl) || !dataset.IsModelColumn(name) ||
 		slices.Contains(aggregateHeader(nil), textfile.Fold(name)) {
 		return fmt.Errorf("%q cannot be a model's name, since it must head a column of the result files", name)
 	}
@@ -47,7 +47,7 @@ func CheckName(name string) error {
 // isCopy reports whether a cell holds a reply that is also in the reply files.
 func isCopy(cell, name, question string, records []replies.Record) bool {
 	return slices.ContainsFunc(records, func(r replies.Record) bool {
-		return r.Name == name && r.Question == question && r.Error == "" && escape(r.Reply) == cell
+		return r.Name == name && r.Question == question && r.Error == "" && Escape(r.Reply) == cell
 	})
 }
 
@@ -101,7 +101,7 @@ func (c *copier) copy(sample *dataset.Sample, records []replies.Record) error {
 		for _, name := range c.names {
 			have, want := item.Replies[name], ""
 			if r := replies.Current(records, name, subject); r != nil && r.Error == "" {
-				want = escape(r.Reply)
+				want = Escape(r.Reply)
 			}
 			foreign := have != "" && !isCopy(have, name, item.Text, records)
 			if have == want || foreign && want == "" {

@@ -89,7 +89,7 @@ func scoreRows(scores []Score) func(func(...string)) error {
 	return func(add func(...string)) error {
 		for _, s := range scores {
 			a := s.Accuracy
-			add(escape(s.Model), s.Type, strconv.Itoa(a.N), strconv.Itoa(s.Correct), strconv.Itoa(s.Unparsed), strconv.Itoa(s.Failed),
+			add(Escape(s.Model), s.Type, strconv.Itoa(a.N), strconv.Itoa(s.Correct), strconv.Itoa(s.Unparsed), strconv.Itoa(s.Failed),
 				dataset.Decimal(a.Value), dataset.Decimal(a.Low), dataset.Decimal(a.High), dataset.Decimal(s.Chance), dataset.Decimal(s.Normalize(a).Value))
 		}
 		return nil
@@ -112,8 +112,8 @@ func shapesRows(scene *Scene, q Question, add func(...string)) {
 		return "incorrect"
 	}
 	for _, r := range q.Results {
-		add(path.Base(scene.Images[0].Path), q.Type, q.Text, q.Answer, escape(r.Reply), evaluation(r.Outcome),
-			q.MaskedAnswer, escape(r.Masked.Reply), evaluation(r.Masked), r.Model)
+		add(path.Base(scene.Images[0].Path), q.Type, q.Text, q.Answer, Escape(r.Reply), evaluation(r.Outcome),
+			q.MaskedAnswer, Escape(r.Masked.Reply), evaluation(r.Masked), r.Model)
 	}
 }
 
@@ -144,7 +144,7 @@ func (b Benchmarks) Write(path string) error {
 		names := append(slices.Clone(b.Names), "average")
 		for _, row := range b.Rows {
 			for i, e := range append(slices.Clone(row.Accuracy), row.Average) {
-				add(escape(row.Model), names[i], strconv.Itoa(e.N), dataset.Decimal(e.Value), dataset.Decimal(e.Low), dataset.Decimal(e.High))
+				add(Escape(row.Model), names[i], strconv.Itoa(e.N), dataset.Decimal(e.Value), dataset.Decimal(e.Low), dataset.Decimal(e.High))
 			}
 		}
 		return nil

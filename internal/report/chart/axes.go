@@ -79,7 +79,7 @@ func (c Chart) slanted() bool {
 	ticks := categoryTicks(c.Categories)
 	for i := 1; i < len(ticks); i++ {
 		style := textStyle(tickSize)
-		if (style.Width(ticks[i-1].Label)+style.Width(ticks[i].Label))/2+3 > (width-0.8*vg.Inch)/vg.Length(len(ticks)) {
+		if (style.Width(ticks[i-1].Label)+style.Width(ticks[i].Label))/2+3 > (Width-0.8*vg.Inch)/vg.Length(len(ticks)) {
 			return true
 		}
 	}

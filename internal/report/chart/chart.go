@@ -59,7 +59,8 @@ type Guide struct {
 
 // The size suits one column of a paper at about two thirds scale.
 const (
-	width      = 5.2 * vg.Inch
+	// Width is the same for all charts.
+	Width      = 5.2 * vg.Inch
 	plotHeight = 3.1 * vg.Inch
 	margin     = vg.Length(8)
 	dpi        = 200
@@ -73,7 +74,7 @@ var (
 
 // SVG draws the chart as vectors.
 func (c Chart) SVG() ([]byte, error) {
-	canvas := vgsvg.New(width, c.height())
+	canvas := vgsvg.New(Width, c.Height())
 	c.draw(draw.New(canvas))
 	var b bytes.Buffer
 	_, err := canvas.WriteTo(&b)
@@ -83,14 +84,15 @@ func (c Chart) SVG() ([]byte, error) {
 
 // PNG draws the chart as pixels.
 func (c Chart) PNG() ([]byte, error) {
-	canvas := vgimg.NewWith(vgimg.UseWH(width, c.height()), vgimg.UseDPI(dpi))
+	canvas := vgimg.NewWith(vgimg.UseWH(Width, c.Height()), vgimg.UseDPI(dpi))
 	c.draw(draw.New(canvas))
 	var b bytes.Buffer
 	_, err := vgimg.PngCanvas{Canvas: canvas}.WriteTo(&b)
 	return b.Bytes(), err
 }
 
-func (c Chart) height() vg.Length {
+// Height depends on the legend and the labels.
+func (c Chart) Height() vg.Length {
 	height := plotHeight + c.legend().height()
 	if c.Form == Grid {
 		height += vg.Inch

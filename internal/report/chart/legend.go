@@ -31,7 +31,7 @@ func (c Chart) legend() legend {
 	add := func(name string, series int) {
 		name = shorten(name, 64)
 		w := swatchWidth + 4 + textStyle(legendSize).Width(name)
-		if x > 0 && x+w > width-2*margin {
+		if x > 0 && x+w > Width-2*margin {
 			x, row = 0, row+1
 		}
 		l.entries = append(l.entries, legendEntry{name, series, row, x})

@@ -122,7 +122,9 @@ func (g cells) Plot(canvas draw.Canvas, p *plot.Plot) {
 			if cell.N == 0 {
 				continue
 			}
-			at := func(dx, dy float64) vg.Point { return vg.Point{X: toX(float64(column) + dx), Y: toY(float64(row) + dy)} }
+			at := func(dx, dy float64) vg.Point {
+				return vg.Point{X: toX(float64(column) + dx), Y: toY(float64(row) + dy)}
+			}
 			const h = 0.48
 			canvas.FillPolygon(light.BlendLab(dark, cell.Value).Clamped(), []vg.Point{at(-h, -h), at(h, -h), at(h, h), at(-h, h)})
 			if label.Color = ink; cell.Value > 0.55 {

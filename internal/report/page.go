@@ -1,0 +1,154 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/sightline/sightline/annotate/audit"
+	"github.com/sightline/sightline/internal/score"
+)
+
+// A page is everything that page.html shows.
+type page struct {
+	out    string
+	scores []score.Score
+
+	Name, Kind                string
+	Scenes, Images, Questions int
+	// Models have a reply or a failed request. Leaders are their overall scores, best first.
+	Models  []string
+	Leaders []score.Score
+	// Warning tells of the scenes that are in no figure.
+	Warning  string
+	Siblings []sibling
+
+	Gallery       *galleryData
+	Audit         *auditSummary
+	Results       []*section
+	Dataset       *section
+	Distributions []distribution
+}
+
+// A sibling is a dataset that was reported on together with this one.
+type sibling struct {
+	Name, Link string
+	Current    bool
+}
+
+func (s *survey) page(source, kind, out string) *page {
+	p := &page{
+		out: out, scores: s.tally.Scores(), Name: filepath.Base(absolute(source)), Kind: kind,
+		Scenes: s.scenes, Images: s.images, Questions: s.questions,
+	}
+	if len(s.unread) > 0 {
+		p.Warning = fmt.Sprintf("The figures leave out %s that could not be read, starting with %v", counted(len(s.unread), "scene"), s.unread[0])
+	}
+	for _, overall := range p.scores {
+		if overall.Type == score.All {
+			p.Models = append(p.Models, overall.Model)
+			if overall.Accuracy.N > 0 {
+				p.Leaders = append(p.Leaders, overall)
+			}
+		}
+	}
+	slices.SortStableFunc(p.Leaders, func(a, b score.Score) int { return cmp.Compare(b.Accuracy.Value, a.Accuracy.Value) })
+	if len(p.Models) > 0 {
+		p.addResults(accuracySection(p.scores, p.Models), countingSection(s.counts, p.Models),
+			walkSection(s.walks, p.Models), maskingSection(s.tally.MaskEffects(), p.scores))
+	}
+	p.Dataset, p.Distributions = datasetSection(s.tags)
+	return p
+}
+
+func (p *page) addResults(sections ...*section) {
+	p.Results = append(p.Results, slices.DeleteFunc(sections, func(s *section) bool { return s == nil })...)
+}
+
+func (p *page) compareWith(pages []*page, benchmarks score.Benchmarks) {
+	for i, other := range pages {
+		p.Siblings = append(p.Siblings, sibling{benchmarks.Names[i], link(p.out, other.path()), other == p})
+	}
+	if s := benchmarkSection(benchmarks); s != nil {
+		p.Results = slices.Insert(p.Results, 0, s)
+	}
+}
+
+func (p *page) path() string { return filepath.Join(p.out, "index.html") }
+
+// link returns the URL of target for a page in the folder from. It is relative where it can be, so
+// that the dataset may be moved.
+func link(from, target string) string {
+	path, err := filepath.Rel(absolute(from), absolute(target))
+	if err != nil {
+		return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(absolute(target)), "/")}).String()
+	}
+	return (&url.URL{Path: filepath.ToSlash(path)}).String()
+}
+
+func absolute(path string) string {
+	if abs, err := filepath.Abs(path); err == nil {
+		return abs
+	}
+	return path
+}
+
+// SharedFigures are those that are not about one model.
+func (s *section) SharedFigures() []*figure {
+	return slices.DeleteFunc(slices.Clone(s.Figures), func(f *figure) bool { return f.Model != "" })
+}
+
+// Models lists the models that have figures of their own in the section.
+func (s *section) Models() []string {
+	var models []string
+	for _, f := range s.Figures {
+		if f.Model != "" && !slices.Contains(models, f.Model) {
+			models = append(models, f.Model)
+		}
+	}
+	return models
+}
+
+// nameFiles gives each model's figure a stem of its own, even where two names differ only in
+// characters that a path cannot hold.
+func nameFiles(figures []*figure) {
+	taken := map[string]bool{}
+	for _, f := range figures {
+		stem := slug(f.Name + " " + f.Model)
+		f.Name = stem
+		for n := 2; taken[f.Name]; n++ {
+			f.Name = fmt.Sprintf("%s_%d", stem, n)
+		}
+		taken[f.Name] = true
+	}
+}
+
+// An auditSummary is an audit with its findings grouped, and cut to a length that a page can bear.
+type auditSummary struct {
+	*audit.Report
+	Faults []faultList
+}
+
+type faultList struct {
+	Fault    audit.Fault
+	Total    int
+	Findings []audit.Finding
+}
+
+func summarize(report *audit.Report) *auditSummary {
+	const shown = 50
+	s := &auditSummary{Report: report}
+	for _, f := range report.Findings {
+		i := slices.IndexFunc(s.Faults, func(l faultList) bool { return l.Fault == f.Fault })
+		if i < 0 {
+			i, s.Faults = len(s.Faults), append(s.Faults, faultList{Fault: f.Fault})
+		}
+		if s.Faults[i].Total++; s.Faults[i].Total <= shown {
+			s.Faults[i].Findings = append(s.Faults[i].Findings, f)
+		}
+	}
+	return s
+}

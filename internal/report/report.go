@@ -1,0 +1,145 @@
+// Package report builds a dataset's page: a gallery, statistics, the audit and every model's results.
+//
+// The page is one HTML file that opens from disk. It links to the dataset's pictures where they
+// are, and to its own plots and tables, which are saved beside it for use elsewhere.
+package report
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"iter"
+	"path/filepath"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/sightline/sightline/annotate/audit"
+	"github.com/sightline/sightline/internal/kinds"
+	"github.com/sightline/sightline/internal/pipeline"
+	"github.com/sightline/sightline/internal/score"
+)
+
+// folder is where in a dataset its report goes by default.
+const folder = "report"
+
+// Options adjust a report.
+type Options struct {
+	// Out is the report's folder, and by default report/ in the dataset or beside the aggregate file.
+	Out string
+	// Aggregate is a file to analyse in place of a dataset. Its report has no gallery and no audit.
+	Aggregate string
+	// Gallery is the most scenes that the gallery shows.
+	Gallery int
+	// Progress, if set, is called after each scene.
+	Progress func()
+}
+
+// Written is what Write did.
+type Written struct {
+	Pages []string `json:"pages"`
+	// Warnings tell of scenes that could not be read, and so are in no figure.
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+// Write writes the report of each dataset. With several, every page also has the table that compares
+// them. Given an aggregate file it reads only that, and a dataset merely says where the report goes.
+func Write(ctx context.Context, dirs []string, options Options) (*Written, error) {
+	pages, err := readPages(ctx, dirs, options)
+	if err != nil {
+		return nil, err
+	}
+	var scores [][]score.Score
+	for _, p := range pages {
+		scores = append(scores, p.scores)
+	}
+	written := &Written{}
+	for _, p := range pages {
+		if len(pages) > 1 {
+			p.compareWith(pages, score.Compare(dirs, scores))
+		}
+		if err := p.write(ctx); err != nil {
+			return nil, err
+		}
+		if written.Pages = append(written.Pages, p.path()); p.Warning != "" {
+			written.Warnings = append(written.Warnings, p.Warning)
+		}
+	}
+	return written, nil
+}
+
+func readPages(ctx context.Context, dirs []string, options Options) ([]*page, error) {
+	if file := options.Aggregate; file != "" {
+		s := newSurvey(0)
+		if s.read(score.ReadAggregate(file), options.Progress); len(s.unread) > 0 {
+			return nil, s.unread[0]
+		} else if s.scenes == 0 {
+			return nil, fmt.Errorf("%s: it has a header but no questions", file)
+		}
+		home := filepath.Dir(file)
+		if len(dirs) > 0 {
+			home = dirs[0]
+		}
+		return []*page{s.page(file, "trajectory", cmp.Or(options.Out, filepath.Join(home, folder)))}, nil
+	}
+	var pages []*page
+	for _, dir := range dirs {
+		p, err := readDataset(ctx, dir, options)
+		if err != nil {
+			return nil, err
+		}
+		pages = append(pages, p)
+	}
+	return pages, nil
+}
+
+func readDataset(ctx context.Context, dir string, options Options) (*page, error) {
+	reader, err := kinds.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	graded, err := score.Open(dir, reader)
+	if err != nil {
+		return nil, err
+	}
+	s := newSurvey(options.Gallery)
+	var audited *audit.Report
+	both, stop := errgroup.WithContext(ctx)
+	both.Go(func() (err error) {
+		defer pipeline.Recover(&err)
+		audited, err = audit.Run(stop, dir, audit.Options{Quick: true})
+		return err
+	})
+	both.Go(func() (err error) {
+		defer pipeline.Recover(&err)
+		if s.read(graded.Scenes(stop), options.Progress); s.scenes == 0 && len(s.unread) > 0 {
+			return s.unread[0]
+		}
+		return nil
+	})
+	if err := cmp.Or(both.Wait(), context.Cause(ctx)); err != nil {
+		return nil, err
+	}
+	p := s.page(dir, reader.Name(), cmp.Or(options.Out, filepath.Join(dir, folder)))
+	attention, err := attentionSection(dir)
+	if err != nil {
+		return nil, err
+	}
+	p.addResults(attention)
+	p.Audit = summarize(audited)
+	p.Gallery = s.gallery.finish(link(p.out, dir), s.scenes, p.Models)
+	return p, nil
+}
+
+// read takes in every scene.
+func (s *survey) read(scenes iter.Seq2[*score.Scene, error], progress func()) {
+	for scene, err := range scenes {
+		if err != nil {
+			s.unread = append(s.unread, err)
+			continue
+		}
+		s.add(scene)
+		if progress != nil {
+			progress()
+		}
+	}
+}
