@@ -8,6 +8,9 @@ GL_PACKAGES := gcc pkg-config libegl-dev libgl-dev libegl-mesa0 libgl1-mesa-dri
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 TARGETS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64
 FUZZTIME ?= 10s
+
+# In tests, any complaint of the OpenGL driver is an error.
+test test-race test-integration: export SIGHTLINE_GL_DEBUG := 1
 GLTF_VALIDATOR := .tools/node_modules/gltf-validator
 
 .PHONY: build
@@ -32,7 +35,7 @@ test: gl-hint ## run the tests
 
 .PHONY: test-race
 test-race: ## run the concurrent code under the race detector
-	CGO_ENABLED=1 go test -race -timeout 30m ./internal/pipeline ./internal/dataset ./internal/progress ./internal/kinds/trajectory
+	CGO_ENABLED=1 go test -race -timeout 30m ./gpu ./internal/pipeline ./internal/dataset ./internal/progress ./internal/kinds/trajectory
 
 .PHONY: test-integration
 test-integration: $(GLTF_VALIDATOR) ## also run the slow tests, and those that need other programs; .ci/run installs them

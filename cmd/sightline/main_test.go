@@ -41,6 +41,7 @@ func TestScripts(t *testing.T) {
 			env.Setenv("TESTDATA", testdata)
 			env.Setenv("SIGHTLINE_REFERENCE_DIR", os.Getenv("SIGHTLINE_REFERENCE_DIR"))
 			env.Setenv("SIGHTLINE_DEBUG", "1")
+			env.Setenv("SIGHTLINE_GL_DEBUG", "1")
 			env.Setenv("MESA_SHADER_CACHE_DIR", filepath.Join(os.TempDir(), "sightline-test-shaders"))
 			return nil
 		},

@@ -38,6 +38,7 @@ func newRootCommand() *cobra.Command {
 		newEvalCommand(),
 		newBatchCommand(),
 		newScoreCommand(),
+		newDoctorCommand(),
 	)
 	root.SetGlobalNormalizationFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
 		return pflag.NormalizedName(settings.Name(name))

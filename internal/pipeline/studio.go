@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"sync/atomic"
 
@@ -20,8 +21,11 @@ type Studio struct {
 	frames   *atomic.Int64
 }
 
-// maxPixelsInFlight keeps a machine with many cores from running out of memory on huge pictures.
-const maxPixelsInFlight = 256 << 20
+// The larger of these bounds the pixels in flight, so that huge pictures fit in memory.
+const (
+	minPixelsInFlight = 32 << 20
+	pixelsPerWorker   = 2 << 20
+)
 
 // desk is the memory that one frame in flight needs.
 type desk struct {
@@ -78,7 +82,8 @@ func NewStudio(renderer gpu.Renderer, output Output, workers int) *Studio {
 	if info := renderer.Info(); info.Backend == gpu.GL {
 		inFlight = max(workers, info.InFlight)
 	}
-	inFlight = min(inFlight, max(1, maxPixelsInFlight/max(1, output.Width*output.Height)))
+	pixels := cmp.Or(output.Width*output.Height, 1920*1080) // a guess, where samples keep their own size
+	inFlight = min(inFlight, max(2, max(minPixelsInFlight, workers*pixelsPerWorker)/pixels))
 	s := &Studio{Output: output, renderer: renderer, desks: make(chan *desk, inFlight), encoders: make(chan struct{}, workers), frames: new(atomic.Int64)}
 	for range inFlight {
 		s.desks <- &desk{}
