@@ -3,6 +3,7 @@ package gltf
 import (
 	"bytes"
 	"image"
+	"slices"
 	"testing"
 
 	"github.com/sightline/sightline/scene"
@@ -62,7 +63,7 @@ func TestStageSurvivesAFile(t *testing.T) {
 	stage := everything()
 	back := readBack(t, stage)
 	expect(t, "views", back.Views, stage.Views)
-	objects, originals := append(back.World.Objects, back.World.Fixtures...), append(stage.World.Objects, stage.World.Fixtures...)
+	objects, originals := slices.Concat(back.World.Objects, back.World.Fixtures), slices.Concat(stage.World.Objects, stage.World.Fixtures)
 	if len(back.World.Objects) != 7 || len(objects) != 8 {
 		t.Fatalf("got %d objects and %d fixtures", len(back.World.Objects), len(back.World.Fixtures))
 	}
