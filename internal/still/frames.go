@@ -21,13 +21,12 @@ type line struct {
 }
 
 type camera struct {
-	Name          string        `json:"name"`
-	Position      scene.Vec3    `json:"position"`
-	Yaw           float64       `json:"yaw_deg"`
-	Pitch         float64       `json:"pitch_deg"`
-	FOV           float64       `json:"fov_deg"`
-	Intrinsics    [3][3]float64 `json:"intrinsics"`
-	WorldToCamera [4][4]float64 `json:"world_to_camera"`
+	Name     string     `json:"name"`
+	Position scene.Vec3 `json:"position"`
+	Yaw      float64    `json:"yaw_deg"`
+	Pitch    float64    `json:"pitch_deg"`
+	FOV      float64    `json:"fov_deg"`
+	annotate.Calibration
 }
 
 type sighting struct {
@@ -39,15 +38,9 @@ type sighting struct {
 func newLine(index int, image string, stage *scene.Stage, measured []frame.Measurement) line {
 	view := stage.Views[index]
 	c := view.Camera
+	position := scene.Vec3{round(c.Position[0]), round(c.Position[1]), round(c.Position[2])}
 	l := line{Frame: index, Image: image, Width: view.Width, Height: view.Height, Objects: make([]sighting, len(measured))}
-	l.Camera = camera{view.Name, c.Position, round(c.Yaw), round(c.Pitch), round(c.FOV), c.Intrinsics(view.Width, view.Height), c.WorldToCamera()}
-	for i := range 3 {
-		for _, row := range [][]float64{l.Camera.Position[i : i+1], l.Camera.Intrinsics[i][:], l.Camera.WorldToCamera[i][:]} {
-			for k, v := range row {
-				row[k] = round(v)
-			}
-		}
-	}
+	l.Camera = camera{view.Name, position, round(c.Yaw), round(c.Pitch), round(c.FOV), annotate.Calibrate(c, view.Width, view.Height)}
 	for i, m := range measured {
 		l.Objects[i] = sighting{i + 1, stage.World.Objects[i].Name, annotate.Measure(m)}
 	}

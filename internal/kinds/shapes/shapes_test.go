@@ -71,7 +71,9 @@ func edit(t *testing.T, path, pattern, replacement string) {
 	check(t, os.WriteFile(path, slices.Concat(text[:at[0]], re.Expand(nil, []byte(replacement), text, at), text[at[1]:]), 0o666))
 }
 
-func readPNG(path string) image.Image { return must(png.Decode(bytes.NewReader(must(os.ReadFile(path))))) }
+func readPNG(path string) image.Image {
+	return must(png.Decode(bytes.NewReader(must(os.ReadFile(path)))))
+}
 
 // dot paints one pixel of a picture black.
 func dot(t *testing.T, path string, x, y int) {

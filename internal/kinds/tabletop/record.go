@@ -38,8 +38,7 @@ type view struct {
 // camera adds OpenCV's matrices, which are written for other programs and never read.
 type camera struct {
 	tabletop.Camera
-	Intrinsics    [3][3]float64 `json:"intrinsics"`
-	WorldToCamera [4][4]float64 `json:"world_to_camera"`
+	annotate.Calibration
 }
 
 type sighting struct {
@@ -50,23 +49,12 @@ type sighting struct {
 
 // newView returns the record of a rendered view.
 func newView(v tabletop.View, measured []frame.Measurement, formula annotate.DeltaE) view {
-	lens := scene.Camera(v.Camera)
-	c := camera{v.Camera, lens.Intrinsics(v.Width, v.Height), lens.WorldToCamera()}
-	for i := range 3 {
-		roundAll(c.Intrinsics[i][:])
-		roundAll(c.WorldToCamera[i][:])
-	}
+	c := camera{v.Camera, annotate.Calibrate(scene.Camera(v.Camera), v.Width, v.Height)}
 	sightings := make([]sighting, len(measured))
 	for i, m := range measured {
 		sightings[i] = sighting{i + 1, annotate.Round(annotate.Contrast(m, formula), 2), annotate.Measure(m)}
 	}
 	return view{v, c, sightings}
-}
-
-func roundAll(values []float64) {
-	for i, v := range values {
-		values[i] = annotate.Round(v, 8)
-	}
 }
 
 // readRecord reads and checks a scene file.

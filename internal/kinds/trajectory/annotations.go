@@ -32,10 +32,9 @@ type frameRecord struct {
 }
 
 type cameraRecord struct {
-	Position      scene.Vec3    `json:"position"`
-	Yaw           float64       `json:"yaw_deg"`
-	Intrinsics    [3][3]float64 `json:"intrinsics"`
-	WorldToCamera [4][4]float64 `json:"world_to_camera"`
+	Position scene.Vec3 `json:"position"`
+	Yaw      float64    `json:"yaw_deg"`
+	annotate.Calibration
 }
 
 type objectRecord struct {
@@ -54,11 +53,7 @@ type listing struct {
 func newFrameRecord(number int, image string, shot pipeline.Shot, take pipeline.Take) frameRecord {
 	job := shot.Job
 	f := frameRecord{Frame: number, Image: image, Width: job.Width, Height: job.Height, Objects: []objectRecord{}}
-	f.Camera = cameraRecord{job.Camera.Position, job.Camera.Yaw, job.Camera.Intrinsics(job.Width, job.Height), job.Camera.WorldToCamera()}
-	for i := range f.Camera.Intrinsics {
-		roundAll(f.Camera.Intrinsics[i][:])
-		roundAll(f.Camera.WorldToCamera[i][:])
-	}
+	f.Camera = cameraRecord{job.Camera.Position, job.Camera.Yaw, annotate.Calibrate(job.Camera, job.Width, job.Height)}
 	for i, m := range take.Objects {
 		if o := &job.World.Objects[i]; m.Unoccluded > 0 {
 			f.Objects = append(f.Objects, objectRecord{o.Name, annotate.Round(o.Center.Sub(job.Camera.Position).Len(), 3), annotate.Measure(m)})
@@ -66,12 +61,6 @@ func newFrameRecord(number int, image string, shot pipeline.Shot, take pipeline.
 	}
 	slices.SortStableFunc(f.Objects, func(a, b objectRecord) int { return cmp.Compare(a.x(), b.x()) })
 	return f
-}
-
-func roundAll(values []float64) {
-	for i, v := range values {
-		values[i] = annotate.Round(v, 8)
-	}
 }
 
 // x orders objects from left to right, with hidden ones last.
