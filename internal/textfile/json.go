@@ -9,6 +9,7 @@ import (
 	"io"
 	"iter"
 	"reflect"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -117,8 +118,15 @@ func ReadJSONArray[T any](path string) iter.Seq2[T, error] {
 	}
 }
 
+// wholeNumber finds 3.0, which is how pandas saves 3. It matches strings too, so as to step over them.
+var wholeNumber = regexp.MustCompile(`("(?:[^"\\]|\\.)*")|(\d)\.0\b`)
+
 func unmarshal(path string, firstLine int, data []byte, v any) error {
 	err := json.Unmarshal(data, v)
+	if e, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && strings.HasSuffix(e.Value, ".0") {
+		data = wholeNumber.ReplaceAll(data, []byte("$1$2"))
+		err = json.Unmarshal(data, v)
+	}
 	if err == nil {
 		return nil
 	}

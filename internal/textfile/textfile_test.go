@@ -95,6 +95,13 @@ func TestEncodingsAndEndings(t *testing.T) {
 	})
 }
 
+func TestWholeNumbersMayHaveAPoint(t *testing.T) {
+	var got thing
+	err := ReadJSON(save(t, `{"name": "\"2.0\" 1.0", "count": 30.0, "other": 1.05}`), &got)
+	expect(t, got, err, thing{`"2.0" 1.0`, 30})
+	expectError(t, ReadJSON(save(t, `{"count": 3.05}`), &got), "whole number")
+}
+
 func TestTablesAsPeopleSaveThem(t *testing.T) {
 	for name, content := range map[string]string{
 		"clean":           "the_question,answer\n\"a, or b?\",3\n",

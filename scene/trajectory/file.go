@@ -154,6 +154,8 @@ func (e *objectEntry) object(models []asset.Model) (Object, error) {
 		return o, fmt.Errorf("its type is %q, but its attributes say %q; make them agree", e.Type, a.Shape)
 	case a.Color == "" || rgb == nil && !slices.Contains(colorNames, a.Color):
 		return o, fmt.Errorf("unknown color %q; use one of %s, or name it and give its diffuse_color", a.Color, strings.Join(colorNames, ", "))
+	case strings.Trim(a.Color+a.Size+a.Texture, "abcdefghijklmnopqrstuvwxyz") != "":
+		return o, fmt.Errorf("its color %q, size %q and texture %q must each be one word of the letters a to z", a.Color, a.Size, a.Texture)
 	case rgb != nil && len(rgb) != 3 && len(rgb) != 4:
 		return o, errors.New("its diffuse_color must be [red, green, blue]")
 	case len(e.Position) < 2 || len(e.Position) > 3 || e.Position[0] == nil || e.Position[1] == nil:

@@ -86,6 +86,7 @@ func TestBadFilesNameTheirFault(t *testing.T) {
 		{objects(slices.Repeat([]string{cone}, 4097)...), "", "there are 4097, but the limit is 4096"},
 		{objects(`{"name": "red_torus_0", "type": "torus"}`), "", `objects[0]: unknown shape "torus"`},
 		{objects(`{"name": "pink_cone_0"}`), "", "unknown color"},
+		{objects(`{"name": "cone", "attributes": {"color": "blue.", "diffuse_color": [0, 0, 1]}}`), "", `its color "blue."`},
 		{objects(`{"name": "red_cone_0", "position": [null, 1, 0]}`), "", "its position must be"},
 		{objects(`{"name": "red_cone_0", "position": ["1", 1, 0]}`), "", "objects.position: found JSON string"},
 		{objects(`{"name": "red_cone_0", "position": [1e30, 1, 0]}`), "", "too far away"},

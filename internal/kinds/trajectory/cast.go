@@ -27,6 +27,7 @@ func (c *cast) add(name string, a trajectory.Attributes) int {
 }
 
 func (c *cast) find(name string) (int, error) {
+	name = strings.TrimSpace(name)
 	if i, ok := c.indices[strings.ToLower(name)]; ok {
 		return i, nil
 	}

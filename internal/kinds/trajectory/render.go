@@ -57,14 +57,50 @@ func (r run) render(ctx context.Context, studio *pipeline.Studio, batches datase
 		return err
 	}
 	if options.Overwrite {
-		// These go first, so that a run that is cut short has files missing, not files of two kinds.
-		for _, file := range append([]string{annotationsFile, framesFile, countsFile}, pictures...) {
-			if err := dataset.Remove(r.path(file)); err != nil {
-				return err
-			}
-		}
+		err = r.strip(pictures)
+	} else {
+		err = r.checkMoves(imageNames(s.Moves, output.Ext()), pictures)
+	}
+	if err != nil {
+		return err
 	}
 	return (&filming{generator: g, run: r, scene: s, seed: seed, keep: !options.Overwrite}).complete(ctx, studio.With(output))
+}
+
+// strip removes what follows from the scene, so that if the new render is cut short the run has
+// files missing, not files of two kinds.
+func (r run) strip(pictures []string) error {
+	files := append([]string{annotationsFile, framesFile, countsFile}, pictures...)
+	for _, q := range questionFiles {
+		if r.checkNoReplies(q.file) == nil {
+			files = append(files, q.file)
+		}
+	}
+	for _, file := range files {
+		if err := dataset.Remove(r.path(file)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checkMoves refuses to add to a run whose files come from other moves.
+func (r run) checkMoves(names, pictures []string) error {
+	const wayOut = "restore the moves, or pass --overwrite to draw the run again"
+	for _, file := range pictures {
+		name, isFrame := strings.CutPrefix(file, imageFolder+"/")
+		if _, expected := slices.BinarySearch(names, name); isFrame && !expected {
+			return textfile.Errorf(r.path(trajectory.MovesFile), 0, "", "its moves do not lead to %s; %s", file, wayOut)
+		}
+	}
+	if !r.has(annotationsFile) {
+		return nil
+	}
+	listings, err := r.readListings()
+	if err == nil && len(listings) != len(names) {
+		err = textfile.Errorf(r.path(trajectory.MovesFile), 0, "", "it gives %d frames, but %s lists %d; %s", len(names), annotationsFile, len(listings), wayOut)
+	}
+	return err
 }
 
 // settings returns what the run was generated with, or the defaults for one of REM's.
