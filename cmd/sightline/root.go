@@ -39,6 +39,7 @@ func newRootCommand() *cobra.Command {
 		newBatchCommand(),
 		newScoreCommand(),
 		newDoctorCommand(),
+		newViewCommand(),
 	)
 	root.SetGlobalNormalizationFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
 		return pflag.NormalizedName(settings.Name(name))

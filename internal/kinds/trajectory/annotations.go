@@ -76,14 +76,18 @@ func (f *frameRecord) share(pixels int) float64 {
 	return float64(100*pixels) / float64(f.Width*f.Height)
 }
 
+func (f *frameRecord) sees(o objectRecord, minVisible float64) bool {
+	return o.Pixels > 0 && f.share(o.Pixels) >= minVisible
+}
+
 // visibleObjects lists what is seen, from left to right, as in "red_cone_3 (1.25%), GroundPlane (40.12%)".
 func (f *frameRecord) visibleObjects(take pipeline.Take, minVisible float64) string {
 	ground := objectRecord{Name: groundName, Visibility: annotate.Measure(take.Ground)}
 	at, _ := slices.BinarySearchFunc(f.Objects, ground.x(), func(o objectRecord, x float64) int { return cmp.Compare(o.x(), x) })
 	var seen []string
 	for _, o := range slices.Concat(f.Objects[:at], []objectRecord{ground}, f.Objects[at:]) {
-		if share := f.share(o.Pixels); o.Pixels > 0 && share >= minVisible {
-			seen = append(seen, fmt.Sprintf("%s (%.2f%%)", o.Name, share))
+		if f.sees(o, minVisible) {
+			seen = append(seen, fmt.Sprintf("%s (%.2f%%)", o.Name, f.share(o.Pixels)))
 		}
 	}
 	return strings.Join(seen, ", ")

@@ -21,6 +21,22 @@ type filming struct {
 	keep bool
 }
 
+// create writes a new run.
+func (f *filming) create(ctx context.Context, studio *pipeline.Studio) error {
+	config, err := f.scene.ConfigJSON()
+	if err != nil {
+		return err
+	}
+	// The scene comes first, so that render can finish a run that was cut short.
+	if err := dataset.WriteFile(f.run.path(trajectory.MovesFile), f.scene.MovesText()); err != nil {
+		return err
+	}
+	if err := dataset.WriteFile(f.run.path(trajectory.ConfigFile), config); err != nil {
+		return err
+	}
+	return f.complete(ctx, studio)
+}
+
 // complete writes annotations.csv last: readers take it for the sign of a finished run.
 func (f *filming) complete(ctx context.Context, studio *pipeline.Studio) error {
 	names := imageNames(f.scene.Moves, studio.Output.Ext())

@@ -7,7 +7,6 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/sightline/sightline/internal/dataset"
 	"github.com/sightline/sightline/internal/pipeline"
 	"github.com/sightline/sightline/scene/asset"
 	"github.com/sightline/sightline/scene/trajectory"
@@ -108,18 +107,7 @@ func (g *generator) Make(ctx context.Context, studio *pipeline.Studio, dir strin
 	if err != nil {
 		return fmt.Errorf("%s: %w", run.path(""), err)
 	}
-	config, err := s.ConfigJSON()
-	if err != nil {
-		return err
-	}
-	// The scene comes first, so that render can finish a run that was cut short.
-	if err := dataset.WriteFile(run.path(trajectory.MovesFile), s.MovesText()); err != nil {
-		return err
-	}
-	if err := dataset.WriteFile(run.path(trajectory.ConfigFile), config); err != nil {
-		return err
-	}
-	return (&filming{generator: g, run: run, scene: s, seed: seed}).complete(ctx, studio)
+	return (&filming{generator: g, run: run, scene: s, seed: seed}).create(ctx, studio)
 }
 
 func (*generator) Summary() []string { return nil }

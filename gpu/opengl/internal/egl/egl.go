@@ -12,8 +12,8 @@ package egl
 #include <stdlib.h>
 
 // go-gl's default loader, which is never used, calls this. Defining it here lets the linker drop
-// libGL, and X11 with it.
-void *glXGetProcAddress(const unsigned char *name) { return NULL; }
+// libGL, and X11 with it. It is hidden so that a driver's own calls never end up here.
+__attribute__((visibility("hidden"))) void *glXGetProcAddress(const unsigned char *name) { return NULL; }
 
 // call runs an EGL function. All those used here take at most five integers or pointers, and on
 // every 64-bit Linux ABI unused ones are ignored.
