@@ -84,7 +84,7 @@ var tabletopTypes = []struct {
 	{"color", map[string]float64{"color": 1}},
 	{"shape", map[string]float64{"shape": 1}},
 	{"location", map[string]float64{"location": 1}},
-	{"object", map[string]float64{"all": 1, "color+shape": 3}},
+	{"object", map[string]float64{"all": 1, "color+shape": 1}},
 	{"composite", map[string]float64{"color+location": 1, "shape+location": 1, "color+shape+location": 1}},
 	{"adversarial", map[string]float64{
 		"color": 3, "shape": 4, "location": 3.4, "color+shape": 2.5,
@@ -93,17 +93,23 @@ var tabletopTypes = []struct {
 }
 
 // Questions asks up to perType questions in each view of each of the types "color", "shape",
-// "location", "object", "composite" and "adversarial". No view is asked about a filter twice, and only
-// the empty filter may match every object. The Tabletop must be valid.
+// "location", "object", "composite" and "adversarial". No view is asked about a filter twice. Even
+// in scenes that allow few questions, about a sixth are adversarial, and on average under a tenth
+// match every object. The Tabletop must be valid.
 func (t Tabletop) Questions(r *rand.Rand, perType int) []TabletopQuestion {
 	candidates := t.candidates()
 	var questions []TabletopQuestion
 	for view := range t.Views {
 		var asked []Filter
 		for _, kind := range tabletopTypes {
-			for range min(perType, len(candidates)) {
+			absent, quota := kind.name == "adversarial", min(perType, len(candidates))
+			if absent {
+				quota = min(quota, (len(asked)+r.IntN(5))/5)
+			}
+			everything := r.IntN(6) < len(asked)
+			for range quota {
 				c := chooseFilter(r, candidates, kind.forms, func(c *tabletopCandidate) bool {
-					return (c.count == 0) == (kind.name == "adversarial") && !slices.Contains(asked, c.filter)
+					return (c.count == 0) == absent && (everything || c.filter != Filter{}) && !slices.Contains(asked, c.filter)
 				})
 				if c == nil {
 					break

@@ -44,9 +44,9 @@ func TestTabletopAnswersInWords(t *testing.T) {
 func TestTabletopAdversariesAreNearlyPresent(t *testing.T) {
 	scene := testTabletop(Filter{"red", "cube", "on"}, Filter{"red", "cube", "on"}, Filter{"red", "wine glass", "under"})
 	var absent []Filter
-	for _, q := range scene.Questions(rand.New(rand.NewPCG(1, 1)), 100) {
-		if q.Type == "adversarial" && q.View == 0 {
-			absent = append(absent, q.Filter)
+	for _, c := range scene.candidates() {
+		if c.count == 0 {
+			absent = append(absent, c.filter)
 		}
 	}
 	for filter, want := range map[Filter]bool{
@@ -58,6 +58,23 @@ func TestTabletopAdversariesAreNearlyPresent(t *testing.T) {
 		if slices.Contains(absent, filter) != want {
 			t.Errorf("%+v asked about: %v, want %v", filter, !want, want)
 		}
+	}
+}
+
+func TestTabletopKeepsItsSharesWhereFewQuestionsAreFair(t *testing.T) {
+	here, there := Filter{"red", "cube", "on"}, Filter{"red", "cube", "under"}
+	if questions := testTabletop(here, here).Questions(rand.New(rand.NewPCG(1, 1)), 1); len(questions) > 0 {
+		t.Errorf("every filter matches all of these objects or none, but got %+v", questions)
+	}
+	scene := testTabletop(here, here, there)
+	scene.Views = 1000
+	answers := map[string]int{}
+	questions := scene.Questions(rand.New(rand.NewPCG(1, 1)), 1)
+	for _, q := range questions {
+		answers[q.Answer]++
+	}
+	if n := len(questions); answers["0"] == 0 || answers["0"] > n/5 || answers["3"] == 0 || answers["3"] > n/10 {
+		t.Errorf("the answers of %d questions are %v", n, answers)
 	}
 }
 

@@ -15,7 +15,7 @@ const (
 	edgeGap  = 0.04 // from the table's edge in to the bins on it
 	underGap = 0.07 // from its front and back edges in to the bins under it
 	sideGap  = 0.3  // from its ends out to the bins beside it
-	frontGap = 0.35 // from its front edge out to the bins before it
+	frontGap = 0.45 // from its front edge out to the bins before it
 )
 
 // bin is a level rectangle that holds one object.

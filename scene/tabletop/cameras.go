@@ -21,7 +21,7 @@ func (t *Table) standpoints(r *rand.Rand, views int, counts map[string]int, crow
 		return 0.75 + 0.07*float64(counts[place])
 	}
 	span := t.Dimensions[0] + reach(left) + reach(right)
-	nearest := max(2.9, 0.8*span, 2.5+reach(front))
+	nearest := max(2.9, 0.8*span, 2.6+reach(front))
 	// The arc leans towards the fuller side, which the table would otherwise hide.
 	lean := 5 * (reach(right) - reach(left))
 	sweep := 27 - 6*min(reach(left), reach(right), 1.5) - 0.6*math.Abs(lean)
@@ -40,7 +40,7 @@ func (t *Table) standpoints(r *rand.Rand, views int, counts map[string]int, crow
 
 // aim points a camera from each eye, so that the table, the objects and some of the room behind are
 // in the frame and the smallest object is large enough.
-func (s *Scene) aim(r *rand.Rand, settings *Settings, sight *sight, strain float64) error {
+func (s *Scene) aim(r *rand.Rand, settings *Settings, sight *sight) *LayoutError {
 	points := sight.block.corners()
 	for _, o := range sight.objects {
 		points = append(points, o.corners()...)
@@ -51,9 +51,9 @@ func (s *Scene) aim(r *rand.Rand, settings *Settings, sight *sight, strain float
 	for i, eye := range sight.eyes {
 		// The widest lens leaves the smallest object a little above the floor.
 		widest := float64(settings.Width) / 2 / math.Sqrt((1.1*floor+1)/sight.smallest(i))
-		camera, ok := frameAll(r, eye, points, aspect, widest, 1-strain)
+		camera, ok := frameAll(r, eye, points, aspect, widest)
 		if !ok {
-			return &LayoutError{"min-pixels", fmt.Sprintf("with all %d objects in a %dx%d frame, the smallest has under %.0f pixels",
+			return &LayoutError{"min-pixels", fmt.Sprintf("with all %d objects in a %dx%d frame, the smallest cannot keep clear of the limit of %.0f px",
 				len(s.Objects), settings.Width, settings.Height, floor)}
 		}
 		s.Views[i] = View{Width: settings.Width, Height: settings.Height, Camera: camera}
@@ -62,8 +62,8 @@ func (s *Scene) aim(r *rand.Rand, settings *Settings, sight *sight, strain float
 }
 
 // frameAll returns a camera that has all the points in its frame, with half its field of view at
-// most atan(widest). Looseness, from 0 to 1, is how much room it may leave around them.
-func frameAll(r *rand.Rand, eye scene.Vec3, points []scene.Vec3, aspect, widest, looseness float64) (Camera, bool) {
+// most atan(widest).
+func frameAll(r *rand.Rand, eye scene.Vec3, points []scene.Vec3, aspect, widest float64) (Camera, bool) {
 	const border = 1.05
 	camera := scene.LookAt(eye, scene.Vec3{}, 90)
 	var lo, hi [2]float64
@@ -76,7 +76,7 @@ func frameAll(r *rand.Rand, eye scene.Vec3, points []scene.Vec3, aspect, widest,
 	if !(tight <= widest) {
 		return Camera{}, false
 	}
-	half := min(widest, max(tight*(1+looseness*rng.Between(r, 0.08, 0.3)), rng.Between(r, 0.5, 0.66)))
+	half := min(widest, max(tight*rng.Between(r, 1.08, 1.3), rng.Between(r, 0.5, 0.66)))
 
 	// Spare height goes mostly above the table, where the room is.
 	yaw := rng.Between(r, -0.5, 0.5) * math.Atan(half-hi[0]*border) / degree

@@ -74,6 +74,7 @@ func (d *decor) window(w wall, middle, _ float64) {
 	w.slab("trim", rect{middle - 0.025, middle + 0.025, pane.z0, pane.z1}, 0.045)
 	w.slab("trim", rect{pane.u0, pane.u1, bar - 0.015, bar + 0.015}, 0.035)
 	if d.curtains {
+		w.slab("iron", rect{pane.u0 - 0.34, pane.u1 + 0.34, 2.36, 2.385}, 0.11)
 		curtain(w, pane.u0-0.28)
 		curtain(w, pane.u1+0.01)
 	} else {

@@ -17,7 +17,7 @@ var occlusionShares = []float64{0.15, 0.7}
 
 // arrange chooses the table and the cameras, and puts every object in a bin where all cameras see
 // it. Strain, from 0 to 1, trades variety for room: a larger table, higher cameras, smaller objects.
-func (s *Scene) arrange(r *rand.Rand, settings *Settings, strain float64) error {
+func (s *Scene) arrange(r *rand.Rand, settings *Settings, strain float64) *LayoutError {
 	counts := map[string]int{}
 	fullest := 0
 	for _, o := range s.Objects {
@@ -51,7 +51,7 @@ func (s *Scene) arrange(r *rand.Rand, settings *Settings, strain float64) error 
 		}
 		bins[o.Location] = slices.Delete(bins[o.Location], taken, taken+1)
 	}
-	return s.aim(r, settings, sight, strain)
+	return s.aim(r, settings, sight)
 }
 
 func (s *Scene) largestFirst() []*Object {

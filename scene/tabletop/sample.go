@@ -30,11 +30,15 @@ func Sample(settings Settings, seed int64, index, attempt int) (*Scene, error) {
 	s := &Scene{Objects: settings.inventory(seed, index)}
 	s.Assets = settings.shownModels(s.Objects)
 	r := rng.New(seed, index, fmt.Sprint("tabletop attempt ", attempt))
-	var err error
-	for try := range layoutTries {
-		if err = s.arrange(r, &settings, float64(try)/(layoutTries-1)); err == nil {
+	var err *LayoutError
+	strain := 0.0
+	for range layoutTries {
+		if err = s.arrange(r, &settings, strain); err == nil {
 			s.furnish(r, settings.MinDeltaE)
 			return s, nil
+		}
+		if err.Constraint == "max-occlusion" {
+			strain += 1.0 / (layoutTries - 1)
 		}
 	}
 	return nil, err

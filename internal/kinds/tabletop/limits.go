@@ -79,7 +79,7 @@ func (l limits) check(objects []tabletop.Object, v tabletop.View, measured []fra
 		case m.Pixels < floor:
 			return fail("min-pixels", "has %d pixels, under the %d needed at %dx%d", m.Pixels, floor, v.Width, v.Height)
 		case l.MinDeltaE > 0 && contrast < l.MinDeltaE+safetyMargin:
-			return fail("min-delta-e", "has a contrast of ΔE %.1f with its background, under %g", contrast, l.MinDeltaE+safetyMargin)
+			return fail("min-delta-e", "has a contrast of ΔE %.2f with its background, under the limit of %g plus a margin of %g", contrast, l.MinDeltaE, safetyMargin)
 		case lead < minLead:
 			return fail("nameable colour", "could pass for %s", colors[rival].Name)
 		}
