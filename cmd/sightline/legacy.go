@@ -8,7 +8,8 @@ import (
 )
 
 // translate rewrites the habits of the original tools' command lines that go beyond a flag's name:
-// "--times 3 2" means "--times 3,2", and "--base_dir DIR" means "DIR" to a command that takes one.
+// "--times 3 2" means "--times 3,2", and "--base_dir DIR" means "DIR" to a command that takes one,
+// as does the "--config-file RUN" of REM's renderer.
 func translate(root *cobra.Command, args []string) []string {
 	cmd, _, err := root.Find(args)
 	if err != nil || slices.Contains(args, "--") {
@@ -24,7 +25,7 @@ func translate(root *cobra.Command, args []string) []string {
 		}
 		flag := cmd.Flags().Lookup(name[2:])
 		switch spelled := strings.ReplaceAll(name, "_", "-"); {
-		case takesPaths && (spelled == "--base-dir" || spelled == "--output-dir" && flag == nil):
+		case takesPaths && (spelled == "--base-dir" || flag == nil && (spelled == "--output-dir" || spelled == "--config-file")):
 			if hasValue {
 				translated = append(translated, value)
 			}

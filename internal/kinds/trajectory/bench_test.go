@@ -1,9 +1,12 @@
 package trajectory
 
 import (
+	"path/filepath"
+	"runtime"
 	"testing"
 
 	"github.com/sightline/sightline/gpu"
+	"github.com/sightline/sightline/internal/dataset"
 	"github.com/sightline/sightline/internal/pipeline"
 	"github.com/sightline/sightline/internal/testenv"
 )
@@ -23,5 +26,25 @@ func BenchmarkRun(b *testing.B) {
 				b.Fatal(err)
 			}
 		})
+	}
+}
+
+// BenchmarkResume measures the check of a finished run. Its files are empty, since resuming opens none.
+func BenchmarkResume(b *testing.B) {
+	g := pipeline.Generation{Kind: Kind{}, Recipe: pipeline.NewRecipe(Kind{}), Dir: b.TempDir(), Count: b.N}
+	g.Runner = pipeline.Runner{Renderer: testenv.Renderer(b, gpu.CPU), Workers: runtime.GOMAXPROCS(0)}
+	if err := (&dataset.Batch{Count: b.N}).Write(g.Dir); err != nil {
+		b.Fatal(err)
+	}
+	for index := range b.N {
+		for _, file := range g.Recipe.Files(index) {
+			if err := dataset.WriteFile(filepath.Join(g.Dir, file), nil); err != nil {
+				b.Fatal(err)
+			}
+		}
+	}
+	b.ResetTimer()
+	if result, err := g.Run(b.Context()); err != nil || result.Kept != b.N {
+		b.Fatalf("kept %d of %d runs; error %v", result.Kept, b.N, err)
 	}
 }
