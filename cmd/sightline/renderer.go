@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"runtime"
+	"sync"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -51,4 +52,21 @@ func (f *rendererFlags) open(cmd *cobra.Command) (*pipeline.Runner, error) {
 	}
 	workers := cmp.Or(f.workers, runtime.GOMAXPROCS(0))
 	return &pipeline.Runner{Renderer: renderer, Workers: workers, Shard: f.shard, Log: cmd.ErrOrStderr()}, nil
+}
+
+// onDemand is open for a command that may need no renderer. The caller calls done at its end.
+func (f *rendererFlags) onDemand(cmd *cobra.Command) (get func() (gpu.Renderer, error), done func()) {
+	var renderer gpu.Renderer
+	get = sync.OnceValues(func() (gpu.Renderer, error) {
+		runner, err := f.open(cmd)
+		if err == nil {
+			renderer = runner.Renderer
+		}
+		return renderer, err
+	})
+	return get, func() {
+		if renderer != nil {
+			_ = renderer.Close() // the work is done
+		}
+	}
 }

@@ -40,6 +40,8 @@ func newRootCommand() *cobra.Command {
 		newScoreCommand(),
 		newDoctorCommand(),
 		newViewCommand(),
+		newExportCommand(),
+		newImportCommand(),
 	)
 	root.SetGlobalNormalizationFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
 		return pflag.NormalizedName(settings.Name(name))

@@ -9,6 +9,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/sightline/sightline/internal/dataset"
 	"github.com/sightline/sightline/internal/idmap"
 	"github.com/sightline/sightline/internal/pipeline"
 )
@@ -45,11 +46,7 @@ type cocoAnnotation struct {
 	} `json:"attributes"`
 }
 
-// cocoPicture is a picture that waits for its masks.
 type cocoPicture struct {
-	piece
-	index       int
-	ids         func(int) (idmap.Map, error)
 	image       cocoImage
 	annotations []cocoAnnotation
 }
@@ -59,7 +56,7 @@ type cocoWriter struct {
 	categories []string
 	// documents has one for everything, under "", and one for each split if there are several.
 	documents           map[string]*cocoDocument
-	waiting             []cocoPicture
+	waiting             []piece
 	images, annotations int
 }
 
@@ -89,30 +86,30 @@ func openCOCO(j *job) (writer, error) {
 }
 
 func (w *cocoWriter) add(ctx context.Context, p piece) error {
-	ids := idmap.Source{Dir: p.dir, Reader: p.reader, Renderer: w.Renderer}.Of(p.sample)
-	for i := range p.sample.Images {
-		w.waiting = append(w.waiting, cocoPicture{piece: p, index: i, ids: ids})
-	}
-	const batch = 256 // enough to keep many cores busy
-	if len(w.waiting) < batch {
+	if w.waiting = append(w.waiting, p); len(w.waiting) < 16*w.Workers {
 		return nil
 	}
 	return w.flush(ctx)
 }
 
+// flush finds the masks of the waiting samples on all cores, and writes them in order.
 func (w *cocoWriter) flush(ctx context.Context) error {
-	err := pipeline.Each(ctx, len(w.waiting), max(w.Workers, 1), func(_ context.Context, i int) error { return w.annotate(&w.waiting[i]) })
+	pictures := make([][]cocoPicture, len(w.waiting))
+	err := pipeline.Each(ctx, len(w.waiting), max(w.Workers, 1), func(_ context.Context, i int) (err error) {
+		pictures[i], err = w.annotate(w.waiting[i])
+		return err
+	})
 	if err != nil {
 		return err
 	}
-	for _, picture := range w.waiting {
+	for _, picture := range slices.Concat(pictures...) {
 		w.images++
 		picture.image.ID = w.images
 		for i := range picture.annotations {
 			w.annotations++
 			picture.annotations[i].ID, picture.annotations[i].Image = w.annotations, w.images
 		}
-		for _, document := range []*cocoDocument{w.documents[""], w.documents[picture.split]} {
+		for _, document := range []*cocoDocument{w.documents[""], w.documents[picture.image.Split]} {
 			if document != nil {
 				err = cmp.Or(err, document.add(picture.image, picture.annotations))
 			}
@@ -122,17 +119,28 @@ func (w *cocoWriter) flush(ctx context.Context) error {
 	return err
 }
 
-func (w *cocoWriter) annotate(p *cocoPicture) error {
-	m, err := p.ids(p.index)
-	if err != nil {
-		return err
+func (w *cocoWriter) annotate(p piece) (pictures []cocoPicture, err error) {
+	ids := idmap.Source{Dir: p.dir, Reader: p.reader, Renderer: w.Renderer}.Of(p.sample)
+	for i, picture := range p.sample.Images {
+		m, err := ids(i)
+		if err != nil {
+			return nil, err
+		}
+		image := cocoImage{Width: m.Width, Height: m.Height, Split: p.split, Source: p.name, Sample: p.sample.Name}
+		if image.File, err = w.stage.picture(p.source, picture); err != nil {
+			return nil, err
+		}
+		pictures = append(pictures, cocoPicture{image, w.annotationsOf(m, p.sample.Objects)})
 	}
-	p.image = cocoImage{Width: m.Width, Height: m.Height, Split: p.split, Source: p.name, Sample: p.sample.Name}
-	for i, mask := range masksOf(m, len(p.sample.Objects)) {
+	return pictures, nil
+}
+
+func (w *cocoWriter) annotationsOf(m idmap.Map, objects []dataset.Object) (annotations []cocoAnnotation) {
+	for i, mask := range masksOf(m, len(objects)) {
 		if mask.area == 0 {
 			continue
 		}
-		object := p.sample.Objects[i]
+		object := objects[i]
 		a := cocoAnnotation{
 			Category: slices.Index(w.categories, object.Shape) + 1, Area: mask.area, Object: i + 1,
 			Box: [4]int{mask.box.Min.X, mask.box.Min.Y, mask.box.Dx(), mask.box.Dy()},
@@ -140,10 +148,9 @@ func (w *cocoWriter) annotate(p *cocoPicture) error {
 		a.Segmentation.Size, a.Segmentation.Counts = [2]int{m.Height, m.Width}, counts(mask.runs)
 		a.Attributes.Name, a.Attributes.Color, a.Attributes.Size = object.Name, object.Color, object.Size
 		a.Attributes.Texture, a.Attributes.Location = object.Texture, object.Location
-		p.annotations = append(p.annotations, a)
+		annotations = append(annotations, a)
 	}
-	p.image.File, err = w.stage.picture(p.source, p.sample.Images[p.index])
-	return err
+	return annotations
 }
 
 func (w *cocoWriter) finish(ctx context.Context) error {

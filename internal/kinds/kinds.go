@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/sightline/sightline/internal/dataset"
+	"github.com/sightline/sightline/internal/kinds/imported"
 	"github.com/sightline/sightline/internal/kinds/shapes"
 	"github.com/sightline/sightline/internal/kinds/tabletop"
 	"github.com/sightline/sightline/internal/kinds/trajectory"
@@ -22,6 +23,7 @@ var readers = []dataset.Reader{
 	trajectory.Kind{},
 	tabletop.Kind{},
 	shapes.Kind{},
+	imported.Kind{},
 }
 
 // ErrNoDataset says that a folder holds no dataset of any kind.
