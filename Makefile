@@ -11,6 +11,7 @@ FUZZTIME ?= 10s
 
 # In tests, any complaint of the OpenGL driver is an error.
 test test-race test-integration: export SIGHTLINE_GL_DEBUG := 1
+BENCH_ENV := $(CURDIR)/.tools/bench
 GLTF_VALIDATOR := .tools/node_modules/gltf-validator
 
 .PHONY: build
@@ -48,6 +49,11 @@ $(GLTF_VALIDATOR):
 fuzz: ## run every fuzz target for FUZZTIME
 	@grep -rE --include='*_test.go' '^func Fuzz' . | sed -E 's|/[^/]*:func (Fuzz[[:alnum:]_]*).*| \1|' | \
 	while read -r package target; do go test $$package -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) || exit; done
+
+.PHONY: bench
+bench: build ## measure speed beside the peers; BENCH_FLAGS=-help lists the options
+	@[ -e $(BENCH_ENV) ] || ! command -v micromamba >/dev/null || micromamba create -q -y -p $(BENCH_ENV) -c conda-forge mujoco-python pillow numpy || rm -rf $(BENCH_ENV)
+	go run ./bench -python $$([ -e $(BENCH_ENV) ] && echo $(BENCH_ENV)/bin/python || echo python3) $(BENCH_FLAGS)
 
 .PHONY: lint
 lint: ## run gofmt, go vet and golangci-lint

@@ -19,6 +19,8 @@ type context struct {
 	debug    bool
 	// release destroys the context, and every object with it.
 	release func()
+	// getError is gl.GetError, unless a test plays a failing device.
+	getError func() uint32
 
 	maxSide, maxBlock, maxTexels int // the driver's limits: pixels, bytes, texels
 	// maxFrames is the largest batch. It shrinks when memory runs out.
@@ -53,7 +55,7 @@ func openContext(device Device, debug bool) (*context, error) {
 	}
 	renderer := gl.GoStr(gl.GetString(gl.RENDERER))
 	c := &context{
-		name: renderer + ", OpenGL " + gl.GoStr(gl.GetString(gl.VERSION)), debug: debug, release: release,
+		name: renderer + ", OpenGL " + gl.GoStr(gl.GetString(gl.VERSION)), debug: debug, release: release, getError: gl.GetError,
 		software:  device.Software || strings.Contains(renderer, "llvmpipe") || strings.Contains(renderer, "softpipe"),
 		maxSide:   min(limit(gl.MAX_TEXTURE_SIZE), limit(gl.MAX_FRAMEBUFFER_HEIGHT), 1<<14),
 		maxBlock:  limit(gl.MAX_SHADER_STORAGE_BLOCK_SIZE),
@@ -83,24 +85,24 @@ func limit(name uint32) int {
 
 var errOutOfMemory = errors.New("the device is out of memory")
 
+var errContextLost = errors.New("the device was reset, and the context lost")
+
 // check returns what has gone wrong since it was last called.
 func (c *context) check() error {
 	var errs []error
-	// There is a flag for each kind of error. A lost context may report its own without end.
-	for range 8 {
-		switch code := gl.GetError(); code {
-		case gl.NO_ERROR:
+	// There is a flag for each kind of error, and reading one clears it.
+	for code := c.getError(); code != gl.NO_ERROR && len(errs) < 8; code = c.getError() {
+		switch code {
+		case gl.CONTEXT_LOST:
+			return errContextLost
 		case gl.OUT_OF_MEMORY:
 			errs = append(errs, errOutOfMemory)
-			continue
 		default:
 			errs = append(errs, fmt.Errorf("the driver reports error %#x", code))
-			continue
 		}
-		break
 	}
 	if gl.GetGraphicsResetStatus() != gl.NO_ERROR {
-		return errors.New("the device was reset, and the context lost")
+		return errContextLost
 	}
 	for c.debug {
 		var text [4096]uint8

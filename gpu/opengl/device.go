@@ -53,7 +53,7 @@ func Choose(devices []Device, request string, visible *string) ([]Device, error)
 	return append(gpus, software...), nil
 }
 
-// visibleGPUs follows CUDA: the list ends at the first entry that names no GPU, such as -1.
+// visibleGPUs follows CUDA: the list ends at the first entry that names no further GPU, such as -1.
 func visibleGPUs(gpus []Device, entries []string) (visible []Device) {
 	numbered := slices.DeleteFunc(slices.Clone(gpus), func(d Device) bool { return d.cuda < 0 })
 	for position, entry := range entries {
@@ -69,7 +69,7 @@ func visibleGPUs(gpus []Device, entries []string) (visible []Device) {
 			entry = strconv.Itoa(position)
 		}
 		found := matching(gpus, entry, number)
-		if len(found) == 0 {
+		if len(found) == 0 || slices.ContainsFunc(visible, func(d Device) bool { return d.Index == found[0].Index }) {
 			break
 		}
 		visible = append(visible, found[0])

@@ -1,0 +1,90 @@
+package fastpng
+
+import (
+	"bytes"
+	"image"
+	"image/png"
+	"math/rand/v2"
+	"testing"
+)
+
+// roundTrip checks that the standard decoder reads filtered pixels as Unfilter does.
+func roundTrip(t *testing.T, filtered []uint32, width int) []byte {
+	t.Helper()
+	file := Append([]byte("kept"), filtered, width, len(filtered)/width)
+	decoded, err := png.Decode(bytes.NewReader(file[4:]))
+	if err != nil || string(file[:4]) != "kept" {
+		t.Fatalf("width %d, %d pixels: %v", width, len(filtered), err)
+	}
+	if want := Unfilter(filtered, width, len(filtered)/width); decoded.Bounds() != want.Rect || !bytes.Equal(decoded.(*image.RGBA).Pix, want.Pix) {
+		t.Fatalf("width %d, %d pixels: the pixels differ", width, len(filtered))
+	}
+	return file[4:]
+}
+
+// Each four bytes of the input are a pixel and how often it repeats.
+func FuzzAppend(f *testing.F) {
+	f.Add([]byte{0, 0, 0, 0}, uint16(0))
+	f.Add([]byte{1, 2, 3, 255, 255, 255, 255, 86, 0, 0, 0, 87, 9, 9, 9, 2}, uint16(199))
+	f.Fuzz(func(t *testing.T, data []byte, side uint16) {
+		var pixels []uint32
+		for ; len(data) >= 4; data = data[4:] {
+			for range 1 + int(data[3])*int(data[3])/64 {
+				pixels = append(pixels, uint32(data[0])|uint32(data[1])<<8|uint32(data[2])<<16)
+			}
+		}
+		if width := min(1+int(side)%8192, len(pixels)); width > 0 {
+			roundTrip(t, pixels[:len(pixels)/width*width], width)
+		}
+	})
+}
+
+func TestRunsOfEveryLengthAtEveryOffset(t *testing.T) {
+	for length := 1; length < 280; length++ {
+		const width = 350
+		pixels := make([]uint32, 70*width)
+		for i := range pixels {
+			if x, y := i%width, i/width; x >= y && x < y+length {
+				pixels[i] = 0xfffefd
+			} else {
+				pixels[i] = uint32(x%7) << (x % 3 * 8)
+			}
+		}
+		roundTrip(t, pixels, width)
+	}
+}
+
+func TestExtremeStatistics(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	for name, pixel := range map[string]func(i int) uint32{
+		"noise":        func(int) uint32 { return r.Uint32() >> 8 },
+		"largest sums": func(i int) uint32 { return 0xffffff - uint32(i%2) },
+		// Counts that halve from symbol to symbol ask for codes longer than deflate allows.
+		"skewed":     func(int) uint32 { return uint32(min(r.ExpFloat64()*1.5, 255))<<8 | r.Uint32()&1 },
+		"rare noise": func(i int) uint32 { return []uint32{r.Uint32() & 0x010101, r.Uint32() >> 8}[i/8192%61/60] },
+	} {
+		t.Run(name, func(t *testing.T) {
+			pixels := make([]uint32, 8192*64)
+			for i := range pixels {
+				pixels[i] = pixel(i)
+			}
+			roundTrip(t, pixels, 8192)
+		})
+	}
+}
+
+func TestGray16(t *testing.T) {
+	pixels := make([]uint16, 37*11)
+	for i := range pixels {
+		pixels[i] = uint16(i * 7919)
+	}
+	decoded, err := png.Decode(bytes.NewReader(AppendGray16(nil, pixels, 37, 11)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, want := range pixels {
+		if got := decoded.(*image.Gray16).Gray16At(i%37, i/37).Y; got != want {
+			t.Fatalf("pixel %d is %d, want %d", i, got, want)
+		}
+	}
+}
