@@ -64,6 +64,8 @@ type format struct {
 	scenes bool
 	// talks says that it holds conversations, whose answers have a style.
 	talks bool
+	// pictureless says that it does without the pictures.
+	pictureless bool
 }
 
 var formats = []format{
@@ -73,6 +75,7 @@ var formats = []format{
 	{name: "llamafactory", open: openLlamaFactory, talks: true},
 	{name: "coco", open: openCOCO, scenes: true},
 	{name: "lmms-eval", open: openLMMsEval},
+	{name: "gltf", open: openGLTF, scenes: true, pictureless: true},
 }
 
 // Formats returns the names of the formats.

@@ -96,7 +96,7 @@ func (j *job) count(s *source, sample *dataset.Sample) error {
 	for _, picture := range idmap.Pictures(sample) {
 		if !filepath.IsLocal(picture.Path) {
 			return fmt.Errorf("%s: %s names the picture %q, which is outside the dataset", s.dir, sample.Name, picture.Path)
-		} else if !dataset.Exists(s.path(picture)) {
+		} else if !j.format.pictureless && !dataset.Exists(s.path(picture)) {
 			return fmt.Errorf("%s is missing; `sightline render %s` draws a generated dataset's pictures again", s.path(picture), s.dir)
 		}
 	}
