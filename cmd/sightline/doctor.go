@@ -40,7 +40,9 @@ func newDoctorCommand() *cobra.Command {
 }
 
 func printDiagnosis(w io.Writer, d gpu.Diagnosis) {
-	row := func(label, format string, args ...any) { fmt.Fprintf(w, "%-10s %s\n", label, fmt.Sprintf(format, args...)) }
+	row := func(label, format string, args ...any) {
+		fmt.Fprintf(w, "%-10s %s\n", label, fmt.Sprintf(format, args...))
+	}
 	row("Sightline", "%s, %s, %s/%s", version.String(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
 	if d.CPUProblem != "" {
 		row("CPU", "does not work: %s", d.CPUProblem)

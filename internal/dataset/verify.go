@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"image"
-	_ "image/jpeg"
+	_ "image/jpeg" // the formats that pictures are saved in
 	_ "image/png"
 	"io"
 	"os"

@@ -39,7 +39,7 @@ type Bug struct {
 
 func (b *Bug) Error() string { return fmt.Sprintf("internal error: %v", b.Value) }
 
-// Recover, when deferred, turns a panic into a *Bug.
+// Recover turns a panic into a *Bug. It must be deferred.
 func Recover(err *error) {
 	if value := recover(); value != nil {
 		*err = &Bug{value, debug.Stack()}
