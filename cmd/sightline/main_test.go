@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"sync"
 	"testing"
@@ -107,4 +109,18 @@ func hashTree(dir string) map[string]string {
 		hashes[dir] = err.Error()
 	}
 	return hashes
+}
+
+func TestEveryCommandIsTriedOnFormatVersion1(t *testing.T) {
+	script, err := os.ReadFile("testdata/script/format_v1.txtar")
+	if err != nil {
+		t.Fatal(err)
+	}
+	// The first two read no dataset. The viewer needs a display, and loads a run as render does.
+	exempt := []string{"doctor", "import", "view"}
+	for _, cmd := range newRootCommand().Commands() {
+		if !slices.Contains(exempt, cmd.Name()) && !bytes.Contains(script, []byte("\nexits 0 "+cmd.Name()+" ")) {
+			t.Errorf("the script does not run %s", cmd.Name())
+		}
+	}
 }

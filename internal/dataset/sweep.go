@@ -101,9 +101,7 @@ func Lock(dir string) (unlock func(), err error) {
 			return nil, &WriteError{Path: dir, Err: err}
 		}
 		lock(f)
-		// The last holder has removed the file that it held, which may be this one.
-		mine, _ := f.Stat()
-		if current, err := os.Stat(path); err == nil && os.SameFile(mine, current) {
+		if isCurrent(f) { // the last holder has removed the file that it held, which may be this one
 			return func() { removeAndClose(f) }, nil
 		}
 		_ = f.Close()
@@ -111,11 +109,18 @@ func Lock(dir string) (unlock func(), err error) {
 }
 
 func removeUnlessLocked(f *os.File) bool {
-	if isLocked(f) {
+	if isLocked(f) || !isCurrent(f) {
 		_ = f.Close()
 		return false
 	}
 	return removeAndClose(f)
+}
+
+// isCurrent reports whether f is still the file of its name.
+func isCurrent(f *os.File) bool {
+	mine, _ := f.Stat()
+	current, err := os.Stat(f.Name())
+	return err == nil && os.SameFile(mine, current)
 }
 
 func isHeld(path string) bool {

@@ -88,8 +88,7 @@ func createHeld(path string) (*os.File, error) {
 		if err != nil {
 			return nil, &WriteError{Path: path, Err: err}
 		}
-		lock(f)
-		if _, err := os.Lstat(f.Name()); !errors.Is(err, fs.ErrNotExist) {
+		if lock(f); isCurrent(f) {
 			return f, nil
 		}
 		_ = f.Close() // it was swept away before the lock
