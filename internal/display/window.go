@@ -30,18 +30,24 @@ import (
 // Window shows pictures and reports keys.
 type Window struct {
 	window *glfw.Window
-	keys   []string
+	keys   []Key
 	// stale says that the window has lost its picture, or changed its size.
 	stale bool
 }
 
-// Open opens a window. Its size is multiplied by the monitor's scale.
+// Open opens a window. Its size is multiplied by the monitor's scale, and kept within the screen.
 func Open(size, smallest image.Point) (*Window, error) {
 	if err := Connect(); err != nil {
 		return nil, err
 	}
 	w := &Window{}
 	err := onThread(func() (err error) {
+		if monitor := glfw.GetPrimaryMonitor(); monitor != nil {
+			_, _, width, height := monitor.GetWorkarea()
+			scale, _ := monitor.GetContentScale()
+			size.X = max(min(size.X, int(float32(width)/scale)), smallest.X)
+			size.Y = max(min(size.Y, int(float32(height)/scale)), smallest.Y)
+		}
 		if w.window, err = create(size.X, size.Y, hints{glfw.ScaleToMonitor: glfw.True}); err != nil {
 			return fmt.Errorf("the display has no OpenGL (%w)", err)
 		}
@@ -56,19 +62,19 @@ func Open(size, smallest image.Point) (*Window, error) {
 func (w *Window) listen() {
 	w.window.SetRefreshCallback(func(*glfw.Window) { w.stale = true })
 	w.window.SetFramebufferSizeCallback(func(*glfw.Window, int, int) { w.stale = true })
-	w.window.SetCloseCallback(func(*glfw.Window) { w.keys = append(w.keys, "Close") })
+	w.window.SetCloseCallback(func(*glfw.Window) { w.keys = append(w.keys, Key{Name: "Close"}) })
 	w.window.SetScrollCallback(func(_ *glfw.Window, _, up float64) {
 		if up > 0 {
-			w.keys = append(w.keys, "WheelUp")
+			w.keys = append(w.keys, Key{Name: "WheelUp"})
 		} else if up < 0 {
-			w.keys = append(w.keys, "WheelDown")
+			w.keys = append(w.keys, Key{Name: "WheelDown"})
 		}
 	})
 	w.window.SetKeyCallback(func(_ *glfw.Window, key glfw.Key, scancode int, action glfw.Action, mods glfw.ModifierKey) {
 		// Repeats that piled up during a slow frame would carry on after the key is let go.
-		pressed := action == glfw.Press || action == glfw.Repeat && len(w.keys) == 0 && key != glfw.KeyEscape
+		pressed := action == glfw.Press || action == glfw.Repeat && len(w.keys) == 0
 		if name := keyName(key, scancode); pressed && name != "" && mods&(glfw.ModControl|glfw.ModAlt|glfw.ModSuper) == 0 {
-			w.keys = append(w.keys, name)
+			w.keys = append(w.keys, Key{name, action == glfw.Repeat})
 		}
 	})
 }
@@ -115,10 +121,9 @@ func (w *Window) Show(picture *image.RGBA, title string) error {
 	})
 }
 
-// Wait returns the keys pressed since it last returned: capital letters, the names in keyNames,
-// "WheelUp", "WheelDown", and "Close" for the window's button. It returns none when the window only
+// Wait returns the keys pressed since it last returned. It returns none when the window only
 // needs its picture again, or ctx is done. While it waits, no window or context can be opened.
-func (w *Window) Wait(ctx context.Context) (keys []string, err error) {
+func (w *Window) Wait(ctx context.Context) (keys []Key, err error) {
 	defer context.AfterFunc(ctx, glfw.PostEmptyEvent)()
 	err = onThread(func() error {
 		for len(w.keys) == 0 && !w.stale && ctx.Err() == nil {

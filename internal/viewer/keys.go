@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/sightline/sightline/internal/display"
 	"github.com/sightline/sightline/scene/trajectory"
 )
 
@@ -12,46 +13,54 @@ type binding struct {
 	keys []string
 	help string
 	do   func(*Viewer)
+	// repeats lets a held key act again.
+	repeats bool
 }
 
-func bind(help string, do func(*Viewer), keys ...string) binding { return binding{keys, help, do} }
+func tap(help string, do func(*Viewer), keys ...string) binding {
+	return binding{keys, help, do, false}
+}
+
+func hold(help string, do func(*Viewer), keys ...string) binding {
+	return binding{keys, help, do, true}
+}
 
 // The keys, in the rows in which the screen lists them.
 var (
 	frameKeys = []binding{
-		bind("next frame", func(v *Viewer) { v.step(1) }, "Space", "N", "PageDown"),
-		bind("previous frame", func(v *Viewer) { v.step(-1) }, "B", "P", "PageUp"),
-		bind("first", func(v *Viewer) { v.step(-trajectory.MaxFrames) }, "Home"),
-		bind("last", func(v *Viewer) { v.step(trajectory.MaxFrames) }, "End"),
-		bind("colour or IDs", func(v *Viewer) { v.showIDs, v.showMap = !v.showIDs, false }, "I", "Tab"),
-		bind("numbers", func(v *Viewer) { v.hideNumbers = !v.hideNumbers }, "L"),
-		bind("map", func(v *Viewer) { v.showMap = !v.showMap }, "M"),
-		bind("quit", (*Viewer).quit, "Esc", "Q", "Close"),
-		bind("", func(v *Viewer) { v.scroll -= 3 }, "WheelUp"),
-		bind("", func(v *Viewer) { v.scroll += 3 }, "WheelDown"),
+		hold("next frame", func(v *Viewer) { v.step(1) }, "Space", "N", "PageDown"),
+		hold("previous frame", func(v *Viewer) { v.step(-1) }, "B", "P", "PageUp"),
+		tap("first", func(v *Viewer) { v.step(-trajectory.MaxFrames) }, "Home"),
+		tap("last", func(v *Viewer) { v.step(trajectory.MaxFrames) }, "End"),
+		tap("colour or IDs", func(v *Viewer) { v.showIDs, v.showMap = !v.showIDs, false }, "I", "Tab"),
+		tap("numbers", func(v *Viewer) { v.hideNumbers = !v.hideNumbers }, "L"),
+		tap("map", func(v *Viewer) { v.showMap = !v.showMap }, "M"),
+		tap("quit", (*Viewer).quit, "Esc", "Q", "Close"),
+		tap("", func(v *Viewer) { v.scroll -= 3 }, "WheelUp"),
+		tap("", func(v *Viewer) { v.scroll += 3 }, "WheelDown"),
 	}
 	walkKeys = []binding{
-		bind("step 1 m", walking(trajectory.Straight), "↑", "Up", "W"),
-		bind("turn left", walking(trajectory.Left), "←", "Left", "A"),
-		bind("turn right", walking(trajectory.Right), "→", "Right", "D"),
-		bind("undo", (*Viewer).undo, "↓", "Down", "S", "Backspace"),
-		bind("undo all", (*Viewer).undoAll, "R"),
-		bind("save as a new run", func(v *Viewer) { v.saving = true }, "Enter"),
-		bind("fly", func(v *Viewer) { v.flying, v.showMap = new(v.walk.camera()), false }, "F"),
+		hold("step 1 m", walking(trajectory.Straight), "↑", "Up", "W"),
+		hold("turn left", walking(trajectory.Left), "←", "Left", "A"),
+		hold("turn right", walking(trajectory.Right), "→", "Right", "D"),
+		hold("undo", (*Viewer).undo, "↓", "Down", "S", "Backspace"),
+		tap("undo all", (*Viewer).undoAll, "R"),
+		tap("save as a new run", func(v *Viewer) { v.saving = true }, "Enter"),
+		tap("fly", func(v *Viewer) { v.flying, v.showMap = new(v.walk.camera()), false }, "F"),
 	}
 	flyKeys = []binding{
-		bind("ahead", flying(flight{ahead: 1}), "W"),
-		bind("back", flying(flight{ahead: -1}), "S"),
-		bind("left", flying(flight{right: -1}), "A"),
-		bind("right", flying(flight{right: 1}), "D"),
-		bind("rise", flying(flight{up: 1}), "E"),
-		bind("sink", flying(flight{up: -1}), "C"),
-		bind("look", flying(flight{yaw: 1}), "Arrows", "Left"),
-		bind("", flying(flight{yaw: -1}), "Right"),
-		bind("", flying(flight{pitch: 1}), "Up"),
-		bind("", flying(flight{pitch: -1}), "Down"),
-		bind("return to the walk", func(v *Viewer) { v.flying = nil }, "F"),
-		bind("", func(v *Viewer) { v.warn("A flight cannot be saved. F returns to the walk.") }, "Enter"),
+		hold("ahead", flying(flight{ahead: 1}), "W"),
+		hold("back", flying(flight{ahead: -1}), "S"),
+		hold("left", flying(flight{right: -1}), "A"),
+		hold("right", flying(flight{right: 1}), "D"),
+		hold("rise", flying(flight{up: 1}), "E"),
+		hold("sink", flying(flight{up: -1}), "C"),
+		hold("look", flying(flight{yaw: 1}), "Arrows", "Left"),
+		hold("", flying(flight{yaw: -1}), "Right"),
+		hold("", flying(flight{pitch: 1}), "Up"),
+		hold("", flying(flight{pitch: -1}), "Down"),
+		tap("return to the walk", func(v *Viewer) { v.flying = nil }, "F"),
+		tap("", func(v *Viewer) { v.warn("A flight cannot be saved. F returns to the walk.") }, "Enter"),
 	}
 )
 
@@ -63,10 +72,10 @@ func (v *Viewer) bindings() [2][]binding {
 	return [2][]binding{frameKeys, walkKeys}
 }
 
-func (v *Viewer) press(key string) {
+func (v *Viewer) press(key display.Key) {
 	for _, row := range v.bindings() {
 		for _, b := range row {
-			if slices.Contains(b.keys, key) {
+			if slices.Contains(b.keys, key.Name) && (b.repeats || !key.Repeat) {
 				v.presses++
 				v.message, v.warning = "", false
 				b.do(v)

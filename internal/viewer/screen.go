@@ -2,6 +2,7 @@ package viewer
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"image"
 	"image/color"
@@ -19,7 +20,7 @@ import (
 // The screen, in points: the picture at the top left, the list to its right, and a footer below both.
 const (
 	margin       = 12
-	listWidth    = 320
+	listWidth    = 380
 	footerHeight = 4*(lineHeight+2) + margin
 )
 
@@ -34,7 +35,6 @@ var (
 	backdrop   = color.RGBA{18, 20, 24, 255}
 	panel      = color.RGBA{32, 35, 41, 255}
 	keyCap     = color.RGBA{66, 72, 84, 255}
-	shade      = color.RGBA{0, 0, 0, 170}
 	ink        = color.RGBA{236, 238, 242, 255}
 	faintInk   = color.RGBA{160, 167, 179, 255}
 	newsInk    = color.RGBA{125, 211, 252, 255}
@@ -99,26 +99,43 @@ func opaque(c colorful.Color) color.RGBA {
 	return color.RGBA{r, g, b, 255}
 }
 
-// drawNumbers puts each object's place in the list above it. Numbers that would collide stack up.
+// drawNumbers puts each object's place in the list above it, on a stem.
 func (v *Viewer) drawNumbers(s *sheet, picture image.Rectangle) {
 	zoom := float64(picture.Dx()) / float64(v.frame.Width)
-	var taken []image.Rectangle
+	onScreen := func(x, y int) image.Point { return picture.Min.Add(scaled(image.Pt(x, y), zoom)) }
+	var objects, tags []image.Rectangle
+	for _, seen := range v.seen {
+		box := v.frame.Objects[seen.Object].Box
+		objects = append(objects, image.Rectangle{onScreen(box[0], box[1]), onScreen(box[2]+1, box[3]+1)})
+	}
 	for i, seen := range v.seen {
-		m, text := v.frame.Objects[seen.Object], strconv.Itoa(i+1)
-		top := picture.Min.Add(image.Pt(int((m.Centroid[0]+0.5)*zoom), int(float64(m.Box[1])*zoom)))
-		width := s.width(text) + 6
-		x := max(min(top.X-width/2, picture.Max.X-width), picture.Min.X)
-		tag := image.Rect(0, 0, width, lineHeight-2).Add(image.Pt(x, max(top.Y-lineHeight-2, picture.Min.Y)))
-		for tag.In(picture) && slices.ContainsFunc(taken, tag.Overlaps) {
-			tag = tag.Sub(image.Pt(0, lineHeight))
-		}
-		if tag.In(picture) {
-			taken = append(taken, tag)
-			s.fill(image.Rect(top.X, tag.Max.Y, top.X+1, max(top.Y, tag.Max.Y)), shade)
-			s.fill(tag, shade)
-			s.write(text, x+3, tag.Min.Y-1, ink)
+		m := v.frame.Objects[seen.Object]
+		top, width := onScreen(int(m.Centroid[0]), m.Box[1]), s.width(strconv.Itoa(i+1))+6
+		corner := image.Pt(max(min(top.X-width/2, picture.Max.X-width), picture.Min.X), max(top.Y-lineHeight-4, picture.Min.Y))
+		lowest := image.Rect(0, 0, width, lineHeight-2).Add(corner)
+		tag := cmp.Or(raise(lowest, picture, slices.Concat(tags, objects)), raise(lowest, picture, tags))
+		if tags = append(tags, tag); !tag.Empty() && tag.Max.Y < top.Y {
+			s.fill(image.Rect(top.X, tag.Max.Y, top.X+1, top.Y), keyCap)
 		}
 	}
+	for i, tag := range tags {
+		if !tag.Empty() {
+			s.fill(tag, keyCap)
+			s.write(strconv.Itoa(i+1), tag.Min.X+3, tag.Min.Y-1, ink)
+		}
+	}
+}
+
+// raise moves a tag up until it is clear of the obstacles. If the picture ends first, it returns none.
+func raise(tag, picture image.Rectangle, obstacles []image.Rectangle) image.Rectangle {
+	for tag.In(picture) {
+		i := slices.IndexFunc(obstacles, tag.Overlaps)
+		if i < 0 {
+			return tag
+		}
+		tag = tag.Sub(image.Pt(0, tag.Max.Y-obstacles[i].Min.Y+2))
+	}
+	return image.Rectangle{}
 }
 
 func (v *Viewer) drawList(s *sheet, area image.Rectangle) {

@@ -10,7 +10,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/sightline/sightline/annotate"
 	"github.com/sightline/sightline/gpu/frame"
+	"github.com/sightline/sightline/internal/display"
 	runs "github.com/sightline/sightline/internal/kinds/trajectory"
 	"github.com/sightline/sightline/internal/pipeline"
 	"github.com/sightline/sightline/scene"
@@ -21,7 +23,7 @@ import (
 type Window interface {
 	Size() (size image.Point, scale float64, err error)
 	Show(picture *image.RGBA, title string) error
-	Wait(ctx context.Context) (keys []string, err error)
+	Wait(ctx context.Context) (keys []display.Key, err error)
 	Close() error
 }
 
@@ -65,7 +67,8 @@ func New(source *runs.Source, runner *pipeline.Runner, output pipeline.Output, d
 	output.Width, output.Height = cmp.Or(output.Width, source.Width), cmp.Or(output.Height, source.Height)
 	return &Viewer{
 		source: source, runner: runner, output: output, dir: dir, walk: walk{Scene: *source.Scene},
-		job: frame.Job{World: source.Scene.World(), Width: output.Width, Height: output.Height, Draft: output.Draft, Want: frame.IDs},
+		message: "Space steps through the run. The arrow keys start a walk of your own from the frame on screen.",
+		job:     frame.Job{World: source.Scene.World(), Width: output.Width, Height: output.Height, Draft: output.Draft, Want: frame.IDs},
 	}
 }
 
@@ -172,7 +175,7 @@ func (v *Viewer) warn(format string, args ...any) {
 
 // heading says what is on screen. Frames count from 0, as their files do.
 func (v *Viewer) heading() string {
-	text := fmt.Sprintf("%s, frame %d of 0-%d", v.source.Name, v.walk.frame, len(v.walk.Moves))
+	text := fmt.Sprintf("%s, frame %d/%d", v.source.Name, v.walk.frame, len(v.walk.Moves))
 	if v.flying != nil {
 		text = v.source.Name + ", flying"
 	}
@@ -194,7 +197,8 @@ func (v *Viewer) heading() string {
 // whereabouts says where the camera is, and which move took it there.
 func (v *Viewer) whereabouts() string {
 	c := v.job.Camera
-	text := fmt.Sprintf("x %.2f   y %.2f   z %.2f m   heading %.0f°", c.Position[0], c.Position[1], c.Position[2], math.Remainder(c.Yaw, 360))
+	text := fmt.Sprintf("x %.2f   y %.2f   z %.2f m   heading %.0f°", annotate.Round(c.Position[0], 2), annotate.Round(c.Position[1], 2),
+		c.Position[2], annotate.Round(math.Remainder(c.Yaw, 360), 0))
 	if v.flying == nil && v.walk.frame > 0 {
 		text = v.walk.Moves[v.walk.frame-1].String() + "   ·   " + text
 	}
