@@ -5,6 +5,10 @@ HAVE_GL := $(shell [ "$$(go env GOOS)/$$(go env CGO_ENABLED)" = linux/1 ] && pkg
 export CGO_ENABLED := $(if $(HAVE_GL),1,0)
 GL_PACKAGES := gcc pkg-config libegl-dev libgl-dev libegl-mesa0 libgl1-mesa-dri
 
+# The viewer's build tag needs X11's headers too, and changes only these packages.
+HAVE_GLFW := $(if $(HAVE_GL),$(shell pkg-config --exists x11 xrandr xi xcursor xinerama xxf86vm && echo yes))
+GLFW_CODE := ./cmd/sightline ./gpu/opengl ./internal/display
+
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 TARGETS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64
 FUZZTIME ?= 10s
@@ -17,6 +21,10 @@ GLTF_VALIDATOR := .tools/node_modules/gltf-validator
 .PHONY: build
 build: gl-hint ## build bin/sightline
 	go build -o bin/sightline ./cmd/sightline
+
+.PHONY: viewer
+viewer: need-glfw ## build bin/sightline with the window of 'sightline view'
+	go build -tags glfw -o bin/sightline ./cmd/sightline
 
 .PHONY: demo
 demo: build ## generate a small dataset of each kind in demo/
@@ -39,8 +47,9 @@ test-race: ## run the concurrent code under the race detector
 	CGO_ENABLED=1 go test -race -timeout 30m ./gpu ./internal/pipeline ./internal/dataset ./internal/progress ./internal/kinds/trajectory
 
 .PHONY: test-integration
-test-integration: $(GLTF_VALIDATOR) ## also run the slow tests, and those that need other programs; .ci/run installs them
+test-integration: need-glfw $(GLTF_VALIDATOR) ## also run the slow tests, and those that need other programs; .ci/run installs them
 	NODE_PATH=$(CURDIR)/.tools/node_modules go test -tags integration -timeout 60m ./...
+	go test -tags integration,glfw -run '^TestView' ./cmd/sightline
 
 $(GLTF_VALIDATOR):
 	npm install --prefix .tools --no-save --no-audit --no-fund gltf-validator@2.0.0-dev.3.10
@@ -60,6 +69,12 @@ lint: ## run gofmt, go vet and golangci-lint
 	@unformatted=$$(gofmt -l $$(git ls-files '*.go')); [ -z "$$unformatted" ] || { echo "gofmt would change: $$unformatted"; exit 1; }
 	go vet -tags integration ./...
 	golangci-lint run ./...
+ifdef HAVE_GLFW
+	go vet -tags integration,glfw $(GLFW_CODE)
+	golangci-lint run --build-tags glfw $(GLFW_CODE)
+else
+	@echo "The viewer's files were not checked. On Debian or Ubuntu: apt-get install $(GL_PACKAGES) xorg-dev"
+endif
 
 .PHONY: dist
 dist: ## build release archives for TARGETS in dist/
@@ -76,3 +91,7 @@ help: ## list these targets
 .PHONY: gl-hint
 gl-hint:
 	@[ -n "$(HAVE_GL)" ] || echo "Building with the CPU backend alone. For OpenGL, on Debian or Ubuntu: apt-get install $(GL_PACKAGES)"
+
+.PHONY: need-glfw
+need-glfw:
+	@[ -n "$(HAVE_GLFW)" ] || { echo "The viewer needs Linux, cgo and headers. On Debian or Ubuntu: apt-get install $(GL_PACKAGES) xorg-dev"; exit 1; }
