@@ -47,7 +47,7 @@ func newViewCommand() *cobra.Command {
 				return err
 			}
 			defer window.Close()
-			note(cmd, "Showing %s. Enter saves the walk in %s, and Esc quits.", source.Dir, dir)
+			note(cmd, "Showing %s. Enter saves the walk in %s, and Esc quits.", source.Name, dir)
 			v := viewer.New(source, runner, output, dir)
 			if err := v.Run(cmd.Context(), window); err != nil {
 				return err

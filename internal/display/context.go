@@ -3,6 +3,7 @@
 package display
 
 import (
+	"errors"
 	"fmt"
 	"unsafe"
 
@@ -45,7 +46,8 @@ func createHidden(debug bool) (window *glfw.Window, err error) {
 	}
 	for _, minor := range []int{6, 5} {
 		wanted[glfw.ContextVersionMinor] = minor
-		if window, err = create(1, 1, wanted); err == nil {
+		window, err = create(1, 1, wanted)
+		if e, ok := errors.AsType[*glfw.Error](err); !ok || e.Code != glfw.VersionUnavailable {
 			break
 		}
 	}
