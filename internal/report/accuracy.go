@@ -81,7 +81,7 @@ func guide(name string, categories []string, value func(category string) float64
 	return g
 }
 
-func maskingSection(effects []score.MaskEffect, scores []score.Score) *section {
+func maskingSection(effects []score.MaskEffect, scores []score.Score, models []string) *section {
 	if len(effects) == 0 {
 		return nil
 	}
@@ -97,6 +97,7 @@ func maskingSection(effects []score.MaskEffect, scores []score.Score) *section {
 			chances[spaced(s.Type)] = s.Chance
 		}
 	}
+	slices.SortStableFunc(effects, func(a, b score.MaskEffect) int { return baselinesLast(a.Model, b.Model) })
 	for _, e := range effects {
 		t.Rows = append(t.Rows, row{
 			[]string{e.Model, e.Type, e.Mask}, e.Type == score.All && e.Mask == score.All,
@@ -118,7 +119,10 @@ func maskingSection(effects []score.MaskEffect, scores []score.Score) *section {
 	}
 	sec := &section{ID: "masking", Title: "Masked twins", Tables: []*table{t}}
 	types := naturalOrder(chances)
-	for _, model := range naturalOrder(byModel) {
+	for _, model := range models {
+		if byModel[model] == nil {
+			continue
+		}
 		sec.Figures = append(sec.Figures, &figure{
 			Name: "masking", Model: model, Title: "Accuracy with and without masks",
 			Caption: "A twin is graded against its own truth. Only masked relation questions are split by whether an arrow was removed.",
@@ -144,6 +148,7 @@ func benchmarkSection(b score.Benchmarks) *section {
 	for _, name := range c.Categories {
 		t.Columns = append(t.Columns, column{Heading: name, percent: true})
 	}
+	slices.SortStableFunc(b.Rows, func(x, y score.BenchmarkRow) int { return baselinesLast(x.Model, y.Model) })
 	for _, r := range b.Rows {
 		if math.IsNaN(r.Average.Value) {
 			r.Average = noEstimate

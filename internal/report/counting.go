@@ -73,8 +73,10 @@ func countingSection(replies []countReply, models []string) *section {
 	if replies[0].facts != nil {
 		sec.Figures = append(sec.Figures, singleFrameFigure(replies, models, counts))
 	}
-	for _, model := range accuracy.names() {
-		sec.Figures = append(sec.Figures, confusionFigure(replies, model, counts))
+	for _, model := range models {
+		if slices.Contains(accuracy.names(), model) {
+			sec.Figures = append(sec.Figures, confusionFigure(replies, model, counts))
+		}
 	}
 	return sec
 }

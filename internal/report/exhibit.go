@@ -134,11 +134,14 @@ func (f *figure) Height() int { return int(f.chart.Height()) }
 
 // Sizes says how many observations are behind the figure's points.
 func (f *figure) Sizes() string {
-	least, most := math.MaxInt, 0
+	least, most, pale := math.MaxInt, 0, ""
 	for _, s := range f.chart.Series {
 		for _, p := range s.Points {
 			if p.N > 0 {
 				least, most = min(least, p.N), max(most, p.N)
+			}
+			if p.Scenes == 1 && f.chart.Form == chart.Lines {
+				pale = " A pale point rests on one scene, and has no interval."
 			}
 		}
 	}
@@ -146,9 +149,9 @@ func (f *figure) Sizes() string {
 	case most == 0:
 		return "There is nothing to plot."
 	case least == most:
-		return "n = " + thousands(most) + "."
+		return "n = " + thousands(most) + "." + pale
 	}
-	return "n = " + thousands(least) + " to " + thousands(most) + " a point."
+	return "n = " + thousands(least) + " to " + thousands(most) + " a point." + pale
 }
 
 // Numbers is a figure's data as a table, with a row for each category.

@@ -44,6 +44,8 @@ func (s *survey) page(source, kind, out string) *page {
 		out: out, scores: s.tally.Scores(), Name: filepath.Base(absolute(source)), Kind: kind,
 		Scenes: s.scenes, Images: s.images, Questions: s.questions,
 	}
+	// Models take the first rows and the strongest colours, and baselines what is left.
+	slices.SortStableFunc(p.scores, func(a, b score.Score) int { return baselinesLast(a.Model, b.Model) })
 	if len(s.unread) > 0 {
 		p.Warning = fmt.Sprintf("The figures leave out %s that could not be read, starting with %v", counted(len(s.unread), "scene"), s.unread[0])
 	}
@@ -58,10 +60,22 @@ func (s *survey) page(source, kind, out string) *page {
 	slices.SortStableFunc(p.Leaders, func(a, b score.Score) int { return cmp.Compare(b.Accuracy.Value, a.Accuracy.Value) })
 	if len(p.Models) > 0 {
 		p.addResults(accuracySection(p.scores, p.Models), countingSection(s.counts, p.Models),
-			walkSection(s.walks, p.Models), maskingSection(s.tally.MaskEffects(), p.scores))
+			walkSection(s.walks, p.Models), maskingSection(s.tally.MaskEffects(), p.scores, p.Models))
 	}
 	p.Dataset, p.Distributions = datasetSection(s.tags)
 	return p
+}
+
+func isBaseline(model string) bool { return strings.HasPrefix(model, "baseline:") }
+
+func baselinesLast(a, b string) int {
+	switch {
+	case isBaseline(a) == isBaseline(b):
+		return 0
+	case isBaseline(a):
+		return 1
+	}
+	return -1
 }
 
 func (p *page) addResults(sections ...*section) {
@@ -94,11 +108,6 @@ func absolute(path string) string {
 		return abs
 	}
 	return path
-}
-
-// SharedFigures are those that are not about one model.
-func (s *section) SharedFigures() []*figure {
-	return slices.DeleteFunc(slices.Clone(s.Figures), func(f *figure) bool { return f.Model != "" })
 }
 
 // Models lists the models that have figures of their own in the section.

@@ -14,7 +14,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
 
 	"github.com/sightline/sightline/internal/dataset"
 	"github.com/sightline/sightline/internal/pipeline"
@@ -98,7 +97,7 @@ func (p *page) render(w io.Writer) error {
 		"spaced":    func(v any) string { return spaced(fmt.Sprint(v)) },
 		"percent":   column{percent: true}.format,
 		"share":     func(part, whole int) float64 { return float64(part) / float64(whole) },
-		"baseline":  func(model string) bool { return strings.HasPrefix(model, "baseline:") },
+		"baseline":  isBaseline,
 	}).ParseFS(templates, "web/*.html")
 	if err != nil {
 		return err

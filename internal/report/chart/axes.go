@@ -120,7 +120,7 @@ func (c Chart) valueTicks() plot.ConstantTicks {
 		high = 1
 	}
 	const slack = 1e-9
-	step := roundStep((high - low) / 6)
+	step := roundStep((high - low) / 7)
 	var ticks plot.ConstantTicks
 	for i := math.Floor(low/step + slack); i <= math.Ceil(high/step-slack); i++ {
 		ticks = append(ticks, plot.Tick{Value: i * step, Label: strconv.FormatFloat(i*step*scale, 'g', 7, 64)})

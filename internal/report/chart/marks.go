@@ -86,19 +86,21 @@ func (m marks) line(canvas draw.Canvas, at func(x, y float64) vg.Point, series i
 	n := float64(len(m.Series))
 	shift := (float64(series) - (n-1)/2) * min(0.4/n, 0.009*float64(len(m.Categories)))
 	points, pale := m.Series[series].Points, color.NRGBAModel.Convert(seriesColor(series)).(color.NRGBA)
-	pale.A = 0x99
+	pale.A = 0x80
 	for category, p := range points {
 		if p.N == 0 {
 			continue
 		}
-		x := float64(category) + shift
-		if p.High > p.Low {
+		x, glyph := float64(category)+shift, seriesGlyph(series)
+		if p.Scenes == 1 { // its interval is the whole axis, which would only hide the others
+			glyph.Color = pale
+		} else if p.High > p.Low {
 			whisker(canvas, pale, at(x, p.Low), at(x, p.High))
 		}
 		if next := category + 1; next < len(points) && points[next].N > 0 {
 			canvas.StrokeLines(draw.LineStyle{Color: seriesColor(series), Width: 1.4}, []vg.Point{at(x, p.Value), at(x+1, points[next].Value)})
 		}
-		canvas.DrawGlyphNoClip(seriesGlyph(series), at(x, p.Value))
+		canvas.DrawGlyphNoClip(glyph, at(x, p.Value))
 	}
 }
 

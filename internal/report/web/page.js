@@ -1,10 +1,9 @@
 "use strict";
 
 // Where each model has figures of its own, show the chosen model's.
-for (const group of document.querySelectorAll(".per-model")) {
-  const choice = group.querySelector("select");
+for (const choice of document.querySelectorAll(".per-model select")) {
   const show = () => {
-    for (const figure of group.querySelectorAll("figure")) {
+    for (const figure of choice.closest("section").querySelectorAll("figure[data-model]")) {
       figure.hidden = figure.dataset.model !== choice.value;
     }
   };
