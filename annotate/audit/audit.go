@@ -60,7 +60,7 @@ type auditor struct {
 func (a *auditor) readAll(ctx context.Context, reader dataset.Reader) error {
 	var workers errgroup.Group
 	workers.SetLimit(runtime.GOMAXPROCS(0))
-	for sample, err := range reader.Samples(a.dir) {
+	for sample, err := range dataset.Observed(ctx, reader.Samples(a.dir)) {
 		if ctx.Err() != nil {
 			break
 		}

@@ -71,6 +71,8 @@ type Sighting struct {
 	Share float64
 	// Visibility is nil where the folder has no exact measurements.
 	Visibility *annotate.Visibility
+	// Box is x0, y0, x1, y1, inclusive, where the folder has a box but no Visibility.
+	Box *[4]int
 }
 
 // Twin is an image with one thing masked.

@@ -102,7 +102,7 @@ func (p phrase) traits(texts []string) [][]string {
 	for i, text := range texts {
 		options[i] = split(text)
 	}
-	traits := make([][]string, len(texts))
+	traits, facts := make([][]string, len(texts)), p.facts()
 	for i, o := range options {
 		traits[i] = []string{
 			"is " + ordinal(i),
@@ -117,7 +117,7 @@ func (p phrase) traits(texts []string) [][]string {
 		for _, fact := range o.facts() {
 			traits[i] = append(traits[i], "is one where "+fact)
 		}
-		for _, fact := range p.facts() {
+		for _, fact := range facts {
 			traits[i] = append(traits[i], "is worded "+quote(o.template)+" when, in the stem, "+fact)
 		}
 	}

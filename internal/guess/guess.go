@@ -95,24 +95,37 @@ func (f *family) encode(members []int, scenes *dictionary) {
 	for label := range f.labels {
 		anyAnswer = append(anyAnswer, option{label: label})
 	}
+	known := map[string]instance{} // most wordings come many times
 	for _, i := range members {
 		e := f.examples[i]
-		text := parse(e.Question)
-		c := instance{source: i, form: e.Form, scene: int(scenes.id(e.Scene)), cues: f.cues.ids(text.cues(e.Form))}
-		if f.open {
-			c.options, c.truth = anyAnswer, slices.Index(f.labels, tidy(e.Answer))
-		} else {
-			c.truth = truthOf(e.Question)
-			for place, traits := range text.traits(e.Options) {
-				label := min(place, maxLabels-1)
-				if byText {
-					label = slices.Index(f.labels, tidy(e.Options[place]))
-				}
-				c.options = append(c.options, option{label, f.traits.ids(traits)})
+		key := e.Text + "\x00" + e.Form + "\x00" + strings.Join(e.Options, "\x00")
+		c, ok := known[key]
+		if !ok {
+			if c = f.describe(e.Question, byText); f.open {
+				c.options = anyAnswer
 			}
+			known[key] = c
+		}
+		c.source, c.scene, c.truth = i, int(scenes.id(e.Scene)), truthOf(e.Question)
+		if f.open {
+			c.truth = slices.Index(f.labels, tidy(e.Answer))
 		}
 		f.cases = append(f.cases, c)
 	}
+}
+
+// describe returns the part of an instance that the wording decides.
+func (f *family) describe(q question.Question, byText bool) instance {
+	stem := parse(q)
+	c := instance{form: q.Form, cues: f.cues.ids(stem.cues(q.Form))}
+	for place, traits := range stem.traits(q.Options) {
+		label := min(place, maxLabels-1)
+		if byText {
+			label = slices.Index(f.labels, tidy(q.Options[place]))
+		}
+		c.options = append(c.options, option{label, f.traits.ids(traits)})
+	}
+	return c
 }
 
 // chooseLabels fills in the labels, and reports whether they are texts rather than places.

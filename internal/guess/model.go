@@ -75,7 +75,7 @@ func (f *family) train(heldOut int) *model {
 	m := &model{labels: len(f.labels), priors: f.priors(cases)}
 	cues, traits := f.weigh(cases, m.priors)
 	m.cues, m.traits = screen(cues), screen(traits)
-	for range epochs {
+	for range min(epochs, 2*maxTraining/max(len(cases), 1)) {
 		for _, c := range cases {
 			m.learn(c)
 		}

@@ -75,7 +75,7 @@ type shownImage struct {
 
 type shownSighting struct {
 	Object    int     `json:"object"`
-	Share     float64 `json:"share"`
+	Share     float64 `json:"share,omitempty"`
 	Sliver    bool    `json:"sliver,omitempty"`
 	Box       *[4]int `json:"box,omitempty"`
 	Pixels    int     `json:"pixels,omitempty"`
@@ -138,7 +138,9 @@ func showScene(scene *score.Scene) shownScene {
 	s := shownScene{index: scene.Index, Name: scene.Name, Split: scene.Split, Map: scene.Map, Images: []shownImage{}, Questions: []shownQuestion{}}
 	for _, o := range scene.Objects {
 		words := strings.Join(strings.Fields(o.Size+" "+o.Color+" "+o.Texture+" "+o.Shape), " ")
-		if o.Location != "" {
+		if isArrow(o) {
+			words = o.Name
+		} else if o.Location != "" {
 			words += " (" + o.Location + ")"
 		}
 		s.Objects = append(s.Objects, cmp.Or(words, o.Name))
@@ -170,7 +172,7 @@ func showScene(scene *score.Scene) shownScene {
 func showImage(image dataset.Image) shownImage {
 	shown := shownImage{Path: image.Path, Width: image.Width, Height: image.Height, Caption: image.Caption, Sightings: []shownSighting{}}
 	for _, s := range image.Sightings {
-		sighting := shownSighting{Object: s.Object, Share: annotate.Round(s.Share, 2), Sliver: !s.Seen}
+		sighting := shownSighting{Object: s.Object, Share: annotate.Round(s.Share, 2), Sliver: !s.Seen, Box: s.Box}
 		if v := s.Visibility; v != nil {
 			if v.Pixels == 0 {
 				continue

@@ -5,17 +5,9 @@
 package report
 
 import (
-	"cmp"
 	"context"
-	"fmt"
-	"iter"
 	"path/filepath"
 
-	"golang.org/x/sync/errgroup"
-
-	"github.com/sightline/sightline/annotate/audit"
-	"github.com/sightline/sightline/internal/kinds"
-	"github.com/sightline/sightline/internal/pipeline"
 	"github.com/sightline/sightline/internal/score"
 )
 
@@ -30,7 +22,7 @@ type Options struct {
 	Aggregate string
 	// Gallery is the most scenes that the gallery shows.
 	Gallery int
-	// Progress, if set, is called after each scene.
+	// Progress, if set, is called after each scene, from several goroutines.
 	Progress func()
 }
 
@@ -69,17 +61,12 @@ func Write(ctx context.Context, dirs []string, options Options) (*Written, error
 
 func readPages(ctx context.Context, dirs []string, options Options) ([]*page, error) {
 	if file := options.Aggregate; file != "" {
-		s := newSurvey(0)
-		if s.read(score.ReadAggregate(file), options.Progress); len(s.unread) > 0 {
-			return nil, s.unread[0]
-		} else if s.scenes == 0 {
-			return nil, fmt.Errorf("%s: it has a header but no questions", file)
-		}
 		home := filepath.Dir(file)
 		if len(dirs) > 0 {
 			home = dirs[0]
 		}
-		return []*page{s.page(file, "trajectory", cmp.Or(options.Out, filepath.Join(home, folder)))}, nil
+		p, err := readAggregate(file, home, options)
+		return []*page{p}, err
 	}
 	var pages []*page
 	for _, dir := range dirs {
@@ -90,56 +77,4 @@ func readPages(ctx context.Context, dirs []string, options Options) ([]*page, er
 		pages = append(pages, p)
 	}
 	return pages, nil
-}
-
-func readDataset(ctx context.Context, dir string, options Options) (*page, error) {
-	reader, err := kinds.Open(dir)
-	if err != nil {
-		return nil, err
-	}
-	graded, err := score.Open(dir, reader)
-	if err != nil {
-		return nil, err
-	}
-	s := newSurvey(options.Gallery)
-	var audited *audit.Report
-	both, stop := errgroup.WithContext(ctx)
-	both.Go(func() (err error) {
-		defer pipeline.Recover(&err)
-		audited, err = audit.Run(stop, dir, audit.Options{Quick: true})
-		return err
-	})
-	both.Go(func() (err error) {
-		defer pipeline.Recover(&err)
-		if s.read(graded.Scenes(stop), options.Progress); s.scenes == 0 && len(s.unread) > 0 {
-			return s.unread[0]
-		}
-		return nil
-	})
-	if err := cmp.Or(both.Wait(), context.Cause(ctx)); err != nil {
-		return nil, err
-	}
-	p := s.page(dir, reader.Name(), cmp.Or(options.Out, filepath.Join(dir, folder)))
-	attention, err := attentionSection(dir)
-	if err != nil {
-		return nil, err
-	}
-	p.addResults(attention)
-	p.Audit = summarize(audited)
-	p.Gallery = s.gallery.finish(link(p.out, dir), s.scenes, p.Models)
-	return p, nil
-}
-
-// read takes in every scene.
-func (s *survey) read(scenes iter.Seq2[*score.Scene, error], progress func()) {
-	for scene, err := range scenes {
-		if err != nil {
-			s.unread = append(s.unread, err)
-			continue
-		}
-		s.add(scene)
-		if progress != nil {
-			progress()
-		}
-	}
 }

@@ -75,7 +75,7 @@ func (s *survey) describe(scene *score.Scene) {
 	s.tag(splits, scene, scene.Split)
 	objects := 0
 	for _, o := range scene.Objects {
-		if o.Shape == "arrow" && o.Color == "" {
+		if isArrow(o) {
 			continue
 		}
 		objects++
@@ -95,6 +95,9 @@ func (s *survey) describe(scene *score.Scene) {
 		s.tag(duplicatesSeen, scene, duplicateBins.label(float64(scene.Graded[0].Facts.DuplicatesSeen)))
 	}
 }
+
+// isArrow tells a 2D scene's arrows, which are listed among its objects, from the things they join.
+func isArrow(o dataset.Object) bool { return strings.HasPrefix(o.Name, "arrow from ") }
 
 func (s *survey) tag(t topic, scene *score.Scene, value string) {
 	if value != "" {

@@ -117,7 +117,11 @@ func pictureOf(s *shapes.Scene, all []thing) dataset.Image {
 	var phrases []string
 	for _, t := range thingsOf(s) {
 		if i := slices.Index(all, t); i >= 0 {
-			picture.Sightings = append(picture.Sightings, dataset.Sighting{Object: i, Seen: true})
+			sighting := dataset.Sighting{Object: i, Seen: true}
+			if b := s.Entity(t.from).Box; t.from == t.to {
+				sighting.Box = &[4]int{b.XMin, b.YMin, b.XMax, b.YMax}
+			}
+			picture.Sightings = append(picture.Sightings, sighting)
 		}
 		if e := s.Entity(t.from); t.from == t.to {
 			phrases = append(phrases, fmt.Sprintf("a %s %s at (%d, %d)", e.Size, e.Name(), e.Center[0], e.Center[1]))

@@ -58,7 +58,9 @@
     byId("scene").selectedIndex = index;
     byId("previous-scene").disabled = index === 0;
     byId("next-scene").disabled = index === matches.length - 1;
-    byId("overlays").hidden = !scene.images.some((image) => image.sightings.some((s) => s.box));
+    const measured = (key) => scene.images.some((image) => image.sightings.some((s) => s[key]));
+    byId("overlays").hidden = !measured("box");
+    byId("show-visibility").parentElement.hidden = !measured("pixels");
     byId("stepper").hidden = byId("filmstrip").hidden = scene.images.length < 2;
     byId("frame").max = scene.images.length - 1;
     const passing = scene.questions.filter(passes);
@@ -117,7 +119,7 @@
   }
 
   function visibilityOf(sighting) {
-    if (!sighting.box) return `${sighting.share}% of the picture`;
+    if (!sighting.pixels) return sighting.share ? `${sighting.share}% of the picture` : "";
     const parts = [`${sighting.pixels.toLocaleString("en")} px`];
     if (sighting.occlusion >= 0.005) parts.push(`${Math.round(100 * sighting.occlusion)}% hidden`);
     if (sighting.truncated) parts.push("cut off");

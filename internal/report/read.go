@@ -1,0 +1,115 @@
+package report
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/sightline/sightline/annotate/audit"
+	"github.com/sightline/sightline/internal/dataset"
+	"github.com/sightline/sightline/internal/kinds"
+	"github.com/sightline/sightline/internal/pipeline"
+	"github.com/sightline/sightline/internal/score"
+)
+
+// batchSize is how many scenes are graded at once.
+const batchSize = 64
+
+// readAggregate makes the page of an aggregate file, for the folder home.
+func readAggregate(file, home string, options Options) (*page, error) {
+	s := newSurvey(0)
+	for scene, err := range score.ReadAggregate(file) {
+		if err != nil {
+			return nil, err
+		}
+		s.add(scene)
+	}
+	if s.scenes == 0 {
+		return nil, fmt.Errorf("%s: it has a header but no questions", file)
+	}
+	return s.page(file, "trajectory", cmp.Or(options.Out, filepath.Join(home, folder))), nil
+}
+
+// readDataset makes a dataset's page. The audit reads the samples, and grading follows behind it.
+func readDataset(ctx context.Context, dir string, options Options) (*page, error) {
+	reader, err := kinds.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	replies, err := score.Open(dir, reader)
+	if err != nil {
+		return nil, err
+	}
+	s, queue := newSurvey(options.Gallery), make(chan grading, batchSize)
+	var audited *audit.Report
+	both, ctx := errgroup.WithContext(ctx)
+	both.Go(func() (err error) {
+		defer pipeline.Recover(&err)
+		defer close(queue)
+		observed := dataset.WithObserver(ctx, func(sample *dataset.Sample, err error) {
+			select {
+			case queue <- grading{sample: sample, err: err}:
+			case <-ctx.Done():
+			}
+		})
+		audited, err = audit.Run(observed, dir, audit.Options{Quick: true, Progress: options.Progress})
+		return err
+	})
+	both.Go(func() (err error) {
+		defer pipeline.Recover(&err)
+		return s.gradeAll(ctx, replies, queue)
+	})
+	if err := both.Wait(); err != nil {
+		return nil, err
+	}
+	if s.scenes == 0 {
+		return nil, s.unread[0] // the audit refuses a dataset that has not even an error
+	}
+	attention, err := attentionSection(dir)
+	if err != nil {
+		return nil, err
+	}
+	p := s.page(dir, reader.Name(), cmp.Or(options.Out, filepath.Join(dir, folder)))
+	p.addResults(attention)
+	p.Audit, p.Gallery = summarize(audited), s.gallery.finish(link(p.out, dir), s.scenes, p.Models)
+	return p, nil
+}
+
+// A grading is a sample on its way to being a scene.
+type grading struct {
+	sample *dataset.Sample
+	scene  *score.Scene
+	err    error
+}
+
+// gradeAll grades on every core, since long replies are slow to read, and adds the scenes in order.
+func (s *survey) gradeAll(ctx context.Context, replies *score.Dataset, queue <-chan grading) error {
+	for {
+		var batch []grading
+		for g := range queue {
+			if batch = append(batch, g); len(batch) == batchSize {
+				break
+			}
+		}
+		err := pipeline.Each(ctx, len(batch), runtime.GOMAXPROCS(0), func(_ context.Context, i int) error {
+			if g := &batch[i]; g.err == nil {
+				g.scene, g.err = replies.Grade(g.sample)
+			}
+			return nil
+		})
+		if err != nil || len(batch) == 0 {
+			return err
+		}
+		for _, g := range batch {
+			if g.err != nil {
+				s.unread = append(s.unread, g.err)
+			} else {
+				s.add(g.scene)
+			}
+		}
+	}
+}
