@@ -44,7 +44,7 @@ var (
 		`(?:not|unable to|not able to) (?:see|have access to|have|receive|find) (?:the |any |an |your |these )?(?:images?|pictures?|frames?|photos?|attachments?)|` +
 		`no (?:images?|pictures?|photos?|frames?) (?:was|were|is|are|has|have|provided|attached)|(?:see|are|is) no (?:images?|pictures?|photos?)|` +
 		`not know|no idea|no answer|not enough|insufficient|unknown|unclear|not (?:clear|obvious)|undetermined|indeterminate|n / a|it depends)\b`)
-	wavering = regexp.MustCompile(`\b(?:maybe|perhaps|possibly|sometimes|could be|might be|may be)\b.*\b(?:maybe|perhaps|possibly|sometimes|could|might|may)\b|\b(?:may|might) or (?:may|might)\b`)
+	wavering = regexp.MustCompile(`\b(?:maybe|perhaps|possibly|sometimes|could be|might be|may be)\b.*\b(?:maybe|perhaps|possibly|sometimes|could|might|may)\b|\b(?:may|might) or (?:may|might)\b|\bor (?:maybe|perhaps|possibly)\b`)
 	softened = regexp.MustCompile(`\b(?:for (?:sure|certain)|with (?:\w+ )?certainty)\b`)
 	// What a reply only supposes, wonders about, denies or used to think is no claim.
 	unsaid = rewrites(
@@ -173,7 +173,7 @@ var (
 )
 
 func trim(text string) string {
-	return strings.Join(strings.Fields(strings.Trim(text, " ,:;-→>#")), " ")
+	return strings.Join(strings.Fields(strings.Trim(strings.TrimPrefix(strings.TrimSpace(text), "= "), " ,:;-→>#")), " ")
 }
 
 // clauses splits a sentence at punctuation and conjunctions, dropping openers such as "I think".

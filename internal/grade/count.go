@@ -54,7 +54,7 @@ var (
 	elsewhere   = regexp.MustCompile(`[A-Z]|\b(?:in|on|at|by|to|behind|near|next|beside|far|later|hidden|occluded|that|which)\b`)
 	// What a count comes after, when no name goes with it.
 	counting = regexp.MustCompile(`(?:^|[,:(=+-]|\b(?:is|are|was|were|be|see|saw|seen|count|counted|shows?|has|have|had|contains?|holds?|find|found|say|identif\w+|` +
-		`spot\w*|notice\w*|observed?|think|believe|like|and|but|with|plus|then|FRAME)) ?(?:\b(?:just|only|exactly|about|approximately|approx|around|roughly|\w+ly|maybe|perhaps|still|minus) )*$`)
+		`spot\w*|notice\w*|observed?|think|believe|like|do|did|can|could|and|but|with|plus|then|FRAME)) ?(?:\b(?:just|only|exactly|about|approximately|approx|around|roughly|\w+ly|maybe|perhaps|still|minus) )*$`)
 	listGoesOn = regexp.MustCompile(`^ (?:and|\d|, \d+ ,)`)
 	broadLabel = regexp.MustCompile(`\bB (?:[a-z]+ ){0,3}(?:[:=] |is )$`)
 	thing      = regexp.MustCompile(`\b[XBNZ]\b`)

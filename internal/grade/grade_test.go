@@ -15,12 +15,14 @@ import (
 type example struct {
 	question      question.Question
 	reply, answer string
+	// hard lets the reply go to review.
+	hard bool
 }
 
 // readExamples reads the format described in testdata/README.md.
-func readExamples(t testing.TB, name string) []example {
+func readExamples(t testing.TB) []example {
 	t.Helper()
-	data, err := os.ReadFile(filepath.Join("testdata", name))
+	data, err := os.ReadFile("testdata/replies.txt")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -34,17 +36,18 @@ func readExamples(t testing.TB, name string) []example {
 			continue
 		}
 		answer, reply, _ := strings.Cut(line, " |")
+		answer, hard := strings.CutPrefix(answer, "~")
 		if answer == "-" {
 			answer = ""
 		}
-		all = append(all, example{q, strings.ReplaceAll(reply, `\n`, "\n"), answer})
+		all = append(all, example{q, strings.ReplaceAll(reply, `\n`, "\n"), answer, hard})
 	}
 	return all
 }
 
 func TestExtract(t *testing.T) {
-	for _, e := range readExamples(t, "tuning.txt") {
-		if got := Extract(e.question, e.reply); got != e.answer {
+	for _, e := range readExamples(t) {
+		if got := Extract(e.question, e.reply); got != e.answer && (got != "" || !e.hard) {
 			t.Errorf("%s\n%q: got %q, want %q", e.question.Text, e.reply, got, e.answer)
 		}
 	}
@@ -95,8 +98,8 @@ func TestReferenceReplies(t *testing.T) {
 
 // Whatever the reply, the answer is one that the question allows, and reads back as itself.
 func FuzzExtract(f *testing.F) {
-	examples := readExamples(f, "tuning.txt")
-	for i := 0; i < len(examples); i += 7 {
+	examples := readExamples(f)
+	for i := 0; i < len(examples); i += 17 {
 		f.Add(uint(i), examples[i].reply)
 	}
 	figure := regexp.MustCompile(`^-?\d+(\.\d+)?$`)

@@ -24,7 +24,7 @@ var (
 	twoOrders = regexp.MustCompile(`\b(?:before|after|SAME)(?: as)?(?: [XY])? (?:, )?(?:or|/) (?:\w+ )?(?:before|after|SAME)\b`)
 	// "After" is an answer only at the end of a clause or before one of the two things: not in "after the turn".
 	ordering = regexp.MustCompile(`\b(before|after)(?: (?:we (?:\w+ )?(?:saw|see|had seen)|seeing|that of|the (?:first )?appearance of))?(?: ([XYZ]|it)\b|$| in FRAME| in (?:the|frame|image)\b)`)
-	ranking  = regexp.MustCompile(`\b([XY]|it) (?:\w+ ){0,4}?(first|second|last)$|^(first|second|last)$|\b(first) (?:\w+ ){1,4}(?:is|was) ([XY])$`)
+	ranking  = regexp.MustCompile(`\b([XY]|it) (?:\w+ ){0,4}?(first|second|last)(?: to \w+(?: \w+)?)?$|^(first|second|last)$|\b(first) (?:\w+ ){1,4}(?:is|was) ([XY])$`)
 	sameWord = regexp.MustCompile(`\bSAME\b|^(?:same|equal|both)$`)
 	together = regexp.MustCompile(`\bTOGETHER\b|\bboth (?:\w+ ){0,5}in (?:the )?(?:very )?first ` + frame)
 	seenIt   = regexp.MustCompile(`\b(?:it|order|seen|appeared|came) (?:\w+ )*$|^$`)

@@ -80,6 +80,9 @@ var (
 	sentenceEnd = regexp.MustCompile(`[.!;]+(?:["')\]]*\s|$)|\n`)
 )
 
+// longestSentence is in bytes.
+const longestSentence = 1500
+
 // sentences returns what a reply says, without its thinking, markup and list numbers.
 func sentences(reply string) []string {
 	text := apply(unthink, fold(reply))
@@ -93,7 +96,10 @@ func sentences(reply string) []string {
 	}
 	var all []string
 	for _, s := range sentenceEnd.Split(strings.ReplaceAll(text, "?", "?\n"), -1) {
-		if s = words(s); s != "" {
+		// A model that is stuck in a loop has committed to nothing, and would be slow to read.
+		if s = words(s); len(s) > longestSentence {
+			all = append(all, "unclear")
+		} else if s != "" {
 			all = append(all, s)
 		}
 	}

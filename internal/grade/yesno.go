@@ -7,7 +7,7 @@ import (
 
 var (
 	yes = regexp.MustCompile(`^(?:yes|yep|yeah|yup|y|true|correct|affirmative|indeed(?: it is)?|absolutely|it (?:is|does)|that is right|you are (?:right|correct))$|^yes\b|\bis (?:a )?yes$|^(?:that|this|statement) is (?:true|correct)$`)
-	no  = regexp.MustCompile(`^(?:no|nope|nah|n|false|incorrect|negative|not|not really|not at all|absolutely not|(?:it )?(?:is|does) not)$|^no (?:it|the|there|this|they|in|for|at|when)\b|\bis (?:a )?no$|^(?:that|this|statement) is (?:false|incorrect|not (?:the case|true|correct))$`)
+	no  = regexp.MustCompile(`^(?:no|nope|nah|n|false|incorrect|negative|not|not really|not the case|not true|not at all|absolutely not|(?:it )?(?:is|does) not)$|^no (?:it|the|there|this|they|in|for|at|when)\b|\bis (?:a )?no$|^(?:that|this|statement) is (?:false|incorrect|not true)$`)
 	// Both at once.
 	yesOrNo = regexp.MustCompile(`\b(?:yes (?:or|and|/|nor) no|no (?:or|and|/|nor) yes|true (?:or|/) false)\b`)
 )
@@ -62,7 +62,7 @@ var (
 		`\b(?:turn|rotat|mov|pan|look)\w* (?:\w+ ){0,4}?(?:left|right)\b|\bleft to right\b`, "")
 	landmark = regexp.MustCompile(`^ ?(?:of |than |from |relative to |compared to |with respect to )?([XYZ]|it)\b`)
 	referent = regexp.MustCompile(`\b[XYZ]\b`)
-	pronoun  = regexp.MustCompile(`^(?:it\b|is |not |to |on |$)`)
+	pronoun  = regexp.MustCompile(`\bit\b|^(?:is |not |to |on |$)`)
 )
 
 // A position says where the first thing is, or with denied is not, relative to the second.

@@ -58,8 +58,11 @@ func (c connection) RoundTrip(request *http.Request) (*http.Response, error) {
 	if response.StatusCode >= http.StatusBadRequest || err == nil && gjson.ValidBytes(body) && hasError(gjson.ParseBytes(body)) {
 		return nil, c.failure(response.StatusCode, response.Header, gjson.ParseBytes(body))
 	}
+	if err != nil {
+		return nil, err
+	}
 	response.Body = io.NopCloser(bytes.NewReader(body))
-	return response, err
+	return response, nil
 }
 
 func hasError(body gjson.Result) bool {
