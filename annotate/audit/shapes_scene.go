@@ -59,7 +59,7 @@ var (
 
 func readShapesScene(dir, file string) (*shapesScene, error) {
 	s := &shapesScene{file: file, Size: [2]int{224, 224}}
-	if err := textfile.ReadJSON(filepath.Join(dir, file), s); err != nil {
+	if err := textfile.ReadSmallJSON(filepath.Join(dir, file), s); err != nil {
 		return nil, err
 	}
 	for i := range s.Entities {

@@ -72,7 +72,7 @@ func (c *tabletopChecker) check(sample *dataset.Sample, out *findings) error {
 	f := &tabletopFile{Limits: tabletopLimits{MaxOcclusion: 0.4, MinPixels: 150, MinDeltaE: 12.5}}
 	f.Asking.MaxAnswer = 15
 	f.Asking.Plurals = map[string]string{"cube": "cubes", "sphere": "spheres", "cone": "cones", "cylinder": "cylinders"}
-	if err := textfile.ReadJSON(filepath.Join(c.dir, path), f); err != nil {
+	if err := textfile.ReadSmallJSON(filepath.Join(c.dir, path), f); err != nil {
 		return err
 	}
 	if len(f.Questions) != len(sample.Questions) {

@@ -117,7 +117,7 @@ func (w *walkFiles) readScene() error {
 			Attributes struct{ Size, Color, Texture, Shape string }
 		}
 	}
-	if err := textfile.ReadJSON(w.path("scene_config.json"), &scene); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := textfile.ReadSmallJSON(w.path("scene_config.json"), &scene); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	for _, model := range scene.Assets {

@@ -80,7 +80,7 @@ func literal(text, flagType string) any {
 // Load sets the flags that were not given on the command line from a JSON file.
 func Load(flags *pflag.FlagSet, path string) error {
 	var values Values
-	if err := textfile.ReadJSON(path, &values); err != nil {
+	if err := textfile.ReadSmallJSON(path, &values); err != nil {
 		return err
 	}
 	return Apply(flags, values, path)

@@ -4,14 +4,16 @@ import (
 	"bytes"
 	"encoding/csv"
 	"errors"
-	"io"
-	"regexp"
 	"slices"
 	"strings"
 )
 
-// maxTitleLines is how far down a header may be.
-const maxTitleLines = 50
+const (
+	// maxTitleLines is how far down a header may be.
+	maxTitleLines = 50
+	// maxCells keeps a file of little but separators from taking gigabytes.
+	maxCells = 20_000_000
+)
 
 // Table is a CSV file.
 type Table struct {
@@ -47,6 +49,11 @@ func (t *Table) Get(row Row, column string) string {
 // ReadCSV reads a table whose cells are parted by commas, semicolons, tabs or bars. Its header is
 // the first row that has all the required columns, in any order and letter case.
 func ReadCSV(path string, required ...string) (*Table, error) {
+	return ReadCSVUpTo(path, 1_000_000, required...)
+}
+
+// ReadCSVUpTo is ReadCSV with a limit on the rows, at which it stops reading.
+func ReadCSVUpTo(path string, maxRows int, required ...string) (*Table, error) {
 	data, err := read(path)
 	if err != nil {
 		return nil, err
@@ -60,7 +67,8 @@ func ReadCSV(path string, required ...string) (*Table, error) {
 		for _, comma := range ",;\t|" {
 			if header := parseHeader(line, comma, required); header != nil {
 				t := &Table{Path: path, Header: header}
-				if err := t.fill(data, comma, number, required); err != nil {
+				p := parser{body: data, comma: comma, linesBefore: number, maxRows: min(maxRows, maxCells/len(header))}
+				if err := t.fill(p, required); err != nil {
 					return nil, err
 				}
 				return t, nil
@@ -97,30 +105,26 @@ func parseHeader(line []byte, comma rune, required []string) []string {
 	return cells
 }
 
-func (t *Table) fill(body []byte, comma rune, headerLine int, required []string) error {
+func (t *Table) fill(p parser, required []string) error {
 	needed := 0
 	for _, name := range required {
 		i := slices.Index(t.Header, name)
 		if slices.Contains(t.Header[i+1:], name) {
-			return Errorf(t.Path, headerLine, name, "two columns have this name; remove or rename one")
+			return Errorf(t.Path, p.linesBefore, name, "two columns have this name; remove or rename one")
 		}
 		needed = max(needed, i+1)
 	}
-	rows, err := parseRows(newReader(body, comma), headerLine)
-	if errors.Is(err, csv.ErrQuote) {
-		rows, err = parseRows(newReader(unpad(body, comma), comma), headerLine)
-	}
-	if errors.Is(err, csv.ErrBareQuote) {
-		rows, err = parseLazily(body, comma, headerLine)
-	}
+	rows, err := p.rows()
 	if e, ok := errors.AsType[*csv.ParseError](err); ok {
-		return Errorf(t.Path, headerLine+e.StartLine, "", `a quoted cell does not end: the file is cut off, or a " inside the cell must be doubled`)
+		return Errorf(t.Path, p.linesBefore+e.StartLine, "", `a quoted cell does not end: the file is cut off, or a " inside the cell must be doubled`)
+	} else if err != nil {
+		return &Error{Path: t.Path, Err: err}
 	}
 	width := len(t.Header)
 	for _, row := range rows {
 		switch n := len(row.Cells); {
 		case n > width && !isBlank(row.Cells[width:]):
-			return Errorf(t.Path, row.Line, "", "%d cells, but the header has %d; put quotes around a cell that holds %q", n, width, comma)
+			return Errorf(t.Path, row.Line, "", "%d cells, but the header has %d; put quotes around a cell that holds %q", n, width, p.comma)
 		case n < needed:
 			return Errorf(t.Path, row.Line, t.Header[needed-1], "the row ends before this column; complete or remove the row")
 		case n < width:
@@ -130,59 +134,13 @@ func (t *Table) fill(body []byte, comma rune, headerLine int, required []string)
 			t.Rows = append(t.Rows, row)
 		}
 	}
-	return err
+	return nil
 }
 
 func (t *Table) isHeader(cells []string) bool {
 	return slices.EqualFunc(cells, t.Header, func(a, b string) bool {
 		return len(a) < 2*len(b)+2 && columnKey(a) == columnKey(b)
 	})
-}
-
-func parseRows(r *csv.Reader, linesBefore int) ([]Row, error) {
-	var rows []Row
-	for {
-		cells, err := r.Read()
-		if errors.Is(err, io.EOF) {
-			return rows, nil
-		} else if err != nil {
-			return nil, err
-		}
-		if line, _ := r.FieldPos(0); !isBlank(trim(cells)) {
-			rows = append(rows, Row{linesBefore + line, cells})
-		}
-	}
-}
-
-// parseLazily takes a quote inside a bare cell for text. That would also let a quoted cell run on
-// to the end of the file, which a last line of our own gives away.
-func parseLazily(body []byte, comma rune, linesBefore int) ([]Row, error) {
-	const end = "\x00" // no text has it
-	r := newReader(append(slices.Clip(body), "\n"+end...), comma)
-	r.LazyQuotes = true
-	rows, err := parseRows(r, linesBefore)
-	if err != nil {
-		return nil, err
-	}
-	last := rows[len(rows)-1]
-	if len(last.Cells) > 1 || last.Cells[0] != end || bytes.Count(body, []byte("\n"))+2 != last.Line-linesBefore {
-		return nil, &csv.ParseError{StartLine: last.Line - linesBefore, Err: csv.ErrQuote}
-	}
-	return rows[:len(rows)-1], nil
-}
-
-func newReader(data []byte, comma rune) *csv.Reader {
-	r := csv.NewReader(bytes.NewReader(data))
-	r.Comma, r.FieldsPerRecord, r.TrimLeadingSpace = comma, -1, comma != '\t'
-	return r
-}
-
-// unpad removes the spaces between a closing quote and the end of its cell.
-func unpad(data []byte, comma rune) []byte {
-	if !bytes.Contains(data, []byte(`" `)) {
-		return data
-	}
-	return regexp.MustCompile(`(?m)([^"]|^)" +(`+regexp.QuoteMeta(string(comma))+`|$)`).ReplaceAll(data, []byte(`$1"$2`))
 }
 
 func trim(cells []string) []string {

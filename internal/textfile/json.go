@@ -17,15 +17,30 @@ import (
 )
 
 // ReadJSON decodes a file into v. Keys match in any letter case, and unknown ones are ignored.
-func ReadJSON(path string, v any) error {
+func ReadJSON(path string, v any) error { return readJSON(path, v, MaxSize) }
+
+// maxValues is several times what the largest valid scene has.
+const maxValues = 400_000
+
+// ReadSmallJSON is ReadJSON for a scene or a config. It refuses one that is far past the limits
+// before decoding it, which could take seconds and gigabytes.
+func ReadSmallJSON(path string, v any) error { return readJSON(path, v, maxValues) }
+
+func readJSON(path string, v any, most int) error {
 	data, err := read(path)
-	if err != nil {
+	switch {
+	case err != nil:
 		return err
-	}
-	if len(bytes.TrimSpace(data)) == 0 {
+	case len(bytes.TrimSpace(data)) == 0:
 		return Errorf(path, 0, "", "it is empty, but must hold JSON")
+	case bytes.Count(data, []byte(",")) > most:
+		return tooManyValues(path, 0)
 	}
 	return unmarshal(path, 1, data, v)
+}
+
+func tooManyValues(path string, line int) error {
+	return Errorf(path, line, "", "it holds more than %d values, far past the limit of 4096 objects or frames", maxValues)
 }
 
 // DecodeJSON is ReadJSON for text that is already in memory. The path is for errors.
@@ -61,7 +76,12 @@ func ReadJSONLines[T any](path string) iter.Seq2[T, error] {
 					line, _ = charmap.Windows1252.NewDecoder().Bytes(line) // every byte has a meaning there
 				}
 				var v T
-				if err := unmarshal(path, number, line, &v); !yield(v, err) {
+				if bytes.Count(line, []byte(",")) > maxValues {
+					err = tooManyValues(path, number)
+				} else {
+					err = unmarshal(path, number, line, &v)
+				}
+				if !yield(v, err) {
 					return
 				}
 			}

@@ -178,6 +178,19 @@ func TestMissingAndOversizedFiles(t *testing.T) {
 	expectError(t, err, "limit of 64 MiB")
 }
 
+func TestFilesPastALimitAreNotDecoded(t *testing.T) {
+	var things []thing
+	expectError(t, ReadSmallJSON(save(t, "["+strings.Repeat("{},", maxValues+1)+"{}]"), &things), "far past the limit")
+	expect(t, len(things), nil, 0)
+
+	path := save(t, "q\n1\n\n2\n3\n")
+	_, err := ReadCSVUpTo(path, 2, "q")
+	expectError(t, err, "limit of 2 rows")
+	if _, err := ReadCSVUpTo(path, 3, "q"); err != nil {
+		t.Error(err)
+	}
+}
+
 // FuzzCSV checks that a table has its shape whatever the input, and survives being saved again.
 func FuzzCSV(f *testing.F) {
 	for _, seed := range []string{"q,a\n1,2\n", "T\r\nq;a;m\r\n\"x;\"\"y\" ;2\r\n", "\xff\xfeq\x00\t\x00a\x00", "a|q\n5\"|\n"} {

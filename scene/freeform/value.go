@@ -80,13 +80,13 @@ func choose[T any](key, name string, choices map[string]T) (T, error) {
 // slips that would otherwise go unnoticed. Keys that start with _ or $ are comments.
 func decodeStrictly(path string, f *file) error {
 	var tree any
-	if err := textfile.ReadJSON(path, &tree); err != nil {
+	if err := textfile.ReadSmallJSON(path, &tree); err != nil {
 		return err
 	}
 	if err := checkKeys(path, "", tree, reflect.TypeFor[file]()); err != nil {
 		return err
 	}
-	return textfile.ReadJSON(path, f)
+	return textfile.ReadSmallJSON(path, f)
 }
 
 func checkKeys(path, place string, value any, form reflect.Type) error {

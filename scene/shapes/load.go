@@ -46,7 +46,7 @@ var errMissing = errors.New("it is missing")
 // it. Directions are derived from the centres. An error names the file and the field.
 func Load(path string) (*Scene, error) {
 	var a annotation
-	if err := textfile.ReadJSON(path, &a); err != nil {
+	if err := textfile.ReadSmallJSON(path, &a); err != nil {
 		return nil, err
 	}
 	s := new(Scene)

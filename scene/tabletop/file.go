@@ -15,7 +15,7 @@ import (
 // questions. Its models, if it has any, are in DIR.
 func Load(path string) (*Scene, error) {
 	var s Scene
-	if err := textfile.ReadJSON(path, &s); err != nil {
+	if err := textfile.ReadSmallJSON(path, &s); err != nil {
 		return nil, err
 	}
 	if err := cmp.Or(s.Check(), asset.Load(filepath.Join(path, "..", ".."), s.Assets)); err != nil {

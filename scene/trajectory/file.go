@@ -77,7 +77,7 @@ func LoadLabels(dir string) (*Scene, error) { return load(dir, asset.Check) }
 func load(dir string, prepare func([]asset.Model) error) (*Scene, error) {
 	path := filepath.Join(dir, ConfigFile)
 	var file configFile
-	if err := textfile.ReadJSON(path, &file); err != nil {
+	if err := textfile.ReadSmallJSON(path, &file); err != nil {
 		return nil, err
 	}
 	s := &Scene{

@@ -60,7 +60,7 @@ func newView(v tabletop.View, measured []frame.Measurement, formula annotate.Del
 // readRecord reads and checks a scene file.
 func readRecord(path string) (*record, error) {
 	rec := &record{Limits: defaultLimits(), Asking: newAsking(tabletop.DefaultSettings(), 0, 1)}
-	if err := textfile.ReadJSON(path, rec); err != nil {
+	if err := textfile.ReadSmallJSON(path, rec); err != nil {
 		return nil, err
 	}
 	rec.Split = textfile.Fold(rec.Split)

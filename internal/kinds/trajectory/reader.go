@@ -55,14 +55,14 @@ func (r run) read() (*dataset.Sample, error) {
 
 func (r run) readListings() ([]listing, error) {
 	file := r.path(annotationsFile)
-	table, err := textfile.ReadCSV(file, "image_filename", "visible_objects")
+	table, err := textfile.ReadCSVUpTo(file, trajectory.MaxFrames, "image_filename", "visible_objects")
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, textfile.Errorf(file, 0, "", "%w, so the run is unfinished; generate it again, or run: sightline render %s", fs.ErrNotExist, r.path(""))
 	case err != nil:
 		return nil, err
-	case len(table.Rows) == 0 || len(table.Rows) > trajectory.MaxFrames:
-		return nil, textfile.Errorf(file, 0, "", "it lists %d frames, but a run has from 1 to %d", len(table.Rows), trajectory.MaxFrames)
+	case len(table.Rows) == 0:
+		return nil, textfile.Errorf(file, 0, "", "it lists no frames; remove it and render again")
 	}
 	listings := make([]listing, len(table.Rows))
 	for i, row := range table.Rows {
