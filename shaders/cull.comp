@@ -46,16 +46,21 @@ Box tileBox(View view, ivec2 corner, vec2 top, vec2 bottom) {
     return Box(view.eye + 0.5 * (lo + hi), 0.5 * (hi - lo));
 }
 
-// groundBox also says whether the ground would fill some or all of the tile, were there no objects.
-Box groundBox(View view, ivec2 corner, out bool some, out bool all) {
+// Ground says how a tile would show the ground, were there no objects.
+struct Ground {
+    bool some, all, edge;
+    Box box;
+};
+
+Ground groundIn(View view, ivec2 corner) {
     float top = rayThrough(view, vec2(0, corner.y) - 0.5).z, bottom = rayThrough(view, vec2(0, corner.y + TILE) - 0.5).z;
-    float horizon = length(view.eye) + 2.0 * view.groundHalf;
-    vec2 depths = min(view.eye.z / max(-vec2(top, bottom), TINY), horizon);
-    Box ground = tileBox(view, corner, depths.xx, depths.yy);
-    ground.center.z = ground.half_.z = 0.0;
-    some = view.groundHalf > 0.0 && view.eye.z > 0.0 && min(top, bottom) < 0.0;
-    all = some && max(depths.x, depths.y) < horizon && largest(abs(ground.center) + ground.half_) < view.groundHalf;
-    return ground;
+    float hazy = max(HAZE_DEPTH, view.eye.z / HAZE_DIP);
+    vec2 depths = min(view.eye.z / max(-vec2(top, bottom), TINY), hazy);
+    Box box = tileBox(view, corner, depths.xx, depths.yy);
+    box.center.z = box.half_.z = 0.0;
+    bool some = view.groundHalf > 0.0 && view.eye.z > 0.0 && min(top, bottom) < 0.0;
+    bool edge = some && largest(abs(box.center) + box.half_) >= view.groundHalf;
+    return Ground(some, some && !edge && max(depths.x, depths.y) < hazy, edge, box);
 }
 
 // depthRange returns the least and greatest depth of the objects in some rows of a tile.
@@ -94,39 +99,38 @@ void main() {
 
     int candidates = 0, darkeners = 0, shadowers = 0;
 #ifdef CANVAS
-    bool covered = true, busy = true;
+    bool covered = false, mixed = true, busy = true;
 #else
     for (int id = 1; id <= view.objects; id++) {
         ivec4 rect = objectOf(view, id).rect;
         if (all(lessThan(corner, rect.zw)) && all(greaterThan(corner + TILE, rect.xy))) list(tile, CANDIDATES, candidates, id);
     }
-    bool someGround, allGround;
-    Box ground = groundBox(view, corner, someGround, allGround);
+    Ground ground = groundIn(view, corner);
     vec2 range = depthRange(frame, corner, candidates > 0 ? TILE : 0);
     Box solid = tileBox(view, corner, range, range);
     bool someSolid = range.x <= range.y;
-    for (int id = 1; id <= view.objects && (someGround || someSolid); id++) {
+    for (int id = 1; id <= view.objects && (ground.some || someSolid); id++) {
         Object o = objectOf(view, id);
 #ifndef DRAFT
-        if (someGround && mayDarken(o, ground) || someSolid && mayDarken(o, solid)) list(tile, DARKENERS, darkeners, id);
+        if (ground.some && mayDarken(o, ground.box) || someSolid && mayDarken(o, solid)) list(tile, DARKENERS, darkeners, id);
 #endif
         int lights = 0;
         for (int k = 0; k < SHADOW_LIGHTS; k++) {
             Light light = lightOf(frame, k);
-            lights |= int(someGround && mayShadow(o, ground, light) || someSolid && mayShadow(o, solid, light)) << k;
+            lights |= int(ground.some && mayShadow(o, ground.box, light) || someSolid && mayShadow(o, solid, light)) << k;
         }
         if (lights != 0) list(tile, SHADOWERS, shadowers, id | lights << 16);
     }
-    // Only covered tiles go through the measure pass.
-    bool covered = someSolid || someGround != allGround;
-    bool busy = covered || candidates + darkeners + shadowers > 0 || view.plain == 0;
-    if (!covered && allGround) measureGround(frame, corner);
+    bool covered = someSolid, mixed = covered || ground.some && !ground.all;
+    bool busy = candidates + darkeners + shadowers > 0 || ground.edge || view.plain == 0;
+    if (!mixed && ground.all) measureGround(frame, corner);
 #endif
     int record = tileRecord(tile);
     tileLists[record] = int(busy);
     tileLists[record + 1 + CANDIDATES] = candidates;
     tileLists[record + 1 + DARKENERS] = darkeners;
     tileLists[record + 1 + SHADOWERS] = shadowers;
+    if (mixed) enqueue(MIXED_TILES, tile, 4u);
     if (busy) {
         enqueue(covered ? COVERED_TILES : OPEN_TILES, tile, 1u);
         enqueue(BUSY_TILES, tile, 4u);

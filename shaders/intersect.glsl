@@ -3,6 +3,7 @@
 
 const float NEAREST = 1e-4;
 const float GROUND_BIAS = 1.00001;
+const float HAZE_DEPTH = 62.5, HAZE_DIP = 0.02;
 const int SETTLE_STEPS = 5;
 const float SETTLE_TOLERANCE = 2e-3;
 

@@ -7,7 +7,6 @@ const int TILE = 16;
 const int SKY = 0;
 const int GROUND = -1;
 const int SPHERE = 0, BOX = 1, CONE = 2, CYLINDER = 3, MODEL = 4;
-const int MAX_NEIGHBOURS = 8;
 const float MIRROR_METALLIC = 0.5;
 
 layout(std140, binding = 0) uniform Batch {
@@ -72,10 +71,11 @@ struct Object {
     float glow; float scale; int pattern; int id;
     vec3 bound; int shadows;
     ivec4 rect;
+    ivec4 neighbours;
     vec3 meshScale; int mesh;
     int mirror; int tinted; int frame;
 };
-const int OBJECT_ROWS = 16;
+const int OBJECT_ROWS = 15;
 
 // Only the rows whose fields are used get fetched.
 Object objectAt(int index) {
@@ -85,16 +85,11 @@ Object objectAt(int index) {
                   VEC3_FLOAT(objects, 4), VEC3_FLOAT(objects, 5), occlusion.x, occlusion.y, occlusion.z, occlusion.w,
                   VEC3_FLOAT(objects, 7), VEC3_FLOAT(objects, 8),
                   FLOATS(objects, 9).x, FLOATS(objects, 9).y, INTS(objects, 9).z, INTS(objects, 9).w,
-                  VEC3_INT(objects, 10), INTS(objects, 11), VEC3_INT(objects, 14),
-                  INTS(objects, 15).x, INTS(objects, 15).y, INTS(objects, 15).z);
+                  VEC3_INT(objects, 10), INTS(objects, 11), INTS(objects, 12), VEC3_INT(objects, 13),
+                  INTS(objects, 14).x, INTS(objects, 14).y, INTS(objects, 14).z);
 }
 
 Object objectOf(View view, int id) { return objectAt(view.first + id - 1); }
-
-int neighbourOf(View view, int id, int k) {
-    int at = (view.first + id - 1) * OBJECT_ROWS;
-    return INTS(objects, 12 + k / 4)[k % 4];
-}
 
 struct Figure {
     ivec4 x;

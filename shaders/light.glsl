@@ -68,8 +68,8 @@ vec3 mirror(View view, Sample s, vec3 reflected, vec3 seen) {
 // atmosphere paints the sky, and fades the far ground into it.
 vec3 atmosphere(View view, Sample s, vec3 color) {
     vec3 sky = mix(view.zenith, view.horizon, square(square(1.0 - max(s.rise, 0.0))));
-    float below = max(-s.rise, 1.25 / s.t);
-    float haze = mix(square(1.0 - ease((below - 0.012) * 22.0)), 1.0, 0.006 / (below + 0.02));
+    float nearness = max(-s.rise / HAZE_DIP, HAZE_DEPTH / s.t);
+    float haze = mix(square(1.0 - ease((nearness - 1.0) * 0.45)), 1.0, 0.3 / (nearness + 1.0));
     return s.id == SKY ? sky : s.id == GROUND ? mix(color, sky, haze) : color;
 }
 

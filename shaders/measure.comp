@@ -1,5 +1,5 @@
-// An invocation a row of a covered tile: counts each run of one ID.
-layout(local_size_x = 16) in;
+// An invocation a row of a mixed tile: counts each run of one ID.
+layout(local_size_x = 64) in;
 
 #include "images.glsl"
 #include "intersect.glsl"
@@ -23,12 +23,11 @@ int idAt(View view, int frame, ivec2 pixel) {
 }
 
 void main() {
-    // This pass's workgroups are a quarter of the usual size, so that each still takes one tile.
-    int tile = dequeue(COVERED_TILES, 64u);
+    int tile = dequeue(MIXED_TILES, uint(TILE));
     if (tile < 0) return;
     ivec3 at = tileAt(tile);
     View view = viewOf(at.z);
-    ivec2 pixel = at.xy * TILE + ivec2(0, gl_LocalInvocationIndex);
+    ivec2 pixel = at.xy * TILE + ivec2(0, gl_LocalInvocationIndex % TILE);
     if (!inFrame(pixel)) return;
     int end = min(pixel.x + TILE, batch.size.x), next = idAt(view, at.z, pixel);
     while (pixel.x < end) {

@@ -76,7 +76,7 @@ vec3 light(View view, int frame, inout Sample s, List darkeners, List shadowers)
 // reflectIn returns what a mirror shows: its neighbours, the ground with its own shadow, and the sky.
 vec3 reflectIn(View view, int frame, Sample s) {
     Sample mirrored = bounce(view, s);
-    for (int k = 0, id; k < MAX_NEIGHBOURS && (id = neighbourOf(view, s.id, k)) != 0; k++) trace(objectOf(view, id), mirrored);
+    for (ivec4 ids = objectOf(view, s.id).neighbours; ids.x != 0; ids = ivec4(ids.yzw, 0)) trace(objectOf(view, ids.x), mirrored);
     List itself = List(-s.id, 1);
     return mirror(view, s, mirrored.direction, light(view, frame, mirrored, itself, itself));
 }

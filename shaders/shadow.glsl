@@ -1,5 +1,5 @@
 #include "mesh.glsl"
-#include "samples.glsl"
+#include "surface.glsl"
 
 // Each shadow function takes a point p and the unit vector l to a light of angular radius spread,
 // in the occluder's frame, and returns the share of the light that is hidden.
@@ -47,12 +47,13 @@ float boxShadow(Object o, vec3 p, vec3 l, float spread, float distance) {
     return beyond ? 0.0 : hidden;
 }
 
-float shadow(Object o, Sample s, vec3 toLight, float spread, float distance) {
+float shadow(Object o, inout Sample s, vec3 toLight, float spread, float distance) {
     vec3 p = toLocal(o, s.position - o.center), l = toLocal(o, toLight);
 #ifdef MESHES
     if (o.shape == MODEL) {
         int triangle;
         meshHit(o, p + toLocal(o, s.normal) * (0.01 * largest(o.half_)), l, distance, true, triangle);
+        if (triangle >= 0) s.face ^= HARD_SHADOW;
         return float(triangle >= 0);
     }
 #endif

@@ -1,6 +1,10 @@
 package cpu
 
-import "github.com/sightline/sightline/gpu/internal/stage"
+import (
+	"math"
+
+	"github.com/sightline/sightline/gpu/internal/stage"
+)
 
 // An occluder's effects on a tile: bit k says that it may shadow light k.
 const (
@@ -101,6 +105,38 @@ func (w *worker) takeOccluders(list []occluder) []occluder {
 	return list
 }
 
+// depths folds a tile's samples, two rows at a time, into the range of depths of its objects.
+type depths struct {
+	near, far [wideLanes]float32
+	t         []float32
+	id        []int32
+}
+
+//vectorize:kernel
+func foldDepths(d *depths, i int) {
+	if d.id[i] > 0 {
+		d.near[i], d.far[i] = fmin(d.near[i], d.t[i]), fmax(d.far[i], d.t[i])
+	}
+}
+
+// depthRange returns the least and greatest depth of the objects in the traced tile.
+func (w *worker) depthRange() [2]float32 {
+	d := &w.depths
+	for i := range d.near {
+		d.near[i], d.far[i] = miss, 0
+	}
+	for first := 0; first < lanes; first += wideLanes {
+		d.t, d.id = w.samples.t[first:], w.samples.id[first:]
+		w.foldDepths(d, wideLanes)
+	}
+	// Positive floats are in the order of their bits, and integers compare without branches.
+	near, far := math.Float32bits(miss), uint32(0)
+	for i := range d.near {
+		near, far = min(near, math.Float32bits(d.near[i])), max(far, math.Float32bits(d.far[i]))
+	}
+	return [2]float32{math.Float32frombits(near), math.Float32frombits(far)}
+}
+
 // tileBox returns the box around the points that a tile can show, given the least and greatest
 // depth along its top edge and along its bottom edge.
 func tileBox(view *stage.View, x, y int, top, bottom [2]float32) (lo, hi vec3) {
@@ -115,16 +151,24 @@ func tileBox(view *stage.View, x, y int, top, bottom [2]float32) (lo, hi vec3) {
 	return lo.Add(view.Eye), hi.Add(view.Eye)
 }
 
-// groundBox returns the box around the ground that a tile can show, and whether the ground would
-// fill some or all of the tile were there no objects.
-func groundBox(view *stage.View, x, y int) (lo, hi vec3, some, all bool) {
+// ground says how a tile would show the ground, were there no objects.
+type ground struct {
+	// some and all say how many of its pixels would hit it. edge says that where it ends is not lost in haze.
+	some, all, edge bool
+	// lo and hi hold the part that is not lost in haze.
+	lo, hi vec3
+}
+
+func groundIn(view *stage.View, x, y int) (g ground) {
 	top, bottom := rayThrough(view, 0, float32(y)-0.5).Z, rayThrough(view, 0, float32(y+stage.Tile)-0.5).Z
 	if view.GroundHalf == 0 || view.Eye.Z <= 0 || fmin(top, bottom) >= 0 {
-		return lo, hi, false, false
+		return g
 	}
-	horizon := length(view.Eye) + 2*view.GroundHalf
-	far, near := fmin(view.Eye.Z/fmax(-top, tiny), horizon), fmin(view.Eye.Z/fmax(-bottom, tiny), horizon)
-	lo, hi = tileBox(view, x, y, [2]float32{far, far}, [2]float32{near, near})
-	lo.Z, hi.Z = 0, 0
-	return lo, hi, true, fmax(far, near) < horizon && largest(max3(abs3(lo), abs3(hi))) < view.GroundHalf
+	hazy := fmax(hazeDepth, view.Eye.Z*(1/hazeDip))
+	far, near := fmin(view.Eye.Z/fmax(-top, tiny), hazy), fmin(view.Eye.Z/fmax(-bottom, tiny), hazy)
+	g.lo, g.hi = tileBox(view, x, y, [2]float32{far, far}, [2]float32{near, near})
+	g.lo.Z, g.hi.Z = 0, 0
+	g.some, g.edge = true, largest(max3(abs3(g.lo), abs3(g.hi))) >= view.GroundHalf
+	g.all = !g.edge && fmax(far, near) < hazy
+	return g
 }

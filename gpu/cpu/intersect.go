@@ -116,6 +116,9 @@ func record(o *stage.Object, s *samples, i int, t float32) {
 // intersect traces a ray to an exact shape. From inside, it finds the far side.
 func intersect(o *stage.Object, s *samples, i int, round bool) {
 	s.met[i] = 0
+	if s.t[i] < 0 { // an idle lane
+		return
+	}
 	origin, direction := toLocal(o, s.origin.at(i).Sub(o.Center)), toLocal(o, s.direction.at(i))
 	enter, exit := slabs(origin, direction, o.Half)
 	if enter > exit || exit <= nearest || enter > s.t[i]+s.slack {

@@ -19,6 +19,7 @@ type kernels struct {
 	develop         func(s *samples, n int)
 	faceLight       func(light *stage.Light, s *samples, n int)
 	filter          func(q *quad, n int)
+	foldDepths      func(d *depths, n int)
 	illuminate      func(light *stage.Light, s *samples, n int)
 	intersectBox    func(o *stage.Object, s *samples, n int)
 	intersectRound  func(o *stage.Object, s *samples, n int)
@@ -95,6 +96,11 @@ var kernelsPortable = kernels{
 	filter: func(q *quad, n int) {
 		for i := range n {
 			filter(q, i)
+		}
+	},
+	foldDepths: func(d *depths, n int) {
+		for i := range n {
+			foldDepths(d, i)
 		}
 	},
 	illuminate: func(light *stage.Light, s *samples, n int) {

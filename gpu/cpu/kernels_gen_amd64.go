@@ -17,6 +17,7 @@ var kernelsAVX2 = kernels{
 	develop:         developAVX2,
 	faceLight:       faceLightAVX2,
 	filter:          filterAVX2,
+	foldDepths:      foldDepthsAVX2,
 	illuminate:      illuminateAVX2,
 	intersectBox:    intersectBoxAVX2,
 	intersectRound:  intersectRoundAVX2,
@@ -46,6 +47,7 @@ func decorateWoodAVX2(view *stage.View, o *stage.Object, s *samples, n int)
 func developAVX2(s *samples, n int)
 func faceLightAVX2(light *stage.Light, s *samples, n int)
 func filterAVX2(q *quad, n int)
+func foldDepthsAVX2(d *depths, n int)
 func illuminateAVX2(light *stage.Light, s *samples, n int)
 func intersectBoxAVX2(o *stage.Object, s *samples, n int)
 func intersectRoundAVX2(o *stage.Object, s *samples, n int)
@@ -75,6 +77,7 @@ var kernelsAVX512 = kernels{
 	develop:         developAVX512,
 	faceLight:       faceLightAVX512,
 	filter:          filterAVX512,
+	foldDepths:      foldDepthsAVX512,
 	illuminate:      illuminateAVX512,
 	intersectBox:    intersectBoxAVX512,
 	intersectRound:  intersectRoundAVX512,
@@ -104,6 +107,7 @@ func decorateWoodAVX512(view *stage.View, o *stage.Object, s *samples, n int)
 func developAVX512(s *samples, n int)
 func faceLightAVX512(light *stage.Light, s *samples, n int)
 func filterAVX512(q *quad, n int)
+func foldDepthsAVX512(d *depths, n int)
 func illuminateAVX512(light *stage.Light, s *samples, n int)
 func intersectBoxAVX512(o *stage.Object, s *samples, n int)
 func intersectRoundAVX512(o *stage.Object, s *samples, n int)

@@ -20,85 +20,81 @@ DATA constants<>+56(SB)/4, $0x3f59999a
 DATA constants<>+60(SB)/4, $0x3ccccccd
 DATA constants<>+64(SB)/4, $0x3f333333
 DATA constants<>+68(SB)/4, $0x40000000
-DATA constants<>+72(SB)/4, $0x3fa00000
-DATA constants<>+76(SB)/4, $0x3c449ba6
-DATA constants<>+80(SB)/4, $0x41b00000
+DATA constants<>+72(SB)/4, $0x42480000
+DATA constants<>+76(SB)/4, $0x427a0000
+DATA constants<>+80(SB)/4, $0x3ee66666
 DATA constants<>+84(SB)/4, $0x40400000
-DATA constants<>+88(SB)/4, $0x3ca3d70a
-DATA constants<>+92(SB)/4, $0x3bc49ba6
-DATA constants<>+96(SB)/4, $0xf149f2ca
-DATA constants<>+100(SB)/4, $0x3a83126f
-DATA constants<>+104(SB)/4, $0x00000004
-DATA constants<>+108(SB)/4, $0x00000047
-DATA constants<>+112(SB)/4, $0x85ebca77
-DATA constants<>+116(SB)/4, $0x3cb43958
-DATA constants<>+120(SB)/4, $0x3b2032f9
-DATA constants<>+124(SB)/4, $0x447a0000
-DATA constants<>+128(SB)/4, $0x00000002
-DATA constants<>+132(SB)/4, $0x00000001
-DATA constants<>+136(SB)/4, $0x0000007f
-DATA constants<>+140(SB)/4, $0x00000080
-DATA constants<>+144(SB)/4, $0x3de38e39
-DATA constants<>+148(SB)/4, $0x9e3779b1
-DATA constants<>+152(SB)/4, $0x0000000f
-DATA constants<>+156(SB)/4, $0x2c1b3c6d
-DATA constants<>+160(SB)/4, $0x00000008
-DATA constants<>+164(SB)/4, $0x33800000
-DATA constants<>+168(SB)/4, $0x41100000
-DATA constants<>+172(SB)/4, $0x40a00000
-DATA constants<>+176(SB)/4, $0x43960000
-DATA constants<>+180(SB)/4, $0x42200000
-DATA constants<>+184(SB)/4, $0x3d8f5c29
-DATA constants<>+188(SB)/4, $0x3fe66666
-DATA constants<>+192(SB)/4, $0x3fcccccd
-DATA constants<>+196(SB)/4, $0x3d0f5c29
-DATA constants<>+200(SB)/4, $0x3e6147ae
-DATA constants<>+204(SB)/4, $0x4089999a
-DATA constants<>+208(SB)/4, $0x3eb33333
-DATA constants<>+212(SB)/4, $0x3ed70a3d
-DATA constants<>+216(SB)/4, $0x3f19999a
-DATA constants<>+220(SB)/4, $0x3ecccccd
-DATA constants<>+224(SB)/4, $0x3fc00000
-DATA constants<>+228(SB)/4, $0x3eb851ec
-DATA constants<>+232(SB)/4, $0x3f266666
-DATA constants<>+236(SB)/4, $0x3f4ccccd
-DATA constants<>+240(SB)/4, $0x3f0ccccd
-DATA constants<>+244(SB)/4, $0x40533333
-DATA constants<>+248(SB)/4, $0x3fd9999a
-DATA constants<>+252(SB)/4, $0x406ccccd
-DATA constants<>+256(SB)/4, $0x3dcccccd
-DATA constants<>+260(SB)/4, $0x42480000
-DATA constants<>+264(SB)/4, $0x3da3d70a
-DATA constants<>+268(SB)/4, $0x3fa66666
-DATA constants<>+272(SB)/4, $0x3dfae148
-DATA constants<>+276(SB)/4, $0x41400000
-DATA constants<>+280(SB)/4, $0xbe9e8cb1
-DATA constants<>+284(SB)/4, $0x3f57cf81
-DATA constants<>+288(SB)/4, $0x3f71edcf
-DATA constants<>+292(SB)/4, $0x3fb95690
-DATA constants<>+296(SB)/4, $0x3d1797d7
-DATA constants<>+300(SB)/4, $0x414eb852
-DATA constants<>+304(SB)/4, $0x3b4d2e1c
-DATA constants<>+308(SB)/4, $0x437f0000
-DATA constants<>+312(SB)/4, $0x00000010
-DATA constants<>+316(SB)/4, $0x00000018
-DATA constants<>+320(SB)/4, $0x49742400
-DATA constants<>+324(SB)/4, $0x000000ff
-DATA constants<>+328(SB)/4, $0x3cf5c28f
-DATA constants<>+332(SB)/4, $0x3f804189
-DATA constants<>+336(SB)/4, $0x38d1b717
-DATA constants<>+340(SB)/4, $0x00fcfcfc
-DATA constants<>+344(SB)/4, $0x0000000e
-DATA constants<>+348(SB)/4, $0x00000005
-DATA constants<>+352(SB)/4, $0x3ee66666
-DATA constants<>+356(SB)/4, $0x3e4ccccd
-DATA constants<>+360(SB)/4, $0x3fb9999a
-DATA constants<>+364(SB)/4, $0x358637bd
-DATA constants<>+368(SB)/4, $0x41a00000
-DATA constants<>+372(SB)/4, $0x41880000
-DATA constants<>+376(SB)/4, $0x40800000
-DATA constants<>+380(SB)/4, $0x42700000
-GLOBL constants<>(SB), RODATA|NOPTR, $384
+DATA constants<>+88(SB)/4, $0xf149f2ca
+DATA constants<>+92(SB)/4, $0x3a83126f
+DATA constants<>+96(SB)/4, $0x00000004
+DATA constants<>+100(SB)/4, $0x00000047
+DATA constants<>+104(SB)/4, $0x85ebca77
+DATA constants<>+108(SB)/4, $0x3cb43958
+DATA constants<>+112(SB)/4, $0x3b2032f9
+DATA constants<>+116(SB)/4, $0x447a0000
+DATA constants<>+120(SB)/4, $0x00000002
+DATA constants<>+124(SB)/4, $0x00000001
+DATA constants<>+128(SB)/4, $0x0000007f
+DATA constants<>+132(SB)/4, $0x00000080
+DATA constants<>+136(SB)/4, $0x3de38e39
+DATA constants<>+140(SB)/4, $0x9e3779b1
+DATA constants<>+144(SB)/4, $0x0000000f
+DATA constants<>+148(SB)/4, $0x2c1b3c6d
+DATA constants<>+152(SB)/4, $0x00000008
+DATA constants<>+156(SB)/4, $0x33800000
+DATA constants<>+160(SB)/4, $0x41100000
+DATA constants<>+164(SB)/4, $0x40a00000
+DATA constants<>+168(SB)/4, $0x43960000
+DATA constants<>+172(SB)/4, $0x42200000
+DATA constants<>+176(SB)/4, $0x3d8f5c29
+DATA constants<>+180(SB)/4, $0x3fe66666
+DATA constants<>+184(SB)/4, $0x3fcccccd
+DATA constants<>+188(SB)/4, $0x3d0f5c29
+DATA constants<>+192(SB)/4, $0x3e6147ae
+DATA constants<>+196(SB)/4, $0x4089999a
+DATA constants<>+200(SB)/4, $0x3eb33333
+DATA constants<>+204(SB)/4, $0x3ed70a3d
+DATA constants<>+208(SB)/4, $0x3f19999a
+DATA constants<>+212(SB)/4, $0x3ecccccd
+DATA constants<>+216(SB)/4, $0x3fc00000
+DATA constants<>+220(SB)/4, $0x3eb851ec
+DATA constants<>+224(SB)/4, $0x3f266666
+DATA constants<>+228(SB)/4, $0x3f4ccccd
+DATA constants<>+232(SB)/4, $0x3f0ccccd
+DATA constants<>+236(SB)/4, $0x40533333
+DATA constants<>+240(SB)/4, $0x3fd9999a
+DATA constants<>+244(SB)/4, $0x406ccccd
+DATA constants<>+248(SB)/4, $0x3dcccccd
+DATA constants<>+252(SB)/4, $0x3da3d70a
+DATA constants<>+256(SB)/4, $0x3fa66666
+DATA constants<>+260(SB)/4, $0x3dfae148
+DATA constants<>+264(SB)/4, $0x41400000
+DATA constants<>+268(SB)/4, $0xbe9e8cb1
+DATA constants<>+272(SB)/4, $0x3f57cf81
+DATA constants<>+276(SB)/4, $0x3f71edcf
+DATA constants<>+280(SB)/4, $0x3fb95690
+DATA constants<>+284(SB)/4, $0x3d1797d7
+DATA constants<>+288(SB)/4, $0x414eb852
+DATA constants<>+292(SB)/4, $0x3b4d2e1c
+DATA constants<>+296(SB)/4, $0x437f0000
+DATA constants<>+300(SB)/4, $0x00000010
+DATA constants<>+304(SB)/4, $0x00000018
+DATA constants<>+308(SB)/4, $0x49742400
+DATA constants<>+312(SB)/4, $0x000000ff
+DATA constants<>+316(SB)/4, $0x3cf5c28f
+DATA constants<>+320(SB)/4, $0x3f804189
+DATA constants<>+324(SB)/4, $0x38d1b717
+DATA constants<>+328(SB)/4, $0x00fcfcfc
+DATA constants<>+332(SB)/4, $0x0000000e
+DATA constants<>+336(SB)/4, $0x00000005
+DATA constants<>+340(SB)/4, $0x3e4ccccd
+DATA constants<>+344(SB)/4, $0x3fb9999a
+DATA constants<>+348(SB)/4, $0x358637bd
+DATA constants<>+352(SB)/4, $0x41a00000
+DATA constants<>+356(SB)/4, $0x41880000
+DATA constants<>+360(SB)/4, $0x40800000
+DATA constants<>+364(SB)/4, $0x42700000
+GLOBL constants<>(SB), RODATA|NOPTR, $368
 
 // func aimAVX2(view *byte, s *byte, n int)
 // Requires: AVX
@@ -965,24 +961,26 @@ loop:
 	VBROADCASTSS constants<>+12(SB), Y13
 	VXORPS       Y13, Y6, Y6
 	VXORPS       Y13, Y7, Y7
+	VBROADCASTSS constants<>+72(SB), Y13
+	VMULPS       Y13, Y6, Y6
+	VMULPS       Y13, Y7, Y7
 	VMOVUPS      9216(SI)(AX*1), Y13
 	VMOVUPS      Y3, 128(DX)
 	VMOVUPS      9248(SI)(AX*1), Y3
 	VMOVUPS      Y4, 160(DX)
-	VBROADCASTSS constants<>+72(SB), Y4
+	VBROADCASTSS constants<>+76(SB), Y4
 	VDIVPS       Y13, Y4, Y13
 	VDIVPS       Y3, Y4, Y3
 	VMAXPS       Y13, Y6, Y4
 	VMAXPS       Y3, Y7, Y3
-	VBROADCASTSS constants<>+76(SB), Y6
-	VSUBPS       Y6, Y4, Y7
-	VSUBPS       Y6, Y3, Y6
+	VSUBPS       Y10, Y4, Y6
+	VSUBPS       Y10, Y3, Y7
 	VBROADCASTSS constants<>+80(SB), Y13
-	VMULPS       Y13, Y7, Y7
 	VMULPS       Y13, Y6, Y6
-	VMAXPS       Y2, Y7, Y7
-	VMAXPS       Y2, Y6, Y2
-	VMINPS       Y10, Y7, Y6
+	VMULPS       Y13, Y7, Y7
+	VMAXPS       Y2, Y6, Y6
+	VMAXPS       Y2, Y7, Y2
+	VMINPS       Y10, Y6, Y6
 	VMINPS       Y10, Y2, Y2
 	VMULPS       Y6, Y6, Y7
 	VMULPS       Y2, Y2, Y13
@@ -999,10 +997,9 @@ loop:
 	VSUBPS       Y2, Y10, Y2
 	VMULPS       Y6, Y6, Y6
 	VMULPS       Y2, Y2, Y2
-	VBROADCASTSS constants<>+88(SB), Y7
-	VADDPS       Y7, Y4, Y4
-	VADDPS       Y7, Y3, Y3
-	VBROADCASTSS constants<>+92(SB), Y7
+	VADDPS       Y10, Y4, Y4
+	VADDPS       Y10, Y3, Y3
+	VBROADCASTSS constants<>+40(SB), Y7
 	VDIVPS       Y4, Y7, Y4
 	VDIVPS       Y3, Y7, Y3
 	VSUBPS       Y6, Y10, Y7
@@ -1096,7 +1093,7 @@ TEXT ·bounceAVX2(SB), $384-40
 	JMP  test
 
 loop:
-	VBROADCASTSS constants<>+96(SB), Y0
+	VBROADCASTSS constants<>+88(SB), Y0
 	VMOVUPS      Y0, 9216(R8)(AX*1)
 	VMOVUPS      Y0, 9248(R8)(AX*1)
 	VBROADCASTSS constants<>+0(SB), Y1
@@ -1202,7 +1199,7 @@ loop:
 	VMOVUPS      Y6, 224(DX)
 	VMOVUPS      15392(DI)(AX*1), Y6
 	VMOVUPS      Y5, 256(DX)
-	VBROADCASTSS constants<>+100(SB), Y5
+	VBROADCASTSS constants<>+92(SB), Y5
 	VMULPS       Y5, Y10, Y10
 	VMULPS       Y5, Y11, Y11
 	VMOVUPS      Y4, 288(DX)
@@ -1303,7 +1300,7 @@ loop:
 	VBLENDVPS    Y1, Y4, Y3, Y1
 	VBLENDVPS    Y0, Y2, Y3, Y0
 	VMOVUPS      32(DX), Y2
-	VBROADCASTSS constants<>+96(SB), Y4
+	VBROADCASTSS constants<>+88(SB), Y4
 	VBLENDVPS    Y2, Y1, Y4, Y1
 	VMOVUPS      (DX), Y6
 	VBLENDVPS    Y6, Y0, Y4, Y0
@@ -1394,19 +1391,19 @@ TEXT ·decoratePlanksAVX2(SB), $3136-32
 	VDIVPS       Y13, Y8, Y14
 	VBROADCASTSS 156(SI), Y13
 	VMOVUPS      Y14, 96(DX)
-	VBROADCASTSS constants<>+104(SB), Y14
+	VBROADCASTSS constants<>+96(SB), Y14
 	VPMULLD      Y14, Y13, Y14
 	VMOVUPS      Y14, 128(DX)
-	VBROADCASTSS constants<>+108(SB), Y14
+	VBROADCASTSS constants<>+100(SB), Y14
 	VMOVUPS      Y6, 160(DX)
-	VBROADCASTSS constants<>+112(SB), Y6
+	VBROADCASTSS constants<>+104(SB), Y6
 	VPMULLD      Y6, Y14, Y14
 	VBROADCASTSS constants<>+40(SB), Y6
 	VMOVUPS      Y14, 192(DX)
-	VBROADCASTSS constants<>+116(SB), Y14
+	VBROADCASTSS constants<>+108(SB), Y14
 	VMULPS       Y14, Y6, Y14
 	VMOVUPS      Y14, 224(DX)
-	VBROADCASTSS constants<>+120(SB), Y14
+	VBROADCASTSS constants<>+112(SB), Y14
 	VMULPS       Y14, Y6, Y14
 	VMOVUPS      Y14, 256(DX)
 	VBROADCASTSS 128(SI), Y14
@@ -1736,7 +1733,7 @@ loop:
 	VMULPS       Y7, Y5, Y5
 	VMULPS       Y13, Y3, Y3
 	VMULPS       Y7, Y1, Y1
-	VBROADCASTSS constants<>+124(SB), Y7
+	VBROADCASTSS constants<>+116(SB), Y7
 	VMINPS       Y7, Y0, Y0
 	VMINPS       Y7, Y2, Y2
 	VMINPS       Y7, Y4, Y4
@@ -1792,7 +1789,7 @@ loop:
 	VCMPPS       $0x1e, Y2, Y13, Y15
 	VBLENDVPS    Y15, Y4, Y0, Y0
 	VMOVUPS      Y0, 1376(DX)
-	VBROADCASTSS constants<>+128(SB), Y0
+	VBROADCASTSS constants<>+120(SB), Y0
 	VBROADCASTSS constants<>+0(SB), Y4
 	VCMPPS       $0x1e, Y3, Y7, Y15
 	VBLENDVPS    Y15, Y0, Y4, Y3
@@ -1815,7 +1812,7 @@ loop:
 	VMOVUPS      1088(DX), Y11
 	VMOVUPS      1376(DX), Y13
 	VBLENDVPS    Y1, Y11, Y13, Y11
-	VBROADCASTSS constants<>+132(SB), Y13
+	VBROADCASTSS constants<>+124(SB), Y13
 	VBLENDVPS    Y12, Y13, Y3, Y3
 	VBLENDVPS    Y1, Y13, Y0, Y0
 	VMOVUPS      128(DX), Y1
@@ -1823,10 +1820,10 @@ loop:
 	VPADDD       Y0, Y1, Y0
 	VPADDD       Y13, Y3, Y1
 	VPADDD       Y13, Y0, Y0
-	VBROADCASTSS constants<>+136(SB), Y3
+	VBROADCASTSS constants<>+128(SB), Y3
 	VANDPS       Y3, Y1, Y1
 	VANDPS       Y3, Y0, Y0
-	VBROADCASTSS constants<>+140(SB), Y3
+	VBROADCASTSS constants<>+132(SB), Y3
 	VORPS        Y3, Y1, Y1
 	VORPS        Y3, Y0, Y0
 	VMOVUPS      30720(DI)(AX*1), Y3
@@ -1839,13 +1836,13 @@ loop:
 	VMOVUPS      Y0, 30752(DI)(AX*1)
 	VROUNDPS     $0x09, Y6, Y0
 	VROUNDPS     $0x09, Y7, Y1
-	VBROADCASTSS constants<>+144(SB), Y12
+	VBROADCASTSS constants<>+136(SB), Y12
 	VMULPS       Y12, Y2, Y3
 	VMULPS       Y12, Y5, Y14
 	VCVTTPS2DQ   Y0, Y12
 	VCVTTPS2DQ   Y1, Y13
 	VMOVUPS      Y5, 1408(DX)
-	VBROADCASTSS constants<>+148(SB), Y5
+	VBROADCASTSS constants<>+140(SB), Y5
 	VMOVUPS      Y2, 1440(DX)
 	VPMULLD      Y5, Y12, Y2
 	VMOVUPS      Y10, 1472(DX)
@@ -1854,22 +1851,22 @@ loop:
 	VMOVUPS      192(DX), Y8
 	VXORPS       Y8, Y2, Y2
 	VXORPS       Y8, Y10, Y8
-	VBROADCASTSS constants<>+152(SB), Y10
+	VBROADCASTSS constants<>+144(SB), Y10
 	VPSRLVD      Y10, Y2, Y4
 	VMOVUPS      Y11, 1536(DX)
 	VPSRLVD      Y10, Y8, Y11
 	VXORPS       Y4, Y2, Y2
 	VXORPS       Y11, Y8, Y4
-	VBROADCASTSS constants<>+156(SB), Y8
+	VBROADCASTSS constants<>+148(SB), Y8
 	VPMULLD      Y8, Y2, Y2
 	VPMULLD      Y8, Y4, Y4
-	VBROADCASTSS constants<>+160(SB), Y11
+	VBROADCASTSS constants<>+152(SB), Y11
 	VPSRLVD      Y11, Y2, Y2
 	VPSRLVD      Y11, Y4, Y4
 	VCVTDQ2PS    Y2, Y2
 	VCVTDQ2PS    Y4, Y4
 	VMOVUPS      Y9, 1568(DX)
-	VBROADCASTSS constants<>+164(SB), Y9
+	VBROADCASTSS constants<>+156(SB), Y9
 	VMULPS       Y9, Y2, Y2
 	VMULPS       Y9, Y4, Y4
 	VADDPS       Y2, Y3, Y2
@@ -1882,7 +1879,7 @@ loop:
 	VCVTTPS2DQ   Y14, Y14
 	VPMULLD      Y5, Y3, Y3
 	VPMULLD      Y5, Y14, Y14
-	VBROADCASTSS constants<>+112(SB), Y5
+	VBROADCASTSS constants<>+104(SB), Y5
 	VPMULLD      Y5, Y12, Y12
 	VPMULLD      Y5, Y13, Y13
 	VXORPS       Y12, Y3, Y3
@@ -1933,7 +1930,7 @@ loop:
 	VANDPS       Y14, Y10, Y10
 	VSUBPS       Y4, Y13, Y4
 	VSUBPS       Y10, Y13, Y10
-	VBROADCASTSS constants<>+168(SB), Y14
+	VBROADCASTSS constants<>+160(SB), Y14
 	VMULPS       Y14, Y4, Y4
 	VMULPS       Y14, Y10, Y10
 	VMOVUPS      1504(DX), Y2
@@ -1949,11 +1946,11 @@ loop:
 	VMULPS       Y4, Y0, Y0
 	VMULPS       Y10, Y1, Y1
 	VMOVUPS      1440(DX), Y4
-	VBROADCASTSS constants<>+172(SB), Y10
+	VBROADCASTSS constants<>+164(SB), Y10
 	VMULPS       Y10, Y4, Y4
 	VMOVUPS      1408(DX), Y11
 	VMULPS       Y10, Y11, Y11
-	VBROADCASTSS constants<>+176(SB), Y14
+	VBROADCASTSS constants<>+168(SB), Y14
 	VMOVUPS      Y1, 1696(DX)
 	VMULPS       Y3, Y14, Y1
 	VMULPS       Y12, Y14, Y14
@@ -1962,7 +1959,7 @@ loop:
 	VMULPS       Y10, Y6, Y11
 	VMULPS       Y10, Y7, Y14
 	VMOVUPS      Y7, 1728(DX)
-	VBROADCASTSS constants<>+180(SB), Y7
+	VBROADCASTSS constants<>+172(SB), Y7
 	VMOVUPS      Y3, 1760(DX)
 	VMULPS       Y3, Y7, Y3
 	VMULPS       Y12, Y7, Y7
@@ -1974,7 +1971,7 @@ loop:
 	VMULPS       Y10, Y9, Y12
 	VMOVUPS      1536(DX), Y13
 	VMULPS       Y10, Y13, Y10
-	VBROADCASTSS constants<>+184(SB), Y2
+	VBROADCASTSS constants<>+176(SB), Y2
 	VMOVUPS      Y6, 1824(DX)
 	VMULPS       Y2, Y1, Y6
 	VMULPS       Y2, Y4, Y13
@@ -2037,10 +2034,10 @@ loop:
 	VSUBPS       Y7, Y2, Y7
 	VMULPS       Y0, Y10, Y0
 	VMULPS       Y7, Y12, Y7
-	VBROADCASTSS constants<>+148(SB), Y10
+	VBROADCASTSS constants<>+140(SB), Y10
 	VPMULLD      Y10, Y3, Y12
 	VPMULLD      Y10, Y4, Y13
-	VBROADCASTSS constants<>+112(SB), Y14
+	VBROADCASTSS constants<>+104(SB), Y14
 	VPMULLD      Y14, Y1, Y11
 	VMOVUPS      2208(DX), Y2
 	VPMULLD      Y14, Y2, Y8
@@ -2048,25 +2045,25 @@ loop:
 	VMOVUPS      Y7, 2240(DX)
 	VXORPS       Y8, Y13, Y7
 	VMOVUPS      Y0, 2272(DX)
-	VBROADCASTSS constants<>+152(SB), Y0
+	VBROADCASTSS constants<>+144(SB), Y0
 	VMOVUPS      Y13, 2304(DX)
 	VPSRLVD      Y0, Y5, Y13
 	VMOVUPS      Y12, 2336(DX)
 	VPSRLVD      Y0, Y7, Y12
 	VXORPS       Y13, Y5, Y5
 	VXORPS       Y12, Y7, Y7
-	VBROADCASTSS constants<>+156(SB), Y12
+	VBROADCASTSS constants<>+148(SB), Y12
 	VPMULLD      Y12, Y5, Y5
 	VPMULLD      Y12, Y7, Y7
-	VBROADCASTSS constants<>+160(SB), Y13
+	VBROADCASTSS constants<>+152(SB), Y13
 	VPSRLVD      Y13, Y5, Y5
 	VPSRLVD      Y13, Y7, Y7
 	VCVTDQ2PS    Y5, Y5
 	VCVTDQ2PS    Y7, Y7
-	VBROADCASTSS constants<>+164(SB), Y14
+	VBROADCASTSS constants<>+156(SB), Y14
 	VMULPS       Y14, Y5, Y5
 	VMULPS       Y14, Y7, Y7
-	VBROADCASTSS constants<>+132(SB), Y2
+	VBROADCASTSS constants<>+124(SB), Y2
 	VPADDD       Y2, Y3, Y3
 	VPADDD       Y2, Y4, Y4
 	VPMULLD      Y10, Y3, Y3
@@ -2095,7 +2092,7 @@ loop:
 	VPADDD       Y2, Y1, Y1
 	VMOVUPS      2208(DX), Y7
 	VPADDD       Y2, Y7, Y7
-	VBROADCASTSS constants<>+112(SB), Y8
+	VBROADCASTSS constants<>+104(SB), Y8
 	VPMULLD      Y8, Y1, Y1
 	VPMULLD      Y8, Y7, Y7
 	VMOVUPS      2336(DX), Y10
@@ -2146,12 +2143,12 @@ loop:
 	VBROADCASTSS constants<>+48(SB), Y3
 	VSUBPS       Y3, Y1, Y1
 	VSUBPS       Y3, Y2, Y2
-	VBROADCASTSS constants<>+188(SB), Y4
+	VBROADCASTSS constants<>+180(SB), Y4
 	VMOVUPS      2176(DX), Y5
 	VMULPS       Y5, Y4, Y5
 	VMOVUPS      2144(DX), Y6
 	VMULPS       Y6, Y4, Y6
-	VBROADCASTSS constants<>+192(SB), Y7
+	VBROADCASTSS constants<>+184(SB), Y7
 	VSUBPS       Y5, Y7, Y5
 	VSUBPS       Y6, Y7, Y6
 	VBROADCASTSS constants<>+0(SB), Y8
@@ -2163,7 +2160,7 @@ loop:
 	VMULPS       Y5, Y1, Y1
 	VMULPS       Y6, Y2, Y2
 	VMOVUPS      2112(DX), Y5
-	VBROADCASTSS constants<>+196(SB), Y6
+	VBROADCASTSS constants<>+188(SB), Y6
 	VMULPS       Y6, Y5, Y10
 	VMOVUPS      2080(DX), Y11
 	VMULPS       Y6, Y11, Y11
@@ -2224,10 +2221,10 @@ loop:
 	VSUBPS       Y2, Y5, Y2
 	VMULPS       Y1, Y3, Y1
 	VMULPS       Y2, Y7, Y2
-	VBROADCASTSS constants<>+148(SB), Y3
+	VBROADCASTSS constants<>+140(SB), Y3
 	VPMULLD      Y3, Y14, Y7
 	VPMULLD      Y3, Y13, Y10
-	VBROADCASTSS constants<>+112(SB), Y11
+	VBROADCASTSS constants<>+104(SB), Y11
 	VPMULLD      Y11, Y12, Y5
 	VMOVUPS      2528(DX), Y0
 	VPMULLD      Y11, Y0, Y9
@@ -2235,25 +2232,25 @@ loop:
 	VMOVUPS      Y2, 2560(DX)
 	VXORPS       Y9, Y10, Y2
 	VMOVUPS      Y1, 2592(DX)
-	VBROADCASTSS constants<>+152(SB), Y1
+	VBROADCASTSS constants<>+144(SB), Y1
 	VMOVUPS      Y10, 2624(DX)
 	VPSRLVD      Y1, Y8, Y10
 	VMOVUPS      Y7, 2656(DX)
 	VPSRLVD      Y1, Y2, Y7
 	VXORPS       Y10, Y8, Y8
 	VXORPS       Y7, Y2, Y2
-	VBROADCASTSS constants<>+156(SB), Y7
+	VBROADCASTSS constants<>+148(SB), Y7
 	VPMULLD      Y7, Y8, Y8
 	VPMULLD      Y7, Y2, Y2
-	VBROADCASTSS constants<>+160(SB), Y10
+	VBROADCASTSS constants<>+152(SB), Y10
 	VPSRLVD      Y10, Y8, Y8
 	VPSRLVD      Y10, Y2, Y2
 	VCVTDQ2PS    Y8, Y8
 	VCVTDQ2PS    Y2, Y2
-	VBROADCASTSS constants<>+164(SB), Y11
+	VBROADCASTSS constants<>+156(SB), Y11
 	VMULPS       Y11, Y8, Y8
 	VMULPS       Y11, Y2, Y2
-	VBROADCASTSS constants<>+132(SB), Y0
+	VBROADCASTSS constants<>+124(SB), Y0
 	VPADDD       Y0, Y14, Y14
 	VPADDD       Y0, Y13, Y13
 	VPMULLD      Y3, Y14, Y14
@@ -2282,7 +2279,7 @@ loop:
 	VPADDD       Y0, Y12, Y5
 	VMOVUPS      2528(DX), Y8
 	VPADDD       Y0, Y8, Y8
-	VBROADCASTSS constants<>+112(SB), Y9
+	VBROADCASTSS constants<>+104(SB), Y9
 	VPMULLD      Y9, Y5, Y5
 	VPMULLD      Y9, Y8, Y8
 	VMOVUPS      2656(DX), Y12
@@ -2333,12 +2330,12 @@ loop:
 	VBROADCASTSS constants<>+48(SB), Y3
 	VSUBPS       Y3, Y0, Y0
 	VSUBPS       Y3, Y2, Y2
-	VBROADCASTSS constants<>+188(SB), Y4
+	VBROADCASTSS constants<>+180(SB), Y4
 	VMOVUPS      2496(DX), Y5
 	VMULPS       Y5, Y4, Y5
 	VMOVUPS      2464(DX), Y6
 	VMULPS       Y6, Y4, Y6
-	VBROADCASTSS constants<>+192(SB), Y8
+	VBROADCASTSS constants<>+184(SB), Y8
 	VSUBPS       Y5, Y8, Y5
 	VSUBPS       Y6, Y8, Y6
 	VBROADCASTSS constants<>+0(SB), Y9
@@ -2350,18 +2347,18 @@ loop:
 	VMULPS       Y5, Y0, Y0
 	VMULPS       Y6, Y2, Y2
 	VMOVUPS      2112(DX), Y5
-	VBROADCASTSS constants<>+200(SB), Y6
+	VBROADCASTSS constants<>+192(SB), Y6
 	VMULPS       Y6, Y5, Y5
 	VMOVUPS      2080(DX), Y13
 	VMULPS       Y6, Y13, Y13
-	VBROADCASTSS constants<>+204(SB), Y14
+	VBROADCASTSS constants<>+196(SB), Y14
 	VMOVUPS      Y2, 2720(DX)
 	VMOVUPS      2048(DX), Y2
 	VMULPS       Y2, Y14, Y2
 	VMOVUPS      Y0, 2752(DX)
 	VMOVUPS      1888(DX), Y0
 	VMULPS       Y0, Y14, Y0
-	VBROADCASTSS constants<>+168(SB), Y8
+	VBROADCASTSS constants<>+160(SB), Y8
 	VMOVUPS      2400(DX), Y4
 	VMULPS       Y4, Y8, Y4
 	VMOVUPS      2432(DX), Y3
@@ -2419,10 +2416,10 @@ loop:
 	VSUBPS       Y0, Y7, Y0
 	VMULPS       Y1, Y3, Y1
 	VMULPS       Y0, Y8, Y0
-	VBROADCASTSS constants<>+148(SB), Y2
+	VBROADCASTSS constants<>+140(SB), Y2
 	VPMULLD      Y2, Y4, Y3
 	VPMULLD      Y2, Y11, Y7
-	VBROADCASTSS constants<>+112(SB), Y8
+	VBROADCASTSS constants<>+104(SB), Y8
 	VPMULLD      Y8, Y10, Y13
 	VMOVUPS      2848(DX), Y14
 	VPMULLD      Y8, Y14, Y12
@@ -2430,25 +2427,25 @@ loop:
 	VMOVUPS      Y0, 2880(DX)
 	VXORPS       Y12, Y7, Y0
 	VMOVUPS      Y1, 2912(DX)
-	VBROADCASTSS constants<>+152(SB), Y1
+	VBROADCASTSS constants<>+144(SB), Y1
 	VMOVUPS      Y7, 2944(DX)
 	VPSRLVD      Y1, Y9, Y7
 	VMOVUPS      Y3, 2976(DX)
 	VPSRLVD      Y1, Y0, Y3
 	VXORPS       Y7, Y9, Y7
 	VXORPS       Y3, Y0, Y0
-	VBROADCASTSS constants<>+156(SB), Y3
+	VBROADCASTSS constants<>+148(SB), Y3
 	VPMULLD      Y3, Y7, Y7
 	VPMULLD      Y3, Y0, Y0
-	VBROADCASTSS constants<>+160(SB), Y9
+	VBROADCASTSS constants<>+152(SB), Y9
 	VPSRLVD      Y9, Y7, Y7
 	VPSRLVD      Y9, Y0, Y0
 	VCVTDQ2PS    Y7, Y7
 	VCVTDQ2PS    Y0, Y0
-	VBROADCASTSS constants<>+164(SB), Y8
+	VBROADCASTSS constants<>+156(SB), Y8
 	VMULPS       Y8, Y7, Y7
 	VMULPS       Y8, Y0, Y0
-	VBROADCASTSS constants<>+132(SB), Y14
+	VBROADCASTSS constants<>+124(SB), Y14
 	VPADDD       Y14, Y4, Y4
 	VPADDD       Y14, Y11, Y11
 	VPMULLD      Y2, Y4, Y4
@@ -2477,7 +2474,7 @@ loop:
 	VPADDD       Y14, Y10, Y2
 	VMOVUPS      2848(DX), Y10
 	VPADDD       Y14, Y10, Y10
-	VBROADCASTSS constants<>+112(SB), Y11
+	VBROADCASTSS constants<>+104(SB), Y11
 	VPMULLD      Y11, Y2, Y2
 	VPMULLD      Y11, Y10, Y10
 	VMOVUPS      2976(DX), Y11
@@ -2528,12 +2525,12 @@ loop:
 	VBROADCASTSS constants<>+48(SB), Y1
 	VSUBPS       Y1, Y2, Y2
 	VSUBPS       Y1, Y0, Y0
-	VBROADCASTSS constants<>+188(SB), Y3
+	VBROADCASTSS constants<>+180(SB), Y3
 	VMOVUPS      2816(DX), Y4
 	VMULPS       Y4, Y3, Y4
 	VMOVUPS      2784(DX), Y5
 	VMULPS       Y5, Y3, Y3
-	VBROADCASTSS constants<>+192(SB), Y5
+	VBROADCASTSS constants<>+184(SB), Y5
 	VSUBPS       Y4, Y5, Y4
 	VSUBPS       Y3, Y5, Y3
 	VBROADCASTSS constants<>+0(SB), Y5
@@ -2544,22 +2541,22 @@ loop:
 	VMINPS       Y6, Y3, Y3
 	VMULPS       Y4, Y2, Y2
 	VMULPS       Y3, Y0, Y0
-	VBROADCASTSS constants<>+208(SB), Y3
+	VBROADCASTSS constants<>+200(SB), Y3
 	VMOVUPS      2400(DX), Y4
 	VMULPS       Y4, Y3, Y4
 	VMOVUPS      2432(DX), Y7
 	VMULPS       Y7, Y3, Y3
-	VBROADCASTSS constants<>+212(SB), Y7
+	VBROADCASTSS constants<>+204(SB), Y7
 	VADDPS       Y4, Y7, Y4
 	VADDPS       Y3, Y7, Y3
-	VBROADCASTSS constants<>+216(SB), Y8
+	VBROADCASTSS constants<>+208(SB), Y8
 	VMOVUPS      2752(DX), Y9
 	VMULPS       Y9, Y8, Y9
 	VMOVUPS      2720(DX), Y10
 	VMULPS       Y10, Y8, Y8
 	VADDPS       Y9, Y4, Y4
 	VADDPS       Y8, Y3, Y3
-	VBROADCASTSS constants<>+220(SB), Y8
+	VBROADCASTSS constants<>+212(SB), Y8
 	VMULPS       Y2, Y8, Y2
 	VMULPS       Y0, Y8, Y0
 	VADDPS       Y2, Y4, Y2
@@ -2576,7 +2573,7 @@ loop:
 	VMULPS       Y4, Y0, Y0
 	VADDPS       Y2, Y7, Y2
 	VADDPS       Y0, Y7, Y0
-	VBROADCASTSS constants<>+224(SB), Y5
+	VBROADCASTSS constants<>+216(SB), Y5
 	VMOVUPS      1568(DX), Y7
 	VMULPS       Y7, Y5, Y7
 	VMOVUPS      1536(DX), Y8
@@ -2584,7 +2581,7 @@ loop:
 	VMOVUPS      224(DX), Y9
 	VMAXPS       Y9, Y7, Y7
 	VMAXPS       Y9, Y8, Y8
-	VBROADCASTSS constants<>+116(SB), Y9
+	VBROADCASTSS constants<>+108(SB), Y9
 	VSUBPS       Y7, Y9, Y10
 	VSUBPS       Y8, Y9, Y11
 	VMULPS       Y10, Y1, Y10
@@ -2624,7 +2621,7 @@ loop:
 	VDIVPS       Y7, Y0, Y0
 	VDIVPS       Y8, Y2, Y2
 	VMOVUPS      1504(DX), Y3
-	VBROADCASTSS constants<>+144(SB), Y4
+	VBROADCASTSS constants<>+136(SB), Y4
 	VMULPS       Y4, Y3, Y3
 	VMOVUPS      1472(DX), Y6
 	VMULPS       Y4, Y6, Y4
@@ -2633,7 +2630,7 @@ loop:
 	VMOVUPS      256(DX), Y5
 	VMAXPS       Y5, Y3, Y3
 	VMAXPS       Y5, Y4, Y4
-	VBROADCASTSS constants<>+120(SB), Y5
+	VBROADCASTSS constants<>+112(SB), Y5
 	VSUBPS       Y3, Y5, Y6
 	VSUBPS       Y4, Y5, Y7
 	VMULPS       Y6, Y1, Y6
@@ -2697,7 +2694,7 @@ loop:
 	VSUBPS       Y9, Y8, Y8
 	VMOVUPS      1792(DX), Y10
 	VSUBPS       Y9, Y10, Y9
-	VBROADCASTSS constants<>+228(SB), Y10
+	VBROADCASTSS constants<>+220(SB), Y10
 	VMULPS       Y8, Y10, Y8
 	VMULPS       Y9, Y10, Y9
 	VMOVUPS      1856(DX), Y10
@@ -2707,7 +2704,7 @@ loop:
 	VBROADCASTSS constants<>+8(SB), Y10
 	VADDPS       Y8, Y10, Y8
 	VADDPS       Y9, Y10, Y9
-	VBROADCASTSS constants<>+232(SB), Y11
+	VBROADCASTSS constants<>+224(SB), Y11
 	VMULPS       Y0, Y11, Y0
 	VMULPS       Y1, Y11, Y1
 	VSUBPS       Y0, Y10, Y0
@@ -2814,7 +2811,7 @@ TEXT ·decoratePlasterAVX2(SB), $2048-32
 	VDIVPS       Y13, Y8, Y14
 	VBROADCASTSS 156(SI), Y13
 	VMOVUPS      Y14, 96(DX)
-	VBROADCASTSS constants<>+104(SB), Y14
+	VBROADCASTSS constants<>+96(SB), Y14
 	VPMULLD      Y14, Y13, Y14
 	VMOVUPS      Y14, 128(DX)
 	VBROADCASTSS 128(SI), Y14
@@ -3145,7 +3142,7 @@ loop:
 	VMULPS       Y7, Y5, Y5
 	VMULPS       Y13, Y3, Y3
 	VMULPS       Y7, Y1, Y1
-	VBROADCASTSS constants<>+124(SB), Y7
+	VBROADCASTSS constants<>+116(SB), Y7
 	VMINPS       Y7, Y0, Y0
 	VMINPS       Y7, Y2, Y2
 	VMINPS       Y7, Y4, Y4
@@ -3201,7 +3198,7 @@ loop:
 	VCMPPS       $0x1e, Y2, Y13, Y15
 	VBLENDVPS    Y15, Y4, Y0, Y0
 	VMOVUPS      Y0, 1280(DX)
-	VBROADCASTSS constants<>+128(SB), Y0
+	VBROADCASTSS constants<>+120(SB), Y0
 	VBROADCASTSS constants<>+0(SB), Y4
 	VCMPPS       $0x1e, Y3, Y7, Y15
 	VBLENDVPS    Y15, Y0, Y4, Y3
@@ -3224,7 +3221,7 @@ loop:
 	VMOVUPS      992(DX), Y11
 	VMOVUPS      1280(DX), Y13
 	VBLENDVPS    Y1, Y11, Y13, Y11
-	VBROADCASTSS constants<>+132(SB), Y13
+	VBROADCASTSS constants<>+124(SB), Y13
 	VBLENDVPS    Y12, Y13, Y3, Y3
 	VBLENDVPS    Y1, Y13, Y0, Y0
 	VMOVUPS      128(DX), Y1
@@ -3232,10 +3229,10 @@ loop:
 	VPADDD       Y0, Y1, Y0
 	VPADDD       Y13, Y3, Y1
 	VPADDD       Y13, Y0, Y0
-	VBROADCASTSS constants<>+136(SB), Y3
+	VBROADCASTSS constants<>+128(SB), Y3
 	VANDPS       Y3, Y1, Y1
 	VANDPS       Y3, Y0, Y0
-	VBROADCASTSS constants<>+140(SB), Y3
+	VBROADCASTSS constants<>+132(SB), Y3
 	VORPS        Y3, Y1, Y1
 	VORPS        Y3, Y0, Y0
 	VMOVUPS      30720(DI)(AX*1), Y3
@@ -3248,10 +3245,10 @@ loop:
 	VMOVUPS      Y0, 30752(DI)(AX*1)
 	VMAXPS       Y9, Y8, Y0
 	VMAXPS       Y11, Y10, Y1
-	VBROADCASTSS constants<>+236(SB), Y8
+	VBROADCASTSS constants<>+228(SB), Y8
 	VMULPS       Y2, Y8, Y9
 	VMULPS       Y5, Y8, Y10
-	VBROADCASTSS constants<>+216(SB), Y11
+	VBROADCASTSS constants<>+208(SB), Y11
 	VMULPS       Y6, Y11, Y12
 	VMULPS       Y7, Y11, Y3
 	VADDPS       Y12, Y9, Y9
@@ -3308,10 +3305,10 @@ loop:
 	VSUBPS       Y7, Y1, Y7
 	VMULPS       Y3, Y8, Y3
 	VMULPS       Y7, Y10, Y7
-	VBROADCASTSS constants<>+148(SB), Y8
+	VBROADCASTSS constants<>+140(SB), Y8
 	VPMULLD      Y8, Y6, Y10
 	VPMULLD      Y8, Y5, Y12
-	VBROADCASTSS constants<>+112(SB), Y14
+	VBROADCASTSS constants<>+104(SB), Y14
 	VPMULLD      Y14, Y2, Y1
 	VMOVUPS      1504(DX), Y13
 	VPMULLD      Y14, Y13, Y11
@@ -3319,25 +3316,25 @@ loop:
 	VMOVUPS      Y7, 1536(DX)
 	VXORPS       Y11, Y12, Y7
 	VMOVUPS      Y3, 1568(DX)
-	VBROADCASTSS constants<>+152(SB), Y3
+	VBROADCASTSS constants<>+144(SB), Y3
 	VMOVUPS      Y12, 1600(DX)
 	VPSRLVD      Y3, Y4, Y12
 	VMOVUPS      Y10, 1632(DX)
 	VPSRLVD      Y3, Y7, Y10
 	VXORPS       Y12, Y4, Y4
 	VXORPS       Y10, Y7, Y7
-	VBROADCASTSS constants<>+156(SB), Y10
+	VBROADCASTSS constants<>+148(SB), Y10
 	VPMULLD      Y10, Y4, Y4
 	VPMULLD      Y10, Y7, Y7
-	VBROADCASTSS constants<>+160(SB), Y12
+	VBROADCASTSS constants<>+152(SB), Y12
 	VPSRLVD      Y12, Y4, Y4
 	VPSRLVD      Y12, Y7, Y7
 	VCVTDQ2PS    Y4, Y4
 	VCVTDQ2PS    Y7, Y7
-	VBROADCASTSS constants<>+164(SB), Y14
+	VBROADCASTSS constants<>+156(SB), Y14
 	VMULPS       Y14, Y4, Y4
 	VMULPS       Y14, Y7, Y7
-	VBROADCASTSS constants<>+132(SB), Y13
+	VBROADCASTSS constants<>+124(SB), Y13
 	VPADDD       Y13, Y6, Y6
 	VPADDD       Y13, Y5, Y5
 	VPMULLD      Y8, Y6, Y6
@@ -3366,7 +3363,7 @@ loop:
 	VPADDD       Y13, Y2, Y2
 	VMOVUPS      1504(DX), Y5
 	VPADDD       Y13, Y5, Y5
-	VBROADCASTSS constants<>+112(SB), Y7
+	VBROADCASTSS constants<>+104(SB), Y7
 	VPMULLD      Y7, Y2, Y2
 	VPMULLD      Y7, Y5, Y5
 	VMOVUPS      1632(DX), Y8
@@ -3417,12 +3414,12 @@ loop:
 	VBROADCASTSS constants<>+48(SB), Y2
 	VSUBPS       Y2, Y1, Y1
 	VSUBPS       Y2, Y0, Y0
-	VBROADCASTSS constants<>+188(SB), Y4
+	VBROADCASTSS constants<>+180(SB), Y4
 	VMOVUPS      1472(DX), Y5
 	VMULPS       Y5, Y4, Y6
 	VMOVUPS      1440(DX), Y7
 	VMULPS       Y7, Y4, Y8
-	VBROADCASTSS constants<>+192(SB), Y9
+	VBROADCASTSS constants<>+184(SB), Y9
 	VSUBPS       Y6, Y9, Y6
 	VSUBPS       Y8, Y9, Y8
 	VBROADCASTSS constants<>+0(SB), Y11
@@ -3433,17 +3430,17 @@ loop:
 	VMINPS       Y13, Y8, Y8
 	VMULPS       Y6, Y1, Y1
 	VMULPS       Y8, Y0, Y0
-	VBROADCASTSS constants<>+240(SB), Y6
+	VBROADCASTSS constants<>+232(SB), Y6
 	VMULPS       Y1, Y6, Y1
 	VMULPS       Y0, Y6, Y0
-	VBROADCASTSS constants<>+244(SB), Y6
+	VBROADCASTSS constants<>+236(SB), Y6
 	VMOVUPS      1408(DX), Y8
 	VMOVUPS      Y0, 1696(DX)
 	VMULPS       Y8, Y6, Y0
 	VMOVUPS      Y1, 1728(DX)
 	VMOVUPS      1376(DX), Y1
 	VMULPS       Y1, Y6, Y9
-	VBROADCASTSS constants<>+248(SB), Y4
+	VBROADCASTSS constants<>+240(SB), Y4
 	VMOVUPS      1344(DX), Y2
 	VMULPS       Y2, Y4, Y14
 	VMOVUPS      1312(DX), Y12
@@ -3456,7 +3453,7 @@ loop:
 	VMULPS       Y1, Y4, Y1
 	VADDPS       Y8, Y2, Y2
 	VADDPS       Y1, Y6, Y1
-	VBROADCASTSS constants<>+252(SB), Y4
+	VBROADCASTSS constants<>+244(SB), Y4
 	VMULPS       Y5, Y4, Y5
 	VMULPS       Y7, Y4, Y4
 	VROUNDPS     $0x09, Y0, Y6
@@ -3500,10 +3497,10 @@ loop:
 	VSUBPS       Y1, Y5, Y1
 	VMULPS       Y2, Y7, Y2
 	VMULPS       Y1, Y8, Y1
-	VBROADCASTSS constants<>+148(SB), Y3
+	VBROADCASTSS constants<>+140(SB), Y3
 	VPMULLD      Y3, Y12, Y5
 	VPMULLD      Y3, Y14, Y7
-	VBROADCASTSS constants<>+112(SB), Y8
+	VBROADCASTSS constants<>+104(SB), Y8
 	VPMULLD      Y8, Y4, Y9
 	VMOVUPS      1824(DX), Y10
 	VPMULLD      Y8, Y10, Y13
@@ -3511,25 +3508,25 @@ loop:
 	VMOVUPS      Y1, 1856(DX)
 	VXORPS       Y13, Y7, Y1
 	VMOVUPS      Y2, 1888(DX)
-	VBROADCASTSS constants<>+152(SB), Y2
+	VBROADCASTSS constants<>+144(SB), Y2
 	VMOVUPS      Y7, 1920(DX)
 	VPSRLVD      Y2, Y11, Y7
 	VMOVUPS      Y5, 1952(DX)
 	VPSRLVD      Y2, Y1, Y5
 	VXORPS       Y7, Y11, Y7
 	VXORPS       Y5, Y1, Y1
-	VBROADCASTSS constants<>+156(SB), Y5
+	VBROADCASTSS constants<>+148(SB), Y5
 	VPMULLD      Y5, Y7, Y7
 	VPMULLD      Y5, Y1, Y1
-	VBROADCASTSS constants<>+160(SB), Y11
+	VBROADCASTSS constants<>+152(SB), Y11
 	VPSRLVD      Y11, Y7, Y7
 	VPSRLVD      Y11, Y1, Y1
 	VCVTDQ2PS    Y7, Y7
 	VCVTDQ2PS    Y1, Y1
-	VBROADCASTSS constants<>+164(SB), Y8
+	VBROADCASTSS constants<>+156(SB), Y8
 	VMULPS       Y8, Y7, Y7
 	VMULPS       Y8, Y1, Y1
-	VBROADCASTSS constants<>+132(SB), Y10
+	VBROADCASTSS constants<>+124(SB), Y10
 	VPADDD       Y10, Y12, Y12
 	VPADDD       Y10, Y14, Y14
 	VPMULLD      Y3, Y12, Y12
@@ -3558,7 +3555,7 @@ loop:
 	VPADDD       Y10, Y4, Y3
 	VMOVUPS      1824(DX), Y4
 	VPADDD       Y10, Y4, Y4
-	VBROADCASTSS constants<>+112(SB), Y9
+	VBROADCASTSS constants<>+104(SB), Y9
 	VPMULLD      Y9, Y3, Y3
 	VPMULLD      Y9, Y4, Y4
 	VMOVUPS      1952(DX), Y9
@@ -3609,12 +3606,12 @@ loop:
 	VBROADCASTSS constants<>+48(SB), Y2
 	VSUBPS       Y2, Y0, Y0
 	VSUBPS       Y2, Y1, Y1
-	VBROADCASTSS constants<>+188(SB), Y3
+	VBROADCASTSS constants<>+180(SB), Y3
 	VMOVUPS      1792(DX), Y4
 	VMULPS       Y4, Y3, Y4
 	VMOVUPS      1760(DX), Y5
 	VMULPS       Y5, Y3, Y3
-	VBROADCASTSS constants<>+192(SB), Y5
+	VBROADCASTSS constants<>+184(SB), Y5
 	VSUBPS       Y4, Y5, Y4
 	VSUBPS       Y3, Y5, Y3
 	VBROADCASTSS constants<>+0(SB), Y5
@@ -3625,7 +3622,7 @@ loop:
 	VMINPS       Y5, Y3, Y3
 	VMULPS       Y4, Y0, Y0
 	VMULPS       Y3, Y1, Y1
-	VBROADCASTSS constants<>+208(SB), Y3
+	VBROADCASTSS constants<>+200(SB), Y3
 	VMULPS       Y0, Y3, Y0
 	VMULPS       Y1, Y3, Y1
 	VMOVUPS      1728(DX), Y3
@@ -3746,12 +3743,12 @@ TEXT ·decorateTileAVX2(SB), $2112-32
 	VDIVPS       Y13, Y8, Y14
 	VBROADCASTSS 156(SI), Y13
 	VMOVUPS      Y14, 96(DX)
-	VBROADCASTSS constants<>+104(SB), Y14
+	VBROADCASTSS constants<>+96(SB), Y14
 	VPMULLD      Y14, Y13, Y14
 	VMOVUPS      Y14, 128(DX)
 	VBROADCASTSS constants<>+40(SB), Y14
 	VMOVUPS      Y6, 160(DX)
-	VBROADCASTSS constants<>+116(SB), Y6
+	VBROADCASTSS constants<>+108(SB), Y6
 	VMULPS       Y6, Y14, Y14
 	VMOVUPS      Y1, 192(DX)
 	VMOVUPS      Y2, 224(DX)
@@ -4069,7 +4066,7 @@ loop:
 	VMULPS       Y7, Y5, Y5
 	VMULPS       Y13, Y3, Y3
 	VMULPS       Y7, Y1, Y1
-	VBROADCASTSS constants<>+124(SB), Y7
+	VBROADCASTSS constants<>+116(SB), Y7
 	VMINPS       Y7, Y0, Y0
 	VMINPS       Y7, Y2, Y2
 	VMINPS       Y7, Y4, Y4
@@ -4125,7 +4122,7 @@ loop:
 	VCMPPS       $0x1e, Y2, Y13, Y15
 	VBLENDVPS    Y15, Y4, Y0, Y0
 	VMOVUPS      Y0, 1216(DX)
-	VBROADCASTSS constants<>+128(SB), Y0
+	VBROADCASTSS constants<>+120(SB), Y0
 	VBROADCASTSS constants<>+0(SB), Y4
 	VCMPPS       $0x1e, Y3, Y7, Y15
 	VBLENDVPS    Y15, Y0, Y4, Y3
@@ -4148,7 +4145,7 @@ loop:
 	VMOVUPS      928(DX), Y11
 	VMOVUPS      1216(DX), Y13
 	VBLENDVPS    Y1, Y11, Y13, Y11
-	VBROADCASTSS constants<>+132(SB), Y13
+	VBROADCASTSS constants<>+124(SB), Y13
 	VBLENDVPS    Y12, Y13, Y3, Y3
 	VBLENDVPS    Y1, Y13, Y0, Y0
 	VMOVUPS      128(DX), Y1
@@ -4156,10 +4153,10 @@ loop:
 	VPADDD       Y0, Y1, Y0
 	VPADDD       Y13, Y3, Y1
 	VPADDD       Y13, Y0, Y0
-	VBROADCASTSS constants<>+136(SB), Y3
+	VBROADCASTSS constants<>+128(SB), Y3
 	VANDPS       Y3, Y1, Y1
 	VANDPS       Y3, Y0, Y0
-	VBROADCASTSS constants<>+140(SB), Y3
+	VBROADCASTSS constants<>+132(SB), Y3
 	VORPS        Y3, Y1, Y1
 	VORPS        Y3, Y0, Y0
 	VMOVUPS      30720(DI)(AX*1), Y3
@@ -4178,28 +4175,28 @@ loop:
 	VROUNDPS     $0x09, Y7, Y3
 	VCVTTPS2DQ   Y12, Y12
 	VCVTTPS2DQ   Y3, Y3
-	VBROADCASTSS constants<>+148(SB), Y14
+	VBROADCASTSS constants<>+140(SB), Y14
 	VPMULLD      Y14, Y0, Y0
 	VPMULLD      Y14, Y1, Y1
-	VBROADCASTSS constants<>+112(SB), Y13
+	VBROADCASTSS constants<>+104(SB), Y13
 	VPMULLD      Y13, Y12, Y12
 	VPMULLD      Y13, Y3, Y3
 	VXORPS       Y12, Y0, Y0
 	VXORPS       Y3, Y1, Y1
-	VBROADCASTSS constants<>+152(SB), Y3
+	VBROADCASTSS constants<>+144(SB), Y3
 	VPSRLVD      Y3, Y0, Y12
 	VPSRLVD      Y3, Y1, Y3
 	VXORPS       Y12, Y0, Y0
 	VXORPS       Y3, Y1, Y1
-	VBROADCASTSS constants<>+156(SB), Y3
+	VBROADCASTSS constants<>+148(SB), Y3
 	VPMULLD      Y3, Y0, Y0
 	VPMULLD      Y3, Y1, Y1
-	VBROADCASTSS constants<>+160(SB), Y12
+	VBROADCASTSS constants<>+152(SB), Y12
 	VPSRLVD      Y12, Y0, Y0
 	VPSRLVD      Y12, Y1, Y1
 	VCVTDQ2PS    Y0, Y0
 	VCVTDQ2PS    Y1, Y1
-	VBROADCASTSS constants<>+164(SB), Y12
+	VBROADCASTSS constants<>+156(SB), Y12
 	VMULPS       Y12, Y0, Y0
 	VMULPS       Y12, Y1, Y1
 	VMOVUPS      Y9, 1248(DX)
@@ -4211,7 +4208,7 @@ loop:
 	VMOVUPS      Y8, 1344(DX)
 	VSUBPS       Y10, Y0, Y8
 	VSUBPS       Y10, Y1, Y10
-	VBROADCASTSS constants<>+256(SB), Y12
+	VBROADCASTSS constants<>+248(SB), Y12
 	VMULPS       Y8, Y12, Y8
 	VMULPS       Y10, Y12, Y10
 	VBROADCASTSS constants<>+68(SB), Y12
@@ -4231,7 +4228,7 @@ loop:
 	VMOVUPS      Y5, 1376(DX)
 	VMULPS       Y5, Y10, Y5
 	VMOVUPS      Y2, 1408(DX)
-	VBROADCASTSS constants<>+260(SB), Y2
+	VBROADCASTSS constants<>+72(SB), Y2
 	VMULPS       Y0, Y2, Y0
 	VMULPS       Y1, Y2, Y1
 	VADDPS       Y0, Y13, Y0
@@ -4283,37 +4280,37 @@ loop:
 	VSUBPS       Y5, Y10, Y5
 	VMULPS       Y2, Y6, Y2
 	VMULPS       Y5, Y7, Y5
-	VBROADCASTSS constants<>+148(SB), Y6
+	VBROADCASTSS constants<>+140(SB), Y6
 	VPMULLD      Y6, Y3, Y7
 	VPMULLD      Y6, Y11, Y8
 	VMOVUPS      1632(DX), Y10
-	VBROADCASTSS constants<>+112(SB), Y12
+	VBROADCASTSS constants<>+104(SB), Y12
 	VPMULLD      Y12, Y10, Y13
 	VPMULLD      Y12, Y9, Y14
 	VXORPS       Y13, Y7, Y4
 	VMOVUPS      Y5, 1664(DX)
 	VXORPS       Y14, Y8, Y5
 	VMOVUPS      Y2, 1696(DX)
-	VBROADCASTSS constants<>+152(SB), Y2
+	VBROADCASTSS constants<>+144(SB), Y2
 	VMOVUPS      Y8, 1728(DX)
 	VPSRLVD      Y2, Y4, Y8
 	VMOVUPS      Y7, 1760(DX)
 	VPSRLVD      Y2, Y5, Y7
 	VXORPS       Y8, Y4, Y4
 	VXORPS       Y7, Y5, Y5
-	VBROADCASTSS constants<>+156(SB), Y7
+	VBROADCASTSS constants<>+148(SB), Y7
 	VPMULLD      Y7, Y4, Y4
 	VPMULLD      Y7, Y5, Y5
-	VBROADCASTSS constants<>+160(SB), Y8
+	VBROADCASTSS constants<>+152(SB), Y8
 	VPSRLVD      Y8, Y4, Y4
 	VPSRLVD      Y8, Y5, Y5
 	VCVTDQ2PS    Y4, Y4
 	VCVTDQ2PS    Y5, Y5
-	VBROADCASTSS constants<>+164(SB), Y12
+	VBROADCASTSS constants<>+156(SB), Y12
 	VMULPS       Y12, Y4, Y4
 	VMULPS       Y12, Y5, Y5
 	VMOVUPS      Y9, 1792(DX)
-	VBROADCASTSS constants<>+132(SB), Y9
+	VBROADCASTSS constants<>+124(SB), Y9
 	VPADDD       Y9, Y3, Y3
 	VPADDD       Y9, Y11, Y11
 	VPMULLD      Y6, Y3, Y3
@@ -4342,7 +4339,7 @@ loop:
 	VPADDD       Y9, Y10, Y6
 	VMOVUPS      1792(DX), Y10
 	VPADDD       Y9, Y10, Y9
-	VBROADCASTSS constants<>+112(SB), Y10
+	VBROADCASTSS constants<>+104(SB), Y10
 	VPMULLD      Y10, Y6, Y6
 	VPMULLD      Y10, Y9, Y9
 	VMOVUPS      1760(DX), Y10
@@ -4393,12 +4390,12 @@ loop:
 	VBROADCASTSS constants<>+48(SB), Y2
 	VSUBPS       Y2, Y0, Y0
 	VSUBPS       Y2, Y1, Y1
-	VBROADCASTSS constants<>+188(SB), Y3
+	VBROADCASTSS constants<>+180(SB), Y3
 	VMOVUPS      1600(DX), Y4
 	VMULPS       Y4, Y3, Y4
 	VMOVUPS      1568(DX), Y5
 	VMULPS       Y5, Y3, Y3
-	VBROADCASTSS constants<>+192(SB), Y5
+	VBROADCASTSS constants<>+184(SB), Y5
 	VSUBPS       Y4, Y5, Y4
 	VSUBPS       Y3, Y5, Y3
 	VBROADCASTSS constants<>+0(SB), Y5
@@ -4409,7 +4406,7 @@ loop:
 	VMINPS       Y5, Y3, Y3
 	VMULPS       Y4, Y0, Y0
 	VMULPS       Y3, Y1, Y1
-	VBROADCASTSS constants<>+264(SB), Y3
+	VBROADCASTSS constants<>+252(SB), Y3
 	VMULPS       Y0, Y3, Y0
 	VMULPS       Y1, Y3, Y1
 	VMOVUPS      1536(DX), Y3
@@ -4427,7 +4424,7 @@ loop:
 	VBROADCASTSS 120(SI), Y8
 	VMULPS       Y0, Y8, Y0
 	VMULPS       Y1, Y8, Y1
-	VBROADCASTSS constants<>+224(SB), Y8
+	VBROADCASTSS constants<>+216(SB), Y8
 	VMOVUPS      1344(DX), Y9
 	VMULPS       Y9, Y8, Y9
 	VMOVUPS      1312(DX), Y10
@@ -4435,7 +4432,7 @@ loop:
 	VMOVUPS      256(DX), Y11
 	VMAXPS       Y11, Y9, Y9
 	VMAXPS       Y11, Y10, Y10
-	VBROADCASTSS constants<>+116(SB), Y12
+	VBROADCASTSS constants<>+108(SB), Y12
 	VSUBPS       Y9, Y12, Y13
 	VSUBPS       Y10, Y12, Y14
 	VMULPS       Y13, Y2, Y13
@@ -4651,7 +4648,7 @@ TEXT ·decorateWoodAVX2(SB), $2496-32
 	VDIVPS       Y13, Y8, Y14
 	VBROADCASTSS 156(SI), Y13
 	VMOVUPS      Y14, 96(DX)
-	VBROADCASTSS constants<>+104(SB), Y14
+	VBROADCASTSS constants<>+96(SB), Y14
 	VPMULLD      Y14, Y13, Y14
 	VMOVUPS      Y14, 128(DX)
 	VBROADCASTSS 128(SI), Y14
@@ -4982,7 +4979,7 @@ loop:
 	VMULPS       Y7, Y5, Y5
 	VMULPS       Y13, Y3, Y3
 	VMULPS       Y7, Y1, Y1
-	VBROADCASTSS constants<>+124(SB), Y7
+	VBROADCASTSS constants<>+116(SB), Y7
 	VMINPS       Y7, Y0, Y0
 	VMINPS       Y7, Y2, Y2
 	VMINPS       Y7, Y4, Y4
@@ -5038,7 +5035,7 @@ loop:
 	VCMPPS       $0x1e, Y2, Y13, Y15
 	VBLENDVPS    Y15, Y4, Y0, Y0
 	VMOVUPS      Y0, 1280(DX)
-	VBROADCASTSS constants<>+128(SB), Y0
+	VBROADCASTSS constants<>+120(SB), Y0
 	VBROADCASTSS constants<>+0(SB), Y4
 	VCMPPS       $0x1e, Y3, Y7, Y15
 	VBLENDVPS    Y15, Y0, Y4, Y3
@@ -5061,7 +5058,7 @@ loop:
 	VMOVUPS      992(DX), Y11
 	VMOVUPS      1280(DX), Y13
 	VBLENDVPS    Y1, Y11, Y13, Y11
-	VBROADCASTSS constants<>+132(SB), Y13
+	VBROADCASTSS constants<>+124(SB), Y13
 	VBLENDVPS    Y12, Y13, Y3, Y3
 	VBLENDVPS    Y1, Y13, Y0, Y0
 	VMOVUPS      128(DX), Y1
@@ -5069,10 +5066,10 @@ loop:
 	VPADDD       Y0, Y1, Y0
 	VPADDD       Y13, Y3, Y1
 	VPADDD       Y13, Y0, Y0
-	VBROADCASTSS constants<>+136(SB), Y3
+	VBROADCASTSS constants<>+128(SB), Y3
 	VANDPS       Y3, Y1, Y1
 	VANDPS       Y3, Y0, Y0
-	VBROADCASTSS constants<>+140(SB), Y3
+	VBROADCASTSS constants<>+132(SB), Y3
 	VORPS        Y3, Y1, Y1
 	VORPS        Y3, Y0, Y0
 	VMOVUPS      30720(DI)(AX*1), Y3
@@ -5083,7 +5080,7 @@ loop:
 	VBLENDVPS    Y3, Y0, Y12, Y0
 	VMOVUPS      Y1, 30720(DI)(AX*1)
 	VMOVUPS      Y0, 30752(DI)(AX*1)
-	VBROADCASTSS constants<>+184(SB), Y0
+	VBROADCASTSS constants<>+176(SB), Y0
 	VMULPS       Y0, Y2, Y1
 	VMULPS       Y0, Y5, Y12
 	VBROADCASTSS constants<>+40(SB), Y3
@@ -5145,10 +5142,10 @@ loop:
 	VSUBPS       Y7, Y0, Y7
 	VMULPS       Y8, Y10, Y8
 	VMULPS       Y7, Y11, Y7
-	VBROADCASTSS constants<>+148(SB), Y10
+	VBROADCASTSS constants<>+140(SB), Y10
 	VPMULLD      Y10, Y6, Y11
 	VPMULLD      Y10, Y5, Y12
-	VBROADCASTSS constants<>+112(SB), Y14
+	VBROADCASTSS constants<>+104(SB), Y14
 	VPMULLD      Y14, Y2, Y13
 	VMOVUPS      1632(DX), Y0
 	VPMULLD      Y14, Y0, Y9
@@ -5156,25 +5153,25 @@ loop:
 	VMOVUPS      Y7, 1664(DX)
 	VXORPS       Y9, Y12, Y7
 	VMOVUPS      Y8, 1696(DX)
-	VBROADCASTSS constants<>+152(SB), Y8
+	VBROADCASTSS constants<>+144(SB), Y8
 	VMOVUPS      Y12, 1728(DX)
 	VPSRLVD      Y8, Y4, Y12
 	VMOVUPS      Y11, 1760(DX)
 	VPSRLVD      Y8, Y7, Y11
 	VXORPS       Y12, Y4, Y4
 	VXORPS       Y11, Y7, Y7
-	VBROADCASTSS constants<>+156(SB), Y11
+	VBROADCASTSS constants<>+148(SB), Y11
 	VPMULLD      Y11, Y4, Y4
 	VPMULLD      Y11, Y7, Y7
-	VBROADCASTSS constants<>+160(SB), Y12
+	VBROADCASTSS constants<>+152(SB), Y12
 	VPSRLVD      Y12, Y4, Y4
 	VPSRLVD      Y12, Y7, Y7
 	VCVTDQ2PS    Y4, Y4
 	VCVTDQ2PS    Y7, Y7
-	VBROADCASTSS constants<>+164(SB), Y14
+	VBROADCASTSS constants<>+156(SB), Y14
 	VMULPS       Y14, Y4, Y4
 	VMULPS       Y14, Y7, Y7
-	VBROADCASTSS constants<>+132(SB), Y0
+	VBROADCASTSS constants<>+124(SB), Y0
 	VPADDD       Y0, Y6, Y6
 	VPADDD       Y0, Y5, Y5
 	VPMULLD      Y10, Y6, Y6
@@ -5203,7 +5200,7 @@ loop:
 	VPADDD       Y0, Y2, Y2
 	VMOVUPS      1632(DX), Y7
 	VPADDD       Y0, Y7, Y7
-	VBROADCASTSS constants<>+112(SB), Y9
+	VBROADCASTSS constants<>+104(SB), Y9
 	VPMULLD      Y9, Y2, Y2
 	VPMULLD      Y9, Y7, Y7
 	VMOVUPS      1760(DX), Y10
@@ -5254,12 +5251,12 @@ loop:
 	VBROADCASTSS constants<>+48(SB), Y2
 	VSUBPS       Y2, Y0, Y0
 	VSUBPS       Y2, Y1, Y1
-	VBROADCASTSS constants<>+188(SB), Y3
+	VBROADCASTSS constants<>+180(SB), Y3
 	VMOVUPS      1600(DX), Y4
 	VMULPS       Y4, Y3, Y4
 	VMOVUPS      1568(DX), Y5
 	VMULPS       Y5, Y3, Y5
-	VBROADCASTSS constants<>+192(SB), Y6
+	VBROADCASTSS constants<>+184(SB), Y6
 	VSUBPS       Y4, Y6, Y4
 	VSUBPS       Y5, Y6, Y5
 	VBROADCASTSS constants<>+0(SB), Y7
@@ -5271,7 +5268,7 @@ loop:
 	VMULPS       Y4, Y0, Y0
 	VMULPS       Y5, Y1, Y1
 	VMOVUPS      1536(DX), Y4
-	VBROADCASTSS constants<>+196(SB), Y5
+	VBROADCASTSS constants<>+188(SB), Y5
 	VMULPS       Y5, Y4, Y10
 	VMOVUPS      1504(DX), Y13
 	VMULPS       Y5, Y13, Y13
@@ -5332,10 +5329,10 @@ loop:
 	VSUBPS       Y1, Y4, Y1
 	VMULPS       Y0, Y2, Y0
 	VMULPS       Y1, Y6, Y1
-	VBROADCASTSS constants<>+148(SB), Y2
+	VBROADCASTSS constants<>+140(SB), Y2
 	VPMULLD      Y2, Y14, Y6
 	VPMULLD      Y2, Y12, Y10
-	VBROADCASTSS constants<>+112(SB), Y13
+	VBROADCASTSS constants<>+104(SB), Y13
 	VPMULLD      Y13, Y11, Y4
 	VMOVUPS      1952(DX), Y8
 	VPMULLD      Y13, Y8, Y9
@@ -5343,25 +5340,25 @@ loop:
 	VMOVUPS      Y1, 1984(DX)
 	VXORPS       Y9, Y10, Y1
 	VMOVUPS      Y0, 2016(DX)
-	VBROADCASTSS constants<>+152(SB), Y0
+	VBROADCASTSS constants<>+144(SB), Y0
 	VMOVUPS      Y10, 2048(DX)
 	VPSRLVD      Y0, Y7, Y10
 	VMOVUPS      Y6, 2080(DX)
 	VPSRLVD      Y0, Y1, Y6
 	VXORPS       Y10, Y7, Y7
 	VXORPS       Y6, Y1, Y1
-	VBROADCASTSS constants<>+156(SB), Y6
+	VBROADCASTSS constants<>+148(SB), Y6
 	VPMULLD      Y6, Y7, Y7
 	VPMULLD      Y6, Y1, Y1
-	VBROADCASTSS constants<>+160(SB), Y10
+	VBROADCASTSS constants<>+152(SB), Y10
 	VPSRLVD      Y10, Y7, Y7
 	VPSRLVD      Y10, Y1, Y1
 	VCVTDQ2PS    Y7, Y7
 	VCVTDQ2PS    Y1, Y1
-	VBROADCASTSS constants<>+164(SB), Y13
+	VBROADCASTSS constants<>+156(SB), Y13
 	VMULPS       Y13, Y7, Y7
 	VMULPS       Y13, Y1, Y1
-	VBROADCASTSS constants<>+132(SB), Y8
+	VBROADCASTSS constants<>+124(SB), Y8
 	VPADDD       Y8, Y14, Y14
 	VPADDD       Y8, Y12, Y12
 	VPMULLD      Y2, Y14, Y14
@@ -5390,7 +5387,7 @@ loop:
 	VPADDD       Y8, Y11, Y4
 	VMOVUPS      1952(DX), Y7
 	VPADDD       Y8, Y7, Y7
-	VBROADCASTSS constants<>+112(SB), Y9
+	VBROADCASTSS constants<>+104(SB), Y9
 	VPMULLD      Y9, Y4, Y4
 	VPMULLD      Y9, Y7, Y7
 	VMOVUPS      2080(DX), Y11
@@ -5441,12 +5438,12 @@ loop:
 	VBROADCASTSS constants<>+48(SB), Y3
 	VSUBPS       Y3, Y2, Y2
 	VSUBPS       Y3, Y1, Y1
-	VBROADCASTSS constants<>+188(SB), Y4
+	VBROADCASTSS constants<>+180(SB), Y4
 	VMOVUPS      1920(DX), Y5
 	VMULPS       Y5, Y4, Y5
 	VMOVUPS      1888(DX), Y7
 	VMULPS       Y7, Y4, Y7
-	VBROADCASTSS constants<>+192(SB), Y8
+	VBROADCASTSS constants<>+184(SB), Y8
 	VSUBPS       Y5, Y8, Y5
 	VSUBPS       Y7, Y8, Y7
 	VBROADCASTSS constants<>+0(SB), Y9
@@ -5458,18 +5455,18 @@ loop:
 	VMULPS       Y5, Y2, Y2
 	VMULPS       Y7, Y1, Y1
 	VMOVUPS      1536(DX), Y5
-	VBROADCASTSS constants<>+200(SB), Y7
+	VBROADCASTSS constants<>+192(SB), Y7
 	VMULPS       Y7, Y5, Y5
 	VMOVUPS      1504(DX), Y12
 	VMULPS       Y7, Y12, Y12
-	VBROADCASTSS constants<>+204(SB), Y14
+	VBROADCASTSS constants<>+196(SB), Y14
 	VMOVUPS      Y1, 2144(DX)
 	VMOVUPS      1472(DX), Y1
 	VMULPS       Y1, Y14, Y1
 	VMOVUPS      Y2, 2176(DX)
 	VMOVUPS      1312(DX), Y2
 	VMULPS       Y2, Y14, Y2
-	VBROADCASTSS constants<>+168(SB), Y8
+	VBROADCASTSS constants<>+160(SB), Y8
 	VMOVUPS      1824(DX), Y4
 	VMULPS       Y4, Y8, Y4
 	VMOVUPS      1856(DX), Y3
@@ -5527,10 +5524,10 @@ loop:
 	VSUBPS       Y0, Y6, Y0
 	VMULPS       Y1, Y3, Y1
 	VMULPS       Y0, Y8, Y0
-	VBROADCASTSS constants<>+148(SB), Y2
+	VBROADCASTSS constants<>+140(SB), Y2
 	VPMULLD      Y2, Y4, Y3
 	VPMULLD      Y2, Y13, Y6
-	VBROADCASTSS constants<>+112(SB), Y8
+	VBROADCASTSS constants<>+104(SB), Y8
 	VPMULLD      Y8, Y10, Y12
 	VMOVUPS      2272(DX), Y14
 	VPMULLD      Y8, Y14, Y11
@@ -5538,25 +5535,25 @@ loop:
 	VMOVUPS      Y0, 2304(DX)
 	VXORPS       Y11, Y6, Y0
 	VMOVUPS      Y1, 2336(DX)
-	VBROADCASTSS constants<>+152(SB), Y1
+	VBROADCASTSS constants<>+144(SB), Y1
 	VMOVUPS      Y6, 2368(DX)
 	VPSRLVD      Y1, Y9, Y6
 	VMOVUPS      Y3, 2400(DX)
 	VPSRLVD      Y1, Y0, Y3
 	VXORPS       Y6, Y9, Y6
 	VXORPS       Y3, Y0, Y0
-	VBROADCASTSS constants<>+156(SB), Y3
+	VBROADCASTSS constants<>+148(SB), Y3
 	VPMULLD      Y3, Y6, Y6
 	VPMULLD      Y3, Y0, Y0
-	VBROADCASTSS constants<>+160(SB), Y9
+	VBROADCASTSS constants<>+152(SB), Y9
 	VPSRLVD      Y9, Y6, Y6
 	VPSRLVD      Y9, Y0, Y0
 	VCVTDQ2PS    Y6, Y6
 	VCVTDQ2PS    Y0, Y0
-	VBROADCASTSS constants<>+164(SB), Y8
+	VBROADCASTSS constants<>+156(SB), Y8
 	VMULPS       Y8, Y6, Y6
 	VMULPS       Y8, Y0, Y0
-	VBROADCASTSS constants<>+132(SB), Y14
+	VBROADCASTSS constants<>+124(SB), Y14
 	VPADDD       Y14, Y4, Y4
 	VPADDD       Y14, Y13, Y13
 	VPMULLD      Y2, Y4, Y4
@@ -5585,7 +5582,7 @@ loop:
 	VPADDD       Y14, Y10, Y2
 	VMOVUPS      2272(DX), Y10
 	VPADDD       Y14, Y10, Y10
-	VBROADCASTSS constants<>+112(SB), Y11
+	VBROADCASTSS constants<>+104(SB), Y11
 	VPMULLD      Y11, Y2, Y2
 	VPMULLD      Y11, Y10, Y10
 	VMOVUPS      2400(DX), Y11
@@ -5636,12 +5633,12 @@ loop:
 	VBROADCASTSS constants<>+48(SB), Y1
 	VSUBPS       Y1, Y2, Y2
 	VSUBPS       Y1, Y0, Y0
-	VBROADCASTSS constants<>+188(SB), Y1
+	VBROADCASTSS constants<>+180(SB), Y1
 	VMOVUPS      2240(DX), Y3
 	VMULPS       Y3, Y1, Y3
 	VMOVUPS      2208(DX), Y4
 	VMULPS       Y4, Y1, Y1
-	VBROADCASTSS constants<>+192(SB), Y4
+	VBROADCASTSS constants<>+184(SB), Y4
 	VSUBPS       Y3, Y4, Y3
 	VSUBPS       Y1, Y4, Y1
 	VBROADCASTSS constants<>+0(SB), Y4
@@ -5652,22 +5649,22 @@ loop:
 	VMINPS       Y5, Y1, Y1
 	VMULPS       Y3, Y2, Y2
 	VMULPS       Y1, Y0, Y0
-	VBROADCASTSS constants<>+208(SB), Y1
+	VBROADCASTSS constants<>+200(SB), Y1
 	VMOVUPS      1824(DX), Y3
 	VMULPS       Y3, Y1, Y3
 	VMOVUPS      1856(DX), Y6
 	VMULPS       Y6, Y1, Y1
-	VBROADCASTSS constants<>+212(SB), Y6
+	VBROADCASTSS constants<>+204(SB), Y6
 	VADDPS       Y3, Y6, Y3
 	VADDPS       Y1, Y6, Y1
-	VBROADCASTSS constants<>+216(SB), Y6
+	VBROADCASTSS constants<>+208(SB), Y6
 	VMOVUPS      2176(DX), Y7
 	VMULPS       Y7, Y6, Y7
 	VMOVUPS      2144(DX), Y8
 	VMULPS       Y8, Y6, Y6
 	VADDPS       Y7, Y3, Y3
 	VADDPS       Y6, Y1, Y1
-	VBROADCASTSS constants<>+220(SB), Y6
+	VBROADCASTSS constants<>+212(SB), Y6
 	VMULPS       Y2, Y6, Y2
 	VMULPS       Y0, Y6, Y0
 	VADDPS       Y2, Y3, Y2
@@ -5746,21 +5743,21 @@ loop:
 	VMAXPS       Y3, Y1, Y7
 	VMAXPS       Y4, Y6, Y6
 	VMAXPS       Y5, Y7, Y7
-	VBROADCASTSS constants<>+232(SB), Y8
+	VBROADCASTSS constants<>+224(SB), Y8
 	VMAXPS       Y8, Y6, Y6
 	VMAXPS       Y8, Y7, Y7
 	VBROADCASTSS constants<>+8(SB), Y8
 	VADDPS       Y8, Y6, Y9
 	VADDPS       Y8, Y7, Y10
-	VBROADCASTSS constants<>+268(SB), Y11
+	VBROADCASTSS constants<>+256(SB), Y11
 	VSUBPS       Y11, Y9, Y9
 	VSUBPS       Y11, Y10, Y10
-	VBROADCASTSS constants<>+272(SB), Y11
+	VBROADCASTSS constants<>+260(SB), Y11
 	VDIVPS       Y9, Y11, Y9
 	VDIVPS       Y10, Y11, Y10
 	VSUBPS       Y9, Y8, Y9
 	VSUBPS       Y10, Y8, Y10
-	VBROADCASTSS constants<>+192(SB), Y11
+	VBROADCASTSS constants<>+184(SB), Y11
 	VSUBPS       Y11, Y6, Y12
 	VSUBPS       Y11, Y7, Y11
 	VBROADCASTSS constants<>+0(SB), Y13
@@ -5776,7 +5773,7 @@ loop:
 	VMULPS       Y7, Y3, Y3
 	VMULPS       Y6, Y4, Y4
 	VMULPS       Y7, Y5, Y5
-	VBROADCASTSS constants<>+276(SB), Y6
+	VBROADCASTSS constants<>+264(SB), Y6
 	VADDPS       Y6, Y12, Y7
 	VADDPS       Y6, Y11, Y6
 	VDIVPS       Y7, Y12, Y7
@@ -5806,38 +5803,38 @@ loop:
 	VMINPS       Y6, Y1, Y1
 	VSQRTPS      Y0, Y7
 	VSQRTPS      Y1, Y8
-	VBROADCASTSS constants<>+280(SB), Y9
+	VBROADCASTSS constants<>+268(SB), Y9
 	VMULPS       Y7, Y9, Y10
 	VMULPS       Y8, Y9, Y11
-	VBROADCASTSS constants<>+284(SB), Y12
+	VBROADCASTSS constants<>+272(SB), Y12
 	VADDPS       Y12, Y10, Y10
 	VADDPS       Y12, Y11, Y11
 	VMULPS       Y7, Y10, Y10
 	VMULPS       Y8, Y11, Y11
-	VBROADCASTSS constants<>+288(SB), Y14
+	VBROADCASTSS constants<>+276(SB), Y14
 	VSUBPS       Y14, Y10, Y10
 	VSUBPS       Y14, Y11, Y11
 	VMULPS       Y7, Y10, Y10
 	VMULPS       Y8, Y11, Y11
 	VMOVUPS      Y5, (DX)
-	VBROADCASTSS constants<>+292(SB), Y5
+	VBROADCASTSS constants<>+280(SB), Y5
 	VADDPS       Y5, Y10, Y10
 	VADDPS       Y5, Y11, Y11
 	VMULPS       Y7, Y10, Y7
 	VMULPS       Y8, Y11, Y8
-	VBROADCASTSS constants<>+296(SB), Y10
+	VBROADCASTSS constants<>+284(SB), Y10
 	VSUBPS       Y10, Y7, Y7
 	VSUBPS       Y10, Y8, Y8
-	VBROADCASTSS constants<>+300(SB), Y11
+	VBROADCASTSS constants<>+288(SB), Y11
 	VMOVUPS      Y4, 32(DX)
 	VMULPS       Y0, Y11, Y4
 	VMULPS       Y1, Y11, Y11
-	VBROADCASTSS constants<>+304(SB), Y10
+	VBROADCASTSS constants<>+292(SB), Y10
 	VCMPPS       $0x11, Y10, Y0, Y15
 	VBLENDVPS    Y15, Y4, Y7, Y0
 	VCMPPS       $0x11, Y10, Y1, Y15
 	VBLENDVPS    Y15, Y11, Y8, Y1
-	VBROADCASTSS constants<>+308(SB), Y4
+	VBROADCASTSS constants<>+296(SB), Y4
 	VMULPS       Y4, Y0, Y0
 	VMULPS       Y4, Y1, Y1
 	VBROADCASTSS constants<>+48(SB), Y7
@@ -5865,10 +5862,10 @@ loop:
 	VADDPS       Y5, Y9, Y9
 	VMULPS       Y8, Y6, Y6
 	VMULPS       Y11, Y9, Y8
-	VBROADCASTSS constants<>+296(SB), Y9
+	VBROADCASTSS constants<>+284(SB), Y9
 	VSUBPS       Y9, Y6, Y6
 	VSUBPS       Y9, Y8, Y8
-	VBROADCASTSS constants<>+300(SB), Y11
+	VBROADCASTSS constants<>+288(SB), Y11
 	VMULPS       Y2, Y11, Y9
 	VMULPS       Y3, Y11, Y11
 	VCMPPS       $0x11, Y10, Y2, Y15
@@ -5881,7 +5878,7 @@ loop:
 	VADDPS       Y7, Y3, Y3
 	VCVTTPS2DQ   Y2, Y2
 	VCVTTPS2DQ   Y3, Y3
-	VBROADCASTSS constants<>+160(SB), Y6
+	VBROADCASTSS constants<>+152(SB), Y6
 	VPSLLVD      Y6, Y2, Y2
 	VPSLLVD      Y6, Y3, Y3
 	VORPS        Y2, Y0, Y0
@@ -5895,7 +5892,7 @@ loop:
 	VMINPS       Y6, Y3, Y3
 	VSQRTPS      Y2, Y6
 	VSQRTPS      Y3, Y8
-	VBROADCASTSS constants<>+280(SB), Y9
+	VBROADCASTSS constants<>+268(SB), Y9
 	VMULPS       Y6, Y9, Y11
 	VMULPS       Y8, Y9, Y9
 	VADDPS       Y12, Y11, Y11
@@ -5910,10 +5907,10 @@ loop:
 	VADDPS       Y5, Y9, Y5
 	VMULPS       Y6, Y11, Y6
 	VMULPS       Y8, Y5, Y5
-	VBROADCASTSS constants<>+296(SB), Y8
+	VBROADCASTSS constants<>+284(SB), Y8
 	VSUBPS       Y8, Y6, Y6
 	VSUBPS       Y8, Y5, Y5
-	VBROADCASTSS constants<>+300(SB), Y8
+	VBROADCASTSS constants<>+288(SB), Y8
 	VMULPS       Y2, Y8, Y9
 	VMULPS       Y3, Y8, Y8
 	VCMPPS       $0x11, Y10, Y2, Y15
@@ -5926,14 +5923,14 @@ loop:
 	VADDPS       Y7, Y3, Y3
 	VCVTTPS2DQ   Y2, Y2
 	VCVTTPS2DQ   Y3, Y3
-	VBROADCASTSS constants<>+312(SB), Y4
+	VBROADCASTSS constants<>+300(SB), Y4
 	VPSLLVD      Y4, Y2, Y2
 	VPSLLVD      Y4, Y3, Y3
 	VORPS        Y2, Y0, Y0
 	VORPS        Y3, Y1, Y1
 	VMOVUPS      30720(BX)(AX*1), Y2
 	VMOVUPS      30752(BX)(AX*1), Y3
-	VBROADCASTSS constants<>+316(SB), Y4
+	VBROADCASTSS constants<>+304(SB), Y4
 	VPSLLVD      Y4, Y2, Y2
 	VPSLLVD      Y4, Y3, Y3
 	VORPS        Y2, Y0, Y0
@@ -5961,7 +5958,7 @@ TEXT ·faceLightAVX2(SB), $128-24
 	VBROADCASTSS 12(BX), Y0
 	VBROADCASTSS 28(BX), Y1
 	VMULPS       Y1, Y0, Y2
-	VBROADCASTSS constants<>+100(SB), Y3
+	VBROADCASTSS constants<>+92(SB), Y3
 	VMAXPS       Y3, Y2, Y2
 	VMOVUPS      Y2, (DX)
 	JMP          test
@@ -6022,7 +6019,7 @@ loop:
 	VDIVPS       Y7, Y9, Y10
 	VDIVPS       Y8, Y9, Y9
 	VBROADCASTSS constants<>+0(SB), Y11
-	VBROADCASTSS constants<>+320(SB), Y12
+	VBROADCASTSS constants<>+308(SB), Y12
 	VCMPPS       $0x1e, Y11, Y6, Y15
 	VBLENDVPS    Y15, Y10, Y12, Y10
 	VCMPPS       $0x1e, Y11, Y6, Y15
@@ -6107,7 +6104,7 @@ loop:
 	VTESTPS      Y6, Y6
 	JZ           next
 	VPSRLVD      Y0, Y2, Y6
-	VBROADCASTSS constants<>+324(SB), Y7
+	VBROADCASTSS constants<>+312(SB), Y7
 	VANDPS       Y7, Y6, Y6
 	VPSRLVD      Y0, Y4, Y8
 	VANDPS       Y7, Y8, Y8
@@ -6120,7 +6117,7 @@ loop:
 	VPSUBD       Y6, Y9, Y12
 	VPMAXSD      Y12, Y11, Y11
 	VPADDD       Y8, Y6, Y12
-	VBROADCASTSS constants<>+132(SB), Y13
+	VBROADCASTSS constants<>+124(SB), Y13
 	VPSLLVD      Y13, Y9, Y14
 	VMOVUPS      Y3, (DX)
 	VPSUBD       Y14, Y12, Y3
@@ -6136,7 +6133,7 @@ loop:
 	VPSUBD       Y3, Y6, Y3
 	VANDPS       Y7, Y3, Y3
 	VPSLLVD      Y0, Y3, Y3
-	VBROADCASTSS constants<>+160(SB), Y6
+	VBROADCASTSS constants<>+152(SB), Y6
 	VPSRLVD      Y6, Y2, Y8
 	VANDPS       Y7, Y8, Y8
 	VPSRLVD      Y6, Y4, Y9
@@ -6165,7 +6162,7 @@ loop:
 	VANDPS       Y7, Y0, Y0
 	VPSLLVD      Y6, Y0, Y0
 	VORPS        Y0, Y3, Y0
-	VBROADCASTSS constants<>+312(SB), Y3
+	VBROADCASTSS constants<>+300(SB), Y3
 	VPSRLVD      Y3, Y2, Y2
 	VANDPS       Y7, Y2, Y2
 	VPSRLVD      Y3, Y4, Y4
@@ -6179,7 +6176,7 @@ loop:
 	VPSUBD       Y2, Y5, Y9
 	VPMAXSD      Y9, Y8, Y8
 	VPADDD       Y4, Y2, Y9
-	VBROADCASTSS constants<>+132(SB), Y10
+	VBROADCASTSS constants<>+124(SB), Y10
 	VPSLLVD      Y10, Y5, Y10
 	VPSUBD       Y10, Y9, Y11
 	VPSUBD       Y9, Y10, Y9
@@ -6202,6 +6199,51 @@ loop:
 
 next:
 	ADDQ $0x00000020, AX
+
+test:
+	CMPQ AX, CX
+	JL   loop
+	VZEROUPPER
+	RET
+
+// func foldDepthsAVX2(d *byte, n int)
+// Requires: AVX, AVX2
+TEXT ·foldDepthsAVX2(SB), $32-16
+	MOVQ d+0(FP), BX
+	MOVQ 280(BX), SI
+	MOVQ 256(BX), DI
+	MOVQ n+8(FP), CX
+	SHLQ $0x02, CX
+	XORQ AX, AX
+	LEAQ 31(SP), DX
+	ANDQ $-32, DX
+	JMP  test
+
+loop:
+	VMOVUPS      (SI)(AX*1), Y0
+	VMOVUPS      32(SI)(AX*1), Y1
+	VBROADCASTSS constants<>+0(SB), Y2
+	VPCMPGTD     Y2, Y0, Y0
+	VPCMPGTD     Y2, Y1, Y1
+	VMOVUPS      (BX)(AX*1), Y2
+	VMOVUPS      32(BX)(AX*1), Y3
+	VMOVUPS      (DI)(AX*1), Y4
+	VMOVUPS      32(DI)(AX*1), Y5
+	VMINPS       Y4, Y2, Y6
+	VMINPS       Y5, Y3, Y7
+	VMOVUPS      128(BX)(AX*1), Y8
+	VMOVUPS      160(BX)(AX*1), Y9
+	VMAXPS       Y4, Y8, Y4
+	VMAXPS       Y5, Y9, Y5
+	VBLENDVPS    Y0, Y6, Y2, Y2
+	VBLENDVPS    Y1, Y7, Y3, Y3
+	VMOVUPS      Y2, (BX)(AX*1)
+	VMOVUPS      Y3, 32(BX)(AX*1)
+	VBLENDVPS    Y0, Y4, Y8, Y0
+	VBLENDVPS    Y1, Y5, Y9, Y1
+	VMOVUPS      Y0, 128(BX)(AX*1)
+	VMOVUPS      Y1, 160(BX)(AX*1)
+	ADDQ         $0x00000040, AX
 
 test:
 	CMPQ AX, CX
@@ -6434,7 +6476,7 @@ loop:
 	VMULPS       Y8, Y6, Y8
 	VADDPS       Y9, Y10, Y9
 	VADDPS       Y8, Y14, Y8
-	VBROADCASTSS constants<>+328(SB), Y10
+	VBROADCASTSS constants<>+316(SB), Y10
 	VMAXPS       Y10, Y9, Y9
 	VMAXPS       Y10, Y8, Y8
 	VMINPS       Y13, Y9, Y9
@@ -6477,7 +6519,7 @@ loop:
 	VMULPS       Y9, Y8, Y9
 	VADDPS       Y14, Y4, Y4
 	VADDPS       Y9, Y7, Y7
-	VBROADCASTSS constants<>+100(SB), Y9
+	VBROADCASTSS constants<>+92(SB), Y9
 	VMAXPS       Y9, Y4, Y4
 	VMAXPS       Y9, Y7, Y7
 	VMULPS       Y5, Y11, Y9
@@ -6684,7 +6726,7 @@ test:
 
 // func intersectBoxAVX2(o *byte, s *byte, n int)
 // Requires: AVX
-TEXT ·intersectBoxAVX2(SB), $1760-24
+TEXT ·intersectBoxAVX2(SB), $1824-24
 	MOVQ         o+0(FP), BX
 	MOVQ         s+8(FP), SI
 	MOVQ         n+16(FP), CX
@@ -6703,7 +6745,7 @@ TEXT ·intersectBoxAVX2(SB), $1760-24
 	VBROADCASTSS 88(BX), Y7
 	VMULPS       Y3, Y7, Y3
 	VBROADCASTSS 92(BX), Y8
-	VBROADCASTSS constants<>+332(SB), Y9
+	VBROADCASTSS constants<>+320(SB), Y9
 	VMULPS       Y9, Y8, Y9
 	VMULPS       Y9, Y9, Y9
 	VMOVUPS      Y0, (DX)
@@ -6717,340 +6759,356 @@ loop:
 	VBROADCASTSS constants<>+0(SB), Y0
 	VMOVUPS      Y0, 11264(SI)(AX*1)
 	VMOVUPS      Y0, 11296(SI)(AX*1)
-	VMOVUPS      2048(SI)(AX*1), Y1
-	VMOVUPS      2080(SI)(AX*1), Y2
-	VMOVUPS      3072(SI)(AX*1), Y3
-	VMOVUPS      3104(SI)(AX*1), Y4
-	VMOVUPS      4096(SI)(AX*1), Y5
-	VMOVUPS      4128(SI)(AX*1), Y6
-	VBROADCASTSS 48(BX), Y7
-	VSUBPS       Y7, Y1, Y1
-	VSUBPS       Y7, Y2, Y2
-	VBROADCASTSS 52(BX), Y7
-	VSUBPS       Y7, Y3, Y3
-	VSUBPS       Y7, Y4, Y4
-	VBROADCASTSS 56(BX), Y7
-	VSUBPS       Y7, Y5, Y5
-	VSUBPS       Y7, Y6, Y6
-	VBROADCASTSS (BX), Y7
-	VMULPS       Y1, Y7, Y8
-	VMULPS       Y2, Y7, Y9
-	VBROADCASTSS 4(BX), Y10
-	VMULPS       Y3, Y10, Y11
-	VMULPS       Y4, Y10, Y12
-	VADDPS       Y11, Y8, Y8
-	VADDPS       Y12, Y9, Y9
-	VBROADCASTSS 8(BX), Y11
-	VMULPS       Y5, Y11, Y12
-	VMULPS       Y6, Y11, Y13
-	VADDPS       Y12, Y8, Y8
-	VADDPS       Y13, Y9, Y9
-	VBROADCASTSS 16(BX), Y12
-	VMULPS       Y1, Y12, Y13
-	VMULPS       Y2, Y12, Y14
-	VBROADCASTSS 20(BX), Y0
-	VMOVUPS      Y9, 160(DX)
-	VMULPS       Y3, Y0, Y9
-	VMOVUPS      Y8, 192(DX)
-	VMULPS       Y4, Y0, Y8
-	VADDPS       Y9, Y13, Y9
-	VADDPS       Y8, Y14, Y8
-	VBROADCASTSS 24(BX), Y13
-	VMULPS       Y5, Y13, Y14
-	VMULPS       Y6, Y13, Y13
-	VADDPS       Y14, Y9, Y9
-	VADDPS       Y13, Y8, Y8
-	VBROADCASTSS 32(BX), Y13
-	VMULPS       Y1, Y13, Y1
-	VMULPS       Y2, Y13, Y2
-	VBROADCASTSS 36(BX), Y14
-	VMULPS       Y3, Y14, Y3
-	VMULPS       Y4, Y14, Y4
-	VADDPS       Y3, Y1, Y1
-	VADDPS       Y4, Y2, Y2
-	VBROADCASTSS 40(BX), Y3
-	VMULPS       Y5, Y3, Y4
-	VMULPS       Y6, Y3, Y5
-	VADDPS       Y4, Y1, Y1
-	VADDPS       Y5, Y2, Y2
-	VMOVUPS      5120(SI)(AX*1), Y4
-	VMOVUPS      5152(SI)(AX*1), Y5
-	VMOVUPS      6144(SI)(AX*1), Y6
+	VMOVUPS      9216(SI)(AX*1), Y1
+	VMOVUPS      9248(SI)(AX*1), Y2
+	VCMPPS       $0x11, Y0, Y1, Y3
+	VCMPPS       $0x11, Y0, Y2, Y4
+	VBROADCASTSS constants<>+32(SB), Y5
+	VXORPS       Y5, Y3, Y6
+	VXORPS       Y5, Y4, Y7
+	VORPS        Y7, Y6, Y6
+	VTESTPS      Y6, Y6
+	JZ           next
+	VMOVUPS      2048(SI)(AX*1), Y6
+	VMOVUPS      2080(SI)(AX*1), Y7
+	VMOVUPS      3072(SI)(AX*1), Y8
+	VMOVUPS      3104(SI)(AX*1), Y9
+	VMOVUPS      4096(SI)(AX*1), Y10
+	VMOVUPS      4128(SI)(AX*1), Y11
+	VBROADCASTSS 48(BX), Y12
+	VSUBPS       Y12, Y6, Y6
+	VSUBPS       Y12, Y7, Y7
+	VBROADCASTSS 52(BX), Y12
+	VSUBPS       Y12, Y8, Y8
+	VSUBPS       Y12, Y9, Y9
+	VBROADCASTSS 56(BX), Y12
+	VSUBPS       Y12, Y10, Y10
+	VSUBPS       Y12, Y11, Y11
+	VBROADCASTSS (BX), Y12
+	VMULPS       Y6, Y12, Y13
+	VMULPS       Y7, Y12, Y14
+	VBROADCASTSS 4(BX), Y0
+	VMULPS       Y8, Y0, Y5
+	VMOVUPS      Y4, 160(DX)
+	VMULPS       Y9, Y0, Y4
+	VADDPS       Y5, Y13, Y5
+	VADDPS       Y4, Y14, Y4
+	VBROADCASTSS 8(BX), Y13
+	VMULPS       Y10, Y13, Y14
+	VMOVUPS      Y3, 192(DX)
+	VMULPS       Y11, Y13, Y3
+	VADDPS       Y14, Y5, Y5
+	VADDPS       Y3, Y4, Y3
+	VBROADCASTSS 16(BX), Y4
+	VMULPS       Y6, Y4, Y14
 	VMOVUPS      Y2, 224(DX)
-	VMOVUPS      6176(SI)(AX*1), Y2
+	VMULPS       Y7, Y4, Y2
 	VMOVUPS      Y1, 256(DX)
-	VMOVUPS      7168(SI)(AX*1), Y1
-	VMOVUPS      Y8, 288(DX)
-	VMOVUPS      7200(SI)(AX*1), Y8
-	VMOVUPS      Y9, 320(DX)
-	VMULPS       Y4, Y7, Y9
-	VMULPS       Y5, Y7, Y7
-	VMULPS       Y6, Y10, Y3
-	VMULPS       Y2, Y10, Y10
-	VADDPS       Y3, Y9, Y3
+	VBROADCASTSS 20(BX), Y1
+	VMOVUPS      Y3, 288(DX)
+	VMULPS       Y8, Y1, Y3
+	VMOVUPS      Y5, 320(DX)
+	VMULPS       Y9, Y1, Y5
+	VADDPS       Y3, Y14, Y3
+	VADDPS       Y5, Y2, Y2
+	VBROADCASTSS 24(BX), Y5
+	VMULPS       Y10, Y5, Y14
+	VMULPS       Y11, Y5, Y5
+	VADDPS       Y14, Y3, Y3
+	VADDPS       Y5, Y2, Y2
+	VBROADCASTSS 32(BX), Y5
+	VMULPS       Y6, Y5, Y6
+	VMULPS       Y7, Y5, Y7
+	VBROADCASTSS 36(BX), Y14
+	VMULPS       Y8, Y14, Y8
+	VMULPS       Y9, Y14, Y9
+	VADDPS       Y8, Y6, Y6
+	VADDPS       Y9, Y7, Y7
+	VBROADCASTSS 40(BX), Y8
+	VMULPS       Y10, Y8, Y9
+	VMULPS       Y11, Y8, Y10
+	VADDPS       Y9, Y6, Y6
 	VADDPS       Y10, Y7, Y7
-	VMULPS       Y1, Y11, Y9
-	VMULPS       Y8, Y11, Y10
-	VADDPS       Y9, Y3, Y3
-	VADDPS       Y10, Y7, Y7
-	VMULPS       Y4, Y12, Y9
-	VMULPS       Y5, Y12, Y10
-	VMULPS       Y6, Y0, Y11
-	VMULPS       Y2, Y0, Y0
-	VADDPS       Y11, Y9, Y9
-	VADDPS       Y0, Y10, Y0
-	VBROADCASTSS 24(BX), Y10
-	VMULPS       Y1, Y10, Y11
-	VMULPS       Y8, Y10, Y10
-	VADDPS       Y11, Y9, Y9
-	VADDPS       Y10, Y0, Y0
-	VMULPS       Y4, Y13, Y4
-	VMULPS       Y5, Y13, Y5
-	VMULPS       Y6, Y14, Y6
-	VMULPS       Y2, Y14, Y2
+	VMOVUPS      5120(SI)(AX*1), Y9
+	VMOVUPS      5152(SI)(AX*1), Y10
+	VMOVUPS      6144(SI)(AX*1), Y11
+	VMOVUPS      Y7, 352(DX)
+	VMOVUPS      6176(SI)(AX*1), Y7
+	VMOVUPS      Y6, 384(DX)
+	VMOVUPS      7168(SI)(AX*1), Y6
+	VMOVUPS      Y2, 416(DX)
+	VMOVUPS      7200(SI)(AX*1), Y2
+	VMOVUPS      Y3, 448(DX)
+	VMULPS       Y9, Y12, Y3
+	VMULPS       Y10, Y12, Y12
+	VMULPS       Y11, Y0, Y8
+	VMULPS       Y7, Y0, Y0
+	VADDPS       Y8, Y3, Y3
+	VADDPS       Y0, Y12, Y0
+	VMULPS       Y6, Y13, Y8
+	VMULPS       Y2, Y13, Y12
+	VADDPS       Y8, Y3, Y3
+	VADDPS       Y12, Y0, Y0
+	VMULPS       Y9, Y4, Y8
+	VMULPS       Y10, Y4, Y4
+	VMULPS       Y11, Y1, Y12
+	VMULPS       Y7, Y1, Y1
+	VADDPS       Y12, Y8, Y8
+	VADDPS       Y1, Y4, Y1
+	VBROADCASTSS 24(BX), Y4
+	VMULPS       Y6, Y4, Y12
+	VMULPS       Y2, Y4, Y4
+	VADDPS       Y12, Y8, Y8
+	VADDPS       Y4, Y1, Y1
+	VMULPS       Y9, Y5, Y4
+	VMULPS       Y10, Y5, Y5
+	VMULPS       Y11, Y14, Y9
+	VMULPS       Y7, Y14, Y7
+	VADDPS       Y9, Y4, Y4
+	VADDPS       Y7, Y5, Y5
+	VBROADCASTSS 40(BX), Y7
+	VMULPS       Y6, Y7, Y6
+	VMULPS       Y2, Y7, Y2
 	VADDPS       Y6, Y4, Y4
 	VADDPS       Y2, Y5, Y2
-	VBROADCASTSS 40(BX), Y5
-	VMULPS       Y1, Y5, Y1
-	VMULPS       Y8, Y5, Y5
-	VADDPS       Y1, Y4, Y1
-	VADDPS       Y5, Y2, Y2
-	VBROADCASTSS constants<>+20(SB), Y4
-	VANDPS       Y4, Y3, Y5
-	VANDPS       Y4, Y7, Y6
-	VBROADCASTSS constants<>+16(SB), Y8
-	VCMPPS       $0x11, Y8, Y5, Y15
-	VBLENDVPS    Y15, Y8, Y3, Y5
-	VCMPPS       $0x11, Y8, Y6, Y15
-	VBLENDVPS    Y15, Y8, Y7, Y6
+	VBROADCASTSS constants<>+20(SB), Y5
+	VANDPS       Y5, Y3, Y6
+	VANDPS       Y5, Y0, Y7
+	VBROADCASTSS constants<>+16(SB), Y9
+	VCMPPS       $0x11, Y9, Y6, Y15
+	VBLENDVPS    Y15, Y9, Y3, Y6
+	VCMPPS       $0x11, Y9, Y7, Y15
+	VBLENDVPS    Y15, Y9, Y0, Y7
 	VBROADCASTSS constants<>+8(SB), Y10
-	VDIVPS       Y5, Y10, Y5
 	VDIVPS       Y6, Y10, Y6
-	VANDPS       Y4, Y9, Y11
-	VANDPS       Y4, Y0, Y12
-	VCMPPS       $0x11, Y8, Y11, Y15
-	VBLENDVPS    Y15, Y8, Y9, Y11
-	VCMPPS       $0x11, Y8, Y12, Y15
-	VBLENDVPS    Y15, Y8, Y0, Y12
+	VDIVPS       Y7, Y10, Y7
+	VANDPS       Y5, Y8, Y11
+	VANDPS       Y5, Y1, Y12
+	VCMPPS       $0x11, Y9, Y11, Y15
+	VBLENDVPS    Y15, Y9, Y8, Y11
+	VCMPPS       $0x11, Y9, Y12, Y15
+	VBLENDVPS    Y15, Y9, Y1, Y12
 	VDIVPS       Y11, Y10, Y11
 	VDIVPS       Y12, Y10, Y12
-	VANDPS       Y4, Y1, Y13
-	VANDPS       Y4, Y2, Y14
-	VCMPPS       $0x11, Y8, Y13, Y15
-	VBLENDVPS    Y15, Y8, Y1, Y13
-	VCMPPS       $0x11, Y8, Y14, Y15
-	VBLENDVPS    Y15, Y8, Y2, Y14
+	VANDPS       Y5, Y4, Y13
+	VANDPS       Y5, Y2, Y14
+	VCMPPS       $0x11, Y9, Y13, Y15
+	VBLENDVPS    Y15, Y9, Y4, Y13
+	VCMPPS       $0x11, Y9, Y14, Y15
+	VBLENDVPS    Y15, Y9, Y2, Y14
 	VDIVPS       Y13, Y10, Y13
 	VDIVPS       Y14, Y10, Y10
-	VMOVUPS      192(DX), Y14
-	VMULPS       Y5, Y14, Y8
-	VMOVUPS      160(DX), Y14
-	VMULPS       Y6, Y14, Y14
-	VMOVUPS      Y2, 352(DX)
-	VMOVUPS      320(DX), Y2
+	VMOVUPS      320(DX), Y14
+	VMULPS       Y6, Y14, Y9
+	VMOVUPS      288(DX), Y14
+	VMULPS       Y7, Y14, Y14
+	VMOVUPS      Y2, 480(DX)
+	VMOVUPS      448(DX), Y2
 	VMULPS       Y11, Y2, Y2
-	VMOVUPS      Y1, 384(DX)
-	VMOVUPS      288(DX), Y1
-	VMULPS       Y12, Y1, Y1
-	VMOVUPS      Y0, 416(DX)
-	VMOVUPS      256(DX), Y0
-	VMULPS       Y13, Y0, Y0
-	VMOVUPS      Y9, 448(DX)
-	VMOVUPS      224(DX), Y9
-	VMULPS       Y10, Y9, Y9
-	VANDPS       Y4, Y5, Y5
-	VANDPS       Y4, Y6, Y6
-	VANDPS       Y4, Y11, Y11
-	VANDPS       Y4, Y12, Y12
-	VANDPS       Y4, Y13, Y13
-	VANDPS       Y4, Y10, Y4
+	VMOVUPS      Y4, 512(DX)
+	VMOVUPS      416(DX), Y4
+	VMULPS       Y12, Y4, Y4
+	VMOVUPS      Y1, 544(DX)
+	VMOVUPS      384(DX), Y1
+	VMULPS       Y13, Y1, Y1
+	VMOVUPS      Y8, 576(DX)
+	VMOVUPS      352(DX), Y8
+	VMULPS       Y10, Y8, Y8
+	VANDPS       Y5, Y6, Y6
+	VANDPS       Y5, Y7, Y7
+	VANDPS       Y5, Y11, Y11
+	VANDPS       Y5, Y12, Y12
+	VANDPS       Y5, Y13, Y13
+	VANDPS       Y5, Y10, Y5
 	VBROADCASTSS 64(BX), Y10
-	VMULPS       Y5, Y10, Y5
 	VMULPS       Y6, Y10, Y6
+	VMULPS       Y7, Y10, Y7
 	VBROADCASTSS 68(BX), Y10
 	VMULPS       Y11, Y10, Y11
 	VMULPS       Y12, Y10, Y10
 	VBROADCASTSS 72(BX), Y12
 	VMULPS       Y13, Y12, Y13
-	VMULPS       Y4, Y12, Y4
-	VADDPS       Y5, Y8, Y12
-	VMOVUPS      Y7, 480(DX)
-	VADDPS       Y6, Y14, Y7
-	VMOVUPS      Y3, 512(DX)
+	VMULPS       Y5, Y12, Y5
+	VADDPS       Y6, Y9, Y12
+	VMOVUPS      Y0, 608(DX)
+	VADDPS       Y7, Y14, Y0
+	VMOVUPS      Y3, 640(DX)
 	VADDPS       Y11, Y2, Y3
-	VMOVUPS      Y1, 544(DX)
-	VADDPS       Y10, Y1, Y1
-	VMOVUPS      Y0, 576(DX)
-	VADDPS       Y13, Y0, Y0
-	VMOVUPS      Y4, 608(DX)
-	VADDPS       Y4, Y9, Y4
+	VMOVUPS      Y4, 672(DX)
+	VADDPS       Y10, Y4, Y4
+	VMOVUPS      Y1, 704(DX)
+	VADDPS       Y13, Y1, Y1
+	VMOVUPS      Y5, 736(DX)
+	VADDPS       Y5, Y8, Y5
 	VMINPS       Y3, Y12, Y3
-	VMINPS       Y1, Y7, Y1
-	VMINPS       Y0, Y3, Y0
-	VMINPS       Y4, Y1, Y1
+	VMINPS       Y4, Y0, Y0
+	VMINPS       Y1, Y3, Y1
+	VMINPS       Y5, Y0, Y0
 	VBROADCASTSS constants<>+12(SB), Y3
-	VXORPS       Y3, Y0, Y0
 	VXORPS       Y3, Y1, Y1
-	VSUBPS       Y8, Y5, Y4
-	VSUBPS       Y14, Y6, Y5
+	VXORPS       Y3, Y0, Y0
+	VSUBPS       Y9, Y6, Y4
+	VSUBPS       Y14, Y7, Y5
 	VSUBPS       Y2, Y11, Y2
-	VMOVUPS      544(DX), Y6
+	VMOVUPS      672(DX), Y6
 	VSUBPS       Y6, Y10, Y6
-	VMOVUPS      576(DX), Y7
+	VMOVUPS      704(DX), Y7
 	VSUBPS       Y7, Y13, Y7
-	VMOVUPS      608(DX), Y8
-	VSUBPS       Y9, Y8, Y8
+	VMOVUPS      736(DX), Y9
+	VSUBPS       Y8, Y9, Y8
 	VMINPS       Y2, Y4, Y2
 	VMINPS       Y6, Y5, Y4
 	VMINPS       Y7, Y2, Y2
 	VMINPS       Y8, Y4, Y4
-	VCMPPS       $0x1e, Y2, Y0, Y5
-	VCMPPS       $0x1e, Y4, Y1, Y6
-	VBROADCASTSS constants<>+336(SB), Y7
+	VCMPPS       $0x1e, Y2, Y1, Y5
+	VCMPPS       $0x1e, Y4, Y0, Y6
+	VBROADCASTSS constants<>+324(SB), Y7
 	VCMPPS       $0x12, Y7, Y2, Y8
 	VCMPPS       $0x12, Y7, Y4, Y9
 	VORPS        Y8, Y5, Y5
 	VORPS        Y9, Y6, Y6
-	VMOVUPS      9216(SI)(AX*1), Y8
-	VMOVUPS      9248(SI)(AX*1), Y9
-	VBROADCASTSS 43008(SI), Y10
-	VADDPS       Y10, Y8, Y11
-	VADDPS       Y10, Y9, Y10
-	VCMPPS       $0x1e, Y11, Y0, Y11
+	VMOVUPS      256(DX), Y8
+	VBROADCASTSS 43008(SI), Y9
+	VADDPS       Y9, Y8, Y10
+	VMOVUPS      224(DX), Y11
+	VADDPS       Y9, Y11, Y9
 	VCMPPS       $0x1e, Y10, Y1, Y10
-	VORPS        Y11, Y5, Y11
-	VORPS        Y10, Y6, Y10
+	VCMPPS       $0x1e, Y9, Y0, Y9
+	VORPS        Y10, Y5, Y10
+	VORPS        Y9, Y6, Y9
+	VMOVUPS      192(DX), Y12
+	VORPS        Y10, Y12, Y10
+	VMOVUPS      160(DX), Y12
+	VORPS        Y9, Y12, Y9
 	VBROADCASTSS constants<>+32(SB), Y12
-	VXORPS       Y12, Y11, Y13
-	VXORPS       Y12, Y10, Y14
+	VXORPS       Y12, Y10, Y13
+	VXORPS       Y12, Y9, Y14
 	VORPS        Y14, Y13, Y13
 	VTESTPS      Y13, Y13
 	JZ           next
-	VORPS        Y5, Y11, Y5
-	VORPS        Y6, Y10, Y6
-	VXORPS       Y12, Y5, Y10
-	VXORPS       Y12, Y6, Y11
-	VORPS        Y11, Y10, Y13
+	VORPS        Y5, Y10, Y5
+	VORPS        Y6, Y9, Y6
+	VXORPS       Y12, Y5, Y9
+	VXORPS       Y12, Y6, Y10
+	VORPS        Y10, Y9, Y13
 	VTESTPS      Y13, Y13
 	JZ           next
-	VCMPPS       $0x12, Y7, Y0, Y13
-	VCMPPS       $0x12, Y7, Y1, Y14
+	VCMPPS       $0x12, Y7, Y1, Y13
+	VCMPPS       $0x12, Y7, Y0, Y14
 	VMOVUPS      (DX), Y3
 	VORPS        Y3, Y13, Y13
 	VORPS        Y3, Y14, Y3
-	VMOVUPS      512(DX), Y14
-	VMULPS       Y0, Y14, Y14
-	VMOVUPS      480(DX), Y12
-	VMULPS       Y1, Y12, Y12
-	VMOVUPS      Y6, 640(DX)
-	VMOVUPS      448(DX), Y6
-	VMULPS       Y0, Y6, Y6
-	VMOVUPS      Y5, 672(DX)
-	VMOVUPS      416(DX), Y5
-	VMULPS       Y1, Y5, Y5
-	VMOVUPS      Y9, 704(DX)
-	VMOVUPS      384(DX), Y9
-	VMULPS       Y0, Y9, Y9
-	VMOVUPS      Y8, 736(DX)
-	VMOVUPS      352(DX), Y8
-	VMULPS       Y1, Y8, Y8
-	VMOVUPS      Y1, 768(DX)
-	VMOVUPS      192(DX), Y1
-	VADDPS       Y14, Y1, Y1
-	VMOVUPS      160(DX), Y14
-	VADDPS       Y12, Y14, Y12
-	VMOVUPS      320(DX), Y14
-	VADDPS       Y6, Y14, Y6
+	VMOVUPS      640(DX), Y14
+	VMULPS       Y1, Y14, Y14
+	VMOVUPS      608(DX), Y12
+	VMULPS       Y0, Y12, Y12
+	VMOVUPS      Y6, 768(DX)
+	VMOVUPS      576(DX), Y6
+	VMULPS       Y1, Y6, Y6
+	VMOVUPS      Y5, 800(DX)
+	VMOVUPS      544(DX), Y5
+	VMULPS       Y0, Y5, Y5
+	VMOVUPS      512(DX), Y11
+	VMULPS       Y1, Y11, Y11
+	VMOVUPS      480(DX), Y8
+	VMULPS       Y0, Y8, Y8
+	VMOVUPS      Y0, 832(DX)
+	VMOVUPS      320(DX), Y0
+	VADDPS       Y14, Y0, Y0
 	VMOVUPS      288(DX), Y14
+	VADDPS       Y12, Y14, Y12
+	VMOVUPS      448(DX), Y14
+	VADDPS       Y6, Y14, Y6
+	VMOVUPS      416(DX), Y14
 	VADDPS       Y5, Y14, Y5
-	VMOVUPS      256(DX), Y14
-	VADDPS       Y9, Y14, Y9
-	VMOVUPS      224(DX), Y14
+	VMOVUPS      384(DX), Y14
+	VADDPS       Y11, Y14, Y11
+	VMOVUPS      352(DX), Y14
 	VADDPS       Y8, Y14, Y8
 	VMOVUPS      64(DX), Y14
-	VMOVUPS      Y4, 800(DX)
-	VMAXPS       Y14, Y1, Y4
+	VMOVUPS      Y4, 864(DX)
+	VMAXPS       Y14, Y0, Y4
 	VMAXPS       Y14, Y12, Y14
-	VMOVUPS      Y0, 832(DX)
-	VMOVUPS      96(DX), Y0
-	VMOVUPS      Y2, 864(DX)
-	VMAXPS       Y0, Y6, Y2
-	VMAXPS       Y0, Y5, Y0
+	VMOVUPS      Y1, 896(DX)
+	VMOVUPS      96(DX), Y1
+	VMOVUPS      Y2, 928(DX)
+	VMAXPS       Y1, Y6, Y2
+	VMAXPS       Y1, Y5, Y1
 	VMOVUPS      32(DX), Y7
-	VMOVUPS      Y11, 896(DX)
-	VMAXPS       Y7, Y9, Y11
+	VMOVUPS      Y10, 960(DX)
+	VMAXPS       Y7, Y11, Y10
 	VMAXPS       Y7, Y8, Y7
-	VMOVUPS      Y10, 928(DX)
-	VBROADCASTSS 80(BX), Y10
-	VMINPS       Y10, Y4, Y4
-	VMINPS       Y10, Y14, Y14
-	VBROADCASTSS 84(BX), Y10
-	VMINPS       Y10, Y2, Y2
-	VMINPS       Y10, Y0, Y0
-	VBROADCASTSS 88(BX), Y10
-	VMINPS       Y10, Y11, Y11
-	VMINPS       Y10, Y7, Y7
-	VSUBPS       Y4, Y1, Y4
+	VMOVUPS      Y9, 992(DX)
+	VBROADCASTSS 80(BX), Y9
+	VMINPS       Y9, Y4, Y4
+	VMINPS       Y9, Y14, Y14
+	VBROADCASTSS 84(BX), Y9
+	VMINPS       Y9, Y2, Y2
+	VMINPS       Y9, Y1, Y1
+	VBROADCASTSS 88(BX), Y9
+	VMINPS       Y9, Y10, Y10
+	VMINPS       Y9, Y7, Y7
+	VSUBPS       Y4, Y0, Y4
 	VSUBPS       Y14, Y12, Y14
 	VSUBPS       Y2, Y6, Y2
-	VSUBPS       Y0, Y5, Y0
-	VSUBPS       Y11, Y9, Y11
+	VSUBPS       Y1, Y5, Y1
+	VSUBPS       Y10, Y11, Y10
 	VSUBPS       Y7, Y8, Y7
 	VMULPS       Y4, Y4, Y4
 	VMULPS       Y14, Y14, Y14
 	VMULPS       Y2, Y2, Y2
-	VMULPS       Y0, Y0, Y0
+	VMULPS       Y1, Y1, Y1
 	VADDPS       Y2, Y4, Y2
-	VADDPS       Y0, Y14, Y0
-	VMULPS       Y11, Y11, Y4
+	VADDPS       Y1, Y14, Y1
+	VMULPS       Y10, Y10, Y4
 	VMULPS       Y7, Y7, Y7
 	VADDPS       Y4, Y2, Y2
-	VADDPS       Y7, Y0, Y0
+	VADDPS       Y7, Y1, Y1
 	VMOVUPS      128(DX), Y4
 	VCMPPS       $0x12, Y4, Y2, Y2
-	VCMPPS       $0x12, Y4, Y0, Y0
+	VCMPPS       $0x12, Y4, Y1, Y1
 	VORPS        Y2, Y13, Y2
-	VORPS        Y0, Y3, Y0
-	VMOVUPS      928(DX), Y3
+	VORPS        Y1, Y3, Y1
+	VMOVUPS      992(DX), Y3
 	VANDPS       Y3, Y2, Y3
-	VMOVUPS      896(DX), Y7
-	VANDPS       Y7, Y0, Y7
-	VMOVUPS      832(DX), Y11
-	VBROADCASTSS constants<>+336(SB), Y13
-	VMOVUPS      864(DX), Y14
-	VCMPPS       $0x1e, Y13, Y11, Y15
-	VBLENDVPS    Y15, Y11, Y14, Y14
-	VMOVUPS      768(DX), Y4
-	VMOVUPS      800(DX), Y11
+	VMOVUPS      960(DX), Y7
+	VANDPS       Y7, Y1, Y7
+	VMOVUPS      896(DX), Y10
+	VBROADCASTSS constants<>+324(SB), Y13
+	VMOVUPS      928(DX), Y14
+	VCMPPS       $0x1e, Y13, Y10, Y15
+	VBLENDVPS    Y15, Y10, Y14, Y14
+	VMOVUPS      832(DX), Y4
+	VMOVUPS      864(DX), Y10
 	VCMPPS       $0x1e, Y13, Y4, Y15
-	VBLENDVPS    Y15, Y4, Y11, Y11
+	VBLENDVPS    Y15, Y4, Y10, Y10
 	VBROADCASTSS constants<>+28(SB), Y13
 	VCMPPS       $0x11, Y13, Y14, Y4
-	VCMPPS       $0x11, Y13, Y11, Y13
-	VANDPS       Y4, Y3, Y10
-	VMOVUPS      Y8, 960(DX)
+	VCMPPS       $0x11, Y13, Y10, Y13
+	VANDPS       Y4, Y3, Y9
+	VMOVUPS      Y8, 1024(DX)
 	VANDPS       Y13, Y7, Y8
-	VMOVUPS      Y9, 992(DX)
-	VBROADCASTSS constants<>+132(SB), Y9
-	VMOVUPS      Y5, 1024(DX)
+	VMOVUPS      Y11, 1056(DX)
+	VBROADCASTSS constants<>+124(SB), Y11
+	VMOVUPS      Y5, 1088(DX)
 	VBROADCASTSS constants<>+0(SB), Y5
-	VBLENDVPS    Y10, Y9, Y5, Y10
-	VBLENDVPS    Y8, Y9, Y5, Y8
-	VMOVUPS      Y10, 11264(SI)(AX*1)
+	VBLENDVPS    Y9, Y11, Y5, Y9
+	VBLENDVPS    Y8, Y11, Y5, Y8
+	VMOVUPS      Y9, 11264(SI)(AX*1)
 	VMOVUPS      Y8, 11296(SI)(AX*1)
-	VMOVUPS      Y8, 1056(DX)
-	VMOVUPS      736(DX), Y8
+	VMOVUPS      Y8, 1120(DX)
+	VMOVUPS      256(DX), Y8
+	VMOVUPS      Y9, 1152(DX)
 	VCMPPS       $0x11, Y8, Y14, Y9
-	VMOVUPS      Y10, 1088(DX)
-	VMOVUPS      704(DX), Y10
-	VMOVUPS      Y6, 1120(DX)
-	VCMPPS       $0x11, Y10, Y11, Y6
+	VMOVUPS      224(DX), Y11
+	VMOVUPS      Y6, 1184(DX)
+	VCMPPS       $0x11, Y11, Y10, Y6
 	VANDPS       Y9, Y4, Y4
 	VANDPS       Y6, Y13, Y6
 	VANDPS       Y4, Y3, Y3
 	VANDPS       Y6, Y7, Y4
 	VBLENDVPS    Y3, Y14, Y8, Y6
-	VBLENDVPS    Y4, Y11, Y10, Y7
+	VBLENDVPS    Y4, Y10, Y11, Y7
 	VMOVUPS      Y6, 9216(SI)(AX*1)
 	VMOVUPS      Y7, 9248(SI)(AX*1)
 	VMOVUPS      10240(SI)(AX*1), Y8
@@ -7060,73 +7118,73 @@ loop:
 	VBLENDVPS    Y4, Y10, Y9, Y4
 	VMOVUPS      Y3, 10240(SI)(AX*1)
 	VMOVUPS      Y4, 10272(SI)(AX*1)
-	VMOVUPS      672(DX), Y8
+	VMOVUPS      800(DX), Y8
 	VORPS        Y2, Y8, Y2
-	VMOVUPS      640(DX), Y8
-	VORPS        Y0, Y8, Y0
+	VMOVUPS      768(DX), Y8
+	VORPS        Y1, Y8, Y1
 	VBROADCASTSS constants<>+32(SB), Y8
 	VXORPS       Y8, Y2, Y2
-	VXORPS       Y8, Y0, Y0
-	VORPS        Y0, Y2, Y8
+	VXORPS       Y8, Y1, Y1
+	VORPS        Y1, Y2, Y8
 	VTESTPS      Y8, Y8
 	JZ           next
-	VMOVUPS      512(DX), Y8
+	VMOVUPS      640(DX), Y8
 	VMULPS       Y5, Y8, Y9
-	VMOVUPS      480(DX), Y11
+	VMOVUPS      608(DX), Y11
 	VMULPS       Y5, Y11, Y13
-	VMOVUPS      448(DX), Y14
-	VMOVUPS      Y4, 1152(DX)
+	VMOVUPS      576(DX), Y14
+	VMOVUPS      Y4, 1216(DX)
 	VMULPS       Y5, Y14, Y4
-	VMOVUPS      Y3, 1184(DX)
-	VMOVUPS      416(DX), Y3
+	VMOVUPS      Y3, 1248(DX)
+	VMOVUPS      544(DX), Y3
 	VMULPS       Y5, Y3, Y10
-	VMOVUPS      Y7, 1216(DX)
-	VMOVUPS      384(DX), Y7
-	VMOVUPS      Y6, 1248(DX)
+	VMOVUPS      Y7, 1280(DX)
+	VMOVUPS      512(DX), Y7
+	VMOVUPS      Y6, 1312(DX)
 	VMULPS       Y5, Y7, Y6
-	VMOVUPS      Y0, 1280(DX)
-	VMOVUPS      352(DX), Y0
-	VMOVUPS      Y2, 1312(DX)
-	VMULPS       Y5, Y0, Y2
-	VADDPS       Y9, Y1, Y9
+	VMOVUPS      Y1, 1344(DX)
+	VMOVUPS      480(DX), Y1
+	VMOVUPS      Y2, 1376(DX)
+	VMULPS       Y5, Y1, Y2
+	VADDPS       Y9, Y0, Y9
 	VADDPS       Y13, Y12, Y13
-	VMOVUPS      Y12, 1344(DX)
-	VMOVUPS      1120(DX), Y12
+	VMOVUPS      Y12, 1408(DX)
+	VMOVUPS      1184(DX), Y12
 	VADDPS       Y4, Y12, Y4
-	VMOVUPS      1024(DX), Y12
+	VMOVUPS      1088(DX), Y12
 	VADDPS       Y10, Y12, Y10
-	VMOVUPS      992(DX), Y12
+	VMOVUPS      1056(DX), Y12
 	VADDPS       Y6, Y12, Y6
-	VMOVUPS      960(DX), Y12
+	VMOVUPS      1024(DX), Y12
 	VADDPS       Y2, Y12, Y2
 	VMOVUPS      64(DX), Y12
-	VMOVUPS      Y1, 1376(DX)
-	VMAXPS       Y12, Y9, Y1
+	VMOVUPS      Y0, 1440(DX)
+	VMAXPS       Y12, Y9, Y0
 	VMAXPS       Y12, Y13, Y12
 	VMOVUPS      96(DX), Y5
-	VMAXPS       Y5, Y4, Y0
+	VMAXPS       Y5, Y4, Y1
 	VMAXPS       Y5, Y10, Y5
 	VMOVUPS      32(DX), Y7
 	VMAXPS       Y7, Y6, Y3
 	VMAXPS       Y7, Y2, Y7
 	VBROADCASTSS 80(BX), Y14
-	VMINPS       Y14, Y1, Y1
+	VMINPS       Y14, Y0, Y0
 	VMINPS       Y14, Y12, Y12
 	VBROADCASTSS 84(BX), Y14
-	VMINPS       Y14, Y0, Y0
+	VMINPS       Y14, Y1, Y1
 	VMINPS       Y14, Y5, Y5
 	VBROADCASTSS 88(BX), Y14
 	VMINPS       Y14, Y3, Y3
 	VMINPS       Y14, Y7, Y7
-	VSUBPS       Y1, Y9, Y1
+	VSUBPS       Y0, Y9, Y0
 	VSUBPS       Y12, Y13, Y9
-	VSUBPS       Y0, Y4, Y0
+	VSUBPS       Y1, Y4, Y1
 	VSUBPS       Y5, Y10, Y4
 	VSUBPS       Y3, Y6, Y3
 	VSUBPS       Y7, Y2, Y2
-	VMULPS       Y1, Y1, Y5
+	VMULPS       Y0, Y0, Y5
 	VMULPS       Y9, Y9, Y6
-	VMULPS       Y0, Y0, Y7
+	VMULPS       Y1, Y1, Y7
 	VMULPS       Y4, Y4, Y10
 	VADDPS       Y7, Y5, Y5
 	VADDPS       Y10, Y6, Y6
@@ -7136,17 +7194,17 @@ loop:
 	VADDPS       Y10, Y6, Y6
 	VSQRTPS      Y5, Y5
 	VSQRTPS      Y6, Y6
-	VMULPS       Y8, Y1, Y1
+	VMULPS       Y8, Y0, Y0
 	VMULPS       Y11, Y9, Y7
-	VMOVUPS      448(DX), Y9
-	VMULPS       Y9, Y0, Y0
-	VMOVUPS      416(DX), Y10
+	VMOVUPS      576(DX), Y9
+	VMULPS       Y9, Y1, Y1
+	VMOVUPS      544(DX), Y10
 	VMULPS       Y10, Y4, Y4
-	VADDPS       Y0, Y1, Y0
+	VADDPS       Y1, Y0, Y0
 	VADDPS       Y4, Y7, Y1
-	VMOVUPS      384(DX), Y4
+	VMOVUPS      512(DX), Y4
 	VMULPS       Y4, Y3, Y3
-	VMOVUPS      352(DX), Y7
+	VMOVUPS      480(DX), Y7
 	VMULPS       Y7, Y2, Y2
 	VADDPS       Y3, Y0, Y0
 	VADDPS       Y2, Y1, Y1
@@ -7160,7 +7218,7 @@ loop:
 	VMULPS       Y6, Y13, Y6
 	VDIVPS       Y0, Y5, Y5
 	VDIVPS       Y1, Y6, Y6
-	VBROADCASTSS constants<>+320(SB), Y12
+	VBROADCASTSS constants<>+308(SB), Y12
 	VMINPS       Y12, Y5, Y5
 	VMINPS       Y12, Y6, Y6
 	VBROADCASTSS constants<>+0(SB), Y13
@@ -7175,21 +7233,21 @@ loop:
 	VMULPS       Y1, Y11, Y6
 	VMULPS       Y0, Y9, Y13
 	VMULPS       Y1, Y10, Y12
-	VMOVUPS      Y0, 1408(DX)
+	VMOVUPS      Y0, 1472(DX)
 	VMULPS       Y0, Y4, Y0
-	VMOVUPS      Y1, 1440(DX)
+	VMOVUPS      Y1, 1504(DX)
 	VMULPS       Y1, Y7, Y1
-	VMOVUPS      1376(DX), Y3
+	VMOVUPS      1440(DX), Y3
 	VADDPS       Y5, Y3, Y5
-	VMOVUPS      1344(DX), Y3
+	VMOVUPS      1408(DX), Y3
 	VADDPS       Y6, Y3, Y6
-	VMOVUPS      1120(DX), Y3
+	VMOVUPS      1184(DX), Y3
 	VADDPS       Y13, Y3, Y13
-	VMOVUPS      1024(DX), Y3
+	VMOVUPS      1088(DX), Y3
 	VADDPS       Y12, Y3, Y12
-	VMOVUPS      992(DX), Y3
+	VMOVUPS      1056(DX), Y3
 	VADDPS       Y0, Y3, Y0
-	VMOVUPS      960(DX), Y3
+	VMOVUPS      1024(DX), Y3
 	VADDPS       Y1, Y3, Y1
 	VMOVUPS      64(DX), Y3
 	VMAXPS       Y3, Y5, Y2
@@ -7227,17 +7285,17 @@ loop:
 	VSQRTPS      Y6, Y6
 	VSQRTPS      Y7, Y7
 	VMULPS       Y8, Y2, Y2
-	VMOVUPS      480(DX), Y9
+	VMOVUPS      608(DX), Y9
 	VMULPS       Y9, Y3, Y3
-	VMOVUPS      448(DX), Y10
+	VMOVUPS      576(DX), Y10
 	VMULPS       Y10, Y4, Y4
-	VMOVUPS      416(DX), Y12
+	VMOVUPS      544(DX), Y12
 	VMULPS       Y12, Y5, Y5
 	VADDPS       Y4, Y2, Y2
 	VADDPS       Y5, Y3, Y3
-	VMOVUPS      384(DX), Y4
+	VMOVUPS      512(DX), Y4
 	VMULPS       Y4, Y0, Y0
-	VMOVUPS      352(DX), Y5
+	VMOVUPS      480(DX), Y5
 	VMULPS       Y5, Y1, Y1
 	VADDPS       Y0, Y2, Y0
 	VADDPS       Y1, Y3, Y1
@@ -7251,12 +7309,12 @@ loop:
 	VMULPS       Y7, Y3, Y3
 	VDIVPS       Y0, Y6, Y6
 	VDIVPS       Y1, Y3, Y3
-	VBROADCASTSS constants<>+320(SB), Y7
+	VBROADCASTSS constants<>+308(SB), Y7
 	VMINPS       Y7, Y6, Y6
 	VMINPS       Y7, Y3, Y3
-	VMOVUPS      1408(DX), Y13
+	VMOVUPS      1472(DX), Y13
 	VADDPS       Y6, Y13, Y6
-	VMOVUPS      1440(DX), Y7
+	VMOVUPS      1504(DX), Y7
 	VADDPS       Y3, Y7, Y3
 	VBROADCASTSS constants<>+16(SB), Y2
 	VCMPPS       $0x1e, Y2, Y0, Y15
@@ -7268,20 +7326,20 @@ loop:
 	VMULPS       Y0, Y10, Y7
 	VMULPS       Y1, Y12, Y13
 	VMULPS       Y0, Y4, Y2
-	VMOVUPS      Y1, 1472(DX)
+	VMOVUPS      Y1, 1536(DX)
 	VMULPS       Y1, Y5, Y1
-	VMOVUPS      Y0, 1504(DX)
-	VMOVUPS      1376(DX), Y0
+	VMOVUPS      Y0, 1568(DX)
+	VMOVUPS      1440(DX), Y0
 	VADDPS       Y3, Y0, Y3
-	VMOVUPS      1344(DX), Y0
+	VMOVUPS      1408(DX), Y0
 	VADDPS       Y6, Y0, Y6
-	VMOVUPS      1120(DX), Y0
+	VMOVUPS      1184(DX), Y0
 	VADDPS       Y7, Y0, Y7
-	VMOVUPS      1024(DX), Y0
+	VMOVUPS      1088(DX), Y0
 	VADDPS       Y13, Y0, Y13
-	VMOVUPS      992(DX), Y0
+	VMOVUPS      1056(DX), Y0
 	VADDPS       Y2, Y0, Y2
-	VMOVUPS      960(DX), Y0
+	VMOVUPS      1024(DX), Y0
 	VADDPS       Y1, Y0, Y1
 	VMOVUPS      64(DX), Y0
 	VMAXPS       Y0, Y3, Y5
@@ -7317,19 +7375,19 @@ loop:
 	VADDPS       Y10, Y7, Y7
 	VSQRTPS      Y6, Y6
 	VSQRTPS      Y7, Y7
-	VMOVUPS      512(DX), Y9
+	VMOVUPS      640(DX), Y9
 	VMULPS       Y9, Y3, Y3
-	VMOVUPS      480(DX), Y10
+	VMOVUPS      608(DX), Y10
 	VMULPS       Y10, Y0, Y0
-	VMOVUPS      448(DX), Y12
+	VMOVUPS      576(DX), Y12
 	VMULPS       Y12, Y5, Y5
-	VMOVUPS      416(DX), Y13
+	VMOVUPS      544(DX), Y13
 	VMULPS       Y13, Y4, Y4
 	VADDPS       Y5, Y3, Y3
 	VADDPS       Y4, Y0, Y0
-	VMOVUPS      384(DX), Y4
+	VMOVUPS      512(DX), Y4
 	VMULPS       Y4, Y2, Y2
-	VMOVUPS      352(DX), Y5
+	VMOVUPS      480(DX), Y5
 	VMULPS       Y5, Y1, Y1
 	VADDPS       Y2, Y3, Y2
 	VADDPS       Y1, Y0, Y0
@@ -7343,12 +7401,12 @@ loop:
 	VMULPS       Y7, Y3, Y3
 	VDIVPS       Y2, Y1, Y1
 	VDIVPS       Y0, Y3, Y3
-	VBROADCASTSS constants<>+320(SB), Y6
+	VBROADCASTSS constants<>+308(SB), Y6
 	VMINPS       Y6, Y1, Y1
 	VMINPS       Y6, Y3, Y3
-	VMOVUPS      1504(DX), Y7
+	VMOVUPS      1568(DX), Y7
 	VADDPS       Y1, Y7, Y1
-	VMOVUPS      1472(DX), Y6
+	VMOVUPS      1536(DX), Y6
 	VADDPS       Y3, Y6, Y3
 	VBROADCASTSS constants<>+16(SB), Y14
 	VCMPPS       $0x1e, Y14, Y2, Y15
@@ -7360,20 +7418,20 @@ loop:
 	VMULPS       Y1, Y12, Y6
 	VMULPS       Y0, Y13, Y7
 	VMULPS       Y1, Y4, Y14
-	VMOVUPS      Y0, 1536(DX)
+	VMOVUPS      Y0, 1600(DX)
 	VMULPS       Y0, Y5, Y0
-	VMOVUPS      Y1, 1568(DX)
-	VMOVUPS      1376(DX), Y1
+	VMOVUPS      Y1, 1632(DX)
+	VMOVUPS      1440(DX), Y1
 	VADDPS       Y2, Y1, Y2
-	VMOVUPS      1344(DX), Y1
+	VMOVUPS      1408(DX), Y1
 	VADDPS       Y3, Y1, Y3
-	VMOVUPS      1120(DX), Y1
+	VMOVUPS      1184(DX), Y1
 	VADDPS       Y6, Y1, Y6
-	VMOVUPS      1024(DX), Y1
+	VMOVUPS      1088(DX), Y1
 	VADDPS       Y7, Y1, Y7
-	VMOVUPS      992(DX), Y1
+	VMOVUPS      1056(DX), Y1
 	VADDPS       Y14, Y1, Y14
-	VMOVUPS      960(DX), Y1
+	VMOVUPS      1024(DX), Y1
 	VADDPS       Y0, Y1, Y0
 	VMOVUPS      64(DX), Y1
 	VMAXPS       Y1, Y2, Y5
@@ -7410,17 +7468,17 @@ loop:
 	VSQRTPS      Y6, Y6
 	VSQRTPS      Y7, Y7
 	VMULPS       Y9, Y2, Y2
-	VMOVUPS      480(DX), Y10
+	VMOVUPS      608(DX), Y10
 	VMULPS       Y10, Y1, Y1
-	VMOVUPS      448(DX), Y12
+	VMOVUPS      576(DX), Y12
 	VMULPS       Y12, Y3, Y3
-	VMOVUPS      416(DX), Y13
+	VMOVUPS      544(DX), Y13
 	VMULPS       Y13, Y4, Y4
 	VADDPS       Y3, Y2, Y2
 	VADDPS       Y4, Y1, Y1
-	VMOVUPS      384(DX), Y3
+	VMOVUPS      512(DX), Y3
 	VMULPS       Y3, Y5, Y4
-	VMOVUPS      352(DX), Y5
+	VMOVUPS      480(DX), Y5
 	VMULPS       Y5, Y0, Y0
 	VADDPS       Y4, Y2, Y2
 	VADDPS       Y0, Y1, Y0
@@ -7434,12 +7492,12 @@ loop:
 	VMULPS       Y7, Y4, Y4
 	VDIVPS       Y2, Y6, Y6
 	VDIVPS       Y0, Y4, Y4
-	VBROADCASTSS constants<>+320(SB), Y7
+	VBROADCASTSS constants<>+308(SB), Y7
 	VMINPS       Y7, Y6, Y6
 	VMINPS       Y7, Y4, Y4
-	VMOVUPS      1568(DX), Y14
+	VMOVUPS      1632(DX), Y14
 	VADDPS       Y6, Y14, Y6
-	VMOVUPS      1536(DX), Y7
+	VMOVUPS      1600(DX), Y7
 	VADDPS       Y4, Y7, Y4
 	VBROADCASTSS constants<>+16(SB), Y1
 	VCMPPS       $0x1e, Y1, Y2, Y15
@@ -7451,20 +7509,20 @@ loop:
 	VMULPS       Y2, Y12, Y7
 	VMULPS       Y0, Y13, Y14
 	VMULPS       Y2, Y3, Y1
-	VMOVUPS      Y0, 1600(DX)
+	VMOVUPS      Y0, 1664(DX)
 	VMULPS       Y0, Y5, Y0
-	VMOVUPS      Y2, 1632(DX)
-	VMOVUPS      1376(DX), Y2
+	VMOVUPS      Y2, 1696(DX)
+	VMOVUPS      1440(DX), Y2
 	VADDPS       Y4, Y2, Y4
-	VMOVUPS      1344(DX), Y2
+	VMOVUPS      1408(DX), Y2
 	VADDPS       Y6, Y2, Y6
-	VMOVUPS      1120(DX), Y2
+	VMOVUPS      1184(DX), Y2
 	VADDPS       Y7, Y2, Y7
-	VMOVUPS      1024(DX), Y2
+	VMOVUPS      1088(DX), Y2
 	VADDPS       Y14, Y2, Y14
-	VMOVUPS      992(DX), Y2
+	VMOVUPS      1056(DX), Y2
 	VADDPS       Y1, Y2, Y1
-	VMOVUPS      960(DX), Y2
+	VMOVUPS      1024(DX), Y2
 	VADDPS       Y0, Y2, Y0
 	VMOVUPS      64(DX), Y2
 	VMAXPS       Y2, Y4, Y5
@@ -7501,17 +7559,17 @@ loop:
 	VSQRTPS      Y6, Y6
 	VSQRTPS      Y7, Y7
 	VMULPS       Y9, Y4, Y4
-	VMOVUPS      480(DX), Y10
+	VMOVUPS      608(DX), Y10
 	VMULPS       Y10, Y2, Y2
-	VMOVUPS      448(DX), Y12
+	VMOVUPS      576(DX), Y12
 	VMULPS       Y12, Y5, Y5
-	VMOVUPS      416(DX), Y13
+	VMOVUPS      544(DX), Y13
 	VMULPS       Y13, Y3, Y3
 	VADDPS       Y5, Y4, Y4
 	VADDPS       Y3, Y2, Y2
-	VMOVUPS      384(DX), Y3
+	VMOVUPS      512(DX), Y3
 	VMULPS       Y3, Y1, Y1
-	VMOVUPS      352(DX), Y5
+	VMOVUPS      480(DX), Y5
 	VMULPS       Y5, Y0, Y0
 	VADDPS       Y1, Y4, Y1
 	VADDPS       Y0, Y2, Y0
@@ -7525,12 +7583,12 @@ loop:
 	VMULPS       Y7, Y2, Y2
 	VDIVPS       Y1, Y4, Y4
 	VDIVPS       Y0, Y2, Y2
-	VBROADCASTSS constants<>+320(SB), Y6
+	VBROADCASTSS constants<>+308(SB), Y6
 	VMINPS       Y6, Y4, Y4
 	VMINPS       Y6, Y2, Y2
-	VMOVUPS      1632(DX), Y6
+	VMOVUPS      1696(DX), Y6
 	VADDPS       Y4, Y6, Y4
-	VMOVUPS      1600(DX), Y7
+	VMOVUPS      1664(DX), Y7
 	VADDPS       Y2, Y7, Y2
 	VBROADCASTSS constants<>+16(SB), Y14
 	VCMPPS       $0x1e, Y14, Y1, Y15
@@ -7543,17 +7601,17 @@ loop:
 	VMULPS       Y0, Y13, Y7
 	VMULPS       Y1, Y3, Y3
 	VMULPS       Y0, Y5, Y5
-	VMOVUPS      1376(DX), Y9
+	VMOVUPS      1440(DX), Y9
 	VADDPS       Y2, Y9, Y2
-	VMOVUPS      1344(DX), Y9
+	VMOVUPS      1408(DX), Y9
 	VADDPS       Y4, Y9, Y4
-	VMOVUPS      1120(DX), Y9
+	VMOVUPS      1184(DX), Y9
 	VADDPS       Y6, Y9, Y6
-	VMOVUPS      1024(DX), Y9
+	VMOVUPS      1088(DX), Y9
 	VADDPS       Y7, Y9, Y7
-	VMOVUPS      992(DX), Y9
+	VMOVUPS      1056(DX), Y9
 	VADDPS       Y3, Y9, Y3
-	VMOVUPS      960(DX), Y9
+	VMOVUPS      1024(DX), Y9
 	VADDPS       Y5, Y9, Y5
 	VMOVUPS      64(DX), Y9
 	VMAXPS       Y9, Y2, Y10
@@ -7562,10 +7620,10 @@ loop:
 	VMAXPS       Y12, Y6, Y13
 	VMAXPS       Y12, Y7, Y12
 	VMOVUPS      32(DX), Y14
-	VMOVUPS      Y0, 1664(DX)
+	VMOVUPS      Y0, 1728(DX)
 	VMAXPS       Y14, Y3, Y0
 	VMAXPS       Y14, Y5, Y14
-	VMOVUPS      Y1, 1696(DX)
+	VMOVUPS      Y1, 1760(DX)
 	VBROADCASTSS 80(BX), Y1
 	VMINPS       Y1, Y10, Y10
 	VMINPS       Y1, Y9, Y1
@@ -7589,11 +7647,11 @@ loop:
 	VMULPS       Y3, Y3, Y3
 	VADDPS       Y0, Y2, Y0
 	VADDPS       Y3, Y1, Y1
-	VMOVUPS      832(DX), Y2
-	VMOVUPS      1696(DX), Y3
+	VMOVUPS      896(DX), Y2
+	VMOVUPS      1760(DX), Y3
 	VADDPS       Y3, Y2, Y2
-	VMOVUPS      768(DX), Y3
-	VMOVUPS      1664(DX), Y4
+	VMOVUPS      832(DX), Y3
+	VMOVUPS      1728(DX), Y4
 	VADDPS       Y4, Y3, Y3
 	VMOVUPS      128(DX), Y4
 	VBROADCASTSS constants<>+28(SB), Y5
@@ -7603,20 +7661,20 @@ loop:
 	VBLENDVPS    Y15, Y3, Y5, Y1
 	VCMPPS       $0x11, Y5, Y0, Y2
 	VCMPPS       $0x11, Y5, Y1, Y3
-	VMOVUPS      1312(DX), Y4
+	VMOVUPS      1376(DX), Y4
 	VANDPS       Y2, Y4, Y5
-	VMOVUPS      1280(DX), Y6
+	VMOVUPS      1344(DX), Y6
 	VANDPS       Y3, Y6, Y7
-	VBROADCASTSS constants<>+132(SB), Y8
-	VMOVUPS      1088(DX), Y9
+	VBROADCASTSS constants<>+124(SB), Y8
+	VMOVUPS      1152(DX), Y9
 	VBLENDVPS    Y5, Y8, Y9, Y5
-	VMOVUPS      1056(DX), Y9
+	VMOVUPS      1120(DX), Y9
 	VBLENDVPS    Y7, Y8, Y9, Y7
 	VMOVUPS      Y5, 11264(SI)(AX*1)
 	VMOVUPS      Y7, 11296(SI)(AX*1)
-	VMOVUPS      1248(DX), Y5
+	VMOVUPS      1312(DX), Y5
 	VCMPPS       $0x11, Y5, Y0, Y7
-	VMOVUPS      1216(DX), Y8
+	VMOVUPS      1280(DX), Y8
 	VCMPPS       $0x11, Y8, Y1, Y9
 	VANDPS       Y7, Y2, Y2
 	VANDPS       Y9, Y3, Y3
@@ -7627,9 +7685,9 @@ loop:
 	VMOVUPS      Y0, 9216(SI)(AX*1)
 	VMOVUPS      Y1, 9248(SI)(AX*1)
 	VBROADCASTSS 156(BX), Y0
-	VMOVUPS      1184(DX), Y1
+	VMOVUPS      1248(DX), Y1
 	VBLENDVPS    Y2, Y0, Y1, Y1
-	VMOVUPS      1152(DX), Y2
+	VMOVUPS      1216(DX), Y2
 	VBLENDVPS    Y3, Y0, Y2, Y0
 	VMOVUPS      Y1, 10240(SI)(AX*1)
 	VMOVUPS      Y0, 10272(SI)(AX*1)
@@ -7645,7 +7703,7 @@ test:
 
 // func intersectRoundAVX2(o *byte, s *byte, n int)
 // Requires: AVX
-TEXT ·intersectRoundAVX2(SB), $2304-24
+TEXT ·intersectRoundAVX2(SB), $2368-24
 	MOVQ         o+0(FP), BX
 	MOVQ         s+8(FP), SI
 	MOVQ         n+16(FP), CX
@@ -7664,7 +7722,7 @@ TEXT ·intersectRoundAVX2(SB), $2304-24
 	VBROADCASTSS 88(BX), Y7
 	VMULPS       Y3, Y7, Y3
 	VBROADCASTSS 92(BX), Y8
-	VBROADCASTSS constants<>+332(SB), Y9
+	VBROADCASTSS constants<>+320(SB), Y9
 	VMULPS       Y9, Y8, Y9
 	VMULPS       Y9, Y9, Y9
 	VMOVUPS      Y0, (DX)
@@ -7678,323 +7736,339 @@ loop:
 	VBROADCASTSS constants<>+0(SB), Y0
 	VMOVUPS      Y0, 11264(SI)(AX*1)
 	VMOVUPS      Y0, 11296(SI)(AX*1)
-	VMOVUPS      2048(SI)(AX*1), Y1
-	VMOVUPS      2080(SI)(AX*1), Y2
-	VMOVUPS      3072(SI)(AX*1), Y3
-	VMOVUPS      3104(SI)(AX*1), Y4
-	VMOVUPS      4096(SI)(AX*1), Y5
-	VMOVUPS      4128(SI)(AX*1), Y6
-	VBROADCASTSS 48(BX), Y7
-	VSUBPS       Y7, Y1, Y1
-	VSUBPS       Y7, Y2, Y2
-	VBROADCASTSS 52(BX), Y7
-	VSUBPS       Y7, Y3, Y3
-	VSUBPS       Y7, Y4, Y4
-	VBROADCASTSS 56(BX), Y7
-	VSUBPS       Y7, Y5, Y5
-	VSUBPS       Y7, Y6, Y6
-	VBROADCASTSS (BX), Y7
-	VMULPS       Y1, Y7, Y8
-	VMULPS       Y2, Y7, Y9
-	VBROADCASTSS 4(BX), Y10
-	VMULPS       Y3, Y10, Y11
-	VMULPS       Y4, Y10, Y12
-	VADDPS       Y11, Y8, Y8
-	VADDPS       Y12, Y9, Y9
-	VBROADCASTSS 8(BX), Y11
-	VMULPS       Y5, Y11, Y12
-	VMULPS       Y6, Y11, Y13
-	VADDPS       Y12, Y8, Y8
-	VADDPS       Y13, Y9, Y9
-	VBROADCASTSS 16(BX), Y12
-	VMULPS       Y1, Y12, Y13
-	VMULPS       Y2, Y12, Y14
-	VBROADCASTSS 20(BX), Y0
-	VMOVUPS      Y9, 160(DX)
-	VMULPS       Y3, Y0, Y9
-	VMOVUPS      Y8, 192(DX)
-	VMULPS       Y4, Y0, Y8
-	VADDPS       Y9, Y13, Y9
-	VADDPS       Y8, Y14, Y8
-	VBROADCASTSS 24(BX), Y13
-	VMULPS       Y5, Y13, Y14
-	VMULPS       Y6, Y13, Y13
-	VADDPS       Y14, Y9, Y9
-	VADDPS       Y13, Y8, Y8
-	VBROADCASTSS 32(BX), Y13
-	VMULPS       Y1, Y13, Y1
-	VMULPS       Y2, Y13, Y2
-	VBROADCASTSS 36(BX), Y14
-	VMULPS       Y3, Y14, Y3
-	VMULPS       Y4, Y14, Y4
-	VADDPS       Y3, Y1, Y1
-	VADDPS       Y4, Y2, Y2
-	VBROADCASTSS 40(BX), Y3
-	VMULPS       Y5, Y3, Y4
-	VMULPS       Y6, Y3, Y5
-	VADDPS       Y4, Y1, Y1
-	VADDPS       Y5, Y2, Y2
-	VMOVUPS      5120(SI)(AX*1), Y4
-	VMOVUPS      5152(SI)(AX*1), Y5
-	VMOVUPS      6144(SI)(AX*1), Y6
+	VMOVUPS      9216(SI)(AX*1), Y1
+	VMOVUPS      9248(SI)(AX*1), Y2
+	VCMPPS       $0x11, Y0, Y1, Y3
+	VCMPPS       $0x11, Y0, Y2, Y4
+	VBROADCASTSS constants<>+32(SB), Y5
+	VXORPS       Y5, Y3, Y6
+	VXORPS       Y5, Y4, Y7
+	VORPS        Y7, Y6, Y6
+	VTESTPS      Y6, Y6
+	JZ           next
+	VMOVUPS      2048(SI)(AX*1), Y6
+	VMOVUPS      2080(SI)(AX*1), Y7
+	VMOVUPS      3072(SI)(AX*1), Y8
+	VMOVUPS      3104(SI)(AX*1), Y9
+	VMOVUPS      4096(SI)(AX*1), Y10
+	VMOVUPS      4128(SI)(AX*1), Y11
+	VBROADCASTSS 48(BX), Y12
+	VSUBPS       Y12, Y6, Y6
+	VSUBPS       Y12, Y7, Y7
+	VBROADCASTSS 52(BX), Y12
+	VSUBPS       Y12, Y8, Y8
+	VSUBPS       Y12, Y9, Y9
+	VBROADCASTSS 56(BX), Y12
+	VSUBPS       Y12, Y10, Y10
+	VSUBPS       Y12, Y11, Y11
+	VBROADCASTSS (BX), Y12
+	VMULPS       Y6, Y12, Y13
+	VMULPS       Y7, Y12, Y14
+	VBROADCASTSS 4(BX), Y0
+	VMULPS       Y8, Y0, Y5
+	VMOVUPS      Y4, 160(DX)
+	VMULPS       Y9, Y0, Y4
+	VADDPS       Y5, Y13, Y5
+	VADDPS       Y4, Y14, Y4
+	VBROADCASTSS 8(BX), Y13
+	VMULPS       Y10, Y13, Y14
+	VMOVUPS      Y3, 192(DX)
+	VMULPS       Y11, Y13, Y3
+	VADDPS       Y14, Y5, Y5
+	VADDPS       Y3, Y4, Y3
+	VBROADCASTSS 16(BX), Y4
+	VMULPS       Y6, Y4, Y14
 	VMOVUPS      Y2, 224(DX)
-	VMOVUPS      6176(SI)(AX*1), Y2
+	VMULPS       Y7, Y4, Y2
 	VMOVUPS      Y1, 256(DX)
-	VMOVUPS      7168(SI)(AX*1), Y1
-	VMOVUPS      Y8, 288(DX)
-	VMOVUPS      7200(SI)(AX*1), Y8
-	VMOVUPS      Y9, 320(DX)
-	VMULPS       Y4, Y7, Y9
-	VMULPS       Y5, Y7, Y7
-	VMULPS       Y6, Y10, Y3
-	VMULPS       Y2, Y10, Y10
-	VADDPS       Y3, Y9, Y3
+	VBROADCASTSS 20(BX), Y1
+	VMOVUPS      Y3, 288(DX)
+	VMULPS       Y8, Y1, Y3
+	VMOVUPS      Y5, 320(DX)
+	VMULPS       Y9, Y1, Y5
+	VADDPS       Y3, Y14, Y3
+	VADDPS       Y5, Y2, Y2
+	VBROADCASTSS 24(BX), Y5
+	VMULPS       Y10, Y5, Y14
+	VMULPS       Y11, Y5, Y5
+	VADDPS       Y14, Y3, Y3
+	VADDPS       Y5, Y2, Y2
+	VBROADCASTSS 32(BX), Y5
+	VMULPS       Y6, Y5, Y6
+	VMULPS       Y7, Y5, Y7
+	VBROADCASTSS 36(BX), Y14
+	VMULPS       Y8, Y14, Y8
+	VMULPS       Y9, Y14, Y9
+	VADDPS       Y8, Y6, Y6
+	VADDPS       Y9, Y7, Y7
+	VBROADCASTSS 40(BX), Y8
+	VMULPS       Y10, Y8, Y9
+	VMULPS       Y11, Y8, Y10
+	VADDPS       Y9, Y6, Y6
 	VADDPS       Y10, Y7, Y7
-	VMULPS       Y1, Y11, Y9
-	VMULPS       Y8, Y11, Y10
-	VADDPS       Y9, Y3, Y3
-	VADDPS       Y10, Y7, Y7
-	VMULPS       Y4, Y12, Y9
-	VMULPS       Y5, Y12, Y10
-	VMULPS       Y6, Y0, Y11
-	VMULPS       Y2, Y0, Y0
-	VADDPS       Y11, Y9, Y9
-	VADDPS       Y0, Y10, Y0
-	VBROADCASTSS 24(BX), Y10
-	VMULPS       Y1, Y10, Y11
-	VMULPS       Y8, Y10, Y10
-	VADDPS       Y11, Y9, Y9
-	VADDPS       Y10, Y0, Y0
-	VMULPS       Y4, Y13, Y4
-	VMULPS       Y5, Y13, Y5
-	VMULPS       Y6, Y14, Y6
-	VMULPS       Y2, Y14, Y2
+	VMOVUPS      5120(SI)(AX*1), Y9
+	VMOVUPS      5152(SI)(AX*1), Y10
+	VMOVUPS      6144(SI)(AX*1), Y11
+	VMOVUPS      Y7, 352(DX)
+	VMOVUPS      6176(SI)(AX*1), Y7
+	VMOVUPS      Y6, 384(DX)
+	VMOVUPS      7168(SI)(AX*1), Y6
+	VMOVUPS      Y2, 416(DX)
+	VMOVUPS      7200(SI)(AX*1), Y2
+	VMOVUPS      Y3, 448(DX)
+	VMULPS       Y9, Y12, Y3
+	VMULPS       Y10, Y12, Y12
+	VMULPS       Y11, Y0, Y8
+	VMULPS       Y7, Y0, Y0
+	VADDPS       Y8, Y3, Y3
+	VADDPS       Y0, Y12, Y0
+	VMULPS       Y6, Y13, Y8
+	VMULPS       Y2, Y13, Y12
+	VADDPS       Y8, Y3, Y3
+	VADDPS       Y12, Y0, Y0
+	VMULPS       Y9, Y4, Y8
+	VMULPS       Y10, Y4, Y4
+	VMULPS       Y11, Y1, Y12
+	VMULPS       Y7, Y1, Y1
+	VADDPS       Y12, Y8, Y8
+	VADDPS       Y1, Y4, Y1
+	VBROADCASTSS 24(BX), Y4
+	VMULPS       Y6, Y4, Y12
+	VMULPS       Y2, Y4, Y4
+	VADDPS       Y12, Y8, Y8
+	VADDPS       Y4, Y1, Y1
+	VMULPS       Y9, Y5, Y4
+	VMULPS       Y10, Y5, Y5
+	VMULPS       Y11, Y14, Y9
+	VMULPS       Y7, Y14, Y7
+	VADDPS       Y9, Y4, Y4
+	VADDPS       Y7, Y5, Y5
+	VBROADCASTSS 40(BX), Y7
+	VMULPS       Y6, Y7, Y6
+	VMULPS       Y2, Y7, Y2
 	VADDPS       Y6, Y4, Y4
 	VADDPS       Y2, Y5, Y2
-	VBROADCASTSS 40(BX), Y5
-	VMULPS       Y1, Y5, Y1
-	VMULPS       Y8, Y5, Y5
-	VADDPS       Y1, Y4, Y1
-	VADDPS       Y5, Y2, Y2
-	VBROADCASTSS constants<>+20(SB), Y4
-	VANDPS       Y4, Y3, Y5
-	VANDPS       Y4, Y7, Y6
-	VBROADCASTSS constants<>+16(SB), Y8
-	VCMPPS       $0x11, Y8, Y5, Y15
-	VBLENDVPS    Y15, Y8, Y3, Y5
-	VCMPPS       $0x11, Y8, Y6, Y15
-	VBLENDVPS    Y15, Y8, Y7, Y6
+	VBROADCASTSS constants<>+20(SB), Y5
+	VANDPS       Y5, Y3, Y6
+	VANDPS       Y5, Y0, Y7
+	VBROADCASTSS constants<>+16(SB), Y9
+	VCMPPS       $0x11, Y9, Y6, Y15
+	VBLENDVPS    Y15, Y9, Y3, Y6
+	VCMPPS       $0x11, Y9, Y7, Y15
+	VBLENDVPS    Y15, Y9, Y0, Y7
 	VBROADCASTSS constants<>+8(SB), Y10
-	VDIVPS       Y5, Y10, Y5
 	VDIVPS       Y6, Y10, Y6
-	VANDPS       Y4, Y9, Y11
-	VANDPS       Y4, Y0, Y12
-	VCMPPS       $0x11, Y8, Y11, Y15
-	VBLENDVPS    Y15, Y8, Y9, Y11
-	VCMPPS       $0x11, Y8, Y12, Y15
-	VBLENDVPS    Y15, Y8, Y0, Y12
+	VDIVPS       Y7, Y10, Y7
+	VANDPS       Y5, Y8, Y11
+	VANDPS       Y5, Y1, Y12
+	VCMPPS       $0x11, Y9, Y11, Y15
+	VBLENDVPS    Y15, Y9, Y8, Y11
+	VCMPPS       $0x11, Y9, Y12, Y15
+	VBLENDVPS    Y15, Y9, Y1, Y12
 	VDIVPS       Y11, Y10, Y11
 	VDIVPS       Y12, Y10, Y12
-	VANDPS       Y4, Y1, Y13
-	VANDPS       Y4, Y2, Y14
-	VCMPPS       $0x11, Y8, Y13, Y15
-	VBLENDVPS    Y15, Y8, Y1, Y13
-	VCMPPS       $0x11, Y8, Y14, Y15
-	VBLENDVPS    Y15, Y8, Y2, Y14
+	VANDPS       Y5, Y4, Y13
+	VANDPS       Y5, Y2, Y14
+	VCMPPS       $0x11, Y9, Y13, Y15
+	VBLENDVPS    Y15, Y9, Y4, Y13
+	VCMPPS       $0x11, Y9, Y14, Y15
+	VBLENDVPS    Y15, Y9, Y2, Y14
 	VDIVPS       Y13, Y10, Y13
 	VDIVPS       Y14, Y10, Y14
-	VMOVUPS      192(DX), Y10
-	VMULPS       Y5, Y10, Y8
-	VMOVUPS      160(DX), Y10
-	VMULPS       Y6, Y10, Y10
-	VMOVUPS      Y2, 352(DX)
-	VMOVUPS      320(DX), Y2
+	VMOVUPS      320(DX), Y10
+	VMULPS       Y6, Y10, Y9
+	VMOVUPS      288(DX), Y10
+	VMULPS       Y7, Y10, Y10
+	VMOVUPS      Y2, 480(DX)
+	VMOVUPS      448(DX), Y2
 	VMULPS       Y11, Y2, Y2
-	VMOVUPS      Y1, 384(DX)
-	VMOVUPS      288(DX), Y1
-	VMULPS       Y12, Y1, Y1
-	VMOVUPS      Y0, 416(DX)
-	VMOVUPS      256(DX), Y0
-	VMULPS       Y13, Y0, Y0
-	VMOVUPS      Y9, 448(DX)
-	VMOVUPS      224(DX), Y9
-	VMULPS       Y14, Y9, Y9
-	VANDPS       Y4, Y5, Y5
-	VANDPS       Y4, Y6, Y6
-	VANDPS       Y4, Y11, Y11
-	VANDPS       Y4, Y12, Y12
-	VANDPS       Y4, Y13, Y13
-	VANDPS       Y4, Y14, Y14
-	VBROADCASTSS 64(BX), Y4
-	VMULPS       Y5, Y4, Y5
-	VMULPS       Y6, Y4, Y4
-	VBROADCASTSS 68(BX), Y6
-	VMULPS       Y11, Y6, Y11
-	VMULPS       Y12, Y6, Y6
+	VMOVUPS      Y4, 512(DX)
+	VMOVUPS      416(DX), Y4
+	VMULPS       Y12, Y4, Y4
+	VMOVUPS      Y1, 544(DX)
+	VMOVUPS      384(DX), Y1
+	VMULPS       Y13, Y1, Y1
+	VMOVUPS      Y8, 576(DX)
+	VMOVUPS      352(DX), Y8
+	VMULPS       Y14, Y8, Y8
+	VANDPS       Y5, Y6, Y6
+	VANDPS       Y5, Y7, Y7
+	VANDPS       Y5, Y11, Y11
+	VANDPS       Y5, Y12, Y12
+	VANDPS       Y5, Y13, Y13
+	VANDPS       Y5, Y14, Y14
+	VBROADCASTSS 64(BX), Y5
+	VMULPS       Y6, Y5, Y6
+	VMULPS       Y7, Y5, Y5
+	VBROADCASTSS 68(BX), Y7
+	VMULPS       Y11, Y7, Y11
+	VMULPS       Y12, Y7, Y7
 	VBROADCASTSS 72(BX), Y12
 	VMULPS       Y13, Y12, Y13
 	VMULPS       Y14, Y12, Y12
-	VADDPS       Y5, Y8, Y14
-	VMOVUPS      Y7, 480(DX)
-	VADDPS       Y4, Y10, Y7
-	VMOVUPS      Y3, 512(DX)
+	VADDPS       Y6, Y9, Y14
+	VMOVUPS      Y0, 608(DX)
+	VADDPS       Y5, Y10, Y0
+	VMOVUPS      Y3, 640(DX)
 	VADDPS       Y11, Y2, Y3
-	VMOVUPS      Y1, 544(DX)
-	VADDPS       Y6, Y1, Y1
-	VMOVUPS      Y0, 576(DX)
-	VADDPS       Y13, Y0, Y0
-	VMOVUPS      Y9, 608(DX)
-	VADDPS       Y12, Y9, Y9
+	VMOVUPS      Y4, 672(DX)
+	VADDPS       Y7, Y4, Y4
+	VMOVUPS      Y1, 704(DX)
+	VADDPS       Y13, Y1, Y1
+	VMOVUPS      Y8, 736(DX)
+	VADDPS       Y12, Y8, Y8
 	VMINPS       Y3, Y14, Y3
-	VMINPS       Y1, Y7, Y1
-	VMINPS       Y0, Y3, Y0
-	VMINPS       Y9, Y1, Y1
+	VMINPS       Y4, Y0, Y0
+	VMINPS       Y1, Y3, Y1
+	VMINPS       Y8, Y0, Y0
 	VBROADCASTSS constants<>+12(SB), Y3
-	VXORPS       Y3, Y0, Y0
 	VXORPS       Y3, Y1, Y1
-	VSUBPS       Y8, Y5, Y5
-	VSUBPS       Y10, Y4, Y4
+	VXORPS       Y3, Y0, Y0
+	VSUBPS       Y9, Y6, Y4
+	VSUBPS       Y10, Y5, Y5
 	VSUBPS       Y2, Y11, Y2
-	VMOVUPS      544(DX), Y7
-	VSUBPS       Y7, Y6, Y6
-	VMOVUPS      576(DX), Y7
+	VMOVUPS      672(DX), Y6
+	VSUBPS       Y6, Y7, Y6
+	VMOVUPS      704(DX), Y7
 	VSUBPS       Y7, Y13, Y7
-	VMOVUPS      608(DX), Y8
+	VMOVUPS      736(DX), Y8
 	VSUBPS       Y8, Y12, Y8
-	VMINPS       Y2, Y5, Y2
-	VMINPS       Y6, Y4, Y4
+	VMINPS       Y2, Y4, Y2
+	VMINPS       Y6, Y5, Y4
 	VMINPS       Y7, Y2, Y2
 	VMINPS       Y8, Y4, Y4
-	VCMPPS       $0x1e, Y2, Y0, Y5
-	VCMPPS       $0x1e, Y4, Y1, Y6
-	VBROADCASTSS constants<>+336(SB), Y7
+	VCMPPS       $0x1e, Y2, Y1, Y5
+	VCMPPS       $0x1e, Y4, Y0, Y6
+	VBROADCASTSS constants<>+324(SB), Y7
 	VCMPPS       $0x12, Y7, Y2, Y8
 	VCMPPS       $0x12, Y7, Y4, Y9
 	VORPS        Y8, Y5, Y5
 	VORPS        Y9, Y6, Y6
-	VMOVUPS      9216(SI)(AX*1), Y8
-	VMOVUPS      9248(SI)(AX*1), Y9
-	VBROADCASTSS 43008(SI), Y10
-	VADDPS       Y10, Y8, Y11
-	VADDPS       Y10, Y9, Y10
-	VCMPPS       $0x1e, Y11, Y0, Y11
+	VMOVUPS      256(DX), Y8
+	VBROADCASTSS 43008(SI), Y9
+	VADDPS       Y9, Y8, Y10
+	VMOVUPS      224(DX), Y11
+	VADDPS       Y9, Y11, Y9
 	VCMPPS       $0x1e, Y10, Y1, Y10
-	VORPS        Y11, Y5, Y5
-	VORPS        Y10, Y6, Y6
-	VBROADCASTSS constants<>+32(SB), Y10
-	VXORPS       Y10, Y5, Y11
-	VXORPS       Y10, Y6, Y12
-	VORPS        Y12, Y11, Y11
-	VTESTPS      Y11, Y11
+	VCMPPS       $0x1e, Y9, Y0, Y9
+	VORPS        Y10, Y5, Y5
+	VORPS        Y9, Y6, Y6
+	VMOVUPS      192(DX), Y9
+	VORPS        Y5, Y9, Y5
+	VMOVUPS      160(DX), Y9
+	VORPS        Y6, Y9, Y6
+	VBROADCASTSS constants<>+32(SB), Y9
+	VXORPS       Y9, Y5, Y10
+	VXORPS       Y9, Y6, Y12
+	VORPS        Y12, Y10, Y10
+	VTESTPS      Y10, Y10
 	JZ           next
-	VBROADCASTSS constants<>+0(SB), Y11
-	VMAXPS       Y11, Y0, Y12
-	VMAXPS       Y11, Y1, Y13
-	VMOVUPS      512(DX), Y14
-	VMOVUPS      Y9, 640(DX)
-	VMULPS       Y12, Y14, Y9
-	VMOVUPS      Y8, 672(DX)
-	VMOVUPS      480(DX), Y8
-	VMULPS       Y13, Y8, Y10
-	VMOVUPS      Y6, 704(DX)
-	VMOVUPS      448(DX), Y6
-	VMOVUPS      Y5, 736(DX)
+	VBROADCASTSS constants<>+0(SB), Y10
+	VMAXPS       Y10, Y1, Y12
+	VMAXPS       Y10, Y0, Y13
+	VMOVUPS      640(DX), Y14
+	VMULPS       Y12, Y14, Y11
+	VMOVUPS      608(DX), Y8
+	VMULPS       Y13, Y8, Y9
+	VMOVUPS      Y6, 768(DX)
+	VMOVUPS      576(DX), Y6
+	VMOVUPS      Y5, 800(DX)
 	VMULPS       Y12, Y6, Y5
-	VMOVUPS      416(DX), Y7
-	VMOVUPS      Y4, 768(DX)
+	VMOVUPS      544(DX), Y7
+	VMOVUPS      Y4, 832(DX)
 	VMULPS       Y13, Y7, Y4
-	VMOVUPS      Y2, 800(DX)
-	VMOVUPS      384(DX), Y2
-	VMOVUPS      Y1, 832(DX)
-	VMULPS       Y12, Y2, Y1
-	VMOVUPS      Y0, 864(DX)
-	VMOVUPS      352(DX), Y0
-	VMOVUPS      Y13, 896(DX)
-	VMULPS       Y13, Y0, Y13
-	VMOVUPS      Y12, 928(DX)
-	VMOVUPS      192(DX), Y12
-	VADDPS       Y9, Y12, Y9
-	VMOVUPS      160(DX), Y12
-	VADDPS       Y10, Y12, Y10
+	VMOVUPS      Y2, 864(DX)
+	VMOVUPS      512(DX), Y2
+	VMOVUPS      Y0, 896(DX)
+	VMULPS       Y12, Y2, Y0
+	VMOVUPS      Y1, 928(DX)
+	VMOVUPS      480(DX), Y1
+	VMOVUPS      Y13, 960(DX)
+	VMULPS       Y13, Y1, Y13
+	VMOVUPS      Y12, 992(DX)
 	VMOVUPS      320(DX), Y12
-	VADDPS       Y5, Y12, Y5
+	VADDPS       Y11, Y12, Y11
 	VMOVUPS      288(DX), Y12
+	VADDPS       Y9, Y12, Y9
+	VMOVUPS      448(DX), Y12
+	VADDPS       Y5, Y12, Y5
+	VMOVUPS      416(DX), Y12
 	VADDPS       Y4, Y12, Y4
-	VMOVUPS      256(DX), Y12
-	VADDPS       Y1, Y12, Y1
-	VMOVUPS      224(DX), Y12
+	VMOVUPS      384(DX), Y12
+	VADDPS       Y0, Y12, Y0
+	VMOVUPS      352(DX), Y12
 	VADDPS       Y13, Y12, Y13
 	VBROADCASTSS 28(BX), Y12
-	VMULPS       Y1, Y12, Y3
-	VMULPS       Y13, Y12, Y11
-	VMOVUPS      Y13, 960(DX)
+	VMULPS       Y0, Y12, Y3
+	VMULPS       Y13, Y12, Y10
+	VMOVUPS      Y13, 1024(DX)
 	VBROADCASTSS 12(BX), Y13
 	VADDPS       Y3, Y13, Y3
-	VADDPS       Y11, Y13, Y11
+	VADDPS       Y10, Y13, Y10
 	VMULPS       Y2, Y12, Y13
-	VMULPS       Y0, Y12, Y12
-	VMOVUPS      Y11, 992(DX)
-	VMULPS       Y14, Y14, Y11
-	VMOVUPS      Y3, 1024(DX)
+	VMULPS       Y1, Y12, Y12
+	VMOVUPS      Y10, 1056(DX)
+	VMULPS       Y14, Y14, Y10
+	VMOVUPS      Y3, 1088(DX)
 	VMULPS       Y8, Y8, Y3
-	VMOVUPS      Y1, 1056(DX)
-	VMULPS       Y6, Y6, Y1
-	VMOVUPS      Y4, 1088(DX)
+	VMOVUPS      Y0, 1120(DX)
+	VMULPS       Y6, Y6, Y0
+	VMOVUPS      Y4, 1152(DX)
 	VMULPS       Y7, Y7, Y4
-	VADDPS       Y1, Y11, Y1
+	VADDPS       Y0, Y10, Y0
 	VADDPS       Y4, Y3, Y3
 	VBROADCASTSS 44(BX), Y4
-	VMULPS       Y2, Y4, Y11
-	VMULPS       Y0, Y4, Y4
-	VMULPS       Y2, Y11, Y11
-	VMULPS       Y0, Y4, Y4
-	VADDPS       Y11, Y1, Y1
+	VMULPS       Y2, Y4, Y10
+	VMULPS       Y1, Y4, Y4
+	VMULPS       Y2, Y10, Y10
+	VMULPS       Y1, Y4, Y4
+	VADDPS       Y10, Y0, Y0
 	VADDPS       Y4, Y3, Y3
 	VMULPS       Y13, Y13, Y4
-	VMULPS       Y12, Y12, Y11
-	VSUBPS       Y4, Y1, Y1
-	VSUBPS       Y11, Y3, Y3
+	VMULPS       Y12, Y12, Y10
+	VSUBPS       Y4, Y0, Y0
+	VSUBPS       Y10, Y3, Y3
 	VBROADCASTSS constants<>+20(SB), Y4
-	VANDPS       Y4, Y1, Y11
+	VANDPS       Y4, Y0, Y10
 	VANDPS       Y4, Y3, Y4
-	VMOVUPS      Y12, 1120(DX)
+	VMOVUPS      Y12, 1184(DX)
 	VBROADCASTSS constants<>+16(SB), Y12
-	VCMPPS       $0x11, Y12, Y11, Y15
-	VBLENDVPS    Y15, Y12, Y1, Y1
+	VCMPPS       $0x11, Y12, Y10, Y15
+	VBLENDVPS    Y15, Y12, Y0, Y0
 	VCMPPS       $0x11, Y12, Y4, Y15
 	VBLENDVPS    Y15, Y12, Y3, Y3
-	VMULPS       Y14, Y9, Y4
-	VMULPS       Y8, Y10, Y11
+	VMULPS       Y14, Y11, Y4
+	VMULPS       Y8, Y9, Y10
 	VMULPS       Y6, Y5, Y6
-	VMOVUPS      1088(DX), Y8
+	VMOVUPS      1152(DX), Y8
 	VMULPS       Y7, Y8, Y7
 	VADDPS       Y6, Y4, Y4
-	VADDPS       Y7, Y11, Y6
+	VADDPS       Y7, Y10, Y6
 	VBROADCASTSS 44(BX), Y7
-	VMOVUPS      1056(DX), Y11
-	VMULPS       Y11, Y7, Y14
-	VMOVUPS      960(DX), Y12
+	VMOVUPS      1120(DX), Y10
+	VMULPS       Y10, Y7, Y14
+	VMOVUPS      1024(DX), Y12
 	VMULPS       Y12, Y7, Y7
 	VMULPS       Y2, Y14, Y2
-	VMULPS       Y0, Y7, Y0
+	VMULPS       Y1, Y7, Y1
 	VADDPS       Y2, Y4, Y2
-	VADDPS       Y0, Y6, Y0
-	VMOVUPS      1024(DX), Y4
+	VADDPS       Y1, Y6, Y1
+	VMOVUPS      1088(DX), Y4
 	VMULPS       Y4, Y13, Y6
-	VMOVUPS      Y13, 1152(DX)
-	VMOVUPS      1120(DX), Y13
-	VMOVUPS      Y3, 1184(DX)
-	VMOVUPS      992(DX), Y3
+	VMOVUPS      Y13, 1216(DX)
+	VMOVUPS      1184(DX), Y13
+	VMOVUPS      Y3, 1248(DX)
+	VMOVUPS      1056(DX), Y3
 	VMULPS       Y3, Y13, Y13
 	VSUBPS       Y6, Y2, Y2
-	VSUBPS       Y13, Y0, Y0
-	VMULPS       Y9, Y9, Y6
-	VMULPS       Y10, Y10, Y9
+	VSUBPS       Y13, Y1, Y1
+	VMULPS       Y11, Y11, Y6
+	VMULPS       Y9, Y9, Y9
 	VMULPS       Y5, Y5, Y5
 	VMULPS       Y8, Y8, Y8
 	VADDPS       Y5, Y6, Y5
 	VADDPS       Y8, Y9, Y6
-	VMULPS       Y11, Y14, Y8
+	VMULPS       Y10, Y14, Y8
 	VMULPS       Y12, Y7, Y7
 	VADDPS       Y8, Y5, Y5
 	VADDPS       Y7, Y6, Y6
@@ -8003,9 +8077,9 @@ loop:
 	VSUBPS       Y4, Y5, Y4
 	VSUBPS       Y3, Y6, Y3
 	VMULPS       Y2, Y2, Y5
-	VMULPS       Y0, Y0, Y6
-	VMULPS       Y4, Y1, Y7
-	VMOVUPS      1184(DX), Y8
+	VMULPS       Y1, Y1, Y6
+	VMULPS       Y4, Y0, Y7
+	VMOVUPS      1248(DX), Y8
 	VMULPS       Y3, Y8, Y9
 	VSUBPS       Y7, Y5, Y5
 	VSUBPS       Y9, Y6, Y6
@@ -8015,15 +8089,15 @@ loop:
 	VSQRTPS      Y9, Y9
 	VSQRTPS      Y10, Y10
 	VSUBPS       Y2, Y9, Y11
-	VSUBPS       Y0, Y10, Y12
+	VSUBPS       Y1, Y10, Y12
 	VBROADCASTSS constants<>+12(SB), Y13
 	VXORPS       Y13, Y9, Y9
 	VXORPS       Y13, Y10, Y10
 	VSUBPS       Y2, Y9, Y9
-	VSUBPS       Y0, Y10, Y10
+	VSUBPS       Y1, Y10, Y10
 	VCMPPS       $0x11, Y7, Y2, Y15
 	VBLENDVPS    Y15, Y11, Y9, Y9
-	VCMPPS       $0x11, Y7, Y0, Y15
+	VCMPPS       $0x11, Y7, Y1, Y15
 	VBLENDVPS    Y15, Y12, Y10, Y10
 	VBROADCASTSS constants<>+20(SB), Y11
 	VANDPS       Y11, Y9, Y12
@@ -8035,31 +8109,31 @@ loop:
 	VBLENDVPS    Y15, Y14, Y10, Y10
 	VDIVPS       Y9, Y4, Y4
 	VDIVPS       Y10, Y3, Y3
-	VDIVPS       Y1, Y9, Y9
+	VDIVPS       Y0, Y9, Y9
 	VDIVPS       Y8, Y10, Y10
 	VCMPPS       $0x11, Y7, Y2, Y15
 	VBLENDVPS    Y15, Y4, Y9, Y11
-	VCMPPS       $0x11, Y7, Y0, Y15
+	VCMPPS       $0x11, Y7, Y1, Y15
 	VBLENDVPS    Y15, Y3, Y10, Y12
-	VMOVUPS      928(DX), Y13
+	VMOVUPS      992(DX), Y13
 	VADDPS       Y11, Y13, Y11
-	VMOVUPS      896(DX), Y14
+	VMOVUPS      960(DX), Y14
 	VADDPS       Y12, Y14, Y12
 	VCMPPS       $0x11, Y7, Y2, Y15
 	VBLENDVPS    Y15, Y9, Y4, Y2
-	VCMPPS       $0x11, Y7, Y0, Y15
-	VBLENDVPS    Y15, Y10, Y3, Y0
+	VCMPPS       $0x11, Y7, Y1, Y15
+	VBLENDVPS    Y15, Y10, Y3, Y1
 	VADDPS       Y2, Y13, Y2
-	VADDPS       Y0, Y14, Y0
-	VCMPPS       $0x11, Y7, Y1, Y3
+	VADDPS       Y1, Y14, Y1
+	VCMPPS       $0x11, Y7, Y0, Y3
 	VCMPPS       $0x11, Y7, Y8, Y4
-	VMOVUPS      1152(DX), Y9
+	VMOVUPS      1216(DX), Y9
 	VCMPPS       $0x11, Y7, Y9, Y10
-	VMOVUPS      1120(DX), Y13
+	VMOVUPS      1184(DX), Y13
 	VCMPPS       $0x11, Y7, Y13, Y14
 	VANDPS       Y10, Y3, Y10
 	VANDPS       Y14, Y4, Y14
-	VBROADCASTSS constants<>+96(SB), Y8
+	VBROADCASTSS constants<>+88(SB), Y8
 	VBLENDVPS    Y10, Y8, Y11, Y10
 	VBLENDVPS    Y14, Y8, Y12, Y8
 	VCMPPS       $0x1e, Y7, Y9, Y9
@@ -8068,34 +8142,34 @@ loop:
 	VANDPS       Y11, Y4, Y4
 	VBROADCASTSS constants<>+28(SB), Y9
 	VBLENDVPS    Y3, Y9, Y2, Y2
-	VBLENDVPS    Y4, Y9, Y0, Y0
+	VBLENDVPS    Y4, Y9, Y1, Y1
 	VCMPPS       $0x11, Y7, Y5, Y3
 	VCMPPS       $0x11, Y7, Y6, Y4
-	VCMPPS       $0x1e, Y7, Y1, Y1
-	VMOVUPS      1184(DX), Y5
+	VCMPPS       $0x1e, Y7, Y0, Y0
+	VMOVUPS      1248(DX), Y5
 	VCMPPS       $0x1e, Y7, Y5, Y5
-	VANDPS       Y1, Y3, Y1
+	VANDPS       Y0, Y3, Y0
 	VANDPS       Y5, Y4, Y3
-	VMOVUPS      864(DX), Y4
+	VMOVUPS      928(DX), Y4
 	VMAXPS       Y10, Y4, Y4
-	VMOVUPS      832(DX), Y5
+	VMOVUPS      896(DX), Y5
 	VMAXPS       Y8, Y5, Y5
-	VBLENDVPS    Y1, Y9, Y4, Y1
+	VBLENDVPS    Y0, Y9, Y4, Y0
 	VBLENDVPS    Y3, Y9, Y5, Y3
-	VMOVUPS      800(DX), Y4
+	VMOVUPS      864(DX), Y4
 	VMINPS       Y2, Y4, Y2
-	VMOVUPS      768(DX), Y4
-	VMINPS       Y0, Y4, Y0
-	VCMPPS       $0x1e, Y2, Y1, Y4
-	VCMPPS       $0x1e, Y0, Y3, Y5
-	VBROADCASTSS constants<>+336(SB), Y6
+	VMOVUPS      832(DX), Y4
+	VMINPS       Y1, Y4, Y1
+	VCMPPS       $0x1e, Y2, Y0, Y4
+	VCMPPS       $0x1e, Y1, Y3, Y5
+	VBROADCASTSS constants<>+324(SB), Y6
 	VCMPPS       $0x12, Y6, Y2, Y8
-	VCMPPS       $0x12, Y6, Y0, Y10
+	VCMPPS       $0x12, Y6, Y1, Y10
 	VORPS        Y8, Y4, Y4
 	VORPS        Y10, Y5, Y5
-	VMOVUPS      736(DX), Y8
+	VMOVUPS      800(DX), Y8
 	VORPS        Y4, Y8, Y4
-	VMOVUPS      704(DX), Y8
+	VMOVUPS      768(DX), Y8
 	VORPS        Y5, Y8, Y5
 	VBROADCASTSS constants<>+32(SB), Y8
 	VXORPS       Y8, Y4, Y10
@@ -8103,55 +8177,55 @@ loop:
 	VORPS        Y11, Y10, Y12
 	VTESTPS      Y12, Y12
 	JZ           next
-	VCMPPS       $0x12, Y6, Y1, Y12
+	VCMPPS       $0x12, Y6, Y0, Y12
 	VCMPPS       $0x12, Y6, Y3, Y13
 	VMOVUPS      (DX), Y14
 	VORPS        Y14, Y12, Y12
 	VORPS        Y14, Y13, Y13
-	VMOVUPS      512(DX), Y14
-	VMULPS       Y1, Y14, Y14
-	VMOVUPS      480(DX), Y8
+	VMOVUPS      640(DX), Y14
+	VMULPS       Y0, Y14, Y14
+	VMOVUPS      608(DX), Y8
 	VMULPS       Y3, Y8, Y8
-	VMOVUPS      Y5, 1216(DX)
-	VMOVUPS      448(DX), Y5
-	VMULPS       Y1, Y5, Y5
-	VMOVUPS      Y4, 1248(DX)
-	VMOVUPS      416(DX), Y4
+	VMOVUPS      Y5, 1280(DX)
+	VMOVUPS      576(DX), Y5
+	VMULPS       Y0, Y5, Y5
+	VMOVUPS      Y4, 1312(DX)
+	VMOVUPS      544(DX), Y4
 	VMULPS       Y3, Y4, Y4
-	VMOVUPS      384(DX), Y9
-	VMULPS       Y1, Y9, Y9
-	VMOVUPS      Y0, 1280(DX)
-	VMOVUPS      352(DX), Y0
-	VMULPS       Y3, Y0, Y0
-	VMOVUPS      Y3, 1312(DX)
-	VMOVUPS      192(DX), Y3
-	VADDPS       Y14, Y3, Y3
-	VMOVUPS      160(DX), Y14
-	VADDPS       Y8, Y14, Y8
-	VMOVUPS      320(DX), Y14
-	VADDPS       Y5, Y14, Y5
-	VMOVUPS      288(DX), Y14
-	VADDPS       Y4, Y14, Y4
-	VMOVUPS      256(DX), Y14
-	VADDPS       Y9, Y14, Y9
-	VMOVUPS      224(DX), Y14
-	VADDPS       Y0, Y14, Y0
-	VMOVUPS      64(DX), Y14
+	VMOVUPS      512(DX), Y9
+	VMULPS       Y0, Y9, Y9
 	VMOVUPS      Y1, 1344(DX)
-	VMAXPS       Y14, Y3, Y1
+	VMOVUPS      480(DX), Y1
+	VMULPS       Y3, Y1, Y1
+	VMOVUPS      Y3, 1376(DX)
+	VMOVUPS      320(DX), Y3
+	VADDPS       Y14, Y3, Y3
+	VMOVUPS      288(DX), Y14
+	VADDPS       Y8, Y14, Y8
+	VMOVUPS      448(DX), Y14
+	VADDPS       Y5, Y14, Y5
+	VMOVUPS      416(DX), Y14
+	VADDPS       Y4, Y14, Y4
+	VMOVUPS      384(DX), Y14
+	VADDPS       Y9, Y14, Y9
+	VMOVUPS      352(DX), Y14
+	VADDPS       Y1, Y14, Y1
+	VMOVUPS      64(DX), Y14
+	VMOVUPS      Y0, 1408(DX)
+	VMAXPS       Y14, Y3, Y0
 	VMAXPS       Y14, Y8, Y14
-	VMOVUPS      Y2, 1376(DX)
+	VMOVUPS      Y2, 1440(DX)
 	VMOVUPS      96(DX), Y2
 	VMAXPS       Y2, Y5, Y6
 	VMAXPS       Y2, Y4, Y2
-	VMOVUPS      Y11, 1408(DX)
+	VMOVUPS      Y11, 1472(DX)
 	VMOVUPS      32(DX), Y11
-	VMOVUPS      Y10, 1440(DX)
+	VMOVUPS      Y10, 1504(DX)
 	VMAXPS       Y11, Y9, Y10
-	VMAXPS       Y11, Y0, Y11
-	VMOVUPS      Y13, 1472(DX)
+	VMAXPS       Y11, Y1, Y11
+	VMOVUPS      Y13, 1536(DX)
 	VBROADCASTSS 80(BX), Y13
-	VMINPS       Y13, Y1, Y1
+	VMINPS       Y13, Y0, Y0
 	VMINPS       Y13, Y14, Y14
 	VBROADCASTSS 84(BX), Y13
 	VMINPS       Y13, Y6, Y6
@@ -8159,26 +8233,26 @@ loop:
 	VBROADCASTSS 88(BX), Y13
 	VMINPS       Y13, Y10, Y10
 	VMINPS       Y13, Y11, Y11
-	VSUBPS       Y1, Y3, Y1
+	VSUBPS       Y0, Y3, Y0
 	VSUBPS       Y14, Y8, Y14
 	VSUBPS       Y6, Y5, Y6
 	VSUBPS       Y2, Y4, Y2
 	VSUBPS       Y10, Y9, Y13
-	VMOVUPS      Y0, 1504(DX)
-	VSUBPS       Y11, Y0, Y0
-	VMOVUPS      Y9, 1536(DX)
+	VMOVUPS      Y1, 1568(DX)
+	VSUBPS       Y11, Y1, Y1
+	VMOVUPS      Y9, 1600(DX)
 	VBROADCASTSS 28(BX), Y9
 	VMULPS       Y10, Y9, Y10
 	VMULPS       Y11, Y9, Y11
 	VBROADCASTSS 96(BX), Y9
 	VADDPS       Y10, Y9, Y10
 	VADDPS       Y11, Y9, Y11
-	VMULPS       Y1, Y1, Y9
-	VMOVUPS      Y4, 1568(DX)
+	VMULPS       Y0, Y0, Y9
+	VMOVUPS      Y4, 1632(DX)
 	VMULPS       Y14, Y14, Y4
-	VMOVUPS      Y5, 1600(DX)
+	VMOVUPS      Y5, 1664(DX)
 	VMULPS       Y6, Y6, Y5
-	VMOVUPS      Y8, 1632(DX)
+	VMOVUPS      Y8, 1696(DX)
 	VMULPS       Y2, Y2, Y8
 	VADDPS       Y5, Y9, Y5
 	VADDPS       Y8, Y4, Y4
@@ -8194,37 +8268,37 @@ loop:
 	VSUBPS       Y4, Y9, Y4
 	VMAXPS       Y7, Y5, Y5
 	VMAXPS       Y7, Y4, Y4
-	VMULPS       Y5, Y1, Y1
+	VMULPS       Y5, Y0, Y0
 	VMULPS       Y4, Y14, Y10
 	VMULPS       Y5, Y6, Y5
 	VMULPS       Y4, Y2, Y2
-	VMULPS       Y1, Y1, Y1
+	VMULPS       Y0, Y0, Y0
 	VMULPS       Y10, Y10, Y4
 	VMULPS       Y5, Y5, Y5
 	VMULPS       Y2, Y2, Y2
-	VADDPS       Y5, Y1, Y1
+	VADDPS       Y5, Y0, Y0
 	VADDPS       Y2, Y4, Y2
 	VMULPS       Y13, Y13, Y4
-	VMULPS       Y0, Y0, Y0
-	VADDPS       Y4, Y1, Y1
-	VADDPS       Y0, Y2, Y0
+	VMULPS       Y1, Y1, Y1
+	VADDPS       Y4, Y0, Y0
+	VADDPS       Y1, Y2, Y1
 	VMOVUPS      128(DX), Y2
-	VCMPPS       $0x12, Y2, Y1, Y1
 	VCMPPS       $0x12, Y2, Y0, Y0
-	VORPS        Y1, Y12, Y1
-	VMOVUPS      1472(DX), Y4
-	VORPS        Y0, Y4, Y0
-	VMOVUPS      1440(DX), Y4
-	VANDPS       Y4, Y1, Y4
-	VMOVUPS      1408(DX), Y5
-	VANDPS       Y5, Y0, Y5
-	VMOVUPS      1344(DX), Y6
-	VBROADCASTSS constants<>+336(SB), Y10
-	VMOVUPS      1376(DX), Y11
+	VCMPPS       $0x12, Y2, Y1, Y1
+	VORPS        Y0, Y12, Y0
+	VMOVUPS      1536(DX), Y4
+	VORPS        Y1, Y4, Y1
+	VMOVUPS      1504(DX), Y4
+	VANDPS       Y4, Y0, Y4
+	VMOVUPS      1472(DX), Y5
+	VANDPS       Y5, Y1, Y5
+	VMOVUPS      1408(DX), Y6
+	VBROADCASTSS constants<>+324(SB), Y10
+	VMOVUPS      1440(DX), Y11
 	VCMPPS       $0x1e, Y10, Y6, Y15
 	VBLENDVPS    Y15, Y6, Y11, Y11
-	VMOVUPS      1312(DX), Y12
-	VMOVUPS      1280(DX), Y13
+	VMOVUPS      1376(DX), Y12
+	VMOVUPS      1344(DX), Y13
 	VCMPPS       $0x1e, Y10, Y12, Y15
 	VBLENDVPS    Y15, Y12, Y13, Y10
 	VBROADCASTSS constants<>+28(SB), Y13
@@ -8232,16 +8306,16 @@ loop:
 	VCMPPS       $0x11, Y13, Y10, Y2
 	VANDPS       Y14, Y4, Y13
 	VANDPS       Y2, Y5, Y12
-	VBROADCASTSS constants<>+132(SB), Y6
+	VBROADCASTSS constants<>+124(SB), Y6
 	VBLENDVPS    Y13, Y6, Y7, Y13
 	VBLENDVPS    Y12, Y6, Y7, Y12
 	VMOVUPS      Y13, 11264(SI)(AX*1)
 	VMOVUPS      Y12, 11296(SI)(AX*1)
-	VMOVUPS      Y12, 1664(DX)
-	VMOVUPS      672(DX), Y12
+	VMOVUPS      Y12, 1728(DX)
+	VMOVUPS      256(DX), Y12
 	VCMPPS       $0x11, Y12, Y11, Y6
-	VMOVUPS      Y13, 1696(DX)
-	VMOVUPS      640(DX), Y13
+	VMOVUPS      Y13, 1760(DX)
+	VMOVUPS      224(DX), Y13
 	VCMPPS       $0x11, Y13, Y10, Y9
 	VANDPS       Y6, Y14, Y6
 	VANDPS       Y9, Y2, Y2
@@ -8258,57 +8332,57 @@ loop:
 	VBLENDVPS    Y2, Y11, Y10, Y2
 	VMOVUPS      Y4, 10240(SI)(AX*1)
 	VMOVUPS      Y2, 10272(SI)(AX*1)
-	VMOVUPS      1248(DX), Y9
-	VORPS        Y1, Y9, Y1
-	VMOVUPS      1216(DX), Y9
+	VMOVUPS      1312(DX), Y9
 	VORPS        Y0, Y9, Y0
+	VMOVUPS      1280(DX), Y9
+	VORPS        Y1, Y9, Y1
 	VBROADCASTSS constants<>+32(SB), Y9
-	VXORPS       Y9, Y1, Y1
 	VXORPS       Y9, Y0, Y0
-	VORPS        Y0, Y1, Y9
+	VXORPS       Y9, Y1, Y1
+	VORPS        Y1, Y0, Y9
 	VTESTPS      Y9, Y9
 	JZ           next
-	VMOVUPS      512(DX), Y9
+	VMOVUPS      640(DX), Y9
 	VMULPS       Y7, Y9, Y10
-	VMOVUPS      480(DX), Y12
+	VMOVUPS      608(DX), Y12
 	VMULPS       Y7, Y12, Y13
-	VMOVUPS      448(DX), Y14
-	VMOVUPS      Y2, 1728(DX)
+	VMOVUPS      576(DX), Y14
+	VMOVUPS      Y2, 1792(DX)
 	VMULPS       Y7, Y14, Y2
-	VMOVUPS      Y4, 1760(DX)
-	VMOVUPS      416(DX), Y4
+	VMOVUPS      Y4, 1824(DX)
+	VMOVUPS      544(DX), Y4
 	VMULPS       Y7, Y4, Y11
-	VMOVUPS      Y6, 1792(DX)
-	VMOVUPS      384(DX), Y6
-	VMOVUPS      Y5, 1824(DX)
+	VMOVUPS      Y6, 1856(DX)
+	VMOVUPS      512(DX), Y6
+	VMOVUPS      Y5, 1888(DX)
 	VMULPS       Y7, Y6, Y5
-	VMOVUPS      Y0, 1856(DX)
-	VMOVUPS      352(DX), Y0
-	VMOVUPS      Y1, 1888(DX)
-	VMULPS       Y7, Y0, Y1
+	VMOVUPS      Y1, 1920(DX)
+	VMOVUPS      480(DX), Y1
+	VMOVUPS      Y0, 1952(DX)
+	VMULPS       Y7, Y1, Y0
 	VADDPS       Y10, Y3, Y10
-	VMOVUPS      Y3, 1920(DX)
-	VMOVUPS      1632(DX), Y3
+	VMOVUPS      Y3, 1984(DX)
+	VMOVUPS      1696(DX), Y3
 	VADDPS       Y13, Y3, Y13
-	VMOVUPS      1600(DX), Y3
+	VMOVUPS      1664(DX), Y3
 	VADDPS       Y2, Y3, Y2
-	VMOVUPS      1568(DX), Y3
+	VMOVUPS      1632(DX), Y3
 	VADDPS       Y11, Y3, Y11
-	VMOVUPS      1536(DX), Y3
+	VMOVUPS      1600(DX), Y3
 	VADDPS       Y5, Y3, Y5
-	VMOVUPS      1504(DX), Y3
-	VADDPS       Y1, Y3, Y1
+	VMOVUPS      1568(DX), Y3
+	VADDPS       Y0, Y3, Y0
 	VMOVUPS      64(DX), Y3
-	VMAXPS       Y3, Y10, Y0
+	VMAXPS       Y3, Y10, Y1
 	VMAXPS       Y3, Y13, Y3
 	VMOVUPS      96(DX), Y6
 	VMAXPS       Y6, Y2, Y4
 	VMAXPS       Y6, Y11, Y6
 	VMOVUPS      32(DX), Y14
 	VMAXPS       Y14, Y5, Y12
-	VMAXPS       Y14, Y1, Y14
+	VMAXPS       Y14, Y0, Y14
 	VBROADCASTSS 80(BX), Y9
-	VMINPS       Y9, Y0, Y0
+	VMINPS       Y9, Y1, Y1
 	VMINPS       Y9, Y3, Y3
 	VBROADCASTSS 84(BX), Y9
 	VMINPS       Y9, Y4, Y4
@@ -8316,19 +8390,19 @@ loop:
 	VBROADCASTSS 88(BX), Y9
 	VMINPS       Y9, Y12, Y12
 	VMINPS       Y9, Y14, Y14
-	VSUBPS       Y0, Y10, Y0
+	VSUBPS       Y1, Y10, Y1
 	VSUBPS       Y3, Y13, Y3
 	VSUBPS       Y4, Y2, Y2
 	VSUBPS       Y6, Y11, Y4
 	VSUBPS       Y12, Y5, Y5
-	VSUBPS       Y14, Y1, Y1
+	VSUBPS       Y14, Y0, Y0
 	VBROADCASTSS 28(BX), Y6
 	VMULPS       Y12, Y6, Y10
 	VMULPS       Y14, Y6, Y11
 	VBROADCASTSS 96(BX), Y12
 	VADDPS       Y10, Y12, Y10
 	VADDPS       Y11, Y12, Y11
-	VMULPS       Y0, Y0, Y13
+	VMULPS       Y1, Y1, Y13
 	VMULPS       Y3, Y3, Y14
 	VMULPS       Y2, Y2, Y12
 	VMULPS       Y4, Y4, Y6
@@ -8345,77 +8419,77 @@ loop:
 	VSUBPS       Y6, Y11, Y6
 	VMAXPS       Y7, Y10, Y10
 	VMAXPS       Y7, Y6, Y6
-	VMULPS       Y10, Y0, Y0
+	VMULPS       Y10, Y1, Y1
 	VMULPS       Y6, Y3, Y3
 	VMULPS       Y10, Y2, Y2
 	VMULPS       Y6, Y4, Y4
-	VMULPS       Y0, Y0, Y6
+	VMULPS       Y1, Y1, Y6
 	VMULPS       Y3, Y3, Y10
 	VMULPS       Y2, Y2, Y12
 	VMULPS       Y4, Y4, Y13
 	VADDPS       Y12, Y6, Y6
 	VADDPS       Y13, Y10, Y10
 	VMULPS       Y5, Y5, Y12
-	VMULPS       Y1, Y1, Y13
+	VMULPS       Y0, Y0, Y13
 	VADDPS       Y12, Y6, Y6
 	VADDPS       Y13, Y10, Y10
 	VSQRTPS      Y6, Y6
 	VSQRTPS      Y10, Y10
-	VMOVUPS      512(DX), Y12
-	VMULPS       Y12, Y0, Y0
-	VMOVUPS      480(DX), Y13
+	VMOVUPS      640(DX), Y12
+	VMULPS       Y12, Y1, Y1
+	VMOVUPS      608(DX), Y13
 	VMULPS       Y13, Y3, Y3
-	VMOVUPS      448(DX), Y14
+	VMOVUPS      576(DX), Y14
 	VMULPS       Y14, Y2, Y2
-	VMOVUPS      416(DX), Y11
+	VMOVUPS      544(DX), Y11
 	VMULPS       Y11, Y4, Y4
-	VADDPS       Y2, Y0, Y0
+	VADDPS       Y2, Y1, Y1
 	VADDPS       Y4, Y3, Y2
-	VMOVUPS      384(DX), Y3
+	VMOVUPS      512(DX), Y3
 	VMULPS       Y3, Y5, Y4
-	VMOVUPS      352(DX), Y5
-	VMULPS       Y5, Y1, Y1
-	VADDPS       Y4, Y0, Y0
-	VADDPS       Y1, Y2, Y1
+	VMOVUPS      480(DX), Y5
+	VMULPS       Y5, Y0, Y0
+	VADDPS       Y4, Y1, Y1
+	VADDPS       Y0, Y2, Y0
 	VBROADCASTSS constants<>+12(SB), Y2
-	VXORPS       Y2, Y0, Y0
 	VXORPS       Y2, Y1, Y1
+	VXORPS       Y2, Y0, Y0
 	VBROADCASTSS 92(BX), Y4
 	VSUBPS       Y4, Y6, Y2
 	VSUBPS       Y4, Y10, Y4
 	VMULPS       Y6, Y2, Y2
 	VMULPS       Y10, Y4, Y4
-	VDIVPS       Y0, Y2, Y2
-	VDIVPS       Y1, Y4, Y4
-	VBROADCASTSS constants<>+320(SB), Y6
+	VDIVPS       Y1, Y2, Y2
+	VDIVPS       Y0, Y4, Y4
+	VBROADCASTSS constants<>+308(SB), Y6
 	VMINPS       Y6, Y2, Y2
 	VMINPS       Y6, Y4, Y4
 	VADDPS       Y2, Y7, Y2
 	VADDPS       Y4, Y7, Y4
-	VCMPPS       $0x1e, Y8, Y0, Y15
-	VBLENDVPS    Y15, Y2, Y7, Y0
 	VCMPPS       $0x1e, Y8, Y1, Y15
-	VBLENDVPS    Y15, Y4, Y7, Y1
-	VMULPS       Y0, Y12, Y2
-	VMULPS       Y1, Y13, Y4
-	VMULPS       Y0, Y14, Y10
-	VMULPS       Y1, Y11, Y6
-	VMOVUPS      Y0, 1952(DX)
-	VMULPS       Y0, Y3, Y0
-	VMOVUPS      Y1, 1984(DX)
-	VMULPS       Y1, Y5, Y1
-	VMOVUPS      1920(DX), Y5
+	VBLENDVPS    Y15, Y2, Y7, Y1
+	VCMPPS       $0x1e, Y8, Y0, Y15
+	VBLENDVPS    Y15, Y4, Y7, Y0
+	VMULPS       Y1, Y12, Y2
+	VMULPS       Y0, Y13, Y4
+	VMULPS       Y1, Y14, Y10
+	VMULPS       Y0, Y11, Y6
+	VMOVUPS      Y1, 2016(DX)
+	VMULPS       Y1, Y3, Y1
+	VMOVUPS      Y0, 2048(DX)
+	VMULPS       Y0, Y5, Y0
+	VMOVUPS      1984(DX), Y5
 	VADDPS       Y2, Y5, Y2
-	VMOVUPS      1632(DX), Y5
+	VMOVUPS      1696(DX), Y5
 	VADDPS       Y4, Y5, Y4
-	VMOVUPS      1600(DX), Y5
+	VMOVUPS      1664(DX), Y5
 	VADDPS       Y10, Y5, Y10
-	VMOVUPS      1568(DX), Y5
+	VMOVUPS      1632(DX), Y5
 	VADDPS       Y6, Y5, Y6
-	VMOVUPS      1536(DX), Y5
-	VADDPS       Y0, Y5, Y0
-	VMOVUPS      1504(DX), Y5
+	VMOVUPS      1600(DX), Y5
 	VADDPS       Y1, Y5, Y1
+	VMOVUPS      1568(DX), Y5
+	VADDPS       Y0, Y5, Y0
 	VMOVUPS      64(DX), Y5
 	VMAXPS       Y5, Y2, Y3
 	VMAXPS       Y5, Y4, Y5
@@ -8423,8 +8497,8 @@ loop:
 	VMAXPS       Y11, Y10, Y14
 	VMAXPS       Y11, Y6, Y11
 	VMOVUPS      32(DX), Y13
-	VMAXPS       Y13, Y0, Y12
-	VMAXPS       Y13, Y1, Y13
+	VMAXPS       Y13, Y1, Y12
+	VMAXPS       Y13, Y0, Y13
 	VBROADCASTSS 80(BX), Y7
 	VMINPS       Y7, Y3, Y3
 	VMINPS       Y7, Y5, Y5
@@ -8437,8 +8511,8 @@ loop:
 	VSUBPS       Y5, Y4, Y3
 	VSUBPS       Y14, Y10, Y4
 	VSUBPS       Y11, Y6, Y5
-	VSUBPS       Y12, Y0, Y0
-	VSUBPS       Y13, Y1, Y1
+	VSUBPS       Y12, Y1, Y1
+	VSUBPS       Y13, Y0, Y0
 	VBROADCASTSS 28(BX), Y6
 	VMULPS       Y12, Y6, Y10
 	VMULPS       Y13, Y6, Y11
@@ -8473,69 +8547,69 @@ loop:
 	VMULPS       Y5, Y5, Y14
 	VADDPS       Y13, Y6, Y6
 	VADDPS       Y14, Y10, Y10
-	VMULPS       Y0, Y0, Y13
-	VMULPS       Y1, Y1, Y14
+	VMULPS       Y1, Y1, Y13
+	VMULPS       Y0, Y0, Y14
 	VADDPS       Y13, Y6, Y6
 	VADDPS       Y14, Y10, Y10
 	VSQRTPS      Y6, Y6
 	VSQRTPS      Y10, Y10
-	VMOVUPS      512(DX), Y13
+	VMOVUPS      640(DX), Y13
 	VMULPS       Y13, Y2, Y2
-	VMOVUPS      480(DX), Y14
+	VMOVUPS      608(DX), Y14
 	VMULPS       Y14, Y3, Y3
-	VMOVUPS      448(DX), Y12
+	VMOVUPS      576(DX), Y12
 	VMULPS       Y12, Y4, Y4
-	VMOVUPS      416(DX), Y11
+	VMOVUPS      544(DX), Y11
 	VMULPS       Y11, Y5, Y5
 	VADDPS       Y4, Y2, Y2
 	VADDPS       Y5, Y3, Y3
-	VMOVUPS      384(DX), Y4
-	VMULPS       Y4, Y0, Y0
-	VMOVUPS      352(DX), Y5
-	VMULPS       Y5, Y1, Y1
-	VADDPS       Y0, Y2, Y0
-	VADDPS       Y1, Y3, Y1
+	VMOVUPS      512(DX), Y4
+	VMULPS       Y4, Y1, Y1
+	VMOVUPS      480(DX), Y5
+	VMULPS       Y5, Y0, Y0
+	VADDPS       Y1, Y2, Y1
+	VADDPS       Y0, Y3, Y0
 	VBROADCASTSS constants<>+12(SB), Y2
-	VXORPS       Y2, Y0, Y0
 	VXORPS       Y2, Y1, Y1
+	VXORPS       Y2, Y0, Y0
 	VBROADCASTSS 92(BX), Y3
 	VSUBPS       Y3, Y6, Y2
 	VSUBPS       Y3, Y10, Y3
 	VMULPS       Y6, Y2, Y2
 	VMULPS       Y10, Y3, Y3
-	VDIVPS       Y0, Y2, Y2
-	VDIVPS       Y1, Y3, Y3
-	VBROADCASTSS constants<>+320(SB), Y6
+	VDIVPS       Y1, Y2, Y2
+	VDIVPS       Y0, Y3, Y3
+	VBROADCASTSS constants<>+308(SB), Y6
 	VMINPS       Y6, Y2, Y2
 	VMINPS       Y6, Y3, Y3
-	VMOVUPS      1952(DX), Y10
+	VMOVUPS      2016(DX), Y10
 	VADDPS       Y2, Y10, Y2
-	VMOVUPS      1984(DX), Y6
+	VMOVUPS      2048(DX), Y6
 	VADDPS       Y3, Y6, Y3
-	VCMPPS       $0x1e, Y8, Y0, Y15
-	VBLENDVPS    Y15, Y2, Y10, Y0
 	VCMPPS       $0x1e, Y8, Y1, Y15
-	VBLENDVPS    Y15, Y3, Y6, Y1
-	VMULPS       Y0, Y13, Y2
-	VMULPS       Y1, Y14, Y3
-	VMULPS       Y0, Y12, Y6
-	VMULPS       Y1, Y11, Y10
-	VMOVUPS      Y0, 2016(DX)
-	VMULPS       Y0, Y4, Y0
-	VMOVUPS      Y1, 2048(DX)
-	VMULPS       Y1, Y5, Y1
-	VMOVUPS      1920(DX), Y5
+	VBLENDVPS    Y15, Y2, Y10, Y1
+	VCMPPS       $0x1e, Y8, Y0, Y15
+	VBLENDVPS    Y15, Y3, Y6, Y0
+	VMULPS       Y1, Y13, Y2
+	VMULPS       Y0, Y14, Y3
+	VMULPS       Y1, Y12, Y6
+	VMULPS       Y0, Y11, Y10
+	VMOVUPS      Y1, 2080(DX)
+	VMULPS       Y1, Y4, Y1
+	VMOVUPS      Y0, 2112(DX)
+	VMULPS       Y0, Y5, Y0
+	VMOVUPS      1984(DX), Y5
 	VADDPS       Y2, Y5, Y2
-	VMOVUPS      1632(DX), Y5
+	VMOVUPS      1696(DX), Y5
 	VADDPS       Y3, Y5, Y3
-	VMOVUPS      1600(DX), Y5
+	VMOVUPS      1664(DX), Y5
 	VADDPS       Y6, Y5, Y6
-	VMOVUPS      1568(DX), Y5
+	VMOVUPS      1632(DX), Y5
 	VADDPS       Y10, Y5, Y10
-	VMOVUPS      1536(DX), Y5
-	VADDPS       Y0, Y5, Y0
-	VMOVUPS      1504(DX), Y5
+	VMOVUPS      1600(DX), Y5
 	VADDPS       Y1, Y5, Y1
+	VMOVUPS      1568(DX), Y5
+	VADDPS       Y0, Y5, Y0
 	VMOVUPS      64(DX), Y5
 	VMAXPS       Y5, Y2, Y4
 	VMAXPS       Y5, Y3, Y5
@@ -8543,8 +8617,8 @@ loop:
 	VMAXPS       Y11, Y6, Y12
 	VMAXPS       Y11, Y10, Y11
 	VMOVUPS      32(DX), Y14
-	VMAXPS       Y14, Y0, Y13
-	VMAXPS       Y14, Y1, Y14
+	VMAXPS       Y14, Y1, Y13
+	VMAXPS       Y14, Y0, Y14
 	VBROADCASTSS 80(BX), Y8
 	VMINPS       Y8, Y4, Y4
 	VMINPS       Y8, Y5, Y5
@@ -8556,8 +8630,8 @@ loop:
 	VSUBPS       Y5, Y3, Y3
 	VSUBPS       Y12, Y6, Y4
 	VSUBPS       Y11, Y10, Y5
-	VSUBPS       Y13, Y0, Y0
-	VSUBPS       Y14, Y1, Y1
+	VSUBPS       Y13, Y1, Y1
+	VSUBPS       Y14, Y0, Y0
 	VBROADCASTSS 28(BX), Y6
 	VMULPS       Y13, Y6, Y10
 	VMULPS       Y14, Y6, Y11
@@ -8593,69 +8667,69 @@ loop:
 	VMULPS       Y5, Y5, Y12
 	VADDPS       Y14, Y6, Y6
 	VADDPS       Y12, Y10, Y10
-	VMULPS       Y0, Y0, Y12
-	VMULPS       Y1, Y1, Y14
+	VMULPS       Y1, Y1, Y12
+	VMULPS       Y0, Y0, Y14
 	VADDPS       Y12, Y6, Y6
 	VADDPS       Y14, Y10, Y10
 	VSQRTPS      Y6, Y6
 	VSQRTPS      Y10, Y10
-	VMOVUPS      512(DX), Y12
+	VMOVUPS      640(DX), Y12
 	VMULPS       Y12, Y2, Y2
-	VMOVUPS      480(DX), Y14
+	VMOVUPS      608(DX), Y14
 	VMULPS       Y14, Y3, Y3
-	VMOVUPS      448(DX), Y11
+	VMOVUPS      576(DX), Y11
 	VMULPS       Y11, Y4, Y4
-	VMOVUPS      416(DX), Y9
+	VMOVUPS      544(DX), Y9
 	VMULPS       Y9, Y5, Y5
 	VADDPS       Y4, Y2, Y2
 	VADDPS       Y5, Y3, Y3
-	VMOVUPS      384(DX), Y4
-	VMULPS       Y4, Y0, Y0
-	VMOVUPS      352(DX), Y5
-	VMULPS       Y5, Y1, Y1
-	VADDPS       Y0, Y2, Y0
-	VADDPS       Y1, Y3, Y1
+	VMOVUPS      512(DX), Y4
+	VMULPS       Y4, Y1, Y1
+	VMOVUPS      480(DX), Y5
+	VMULPS       Y5, Y0, Y0
+	VADDPS       Y1, Y2, Y1
+	VADDPS       Y0, Y3, Y0
 	VBROADCASTSS constants<>+12(SB), Y2
-	VXORPS       Y2, Y0, Y0
 	VXORPS       Y2, Y1, Y1
+	VXORPS       Y2, Y0, Y0
 	VBROADCASTSS 92(BX), Y3
 	VSUBPS       Y3, Y6, Y2
 	VSUBPS       Y3, Y10, Y3
 	VMULPS       Y6, Y2, Y2
 	VMULPS       Y10, Y3, Y3
-	VDIVPS       Y0, Y2, Y2
-	VDIVPS       Y1, Y3, Y3
-	VBROADCASTSS constants<>+320(SB), Y6
+	VDIVPS       Y1, Y2, Y2
+	VDIVPS       Y0, Y3, Y3
+	VBROADCASTSS constants<>+308(SB), Y6
 	VMINPS       Y6, Y2, Y2
 	VMINPS       Y6, Y3, Y3
-	VMOVUPS      2016(DX), Y10
+	VMOVUPS      2080(DX), Y10
 	VADDPS       Y2, Y10, Y2
-	VMOVUPS      2048(DX), Y6
+	VMOVUPS      2112(DX), Y6
 	VADDPS       Y3, Y6, Y3
-	VCMPPS       $0x1e, Y13, Y0, Y15
-	VBLENDVPS    Y15, Y2, Y10, Y0
 	VCMPPS       $0x1e, Y13, Y1, Y15
-	VBLENDVPS    Y15, Y3, Y6, Y1
-	VMULPS       Y0, Y12, Y2
-	VMULPS       Y1, Y14, Y3
-	VMULPS       Y0, Y11, Y6
-	VMULPS       Y1, Y9, Y10
-	VMOVUPS      Y0, 2080(DX)
-	VMULPS       Y0, Y4, Y0
-	VMOVUPS      Y1, 2112(DX)
-	VMULPS       Y1, Y5, Y1
-	VMOVUPS      1920(DX), Y5
+	VBLENDVPS    Y15, Y2, Y10, Y1
+	VCMPPS       $0x1e, Y13, Y0, Y15
+	VBLENDVPS    Y15, Y3, Y6, Y0
+	VMULPS       Y1, Y12, Y2
+	VMULPS       Y0, Y14, Y3
+	VMULPS       Y1, Y11, Y6
+	VMULPS       Y0, Y9, Y10
+	VMOVUPS      Y1, 2144(DX)
+	VMULPS       Y1, Y4, Y1
+	VMOVUPS      Y0, 2176(DX)
+	VMULPS       Y0, Y5, Y0
+	VMOVUPS      1984(DX), Y5
 	VADDPS       Y2, Y5, Y2
-	VMOVUPS      1632(DX), Y5
+	VMOVUPS      1696(DX), Y5
 	VADDPS       Y3, Y5, Y3
-	VMOVUPS      1600(DX), Y5
+	VMOVUPS      1664(DX), Y5
 	VADDPS       Y6, Y5, Y6
-	VMOVUPS      1568(DX), Y5
+	VMOVUPS      1632(DX), Y5
 	VADDPS       Y10, Y5, Y10
-	VMOVUPS      1536(DX), Y5
-	VADDPS       Y0, Y5, Y0
-	VMOVUPS      1504(DX), Y5
+	VMOVUPS      1600(DX), Y5
 	VADDPS       Y1, Y5, Y1
+	VMOVUPS      1568(DX), Y5
+	VADDPS       Y0, Y5, Y0
 	VMOVUPS      64(DX), Y5
 	VMAXPS       Y5, Y2, Y4
 	VMAXPS       Y5, Y3, Y5
@@ -8663,8 +8737,8 @@ loop:
 	VMAXPS       Y9, Y6, Y11
 	VMAXPS       Y9, Y10, Y9
 	VMOVUPS      32(DX), Y14
-	VMAXPS       Y14, Y0, Y12
-	VMAXPS       Y14, Y1, Y14
+	VMAXPS       Y14, Y1, Y12
+	VMAXPS       Y14, Y0, Y14
 	VMINPS       Y8, Y4, Y4
 	VMINPS       Y8, Y5, Y5
 	VMINPS       Y7, Y11, Y11
@@ -8676,8 +8750,8 @@ loop:
 	VSUBPS       Y5, Y3, Y3
 	VSUBPS       Y11, Y6, Y4
 	VSUBPS       Y9, Y10, Y5
-	VSUBPS       Y12, Y0, Y0
-	VSUBPS       Y14, Y1, Y1
+	VSUBPS       Y12, Y1, Y1
+	VSUBPS       Y14, Y0, Y0
 	VBROADCASTSS 28(BX), Y6
 	VMULPS       Y12, Y6, Y9
 	VMULPS       Y14, Y6, Y10
@@ -8712,69 +8786,69 @@ loop:
 	VMULPS       Y5, Y5, Y14
 	VADDPS       Y12, Y6, Y6
 	VADDPS       Y14, Y9, Y9
-	VMULPS       Y0, Y0, Y12
-	VMULPS       Y1, Y1, Y14
+	VMULPS       Y1, Y1, Y12
+	VMULPS       Y0, Y0, Y14
 	VADDPS       Y12, Y6, Y6
 	VADDPS       Y14, Y9, Y9
 	VSQRTPS      Y6, Y6
 	VSQRTPS      Y9, Y9
-	VMOVUPS      512(DX), Y12
+	VMOVUPS      640(DX), Y12
 	VMULPS       Y12, Y2, Y2
-	VMOVUPS      480(DX), Y14
+	VMOVUPS      608(DX), Y14
 	VMULPS       Y14, Y3, Y3
-	VMOVUPS      448(DX), Y11
+	VMOVUPS      576(DX), Y11
 	VMULPS       Y11, Y4, Y4
-	VMOVUPS      416(DX), Y10
+	VMOVUPS      544(DX), Y10
 	VMULPS       Y10, Y5, Y5
 	VADDPS       Y4, Y2, Y2
 	VADDPS       Y5, Y3, Y3
-	VMOVUPS      384(DX), Y4
-	VMULPS       Y4, Y0, Y0
-	VMOVUPS      352(DX), Y5
-	VMULPS       Y5, Y1, Y1
-	VADDPS       Y0, Y2, Y0
-	VADDPS       Y1, Y3, Y1
+	VMOVUPS      512(DX), Y4
+	VMULPS       Y4, Y1, Y1
+	VMOVUPS      480(DX), Y5
+	VMULPS       Y5, Y0, Y0
+	VADDPS       Y1, Y2, Y1
+	VADDPS       Y0, Y3, Y0
 	VBROADCASTSS constants<>+12(SB), Y2
-	VXORPS       Y2, Y0, Y0
 	VXORPS       Y2, Y1, Y1
+	VXORPS       Y2, Y0, Y0
 	VBROADCASTSS 92(BX), Y3
 	VSUBPS       Y3, Y6, Y2
 	VSUBPS       Y3, Y9, Y3
 	VMULPS       Y6, Y2, Y2
 	VMULPS       Y9, Y3, Y3
-	VDIVPS       Y0, Y2, Y2
-	VDIVPS       Y1, Y3, Y3
-	VBROADCASTSS constants<>+320(SB), Y6
+	VDIVPS       Y1, Y2, Y2
+	VDIVPS       Y0, Y3, Y3
+	VBROADCASTSS constants<>+308(SB), Y6
 	VMINPS       Y6, Y2, Y2
 	VMINPS       Y6, Y3, Y3
-	VMOVUPS      2080(DX), Y9
+	VMOVUPS      2144(DX), Y9
 	VADDPS       Y2, Y9, Y2
-	VMOVUPS      2112(DX), Y6
+	VMOVUPS      2176(DX), Y6
 	VADDPS       Y3, Y6, Y3
-	VCMPPS       $0x1e, Y13, Y0, Y15
-	VBLENDVPS    Y15, Y2, Y9, Y0
 	VCMPPS       $0x1e, Y13, Y1, Y15
-	VBLENDVPS    Y15, Y3, Y6, Y1
-	VMULPS       Y0, Y12, Y2
-	VMULPS       Y1, Y14, Y3
-	VMULPS       Y0, Y11, Y6
-	VMULPS       Y1, Y10, Y9
-	VMOVUPS      Y0, 2144(DX)
-	VMULPS       Y0, Y4, Y0
-	VMOVUPS      Y1, 2176(DX)
-	VMULPS       Y1, Y5, Y1
-	VMOVUPS      1920(DX), Y5
+	VBLENDVPS    Y15, Y2, Y9, Y1
+	VCMPPS       $0x1e, Y13, Y0, Y15
+	VBLENDVPS    Y15, Y3, Y6, Y0
+	VMULPS       Y1, Y12, Y2
+	VMULPS       Y0, Y14, Y3
+	VMULPS       Y1, Y11, Y6
+	VMULPS       Y0, Y10, Y9
+	VMOVUPS      Y1, 2208(DX)
+	VMULPS       Y1, Y4, Y1
+	VMOVUPS      Y0, 2240(DX)
+	VMULPS       Y0, Y5, Y0
+	VMOVUPS      1984(DX), Y5
 	VADDPS       Y2, Y5, Y2
-	VMOVUPS      1632(DX), Y5
+	VMOVUPS      1696(DX), Y5
 	VADDPS       Y3, Y5, Y3
-	VMOVUPS      1600(DX), Y5
+	VMOVUPS      1664(DX), Y5
 	VADDPS       Y6, Y5, Y6
-	VMOVUPS      1568(DX), Y5
+	VMOVUPS      1632(DX), Y5
 	VADDPS       Y9, Y5, Y9
-	VMOVUPS      1536(DX), Y5
-	VADDPS       Y0, Y5, Y0
-	VMOVUPS      1504(DX), Y5
+	VMOVUPS      1600(DX), Y5
 	VADDPS       Y1, Y5, Y1
+	VMOVUPS      1568(DX), Y5
+	VADDPS       Y0, Y5, Y0
 	VMOVUPS      64(DX), Y5
 	VMAXPS       Y5, Y2, Y4
 	VMAXPS       Y5, Y3, Y5
@@ -8782,8 +8856,8 @@ loop:
 	VMAXPS       Y10, Y6, Y11
 	VMAXPS       Y10, Y9, Y10
 	VMOVUPS      32(DX), Y14
-	VMAXPS       Y14, Y0, Y12
-	VMAXPS       Y14, Y1, Y14
+	VMAXPS       Y14, Y1, Y12
+	VMAXPS       Y14, Y0, Y14
 	VMINPS       Y8, Y4, Y4
 	VMINPS       Y8, Y5, Y5
 	VBROADCASTSS 84(BX), Y8
@@ -8795,8 +8869,8 @@ loop:
 	VSUBPS       Y5, Y3, Y3
 	VSUBPS       Y11, Y6, Y4
 	VSUBPS       Y10, Y9, Y5
-	VSUBPS       Y12, Y0, Y0
-	VSUBPS       Y14, Y1, Y1
+	VSUBPS       Y12, Y1, Y1
+	VSUBPS       Y14, Y0, Y0
 	VBROADCASTSS 28(BX), Y6
 	VMULPS       Y12, Y6, Y9
 	VMULPS       Y14, Y6, Y10
@@ -8831,66 +8905,66 @@ loop:
 	VMULPS       Y5, Y5, Y14
 	VADDPS       Y12, Y6, Y6
 	VADDPS       Y14, Y9, Y9
-	VMULPS       Y0, Y0, Y12
-	VMULPS       Y1, Y1, Y14
+	VMULPS       Y1, Y1, Y12
+	VMULPS       Y0, Y0, Y14
 	VADDPS       Y12, Y6, Y6
 	VADDPS       Y14, Y9, Y9
 	VSQRTPS      Y6, Y6
 	VSQRTPS      Y9, Y9
-	VMOVUPS      512(DX), Y12
+	VMOVUPS      640(DX), Y12
 	VMULPS       Y12, Y2, Y2
-	VMOVUPS      480(DX), Y14
+	VMOVUPS      608(DX), Y14
 	VMULPS       Y14, Y3, Y3
-	VMOVUPS      448(DX), Y11
+	VMOVUPS      576(DX), Y11
 	VMULPS       Y11, Y4, Y4
-	VMOVUPS      416(DX), Y10
+	VMOVUPS      544(DX), Y10
 	VMULPS       Y10, Y5, Y5
 	VADDPS       Y4, Y2, Y2
 	VADDPS       Y5, Y3, Y3
-	VMOVUPS      384(DX), Y4
-	VMULPS       Y4, Y0, Y0
-	VMOVUPS      352(DX), Y5
-	VMULPS       Y5, Y1, Y1
-	VADDPS       Y0, Y2, Y0
-	VADDPS       Y1, Y3, Y1
+	VMOVUPS      512(DX), Y4
+	VMULPS       Y4, Y1, Y1
+	VMOVUPS      480(DX), Y5
+	VMULPS       Y5, Y0, Y0
+	VADDPS       Y1, Y2, Y1
+	VADDPS       Y0, Y3, Y0
 	VBROADCASTSS constants<>+12(SB), Y2
-	VXORPS       Y2, Y0, Y0
 	VXORPS       Y2, Y1, Y1
+	VXORPS       Y2, Y0, Y0
 	VBROADCASTSS 92(BX), Y2
 	VSUBPS       Y2, Y6, Y3
 	VSUBPS       Y2, Y9, Y2
 	VMULPS       Y6, Y3, Y3
 	VMULPS       Y9, Y2, Y2
-	VDIVPS       Y0, Y3, Y3
-	VDIVPS       Y1, Y2, Y2
-	VBROADCASTSS constants<>+320(SB), Y6
+	VDIVPS       Y1, Y3, Y3
+	VDIVPS       Y0, Y2, Y2
+	VBROADCASTSS constants<>+308(SB), Y6
 	VMINPS       Y6, Y3, Y3
 	VMINPS       Y6, Y2, Y2
-	VMOVUPS      2144(DX), Y6
+	VMOVUPS      2208(DX), Y6
 	VADDPS       Y3, Y6, Y3
-	VMOVUPS      2176(DX), Y9
+	VMOVUPS      2240(DX), Y9
 	VADDPS       Y2, Y9, Y2
-	VCMPPS       $0x1e, Y13, Y0, Y15
-	VBLENDVPS    Y15, Y3, Y6, Y0
 	VCMPPS       $0x1e, Y13, Y1, Y15
-	VBLENDVPS    Y15, Y2, Y9, Y1
-	VMULPS       Y0, Y12, Y2
-	VMULPS       Y1, Y14, Y3
-	VMULPS       Y0, Y11, Y6
-	VMULPS       Y1, Y10, Y9
-	VMULPS       Y0, Y4, Y4
-	VMULPS       Y1, Y5, Y5
-	VMOVUPS      1920(DX), Y10
+	VBLENDVPS    Y15, Y3, Y6, Y1
+	VCMPPS       $0x1e, Y13, Y0, Y15
+	VBLENDVPS    Y15, Y2, Y9, Y0
+	VMULPS       Y1, Y12, Y2
+	VMULPS       Y0, Y14, Y3
+	VMULPS       Y1, Y11, Y6
+	VMULPS       Y0, Y10, Y9
+	VMULPS       Y1, Y4, Y4
+	VMULPS       Y0, Y5, Y5
+	VMOVUPS      1984(DX), Y10
 	VADDPS       Y2, Y10, Y2
-	VMOVUPS      1632(DX), Y10
+	VMOVUPS      1696(DX), Y10
 	VADDPS       Y3, Y10, Y3
-	VMOVUPS      1600(DX), Y10
+	VMOVUPS      1664(DX), Y10
 	VADDPS       Y6, Y10, Y6
-	VMOVUPS      1568(DX), Y10
+	VMOVUPS      1632(DX), Y10
 	VADDPS       Y9, Y10, Y9
-	VMOVUPS      1536(DX), Y10
+	VMOVUPS      1600(DX), Y10
 	VADDPS       Y4, Y10, Y4
-	VMOVUPS      1504(DX), Y10
+	VMOVUPS      1568(DX), Y10
 	VADDPS       Y5, Y10, Y5
 	VMOVUPS      64(DX), Y10
 	VMAXPS       Y10, Y2, Y11
@@ -8898,30 +8972,30 @@ loop:
 	VMOVUPS      96(DX), Y12
 	VMAXPS       Y12, Y6, Y14
 	VMAXPS       Y12, Y9, Y12
-	VMOVUPS      Y1, 2208(DX)
-	VMOVUPS      32(DX), Y1
-	VMOVUPS      Y0, 2240(DX)
-	VMAXPS       Y1, Y4, Y0
-	VMAXPS       Y1, Y5, Y1
+	VMOVUPS      Y0, 2272(DX)
+	VMOVUPS      32(DX), Y0
+	VMOVUPS      Y1, 2304(DX)
+	VMAXPS       Y0, Y4, Y1
+	VMAXPS       Y0, Y5, Y0
 	VBROADCASTSS 80(BX), Y13
 	VMINPS       Y13, Y11, Y11
 	VMINPS       Y13, Y10, Y10
 	VMINPS       Y8, Y14, Y13
 	VMINPS       Y8, Y12, Y8
-	VMINPS       Y7, Y0, Y0
 	VMINPS       Y7, Y1, Y1
+	VMINPS       Y7, Y0, Y0
 	VSUBPS       Y11, Y2, Y2
 	VSUBPS       Y10, Y3, Y3
 	VSUBPS       Y13, Y6, Y6
 	VSUBPS       Y8, Y9, Y7
-	VSUBPS       Y0, Y4, Y4
-	VSUBPS       Y1, Y5, Y5
+	VSUBPS       Y1, Y4, Y4
+	VSUBPS       Y0, Y5, Y5
 	VBROADCASTSS 28(BX), Y8
-	VMULPS       Y0, Y8, Y0
 	VMULPS       Y1, Y8, Y1
+	VMULPS       Y0, Y8, Y0
 	VBROADCASTSS 96(BX), Y8
-	VADDPS       Y0, Y8, Y0
 	VADDPS       Y1, Y8, Y1
+	VADDPS       Y0, Y8, Y0
 	VMULPS       Y2, Y2, Y8
 	VMULPS       Y3, Y3, Y9
 	VMULPS       Y6, Y6, Y10
@@ -8933,69 +9007,69 @@ loop:
 	VMAXPS       Y10, Y9, Y9
 	VSQRTPS      Y8, Y8
 	VSQRTPS      Y9, Y9
-	VDIVPS       Y8, Y0, Y0
-	VDIVPS       Y9, Y1, Y1
+	VDIVPS       Y8, Y1, Y1
+	VDIVPS       Y9, Y0, Y0
 	VBROADCASTSS constants<>+8(SB), Y8
-	VSUBPS       Y0, Y8, Y0
 	VSUBPS       Y1, Y8, Y1
+	VSUBPS       Y0, Y8, Y0
 	VBROADCASTSS constants<>+0(SB), Y8
-	VMAXPS       Y8, Y0, Y0
 	VMAXPS       Y8, Y1, Y1
-	VMULPS       Y0, Y2, Y2
-	VMULPS       Y1, Y3, Y3
-	VMULPS       Y0, Y6, Y0
-	VMULPS       Y1, Y7, Y1
+	VMAXPS       Y8, Y0, Y0
+	VMULPS       Y1, Y2, Y2
+	VMULPS       Y0, Y3, Y3
+	VMULPS       Y1, Y6, Y1
+	VMULPS       Y0, Y7, Y0
 	VMULPS       Y2, Y2, Y2
 	VMULPS       Y3, Y3, Y3
-	VMULPS       Y0, Y0, Y0
 	VMULPS       Y1, Y1, Y1
-	VADDPS       Y0, Y2, Y0
-	VADDPS       Y1, Y3, Y1
+	VMULPS       Y0, Y0, Y0
+	VADDPS       Y1, Y2, Y1
+	VADDPS       Y0, Y3, Y0
 	VMULPS       Y4, Y4, Y2
 	VMULPS       Y5, Y5, Y3
-	VADDPS       Y2, Y0, Y0
-	VADDPS       Y3, Y1, Y1
-	VMOVUPS      1344(DX), Y2
-	VMOVUPS      2240(DX), Y3
+	VADDPS       Y2, Y1, Y1
+	VADDPS       Y3, Y0, Y0
+	VMOVUPS      1408(DX), Y2
+	VMOVUPS      2304(DX), Y3
 	VADDPS       Y3, Y2, Y2
-	VMOVUPS      1312(DX), Y3
-	VMOVUPS      2208(DX), Y4
+	VMOVUPS      1376(DX), Y3
+	VMOVUPS      2272(DX), Y4
 	VADDPS       Y4, Y3, Y3
 	VMOVUPS      128(DX), Y4
 	VBROADCASTSS constants<>+28(SB), Y5
-	VCMPPS       $0x12, Y4, Y0, Y15
-	VBLENDVPS    Y15, Y2, Y5, Y0
 	VCMPPS       $0x12, Y4, Y1, Y15
-	VBLENDVPS    Y15, Y3, Y5, Y1
-	VCMPPS       $0x11, Y5, Y0, Y2
-	VCMPPS       $0x11, Y5, Y1, Y3
-	VMOVUPS      1888(DX), Y4
+	VBLENDVPS    Y15, Y2, Y5, Y1
+	VCMPPS       $0x12, Y4, Y0, Y15
+	VBLENDVPS    Y15, Y3, Y5, Y0
+	VCMPPS       $0x11, Y5, Y1, Y2
+	VCMPPS       $0x11, Y5, Y0, Y3
+	VMOVUPS      1952(DX), Y4
 	VANDPS       Y2, Y4, Y5
-	VMOVUPS      1856(DX), Y6
+	VMOVUPS      1920(DX), Y6
 	VANDPS       Y3, Y6, Y7
-	VBROADCASTSS constants<>+132(SB), Y8
-	VMOVUPS      1696(DX), Y9
+	VBROADCASTSS constants<>+124(SB), Y8
+	VMOVUPS      1760(DX), Y9
 	VBLENDVPS    Y5, Y8, Y9, Y5
-	VMOVUPS      1664(DX), Y9
+	VMOVUPS      1728(DX), Y9
 	VBLENDVPS    Y7, Y8, Y9, Y7
 	VMOVUPS      Y5, 11264(SI)(AX*1)
 	VMOVUPS      Y7, 11296(SI)(AX*1)
-	VMOVUPS      1824(DX), Y5
-	VCMPPS       $0x11, Y5, Y0, Y7
-	VMOVUPS      1792(DX), Y8
-	VCMPPS       $0x11, Y8, Y1, Y9
+	VMOVUPS      1888(DX), Y5
+	VCMPPS       $0x11, Y5, Y1, Y7
+	VMOVUPS      1856(DX), Y8
+	VCMPPS       $0x11, Y8, Y0, Y9
 	VANDPS       Y7, Y2, Y2
 	VANDPS       Y9, Y3, Y3
 	VANDPS       Y2, Y4, Y2
 	VANDPS       Y3, Y6, Y3
-	VBLENDVPS    Y2, Y0, Y5, Y0
-	VBLENDVPS    Y3, Y1, Y8, Y1
-	VMOVUPS      Y0, 9216(SI)(AX*1)
-	VMOVUPS      Y1, 9248(SI)(AX*1)
+	VBLENDVPS    Y2, Y1, Y5, Y1
+	VBLENDVPS    Y3, Y0, Y8, Y0
+	VMOVUPS      Y1, 9216(SI)(AX*1)
+	VMOVUPS      Y0, 9248(SI)(AX*1)
 	VBROADCASTSS 156(BX), Y0
-	VMOVUPS      1760(DX), Y1
+	VMOVUPS      1824(DX), Y1
 	VBLENDVPS    Y2, Y0, Y1, Y1
-	VMOVUPS      1728(DX), Y2
+	VMOVUPS      1792(DX), Y2
 	VBLENDVPS    Y3, Y0, Y2, Y0
 	VMOVUPS      Y1, 10240(SI)(AX*1)
 	VMOVUPS      Y0, 10272(SI)(AX*1)
@@ -9048,14 +9122,14 @@ loop:
 	VORPS        Y9, Y8, Y8
 	VXORPS       Y4, Y0, Y10
 	VORPS        Y10, Y8, Y8
-	VBROADCASTSS constants<>+316(SB), Y11
+	VBROADCASTSS constants<>+304(SB), Y11
 	VPSRLVD      Y11, Y0, Y12
-	VBROADCASTSS constants<>+140(SB), Y13
+	VBROADCASTSS constants<>+132(SB), Y13
 	VANDPS       Y13, Y12, Y12
 	VPCMPEQD     Y6, Y12, Y12
 	VBROADCASTSS constants<>+32(SB), Y13
 	VXORPS       Y13, Y12, Y12
-	VBROADCASTSS constants<>+340(SB), Y14
+	VBROADCASTSS constants<>+328(SB), Y14
 	VANDPS       Y14, Y8, Y14
 	VPCMPEQD     Y6, Y14, Y14
 	VORPS        Y14, Y12, Y12
@@ -9070,7 +9144,7 @@ loop:
 	VMOVUPS      Y9, 32(DX)
 	VPSRLVD      Y6, Y1, Y9
 	VMOVUPS      Y7, 64(DX)
-	VBROADCASTSS constants<>+324(SB), Y7
+	VBROADCASTSS constants<>+312(SB), Y7
 	VANDPS       Y7, Y9, Y9
 	VMOVUPS      Y5, 96(DX)
 	VPSRLVD      Y6, Y2, Y5
@@ -9080,13 +9154,13 @@ loop:
 	VMOVUPS      Y9, 160(DX)
 	VPSRLVD      Y6, Y0, Y9
 	VANDPS       Y7, Y9, Y9
-	VBROADCASTSS constants<>+132(SB), Y11
+	VBROADCASTSS constants<>+124(SB), Y11
 	VMOVUPS      Y9, 192(DX)
 	VPSLLVD      Y11, Y9, Y9
 	VPSUBD       Y9, Y5, Y13
 	VPSUBD       Y5, Y9, Y5
 	VPMAXSD      Y5, Y13, Y5
-	VBROADCASTSS constants<>+160(SB), Y13
+	VBROADCASTSS constants<>+152(SB), Y13
 	VMOVUPS      Y8, 224(DX)
 	VPSRLVD      Y13, Y1, Y8
 	VANDPS       Y7, Y8, Y8
@@ -9104,7 +9178,7 @@ loop:
 	VPSUBD       Y8, Y14, Y10
 	VPSUBD       Y14, Y8, Y14
 	VPMAXSD      Y14, Y10, Y10
-	VBROADCASTSS constants<>+312(SB), Y14
+	VBROADCASTSS constants<>+300(SB), Y14
 	VPSRLVD      Y14, Y1, Y1
 	VANDPS       Y7, Y1, Y1
 	VPSRLVD      Y14, Y2, Y2
@@ -9150,7 +9224,7 @@ loop:
 	VPMAXSD      Y8, Y5, Y5
 	VPMAXSD      Y0, Y5, Y0
 	VPMAXSD      Y0, Y1, Y0
-	VBROADCASTSS constants<>+344(SB), Y1
+	VBROADCASTSS constants<>+332(SB), Y1
 	VPCMPGTD     Y1, Y0, Y0
 	VANDPS       Y0, Y12, Y0
 	VMOVUPS      384(DX), Y1
@@ -9165,7 +9239,7 @@ loop:
 	VTESTPS      Y1, Y1
 	JZ           next
 	VMOVUPS      96(DX), Y7
-	VBROADCASTSS constants<>+316(SB), Y8
+	VBROADCASTSS constants<>+304(SB), Y8
 	VPSRLVD      Y8, Y7, Y7
 	VPCMPEQD     Y6, Y7, Y7
 	VXORPS       Y5, Y7, Y7
@@ -9188,7 +9262,7 @@ loop:
 	VPMAXSD      Y11, Y1, Y1
 	VPMAXSD      Y0, Y12, Y0
 	VPMAXSD      Y1, Y0, Y0
-	VBROADCASTSS constants<>+348(SB), Y1
+	VBROADCASTSS constants<>+336(SB), Y1
 	VPCMPGTD     Y1, Y0, Y0
 	VANDPS       Y0, Y7, Y0
 	VMOVUPS      64(DX), Y7
@@ -9256,7 +9330,7 @@ loop:
 	VORPS        Y1, Y0, Y0
 	VMOVUPS      608(DX), Y1
 	VANDPS       Y1, Y0, Y0
-	VBROADCASTSS constants<>+132(SB), Y1
+	VBROADCASTSS constants<>+124(SB), Y1
 	VMOVUPS      576(DX), Y2
 	VBLENDVPS    Y0, Y1, Y2, Y0
 	VMOVUPS      Y0, (R12)(AX*1)
@@ -9416,7 +9490,7 @@ loop:
 	VMOVUPS      (R12)(AX*1), Y1
 	VMULPS       Y1, Y1, Y1
 	VMOVUPS      (R13)(AX*1), Y2
-	VBROADCASTSS constants<>+312(SB), Y3
+	VBROADCASTSS constants<>+300(SB), Y3
 	VORPS        Y3, Y2, Y3
 	VCMPPS       $0x11, Y1, Y0, Y15
 	VBLENDVPS    Y15, Y3, Y2, Y0
@@ -9528,7 +9602,7 @@ loop:
 	VMAXPS       Y7, Y6, Y6
 	VBROADCASTSS 260(BX), Y8
 	VMINPS       Y8, Y6, Y6
-	VBROADCASTSS constants<>+224(SB), Y8
+	VBROADCASTSS constants<>+216(SB), Y8
 	VMULPS       Y6, Y8, Y6
 	VBROADCASTSS constants<>+52(SB), Y8
 	VMULPS       Y8, Y0, Y0
@@ -9633,16 +9707,16 @@ loop:
 	VMOVUPS      39968(R8)(AX*1), Y8
 	VMOVUPS      40960(R8)(AX*1), Y9
 	VMOVUPS      40992(R8)(AX*1), Y10
-	VBROADCASTSS constants<>+208(SB), Y11
+	VBROADCASTSS constants<>+200(SB), Y11
 	VMULPS       Y11, Y5, Y12
 	VMULPS       Y11, Y6, Y11
-	VBROADCASTSS constants<>+352(SB), Y13
+	VBROADCASTSS constants<>+80(SB), Y13
 	VMULPS       Y13, Y7, Y14
 	VMOVUPS      Y1, 96(DX)
 	VMULPS       Y13, Y8, Y1
 	VADDPS       Y14, Y12, Y12
 	VADDPS       Y1, Y11, Y1
-	VBROADCASTSS constants<>+356(SB), Y11
+	VBROADCASTSS constants<>+340(SB), Y11
 	VMULPS       Y11, Y9, Y14
 	VMULPS       Y11, Y10, Y11
 	VADDPS       Y14, Y12, Y12
@@ -9665,7 +9739,7 @@ loop:
 	VADDPS       Y8, Y1, Y8
 	VADDPS       Y9, Y12, Y9
 	VADDPS       Y10, Y1, Y1
-	VBROADCASTSS constants<>+360(SB), Y10
+	VBROADCASTSS constants<>+344(SB), Y10
 	VMULPS       Y10, Y5, Y5
 	VMULPS       Y10, Y6, Y6
 	VMULPS       Y10, Y7, Y7
@@ -10013,7 +10087,7 @@ loop:
 	VADDPS       Y14, Y5, Y5
 	VSQRTPS      Y3, Y3
 	VSQRTPS      Y5, Y5
-	VBROADCASTSS constants<>+364(SB), Y10
+	VBROADCASTSS constants<>+348(SB), Y10
 	VMAXPS       Y10, Y3, Y3
 	VMAXPS       Y10, Y5, Y5
 	VBROADCASTSS 92(BX), Y10
@@ -10173,7 +10247,7 @@ loop:
 	VMULPS       Y11, Y8, Y8
 	VADDPS       Y10, Y0, Y0
 	VADDPS       Y8, Y1, Y1
-	VBROADCASTSS constants<>+336(SB), Y8
+	VBROADCASTSS constants<>+324(SB), Y8
 	VADDPS       Y8, Y0, Y0
 	VADDPS       Y8, Y1, Y1
 	VDIVPS       Y0, Y3, Y0
@@ -10403,7 +10477,7 @@ loop:
 	VADDPS       Y12, Y7, Y7
 	VSQRTPS      Y6, Y6
 	VSQRTPS      Y7, Y7
-	VBROADCASTSS constants<>+364(SB), Y10
+	VBROADCASTSS constants<>+348(SB), Y10
 	VMAXPS       Y10, Y6, Y6
 	VMAXPS       Y10, Y7, Y7
 	VBROADCASTSS 92(BX), Y10
@@ -10561,7 +10635,7 @@ loop:
 	VMULPS       Y11, Y8, Y8
 	VADDPS       Y10, Y0, Y0
 	VADDPS       Y8, Y1, Y1
-	VBROADCASTSS constants<>+336(SB), Y8
+	VBROADCASTSS constants<>+324(SB), Y8
 	VADDPS       Y8, Y0, Y0
 	VADDPS       Y8, Y1, Y1
 	VDIVPS       Y0, Y4, Y0
@@ -10622,15 +10696,28 @@ test:
 
 // func shadowBoxAVX2(o *byte, s *byte, n int)
 // Requires: AVX, AVX2
-TEXT ·shadowBoxAVX2(SB), $2848-24
-	MOVQ o+0(FP), BX
-	MOVQ s+8(FP), SI
-	MOVQ n+16(FP), CX
-	SHLQ $0x02, CX
-	XORQ AX, AX
-	LEAQ 31(SP), DX
-	ANDQ $-32, DX
-	JMP  test
+TEXT ·shadowBoxAVX2(SB), $3200-24
+	MOVQ         o+0(FP), BX
+	MOVQ         s+8(FP), SI
+	MOVQ         n+16(FP), CX
+	SHLQ         $0x02, CX
+	XORQ         AX, AX
+	LEAQ         31(SP), DX
+	ANDQ         $-32, DX
+	VBROADCASTSS 64(BX), Y0
+	VMULPS       Y0, Y0, Y1
+	VBROADCASTSS 68(BX), Y2
+	VMULPS       Y2, Y2, Y3
+	VADDPS       Y3, Y1, Y1
+	VBROADCASTSS 72(BX), Y3
+	VMULPS       Y3, Y3, Y4
+	VADDPS       Y4, Y1, Y1
+	VSQRTPS      Y1, Y1
+	VBROADCASTSS constants<>+12(SB), Y4
+	VXORPS       Y4, Y1, Y5
+	VMOVUPS      Y1, (DX)
+	VMOVUPS      Y5, 32(DX)
+	JMP          test
 
 loop:
 	VMOVUPS      37888(SI)(AX*1), Y0
@@ -10647,863 +10734,934 @@ loop:
 	VORPS        Y6, Y4, Y4
 	VBROADCASTSS constants<>+32(SB), Y5
 	VXORPS       Y5, Y3, Y6
-	VXORPS       Y5, Y4, Y5
-	VORPS        Y5, Y6, Y5
-	VTESTPS      Y5, Y5
+	VXORPS       Y5, Y4, Y7
+	VORPS        Y7, Y6, Y6
+	VTESTPS      Y6, Y6
 	JZ           next
-	VMOVUPS      13312(SI)(AX*1), Y5
-	VMOVUPS      13344(SI)(AX*1), Y6
-	VMOVUPS      14336(SI)(AX*1), Y7
-	VMOVUPS      14368(SI)(AX*1), Y8
-	VMOVUPS      15360(SI)(AX*1), Y9
-	VMOVUPS      15392(SI)(AX*1), Y10
-	VBROADCASTSS 48(BX), Y11
-	VSUBPS       Y11, Y5, Y5
-	VSUBPS       Y11, Y6, Y6
-	VBROADCASTSS 52(BX), Y11
-	VSUBPS       Y11, Y7, Y7
-	VSUBPS       Y11, Y8, Y8
-	VBROADCASTSS 56(BX), Y11
-	VSUBPS       Y11, Y9, Y9
-	VSUBPS       Y11, Y10, Y10
-	VBROADCASTSS (BX), Y11
-	VMULPS       Y5, Y11, Y12
-	VMULPS       Y6, Y11, Y13
-	VBROADCASTSS 4(BX), Y14
-	VMOVUPS      Y4, (DX)
-	VMULPS       Y7, Y14, Y4
-	VMOVUPS      Y3, 32(DX)
-	VMULPS       Y8, Y14, Y3
-	VADDPS       Y4, Y12, Y4
-	VADDPS       Y3, Y13, Y3
-	VBROADCASTSS 8(BX), Y12
-	VMULPS       Y9, Y12, Y13
+	VMOVUPS      13312(SI)(AX*1), Y6
+	VMOVUPS      13344(SI)(AX*1), Y7
+	VMOVUPS      14336(SI)(AX*1), Y8
+	VMOVUPS      14368(SI)(AX*1), Y9
+	VMOVUPS      15360(SI)(AX*1), Y10
+	VMOVUPS      15392(SI)(AX*1), Y11
+	VBROADCASTSS 48(BX), Y12
+	VSUBPS       Y12, Y6, Y6
+	VSUBPS       Y12, Y7, Y7
+	VBROADCASTSS 52(BX), Y12
+	VSUBPS       Y12, Y8, Y8
+	VSUBPS       Y12, Y9, Y9
+	VBROADCASTSS 56(BX), Y12
+	VSUBPS       Y12, Y10, Y10
+	VSUBPS       Y12, Y11, Y11
+	VMOVUPS      32768(SI)(AX*1), Y12
+	VMOVUPS      32800(SI)(AX*1), Y13
+	VMOVUPS      33792(SI)(AX*1), Y14
 	VMOVUPS      Y1, 64(DX)
-	VMULPS       Y10, Y12, Y1
-	VADDPS       Y13, Y4, Y4
-	VADDPS       Y1, Y3, Y1
-	VBROADCASTSS 16(BX), Y3
-	VMULPS       Y5, Y3, Y13
+	VMOVUPS      33824(SI)(AX*1), Y1
 	VMOVUPS      Y0, 96(DX)
-	VMULPS       Y6, Y3, Y0
-	VBROADCASTSS 20(BX), Y2
-	VMOVUPS      Y1, 128(DX)
-	VMULPS       Y7, Y2, Y1
-	VMOVUPS      Y4, 160(DX)
-	VMULPS       Y8, Y2, Y4
+	VMOVUPS      34816(SI)(AX*1), Y0
+	VMOVUPS      34848(SI)(AX*1), Y2
+	VMOVUPS      36864(SI)(AX*1), Y5
+	VMOVUPS      Y4, 128(DX)
+	VMOVUPS      36896(SI)(AX*1), Y4
+	VMOVUPS      Y12, 160(DX)
+	VMULPS       Y12, Y6, Y12
+	VMOVUPS      Y13, 192(DX)
+	VMULPS       Y13, Y7, Y13
+	VMOVUPS      Y14, 224(DX)
+	VMULPS       Y14, Y8, Y14
+	VMOVUPS      Y1, 256(DX)
+	VMULPS       Y1, Y9, Y1
+	VADDPS       Y14, Y12, Y12
 	VADDPS       Y1, Y13, Y1
-	VADDPS       Y4, Y0, Y0
-	VBROADCASTSS 24(BX), Y4
-	VMULPS       Y9, Y4, Y13
-	VMULPS       Y10, Y4, Y4
-	VADDPS       Y13, Y1, Y1
-	VADDPS       Y4, Y0, Y0
-	VBROADCASTSS 32(BX), Y4
-	VMULPS       Y5, Y4, Y5
-	VMULPS       Y6, Y4, Y6
-	VBROADCASTSS 36(BX), Y13
-	VMULPS       Y7, Y13, Y7
-	VMULPS       Y8, Y13, Y8
-	VADDPS       Y7, Y5, Y5
-	VADDPS       Y8, Y6, Y6
-	VBROADCASTSS 40(BX), Y7
-	VMULPS       Y9, Y7, Y8
-	VMULPS       Y10, Y7, Y9
-	VADDPS       Y8, Y5, Y5
-	VADDPS       Y9, Y6, Y6
-	VMOVUPS      32768(SI)(AX*1), Y8
-	VMOVUPS      32800(SI)(AX*1), Y9
-	VMOVUPS      33792(SI)(AX*1), Y10
-	VMOVUPS      Y6, 192(DX)
-	VMOVUPS      33824(SI)(AX*1), Y6
-	VMOVUPS      Y5, 224(DX)
-	VMOVUPS      34816(SI)(AX*1), Y5
-	VMOVUPS      Y0, 256(DX)
-	VMOVUPS      34848(SI)(AX*1), Y0
-	VMOVUPS      Y1, 288(DX)
-	VMULPS       Y8, Y11, Y1
-	VMULPS       Y9, Y11, Y11
-	VMULPS       Y10, Y14, Y7
-	VMULPS       Y6, Y14, Y14
-	VADDPS       Y7, Y1, Y1
-	VADDPS       Y14, Y11, Y7
-	VMULPS       Y5, Y12, Y11
-	VMULPS       Y0, Y12, Y12
-	VADDPS       Y11, Y1, Y1
-	VADDPS       Y12, Y7, Y7
-	VMULPS       Y8, Y3, Y11
-	VMULPS       Y9, Y3, Y3
-	VMULPS       Y10, Y2, Y12
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y12, Y11, Y11
-	VADDPS       Y2, Y3, Y2
-	VBROADCASTSS 24(BX), Y3
-	VMULPS       Y5, Y3, Y12
-	VMULPS       Y0, Y3, Y3
-	VADDPS       Y12, Y11, Y11
-	VADDPS       Y3, Y2, Y2
-	VMULPS       Y8, Y4, Y3
-	VMULPS       Y9, Y4, Y4
-	VMULPS       Y10, Y13, Y8
-	VMULPS       Y6, Y13, Y6
-	VADDPS       Y8, Y3, Y3
-	VADDPS       Y6, Y4, Y4
-	VBROADCASTSS 40(BX), Y6
-	VMULPS       Y5, Y6, Y5
-	VMULPS       Y0, Y6, Y0
-	VADDPS       Y5, Y3, Y3
+	VMULPS       Y0, Y10, Y13
+	VMULPS       Y2, Y11, Y14
+	VADDPS       Y13, Y12, Y12
+	VADDPS       Y14, Y1, Y1
+	VBROADCASTSS constants<>+12(SB), Y13
+	VXORPS       Y13, Y12, Y12
+	VXORPS       Y13, Y1, Y1
+	VMOVUPS      32(DX), Y14
+	VCMPPS       $0x11, Y14, Y12, Y13
+	VCMPPS       $0x11, Y14, Y1, Y14
+	VMOVUPS      Y2, 288(DX)
+	VMULPS       Y6, Y6, Y2
+	VMOVUPS      Y0, 320(DX)
+	VMULPS       Y7, Y7, Y0
+	VMOVUPS      Y8, 352(DX)
+	VMULPS       Y8, Y8, Y8
+	VMOVUPS      Y9, 384(DX)
+	VMULPS       Y9, Y9, Y9
+	VADDPS       Y8, Y2, Y2
+	VADDPS       Y9, Y0, Y0
+	VMULPS       Y10, Y10, Y8
+	VMULPS       Y11, Y11, Y9
+	VADDPS       Y8, Y2, Y2
+	VADDPS       Y9, Y0, Y0
+	VMULPS       Y12, Y12, Y8
+	VMULPS       Y1, Y1, Y9
+	VSUBPS       Y8, Y2, Y2
+	VSUBPS       Y9, Y0, Y0
+	VBROADCASTSS constants<>+216(SB), Y8
+	VMULPS       Y5, Y8, Y9
+	VMULPS       Y4, Y8, Y8
+	VMOVUPS      Y4, 416(DX)
+	VMOVUPS      (DX), Y4
+	VADDPS       Y4, Y12, Y12
+	VADDPS       Y4, Y1, Y1
+	VMULPS       Y12, Y9, Y9
+	VMULPS       Y1, Y8, Y1
+	VADDPS       Y9, Y4, Y8
+	VADDPS       Y1, Y4, Y1
+	VMULPS       Y8, Y8, Y4
+	VMULPS       Y1, Y1, Y1
+	VCMPPS       $0x1e, Y4, Y2, Y2
+	VCMPPS       $0x1e, Y1, Y0, Y0
+	VORPS        Y2, Y13, Y1
+	VORPS        Y0, Y14, Y0
+	VORPS        Y1, Y3, Y1
+	VMOVUPS      128(DX), Y2
+	VORPS        Y0, Y2, Y0
+	VBROADCASTSS constants<>+32(SB), Y2
+	VXORPS       Y2, Y1, Y3
+	VXORPS       Y2, Y0, Y2
+	VORPS        Y2, Y3, Y2
+	VTESTPS      Y2, Y2
+	JZ           next
+	VBROADCASTSS (BX), Y2
+	VMULPS       Y6, Y2, Y3
+	VMULPS       Y7, Y2, Y4
+	VBROADCASTSS 4(BX), Y8
+	VMOVUPS      352(DX), Y9
+	VMULPS       Y9, Y8, Y12
+	VMOVUPS      384(DX), Y13
+	VMULPS       Y13, Y8, Y14
+	VADDPS       Y12, Y3, Y3
+	VADDPS       Y14, Y4, Y4
+	VBROADCASTSS 8(BX), Y12
+	VMULPS       Y10, Y12, Y14
+	VMOVUPS      Y0, 448(DX)
+	VMULPS       Y11, Y12, Y0
+	VADDPS       Y14, Y3, Y3
 	VADDPS       Y0, Y4, Y0
-	VMOVUPS      36864(SI)(AX*1), Y4
-	VMOVUPS      36896(SI)(AX*1), Y5
-	VMOVUPS      35840(SI)(AX*1), Y6
-	VMOVUPS      35872(SI)(AX*1), Y8
-	VMOVUPS      160(DX), Y9
-	VMULPS       Y1, Y9, Y10
-	VMOVUPS      128(DX), Y12
-	VMULPS       Y7, Y12, Y13
-	VMOVUPS      288(DX), Y14
-	VMOVUPS      Y8, 320(DX)
-	VMULPS       Y11, Y14, Y8
-	VMOVUPS      Y6, 352(DX)
-	VMOVUPS      256(DX), Y6
-	VMOVUPS      Y5, 384(DX)
-	VMULPS       Y2, Y6, Y5
-	VMOVUPS      Y8, 416(DX)
-	VADDPS       Y8, Y10, Y8
-	VMOVUPS      Y5, 448(DX)
-	VADDPS       Y5, Y13, Y5
-	VMOVUPS      Y13, 480(DX)
-	VMOVUPS      224(DX), Y13
+	VBROADCASTSS 16(BX), Y4
+	VMULPS       Y6, Y4, Y14
+	VMOVUPS      Y1, 480(DX)
+	VMULPS       Y7, Y4, Y1
+	VMOVUPS      Y5, 512(DX)
+	VBROADCASTSS 20(BX), Y5
+	VMOVUPS      Y0, 544(DX)
+	VMULPS       Y9, Y5, Y0
+	VMOVUPS      Y3, 576(DX)
+	VMULPS       Y13, Y5, Y3
+	VADDPS       Y0, Y14, Y0
+	VADDPS       Y3, Y1, Y1
+	VBROADCASTSS 24(BX), Y3
+	VMULPS       Y10, Y3, Y14
+	VMULPS       Y11, Y3, Y3
+	VADDPS       Y14, Y0, Y0
+	VADDPS       Y3, Y1, Y1
+	VBROADCASTSS 32(BX), Y3
+	VMULPS       Y6, Y3, Y6
+	VMULPS       Y7, Y3, Y7
+	VBROADCASTSS 36(BX), Y14
+	VMULPS       Y9, Y14, Y9
+	VMULPS       Y13, Y14, Y13
+	VADDPS       Y9, Y6, Y6
+	VADDPS       Y13, Y7, Y7
+	VBROADCASTSS 40(BX), Y9
+	VMULPS       Y10, Y9, Y10
+	VMULPS       Y11, Y9, Y11
+	VADDPS       Y10, Y6, Y6
+	VADDPS       Y11, Y7, Y7
+	VMOVUPS      160(DX), Y10
+	VMULPS       Y10, Y2, Y11
+	VMOVUPS      192(DX), Y13
+	VMULPS       Y13, Y2, Y2
+	VMOVUPS      Y7, 608(DX)
+	VMOVUPS      224(DX), Y7
+	VMOVUPS      Y6, 640(DX)
+	VMULPS       Y7, Y8, Y6
+	VMOVUPS      Y1, 672(DX)
+	VMOVUPS      256(DX), Y1
+	VMULPS       Y1, Y8, Y8
+	VADDPS       Y6, Y11, Y6
+	VADDPS       Y8, Y2, Y2
+	VMOVUPS      320(DX), Y8
+	VMULPS       Y8, Y12, Y11
+	VMOVUPS      Y0, 704(DX)
+	VMOVUPS      288(DX), Y0
+	VMULPS       Y0, Y12, Y12
+	VADDPS       Y11, Y6, Y6
+	VADDPS       Y12, Y2, Y2
+	VMULPS       Y10, Y4, Y11
+	VMULPS       Y13, Y4, Y4
+	VMULPS       Y7, Y5, Y12
+	VMULPS       Y1, Y5, Y5
+	VADDPS       Y12, Y11, Y11
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS 24(BX), Y5
+	VMULPS       Y8, Y5, Y12
+	VMULPS       Y0, Y5, Y5
+	VADDPS       Y12, Y11, Y11
+	VADDPS       Y5, Y4, Y4
+	VMULPS       Y10, Y3, Y5
+	VMULPS       Y13, Y3, Y3
+	VMULPS       Y7, Y14, Y7
+	VMULPS       Y1, Y14, Y1
+	VADDPS       Y7, Y5, Y5
+	VADDPS       Y1, Y3, Y1
+	VMULPS       Y8, Y9, Y3
+	VMULPS       Y0, Y9, Y0
+	VADDPS       Y3, Y5, Y3
+	VADDPS       Y0, Y1, Y0
+	VMOVUPS      35840(SI)(AX*1), Y1
+	VMOVUPS      35872(SI)(AX*1), Y5
+	VMOVUPS      576(DX), Y7
+	VMULPS       Y6, Y7, Y8
+	VMOVUPS      544(DX), Y9
+	VMULPS       Y2, Y9, Y10
+	VMOVUPS      704(DX), Y12
+	VMULPS       Y11, Y12, Y13
+	VMOVUPS      672(DX), Y14
+	VMOVUPS      Y5, 736(DX)
+	VMULPS       Y4, Y14, Y5
+	VMOVUPS      Y1, 768(DX)
+	VADDPS       Y13, Y8, Y1
+	VMOVUPS      Y5, 800(DX)
+	VADDPS       Y5, Y10, Y5
+	VMOVUPS      Y13, 832(DX)
+	VMOVUPS      640(DX), Y13
 	VMULPS       Y3, Y13, Y13
-	VMOVUPS      Y10, 512(DX)
-	VMOVUPS      192(DX), Y10
+	VMOVUPS      Y10, 864(DX)
+	VMOVUPS      608(DX), Y10
 	VMULPS       Y0, Y10, Y10
-	VMOVUPS      Y13, 544(DX)
-	VADDPS       Y13, Y8, Y13
-	VMOVUPS      Y10, 576(DX)
+	VMOVUPS      Y13, 896(DX)
+	VADDPS       Y13, Y1, Y13
+	VMOVUPS      Y10, 928(DX)
 	VADDPS       Y10, Y5, Y10
-	VMOVUPS      Y4, 608(DX)
-	VBROADCASTSS constants<>+12(SB), Y4
-	VXORPS       Y4, Y13, Y13
-	VXORPS       Y4, Y10, Y10
-	VMOVUPS      Y5, 640(DX)
+	VMOVUPS      Y8, 960(DX)
+	VBROADCASTSS constants<>+12(SB), Y8
+	VXORPS       Y8, Y13, Y13
+	VXORPS       Y8, Y10, Y10
+	VMOVUPS      Y5, 992(DX)
 	VBROADCASTSS constants<>+20(SB), Y5
-	VANDPS       Y5, Y1, Y4
-	VMOVUPS      Y8, 672(DX)
-	VANDPS       Y5, Y7, Y8
-	VANDPS       Y5, Y11, Y6
-	VANDPS       Y5, Y2, Y14
-	VMOVUPS      Y3, 704(DX)
+	VMOVUPS      Y1, 1024(DX)
+	VANDPS       Y5, Y6, Y1
+	VANDPS       Y5, Y2, Y8
+	VANDPS       Y5, Y11, Y14
+	VANDPS       Y5, Y4, Y12
+	VMOVUPS      Y3, 1056(DX)
 	VANDPS       Y5, Y3, Y3
-	VMOVUPS      Y0, 736(DX)
+	VMOVUPS      Y0, 1088(DX)
 	VANDPS       Y5, Y0, Y0
 	VBROADCASTSS 64(BX), Y5
-	VMOVUPS      Y4, 768(DX)
-	VMULPS       Y4, Y5, Y4
-	VMOVUPS      Y8, 800(DX)
+	VMOVUPS      Y1, 1120(DX)
+	VMULPS       Y1, Y5, Y1
+	VMOVUPS      Y8, 1152(DX)
 	VMULPS       Y8, Y5, Y8
 	VBROADCASTSS 68(BX), Y5
-	VMOVUPS      Y6, 832(DX)
-	VMULPS       Y6, Y5, Y6
-	VMULPS       Y14, Y5, Y5
-	VMOVUPS      Y6, 864(DX)
-	VADDPS       Y6, Y4, Y6
-	VMOVUPS      Y5, 896(DX)
+	VMOVUPS      Y14, 1184(DX)
+	VMULPS       Y14, Y5, Y14
+	VMULPS       Y12, Y5, Y5
+	VMOVUPS      Y14, 1216(DX)
+	VADDPS       Y14, Y1, Y14
+	VMOVUPS      Y5, 1248(DX)
 	VADDPS       Y5, Y8, Y5
-	VMOVUPS      Y8, 928(DX)
+	VMOVUPS      Y8, 1280(DX)
 	VBROADCASTSS 72(BX), Y8
-	VMOVUPS      Y3, 960(DX)
+	VMOVUPS      Y3, 1312(DX)
 	VMULPS       Y3, Y8, Y3
 	VMULPS       Y0, Y8, Y8
-	VADDPS       Y3, Y6, Y6
+	VADDPS       Y3, Y14, Y14
 	VADDPS       Y8, Y5, Y5
-	VADDPS       Y6, Y13, Y6
+	VADDPS       Y14, Y13, Y14
 	VADDPS       Y5, Y10, Y5
-	VMOVUPS      Y10, 992(DX)
-	VMULPS       Y1, Y1, Y10
-	VMOVUPS      Y13, 1024(DX)
-	VMULPS       Y7, Y7, Y13
-	VMOVUPS      Y8, 1056(DX)
+	VMOVUPS      Y10, 1344(DX)
+	VMULPS       Y6, Y6, Y10
+	VMOVUPS      Y13, 1376(DX)
+	VMULPS       Y2, Y2, Y13
+	VMOVUPS      Y8, 1408(DX)
 	VMULPS       Y11, Y11, Y8
-	VMOVUPS      Y3, 1088(DX)
-	VMULPS       Y2, Y2, Y3
-	VMOVUPS      Y10, 1120(DX)
+	VMOVUPS      Y3, 1440(DX)
+	VMULPS       Y4, Y4, Y3
+	VMOVUPS      Y10, 1472(DX)
 	VADDPS       Y8, Y10, Y10
-	VMOVUPS      Y13, 1152(DX)
+	VMOVUPS      Y13, 1504(DX)
 	VADDPS       Y3, Y13, Y13
-	VMOVUPS      Y0, 1184(DX)
+	VMOVUPS      Y0, 1536(DX)
 	VBROADCASTSS constants<>+16(SB), Y0
 	VMAXPS       Y0, Y10, Y10
 	VMAXPS       Y0, Y13, Y13
 	VBROADCASTSS constants<>+8(SB), Y0
 	VDIVPS       Y10, Y0, Y10
 	VDIVPS       Y13, Y0, Y13
-	VMOVUPS      Y3, 1216(DX)
-	VMULPS       Y11, Y9, Y3
-	VMOVUPS      Y8, 1248(DX)
-	VMULPS       Y2, Y12, Y8
-	VMOVUPS      288(DX), Y12
-	VMULPS       Y1, Y12, Y12
-	VMOVUPS      256(DX), Y9
-	VMULPS       Y7, Y9, Y9
-	VSUBPS       Y12, Y3, Y3
-	VSUBPS       Y9, Y8, Y8
-	VBROADCASTSS 64(BX), Y9
-	VMOVUPS      832(DX), Y12
-	VMULPS       Y12, Y9, Y12
-	VMOVUPS      Y14, 1280(DX)
-	VMULPS       Y14, Y9, Y14
-	VMOVUPS      Y4, 1312(DX)
-	VBROADCASTSS 68(BX), Y4
-	VMOVUPS      Y5, 1344(DX)
-	VMOVUPS      768(DX), Y5
-	VMULPS       Y5, Y4, Y5
-	VMOVUPS      Y6, 1376(DX)
-	VMOVUPS      800(DX), Y6
-	VMULPS       Y6, Y4, Y6
-	VADDPS       Y5, Y12, Y5
-	VADDPS       Y6, Y14, Y6
-	VMOVUPS      672(DX), Y12
+	VMOVUPS      Y3, 1568(DX)
+	VMULPS       Y11, Y7, Y3
+	VMOVUPS      Y8, 1600(DX)
+	VMULPS       Y4, Y9, Y8
+	VMOVUPS      704(DX), Y9
+	VMULPS       Y6, Y9, Y9
+	VMOVUPS      672(DX), Y7
+	VMULPS       Y2, Y7, Y7
+	VSUBPS       Y9, Y3, Y3
+	VSUBPS       Y7, Y8, Y7
+	VBROADCASTSS 64(BX), Y8
+	VMOVUPS      1184(DX), Y9
+	VMULPS       Y9, Y8, Y9
+	VMOVUPS      Y12, 1632(DX)
+	VMULPS       Y12, Y8, Y12
+	VMOVUPS      Y1, 1664(DX)
+	VBROADCASTSS 68(BX), Y1
+	VMOVUPS      Y5, 1696(DX)
+	VMOVUPS      1120(DX), Y5
+	VMULPS       Y5, Y1, Y5
+	VMOVUPS      Y14, 1728(DX)
+	VMOVUPS      1152(DX), Y14
+	VMULPS       Y14, Y1, Y14
+	VADDPS       Y5, Y9, Y5
+	VADDPS       Y14, Y12, Y9
+	VMOVUPS      1024(DX), Y12
 	VBROADCASTSS constants<>+12(SB), Y14
 	VXORPS       Y14, Y12, Y12
-	VMOVUPS      Y6, 1408(DX)
-	VMOVUPS      640(DX), Y6
-	VXORPS       Y14, Y6, Y6
+	VMOVUPS      Y7, 1760(DX)
+	VMOVUPS      992(DX), Y7
+	VXORPS       Y14, Y7, Y7
 	VMULPS       Y10, Y12, Y12
-	VMULPS       Y13, Y6, Y6
-	VMULPS       Y1, Y9, Y14
-	VMULPS       Y7, Y9, Y9
-	VMOVUPS      Y6, 1440(DX)
-	VBROADCASTSS constants<>+44(SB), Y6
-	VMOVUPS      Y12, 1472(DX)
-	VMULPS       Y6, Y11, Y12
-	VMOVUPS      Y8, 1504(DX)
-	VMULPS       Y6, Y2, Y8
-	VMOVUPS      Y3, 1536(DX)
+	VMULPS       Y13, Y7, Y7
+	VMULPS       Y6, Y8, Y14
+	VMULPS       Y2, Y8, Y8
+	VMOVUPS      Y7, 1792(DX)
+	VBROADCASTSS constants<>+44(SB), Y7
+	VMOVUPS      Y12, 1824(DX)
+	VMULPS       Y7, Y11, Y12
+	VMOVUPS      Y9, 1856(DX)
+	VMULPS       Y7, Y4, Y9
+	VMOVUPS      Y3, 1888(DX)
 	VBROADCASTSS constants<>+52(SB), Y3
 	VMAXPS       Y3, Y12, Y12
-	VMAXPS       Y3, Y8, Y8
+	VMAXPS       Y3, Y9, Y9
 	VMINPS       Y0, Y12, Y12
-	VMINPS       Y0, Y8, Y8
-	VMOVUPS      Y14, 1568(DX)
+	VMINPS       Y0, Y9, Y9
+	VMOVUPS      Y14, 1920(DX)
 	VMULPS       Y12, Y14, Y14
-	VMOVUPS      Y9, 1600(DX)
-	VMULPS       Y8, Y9, Y9
-	VMOVUPS      Y8, 1632(DX)
-	VMULPS       Y11, Y4, Y8
-	VMOVUPS      Y12, 1664(DX)
-	VMULPS       Y2, Y4, Y12
-	VMOVUPS      Y1, 1696(DX)
-	VMULPS       Y6, Y1, Y1
-	VMOVUPS      Y7, 1728(DX)
-	VMULPS       Y6, Y7, Y7
-	VMAXPS       Y3, Y1, Y1
-	VMAXPS       Y3, Y7, Y7
-	VMINPS       Y0, Y1, Y1
-	VMINPS       Y0, Y7, Y7
-	VMOVUPS      Y1, 1760(DX)
-	VMULPS       Y1, Y8, Y1
-	VMOVUPS      Y7, 1792(DX)
-	VMULPS       Y7, Y12, Y7
-	VSUBPS       Y1, Y14, Y1
-	VSUBPS       Y7, Y9, Y7
-	VMULPS       Y10, Y1, Y1
-	VMULPS       Y13, Y7, Y7
-	VSQRTPS      Y10, Y9
-	VSQRTPS      Y13, Y10
-	VMOVUPS      1536(DX), Y13
-	VSUBPS       Y13, Y5, Y14
-	VMOVUPS      Y12, 1824(DX)
-	VMOVUPS      1408(DX), Y12
-	VMOVUPS      Y8, 1856(DX)
-	VMOVUPS      1504(DX), Y8
-	VSUBPS       Y8, Y12, Y3
-	VMULPS       Y9, Y14, Y14
-	VMULPS       Y10, Y3, Y3
-	VMOVUPS      1472(DX), Y6
-	VMOVUPS      Y2, 1888(DX)
-	VADDPS       Y1, Y6, Y2
-	VMOVUPS      Y11, 1920(DX)
-	VMOVUPS      1440(DX), Y11
-	VADDPS       Y7, Y11, Y4
-	VMOVUPS      Y7, 1952(DX)
-	VMOVUPS      1376(DX), Y7
-	VMINPS       Y7, Y2, Y2
-	VMOVUPS      1344(DX), Y7
-	VMINPS       Y7, Y4, Y4
-	VBROADCASTSS constants<>+48(SB), Y7
-	VMULPS       Y14, Y7, Y14
-	VMULPS       Y3, Y7, Y3
-	VMOVUPS      608(DX), Y11
-	VMULPS       Y11, Y2, Y2
-	VMOVUPS      384(DX), Y11
-	VMULPS       Y11, Y4, Y4
-	VBROADCASTSS constants<>+364(SB), Y11
-	VMAXPS       Y11, Y2, Y2
-	VMAXPS       Y11, Y4, Y4
-	VDIVPS       Y2, Y14, Y2
-	VDIVPS       Y4, Y3, Y3
-	VADDPS       Y2, Y7, Y2
-	VADDPS       Y3, Y7, Y3
-	VBROADCASTSS constants<>+0(SB), Y4
-	VMAXPS       Y4, Y2, Y2
-	VMAXPS       Y4, Y3, Y3
+	VMOVUPS      Y8, 1952(DX)
+	VMULPS       Y9, Y8, Y8
+	VMOVUPS      Y9, 1984(DX)
+	VMULPS       Y11, Y1, Y9
+	VMOVUPS      Y12, 2016(DX)
+	VMULPS       Y4, Y1, Y12
+	VMOVUPS      Y6, 2048(DX)
+	VMULPS       Y7, Y6, Y6
+	VMOVUPS      Y2, 2080(DX)
+	VMULPS       Y7, Y2, Y2
+	VMAXPS       Y3, Y6, Y6
+	VMAXPS       Y3, Y2, Y2
+	VMINPS       Y0, Y6, Y6
 	VMINPS       Y0, Y2, Y2
-	VMINPS       Y0, Y3, Y3
-	VMULPS       Y2, Y2, Y14
-	VMULPS       Y3, Y3, Y0
-	VBROADCASTSS constants<>+68(SB), Y4
-	VMULPS       Y2, Y4, Y2
-	VMULPS       Y3, Y4, Y3
-	VBROADCASTSS constants<>+84(SB), Y4
-	VSUBPS       Y2, Y4, Y2
-	VSUBPS       Y3, Y4, Y3
-	VMULPS       Y2, Y14, Y2
-	VMULPS       Y3, Y0, Y0
-	VBROADCASTSS constants<>+12(SB), Y3
-	VXORPS       Y3, Y5, Y14
-	VXORPS       Y3, Y12, Y3
-	VSUBPS       Y13, Y14, Y14
-	VSUBPS       Y8, Y3, Y3
-	VMULPS       Y9, Y14, Y9
+	VMOVUPS      Y6, 2112(DX)
+	VMULPS       Y6, Y9, Y6
+	VMOVUPS      Y2, 2144(DX)
+	VMULPS       Y2, Y12, Y2
+	VSUBPS       Y6, Y14, Y6
+	VSUBPS       Y2, Y8, Y2
+	VMULPS       Y10, Y6, Y6
+	VMULPS       Y13, Y2, Y2
+	VSQRTPS      Y10, Y8
+	VSQRTPS      Y13, Y10
+	VMOVUPS      1888(DX), Y13
+	VSUBPS       Y13, Y5, Y14
+	VMOVUPS      Y12, 2176(DX)
+	VMOVUPS      1856(DX), Y12
+	VMOVUPS      Y9, 2208(DX)
+	VMOVUPS      1760(DX), Y9
+	VSUBPS       Y9, Y12, Y3
+	VMULPS       Y8, Y14, Y14
 	VMULPS       Y10, Y3, Y3
-	VSUBPS       Y1, Y6, Y1
-	VMOVUPS      1440(DX), Y6
-	VMOVUPS      1952(DX), Y10
-	VSUBPS       Y10, Y6, Y6
-	VMOVUPS      1376(DX), Y10
-	VMINPS       Y10, Y1, Y1
-	VMOVUPS      1344(DX), Y14
-	VMINPS       Y14, Y6, Y6
-	VMULPS       Y9, Y7, Y9
-	VMULPS       Y3, Y7, Y3
-	VMOVUPS      608(DX), Y14
-	VMULPS       Y14, Y1, Y1
-	VMOVUPS      384(DX), Y14
-	VMULPS       Y14, Y6, Y6
+	VMOVUPS      1824(DX), Y7
+	VMOVUPS      Y4, 2240(DX)
+	VADDPS       Y6, Y7, Y4
+	VMOVUPS      Y11, 2272(DX)
+	VMOVUPS      1792(DX), Y11
+	VADDPS       Y2, Y11, Y1
+	VMOVUPS      Y2, 2304(DX)
+	VMOVUPS      1728(DX), Y2
+	VMINPS       Y2, Y4, Y4
+	VMOVUPS      1696(DX), Y2
+	VMINPS       Y2, Y1, Y1
+	VBROADCASTSS constants<>+48(SB), Y2
+	VMULPS       Y14, Y2, Y14
+	VMULPS       Y3, Y2, Y3
+	VMOVUPS      512(DX), Y11
+	VMULPS       Y11, Y4, Y4
+	VMOVUPS      416(DX), Y11
+	VMULPS       Y11, Y1, Y1
+	VBROADCASTSS constants<>+348(SB), Y11
+	VMAXPS       Y11, Y4, Y4
 	VMAXPS       Y11, Y1, Y1
-	VMAXPS       Y11, Y6, Y6
-	VDIVPS       Y1, Y9, Y1
-	VDIVPS       Y6, Y3, Y3
-	VADDPS       Y1, Y7, Y1
-	VADDPS       Y3, Y7, Y3
-	VBROADCASTSS constants<>+0(SB), Y6
-	VMAXPS       Y6, Y1, Y1
-	VMAXPS       Y6, Y3, Y3
-	VBROADCASTSS constants<>+8(SB), Y9
-	VMINPS       Y9, Y1, Y1
-	VMINPS       Y9, Y3, Y3
-	VMULPS       Y1, Y1, Y11
+	VDIVPS       Y4, Y14, Y4
+	VDIVPS       Y1, Y3, Y1
+	VADDPS       Y4, Y2, Y3
+	VADDPS       Y1, Y2, Y1
+	VBROADCASTSS constants<>+0(SB), Y4
+	VMAXPS       Y4, Y3, Y3
+	VMAXPS       Y4, Y1, Y1
+	VMINPS       Y0, Y3, Y3
+	VMINPS       Y0, Y1, Y1
 	VMULPS       Y3, Y3, Y14
-	VBROADCASTSS constants<>+68(SB), Y7
-	VMULPS       Y1, Y7, Y1
-	VMULPS       Y3, Y7, Y3
-	VSUBPS       Y1, Y4, Y1
+	VMULPS       Y1, Y1, Y0
+	VBROADCASTSS constants<>+68(SB), Y4
+	VMULPS       Y3, Y4, Y3
+	VMULPS       Y1, Y4, Y1
+	VBROADCASTSS constants<>+84(SB), Y4
 	VSUBPS       Y3, Y4, Y3
-	VMULPS       Y1, Y11, Y1
+	VSUBPS       Y1, Y4, Y1
 	VMULPS       Y3, Y14, Y3
-	VSUBPS       Y1, Y2, Y1
-	VSUBPS       Y3, Y0, Y0
-	VBROADCASTSS constants<>+20(SB), Y2
-	VANDPS       Y2, Y13, Y3
-	VANDPS       Y2, Y8, Y8
-	VCMPPS       $0x11, Y5, Y3, Y3
-	VCMPPS       $0x11, Y12, Y8, Y5
-	VMOVUPS      512(DX), Y8
-	VMOVUPS      1312(DX), Y11
-	VCMPPS       $0x1d, Y11, Y8, Y11
-	VMOVUPS      480(DX), Y12
-	VMOVUPS      928(DX), Y13
+	VMULPS       Y1, Y0, Y0
+	VBROADCASTSS constants<>+12(SB), Y1
+	VXORPS       Y1, Y5, Y14
+	VXORPS       Y1, Y12, Y1
+	VSUBPS       Y13, Y14, Y14
+	VSUBPS       Y9, Y1, Y1
+	VMULPS       Y8, Y14, Y8
+	VMULPS       Y10, Y1, Y1
+	VSUBPS       Y6, Y7, Y6
+	VMOVUPS      1792(DX), Y7
+	VMOVUPS      2304(DX), Y10
+	VSUBPS       Y10, Y7, Y7
+	VMOVUPS      1728(DX), Y10
+	VMINPS       Y10, Y6, Y6
+	VMOVUPS      1696(DX), Y14
+	VMINPS       Y14, Y7, Y7
+	VMULPS       Y8, Y2, Y8
+	VMULPS       Y1, Y2, Y1
+	VMOVUPS      512(DX), Y14
+	VMULPS       Y14, Y6, Y6
+	VMOVUPS      416(DX), Y14
+	VMULPS       Y14, Y7, Y7
+	VMAXPS       Y11, Y6, Y6
+	VMAXPS       Y11, Y7, Y7
+	VDIVPS       Y6, Y8, Y6
+	VDIVPS       Y7, Y1, Y1
+	VADDPS       Y6, Y2, Y6
+	VADDPS       Y1, Y2, Y1
+	VBROADCASTSS constants<>+0(SB), Y7
+	VMAXPS       Y7, Y6, Y6
+	VMAXPS       Y7, Y1, Y1
+	VBROADCASTSS constants<>+8(SB), Y8
+	VMINPS       Y8, Y6, Y6
+	VMINPS       Y8, Y1, Y1
+	VMULPS       Y6, Y6, Y11
+	VMULPS       Y1, Y1, Y14
+	VBROADCASTSS constants<>+68(SB), Y2
+	VMULPS       Y6, Y2, Y6
+	VMULPS       Y1, Y2, Y1
+	VSUBPS       Y6, Y4, Y6
+	VSUBPS       Y1, Y4, Y1
+	VMULPS       Y6, Y11, Y6
+	VMULPS       Y1, Y14, Y1
+	VSUBPS       Y6, Y3, Y3
+	VSUBPS       Y1, Y0, Y0
+	VBROADCASTSS constants<>+20(SB), Y1
+	VANDPS       Y1, Y13, Y6
+	VANDPS       Y1, Y9, Y9
+	VCMPPS       $0x11, Y5, Y6, Y5
+	VCMPPS       $0x11, Y12, Y9, Y6
+	VMOVUPS      960(DX), Y9
+	VMOVUPS      1664(DX), Y11
+	VCMPPS       $0x1d, Y11, Y9, Y11
+	VMOVUPS      864(DX), Y12
+	VMOVUPS      1280(DX), Y13
 	VCMPPS       $0x1d, Y13, Y12, Y13
-	VMOVUPS      160(DX), Y14
-	VANDPS       Y2, Y14, Y12
-	VMOVUPS      128(DX), Y8
-	VANDPS       Y2, Y8, Y8
+	VMOVUPS      576(DX), Y14
+	VANDPS       Y1, Y14, Y12
+	VMOVUPS      544(DX), Y9
+	VANDPS       Y1, Y9, Y9
 	VBROADCASTSS 64(BX), Y14
 	VCMPPS       $0x1e, Y14, Y12, Y12
-	VCMPPS       $0x1e, Y14, Y8, Y8
+	VCMPPS       $0x1e, Y14, Y9, Y9
 	VANDPS       Y12, Y11, Y11
-	VANDPS       Y8, Y13, Y8
-	VMOVUPS      416(DX), Y12
-	VMOVUPS      864(DX), Y13
+	VANDPS       Y9, Y13, Y9
+	VMOVUPS      832(DX), Y12
+	VMOVUPS      1216(DX), Y13
 	VCMPPS       $0x1d, Y13, Y12, Y13
-	VMOVUPS      448(DX), Y14
-	VMOVUPS      896(DX), Y4
+	VMOVUPS      800(DX), Y14
+	VMOVUPS      1248(DX), Y4
 	VCMPPS       $0x1d, Y4, Y14, Y4
-	VMOVUPS      288(DX), Y7
-	VANDPS       Y2, Y7, Y10
-	VMOVUPS      256(DX), Y14
-	VANDPS       Y2, Y14, Y2
+	VMOVUPS      704(DX), Y2
+	VANDPS       Y1, Y2, Y10
+	VMOVUPS      672(DX), Y14
+	VANDPS       Y1, Y14, Y1
 	VBROADCASTSS 68(BX), Y12
 	VCMPPS       $0x1e, Y12, Y10, Y10
-	VCMPPS       $0x1e, Y12, Y2, Y2
+	VCMPPS       $0x1e, Y12, Y1, Y1
 	VANDPS       Y10, Y13, Y10
-	VANDPS       Y2, Y4, Y2
+	VANDPS       Y1, Y4, Y1
 	VORPS        Y10, Y11, Y4
-	VORPS        Y2, Y8, Y13
-	VANDPS       Y4, Y3, Y3
-	VANDPS       Y13, Y5, Y4
-	VMAXPS       Y6, Y1, Y1
-	VMAXPS       Y6, Y0, Y0
-	VBLENDVPS    Y3, Y6, Y1, Y1
-	VBLENDVPS    Y4, Y6, Y0, Y0
-	VMOVUPS      704(DX), Y3
-	VMULPS       Y3, Y3, Y4
-	VMOVUPS      736(DX), Y5
-	VMULPS       Y5, Y5, Y13
-	VMOVUPS      Y0, 1984(DX)
-	VMOVUPS      1248(DX), Y0
-	VADDPS       Y4, Y0, Y0
-	VMOVUPS      Y1, 2016(DX)
-	VMOVUPS      1216(DX), Y1
-	VADDPS       Y13, Y1, Y1
-	VMOVUPS      Y8, 2048(DX)
-	VBROADCASTSS constants<>+16(SB), Y8
-	VMAXPS       Y8, Y0, Y0
-	VMAXPS       Y8, Y1, Y1
-	VDIVPS       Y0, Y9, Y0
-	VDIVPS       Y1, Y9, Y1
-	VMULPS       Y3, Y7, Y7
-	VMULPS       Y5, Y14, Y14
-	VMOVUPS      Y11, 2080(DX)
-	VMOVUPS      224(DX), Y11
-	VMOVUPS      1920(DX), Y8
-	VMULPS       Y8, Y11, Y8
-	VMOVUPS      Y13, 2112(DX)
-	VMOVUPS      192(DX), Y13
-	VMOVUPS      Y4, 2144(DX)
-	VMOVUPS      1888(DX), Y4
-	VMULPS       Y4, Y13, Y4
-	VSUBPS       Y8, Y7, Y7
-	VSUBPS       Y4, Y14, Y4
-	VMOVUPS      960(DX), Y8
-	VMULPS       Y8, Y12, Y14
-	VMOVUPS      1184(DX), Y8
-	VMULPS       Y8, Y12, Y12
-	VBROADCASTSS 72(BX), Y8
-	VMOVUPS      Y2, 2176(DX)
-	VMOVUPS      832(DX), Y2
-	VMULPS       Y2, Y8, Y2
-	VMOVUPS      Y10, 2208(DX)
-	VMOVUPS      1280(DX), Y10
-	VMULPS       Y10, Y8, Y10
-	VADDPS       Y2, Y14, Y2
+	VORPS        Y1, Y9, Y13
+	VANDPS       Y4, Y5, Y4
+	VANDPS       Y13, Y6, Y5
+	VMAXPS       Y7, Y3, Y3
+	VMAXPS       Y7, Y0, Y0
+	VBLENDVPS    Y4, Y7, Y3, Y3
+	VBLENDVPS    Y5, Y7, Y0, Y0
+	VMOVUPS      1056(DX), Y4
+	VMULPS       Y4, Y4, Y5
+	VMOVUPS      1088(DX), Y6
+	VMULPS       Y6, Y6, Y13
+	VMOVUPS      Y0, 2336(DX)
+	VMOVUPS      1600(DX), Y0
+	VADDPS       Y5, Y0, Y0
+	VMOVUPS      Y3, 2368(DX)
+	VMOVUPS      1568(DX), Y3
+	VADDPS       Y13, Y3, Y3
+	VMOVUPS      Y9, 2400(DX)
+	VBROADCASTSS constants<>+16(SB), Y9
+	VMAXPS       Y9, Y0, Y0
+	VMAXPS       Y9, Y3, Y3
+	VDIVPS       Y0, Y8, Y0
+	VDIVPS       Y3, Y8, Y3
+	VMULPS       Y4, Y2, Y2
+	VMULPS       Y6, Y14, Y14
+	VMOVUPS      Y11, 2432(DX)
+	VMOVUPS      640(DX), Y11
+	VMOVUPS      2272(DX), Y9
+	VMULPS       Y9, Y11, Y9
+	VMOVUPS      Y13, 2464(DX)
+	VMOVUPS      608(DX), Y13
+	VMOVUPS      Y5, 2496(DX)
+	VMOVUPS      2240(DX), Y5
+	VMULPS       Y5, Y13, Y5
+	VSUBPS       Y9, Y2, Y2
+	VSUBPS       Y5, Y14, Y5
+	VMOVUPS      1312(DX), Y9
+	VMULPS       Y9, Y12, Y14
+	VMOVUPS      1536(DX), Y9
+	VMULPS       Y9, Y12, Y12
+	VBROADCASTSS 72(BX), Y9
+	VMOVUPS      Y1, 2528(DX)
+	VMOVUPS      1184(DX), Y1
+	VMULPS       Y1, Y9, Y1
+	VMOVUPS      Y10, 2560(DX)
+	VMOVUPS      1632(DX), Y10
+	VMULPS       Y10, Y9, Y10
+	VADDPS       Y1, Y14, Y1
 	VADDPS       Y10, Y12, Y10
-	VMOVUPS      416(DX), Y12
-	VMOVUPS      544(DX), Y14
+	VMOVUPS      832(DX), Y12
+	VMOVUPS      896(DX), Y14
 	VADDPS       Y14, Y12, Y12
-	VMOVUPS      448(DX), Y13
-	VMOVUPS      576(DX), Y11
+	VMOVUPS      800(DX), Y13
+	VMOVUPS      928(DX), Y11
 	VADDPS       Y11, Y13, Y13
 	VBROADCASTSS constants<>+12(SB), Y11
 	VXORPS       Y11, Y12, Y12
 	VXORPS       Y11, Y13, Y13
 	VMULPS       Y0, Y12, Y12
-	VMULPS       Y1, Y13, Y13
+	VMULPS       Y3, Y13, Y13
 	VBROADCASTSS constants<>+44(SB), Y14
-	VMULPS       Y14, Y3, Y11
-	VMULPS       Y14, Y5, Y14
-	VBROADCASTSS constants<>+52(SB), Y6
-	VMAXPS       Y6, Y11, Y11
-	VMAXPS       Y6, Y14, Y14
-	VMINPS       Y9, Y11, Y11
-	VMINPS       Y9, Y14, Y14
-	VMOVUPS      1856(DX), Y6
-	VMULPS       Y11, Y6, Y6
-	VMOVUPS      Y11, 2240(DX)
-	VMOVUPS      1824(DX), Y11
-	VMULPS       Y14, Y11, Y11
-	VMOVUPS      Y14, 2272(DX)
-	VMULPS       Y3, Y8, Y14
-	VMULPS       Y5, Y8, Y5
-	VMOVUPS      1664(DX), Y3
-	VMULPS       Y3, Y14, Y3
-	VMOVUPS      Y14, 2304(DX)
-	VMOVUPS      1632(DX), Y14
-	VMULPS       Y14, Y5, Y14
-	VSUBPS       Y3, Y6, Y3
-	VSUBPS       Y14, Y11, Y6
-	VMULPS       Y0, Y3, Y3
-	VMULPS       Y1, Y6, Y6
-	VSQRTPS      Y0, Y0
-	VSQRTPS      Y1, Y1
-	VSUBPS       Y7, Y2, Y11
-	VSUBPS       Y4, Y10, Y14
-	VMULPS       Y0, Y11, Y11
-	VMULPS       Y1, Y14, Y14
-	VMOVUPS      Y5, 2336(DX)
-	VADDPS       Y3, Y12, Y5
-	VADDPS       Y6, Y13, Y8
-	VMOVUPS      Y6, 2368(DX)
-	VMOVUPS      1376(DX), Y6
-	VMINPS       Y6, Y5, Y5
-	VMOVUPS      1344(DX), Y6
-	VMINPS       Y6, Y8, Y8
-	VBROADCASTSS constants<>+48(SB), Y6
-	VMULPS       Y11, Y6, Y11
+	VMULPS       Y14, Y4, Y11
 	VMULPS       Y14, Y6, Y14
-	VMOVUPS      Y13, 2400(DX)
-	VMOVUPS      608(DX), Y13
-	VMULPS       Y13, Y5, Y5
-	VMOVUPS      384(DX), Y13
-	VMULPS       Y13, Y8, Y8
-	VBROADCASTSS constants<>+364(SB), Y13
-	VMAXPS       Y13, Y5, Y5
-	VMAXPS       Y13, Y8, Y8
-	VDIVPS       Y5, Y11, Y5
-	VDIVPS       Y8, Y14, Y8
-	VADDPS       Y5, Y6, Y5
-	VADDPS       Y8, Y6, Y8
-	VBROADCASTSS constants<>+0(SB), Y11
-	VMAXPS       Y11, Y5, Y5
-	VMAXPS       Y11, Y8, Y8
-	VMINPS       Y9, Y5, Y5
-	VMINPS       Y9, Y8, Y8
-	VMULPS       Y5, Y5, Y14
-	VMULPS       Y8, Y8, Y9
-	VBROADCASTSS constants<>+68(SB), Y11
-	VMULPS       Y5, Y11, Y5
-	VMULPS       Y8, Y11, Y8
-	VBROADCASTSS constants<>+84(SB), Y11
-	VSUBPS       Y5, Y11, Y5
-	VSUBPS       Y8, Y11, Y8
-	VMULPS       Y5, Y14, Y5
-	VMULPS       Y8, Y9, Y8
-	VBROADCASTSS constants<>+12(SB), Y9
-	VXORPS       Y9, Y2, Y14
-	VXORPS       Y9, Y10, Y9
-	VSUBPS       Y7, Y14, Y14
-	VSUBPS       Y4, Y9, Y9
-	VMULPS       Y0, Y14, Y0
-	VMULPS       Y1, Y9, Y1
-	VSUBPS       Y3, Y12, Y3
-	VMOVUPS      2400(DX), Y9
-	VMOVUPS      2368(DX), Y12
-	VSUBPS       Y12, Y9, Y9
-	VMOVUPS      1376(DX), Y12
-	VMINPS       Y12, Y3, Y3
-	VMOVUPS      1344(DX), Y14
-	VMINPS       Y14, Y9, Y9
-	VMULPS       Y0, Y6, Y0
-	VMULPS       Y1, Y6, Y1
-	VMOVUPS      608(DX), Y14
-	VMULPS       Y14, Y3, Y3
-	VMOVUPS      384(DX), Y14
-	VMULPS       Y14, Y9, Y9
-	VMAXPS       Y13, Y3, Y3
+	VBROADCASTSS constants<>+52(SB), Y7
+	VMAXPS       Y7, Y11, Y11
+	VMAXPS       Y7, Y14, Y14
+	VMINPS       Y8, Y11, Y11
+	VMINPS       Y8, Y14, Y14
+	VMOVUPS      2208(DX), Y7
+	VMULPS       Y11, Y7, Y7
+	VMOVUPS      Y11, 2592(DX)
+	VMOVUPS      2176(DX), Y11
+	VMULPS       Y14, Y11, Y11
+	VMOVUPS      Y14, 2624(DX)
+	VMULPS       Y4, Y9, Y14
+	VMULPS       Y6, Y9, Y6
+	VMOVUPS      2016(DX), Y4
+	VMULPS       Y4, Y14, Y4
+	VMOVUPS      Y14, 2656(DX)
+	VMOVUPS      1984(DX), Y14
+	VMULPS       Y14, Y6, Y14
+	VSUBPS       Y4, Y7, Y4
+	VSUBPS       Y14, Y11, Y7
+	VMULPS       Y0, Y4, Y4
+	VMULPS       Y3, Y7, Y7
+	VSQRTPS      Y0, Y0
+	VSQRTPS      Y3, Y3
+	VSUBPS       Y2, Y1, Y11
+	VSUBPS       Y5, Y10, Y14
+	VMULPS       Y0, Y11, Y11
+	VMULPS       Y3, Y14, Y14
+	VMOVUPS      Y6, 2688(DX)
+	VADDPS       Y4, Y12, Y6
+	VADDPS       Y7, Y13, Y9
+	VMOVUPS      Y7, 2720(DX)
+	VMOVUPS      1728(DX), Y7
+	VMINPS       Y7, Y6, Y6
+	VMOVUPS      1696(DX), Y7
+	VMINPS       Y7, Y9, Y9
+	VBROADCASTSS constants<>+48(SB), Y7
+	VMULPS       Y11, Y7, Y11
+	VMULPS       Y14, Y7, Y14
+	VMOVUPS      Y13, 2752(DX)
+	VMOVUPS      512(DX), Y13
+	VMULPS       Y13, Y6, Y6
+	VMOVUPS      416(DX), Y13
+	VMULPS       Y13, Y9, Y9
+	VBROADCASTSS constants<>+348(SB), Y13
+	VMAXPS       Y13, Y6, Y6
 	VMAXPS       Y13, Y9, Y9
-	VDIVPS       Y3, Y0, Y0
-	VDIVPS       Y9, Y1, Y1
-	VADDPS       Y0, Y6, Y0
-	VADDPS       Y1, Y6, Y1
-	VBROADCASTSS constants<>+0(SB), Y3
-	VMAXPS       Y3, Y0, Y0
-	VMAXPS       Y3, Y1, Y1
+	VDIVPS       Y6, Y11, Y6
+	VDIVPS       Y9, Y14, Y9
+	VADDPS       Y6, Y7, Y6
+	VADDPS       Y9, Y7, Y9
+	VBROADCASTSS constants<>+0(SB), Y11
+	VMAXPS       Y11, Y6, Y6
+	VMAXPS       Y11, Y9, Y9
+	VMINPS       Y8, Y6, Y6
+	VMINPS       Y8, Y9, Y9
+	VMULPS       Y6, Y6, Y14
+	VMULPS       Y9, Y9, Y8
+	VBROADCASTSS constants<>+68(SB), Y11
+	VMULPS       Y6, Y11, Y6
+	VMULPS       Y9, Y11, Y9
+	VBROADCASTSS constants<>+84(SB), Y11
+	VSUBPS       Y6, Y11, Y6
+	VSUBPS       Y9, Y11, Y9
+	VMULPS       Y6, Y14, Y6
+	VMULPS       Y9, Y8, Y8
+	VBROADCASTSS constants<>+12(SB), Y9
+	VXORPS       Y9, Y1, Y14
+	VXORPS       Y9, Y10, Y9
+	VSUBPS       Y2, Y14, Y14
+	VSUBPS       Y5, Y9, Y9
+	VMULPS       Y0, Y14, Y0
+	VMULPS       Y3, Y9, Y3
+	VSUBPS       Y4, Y12, Y4
+	VMOVUPS      2752(DX), Y9
+	VMOVUPS      2720(DX), Y12
+	VSUBPS       Y12, Y9, Y9
+	VMOVUPS      1728(DX), Y12
+	VMINPS       Y12, Y4, Y4
+	VMOVUPS      1696(DX), Y14
+	VMINPS       Y14, Y9, Y9
+	VMULPS       Y0, Y7, Y0
+	VMULPS       Y3, Y7, Y3
+	VMOVUPS      512(DX), Y14
+	VMULPS       Y14, Y4, Y4
+	VMOVUPS      416(DX), Y14
+	VMULPS       Y14, Y9, Y9
+	VMAXPS       Y13, Y4, Y4
+	VMAXPS       Y13, Y9, Y9
+	VDIVPS       Y4, Y0, Y0
+	VDIVPS       Y9, Y3, Y3
+	VADDPS       Y0, Y7, Y0
+	VADDPS       Y3, Y7, Y3
+	VBROADCASTSS constants<>+0(SB), Y4
+	VMAXPS       Y4, Y0, Y0
+	VMAXPS       Y4, Y3, Y3
 	VBROADCASTSS constants<>+8(SB), Y9
 	VMINPS       Y9, Y0, Y0
-	VMINPS       Y9, Y1, Y1
+	VMINPS       Y9, Y3, Y3
 	VMULPS       Y0, Y0, Y13
-	VMULPS       Y1, Y1, Y14
-	VBROADCASTSS constants<>+68(SB), Y6
-	VMULPS       Y0, Y6, Y0
-	VMULPS       Y1, Y6, Y1
+	VMULPS       Y3, Y3, Y14
+	VBROADCASTSS constants<>+68(SB), Y7
+	VMULPS       Y0, Y7, Y0
+	VMULPS       Y3, Y7, Y3
 	VSUBPS       Y0, Y11, Y0
-	VSUBPS       Y1, Y11, Y1
+	VSUBPS       Y3, Y11, Y3
 	VMULPS       Y0, Y13, Y0
-	VMULPS       Y1, Y14, Y1
-	VSUBPS       Y0, Y5, Y0
-	VSUBPS       Y1, Y8, Y1
-	VBROADCASTSS constants<>+20(SB), Y5
-	VANDPS       Y5, Y7, Y7
-	VANDPS       Y5, Y4, Y4
-	VCMPPS       $0x11, Y2, Y7, Y2
-	VCMPPS       $0x11, Y10, Y4, Y4
-	VMOVUPS      544(DX), Y7
-	VMOVUPS      1088(DX), Y8
-	VCMPPS       $0x1d, Y8, Y7, Y8
-	VMOVUPS      576(DX), Y10
-	VMOVUPS      1056(DX), Y13
+	VMULPS       Y3, Y14, Y3
+	VSUBPS       Y0, Y6, Y0
+	VSUBPS       Y3, Y8, Y3
+	VBROADCASTSS constants<>+20(SB), Y6
+	VANDPS       Y6, Y2, Y2
+	VANDPS       Y6, Y5, Y5
+	VCMPPS       $0x11, Y1, Y2, Y1
+	VCMPPS       $0x11, Y10, Y5, Y2
+	VMOVUPS      896(DX), Y5
+	VMOVUPS      1440(DX), Y8
+	VCMPPS       $0x1d, Y8, Y5, Y8
+	VMOVUPS      928(DX), Y10
+	VMOVUPS      1408(DX), Y13
 	VCMPPS       $0x1d, Y13, Y10, Y13
-	VMOVUPS      224(DX), Y14
-	VANDPS       Y5, Y14, Y11
-	VMOVUPS      192(DX), Y6
-	VANDPS       Y5, Y6, Y5
+	VMOVUPS      640(DX), Y14
+	VANDPS       Y6, Y14, Y11
+	VMOVUPS      608(DX), Y7
+	VANDPS       Y6, Y7, Y6
 	VBROADCASTSS 72(BX), Y12
 	VCMPPS       $0x1e, Y12, Y11, Y11
-	VCMPPS       $0x1e, Y12, Y5, Y5
+	VCMPPS       $0x1e, Y12, Y6, Y6
 	VANDPS       Y11, Y8, Y8
-	VANDPS       Y5, Y13, Y5
-	VMOVUPS      2208(DX), Y11
+	VANDPS       Y6, Y13, Y6
+	VMOVUPS      2560(DX), Y11
 	VORPS        Y8, Y11, Y11
-	VMOVUPS      2176(DX), Y13
-	VORPS        Y5, Y13, Y13
-	VANDPS       Y11, Y2, Y2
-	VANDPS       Y13, Y4, Y4
-	VMAXPS       Y3, Y0, Y0
-	VMAXPS       Y3, Y1, Y1
-	VBLENDVPS    Y2, Y3, Y0, Y0
-	VBLENDVPS    Y4, Y3, Y1, Y1
-	VMOVUPS      2144(DX), Y2
-	VMOVUPS      1120(DX), Y4
-	VADDPS       Y4, Y2, Y2
-	VMOVUPS      2112(DX), Y4
-	VMOVUPS      1152(DX), Y11
-	VADDPS       Y11, Y4, Y4
+	VMOVUPS      2528(DX), Y13
+	VORPS        Y6, Y13, Y13
+	VANDPS       Y11, Y1, Y1
+	VANDPS       Y13, Y2, Y2
+	VMAXPS       Y4, Y0, Y0
+	VMAXPS       Y4, Y3, Y3
+	VBLENDVPS    Y1, Y4, Y0, Y0
+	VBLENDVPS    Y2, Y4, Y3, Y1
+	VMOVUPS      2496(DX), Y2
+	VMOVUPS      1472(DX), Y3
+	VADDPS       Y3, Y2, Y2
+	VMOVUPS      2464(DX), Y3
+	VMOVUPS      1504(DX), Y11
+	VADDPS       Y11, Y3, Y3
 	VBROADCASTSS constants<>+16(SB), Y11
 	VMAXPS       Y11, Y2, Y2
-	VMAXPS       Y11, Y4, Y4
+	VMAXPS       Y11, Y3, Y3
 	VDIVPS       Y2, Y9, Y2
-	VDIVPS       Y4, Y9, Y4
-	VMOVUPS      1696(DX), Y11
+	VDIVPS       Y3, Y9, Y3
+	VMOVUPS      2048(DX), Y11
 	VMULPS       Y11, Y14, Y13
-	VMOVUPS      1728(DX), Y14
-	VMULPS       Y14, Y6, Y6
-	VMOVUPS      160(DX), Y14
-	VMOVUPS      704(DX), Y11
+	VMOVUPS      2080(DX), Y14
+	VMULPS       Y14, Y7, Y7
+	VMOVUPS      576(DX), Y14
+	VMOVUPS      1056(DX), Y11
 	VMULPS       Y11, Y14, Y14
-	VMOVUPS      128(DX), Y11
-	VMOVUPS      Y1, 2432(DX)
-	VMOVUPS      736(DX), Y1
+	VMOVUPS      544(DX), Y11
+	VMOVUPS      Y1, 2784(DX)
+	VMOVUPS      1088(DX), Y1
 	VMULPS       Y1, Y11, Y11
 	VSUBPS       Y14, Y13, Y13
-	VSUBPS       Y11, Y6, Y6
-	VMOVUPS      768(DX), Y11
+	VSUBPS       Y11, Y7, Y7
+	VMOVUPS      1120(DX), Y11
 	VMULPS       Y11, Y12, Y11
-	VMOVUPS      800(DX), Y14
+	VMOVUPS      1152(DX), Y14
 	VMULPS       Y14, Y12, Y14
 	VBROADCASTSS 64(BX), Y12
-	VMOVUPS      960(DX), Y1
+	VMOVUPS      1312(DX), Y1
 	VMULPS       Y1, Y12, Y1
-	VMOVUPS      Y0, 2464(DX)
-	VMOVUPS      1184(DX), Y0
+	VMOVUPS      Y0, 2816(DX)
+	VMOVUPS      1536(DX), Y0
 	VMULPS       Y0, Y12, Y0
 	VADDPS       Y1, Y11, Y1
 	VADDPS       Y0, Y14, Y0
-	VMOVUPS      512(DX), Y11
-	VADDPS       Y11, Y7, Y7
-	VMOVUPS      480(DX), Y11
+	VMOVUPS      960(DX), Y11
+	VADDPS       Y11, Y5, Y5
+	VMOVUPS      864(DX), Y11
 	VADDPS       Y11, Y10, Y10
 	VBROADCASTSS constants<>+12(SB), Y11
-	VXORPS       Y11, Y7, Y7
+	VXORPS       Y11, Y5, Y5
 	VXORPS       Y11, Y10, Y10
-	VMULPS       Y2, Y7, Y7
-	VMULPS       Y4, Y10, Y10
-	VMOVUPS      2304(DX), Y14
-	VMOVUPS      1760(DX), Y12
+	VMULPS       Y2, Y5, Y5
+	VMULPS       Y3, Y10, Y10
+	VMOVUPS      2656(DX), Y14
+	VMOVUPS      2112(DX), Y12
 	VMULPS       Y12, Y14, Y12
-	VMOVUPS      2336(DX), Y14
-	VMOVUPS      Y5, 2496(DX)
-	VMOVUPS      1792(DX), Y5
-	VMULPS       Y5, Y14, Y5
-	VMOVUPS      1568(DX), Y14
-	VMOVUPS      Y8, 2528(DX)
-	VMOVUPS      2240(DX), Y8
+	VMOVUPS      2688(DX), Y14
+	VMOVUPS      Y6, 2848(DX)
+	VMOVUPS      2144(DX), Y6
+	VMULPS       Y6, Y14, Y6
+	VMOVUPS      1920(DX), Y14
+	VMOVUPS      Y8, 2880(DX)
+	VMOVUPS      2592(DX), Y8
 	VMULPS       Y8, Y14, Y8
-	VMOVUPS      1600(DX), Y14
-	VMOVUPS      2272(DX), Y11
+	VMOVUPS      1952(DX), Y14
+	VMOVUPS      2624(DX), Y11
 	VMULPS       Y11, Y14, Y11
 	VSUBPS       Y8, Y12, Y8
-	VSUBPS       Y11, Y5, Y5
+	VSUBPS       Y11, Y6, Y6
 	VMULPS       Y2, Y8, Y8
-	VMULPS       Y4, Y5, Y5
+	VMULPS       Y3, Y6, Y6
 	VSQRTPS      Y2, Y2
-	VSQRTPS      Y4, Y4
+	VSQRTPS      Y3, Y3
 	VSUBPS       Y13, Y1, Y11
-	VSUBPS       Y6, Y0, Y12
+	VSUBPS       Y7, Y0, Y12
 	VMULPS       Y2, Y11, Y11
-	VMULPS       Y4, Y12, Y12
-	VADDPS       Y8, Y7, Y14
-	VMOVUPS      Y5, 2560(DX)
-	VADDPS       Y5, Y10, Y5
-	VMOVUPS      Y10, 2592(DX)
-	VMOVUPS      1376(DX), Y10
+	VMULPS       Y3, Y12, Y12
+	VADDPS       Y8, Y5, Y14
+	VMOVUPS      Y6, 2912(DX)
+	VADDPS       Y6, Y10, Y6
+	VMOVUPS      Y10, 2944(DX)
+	VMOVUPS      1728(DX), Y10
 	VMINPS       Y10, Y14, Y14
-	VMOVUPS      1344(DX), Y10
-	VMINPS       Y10, Y5, Y5
+	VMOVUPS      1696(DX), Y10
+	VMINPS       Y10, Y6, Y6
 	VBROADCASTSS constants<>+48(SB), Y10
 	VMULPS       Y11, Y10, Y11
 	VMULPS       Y12, Y10, Y12
-	VMOVUPS      Y7, 2624(DX)
-	VMOVUPS      608(DX), Y7
-	VMULPS       Y7, Y14, Y14
-	VMOVUPS      384(DX), Y7
-	VMULPS       Y7, Y5, Y5
-	VBROADCASTSS constants<>+364(SB), Y7
-	VMAXPS       Y7, Y14, Y14
-	VMAXPS       Y7, Y5, Y5
+	VMOVUPS      Y5, 2976(DX)
+	VMOVUPS      512(DX), Y5
+	VMULPS       Y5, Y14, Y14
+	VMOVUPS      416(DX), Y5
+	VMULPS       Y5, Y6, Y6
+	VBROADCASTSS constants<>+348(SB), Y5
+	VMAXPS       Y5, Y14, Y14
+	VMAXPS       Y5, Y6, Y6
 	VDIVPS       Y14, Y11, Y11
-	VDIVPS       Y5, Y12, Y5
+	VDIVPS       Y6, Y12, Y6
 	VADDPS       Y11, Y10, Y11
-	VADDPS       Y5, Y10, Y5
-	VMAXPS       Y3, Y11, Y11
-	VMAXPS       Y3, Y5, Y5
+	VADDPS       Y6, Y10, Y6
+	VMAXPS       Y4, Y11, Y11
+	VMAXPS       Y4, Y6, Y6
 	VMINPS       Y9, Y11, Y11
-	VMINPS       Y9, Y5, Y5
+	VMINPS       Y9, Y6, Y6
 	VMULPS       Y11, Y11, Y12
-	VMULPS       Y5, Y5, Y14
+	VMULPS       Y6, Y6, Y14
 	VBROADCASTSS constants<>+68(SB), Y9
 	VMULPS       Y11, Y9, Y11
-	VMULPS       Y5, Y9, Y5
+	VMULPS       Y6, Y9, Y6
 	VBROADCASTSS constants<>+84(SB), Y9
 	VSUBPS       Y11, Y9, Y11
-	VSUBPS       Y5, Y9, Y5
+	VSUBPS       Y6, Y9, Y6
 	VMULPS       Y11, Y12, Y11
-	VMULPS       Y5, Y14, Y5
+	VMULPS       Y6, Y14, Y6
 	VBROADCASTSS constants<>+12(SB), Y12
 	VXORPS       Y12, Y1, Y14
 	VXORPS       Y12, Y0, Y12
 	VSUBPS       Y13, Y14, Y14
-	VSUBPS       Y6, Y12, Y12
+	VSUBPS       Y7, Y12, Y12
 	VMULPS       Y2, Y14, Y2
-	VMULPS       Y4, Y12, Y4
-	VMOVUPS      2624(DX), Y12
+	VMULPS       Y3, Y12, Y3
+	VMOVUPS      2976(DX), Y12
 	VSUBPS       Y8, Y12, Y8
-	VMOVUPS      2592(DX), Y12
-	VMOVUPS      2560(DX), Y14
+	VMOVUPS      2944(DX), Y12
+	VMOVUPS      2912(DX), Y14
 	VSUBPS       Y14, Y12, Y12
-	VMOVUPS      1376(DX), Y14
+	VMOVUPS      1728(DX), Y14
 	VMINPS       Y14, Y8, Y8
-	VMOVUPS      1344(DX), Y14
+	VMOVUPS      1696(DX), Y14
 	VMINPS       Y14, Y12, Y12
 	VMULPS       Y2, Y10, Y2
-	VMULPS       Y4, Y10, Y4
-	VMOVUPS      608(DX), Y14
+	VMULPS       Y3, Y10, Y3
+	VMOVUPS      512(DX), Y14
 	VMULPS       Y14, Y8, Y8
-	VMOVUPS      384(DX), Y14
+	VMOVUPS      416(DX), Y14
 	VMULPS       Y14, Y12, Y12
-	VMAXPS       Y7, Y8, Y8
-	VMAXPS       Y7, Y12, Y7
+	VMAXPS       Y5, Y8, Y8
+	VMAXPS       Y5, Y12, Y5
 	VDIVPS       Y8, Y2, Y2
-	VDIVPS       Y7, Y4, Y4
+	VDIVPS       Y5, Y3, Y3
 	VADDPS       Y2, Y10, Y2
-	VADDPS       Y4, Y10, Y4
-	VMAXPS       Y3, Y2, Y2
-	VMAXPS       Y3, Y4, Y4
-	VBROADCASTSS constants<>+8(SB), Y7
-	VMINPS       Y7, Y2, Y2
-	VMINPS       Y7, Y4, Y4
+	VADDPS       Y3, Y10, Y3
+	VMAXPS       Y4, Y2, Y2
+	VMAXPS       Y4, Y3, Y3
+	VBROADCASTSS constants<>+8(SB), Y5
+	VMINPS       Y5, Y2, Y2
+	VMINPS       Y5, Y3, Y3
 	VMULPS       Y2, Y2, Y8
-	VMULPS       Y4, Y4, Y10
+	VMULPS       Y3, Y3, Y10
 	VBROADCASTSS constants<>+68(SB), Y12
 	VMULPS       Y2, Y12, Y2
-	VMULPS       Y4, Y12, Y4
+	VMULPS       Y3, Y12, Y3
 	VSUBPS       Y2, Y9, Y2
-	VSUBPS       Y4, Y9, Y4
+	VSUBPS       Y3, Y9, Y3
 	VMULPS       Y2, Y8, Y2
-	VMULPS       Y4, Y10, Y4
+	VMULPS       Y3, Y10, Y3
 	VSUBPS       Y2, Y11, Y2
-	VSUBPS       Y4, Y5, Y4
-	VBROADCASTSS constants<>+20(SB), Y5
-	VANDPS       Y5, Y13, Y8
-	VANDPS       Y5, Y6, Y5
+	VSUBPS       Y3, Y6, Y3
+	VBROADCASTSS constants<>+20(SB), Y6
+	VANDPS       Y6, Y13, Y8
+	VANDPS       Y6, Y7, Y6
 	VCMPPS       $0x11, Y1, Y8, Y1
-	VCMPPS       $0x11, Y0, Y5, Y0
-	VMOVUPS      2528(DX), Y5
+	VCMPPS       $0x11, Y0, Y6, Y0
+	VMOVUPS      2880(DX), Y6
+	VMOVUPS      2432(DX), Y7
+	VORPS        Y7, Y6, Y6
+	VMOVUPS      2848(DX), Y7
+	VMOVUPS      2400(DX), Y8
+	VORPS        Y8, Y7, Y7
+	VANDPS       Y6, Y1, Y1
+	VANDPS       Y7, Y0, Y0
+	VMAXPS       Y4, Y2, Y2
+	VMAXPS       Y4, Y3, Y3
+	VBLENDVPS    Y1, Y4, Y2, Y1
+	VBLENDVPS    Y0, Y4, Y3, Y0
+	VMOVUPS      2816(DX), Y2
+	VMINPS       Y1, Y2, Y1
+	VMOVUPS      2784(DX), Y2
+	VMINPS       Y0, Y2, Y0
+	VMOVUPS      2368(DX), Y2
+	VMINPS       Y1, Y2, Y1
+	VMOVUPS      2336(DX), Y2
+	VMINPS       Y0, Y2, Y0
+	VMOVUPS      2048(DX), Y2
+	VMOVUPS      768(DX), Y3
+	VMULPS       Y3, Y2, Y2
 	VMOVUPS      2080(DX), Y6
-	VORPS        Y6, Y5, Y5
-	VMOVUPS      2496(DX), Y6
-	VMOVUPS      2048(DX), Y8
-	VORPS        Y8, Y6, Y6
-	VANDPS       Y5, Y1, Y1
-	VANDPS       Y6, Y0, Y0
-	VMAXPS       Y3, Y2, Y2
-	VMAXPS       Y3, Y4, Y4
-	VBLENDVPS    Y1, Y3, Y2, Y1
-	VBLENDVPS    Y0, Y3, Y4, Y0
-	VMOVUPS      2464(DX), Y2
-	VMINPS       Y1, Y2, Y1
-	VMOVUPS      2432(DX), Y2
-	VMINPS       Y0, Y2, Y0
-	VMOVUPS      2016(DX), Y2
-	VMINPS       Y1, Y2, Y1
-	VMOVUPS      1984(DX), Y2
-	VMINPS       Y0, Y2, Y0
-	VMOVUPS      1696(DX), Y2
-	VMOVUPS      352(DX), Y4
-	VMULPS       Y4, Y2, Y2
-	VMOVUPS      1728(DX), Y5
-	VMOVUPS      320(DX), Y6
-	VMULPS       Y6, Y5, Y5
-	VMOVUPS      1920(DX), Y8
-	VMULPS       Y4, Y8, Y8
-	VMOVUPS      1888(DX), Y9
-	VMULPS       Y6, Y9, Y9
-	VMOVUPS      704(DX), Y10
-	VMULPS       Y4, Y10, Y10
-	VMOVUPS      736(DX), Y11
-	VMULPS       Y6, Y11, Y11
-	VMOVUPS      160(DX), Y12
+	VMOVUPS      736(DX), Y7
+	VMULPS       Y7, Y6, Y6
+	VMOVUPS      2272(DX), Y8
+	VMULPS       Y3, Y8, Y8
+	VMOVUPS      2240(DX), Y9
+	VMULPS       Y7, Y9, Y9
+	VMOVUPS      1056(DX), Y10
+	VMULPS       Y3, Y10, Y10
+	VMOVUPS      1088(DX), Y11
+	VMULPS       Y7, Y11, Y11
+	VMOVUPS      576(DX), Y12
 	VADDPS       Y2, Y12, Y2
-	VMOVUPS      128(DX), Y13
-	VADDPS       Y5, Y13, Y5
-	VMOVUPS      288(DX), Y14
+	VMOVUPS      544(DX), Y13
+	VADDPS       Y6, Y13, Y6
+	VMOVUPS      704(DX), Y14
 	VADDPS       Y8, Y14, Y8
-	VMOVUPS      256(DX), Y7
-	VADDPS       Y9, Y7, Y9
-	VMOVUPS      Y0, 2656(DX)
-	VMOVUPS      224(DX), Y0
+	VMOVUPS      672(DX), Y5
+	VADDPS       Y9, Y5, Y9
+	VMOVUPS      Y0, 3008(DX)
+	VMOVUPS      640(DX), Y0
 	VADDPS       Y10, Y0, Y10
-	VMOVUPS      Y1, 2688(DX)
-	VMOVUPS      192(DX), Y1
+	VMOVUPS      Y1, 3040(DX)
+	VMOVUPS      608(DX), Y1
 	VADDPS       Y11, Y1, Y11
-	VMINPS       Y2, Y12, Y6
-	VMINPS       Y5, Y13, Y4
-	VMINPS       Y8, Y14, Y3
-	VMOVUPS      Y3, 2720(DX)
-	VMINPS       Y9, Y7, Y3
-	VMOVUPS      Y3, 2752(DX)
-	VMINPS       Y10, Y0, Y3
-	VMOVUPS      Y3, 2784(DX)
-	VMINPS       Y11, Y1, Y3
+	VMINPS       Y2, Y12, Y7
+	VMINPS       Y6, Y13, Y3
+	VMINPS       Y8, Y14, Y4
+	VMOVUPS      Y4, 3072(DX)
+	VMINPS       Y9, Y5, Y4
+	VMOVUPS      Y4, 3104(DX)
+	VMINPS       Y10, Y0, Y4
+	VMOVUPS      Y4, 3136(DX)
+	VMINPS       Y11, Y1, Y4
 	VMAXPS       Y2, Y12, Y2
-	VMAXPS       Y5, Y13, Y5
+	VMAXPS       Y6, Y13, Y6
 	VMAXPS       Y8, Y14, Y8
-	VMAXPS       Y9, Y7, Y7
+	VMAXPS       Y9, Y5, Y5
 	VMAXPS       Y10, Y0, Y0
 	VMAXPS       Y11, Y1, Y1
 	VBROADCASTSS constants<>+52(SB), Y9
 	VMULPS       Y9, Y2, Y2
-	VMULPS       Y9, Y5, Y5
+	VMULPS       Y9, Y6, Y6
 	VMULPS       Y9, Y8, Y8
-	VMULPS       Y9, Y7, Y7
+	VMULPS       Y9, Y5, Y5
 	VMULPS       Y9, Y0, Y0
 	VMULPS       Y9, Y1, Y1
-	VMAXPS       Y2, Y6, Y2
-	VMAXPS       Y5, Y4, Y4
-	VMOVUPS      2720(DX), Y5
-	VMAXPS       Y8, Y5, Y5
-	VMOVUPS      2752(DX), Y6
-	VMAXPS       Y7, Y6, Y6
-	VMOVUPS      2784(DX), Y7
+	VMAXPS       Y2, Y7, Y2
+	VMAXPS       Y6, Y3, Y3
+	VMOVUPS      3072(DX), Y6
+	VMAXPS       Y8, Y6, Y6
+	VMOVUPS      3104(DX), Y7
+	VMAXPS       Y5, Y7, Y5
+	VMOVUPS      3136(DX), Y7
 	VMAXPS       Y0, Y7, Y0
-	VMAXPS       Y1, Y3, Y1
-	VBROADCASTSS 64(BX), Y3
-	VSUBPS       Y3, Y2, Y2
-	VSUBPS       Y3, Y4, Y3
+	VMAXPS       Y1, Y4, Y1
+	VBROADCASTSS 64(BX), Y4
+	VSUBPS       Y4, Y2, Y2
+	VSUBPS       Y4, Y3, Y3
 	VBROADCASTSS 68(BX), Y4
-	VSUBPS       Y4, Y5, Y5
-	VSUBPS       Y4, Y6, Y4
-	VBROADCASTSS 72(BX), Y6
-	VSUBPS       Y6, Y0, Y0
-	VSUBPS       Y6, Y1, Y1
-	VMAXPS       Y5, Y2, Y2
+	VSUBPS       Y4, Y6, Y6
+	VSUBPS       Y4, Y5, Y4
+	VBROADCASTSS 72(BX), Y5
+	VSUBPS       Y5, Y0, Y0
+	VSUBPS       Y5, Y1, Y1
+	VMAXPS       Y6, Y2, Y2
 	VMAXPS       Y4, Y3, Y3
 	VMAXPS       Y0, Y2, Y0
 	VMAXPS       Y1, Y3, Y1
 	VBROADCASTSS constants<>+0(SB), Y2
 	VCMPPS       $0x1e, Y2, Y0, Y0
 	VCMPPS       $0x1e, Y2, Y1, Y1
-	VMOVUPS      1024(DX), Y3
-	VMOVUPS      352(DX), Y4
+	VMOVUPS      1376(DX), Y3
+	VMOVUPS      768(DX), Y4
 	VCMPPS       $0x1e, Y4, Y3, Y3
-	VMOVUPS      992(DX), Y4
-	VMOVUPS      320(DX), Y5
+	VMOVUPS      1344(DX), Y4
+	VMOVUPS      736(DX), Y5
 	VCMPPS       $0x1e, Y5, Y4, Y4
 	VANDPS       Y3, Y0, Y0
 	VANDPS       Y4, Y1, Y1
-	VMOVUPS      2688(DX), Y3
+	VMOVUPS      3040(DX), Y3
 	VBLENDVPS    Y0, Y2, Y3, Y0
-	VMOVUPS      2656(DX), Y3
+	VMOVUPS      3008(DX), Y3
 	VBLENDVPS    Y1, Y2, Y3, Y1
 	VBROADCASTSS constants<>+8(SB), Y2
 	VSUBPS       Y0, Y2, Y0
@@ -11512,9 +11670,9 @@ loop:
 	VMULPS       Y0, Y2, Y0
 	VMOVUPS      64(DX), Y3
 	VMULPS       Y1, Y3, Y1
-	VMOVUPS      32(DX), Y4
+	VMOVUPS      480(DX), Y4
 	VBLENDVPS    Y4, Y2, Y0, Y0
-	VMOVUPS      (DX), Y2
+	VMOVUPS      448(DX), Y2
 	VBLENDVPS    Y2, Y3, Y1, Y1
 	VMOVUPS      Y0, 37888(SI)(AX*1)
 	VMOVUPS      Y1, 37920(SI)(AX*1)
@@ -11530,15 +11688,28 @@ test:
 
 // func shadowRoundAVX2(o *byte, s *byte, n int)
 // Requires: AVX, AVX2
-TEXT ·shadowRoundAVX2(SB), $800-24
-	MOVQ o+0(FP), BX
-	MOVQ s+8(FP), SI
-	MOVQ n+16(FP), CX
-	SHLQ $0x02, CX
-	XORQ AX, AX
-	LEAQ 31(SP), DX
-	ANDQ $-32, DX
-	JMP  test
+TEXT ·shadowRoundAVX2(SB), $1120-24
+	MOVQ         o+0(FP), BX
+	MOVQ         s+8(FP), SI
+	MOVQ         n+16(FP), CX
+	SHLQ         $0x02, CX
+	XORQ         AX, AX
+	LEAQ         31(SP), DX
+	ANDQ         $-32, DX
+	VBROADCASTSS 64(BX), Y0
+	VMULPS       Y0, Y0, Y0
+	VBROADCASTSS 68(BX), Y1
+	VMULPS       Y1, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS 72(BX), Y1
+	VMULPS       Y1, Y1, Y2
+	VADDPS       Y2, Y0, Y0
+	VSQRTPS      Y0, Y0
+	VBROADCASTSS constants<>+12(SB), Y2
+	VXORPS       Y2, Y0, Y3
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y3, 32(DX)
+	JMP          test
 
 loop:
 	VMOVUPS      37888(SI)(AX*1), Y0
@@ -11555,272 +11726,342 @@ loop:
 	VORPS        Y6, Y4, Y4
 	VBROADCASTSS constants<>+32(SB), Y5
 	VXORPS       Y5, Y3, Y6
-	VXORPS       Y5, Y4, Y5
-	VORPS        Y5, Y6, Y5
-	VTESTPS      Y5, Y5
+	VXORPS       Y5, Y4, Y7
+	VORPS        Y7, Y6, Y6
+	VTESTPS      Y6, Y6
 	JZ           next
-	VMOVUPS      13312(SI)(AX*1), Y5
-	VMOVUPS      13344(SI)(AX*1), Y6
-	VMOVUPS      14336(SI)(AX*1), Y7
-	VMOVUPS      14368(SI)(AX*1), Y8
-	VMOVUPS      15360(SI)(AX*1), Y9
-	VMOVUPS      15392(SI)(AX*1), Y10
-	VBROADCASTSS 48(BX), Y11
-	VSUBPS       Y11, Y5, Y5
-	VSUBPS       Y11, Y6, Y6
-	VBROADCASTSS 52(BX), Y11
-	VSUBPS       Y11, Y7, Y7
-	VSUBPS       Y11, Y8, Y8
-	VBROADCASTSS 56(BX), Y11
-	VSUBPS       Y11, Y9, Y9
-	VSUBPS       Y11, Y10, Y10
-	VBROADCASTSS (BX), Y11
-	VMULPS       Y5, Y11, Y12
-	VMULPS       Y6, Y11, Y13
-	VBROADCASTSS 4(BX), Y14
-	VMOVUPS      Y4, (DX)
-	VMULPS       Y7, Y14, Y4
-	VMOVUPS      Y3, 32(DX)
-	VMULPS       Y8, Y14, Y3
-	VADDPS       Y4, Y12, Y4
-	VADDPS       Y3, Y13, Y3
-	VBROADCASTSS 8(BX), Y12
-	VMULPS       Y9, Y12, Y13
+	VMOVUPS      13312(SI)(AX*1), Y6
+	VMOVUPS      13344(SI)(AX*1), Y7
+	VMOVUPS      14336(SI)(AX*1), Y8
+	VMOVUPS      14368(SI)(AX*1), Y9
+	VMOVUPS      15360(SI)(AX*1), Y10
+	VMOVUPS      15392(SI)(AX*1), Y11
+	VBROADCASTSS 48(BX), Y12
+	VSUBPS       Y12, Y6, Y6
+	VSUBPS       Y12, Y7, Y7
+	VBROADCASTSS 52(BX), Y12
+	VSUBPS       Y12, Y8, Y8
+	VSUBPS       Y12, Y9, Y9
+	VBROADCASTSS 56(BX), Y12
+	VSUBPS       Y12, Y10, Y10
+	VSUBPS       Y12, Y11, Y11
+	VMOVUPS      32768(SI)(AX*1), Y12
+	VMOVUPS      32800(SI)(AX*1), Y13
+	VMOVUPS      33792(SI)(AX*1), Y14
 	VMOVUPS      Y1, 64(DX)
-	VMULPS       Y10, Y12, Y1
-	VADDPS       Y13, Y4, Y4
-	VADDPS       Y1, Y3, Y1
-	VBROADCASTSS 16(BX), Y3
-	VMULPS       Y5, Y3, Y13
+	VMOVUPS      33824(SI)(AX*1), Y1
 	VMOVUPS      Y0, 96(DX)
-	VMULPS       Y6, Y3, Y0
-	VMOVUPS      Y1, 128(DX)
-	VBROADCASTSS 20(BX), Y1
-	VMOVUPS      Y4, 160(DX)
-	VMULPS       Y7, Y1, Y4
-	VMULPS       Y8, Y1, Y2
-	VADDPS       Y4, Y13, Y4
-	VADDPS       Y2, Y0, Y0
-	VBROADCASTSS 24(BX), Y2
-	VMULPS       Y9, Y2, Y13
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y13, Y4, Y4
-	VADDPS       Y2, Y0, Y0
-	VBROADCASTSS 32(BX), Y2
-	VMULPS       Y5, Y2, Y5
-	VMULPS       Y6, Y2, Y6
-	VBROADCASTSS 36(BX), Y13
-	VMULPS       Y7, Y13, Y7
-	VMULPS       Y8, Y13, Y8
-	VADDPS       Y7, Y5, Y5
-	VADDPS       Y8, Y6, Y6
-	VBROADCASTSS 40(BX), Y7
-	VMULPS       Y9, Y7, Y8
-	VMULPS       Y10, Y7, Y9
-	VADDPS       Y8, Y5, Y5
-	VADDPS       Y9, Y6, Y6
-	VMOVUPS      32768(SI)(AX*1), Y8
-	VMOVUPS      32800(SI)(AX*1), Y9
-	VMOVUPS      33792(SI)(AX*1), Y10
-	VMOVUPS      Y0, 192(DX)
-	VMOVUPS      33824(SI)(AX*1), Y0
-	VMOVUPS      Y4, 224(DX)
-	VMOVUPS      34816(SI)(AX*1), Y4
-	VMOVUPS      Y6, 256(DX)
-	VMOVUPS      34848(SI)(AX*1), Y6
-	VMOVUPS      Y5, 288(DX)
-	VMULPS       Y8, Y11, Y5
-	VMULPS       Y9, Y11, Y11
-	VMULPS       Y10, Y14, Y7
-	VMULPS       Y0, Y14, Y14
-	VADDPS       Y7, Y5, Y5
-	VADDPS       Y14, Y11, Y7
-	VMULPS       Y4, Y12, Y11
-	VMULPS       Y6, Y12, Y12
-	VADDPS       Y11, Y5, Y5
-	VADDPS       Y12, Y7, Y7
-	VMULPS       Y8, Y3, Y11
-	VMULPS       Y9, Y3, Y3
-	VMULPS       Y10, Y1, Y12
-	VMULPS       Y0, Y1, Y1
-	VADDPS       Y12, Y11, Y11
-	VADDPS       Y1, Y3, Y1
-	VBROADCASTSS 24(BX), Y3
-	VMULPS       Y4, Y3, Y12
-	VMULPS       Y6, Y3, Y3
-	VADDPS       Y12, Y11, Y11
-	VADDPS       Y3, Y1, Y1
-	VMULPS       Y8, Y2, Y3
-	VMULPS       Y9, Y2, Y2
-	VMULPS       Y10, Y13, Y8
-	VMULPS       Y0, Y13, Y0
-	VADDPS       Y8, Y3, Y3
-	VADDPS       Y0, Y2, Y0
-	VBROADCASTSS 40(BX), Y2
-	VMULPS       Y4, Y2, Y4
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y4, Y3, Y3
-	VADDPS       Y2, Y0, Y0
-	VMOVUPS      36864(SI)(AX*1), Y2
+	VMOVUPS      34816(SI)(AX*1), Y0
+	VMOVUPS      34848(SI)(AX*1), Y2
+	VMOVUPS      36864(SI)(AX*1), Y5
+	VMOVUPS      Y4, 128(DX)
 	VMOVUPS      36896(SI)(AX*1), Y4
-	VMOVUPS      35840(SI)(AX*1), Y6
-	VMOVUPS      35872(SI)(AX*1), Y8
-	VBROADCASTSS constants<>+20(SB), Y9
-	VANDPS       Y9, Y3, Y10
-	VANDPS       Y9, Y0, Y12
-	VBROADCASTSS constants<>+16(SB), Y13
-	VCMPPS       $0x11, Y13, Y10, Y15
-	VBLENDVPS    Y15, Y13, Y3, Y10
-	VCMPPS       $0x11, Y13, Y12, Y15
-	VBLENDVPS    Y15, Y13, Y0, Y12
-	VBROADCASTSS constants<>+8(SB), Y14
-	VDIVPS       Y10, Y14, Y10
-	VDIVPS       Y12, Y14, Y12
-	VMOVUPS      288(DX), Y14
-	VMOVUPS      Y4, 320(DX)
-	VBROADCASTSS constants<>+12(SB), Y4
-	VMOVUPS      Y2, 352(DX)
-	VXORPS       Y4, Y14, Y2
-	VMOVUPS      Y8, 384(DX)
-	VMOVUPS      256(DX), Y8
-	VXORPS       Y4, Y8, Y4
-	VMULPS       Y10, Y2, Y2
-	VMULPS       Y12, Y4, Y4
-	VANDPS       Y9, Y10, Y10
-	VANDPS       Y9, Y12, Y12
-	VMOVUPS      Y6, 416(DX)
-	VBROADCASTSS 72(BX), Y6
-	VMULPS       Y10, Y6, Y10
-	VMULPS       Y12, Y6, Y6
-	VSUBPS       Y10, Y2, Y12
-	VSUBPS       Y6, Y4, Y8
-	VBROADCASTSS constants<>+0(SB), Y14
-	VMAXPS       Y14, Y12, Y12
-	VMAXPS       Y14, Y8, Y8
-	VADDPS       Y10, Y2, Y2
-	VADDPS       Y6, Y4, Y4
-	VMULPS       Y5, Y5, Y6
-	VMULPS       Y7, Y7, Y10
-	VMULPS       Y11, Y11, Y14
-	VMOVUPS      Y4, 448(DX)
-	VMULPS       Y1, Y1, Y4
-	VADDPS       Y14, Y6, Y6
-	VADDPS       Y4, Y10, Y4
-	VMAXPS       Y13, Y6, Y6
-	VMAXPS       Y13, Y4, Y4
-	VBROADCASTSS 28(BX), Y10
-	VMULPS       Y3, Y10, Y14
-	VMULPS       Y0, Y10, Y10
-	VMOVUPS      Y0, 480(DX)
-	VMOVUPS      160(DX), Y0
-	VMOVUPS      Y3, 512(DX)
-	VMULPS       Y11, Y0, Y3
-	VMOVUPS      Y2, 544(DX)
+	VMOVUPS      Y12, 160(DX)
+	VMULPS       Y12, Y6, Y12
+	VMOVUPS      Y13, 192(DX)
+	VMULPS       Y13, Y7, Y13
+	VMOVUPS      Y14, 224(DX)
+	VMULPS       Y14, Y8, Y14
+	VMOVUPS      Y1, 256(DX)
+	VMULPS       Y1, Y9, Y1
+	VADDPS       Y14, Y12, Y12
+	VADDPS       Y1, Y13, Y1
+	VMULPS       Y0, Y10, Y13
+	VMULPS       Y2, Y11, Y14
+	VADDPS       Y13, Y12, Y12
+	VADDPS       Y14, Y1, Y1
+	VBROADCASTSS constants<>+12(SB), Y13
+	VXORPS       Y13, Y12, Y12
+	VXORPS       Y13, Y1, Y1
+	VMOVUPS      32(DX), Y14
+	VCMPPS       $0x11, Y14, Y12, Y13
+	VCMPPS       $0x11, Y14, Y1, Y14
+	VMOVUPS      Y2, 288(DX)
+	VMULPS       Y6, Y6, Y2
+	VMOVUPS      Y0, 320(DX)
+	VMULPS       Y7, Y7, Y0
+	VMOVUPS      Y8, 352(DX)
+	VMULPS       Y8, Y8, Y8
+	VMOVUPS      Y9, 384(DX)
+	VMULPS       Y9, Y9, Y9
+	VADDPS       Y8, Y2, Y2
+	VADDPS       Y9, Y0, Y0
+	VMULPS       Y10, Y10, Y8
+	VMULPS       Y11, Y11, Y9
+	VADDPS       Y8, Y2, Y2
+	VADDPS       Y9, Y0, Y0
+	VMULPS       Y12, Y12, Y8
+	VMULPS       Y1, Y1, Y9
+	VSUBPS       Y8, Y2, Y2
+	VSUBPS       Y9, Y0, Y0
+	VBROADCASTSS constants<>+216(SB), Y8
+	VMULPS       Y5, Y8, Y9
+	VMULPS       Y4, Y8, Y8
+	VMOVUPS      Y4, 416(DX)
+	VMOVUPS      (DX), Y4
+	VADDPS       Y4, Y12, Y12
+	VADDPS       Y4, Y1, Y1
+	VMULPS       Y12, Y9, Y9
+	VMULPS       Y1, Y8, Y1
+	VADDPS       Y9, Y4, Y8
+	VADDPS       Y1, Y4, Y1
+	VMULPS       Y8, Y8, Y4
+	VMULPS       Y1, Y1, Y1
+	VCMPPS       $0x1e, Y4, Y2, Y2
+	VCMPPS       $0x1e, Y1, Y0, Y0
+	VORPS        Y2, Y13, Y1
+	VORPS        Y0, Y14, Y0
+	VORPS        Y1, Y3, Y1
 	VMOVUPS      128(DX), Y2
-	VMOVUPS      Y8, 576(DX)
-	VMULPS       Y1, Y2, Y8
-	VMOVUPS      Y12, 608(DX)
-	VMOVUPS      224(DX), Y12
-	VMOVUPS      Y1, 640(DX)
-	VMULPS       Y5, Y12, Y1
-	VMOVUPS      Y11, 672(DX)
-	VMOVUPS      192(DX), Y11
-	VMULPS       Y7, Y11, Y11
-	VSUBPS       Y1, Y3, Y1
-	VSUBPS       Y11, Y8, Y3
-	VANDPS       Y9, Y1, Y1
-	VANDPS       Y9, Y3, Y3
-	VBROADCASTSS constants<>+336(SB), Y8
-	VADDPS       Y8, Y1, Y1
-	VADDPS       Y8, Y3, Y3
+	VORPS        Y0, Y2, Y0
+	VBROADCASTSS constants<>+32(SB), Y2
+	VXORPS       Y2, Y1, Y3
+	VXORPS       Y2, Y0, Y2
+	VORPS        Y2, Y3, Y2
+	VTESTPS      Y2, Y2
+	JZ           next
+	VBROADCASTSS (BX), Y2
+	VMULPS       Y6, Y2, Y3
+	VMULPS       Y7, Y2, Y4
+	VBROADCASTSS 4(BX), Y8
+	VMOVUPS      352(DX), Y9
+	VMULPS       Y9, Y8, Y12
+	VMOVUPS      384(DX), Y13
+	VMULPS       Y13, Y8, Y14
+	VADDPS       Y12, Y3, Y3
+	VADDPS       Y14, Y4, Y4
+	VBROADCASTSS 8(BX), Y12
+	VMULPS       Y10, Y12, Y14
+	VMOVUPS      Y0, 448(DX)
+	VMULPS       Y11, Y12, Y0
+	VADDPS       Y14, Y3, Y3
+	VADDPS       Y0, Y4, Y0
+	VBROADCASTSS 16(BX), Y4
+	VMULPS       Y6, Y4, Y14
+	VMOVUPS      Y1, 480(DX)
+	VMULPS       Y7, Y4, Y1
+	VMOVUPS      Y5, 512(DX)
+	VBROADCASTSS 20(BX), Y5
+	VMOVUPS      Y0, 544(DX)
+	VMULPS       Y9, Y5, Y0
+	VMOVUPS      Y3, 576(DX)
+	VMULPS       Y13, Y5, Y3
+	VADDPS       Y0, Y14, Y0
+	VADDPS       Y3, Y1, Y1
+	VBROADCASTSS 24(BX), Y3
+	VMULPS       Y10, Y3, Y14
+	VMULPS       Y11, Y3, Y3
+	VADDPS       Y14, Y0, Y0
+	VADDPS       Y3, Y1, Y1
+	VBROADCASTSS 32(BX), Y3
+	VMULPS       Y6, Y3, Y6
+	VMULPS       Y7, Y3, Y7
+	VBROADCASTSS 36(BX), Y14
+	VMULPS       Y9, Y14, Y9
+	VMULPS       Y13, Y14, Y13
+	VADDPS       Y9, Y6, Y6
+	VADDPS       Y13, Y7, Y7
+	VBROADCASTSS 40(BX), Y9
+	VMULPS       Y10, Y9, Y10
+	VMULPS       Y11, Y9, Y11
+	VADDPS       Y10, Y6, Y6
+	VADDPS       Y11, Y7, Y7
+	VMOVUPS      160(DX), Y10
+	VMULPS       Y10, Y2, Y11
+	VMOVUPS      192(DX), Y13
+	VMULPS       Y13, Y2, Y2
+	VMOVUPS      Y1, 608(DX)
+	VMOVUPS      224(DX), Y1
+	VMOVUPS      Y0, 640(DX)
+	VMULPS       Y1, Y8, Y0
+	VMOVUPS      Y7, 672(DX)
+	VMOVUPS      256(DX), Y7
+	VMULPS       Y7, Y8, Y8
+	VADDPS       Y0, Y11, Y0
+	VADDPS       Y8, Y2, Y2
+	VMOVUPS      320(DX), Y8
+	VMULPS       Y8, Y12, Y11
+	VMOVUPS      Y6, 704(DX)
+	VMOVUPS      288(DX), Y6
+	VMULPS       Y6, Y12, Y12
+	VADDPS       Y11, Y0, Y0
+	VADDPS       Y12, Y2, Y2
+	VMULPS       Y10, Y4, Y11
+	VMULPS       Y13, Y4, Y4
+	VMULPS       Y1, Y5, Y12
+	VMULPS       Y7, Y5, Y5
+	VADDPS       Y12, Y11, Y11
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS 24(BX), Y5
+	VMULPS       Y8, Y5, Y12
+	VMULPS       Y6, Y5, Y5
+	VADDPS       Y12, Y11, Y11
+	VADDPS       Y5, Y4, Y4
+	VMULPS       Y10, Y3, Y5
+	VMULPS       Y13, Y3, Y3
 	VMULPS       Y1, Y14, Y1
-	VMULPS       Y3, Y10, Y3
-	VMULPS       Y14, Y14, Y8
-	VMULPS       Y10, Y10, Y9
-	VSUBPS       Y8, Y6, Y8
-	VSUBPS       Y9, Y4, Y9
-	VMAXPS       Y13, Y8, Y8
+	VMULPS       Y7, Y14, Y7
+	VADDPS       Y1, Y5, Y1
+	VADDPS       Y7, Y3, Y3
+	VMULPS       Y8, Y9, Y5
+	VMULPS       Y6, Y9, Y6
+	VADDPS       Y5, Y1, Y1
+	VADDPS       Y6, Y3, Y3
+	VMOVUPS      35840(SI)(AX*1), Y5
+	VMOVUPS      35872(SI)(AX*1), Y6
+	VBROADCASTSS constants<>+20(SB), Y7
+	VANDPS       Y7, Y1, Y8
+	VANDPS       Y7, Y3, Y9
+	VBROADCASTSS constants<>+16(SB), Y10
+	VCMPPS       $0x11, Y10, Y8, Y15
+	VBLENDVPS    Y15, Y10, Y1, Y8
+	VCMPPS       $0x11, Y10, Y9, Y15
+	VBLENDVPS    Y15, Y10, Y3, Y9
+	VBROADCASTSS constants<>+8(SB), Y12
+	VDIVPS       Y8, Y12, Y8
+	VDIVPS       Y9, Y12, Y9
+	VMOVUPS      704(DX), Y13
+	VBROADCASTSS constants<>+12(SB), Y14
+	VXORPS       Y14, Y13, Y12
+	VMOVUPS      Y6, 736(DX)
+	VMOVUPS      672(DX), Y6
+	VXORPS       Y14, Y6, Y14
+	VMULPS       Y8, Y12, Y12
+	VMULPS       Y9, Y14, Y14
+	VANDPS       Y7, Y8, Y8
+	VANDPS       Y7, Y9, Y9
+	VMOVUPS      Y5, 768(DX)
+	VBROADCASTSS 72(BX), Y5
+	VMULPS       Y8, Y5, Y8
+	VMULPS       Y9, Y5, Y5
+	VSUBPS       Y8, Y12, Y9
+	VSUBPS       Y5, Y14, Y6
+	VBROADCASTSS constants<>+0(SB), Y13
 	VMAXPS       Y13, Y9, Y9
-	VSQRTPS      Y8, Y8
-	VSQRTPS      Y9, Y9
-	VDIVPS       Y8, Y1, Y1
-	VDIVPS       Y9, Y3, Y3
-	VMULPS       Y5, Y0, Y8
-	VMULPS       Y7, Y2, Y9
-	VSUBPS       Y8, Y1, Y1
-	VSUBPS       Y9, Y3, Y3
-	VMOVUPS      672(DX), Y8
-	VMULPS       Y8, Y12, Y9
-	VMOVUPS      192(DX), Y10
-	VMOVUPS      640(DX), Y11
-	VMULPS       Y11, Y10, Y13
-	VSUBPS       Y9, Y1, Y1
-	VSUBPS       Y13, Y3, Y3
-	VDIVPS       Y6, Y1, Y1
-	VDIVPS       Y4, Y3, Y3
-	VMOVUPS      608(DX), Y4
-	VMAXPS       Y4, Y1, Y1
-	VMOVUPS      576(DX), Y4
-	VMAXPS       Y4, Y3, Y3
-	VMOVUPS      544(DX), Y4
-	VMINPS       Y4, Y1, Y1
-	VMOVUPS      448(DX), Y6
-	VMINPS       Y6, Y3, Y3
-	VMULPS       Y1, Y5, Y5
-	VMULPS       Y3, Y7, Y7
-	VMULPS       Y1, Y8, Y8
-	VMULPS       Y3, Y11, Y9
-	VMOVUPS      512(DX), Y11
-	VMULPS       Y1, Y11, Y11
-	VMOVUPS      480(DX), Y13
+	VMAXPS       Y13, Y6, Y6
+	VADDPS       Y8, Y12, Y8
+	VADDPS       Y5, Y14, Y5
+	VMULPS       Y0, Y0, Y12
+	VMULPS       Y2, Y2, Y14
+	VMULPS       Y11, Y11, Y13
+	VMOVUPS      Y5, 800(DX)
+	VMULPS       Y4, Y4, Y5
+	VADDPS       Y13, Y12, Y12
+	VADDPS       Y5, Y14, Y5
+	VMAXPS       Y10, Y12, Y12
+	VMAXPS       Y10, Y5, Y5
+	VBROADCASTSS 28(BX), Y13
+	VMULPS       Y1, Y13, Y14
 	VMULPS       Y3, Y13, Y13
-	VADDPS       Y5, Y0, Y0
-	VADDPS       Y7, Y2, Y2
-	VADDPS       Y8, Y12, Y5
-	VADDPS       Y9, Y10, Y7
-	VMOVUPS      288(DX), Y8
-	VADDPS       Y11, Y8, Y8
-	VMOVUPS      256(DX), Y9
+	VMOVUPS      Y3, 832(DX)
+	VMOVUPS      576(DX), Y3
+	VMOVUPS      Y1, 864(DX)
+	VMULPS       Y11, Y3, Y1
+	VMOVUPS      Y8, 896(DX)
+	VMOVUPS      544(DX), Y8
+	VMOVUPS      Y6, 928(DX)
+	VMULPS       Y4, Y8, Y6
+	VMOVUPS      Y9, 960(DX)
+	VMOVUPS      640(DX), Y9
+	VMOVUPS      Y4, 992(DX)
+	VMULPS       Y0, Y9, Y4
+	VMOVUPS      608(DX), Y9
+	VMULPS       Y2, Y9, Y9
+	VSUBPS       Y4, Y1, Y1
+	VSUBPS       Y9, Y6, Y4
+	VANDPS       Y7, Y1, Y1
+	VANDPS       Y7, Y4, Y4
+	VBROADCASTSS constants<>+324(SB), Y6
+	VADDPS       Y6, Y1, Y1
+	VADDPS       Y6, Y4, Y4
+	VMULPS       Y1, Y14, Y1
+	VMULPS       Y4, Y13, Y4
+	VMULPS       Y14, Y14, Y6
+	VMULPS       Y13, Y13, Y7
+	VSUBPS       Y6, Y12, Y6
+	VSUBPS       Y7, Y5, Y7
+	VMAXPS       Y10, Y6, Y6
+	VMAXPS       Y10, Y7, Y7
+	VSQRTPS      Y6, Y6
+	VSQRTPS      Y7, Y7
+	VDIVPS       Y6, Y1, Y1
+	VDIVPS       Y7, Y4, Y4
+	VMULPS       Y0, Y3, Y6
+	VMULPS       Y2, Y8, Y7
+	VSUBPS       Y6, Y1, Y1
+	VSUBPS       Y7, Y4, Y4
+	VMOVUPS      640(DX), Y6
+	VMULPS       Y11, Y6, Y7
+	VMOVUPS      608(DX), Y9
+	VMOVUPS      992(DX), Y10
+	VMULPS       Y10, Y9, Y13
+	VSUBPS       Y7, Y1, Y1
+	VSUBPS       Y13, Y4, Y4
+	VDIVPS       Y12, Y1, Y1
+	VDIVPS       Y5, Y4, Y4
+	VMOVUPS      960(DX), Y5
+	VMAXPS       Y5, Y1, Y1
+	VMOVUPS      928(DX), Y5
+	VMAXPS       Y5, Y4, Y4
+	VMOVUPS      896(DX), Y5
+	VMINPS       Y5, Y1, Y1
+	VMOVUPS      800(DX), Y7
+	VMINPS       Y7, Y4, Y4
+	VMULPS       Y1, Y0, Y0
+	VMULPS       Y4, Y2, Y2
+	VMULPS       Y1, Y11, Y11
+	VMULPS       Y4, Y10, Y10
+	VMOVUPS      864(DX), Y12
+	VMULPS       Y1, Y12, Y12
+	VMOVUPS      832(DX), Y13
+	VMULPS       Y4, Y13, Y13
+	VADDPS       Y0, Y3, Y0
+	VADDPS       Y2, Y8, Y2
+	VADDPS       Y11, Y6, Y3
+	VADDPS       Y10, Y9, Y6
+	VMOVUPS      704(DX), Y8
+	VADDPS       Y12, Y8, Y8
+	VMOVUPS      672(DX), Y9
 	VADDPS       Y13, Y9, Y9
 	VBROADCASTSS constants<>+0(SB), Y10
-	VCMPPS       $0x1e, Y10, Y4, Y4
-	VCMPPS       $0x1e, Y10, Y6, Y6
-	VMOVUPS      416(DX), Y11
+	VCMPPS       $0x1e, Y10, Y5, Y5
+	VCMPPS       $0x1e, Y10, Y7, Y7
+	VMOVUPS      768(DX), Y11
 	VCMPPS       $0x11, Y11, Y1, Y11
-	VMOVUPS      384(DX), Y12
-	VCMPPS       $0x11, Y12, Y3, Y12
-	VANDPS       Y11, Y4, Y4
-	VANDPS       Y12, Y6, Y6
+	VMOVUPS      736(DX), Y12
+	VCMPPS       $0x11, Y12, Y4, Y12
+	VANDPS       Y11, Y5, Y5
+	VANDPS       Y12, Y7, Y7
 	VMULPS       Y0, Y0, Y0
 	VMULPS       Y2, Y2, Y2
-	VMULPS       Y5, Y5, Y5
-	VMULPS       Y7, Y7, Y7
-	VADDPS       Y5, Y0, Y0
-	VADDPS       Y7, Y2, Y2
+	VMULPS       Y3, Y3, Y3
+	VMULPS       Y6, Y6, Y6
+	VADDPS       Y3, Y0, Y0
+	VADDPS       Y6, Y2, Y2
 	VSQRTPS      Y0, Y0
 	VSQRTPS      Y2, Y2
-	VBROADCASTSS 28(BX), Y5
-	VMULPS       Y8, Y5, Y7
-	VMULPS       Y9, Y5, Y5
+	VBROADCASTSS 28(BX), Y3
+	VMULPS       Y8, Y3, Y6
+	VMULPS       Y9, Y3, Y3
 	VBROADCASTSS 12(BX), Y8
-	VADDPS       Y7, Y8, Y7
-	VADDPS       Y5, Y8, Y5
-	VMAXPS       Y10, Y7, Y7
-	VMAXPS       Y10, Y5, Y5
-	VSUBPS       Y0, Y7, Y8
-	VSUBPS       Y2, Y5, Y9
+	VADDPS       Y6, Y8, Y6
+	VADDPS       Y3, Y8, Y3
+	VMAXPS       Y10, Y6, Y6
+	VMAXPS       Y10, Y3, Y3
+	VSUBPS       Y0, Y6, Y8
+	VSUBPS       Y2, Y3, Y9
 	VBROADCASTSS constants<>+48(SB), Y11
 	VMULPS       Y8, Y11, Y8
 	VMULPS       Y9, Y11, Y9
-	VMOVUPS      352(DX), Y12
+	VMOVUPS      512(DX), Y12
 	VMULPS       Y12, Y1, Y1
-	VMOVUPS      320(DX), Y12
-	VMULPS       Y12, Y3, Y3
-	VBROADCASTSS constants<>+364(SB), Y12
+	VMOVUPS      416(DX), Y12
+	VMULPS       Y12, Y4, Y4
+	VBROADCASTSS constants<>+348(SB), Y12
 	VMAXPS       Y12, Y1, Y1
-	VMAXPS       Y12, Y3, Y3
+	VMAXPS       Y12, Y4, Y4
 	VDIVPS       Y1, Y8, Y8
-	VDIVPS       Y3, Y9, Y9
+	VDIVPS       Y4, Y9, Y9
 	VADDPS       Y8, Y11, Y8
 	VADDPS       Y9, Y11, Y9
 	VMAXPS       Y10, Y8, Y8
@@ -11830,25 +12071,25 @@ loop:
 	VMINPS       Y12, Y9, Y9
 	VMULPS       Y8, Y8, Y13
 	VMULPS       Y9, Y9, Y14
-	VMOVUPS      Y6, 704(DX)
-	VBROADCASTSS constants<>+68(SB), Y6
-	VMULPS       Y8, Y6, Y8
-	VMULPS       Y9, Y6, Y9
-	VMOVUPS      Y4, 736(DX)
-	VBROADCASTSS constants<>+84(SB), Y4
-	VSUBPS       Y8, Y4, Y8
-	VSUBPS       Y9, Y4, Y9
+	VMOVUPS      Y7, 1024(DX)
+	VBROADCASTSS constants<>+68(SB), Y7
+	VMULPS       Y8, Y7, Y8
+	VMULPS       Y9, Y7, Y9
+	VMOVUPS      Y5, 1056(DX)
+	VBROADCASTSS constants<>+84(SB), Y5
+	VSUBPS       Y8, Y5, Y8
+	VSUBPS       Y9, Y5, Y9
 	VMULPS       Y8, Y13, Y8
 	VMULPS       Y9, Y14, Y9
 	VBROADCASTSS constants<>+12(SB), Y13
-	VXORPS       Y13, Y7, Y7
-	VXORPS       Y13, Y5, Y5
-	VSUBPS       Y0, Y7, Y0
-	VSUBPS       Y2, Y5, Y2
+	VXORPS       Y13, Y6, Y6
+	VXORPS       Y13, Y3, Y3
+	VSUBPS       Y0, Y6, Y0
+	VSUBPS       Y2, Y3, Y2
 	VMULPS       Y0, Y11, Y0
 	VMULPS       Y2, Y11, Y2
 	VDIVPS       Y1, Y0, Y0
-	VDIVPS       Y3, Y2, Y1
+	VDIVPS       Y4, Y2, Y1
 	VADDPS       Y0, Y11, Y0
 	VADDPS       Y1, Y11, Y1
 	VMAXPS       Y10, Y0, Y0
@@ -11857,17 +12098,17 @@ loop:
 	VMINPS       Y12, Y1, Y1
 	VMULPS       Y0, Y0, Y2
 	VMULPS       Y1, Y1, Y3
-	VMULPS       Y0, Y6, Y0
-	VMULPS       Y1, Y6, Y1
-	VSUBPS       Y0, Y4, Y0
-	VSUBPS       Y1, Y4, Y1
+	VMULPS       Y0, Y7, Y0
+	VMULPS       Y1, Y7, Y1
+	VSUBPS       Y0, Y5, Y0
+	VSUBPS       Y1, Y5, Y1
 	VMULPS       Y0, Y2, Y0
 	VMULPS       Y1, Y3, Y1
 	VSUBPS       Y0, Y8, Y0
 	VSUBPS       Y1, Y9, Y1
-	VMOVUPS      736(DX), Y2
+	VMOVUPS      1056(DX), Y2
 	VBLENDVPS    Y2, Y0, Y10, Y0
-	VMOVUPS      704(DX), Y2
+	VMOVUPS      1024(DX), Y2
 	VBLENDVPS    Y2, Y1, Y10, Y1
 	VSUBPS       Y0, Y12, Y0
 	VSUBPS       Y1, Y12, Y1
@@ -11875,9 +12116,9 @@ loop:
 	VMULPS       Y0, Y2, Y0
 	VMOVUPS      64(DX), Y3
 	VMULPS       Y1, Y3, Y1
-	VMOVUPS      32(DX), Y4
+	VMOVUPS      480(DX), Y4
 	VBLENDVPS    Y4, Y2, Y0, Y0
-	VMOVUPS      (DX), Y2
+	VMOVUPS      448(DX), Y2
 	VBLENDVPS    Y2, Y3, Y1, Y1
 	VMOVUPS      Y0, 37888(SI)(AX*1)
 	VMOVUPS      Y1, 37920(SI)(AX*1)
@@ -12018,7 +12259,7 @@ loop:
 	VMULPS       Y10, Y5, Y5
 	VMOVUPS      160(DX), Y10
 	VMULPS       Y10, Y6, Y6
-	VBROADCASTSS constants<>+364(SB), Y10
+	VBROADCASTSS constants<>+348(SB), Y10
 	VMAXPS       Y10, Y5, Y5
 	VMAXPS       Y10, Y6, Y6
 	VDIVPS       Y5, Y8, Y8
@@ -12067,16 +12308,19 @@ loop:
 	VBLENDVPS    Y1, Y3, Y2, Y1
 	VSUBPS       Y0, Y10, Y0
 	VSUBPS       Y1, Y10, Y1
-	VMOVUPS      128(DX), Y2
-	VMULPS       Y0, Y2, Y0
-	VMOVUPS      96(DX), Y3
-	VMULPS       Y1, Y3, Y1
-	VMOVUPS      64(DX), Y4
-	VBLENDVPS    Y4, Y2, Y0, Y0
-	VMOVUPS      32(DX), Y2
-	VBLENDVPS    Y2, Y3, Y1, Y1
+	VMOVUPS      128(DX), Y3
+	VMULPS       Y0, Y3, Y0
+	VMOVUPS      96(DX), Y4
+	VMULPS       Y1, Y4, Y1
+	VMOVUPS      64(DX), Y5
+	VBLENDVPS    Y5, Y3, Y0, Y0
+	VMOVUPS      32(DX), Y3
+	VBLENDVPS    Y3, Y4, Y1, Y1
 	VMOVUPS      Y0, 37888(SI)(AX*1)
 	VMOVUPS      Y1, 37920(SI)(AX*1)
+	VORPS        Y2, Y2, Y0
+	VTESTPS      Y0, Y0
+	JZ           next
 
 next:
 	ADDQ $0x00000040, AX
@@ -12104,12 +12348,12 @@ TEXT ·surfaceBoxAVX2(SB), $288-24
 	VMULPS       Y1, Y3, Y4
 	VBROADCASTSS 88(BX), Y5
 	VMULPS       Y1, Y5, Y6
-	VBROADCASTSS constants<>+368(SB), Y7
+	VBROADCASTSS constants<>+352(SB), Y7
 	VBROADCASTSS 124(BX), Y8
 	VMULPS       Y8, Y7, Y7
-	VBROADCASTSS constants<>+372(SB), Y9
+	VBROADCASTSS constants<>+356(SB), Y9
 	VSUBPS       Y7, Y9, Y7
-	VBROADCASTSS constants<>+376(SB), Y9
+	VBROADCASTSS constants<>+360(SB), Y9
 	VBROADCASTSS 140(BX), Y10
 	VMULPS       Y10, Y9, Y9
 	VMAXPS       Y9, Y7, Y7
@@ -12118,13 +12362,13 @@ TEXT ·surfaceBoxAVX2(SB), $288-24
 	VBROADCASTSS constants<>+8(SB), Y11
 	VMINPS       Y11, Y7, Y7
 	VBROADCASTSS 156(BX), Y12
-	VBROADCASTSS constants<>+104(SB), Y13
+	VBROADCASTSS constants<>+96(SB), Y13
 	VPMULLD      Y13, Y12, Y13
 	VPADDD       Y9, Y13, Y13
-	VBROADCASTSS constants<>+132(SB), Y14
+	VBROADCASTSS constants<>+124(SB), Y14
 	VPADDD       Y14, Y13, Y13
 	VMOVUPS      Y7, (DX)
-	VBROADCASTSS constants<>+136(SB), Y7
+	VBROADCASTSS constants<>+128(SB), Y7
 	VANDPS       Y7, Y13, Y7
 	VBROADCASTSS 60(BX), Y13
 	VPCMPEQD     Y14, Y13, Y13
@@ -12391,7 +12635,7 @@ loop:
 	VMOVUPS      Y1, 30752(SI)(AX*1)
 	VMOVUPS      29696(SI)(AX*1), Y0
 	VMOVUPS      29728(SI)(AX*1), Y1
-	VBROADCASTSS constants<>+380(SB), Y2
+	VBROADCASTSS constants<>+364(SB), Y2
 	VBLENDVPS    Y9, Y2, Y0, Y0
 	VBLENDVPS    Y3, Y2, Y1, Y1
 	VMOVUPS      Y0, 29696(SI)(AX*1)
@@ -12424,7 +12668,7 @@ TEXT ·surfaceRoundAVX2(SB), $608-24
 	LEAQ         31(SP), DX
 	ANDQ         $-32, DX
 	VBROADCASTSS 60(BX), Y0
-	VBROADCASTSS constants<>+128(SB), Y1
+	VBROADCASTSS constants<>+120(SB), Y1
 	VPCMPEQD     Y1, Y0, Y1
 	VBROADCASTSS constants<>+32(SB), Y2
 	VXORPS       Y2, Y1, Y2
@@ -12438,12 +12682,12 @@ TEXT ·surfaceRoundAVX2(SB), $608-24
 	VBROADCASTSS 28(BX), Y10
 	VBROADCASTSS constants<>+12(SB), Y11
 	VXORPS       Y11, Y10, Y11
-	VBROADCASTSS constants<>+368(SB), Y12
+	VBROADCASTSS constants<>+352(SB), Y12
 	VBROADCASTSS 124(BX), Y13
 	VMULPS       Y13, Y12, Y12
-	VBROADCASTSS constants<>+372(SB), Y14
+	VBROADCASTSS constants<>+356(SB), Y14
 	VSUBPS       Y12, Y14, Y12
-	VBROADCASTSS constants<>+376(SB), Y14
+	VBROADCASTSS constants<>+360(SB), Y14
 	VBROADCASTSS 140(BX), Y13
 	VMULPS       Y13, Y14, Y14
 	VMAXPS       Y14, Y12, Y12
@@ -12454,13 +12698,13 @@ TEXT ·surfaceRoundAVX2(SB), $608-24
 	VMOVUPS      Y12, (DX)
 	VBROADCASTSS 156(BX), Y12
 	VMOVUPS      Y11, 32(DX)
-	VBROADCASTSS constants<>+104(SB), Y11
+	VBROADCASTSS constants<>+96(SB), Y11
 	VPMULLD      Y11, Y12, Y11
 	VPADDD       Y14, Y11, Y11
 	VMOVUPS      Y2, 64(DX)
-	VBROADCASTSS constants<>+132(SB), Y2
+	VBROADCASTSS constants<>+124(SB), Y2
 	VPADDD       Y2, Y11, Y11
-	VBROADCASTSS constants<>+136(SB), Y4
+	VBROADCASTSS constants<>+128(SB), Y4
 	VANDPS       Y4, Y11, Y4
 	VPCMPEQD     Y2, Y0, Y0
 	VMOVUPS      Y0, 96(DX)
@@ -12815,7 +13059,7 @@ loop:
 	VMOVUPS      Y1, 30752(SI)(AX*1)
 	VMOVUPS      29696(SI)(AX*1), Y0
 	VMOVUPS      29728(SI)(AX*1), Y1
-	VBROADCASTSS constants<>+380(SB), Y2
+	VBROADCASTSS constants<>+364(SB), Y2
 	VBLENDVPS    Y11, Y2, Y0, Y0
 	VBLENDVPS    Y7, Y2, Y1, Y1
 	VMOVUPS      Y0, 29696(SI)(AX*1)
@@ -13691,22 +13935,24 @@ loop:
 	VBROADCASTSS constants<>+12(SB), Z15
 	VXORPS       Z15, Z6, Z6
 	VXORPS       Z15, Z7, Z7
+	VBROADCASTSS constants<>+72(SB), Z15
+	VMULPS       Z15, Z6, Z6
+	VMULPS       Z15, Z7, Z7
 	VMOVUPS      9216(SI)(AX*1), Z15
 	VMOVUPS      9280(SI)(AX*1), Z16
-	VBROADCASTSS constants<>+72(SB), Z17
+	VBROADCASTSS constants<>+76(SB), Z17
 	VDIVPS       Z15, Z17, Z15
 	VDIVPS       Z16, Z17, Z16
 	VMAXPS       Z15, Z6, Z6
 	VMAXPS       Z16, Z7, Z7
-	VBROADCASTSS constants<>+76(SB), Z15
-	VSUBPS       Z15, Z6, Z16
-	VSUBPS       Z15, Z7, Z15
+	VSUBPS       Z10, Z6, Z15
+	VSUBPS       Z10, Z7, Z16
 	VBROADCASTSS constants<>+80(SB), Z17
-	VMULPS       Z17, Z16, Z16
 	VMULPS       Z17, Z15, Z15
-	VMAXPS       Z2, Z16, Z16
-	VMAXPS       Z2, Z15, Z2
-	VMINPS       Z10, Z16, Z15
+	VMULPS       Z17, Z16, Z16
+	VMAXPS       Z2, Z15, Z15
+	VMAXPS       Z2, Z16, Z2
+	VMINPS       Z10, Z15, Z15
 	VMINPS       Z10, Z2, Z2
 	VMULPS       Z15, Z15, Z16
 	VMULPS       Z2, Z2, Z17
@@ -13722,10 +13968,9 @@ loop:
 	VSUBPS       Z2, Z10, Z2
 	VMULPS       Z15, Z15, Z15
 	VMULPS       Z2, Z2, Z2
-	VBROADCASTSS constants<>+88(SB), Z16
-	VADDPS       Z16, Z6, Z6
-	VADDPS       Z16, Z7, Z7
-	VBROADCASTSS constants<>+92(SB), Z16
+	VADDPS       Z10, Z6, Z6
+	VADDPS       Z10, Z7, Z7
+	VBROADCASTSS constants<>+40(SB), Z16
 	VDIVPS       Z6, Z16, Z6
 	VDIVPS       Z7, Z16, Z7
 	VSUBPS       Z15, Z10, Z16
@@ -13817,7 +14062,7 @@ TEXT ·bounceAVX512(SB), $64-40
 	JMP  test
 
 loop:
-	VBROADCASTSS constants<>+96(SB), Z0
+	VBROADCASTSS constants<>+88(SB), Z0
 	VMOVUPS      Z0, 9216(R8)(AX*1)
 	VMOVUPS      Z0, 9280(R8)(AX*1)
 	VBROADCASTSS constants<>+0(SB), Z1
@@ -13918,7 +14163,7 @@ loop:
 	VMOVUPS      14400(DI)(AX*1), Z19
 	VMOVUPS      15360(DI)(AX*1), Z20
 	VMOVUPS      15424(DI)(AX*1), Z21
-	VBROADCASTSS constants<>+100(SB), Z22
+	VBROADCASTSS constants<>+92(SB), Z22
 	VMULPS       Z22, Z10, Z10
 	VMULPS       Z22, Z11, Z11
 	VMULPS       Z22, Z12, Z12
@@ -14118,15 +14363,15 @@ TEXT ·decoratePlanksAVX512(SB), $2496-32
 	VBROADCASTSS 148(SI), Z15
 	VDIVPS       Z15, Z14, Z17
 	VBROADCASTSS 156(SI), Z18
-	VBROADCASTSS constants<>+104(SB), Z19
+	VBROADCASTSS constants<>+96(SB), Z19
 	VPMULLD      Z19, Z18, Z19
-	VBROADCASTSS constants<>+108(SB), Z20
-	VBROADCASTSS constants<>+112(SB), Z21
+	VBROADCASTSS constants<>+100(SB), Z20
+	VBROADCASTSS constants<>+104(SB), Z21
 	VPMULLD      Z21, Z20, Z20
 	VBROADCASTSS constants<>+40(SB), Z22
-	VBROADCASTSS constants<>+116(SB), Z23
+	VBROADCASTSS constants<>+108(SB), Z23
 	VMULPS       Z23, Z22, Z24
-	VBROADCASTSS constants<>+120(SB), Z25
+	VBROADCASTSS constants<>+112(SB), Z25
 	VMULPS       Z25, Z22, Z26
 	VBROADCASTSS 128(SI), Z27
 	VBROADCASTSS 112(SI), Z28
@@ -14418,7 +14663,7 @@ loop:
 	VMULPS       Z15, Z11, Z11
 	VMULPS       Z13, Z12, Z12
 	VMULPS       Z15, Z0, Z0
-	VBROADCASTSS constants<>+124(SB), Z13
+	VBROADCASTSS constants<>+116(SB), Z13
 	VMINPS       Z13, Z1, Z1
 	VMINPS       Z13, Z4, Z4
 	VMINPS       Z13, Z8, Z8
@@ -14457,7 +14702,7 @@ loop:
 	VBLENDMPS    Z12, Z8, K1, Z8
 	VCMPPS       $0x1e, Z14, Z15, K1
 	VBLENDMPS    Z0, Z11, K1, Z11
-	VBROADCASTSS constants<>+128(SB), Z23
+	VBROADCASTSS constants<>+120(SB), Z23
 	VBROADCASTSS constants<>+0(SB), Z24
 	VCMPPS       $0x1e, Z10, Z13, K1
 	VBLENDMPS    Z23, Z24, K1, Z10
@@ -14479,7 +14724,7 @@ loop:
 	VBLENDMPS    Z12, Z8, K1, Z7
 	VPMOVD2M     Z17, K1
 	VBLENDMPS    Z0, Z11, K1, Z0
-	VBROADCASTSS constants<>+132(SB), Z8
+	VBROADCASTSS constants<>+124(SB), Z8
 	VPMOVD2M     Z16, K1
 	VBLENDMPS    Z8, Z10, K1, Z9
 	VPMOVD2M     Z17, K1
@@ -14489,10 +14734,10 @@ loop:
 	VPADDD       Z10, Z11, Z10
 	VPADDD       Z8, Z9, Z9
 	VPADDD       Z8, Z10, Z10
-	VBROADCASTSS constants<>+136(SB), Z11
+	VBROADCASTSS constants<>+128(SB), Z11
 	VANDPS       Z11, Z9, Z9
 	VANDPS       Z11, Z10, Z10
-	VBROADCASTSS constants<>+140(SB), Z11
+	VBROADCASTSS constants<>+132(SB), Z11
 	VORPS        Z11, Z9, Z9
 	VORPS        Z11, Z10, Z10
 	VMOVUPS      30720(DI)(AX*1), Z11
@@ -14507,31 +14752,31 @@ loop:
 	VMOVUPS      Z10, 30784(DI)(AX*1)
 	VRNDSCALEPS  $0x09, Z2, Z9
 	VRNDSCALEPS  $0x09, Z3, Z10
-	VBROADCASTSS constants<>+144(SB), Z12
+	VBROADCASTSS constants<>+136(SB), Z12
 	VMULPS       Z12, Z6, Z14
 	VMULPS       Z12, Z5, Z15
 	VCVTTPS2DQ   Z9, Z16
 	VCVTTPS2DQ   Z10, Z17
-	VBROADCASTSS constants<>+148(SB), Z19
+	VBROADCASTSS constants<>+140(SB), Z19
 	VPMULLD      Z19, Z16, Z20
 	VPMULLD      Z19, Z17, Z21
 	VMOVUPS      512(DX), Z22
 	VXORPS       Z22, Z20, Z20
 	VXORPS       Z22, Z21, Z21
-	VBROADCASTSS constants<>+152(SB), Z22
+	VBROADCASTSS constants<>+144(SB), Z22
 	VPSRLVD      Z22, Z20, Z23
 	VPSRLVD      Z22, Z21, Z25
 	VXORPS       Z23, Z20, Z20
 	VXORPS       Z25, Z21, Z21
-	VBROADCASTSS constants<>+156(SB), Z23
+	VBROADCASTSS constants<>+148(SB), Z23
 	VPMULLD      Z23, Z20, Z20
 	VPMULLD      Z23, Z21, Z21
-	VBROADCASTSS constants<>+160(SB), Z25
+	VBROADCASTSS constants<>+152(SB), Z25
 	VPSRLVD      Z25, Z20, Z20
 	VPSRLVD      Z25, Z21, Z21
 	VCVTDQ2PS    Z20, Z20
 	VCVTDQ2PS    Z21, Z21
-	VBROADCASTSS constants<>+164(SB), Z26
+	VBROADCASTSS constants<>+156(SB), Z26
 	VMULPS       Z26, Z20, Z20
 	VMULPS       Z26, Z21, Z21
 	VADDPS       Z20, Z14, Z14
@@ -14542,7 +14787,7 @@ loop:
 	VCVTTPS2DQ   Z21, Z28
 	VPMULLD      Z19, Z27, Z27
 	VPMULLD      Z19, Z28, Z28
-	VBROADCASTSS constants<>+112(SB), Z29
+	VBROADCASTSS constants<>+104(SB), Z29
 	VPMULLD      Z29, Z16, Z16
 	VPMULLD      Z29, Z17, Z17
 	VXORPS       Z16, Z27, Z16
@@ -14586,7 +14831,7 @@ loop:
 	VANDPS       Z18, Z21, Z18
 	VSUBPS       Z20, Z27, Z20
 	VSUBPS       Z18, Z27, Z18
-	VBROADCASTSS constants<>+168(SB), Z21
+	VBROADCASTSS constants<>+160(SB), Z21
 	VMULPS       Z21, Z20, Z20
 	VMULPS       Z21, Z18, Z18
 	VMAXPS       Z28, Z1, Z31
@@ -14599,17 +14844,17 @@ loop:
 	VMINPS       Z30, Z18, Z18
 	VMULPS       Z20, Z9, Z9
 	VMULPS       Z18, Z10, Z10
-	VBROADCASTSS constants<>+172(SB), Z18
+	VBROADCASTSS constants<>+164(SB), Z18
 	VMULPS       Z18, Z6, Z6
 	VMULPS       Z18, Z5, Z5
-	VBROADCASTSS constants<>+176(SB), Z20
+	VBROADCASTSS constants<>+168(SB), Z20
 	VMULPS       Z16, Z20, Z28
 	VMULPS       Z17, Z20, Z20
 	VADDPS       Z28, Z6, Z6
 	VADDPS       Z20, Z5, Z5
 	VMULPS       Z18, Z2, Z20
 	VMULPS       Z18, Z3, Z28
-	VBROADCASTSS constants<>+180(SB), Z31
+	VBROADCASTSS constants<>+172(SB), Z31
 	VMULPS       Z16, Z31, Z11
 	VMULPS       Z17, Z31, Z31
 	VADDPS       Z11, Z20, Z11
@@ -14619,7 +14864,7 @@ loop:
 	VMULPS       Z18, Z7, Z13
 	VMULPS       Z18, Z0, Z18
 	VMOVUPS      Z17, 1024(DX)
-	VBROADCASTSS constants<>+184(SB), Z17
+	VBROADCASTSS constants<>+176(SB), Z17
 	VMOVUPS      Z16, 1088(DX)
 	VMULPS       Z17, Z6, Z16
 	VMOVUPS      Z15, 1152(DX)
@@ -14773,10 +15018,10 @@ loop:
 	VADDPS       Z0, Z17, Z0
 	VSUBPS       Z27, Z1, Z1
 	VSUBPS       Z27, Z0, Z0
-	VBROADCASTSS constants<>+188(SB), Z2
+	VBROADCASTSS constants<>+180(SB), Z2
 	VMULPS       Z3, Z2, Z3
 	VMULPS       Z12, Z2, Z4
-	VBROADCASTSS constants<>+192(SB), Z7
+	VBROADCASTSS constants<>+184(SB), Z7
 	VSUBPS       Z3, Z7, Z3
 	VSUBPS       Z4, Z7, Z4
 	VMAXPS       Z24, Z3, Z3
@@ -14785,7 +15030,7 @@ loop:
 	VMINPS       Z30, Z4, Z4
 	VMULPS       Z3, Z1, Z1
 	VMULPS       Z4, Z0, Z0
-	VBROADCASTSS constants<>+196(SB), Z3
+	VBROADCASTSS constants<>+188(SB), Z3
 	VMULPS       Z3, Z6, Z4
 	VMULPS       Z3, Z5, Z9
 	VMULPS       Z1, Z13, Z10
@@ -14939,15 +15184,15 @@ loop:
 	VMINPS       Z30, Z3, Z3
 	VMULPS       Z4, Z1, Z1
 	VMULPS       Z3, Z0, Z0
-	VBROADCASTSS constants<>+200(SB), Z3
+	VBROADCASTSS constants<>+192(SB), Z3
 	VMULPS       Z3, Z6, Z4
 	VMULPS       Z3, Z5, Z5
-	VBROADCASTSS constants<>+204(SB), Z6
+	VBROADCASTSS constants<>+196(SB), Z6
 	VMOVUPS      2240(DX), Z9
 	VMULPS       Z9, Z6, Z9
 	VMOVUPS      2048(DX), Z10
 	VMULPS       Z10, Z6, Z10
-	VBROADCASTSS constants<>+168(SB), Z11
+	VBROADCASTSS constants<>+160(SB), Z11
 	VMOVUPS      2176(DX), Z12
 	VMULPS       Z12, Z11, Z13
 	VMOVUPS      2112(DX), Z14
@@ -15102,20 +15347,20 @@ loop:
 	VMINPS       Z30, Z2, Z2
 	VMULPS       Z3, Z0, Z0
 	VMULPS       Z2, Z1, Z1
-	VBROADCASTSS constants<>+208(SB), Z2
+	VBROADCASTSS constants<>+200(SB), Z2
 	VMULPS       Z12, Z2, Z3
 	VMULPS       Z14, Z2, Z2
-	VBROADCASTSS constants<>+212(SB), Z4
+	VBROADCASTSS constants<>+204(SB), Z4
 	VADDPS       Z3, Z4, Z3
 	VADDPS       Z2, Z4, Z2
-	VBROADCASTSS constants<>+216(SB), Z5
+	VBROADCASTSS constants<>+208(SB), Z5
 	VMOVUPS      2368(DX), Z6
 	VMULPS       Z6, Z5, Z6
 	VMOVUPS      2304(DX), Z7
 	VMULPS       Z7, Z5, Z5
 	VADDPS       Z6, Z3, Z3
 	VADDPS       Z5, Z2, Z2
-	VBROADCASTSS constants<>+220(SB), Z5
+	VBROADCASTSS constants<>+212(SB), Z5
 	VMULPS       Z0, Z5, Z0
 	VMULPS       Z1, Z5, Z1
 	VADDPS       Z0, Z3, Z0
@@ -15132,7 +15377,7 @@ loop:
 	VMULPS       Z3, Z1, Z1
 	VADDPS       Z0, Z4, Z0
 	VADDPS       Z1, Z4, Z1
-	VBROADCASTSS constants<>+224(SB), Z4
+	VBROADCASTSS constants<>+216(SB), Z4
 	VMOVUPS      1600(DX), Z5
 	VMULPS       Z5, Z4, Z5
 	VMOVUPS      1536(DX), Z6
@@ -15140,7 +15385,7 @@ loop:
 	VMOVUPS      576(DX), Z7
 	VMAXPS       Z7, Z5, Z5
 	VMAXPS       Z7, Z6, Z6
-	VBROADCASTSS constants<>+116(SB), Z7
+	VBROADCASTSS constants<>+108(SB), Z7
 	VSUBPS       Z5, Z7, Z8
 	VSUBPS       Z6, Z7, Z9
 	VMULPS       Z8, Z27, Z8
@@ -15178,7 +15423,7 @@ loop:
 	VDIVPS       Z5, Z8, Z5
 	VDIVPS       Z6, Z7, Z6
 	VMOVUPS      1344(DX), Z7
-	VBROADCASTSS constants<>+144(SB), Z8
+	VBROADCASTSS constants<>+136(SB), Z8
 	VMULPS       Z8, Z7, Z7
 	VMOVUPS      1280(DX), Z9
 	VMULPS       Z8, Z9, Z8
@@ -15187,7 +15432,7 @@ loop:
 	VMOVUPS      640(DX), Z8
 	VMAXPS       Z8, Z7, Z7
 	VMAXPS       Z8, Z4, Z4
-	VBROADCASTSS constants<>+120(SB), Z8
+	VBROADCASTSS constants<>+112(SB), Z8
 	VSUBPS       Z7, Z8, Z9
 	VSUBPS       Z4, Z8, Z10
 	VMULPS       Z9, Z27, Z9
@@ -15248,14 +15493,14 @@ loop:
 	VSUBPS       Z27, Z10, Z10
 	VMOVUPS      1024(DX), Z11
 	VSUBPS       Z27, Z11, Z11
-	VBROADCASTSS constants<>+228(SB), Z12
+	VBROADCASTSS constants<>+220(SB), Z12
 	VMULPS       Z10, Z12, Z10
 	VMULPS       Z11, Z12, Z11
 	VMULPS       Z2, Z10, Z2
 	VMULPS       Z3, Z11, Z3
 	VADDPS       Z2, Z30, Z2
 	VADDPS       Z3, Z30, Z3
-	VBROADCASTSS constants<>+232(SB), Z10
+	VBROADCASTSS constants<>+224(SB), Z10
 	VMULPS       Z5, Z10, Z5
 	VMULPS       Z4, Z10, Z4
 	VSUBPS       Z5, Z30, Z5
@@ -15364,7 +15609,7 @@ TEXT ·decoratePlasterAVX512(SB), $896-32
 	VBROADCASTSS 148(SI), Z15
 	VDIVPS       Z15, Z14, Z17
 	VBROADCASTSS 156(SI), Z18
-	VBROADCASTSS constants<>+104(SB), Z19
+	VBROADCASTSS constants<>+96(SB), Z19
 	VPMULLD      Z19, Z18, Z19
 	VBROADCASTSS 128(SI), Z20
 	VBROADCASTSS 112(SI), Z21
@@ -15653,7 +15898,7 @@ loop:
 	VMULPS       Z15, Z11, Z11
 	VMULPS       Z13, Z12, Z12
 	VMULPS       Z15, Z0, Z0
-	VBROADCASTSS constants<>+124(SB), Z13
+	VBROADCASTSS constants<>+116(SB), Z13
 	VMINPS       Z13, Z1, Z1
 	VMINPS       Z13, Z4, Z4
 	VMINPS       Z13, Z8, Z8
@@ -15692,7 +15937,7 @@ loop:
 	VBLENDMPS    Z12, Z8, K1, Z8
 	VCMPPS       $0x1e, Z14, Z15, K1
 	VBLENDMPS    Z0, Z11, K1, Z11
-	VBROADCASTSS constants<>+128(SB), Z22
+	VBROADCASTSS constants<>+120(SB), Z22
 	VBROADCASTSS constants<>+0(SB), Z23
 	VCMPPS       $0x1e, Z10, Z13, K1
 	VBLENDMPS    Z22, Z23, K1, Z10
@@ -15714,7 +15959,7 @@ loop:
 	VBLENDMPS    Z12, Z8, K1, Z7
 	VPMOVD2M     Z17, K1
 	VBLENDMPS    Z0, Z11, K1, Z0
-	VBROADCASTSS constants<>+132(SB), Z8
+	VBROADCASTSS constants<>+124(SB), Z8
 	VPMOVD2M     Z16, K1
 	VBLENDMPS    Z8, Z10, K1, Z9
 	VPMOVD2M     Z17, K1
@@ -15724,10 +15969,10 @@ loop:
 	VPADDD       Z10, Z11, Z10
 	VPADDD       Z8, Z9, Z9
 	VPADDD       Z8, Z10, Z10
-	VBROADCASTSS constants<>+136(SB), Z11
+	VBROADCASTSS constants<>+128(SB), Z11
 	VANDPS       Z11, Z9, Z9
 	VANDPS       Z11, Z10, Z10
-	VBROADCASTSS constants<>+140(SB), Z11
+	VBROADCASTSS constants<>+132(SB), Z11
 	VORPS        Z11, Z9, Z9
 	VORPS        Z11, Z10, Z10
 	VMOVUPS      30720(DI)(AX*1), Z11
@@ -15742,10 +15987,10 @@ loop:
 	VMOVUPS      Z10, 30784(DI)(AX*1)
 	VMAXPS       Z7, Z1, Z1
 	VMAXPS       Z0, Z4, Z0
-	VBROADCASTSS constants<>+236(SB), Z4
+	VBROADCASTSS constants<>+228(SB), Z4
 	VMULPS       Z6, Z4, Z7
 	VMULPS       Z5, Z4, Z9
-	VBROADCASTSS constants<>+216(SB), Z10
+	VBROADCASTSS constants<>+208(SB), Z10
 	VMULPS       Z2, Z10, Z12
 	VMULPS       Z3, Z10, Z14
 	VADDPS       Z12, Z7, Z7
@@ -15795,28 +16040,28 @@ loop:
 	VSUBPS       Z4, Z24, Z4
 	VMULPS       Z12, Z14, Z12
 	VMULPS       Z4, Z15, Z4
-	VBROADCASTSS constants<>+148(SB), Z14
+	VBROADCASTSS constants<>+140(SB), Z14
 	VPMULLD      Z14, Z17, Z15
 	VPMULLD      Z14, Z18, Z16
-	VBROADCASTSS constants<>+112(SB), Z21
+	VBROADCASTSS constants<>+104(SB), Z21
 	VPMULLD      Z21, Z19, Z25
 	VPMULLD      Z21, Z20, Z26
 	VXORPS       Z25, Z15, Z27
 	VXORPS       Z26, Z16, Z28
-	VBROADCASTSS constants<>+152(SB), Z29
+	VBROADCASTSS constants<>+144(SB), Z29
 	VPSRLVD      Z29, Z27, Z30
 	VPSRLVD      Z29, Z28, Z31
 	VXORPS       Z30, Z27, Z27
 	VXORPS       Z31, Z28, Z28
-	VBROADCASTSS constants<>+156(SB), Z30
+	VBROADCASTSS constants<>+148(SB), Z30
 	VPMULLD      Z30, Z27, Z27
 	VPMULLD      Z30, Z28, Z28
-	VBROADCASTSS constants<>+160(SB), Z31
+	VBROADCASTSS constants<>+152(SB), Z31
 	VPSRLVD      Z31, Z27, Z27
 	VPSRLVD      Z31, Z28, Z28
 	VCVTDQ2PS    Z27, Z27
 	VCVTDQ2PS    Z28, Z28
-	VBROADCASTSS constants<>+164(SB), Z11
+	VBROADCASTSS constants<>+156(SB), Z11
 	VMULPS       Z11, Z27, Z27
 	VMULPS       Z11, Z28, Z28
 	VPADDD       Z8, Z17, Z17
@@ -15890,10 +16135,10 @@ loop:
 	VBROADCASTSS constants<>+48(SB), Z9
 	VSUBPS       Z9, Z7, Z7
 	VSUBPS       Z9, Z4, Z4
-	VBROADCASTSS constants<>+188(SB), Z12
+	VBROADCASTSS constants<>+180(SB), Z12
 	VMULPS       Z1, Z12, Z13
 	VMULPS       Z0, Z12, Z14
-	VBROADCASTSS constants<>+192(SB), Z15
+	VBROADCASTSS constants<>+184(SB), Z15
 	VSUBPS       Z13, Z15, Z13
 	VSUBPS       Z14, Z15, Z14
 	VMAXPS       Z23, Z13, Z13
@@ -15902,13 +16147,13 @@ loop:
 	VMINPS       Z10, Z14, Z14
 	VMULPS       Z13, Z7, Z7
 	VMULPS       Z14, Z4, Z4
-	VBROADCASTSS constants<>+240(SB), Z13
+	VBROADCASTSS constants<>+232(SB), Z13
 	VMULPS       Z7, Z13, Z7
 	VMULPS       Z4, Z13, Z4
-	VBROADCASTSS constants<>+244(SB), Z13
+	VBROADCASTSS constants<>+236(SB), Z13
 	VMULPS       Z6, Z13, Z14
 	VMULPS       Z5, Z13, Z16
-	VBROADCASTSS constants<>+248(SB), Z17
+	VBROADCASTSS constants<>+240(SB), Z17
 	VMULPS       Z2, Z17, Z18
 	VMULPS       Z3, Z17, Z19
 	VSUBPS       Z18, Z14, Z14
@@ -15919,7 +16164,7 @@ loop:
 	VMULPS       Z5, Z17, Z5
 	VADDPS       Z6, Z2, Z2
 	VADDPS       Z5, Z3, Z3
-	VBROADCASTSS constants<>+252(SB), Z5
+	VBROADCASTSS constants<>+244(SB), Z5
 	VMULPS       Z1, Z5, Z1
 	VMULPS       Z0, Z5, Z0
 	VRNDSCALEPS  $0x09, Z14, Z5
@@ -15958,7 +16203,7 @@ loop:
 	VSUBPS       Z3, Z24, Z3
 	VMULPS       Z2, Z13, Z2
 	VMULPS       Z3, Z14, Z3
-	VBROADCASTSS constants<>+148(SB), Z13
+	VBROADCASTSS constants<>+140(SB), Z13
 	VPMULLD      Z13, Z18, Z14
 	VPMULLD      Z13, Z19, Z16
 	VPMULLD      Z21, Z20, Z17
@@ -16057,7 +16302,7 @@ loop:
 	VMINPS       Z10, Z0, Z0
 	VMULPS       Z1, Z2, Z1
 	VMULPS       Z0, Z3, Z0
-	VBROADCASTSS constants<>+208(SB), Z2
+	VBROADCASTSS constants<>+200(SB), Z2
 	VMULPS       Z1, Z2, Z1
 	VMULPS       Z0, Z2, Z0
 	VADDPS       Z1, Z7, Z1
@@ -16178,10 +16423,10 @@ TEXT ·decorateTileAVX512(SB), $1152-32
 	VBROADCASTSS 148(SI), Z15
 	VDIVPS       Z15, Z14, Z17
 	VBROADCASTSS 156(SI), Z18
-	VBROADCASTSS constants<>+104(SB), Z19
+	VBROADCASTSS constants<>+96(SB), Z19
 	VPMULLD      Z19, Z18, Z19
 	VBROADCASTSS constants<>+40(SB), Z20
-	VBROADCASTSS constants<>+116(SB), Z21
+	VBROADCASTSS constants<>+108(SB), Z21
 	VMULPS       Z21, Z20, Z20
 	VMOVUPS      Z1, (DX)
 	VMOVUPS      Z2, 64(DX)
@@ -16459,7 +16704,7 @@ loop:
 	VMULPS       Z15, Z11, Z11
 	VMULPS       Z13, Z12, Z12
 	VMULPS       Z15, Z0, Z0
-	VBROADCASTSS constants<>+124(SB), Z13
+	VBROADCASTSS constants<>+116(SB), Z13
 	VMINPS       Z13, Z1, Z1
 	VMINPS       Z13, Z4, Z4
 	VMINPS       Z13, Z8, Z8
@@ -16498,7 +16743,7 @@ loop:
 	VBLENDMPS    Z12, Z8, K1, Z8
 	VCMPPS       $0x1e, Z14, Z15, K1
 	VBLENDMPS    Z0, Z11, K1, Z11
-	VBROADCASTSS constants<>+128(SB), Z22
+	VBROADCASTSS constants<>+120(SB), Z22
 	VBROADCASTSS constants<>+0(SB), Z23
 	VCMPPS       $0x1e, Z10, Z13, K1
 	VBLENDMPS    Z22, Z23, K1, Z10
@@ -16520,7 +16765,7 @@ loop:
 	VBLENDMPS    Z12, Z8, K1, Z7
 	VPMOVD2M     Z17, K1
 	VBLENDMPS    Z0, Z11, K1, Z0
-	VBROADCASTSS constants<>+132(SB), Z8
+	VBROADCASTSS constants<>+124(SB), Z8
 	VPMOVD2M     Z16, K1
 	VBLENDMPS    Z8, Z10, K1, Z9
 	VPMOVD2M     Z17, K1
@@ -16530,10 +16775,10 @@ loop:
 	VPADDD       Z10, Z11, Z10
 	VPADDD       Z8, Z9, Z9
 	VPADDD       Z8, Z10, Z10
-	VBROADCASTSS constants<>+136(SB), Z11
+	VBROADCASTSS constants<>+128(SB), Z11
 	VANDPS       Z11, Z9, Z9
 	VANDPS       Z11, Z10, Z10
-	VBROADCASTSS constants<>+140(SB), Z11
+	VBROADCASTSS constants<>+132(SB), Z11
 	VORPS        Z11, Z9, Z9
 	VORPS        Z11, Z10, Z10
 	VMOVUPS      30720(DI)(AX*1), Z11
@@ -16554,28 +16799,28 @@ loop:
 	VRNDSCALEPS  $0x09, Z3, Z14
 	VCVTTPS2DQ   Z12, Z12
 	VCVTTPS2DQ   Z14, Z14
-	VBROADCASTSS constants<>+148(SB), Z15
+	VBROADCASTSS constants<>+140(SB), Z15
 	VPMULLD      Z15, Z9, Z9
 	VPMULLD      Z15, Z10, Z10
-	VBROADCASTSS constants<>+112(SB), Z16
+	VBROADCASTSS constants<>+104(SB), Z16
 	VPMULLD      Z16, Z12, Z12
 	VPMULLD      Z16, Z14, Z14
 	VXORPS       Z12, Z9, Z9
 	VXORPS       Z14, Z10, Z10
-	VBROADCASTSS constants<>+152(SB), Z12
+	VBROADCASTSS constants<>+144(SB), Z12
 	VPSRLVD      Z12, Z9, Z14
 	VPSRLVD      Z12, Z10, Z17
 	VXORPS       Z14, Z9, Z9
 	VXORPS       Z17, Z10, Z10
-	VBROADCASTSS constants<>+156(SB), Z14
+	VBROADCASTSS constants<>+148(SB), Z14
 	VPMULLD      Z14, Z9, Z9
 	VPMULLD      Z14, Z10, Z10
-	VBROADCASTSS constants<>+160(SB), Z17
+	VBROADCASTSS constants<>+152(SB), Z17
 	VPSRLVD      Z17, Z9, Z9
 	VPSRLVD      Z17, Z10, Z10
 	VCVTDQ2PS    Z9, Z9
 	VCVTDQ2PS    Z10, Z10
-	VBROADCASTSS constants<>+164(SB), Z18
+	VBROADCASTSS constants<>+156(SB), Z18
 	VMULPS       Z18, Z9, Z9
 	VMULPS       Z18, Z10, Z10
 	VMAXPS       Z7, Z1, Z19
@@ -16583,7 +16828,7 @@ loop:
 	VBROADCASTSS constants<>+48(SB), Z21
 	VSUBPS       Z21, Z9, Z22
 	VSUBPS       Z21, Z10, Z24
-	VBROADCASTSS constants<>+256(SB), Z25
+	VBROADCASTSS constants<>+248(SB), Z25
 	VMULPS       Z22, Z25, Z22
 	VMULPS       Z24, Z25, Z24
 	VBROADCASTSS constants<>+68(SB), Z25
@@ -16601,7 +16846,7 @@ loop:
 	VBROADCASTSS constants<>+84(SB), Z26
 	VMULPS       Z6, Z26, Z27
 	VMULPS       Z5, Z26, Z29
-	VBROADCASTSS constants<>+260(SB), Z30
+	VBROADCASTSS constants<>+72(SB), Z30
 	VMULPS       Z9, Z30, Z9
 	VMULPS       Z10, Z30, Z10
 	VADDPS       Z9, Z27, Z9
@@ -16740,10 +16985,10 @@ loop:
 	VADDPS       Z2, Z6, Z2
 	VSUBPS       Z21, Z0, Z0
 	VSUBPS       Z21, Z2, Z2
-	VBROADCASTSS constants<>+188(SB), Z3
+	VBROADCASTSS constants<>+180(SB), Z3
 	VMULPS       Z19, Z3, Z5
 	VMULPS       Z20, Z3, Z3
-	VBROADCASTSS constants<>+192(SB), Z6
+	VBROADCASTSS constants<>+184(SB), Z6
 	VSUBPS       Z5, Z6, Z5
 	VSUBPS       Z3, Z6, Z3
 	VMAXPS       Z23, Z5, Z5
@@ -16752,7 +16997,7 @@ loop:
 	VMINPS       Z28, Z3, Z3
 	VMULPS       Z5, Z0, Z0
 	VMULPS       Z3, Z2, Z2
-	VBROADCASTSS constants<>+264(SB), Z3
+	VBROADCASTSS constants<>+252(SB), Z3
 	VMULPS       Z0, Z3, Z0
 	VMULPS       Z2, Z3, Z2
 	VADDPS       Z0, Z22, Z0
@@ -16768,13 +17013,13 @@ loop:
 	VBROADCASTSS 120(SI), Z8
 	VMULPS       Z0, Z8, Z0
 	VMULPS       Z2, Z8, Z2
-	VBROADCASTSS constants<>+224(SB), Z8
+	VBROADCASTSS constants<>+216(SB), Z8
 	VMULPS       Z1, Z8, Z1
 	VMULPS       Z4, Z8, Z4
 	VMOVUPS      512(DX), Z9
 	VMAXPS       Z9, Z1, Z1
 	VMAXPS       Z9, Z4, Z4
-	VBROADCASTSS constants<>+116(SB), Z10
+	VBROADCASTSS constants<>+108(SB), Z10
 	VSUBPS       Z1, Z10, Z11
 	VSUBPS       Z4, Z10, Z12
 	VMULPS       Z11, Z21, Z11
@@ -16976,7 +17221,7 @@ TEXT ·decorateWoodAVX512(SB), $1536-32
 	VBROADCASTSS 148(SI), Z15
 	VDIVPS       Z15, Z14, Z17
 	VBROADCASTSS 156(SI), Z18
-	VBROADCASTSS constants<>+104(SB), Z19
+	VBROADCASTSS constants<>+96(SB), Z19
 	VPMULLD      Z19, Z18, Z19
 	VBROADCASTSS 128(SI), Z20
 	VBROADCASTSS 112(SI), Z21
@@ -17265,7 +17510,7 @@ loop:
 	VMULPS       Z15, Z11, Z11
 	VMULPS       Z13, Z12, Z12
 	VMULPS       Z15, Z0, Z0
-	VBROADCASTSS constants<>+124(SB), Z13
+	VBROADCASTSS constants<>+116(SB), Z13
 	VMINPS       Z13, Z1, Z1
 	VMINPS       Z13, Z4, Z4
 	VMINPS       Z13, Z8, Z8
@@ -17304,7 +17549,7 @@ loop:
 	VBLENDMPS    Z12, Z8, K1, Z8
 	VCMPPS       $0x1e, Z14, Z15, K1
 	VBLENDMPS    Z0, Z11, K1, Z11
-	VBROADCASTSS constants<>+128(SB), Z22
+	VBROADCASTSS constants<>+120(SB), Z22
 	VBROADCASTSS constants<>+0(SB), Z23
 	VCMPPS       $0x1e, Z10, Z13, K1
 	VBLENDMPS    Z22, Z23, K1, Z10
@@ -17326,7 +17571,7 @@ loop:
 	VBLENDMPS    Z12, Z8, K1, Z7
 	VPMOVD2M     Z17, K1
 	VBLENDMPS    Z0, Z11, K1, Z0
-	VBROADCASTSS constants<>+132(SB), Z8
+	VBROADCASTSS constants<>+124(SB), Z8
 	VPMOVD2M     Z16, K1
 	VBLENDMPS    Z8, Z10, K1, Z9
 	VPMOVD2M     Z17, K1
@@ -17336,10 +17581,10 @@ loop:
 	VPADDD       Z10, Z11, Z10
 	VPADDD       Z8, Z9, Z9
 	VPADDD       Z8, Z10, Z10
-	VBROADCASTSS constants<>+136(SB), Z11
+	VBROADCASTSS constants<>+128(SB), Z11
 	VANDPS       Z11, Z9, Z9
 	VANDPS       Z11, Z10, Z10
-	VBROADCASTSS constants<>+140(SB), Z11
+	VBROADCASTSS constants<>+132(SB), Z11
 	VORPS        Z11, Z9, Z9
 	VORPS        Z11, Z10, Z10
 	VMOVUPS      30720(DI)(AX*1), Z11
@@ -17352,7 +17597,7 @@ loop:
 	VBLENDMPS    Z10, Z12, K1, Z10
 	VMOVUPS      Z9, 30720(DI)(AX*1)
 	VMOVUPS      Z10, 30784(DI)(AX*1)
-	VBROADCASTSS constants<>+184(SB), Z9
+	VBROADCASTSS constants<>+176(SB), Z9
 	VMULPS       Z9, Z6, Z10
 	VMULPS       Z9, Z5, Z12
 	VBROADCASTSS constants<>+40(SB), Z14
@@ -17403,30 +17648,30 @@ loop:
 	VSUBPS       Z16, Z28, Z16
 	VMULPS       Z15, Z18, Z15
 	VMULPS       Z16, Z19, Z16
-	VBROADCASTSS constants<>+148(SB), Z18
+	VBROADCASTSS constants<>+140(SB), Z18
 	VPMULLD      Z18, Z21, Z19
 	VPMULLD      Z18, Z22, Z20
-	VBROADCASTSS constants<>+112(SB), Z26
+	VBROADCASTSS constants<>+104(SB), Z26
 	VPMULLD      Z26, Z24, Z29
 	VPMULLD      Z26, Z25, Z30
 	VXORPS       Z29, Z19, Z31
 	VXORPS       Z30, Z20, Z11
-	VBROADCASTSS constants<>+152(SB), Z13
+	VBROADCASTSS constants<>+144(SB), Z13
 	VPSRLVD      Z13, Z31, Z27
 	VMOVUPS      Z0, 832(DX)
 	VPSRLVD      Z13, Z11, Z0
 	VXORPS       Z27, Z31, Z27
 	VXORPS       Z0, Z11, Z0
-	VBROADCASTSS constants<>+156(SB), Z11
+	VBROADCASTSS constants<>+148(SB), Z11
 	VPMULLD      Z11, Z27, Z27
 	VPMULLD      Z11, Z0, Z0
-	VBROADCASTSS constants<>+160(SB), Z31
+	VBROADCASTSS constants<>+152(SB), Z31
 	VPSRLVD      Z31, Z27, Z27
 	VPSRLVD      Z31, Z0, Z0
 	VCVTDQ2PS    Z27, Z27
 	VCVTDQ2PS    Z0, Z0
 	VMOVUPS      Z7, 896(DX)
-	VBROADCASTSS constants<>+164(SB), Z7
+	VBROADCASTSS constants<>+156(SB), Z7
 	VMULPS       Z7, Z27, Z27
 	VMULPS       Z7, Z0, Z0
 	VPADDD       Z8, Z21, Z21
@@ -17501,10 +17746,10 @@ loop:
 	VBROADCASTSS constants<>+48(SB), Z10
 	VSUBPS       Z10, Z4, Z4
 	VSUBPS       Z10, Z0, Z0
-	VBROADCASTSS constants<>+188(SB), Z12
+	VBROADCASTSS constants<>+180(SB), Z12
 	VMULPS       Z17, Z12, Z15
 	VMULPS       Z9, Z12, Z9
-	VBROADCASTSS constants<>+192(SB), Z16
+	VBROADCASTSS constants<>+184(SB), Z16
 	VSUBPS       Z15, Z16, Z15
 	VSUBPS       Z9, Z16, Z9
 	VMAXPS       Z23, Z15, Z15
@@ -17513,7 +17758,7 @@ loop:
 	VMINPS       Z14, Z9, Z9
 	VMULPS       Z15, Z4, Z4
 	VMULPS       Z9, Z0, Z0
-	VBROADCASTSS constants<>+196(SB), Z9
+	VBROADCASTSS constants<>+188(SB), Z9
 	VMULPS       Z9, Z6, Z15
 	VMULPS       Z9, Z5, Z17
 	VMULPS       Z4, Z28, Z18
@@ -17566,7 +17811,7 @@ loop:
 	VSUBPS       Z19, Z28, Z19
 	VMULPS       Z18, Z25, Z18
 	VMULPS       Z19, Z27, Z19
-	VBROADCASTSS constants<>+148(SB), Z25
+	VBROADCASTSS constants<>+140(SB), Z25
 	VPMULLD      Z25, Z24, Z27
 	VPMULLD      Z25, Z22, Z29
 	VPMULLD      Z26, Z21, Z30
@@ -17668,15 +17913,15 @@ loop:
 	VMINPS       Z14, Z3, Z3
 	VMULPS       Z2, Z0, Z0
 	VMULPS       Z3, Z1, Z1
-	VBROADCASTSS constants<>+200(SB), Z2
+	VBROADCASTSS constants<>+192(SB), Z2
 	VMULPS       Z2, Z6, Z3
 	VMULPS       Z2, Z5, Z4
-	VBROADCASTSS constants<>+204(SB), Z5
+	VBROADCASTSS constants<>+196(SB), Z5
 	VMOVUPS      1280(DX), Z6
 	VMULPS       Z6, Z5, Z6
 	VMOVUPS      1216(DX), Z9
 	VMULPS       Z9, Z5, Z9
-	VBROADCASTSS constants<>+168(SB), Z15
+	VBROADCASTSS constants<>+160(SB), Z15
 	VMOVUPS      1152(DX), Z17
 	VMULPS       Z17, Z15, Z18
 	VMOVUPS      1088(DX), Z19
@@ -17831,20 +18076,20 @@ loop:
 	VMINPS       Z14, Z2, Z2
 	VMULPS       Z3, Z1, Z1
 	VMULPS       Z2, Z0, Z0
-	VBROADCASTSS constants<>+208(SB), Z2
+	VBROADCASTSS constants<>+200(SB), Z2
 	VMULPS       Z17, Z2, Z3
 	VMULPS       Z19, Z2, Z2
-	VBROADCASTSS constants<>+212(SB), Z4
+	VBROADCASTSS constants<>+204(SB), Z4
 	VADDPS       Z3, Z4, Z3
 	VADDPS       Z2, Z4, Z2
-	VBROADCASTSS constants<>+216(SB), Z4
+	VBROADCASTSS constants<>+208(SB), Z4
 	VMOVUPS      1408(DX), Z5
 	VMULPS       Z5, Z4, Z5
 	VMOVUPS      1344(DX), Z6
 	VMULPS       Z6, Z4, Z4
 	VADDPS       Z5, Z3, Z3
 	VADDPS       Z4, Z2, Z2
-	VBROADCASTSS constants<>+220(SB), Z4
+	VBROADCASTSS constants<>+212(SB), Z4
 	VMULPS       Z1, Z4, Z1
 	VMULPS       Z0, Z4, Z0
 	VADDPS       Z1, Z3, Z1
@@ -17929,21 +18174,21 @@ loop:
 	VMAXPS       Z3, Z1, Z7
 	VMAXPS       Z4, Z6, Z6
 	VMAXPS       Z5, Z7, Z7
-	VBROADCASTSS constants<>+232(SB), Z8
+	VBROADCASTSS constants<>+224(SB), Z8
 	VMAXPS       Z8, Z6, Z6
 	VMAXPS       Z8, Z7, Z7
 	VBROADCASTSS constants<>+8(SB), Z8
 	VADDPS       Z8, Z6, Z9
 	VADDPS       Z8, Z7, Z10
-	VBROADCASTSS constants<>+268(SB), Z11
+	VBROADCASTSS constants<>+256(SB), Z11
 	VSUBPS       Z11, Z9, Z9
 	VSUBPS       Z11, Z10, Z10
-	VBROADCASTSS constants<>+272(SB), Z11
+	VBROADCASTSS constants<>+260(SB), Z11
 	VDIVPS       Z9, Z11, Z9
 	VDIVPS       Z10, Z11, Z10
 	VSUBPS       Z9, Z8, Z9
 	VSUBPS       Z10, Z8, Z10
-	VBROADCASTSS constants<>+192(SB), Z11
+	VBROADCASTSS constants<>+184(SB), Z11
 	VSUBPS       Z11, Z6, Z12
 	VSUBPS       Z11, Z7, Z11
 	VBROADCASTSS constants<>+0(SB), Z13
@@ -17959,7 +18204,7 @@ loop:
 	VMULPS       Z7, Z3, Z3
 	VMULPS       Z6, Z4, Z4
 	VMULPS       Z7, Z5, Z5
-	VBROADCASTSS constants<>+276(SB), Z6
+	VBROADCASTSS constants<>+264(SB), Z6
 	VADDPS       Z6, Z12, Z7
 	VADDPS       Z6, Z11, Z6
 	VDIVPS       Z7, Z12, Z7
@@ -17988,36 +18233,36 @@ loop:
 	VMINPS       Z8, Z1, Z1
 	VSQRTPS      Z0, Z6
 	VSQRTPS      Z1, Z7
-	VBROADCASTSS constants<>+280(SB), Z9
+	VBROADCASTSS constants<>+268(SB), Z9
 	VMULPS       Z6, Z9, Z10
 	VMULPS       Z7, Z9, Z11
-	VBROADCASTSS constants<>+284(SB), Z12
+	VBROADCASTSS constants<>+272(SB), Z12
 	VADDPS       Z12, Z10, Z10
 	VADDPS       Z12, Z11, Z11
 	VMULPS       Z6, Z10, Z10
 	VMULPS       Z7, Z11, Z11
-	VBROADCASTSS constants<>+288(SB), Z14
+	VBROADCASTSS constants<>+276(SB), Z14
 	VSUBPS       Z14, Z10, Z10
 	VSUBPS       Z14, Z11, Z11
 	VMULPS       Z6, Z10, Z10
 	VMULPS       Z7, Z11, Z11
-	VBROADCASTSS constants<>+292(SB), Z15
+	VBROADCASTSS constants<>+280(SB), Z15
 	VADDPS       Z15, Z10, Z10
 	VADDPS       Z15, Z11, Z11
 	VMULPS       Z6, Z10, Z6
 	VMULPS       Z7, Z11, Z7
-	VBROADCASTSS constants<>+296(SB), Z10
+	VBROADCASTSS constants<>+284(SB), Z10
 	VSUBPS       Z10, Z6, Z6
 	VSUBPS       Z10, Z7, Z7
-	VBROADCASTSS constants<>+300(SB), Z11
+	VBROADCASTSS constants<>+288(SB), Z11
 	VMULPS       Z0, Z11, Z16
 	VMULPS       Z1, Z11, Z17
-	VBROADCASTSS constants<>+304(SB), Z18
+	VBROADCASTSS constants<>+292(SB), Z18
 	VCMPPS       $0x11, Z18, Z0, K1
 	VBLENDMPS    Z16, Z6, K1, Z0
 	VCMPPS       $0x11, Z18, Z1, K1
 	VBLENDMPS    Z17, Z7, K1, Z1
-	VBROADCASTSS constants<>+308(SB), Z6
+	VBROADCASTSS constants<>+296(SB), Z6
 	VMULPS       Z6, Z0, Z0
 	VMULPS       Z6, Z1, Z1
 	VBROADCASTSS constants<>+48(SB), Z7
@@ -18059,7 +18304,7 @@ loop:
 	VADDPS       Z7, Z3, Z3
 	VCVTTPS2DQ   Z2, Z2
 	VCVTTPS2DQ   Z3, Z3
-	VBROADCASTSS constants<>+160(SB), Z16
+	VBROADCASTSS constants<>+152(SB), Z16
 	VPSLLVD      Z16, Z2, Z2
 	VPSLLVD      Z16, Z3, Z3
 	VORPS        Z2, Z0, Z0
@@ -18098,14 +18343,14 @@ loop:
 	VADDPS       Z7, Z3, Z3
 	VCVTTPS2DQ   Z2, Z2
 	VCVTTPS2DQ   Z3, Z3
-	VBROADCASTSS constants<>+312(SB), Z4
+	VBROADCASTSS constants<>+300(SB), Z4
 	VPSLLVD      Z4, Z2, Z2
 	VPSLLVD      Z4, Z3, Z3
 	VORPS        Z2, Z0, Z0
 	VORPS        Z3, Z1, Z1
 	VMOVUPS      30720(BX)(AX*1), Z2
 	VMOVUPS      30784(BX)(AX*1), Z3
-	VBROADCASTSS constants<>+316(SB), Z4
+	VBROADCASTSS constants<>+304(SB), Z4
 	VPSLLVD      Z4, Z2, Z2
 	VPSLLVD      Z4, Z3, Z3
 	VORPS        Z2, Z0, Z0
@@ -18133,7 +18378,7 @@ TEXT ·faceLightAVX512(SB), $128-24
 	VBROADCASTSS 12(BX), Z0
 	VBROADCASTSS 28(BX), Z1
 	VMULPS       Z1, Z0, Z2
-	VBROADCASTSS constants<>+100(SB), Z3
+	VBROADCASTSS constants<>+92(SB), Z3
 	VMAXPS       Z3, Z2, Z2
 	VMOVUPS      Z2, (DX)
 	JMP          test
@@ -18194,7 +18439,7 @@ loop:
 	VDIVPS       Z7, Z9, Z10
 	VDIVPS       Z8, Z9, Z9
 	VBROADCASTSS constants<>+0(SB), Z11
-	VBROADCASTSS constants<>+320(SB), Z12
+	VBROADCASTSS constants<>+308(SB), Z12
 	VCMPPS       $0x1e, Z11, Z6, K1
 	VBLENDMPS    Z10, Z12, K1, Z10
 	VCMPPS       $0x1e, Z11, Z6, K1
@@ -18282,7 +18527,7 @@ loop:
 	KORTESTW     K1, K1
 	JZ           next
 	VPSRLVD      Z0, Z2, Z6
-	VBROADCASTSS constants<>+324(SB), Z7
+	VBROADCASTSS constants<>+312(SB), Z7
 	VANDPS       Z7, Z6, Z6
 	VPSRLVD      Z0, Z4, Z8
 	VANDPS       Z7, Z8, Z8
@@ -18295,7 +18540,7 @@ loop:
 	VPSUBD       Z6, Z9, Z12
 	VPMAXSD      Z12, Z11, Z11
 	VPADDD       Z8, Z6, Z12
-	VBROADCASTSS constants<>+132(SB), Z13
+	VBROADCASTSS constants<>+124(SB), Z13
 	VPSLLVD      Z13, Z9, Z14
 	VPSUBD       Z14, Z12, Z15
 	VPSUBD       Z12, Z14, Z12
@@ -18314,7 +18559,7 @@ loop:
 	VPSUBD       Z6, Z8, Z6
 	VANDPS       Z7, Z6, Z6
 	VPSLLVD      Z0, Z6, Z6
-	VBROADCASTSS constants<>+160(SB), Z8
+	VBROADCASTSS constants<>+152(SB), Z8
 	VPSRLVD      Z8, Z2, Z9
 	VANDPS       Z7, Z9, Z9
 	VPSRLVD      Z8, Z4, Z10
@@ -18347,7 +18592,7 @@ loop:
 	VANDPS       Z7, Z9, Z9
 	VPSLLVD      Z8, Z9, Z8
 	VORPS        Z8, Z6, Z6
-	VBROADCASTSS constants<>+312(SB), Z8
+	VBROADCASTSS constants<>+300(SB), Z8
 	VPSRLVD      Z8, Z2, Z2
 	VANDPS       Z7, Z2, Z2
 	VPSRLVD      Z8, Z4, Z4
@@ -18386,6 +18631,57 @@ loop:
 
 next:
 	ADDQ $0x00000040, AX
+
+test:
+	CMPQ AX, CX
+	JL   loop
+	VZEROUPPER
+	RET
+
+// func foldDepthsAVX512(d *byte, n int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·foldDepthsAVX512(SB), $64-16
+	MOVQ d+0(FP), BX
+	MOVQ 280(BX), SI
+	MOVQ 256(BX), DI
+	MOVQ n+8(FP), CX
+	SHLQ $0x02, CX
+	XORQ AX, AX
+	LEAQ 63(SP), DX
+	ANDQ $-64, DX
+	JMP  test
+
+loop:
+	VMOVUPS      (SI)(AX*1), Z0
+	VMOVUPS      64(SI)(AX*1), Z1
+	VBROADCASTSS constants<>+0(SB), Z2
+	VPCMPGTD     Z2, Z0, K1
+	VPMOVM2D     K1, Z0
+	VPCMPGTD     Z2, Z1, K1
+	VPMOVM2D     K1, Z1
+	VMOVUPS      (BX)(AX*1), Z2
+	VMOVUPS      64(BX)(AX*1), Z3
+	VMOVUPS      (DI)(AX*1), Z4
+	VMOVUPS      64(DI)(AX*1), Z5
+	VMINPS       Z4, Z2, Z6
+	VMINPS       Z5, Z3, Z7
+	VMOVUPS      128(BX)(AX*1), Z8
+	VMOVUPS      192(BX)(AX*1), Z9
+	VMAXPS       Z4, Z8, Z4
+	VMAXPS       Z5, Z9, Z5
+	VPMOVD2M     Z0, K1
+	VBLENDMPS    Z6, Z2, K1, Z2
+	VPMOVD2M     Z1, K1
+	VBLENDMPS    Z7, Z3, K1, Z3
+	VMOVUPS      Z2, (BX)(AX*1)
+	VMOVUPS      Z3, 64(BX)(AX*1)
+	VPMOVD2M     Z0, K1
+	VBLENDMPS    Z4, Z8, K1, Z0
+	VPMOVD2M     Z1, K1
+	VBLENDMPS    Z5, Z9, K1, Z1
+	VMOVUPS      Z0, 128(BX)(AX*1)
+	VMOVUPS      Z1, 192(BX)(AX*1)
+	ADDQ         $0x00000080, AX
 
 test:
 	CMPQ AX, CX
@@ -18585,7 +18881,7 @@ loop:
 	VMULPS       Z19, Z18, Z19
 	VADDPS       Z20, Z22, Z20
 	VADDPS       Z19, Z23, Z19
-	VBROADCASTSS constants<>+328(SB), Z22
+	VBROADCASTSS constants<>+316(SB), Z22
 	VMAXPS       Z22, Z20, Z20
 	VMAXPS       Z22, Z19, Z19
 	VMINPS       Z28, Z20, Z20
@@ -18610,7 +18906,7 @@ loop:
 	VMULPS       Z15, Z30, Z14
 	VADDPS       Z13, Z10, Z10
 	VADDPS       Z14, Z12, Z12
-	VBROADCASTSS constants<>+100(SB), Z13
+	VBROADCASTSS constants<>+92(SB), Z13
 	VMAXPS       Z13, Z10, Z10
 	VMAXPS       Z13, Z12, Z12
 	VMULPS       Z9, Z5, Z5
@@ -18804,7 +19100,7 @@ test:
 
 // func intersectBoxAVX512(o *byte, s *byte, n int)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·intersectBoxAVX512(SB), $1216-24
+TEXT ·intersectBoxAVX512(SB), $1344-24
 	MOVQ         o+0(FP), BX
 	MOVQ         s+8(FP), SI
 	MOVQ         n+16(FP), CX
@@ -18824,7 +19120,7 @@ TEXT ·intersectBoxAVX512(SB), $1216-24
 	VBROADCASTSS 88(BX), Z7
 	VMULPS       Z3, Z7, Z3
 	VBROADCASTSS 92(BX), Z8
-	VBROADCASTSS constants<>+332(SB), Z9
+	VBROADCASTSS constants<>+320(SB), Z9
 	VMULPS       Z9, Z8, Z9
 	VMULPS       Z9, Z9, Z9
 	VMOVUPS      Z0, (DX)
@@ -18838,766 +19134,783 @@ loop:
 	VBROADCASTSS constants<>+0(SB), Z0
 	VMOVUPS      Z0, 11264(SI)(AX*1)
 	VMOVUPS      Z0, 11328(SI)(AX*1)
-	VMOVUPS      2048(SI)(AX*1), Z1
-	VMOVUPS      2112(SI)(AX*1), Z2
-	VMOVUPS      3072(SI)(AX*1), Z3
-	VMOVUPS      3136(SI)(AX*1), Z4
-	VMOVUPS      4096(SI)(AX*1), Z5
-	VMOVUPS      4160(SI)(AX*1), Z6
-	VBROADCASTSS 48(BX), Z7
-	VSUBPS       Z7, Z1, Z1
-	VSUBPS       Z7, Z2, Z2
-	VBROADCASTSS 52(BX), Z7
-	VSUBPS       Z7, Z3, Z3
-	VSUBPS       Z7, Z4, Z4
-	VBROADCASTSS 56(BX), Z7
-	VSUBPS       Z7, Z5, Z5
-	VSUBPS       Z7, Z6, Z6
-	VBROADCASTSS (BX), Z7
-	VMULPS       Z1, Z7, Z8
-	VMULPS       Z2, Z7, Z9
-	VBROADCASTSS 4(BX), Z10
-	VMULPS       Z3, Z10, Z11
-	VMULPS       Z4, Z10, Z12
-	VADDPS       Z11, Z8, Z8
-	VADDPS       Z12, Z9, Z9
-	VBROADCASTSS 8(BX), Z11
-	VMULPS       Z5, Z11, Z12
-	VMULPS       Z6, Z11, Z13
-	VADDPS       Z12, Z8, Z8
-	VADDPS       Z13, Z9, Z9
-	VBROADCASTSS 16(BX), Z12
-	VMULPS       Z1, Z12, Z13
-	VMULPS       Z2, Z12, Z14
-	VBROADCASTSS 20(BX), Z15
-	VMULPS       Z3, Z15, Z16
-	VMULPS       Z4, Z15, Z17
+	VMOVUPS      9216(SI)(AX*1), Z1
+	VMOVUPS      9280(SI)(AX*1), Z2
+	VCMPPS       $0x11, Z0, Z1, K1
+	VPMOVM2D     K1, Z3
+	VCMPPS       $0x11, Z0, Z2, K1
+	VPMOVM2D     K1, Z4
+	VBROADCASTSS constants<>+32(SB), Z5
+	VXORPS       Z5, Z3, Z6
+	VXORPS       Z5, Z4, Z7
+	VORPS        Z7, Z6, Z6
+	VPMOVD2M     Z6, K1
+	KORTESTW     K1, K1
+	JZ           next
+	VMOVUPS      2048(SI)(AX*1), Z6
+	VMOVUPS      2112(SI)(AX*1), Z7
+	VMOVUPS      3072(SI)(AX*1), Z8
+	VMOVUPS      3136(SI)(AX*1), Z9
+	VMOVUPS      4096(SI)(AX*1), Z10
+	VMOVUPS      4160(SI)(AX*1), Z11
+	VBROADCASTSS 48(BX), Z12
+	VSUBPS       Z12, Z6, Z6
+	VSUBPS       Z12, Z7, Z7
+	VBROADCASTSS 52(BX), Z12
+	VSUBPS       Z12, Z8, Z8
+	VSUBPS       Z12, Z9, Z9
+	VBROADCASTSS 56(BX), Z12
+	VSUBPS       Z12, Z10, Z10
+	VSUBPS       Z12, Z11, Z11
+	VBROADCASTSS (BX), Z12
+	VMULPS       Z6, Z12, Z13
+	VMULPS       Z7, Z12, Z14
+	VBROADCASTSS 4(BX), Z15
+	VMULPS       Z8, Z15, Z16
+	VMULPS       Z9, Z15, Z17
 	VADDPS       Z16, Z13, Z13
 	VADDPS       Z17, Z14, Z14
-	VBROADCASTSS 24(BX), Z16
-	VMULPS       Z5, Z16, Z17
-	VMULPS       Z6, Z16, Z18
+	VBROADCASTSS 8(BX), Z16
+	VMULPS       Z10, Z16, Z17
+	VMULPS       Z11, Z16, Z18
 	VADDPS       Z17, Z13, Z13
 	VADDPS       Z18, Z14, Z14
-	VBROADCASTSS 32(BX), Z17
-	VMULPS       Z1, Z17, Z1
-	VMULPS       Z2, Z17, Z2
-	VBROADCASTSS 36(BX), Z18
-	VMULPS       Z3, Z18, Z3
-	VMULPS       Z4, Z18, Z4
-	VADDPS       Z3, Z1, Z1
-	VADDPS       Z4, Z2, Z2
-	VBROADCASTSS 40(BX), Z3
-	VMULPS       Z5, Z3, Z4
-	VMULPS       Z6, Z3, Z5
-	VADDPS       Z4, Z1, Z1
-	VADDPS       Z5, Z2, Z2
-	VMOVUPS      5120(SI)(AX*1), Z4
-	VMOVUPS      5184(SI)(AX*1), Z5
-	VMOVUPS      6144(SI)(AX*1), Z6
-	VMOVUPS      6208(SI)(AX*1), Z19
-	VMOVUPS      7168(SI)(AX*1), Z20
-	VMOVUPS      7232(SI)(AX*1), Z21
-	VMULPS       Z4, Z7, Z22
-	VMULPS       Z5, Z7, Z7
-	VMULPS       Z6, Z10, Z23
-	VMULPS       Z19, Z10, Z10
-	VADDPS       Z23, Z22, Z22
+	VBROADCASTSS 16(BX), Z17
+	VMULPS       Z6, Z17, Z18
+	VMULPS       Z7, Z17, Z19
+	VBROADCASTSS 20(BX), Z20
+	VMULPS       Z8, Z20, Z21
+	VMULPS       Z9, Z20, Z22
+	VADDPS       Z21, Z18, Z18
+	VADDPS       Z22, Z19, Z19
+	VBROADCASTSS 24(BX), Z21
+	VMULPS       Z10, Z21, Z22
+	VMULPS       Z11, Z21, Z23
+	VADDPS       Z22, Z18, Z18
+	VADDPS       Z23, Z19, Z19
+	VBROADCASTSS 32(BX), Z22
+	VMULPS       Z6, Z22, Z6
+	VMULPS       Z7, Z22, Z7
+	VBROADCASTSS 36(BX), Z23
+	VMULPS       Z8, Z23, Z8
+	VMULPS       Z9, Z23, Z9
+	VADDPS       Z8, Z6, Z6
+	VADDPS       Z9, Z7, Z7
+	VBROADCASTSS 40(BX), Z8
+	VMULPS       Z10, Z8, Z9
+	VMULPS       Z11, Z8, Z10
+	VADDPS       Z9, Z6, Z6
 	VADDPS       Z10, Z7, Z7
-	VMULPS       Z20, Z11, Z10
-	VMULPS       Z21, Z11, Z11
-	VADDPS       Z10, Z22, Z10
-	VADDPS       Z11, Z7, Z7
-	VMULPS       Z4, Z12, Z11
-	VMULPS       Z5, Z12, Z12
-	VMULPS       Z6, Z15, Z22
-	VMULPS       Z19, Z15, Z15
-	VADDPS       Z22, Z11, Z11
+	VMOVUPS      5120(SI)(AX*1), Z9
+	VMOVUPS      5184(SI)(AX*1), Z10
+	VMOVUPS      6144(SI)(AX*1), Z11
+	VMOVUPS      6208(SI)(AX*1), Z24
+	VMOVUPS      7168(SI)(AX*1), Z25
+	VMOVUPS      7232(SI)(AX*1), Z26
+	VMULPS       Z9, Z12, Z27
+	VMULPS       Z10, Z12, Z12
+	VMULPS       Z11, Z15, Z28
+	VMULPS       Z24, Z15, Z15
+	VADDPS       Z28, Z27, Z27
 	VADDPS       Z15, Z12, Z12
-	VMULPS       Z20, Z16, Z15
-	VMULPS       Z21, Z16, Z16
-	VADDPS       Z15, Z11, Z11
+	VMULPS       Z25, Z16, Z15
+	VMULPS       Z26, Z16, Z16
+	VADDPS       Z15, Z27, Z15
 	VADDPS       Z16, Z12, Z12
-	VMULPS       Z4, Z17, Z4
-	VMULPS       Z5, Z17, Z5
-	VMULPS       Z6, Z18, Z6
-	VMULPS       Z19, Z18, Z15
-	VADDPS       Z6, Z4, Z4
-	VADDPS       Z15, Z5, Z5
-	VMULPS       Z20, Z3, Z6
-	VMULPS       Z21, Z3, Z3
-	VADDPS       Z6, Z4, Z4
-	VADDPS       Z3, Z5, Z3
-	VBROADCASTSS constants<>+20(SB), Z5
-	VANDPS       Z5, Z10, Z6
-	VANDPS       Z5, Z7, Z15
-	VBROADCASTSS constants<>+16(SB), Z16
-	VCMPPS       $0x11, Z16, Z6, K1
-	VBLENDMPS    Z16, Z10, K1, Z6
-	VCMPPS       $0x11, Z16, Z15, K1
-	VBLENDMPS    Z16, Z7, K1, Z15
-	VBROADCASTSS constants<>+8(SB), Z17
-	VDIVPS       Z6, Z17, Z6
-	VDIVPS       Z15, Z17, Z15
-	VANDPS       Z5, Z11, Z18
-	VANDPS       Z5, Z12, Z19
-	VCMPPS       $0x11, Z16, Z18, K1
-	VBLENDMPS    Z16, Z11, K1, Z18
-	VCMPPS       $0x11, Z16, Z19, K1
-	VBLENDMPS    Z16, Z12, K1, Z19
-	VDIVPS       Z18, Z17, Z18
-	VDIVPS       Z19, Z17, Z19
-	VANDPS       Z5, Z4, Z20
-	VANDPS       Z5, Z3, Z21
-	VCMPPS       $0x11, Z16, Z20, K1
-	VBLENDMPS    Z16, Z4, K1, Z20
-	VCMPPS       $0x11, Z16, Z21, K1
-	VBLENDMPS    Z16, Z3, K1, Z21
-	VDIVPS       Z20, Z17, Z20
-	VDIVPS       Z21, Z17, Z17
-	VMULPS       Z6, Z8, Z21
-	VMULPS       Z15, Z9, Z22
-	VMULPS       Z18, Z13, Z23
-	VMULPS       Z19, Z14, Z24
-	VMULPS       Z20, Z1, Z25
-	VMULPS       Z17, Z2, Z26
-	VANDPS       Z5, Z6, Z6
-	VANDPS       Z5, Z15, Z15
-	VANDPS       Z5, Z18, Z18
-	VANDPS       Z5, Z19, Z19
-	VANDPS       Z5, Z20, Z20
-	VANDPS       Z5, Z17, Z5
-	VBROADCASTSS 64(BX), Z17
-	VMULPS       Z6, Z17, Z6
-	VMULPS       Z15, Z17, Z15
-	VBROADCASTSS 68(BX), Z17
-	VMULPS       Z18, Z17, Z18
-	VMULPS       Z19, Z17, Z17
-	VBROADCASTSS 72(BX), Z19
-	VMULPS       Z20, Z19, Z20
-	VMULPS       Z5, Z19, Z5
-	VADDPS       Z6, Z21, Z19
-	VADDPS       Z15, Z22, Z27
-	VADDPS       Z18, Z23, Z28
-	VADDPS       Z17, Z24, Z29
-	VADDPS       Z20, Z25, Z30
-	VADDPS       Z5, Z26, Z31
-	VMINPS       Z28, Z19, Z19
-	VMINPS       Z29, Z27, Z27
-	VMINPS       Z30, Z19, Z19
-	VMINPS       Z31, Z27, Z27
-	VBROADCASTSS constants<>+12(SB), Z28
-	VXORPS       Z28, Z19, Z19
-	VXORPS       Z28, Z27, Z27
-	VSUBPS       Z21, Z6, Z6
-	VSUBPS       Z22, Z15, Z15
-	VSUBPS       Z23, Z18, Z18
-	VSUBPS       Z24, Z17, Z17
-	VSUBPS       Z25, Z20, Z20
-	VSUBPS       Z26, Z5, Z5
-	VMINPS       Z18, Z6, Z6
-	VMINPS       Z17, Z15, Z15
-	VMINPS       Z20, Z6, Z6
-	VMINPS       Z5, Z15, Z5
-	VCMPPS       $0x1e, Z6, Z19, K1
-	VPMOVM2D     K1, Z15
-	VCMPPS       $0x1e, Z5, Z27, K1
-	VPMOVM2D     K1, Z17
-	VBROADCASTSS constants<>+336(SB), Z18
-	VCMPPS       $0x12, Z18, Z6, K1
+	VMULPS       Z9, Z17, Z16
+	VMULPS       Z10, Z17, Z17
+	VMULPS       Z11, Z20, Z27
+	VMULPS       Z24, Z20, Z20
+	VADDPS       Z27, Z16, Z16
+	VADDPS       Z20, Z17, Z17
+	VMULPS       Z25, Z21, Z20
+	VMULPS       Z26, Z21, Z21
+	VADDPS       Z20, Z16, Z16
+	VADDPS       Z21, Z17, Z17
+	VMULPS       Z9, Z22, Z9
+	VMULPS       Z10, Z22, Z10
+	VMULPS       Z11, Z23, Z11
+	VMULPS       Z24, Z23, Z20
+	VADDPS       Z11, Z9, Z9
+	VADDPS       Z20, Z10, Z10
+	VMULPS       Z25, Z8, Z11
+	VMULPS       Z26, Z8, Z8
+	VADDPS       Z11, Z9, Z9
+	VADDPS       Z8, Z10, Z8
+	VBROADCASTSS constants<>+20(SB), Z10
+	VANDPS       Z10, Z15, Z11
+	VANDPS       Z10, Z12, Z20
+	VBROADCASTSS constants<>+16(SB), Z21
+	VCMPPS       $0x11, Z21, Z11, K1
+	VBLENDMPS    Z21, Z15, K1, Z11
+	VCMPPS       $0x11, Z21, Z20, K1
+	VBLENDMPS    Z21, Z12, K1, Z20
+	VBROADCASTSS constants<>+8(SB), Z22
+	VDIVPS       Z11, Z22, Z11
+	VDIVPS       Z20, Z22, Z20
+	VANDPS       Z10, Z16, Z23
+	VANDPS       Z10, Z17, Z24
+	VCMPPS       $0x11, Z21, Z23, K1
+	VBLENDMPS    Z21, Z16, K1, Z23
+	VCMPPS       $0x11, Z21, Z24, K1
+	VBLENDMPS    Z21, Z17, K1, Z24
+	VDIVPS       Z23, Z22, Z23
+	VDIVPS       Z24, Z22, Z24
+	VANDPS       Z10, Z9, Z25
+	VANDPS       Z10, Z8, Z26
+	VCMPPS       $0x11, Z21, Z25, K1
+	VBLENDMPS    Z21, Z9, K1, Z25
+	VCMPPS       $0x11, Z21, Z26, K1
+	VBLENDMPS    Z21, Z8, K1, Z26
+	VDIVPS       Z25, Z22, Z25
+	VDIVPS       Z26, Z22, Z22
+	VMULPS       Z11, Z13, Z26
+	VMULPS       Z20, Z14, Z27
+	VMULPS       Z23, Z18, Z28
+	VMULPS       Z24, Z19, Z29
+	VMULPS       Z25, Z6, Z30
+	VMULPS       Z22, Z7, Z31
+	VANDPS       Z10, Z11, Z11
+	VANDPS       Z10, Z20, Z20
+	VANDPS       Z10, Z23, Z23
+	VANDPS       Z10, Z24, Z24
+	VANDPS       Z10, Z25, Z25
+	VANDPS       Z10, Z22, Z10
+	VBROADCASTSS 64(BX), Z22
+	VMULPS       Z11, Z22, Z11
+	VMULPS       Z20, Z22, Z20
+	VBROADCASTSS 68(BX), Z22
+	VMULPS       Z23, Z22, Z23
+	VMULPS       Z24, Z22, Z22
+	VBROADCASTSS 72(BX), Z24
+	VMULPS       Z25, Z24, Z25
+	VMULPS       Z10, Z24, Z10
+	VADDPS       Z11, Z26, Z24
+	VADDPS       Z20, Z27, Z21
+	VADDPS       Z23, Z28, Z0
+	VMOVUPS      Z7, 320(DX)
+	VADDPS       Z22, Z29, Z7
+	VMOVUPS      Z6, 384(DX)
+	VADDPS       Z25, Z30, Z6
+	VMOVUPS      Z19, 448(DX)
+	VADDPS       Z10, Z31, Z19
+	VMINPS       Z0, Z24, Z0
+	VMINPS       Z7, Z21, Z7
+	VMINPS       Z6, Z0, Z0
+	VMINPS       Z19, Z7, Z6
+	VBROADCASTSS constants<>+12(SB), Z7
+	VXORPS       Z7, Z0, Z0
+	VXORPS       Z7, Z6, Z6
+	VSUBPS       Z26, Z11, Z11
+	VSUBPS       Z27, Z20, Z19
+	VSUBPS       Z28, Z23, Z20
+	VSUBPS       Z29, Z22, Z21
+	VSUBPS       Z30, Z25, Z22
+	VSUBPS       Z31, Z10, Z10
+	VMINPS       Z20, Z11, Z11
+	VMINPS       Z21, Z19, Z19
+	VMINPS       Z22, Z11, Z11
+	VMINPS       Z10, Z19, Z10
+	VCMPPS       $0x1e, Z11, Z0, K1
+	VPMOVM2D     K1, Z19
+	VCMPPS       $0x1e, Z10, Z6, K1
 	VPMOVM2D     K1, Z20
-	VCMPPS       $0x12, Z18, Z5, K1
-	VPMOVM2D     K1, Z21
-	VORPS        Z20, Z15, Z15
-	VORPS        Z21, Z17, Z17
-	VMOVUPS      9216(SI)(AX*1), Z20
-	VMOVUPS      9280(SI)(AX*1), Z21
-	VBROADCASTSS 43008(SI), Z22
-	VADDPS       Z22, Z20, Z23
-	VADDPS       Z22, Z21, Z22
-	VCMPPS       $0x1e, Z23, Z19, K1
-	VPMOVM2D     K1, Z23
-	VCMPPS       $0x1e, Z22, Z27, K1
+	VBROADCASTSS constants<>+324(SB), Z21
+	VCMPPS       $0x12, Z21, Z11, K1
 	VPMOVM2D     K1, Z22
-	VORPS        Z23, Z15, Z23
-	VORPS        Z22, Z17, Z22
-	VBROADCASTSS constants<>+32(SB), Z24
-	VXORPS       Z24, Z23, Z25
-	VXORPS       Z24, Z22, Z26
-	VORPS        Z26, Z25, Z25
-	VPMOVD2M     Z25, K1
+	VCMPPS       $0x12, Z21, Z10, K1
+	VPMOVM2D     K1, Z23
+	VORPS        Z22, Z19, Z19
+	VORPS        Z23, Z20, Z20
+	VBROADCASTSS 43008(SI), Z22
+	VADDPS       Z22, Z1, Z23
+	VADDPS       Z22, Z2, Z22
+	VCMPPS       $0x1e, Z23, Z0, K1
+	VPMOVM2D     K1, Z23
+	VCMPPS       $0x1e, Z22, Z6, K1
+	VPMOVM2D     K1, Z22
+	VORPS        Z23, Z19, Z23
+	VORPS        Z22, Z20, Z22
+	VORPS        Z23, Z3, Z3
+	VORPS        Z22, Z4, Z4
+	VXORPS       Z5, Z3, Z22
+	VXORPS       Z5, Z4, Z23
+	VORPS        Z23, Z22, Z22
+	VPMOVD2M     Z22, K1
 	KORTESTW     K1, K1
 	JZ           next
-	VORPS        Z15, Z23, Z15
-	VORPS        Z17, Z22, Z17
-	VXORPS       Z24, Z15, Z22
-	VXORPS       Z24, Z17, Z23
-	VORPS        Z23, Z22, Z25
-	VPMOVD2M     Z25, K1
+	VORPS        Z19, Z3, Z3
+	VORPS        Z20, Z4, Z4
+	VXORPS       Z5, Z3, Z19
+	VXORPS       Z5, Z4, Z20
+	VORPS        Z20, Z19, Z22
+	VPMOVD2M     Z22, K1
 	KORTESTW     K1, K1
 	JZ           next
-	VCMPPS       $0x12, Z18, Z19, K1
-	VPMOVM2D     K1, Z25
-	VCMPPS       $0x12, Z18, Z27, K1
-	VPMOVM2D     K1, Z26
-	VMOVUPS      (DX), Z29
-	VORPS        Z29, Z25, Z25
-	VORPS        Z29, Z26, Z26
-	VMULPS       Z19, Z10, Z29
-	VMULPS       Z27, Z7, Z30
-	VMULPS       Z19, Z11, Z31
-	VMULPS       Z27, Z12, Z16
-	VMULPS       Z19, Z4, Z28
-	VMOVUPS      Z3, 320(DX)
-	VMULPS       Z27, Z3, Z3
-	VADDPS       Z29, Z8, Z8
-	VADDPS       Z30, Z9, Z9
-	VADDPS       Z31, Z13, Z13
-	VADDPS       Z16, Z14, Z14
-	VADDPS       Z28, Z1, Z1
-	VADDPS       Z3, Z2, Z2
-	VMOVUPS      128(DX), Z3
-	VMAXPS       Z3, Z8, Z16
-	VMAXPS       Z3, Z9, Z28
-	VMOVUPS      192(DX), Z29
-	VMAXPS       Z29, Z13, Z30
-	VMAXPS       Z29, Z14, Z31
-	VMOVUPS      64(DX), Z29
-	VMAXPS       Z29, Z1, Z3
-	VMAXPS       Z29, Z2, Z29
-	VMOVUPS      Z4, 384(DX)
-	VBROADCASTSS 80(BX), Z4
-	VMINPS       Z4, Z16, Z16
-	VMINPS       Z4, Z28, Z28
-	VBROADCASTSS 84(BX), Z4
-	VMINPS       Z4, Z30, Z30
-	VMINPS       Z4, Z31, Z31
-	VBROADCASTSS 88(BX), Z4
-	VMINPS       Z4, Z3, Z3
-	VMINPS       Z4, Z29, Z29
-	VSUBPS       Z16, Z8, Z16
-	VSUBPS       Z28, Z9, Z28
-	VSUBPS       Z30, Z13, Z30
-	VSUBPS       Z31, Z14, Z31
-	VSUBPS       Z3, Z1, Z3
-	VSUBPS       Z29, Z2, Z29
-	VMULPS       Z16, Z16, Z16
+	VCMPPS       $0x12, Z21, Z0, K1
+	VPMOVM2D     K1, Z22
+	VCMPPS       $0x12, Z21, Z6, K1
+	VPMOVM2D     K1, Z23
+	VMOVUPS      (DX), Z24
+	VORPS        Z24, Z22, Z22
+	VORPS        Z24, Z23, Z23
+	VMULPS       Z0, Z15, Z24
+	VMULPS       Z6, Z12, Z25
+	VMULPS       Z0, Z16, Z26
+	VMULPS       Z6, Z17, Z27
+	VMULPS       Z0, Z9, Z28
+	VMULPS       Z6, Z8, Z29
+	VADDPS       Z24, Z13, Z13
+	VADDPS       Z25, Z14, Z14
+	VADDPS       Z26, Z18, Z18
+	VMOVUPS      448(DX), Z24
+	VADDPS       Z27, Z24, Z24
+	VMOVUPS      384(DX), Z25
+	VADDPS       Z28, Z25, Z25
+	VMOVUPS      320(DX), Z26
+	VADDPS       Z29, Z26, Z26
+	VMOVUPS      128(DX), Z27
+	VMAXPS       Z27, Z13, Z28
+	VMAXPS       Z27, Z14, Z29
+	VMOVUPS      192(DX), Z30
+	VMAXPS       Z30, Z18, Z31
+	VMAXPS       Z30, Z24, Z7
+	VMOVUPS      64(DX), Z30
+	VMAXPS       Z30, Z25, Z27
+	VMAXPS       Z30, Z26, Z30
+	VMOVUPS      Z8, 512(DX)
+	VBROADCASTSS 80(BX), Z8
+	VMINPS       Z8, Z28, Z28
+	VMINPS       Z8, Z29, Z29
+	VBROADCASTSS 84(BX), Z8
+	VMINPS       Z8, Z31, Z31
+	VMINPS       Z8, Z7, Z7
+	VBROADCASTSS 88(BX), Z8
+	VMINPS       Z8, Z27, Z27
+	VMINPS       Z8, Z30, Z30
+	VSUBPS       Z28, Z13, Z28
+	VSUBPS       Z29, Z14, Z29
+	VSUBPS       Z31, Z18, Z31
+	VSUBPS       Z7, Z24, Z7
+	VSUBPS       Z27, Z25, Z27
+	VSUBPS       Z30, Z26, Z30
 	VMULPS       Z28, Z28, Z28
-	VMULPS       Z30, Z30, Z30
-	VMULPS       Z31, Z31, Z31
-	VADDPS       Z30, Z16, Z16
-	VADDPS       Z31, Z28, Z28
-	VMULPS       Z3, Z3, Z3
 	VMULPS       Z29, Z29, Z29
-	VADDPS       Z3, Z16, Z3
-	VADDPS       Z29, Z28, Z16
+	VMULPS       Z31, Z31, Z31
+	VMULPS       Z7, Z7, Z7
+	VADDPS       Z31, Z28, Z28
+	VADDPS       Z7, Z29, Z7
+	VMULPS       Z27, Z27, Z27
+	VMULPS       Z30, Z30, Z29
+	VADDPS       Z27, Z28, Z27
+	VADDPS       Z29, Z7, Z7
 	VMOVUPS      256(DX), Z28
-	VCMPPS       $0x12, Z28, Z3, K1
-	VPMOVM2D     K1, Z3
-	VCMPPS       $0x12, Z28, Z16, K1
-	VPMOVM2D     K1, Z16
-	VORPS        Z3, Z25, Z3
-	VORPS        Z16, Z26, Z16
-	VANDPS       Z22, Z3, Z22
-	VANDPS       Z23, Z16, Z23
-	VCMPPS       $0x1e, Z18, Z19, K1
-	VBLENDMPS    Z19, Z6, K1, Z6
-	VCMPPS       $0x1e, Z18, Z27, K1
-	VBLENDMPS    Z27, Z5, K1, Z5
-	VBROADCASTSS constants<>+28(SB), Z18
-	VCMPPS       $0x11, Z18, Z6, K1
-	VPMOVM2D     K1, Z25
-	VCMPPS       $0x11, Z18, Z5, K1
-	VPMOVM2D     K1, Z26
-	VANDPS       Z25, Z22, Z29
-	VANDPS       Z26, Z23, Z30
-	VBROADCASTSS constants<>+132(SB), Z31
+	VCMPPS       $0x12, Z28, Z27, K1
+	VPMOVM2D     K1, Z27
+	VCMPPS       $0x12, Z28, Z7, K1
+	VPMOVM2D     K1, Z7
+	VORPS        Z27, Z22, Z22
+	VORPS        Z7, Z23, Z7
+	VANDPS       Z19, Z22, Z19
+	VANDPS       Z20, Z7, Z20
+	VCMPPS       $0x1e, Z21, Z0, K1
+	VBLENDMPS    Z0, Z11, K1, Z11
+	VCMPPS       $0x1e, Z21, Z6, K1
+	VBLENDMPS    Z6, Z10, K1, Z10
+	VBROADCASTSS constants<>+28(SB), Z21
+	VCMPPS       $0x11, Z21, Z11, K1
+	VPMOVM2D     K1, Z23
+	VCMPPS       $0x11, Z21, Z10, K1
+	VPMOVM2D     K1, Z27
+	VANDPS       Z23, Z19, Z29
+	VANDPS       Z27, Z20, Z30
+	VBROADCASTSS constants<>+124(SB), Z31
+	VBROADCASTSS constants<>+0(SB), Z21
 	VPMOVD2M     Z29, K1
-	VBLENDMPS    Z31, Z0, K1, Z29
+	VBLENDMPS    Z31, Z21, K1, Z29
 	VPMOVD2M     Z30, K1
-	VBLENDMPS    Z31, Z0, K1, Z30
+	VBLENDMPS    Z31, Z21, K1, Z30
 	VMOVUPS      Z29, 11264(SI)(AX*1)
 	VMOVUPS      Z30, 11328(SI)(AX*1)
-	VMOVUPS      Z30, 448(DX)
-	VCMPPS       $0x11, Z20, Z6, K1
+	VMOVUPS      Z30, 576(DX)
+	VCMPPS       $0x11, Z1, Z11, K1
 	VPMOVM2D     K1, Z30
-	VMOVUPS      Z29, 512(DX)
-	VCMPPS       $0x11, Z21, Z5, K1
+	VMOVUPS      Z29, 640(DX)
+	VCMPPS       $0x11, Z2, Z10, K1
 	VPMOVM2D     K1, Z29
-	VANDPS       Z30, Z25, Z25
-	VANDPS       Z29, Z26, Z26
-	VANDPS       Z25, Z22, Z22
-	VANDPS       Z26, Z23, Z23
-	VPMOVD2M     Z22, K1
-	VBLENDMPS    Z6, Z20, K1, Z6
-	VPMOVD2M     Z23, K1
-	VBLENDMPS    Z5, Z21, K1, Z5
-	VMOVUPS      Z6, 9216(SI)(AX*1)
-	VMOVUPS      Z5, 9280(SI)(AX*1)
-	VMOVUPS      10240(SI)(AX*1), Z20
-	VMOVUPS      10304(SI)(AX*1), Z21
-	VBROADCASTSS 156(BX), Z25
-	VPMOVD2M     Z22, K1
-	VBLENDMPS    Z25, Z20, K1, Z20
-	VPMOVD2M     Z23, K1
-	VBLENDMPS    Z25, Z21, K1, Z21
-	VMOVUPS      Z20, 10240(SI)(AX*1)
-	VMOVUPS      Z21, 10304(SI)(AX*1)
-	VORPS        Z3, Z15, Z3
-	VORPS        Z16, Z17, Z15
-	VXORPS       Z24, Z3, Z3
-	VXORPS       Z24, Z15, Z15
-	VORPS        Z15, Z3, Z16
-	VPMOVD2M     Z16, K1
+	VANDPS       Z30, Z23, Z23
+	VANDPS       Z29, Z27, Z27
+	VANDPS       Z23, Z19, Z19
+	VANDPS       Z27, Z20, Z20
+	VPMOVD2M     Z19, K1
+	VBLENDMPS    Z11, Z1, K1, Z1
+	VPMOVD2M     Z20, K1
+	VBLENDMPS    Z10, Z2, K1, Z2
+	VMOVUPS      Z1, 9216(SI)(AX*1)
+	VMOVUPS      Z2, 9280(SI)(AX*1)
+	VMOVUPS      10240(SI)(AX*1), Z10
+	VMOVUPS      10304(SI)(AX*1), Z11
+	VBROADCASTSS 156(BX), Z23
+	VPMOVD2M     Z19, K1
+	VBLENDMPS    Z23, Z10, K1, Z10
+	VPMOVD2M     Z20, K1
+	VBLENDMPS    Z23, Z11, K1, Z11
+	VMOVUPS      Z10, 10240(SI)(AX*1)
+	VMOVUPS      Z11, 10304(SI)(AX*1)
+	VORPS        Z22, Z3, Z3
+	VORPS        Z7, Z4, Z4
+	VXORPS       Z5, Z3, Z3
+	VXORPS       Z5, Z4, Z4
+	VORPS        Z4, Z3, Z5
+	VPMOVD2M     Z5, K1
 	KORTESTW     K1, K1
 	JZ           next
-	VMULPS       Z0, Z10, Z16
-	VMULPS       Z0, Z7, Z17
-	VMULPS       Z0, Z11, Z22
-	VMULPS       Z0, Z12, Z23
-	VMOVUPS      384(DX), Z24
-	VMULPS       Z0, Z24, Z26
-	VMOVUPS      320(DX), Z29
-	VMULPS       Z0, Z29, Z30
-	VADDPS       Z16, Z8, Z16
-	VADDPS       Z17, Z9, Z17
-	VADDPS       Z22, Z13, Z22
-	VADDPS       Z23, Z14, Z23
-	VADDPS       Z26, Z1, Z26
-	VADDPS       Z30, Z2, Z30
-	VMOVUPS      Z21, 576(DX)
-	VMOVUPS      128(DX), Z21
-	VMOVUPS      Z20, 640(DX)
-	VMAXPS       Z21, Z16, Z20
-	VMAXPS       Z21, Z17, Z25
-	VMOVUPS      Z5, 704(DX)
-	VMOVUPS      192(DX), Z5
-	VMOVUPS      Z6, 768(DX)
-	VMAXPS       Z5, Z22, Z6
-	VMAXPS       Z5, Z23, Z31
-	VMOVUPS      Z15, 832(DX)
-	VMOVUPS      64(DX), Z15
-	VMOVUPS      Z3, 896(DX)
-	VMAXPS       Z15, Z26, Z3
-	VMAXPS       Z15, Z30, Z18
+	VMULPS       Z21, Z15, Z5
+	VMULPS       Z21, Z12, Z7
+	VMULPS       Z21, Z16, Z19
+	VMULPS       Z21, Z17, Z20
+	VMULPS       Z21, Z9, Z22
+	VMOVUPS      512(DX), Z27
+	VMULPS       Z21, Z27, Z29
+	VADDPS       Z5, Z13, Z5
+	VADDPS       Z7, Z14, Z7
+	VADDPS       Z19, Z18, Z19
+	VADDPS       Z20, Z24, Z20
+	VADDPS       Z22, Z25, Z22
+	VADDPS       Z29, Z26, Z29
+	VMOVUPS      128(DX), Z30
+	VMOVUPS      Z11, 704(DX)
+	VMAXPS       Z30, Z5, Z11
+	VMOVUPS      Z10, 768(DX)
+	VMAXPS       Z30, Z7, Z10
+	VMOVUPS      192(DX), Z23
+	VMOVUPS      Z2, 832(DX)
+	VMAXPS       Z23, Z19, Z2
+	VMOVUPS      Z1, 896(DX)
+	VMAXPS       Z23, Z20, Z1
+	VMOVUPS      64(DX), Z31
+	VMOVUPS      Z4, 960(DX)
+	VMAXPS       Z31, Z22, Z4
+	VMOVUPS      Z3, 1024(DX)
+	VMAXPS       Z31, Z29, Z3
 	VBROADCASTSS 80(BX), Z28
-	VMINPS       Z28, Z20, Z20
-	VMINPS       Z28, Z25, Z25
-	VMOVUPS      Z27, 960(DX)
-	VBROADCASTSS 84(BX), Z27
-	VMINPS       Z27, Z6, Z6
-	VMINPS       Z27, Z31, Z31
-	VMINPS       Z4, Z3, Z3
-	VMINPS       Z4, Z18, Z18
-	VSUBPS       Z20, Z16, Z16
-	VSUBPS       Z25, Z17, Z17
-	VSUBPS       Z6, Z22, Z6
-	VSUBPS       Z31, Z23, Z20
-	VSUBPS       Z3, Z26, Z3
-	VSUBPS       Z18, Z30, Z18
-	VMULPS       Z16, Z16, Z22
-	VMULPS       Z17, Z17, Z23
-	VMULPS       Z6, Z6, Z25
+	VMINPS       Z28, Z11, Z11
+	VMINPS       Z28, Z10, Z10
+	VMOVUPS      Z6, 1088(DX)
+	VBROADCASTSS 84(BX), Z6
+	VMINPS       Z6, Z2, Z2
+	VMINPS       Z6, Z1, Z1
+	VMINPS       Z8, Z4, Z4
+	VMINPS       Z8, Z3, Z3
+	VSUBPS       Z11, Z5, Z5
+	VSUBPS       Z10, Z7, Z7
+	VSUBPS       Z2, Z19, Z2
+	VSUBPS       Z1, Z20, Z1
+	VSUBPS       Z4, Z22, Z4
+	VSUBPS       Z3, Z29, Z3
+	VMULPS       Z5, Z5, Z10
+	VMULPS       Z7, Z7, Z11
+	VMULPS       Z2, Z2, Z19
+	VMULPS       Z1, Z1, Z20
+	VADDPS       Z19, Z10, Z10
+	VADDPS       Z20, Z11, Z11
+	VMULPS       Z4, Z4, Z19
+	VMULPS       Z3, Z3, Z20
+	VADDPS       Z19, Z10, Z10
+	VADDPS       Z20, Z11, Z11
+	VSQRTPS      Z10, Z10
+	VSQRTPS      Z11, Z11
+	VMULPS       Z15, Z5, Z5
+	VMULPS       Z12, Z7, Z7
+	VMULPS       Z16, Z2, Z2
+	VMULPS       Z17, Z1, Z1
+	VADDPS       Z2, Z5, Z2
+	VADDPS       Z1, Z7, Z1
+	VMULPS       Z9, Z4, Z4
+	VMULPS       Z27, Z3, Z3
+	VADDPS       Z4, Z2, Z2
+	VADDPS       Z3, Z1, Z1
+	VBROADCASTSS constants<>+12(SB), Z3
+	VXORPS       Z3, Z2, Z2
+	VXORPS       Z3, Z1, Z1
+	VBROADCASTSS 92(BX), Z4
+	VSUBPS       Z4, Z10, Z5
+	VSUBPS       Z4, Z11, Z7
+	VMULPS       Z10, Z5, Z5
+	VMULPS       Z11, Z7, Z7
+	VDIVPS       Z2, Z5, Z5
+	VDIVPS       Z1, Z7, Z7
+	VBROADCASTSS constants<>+308(SB), Z10
+	VMINPS       Z10, Z5, Z5
+	VMINPS       Z10, Z7, Z7
+	VADDPS       Z5, Z21, Z5
+	VADDPS       Z7, Z21, Z7
+	VBROADCASTSS constants<>+16(SB), Z11
+	VCMPPS       $0x1e, Z11, Z2, K1
+	VBLENDMPS    Z5, Z21, K1, Z2
+	VCMPPS       $0x1e, Z11, Z1, K1
+	VBLENDMPS    Z7, Z21, K1, Z1
+	VMULPS       Z2, Z15, Z5
+	VMULPS       Z1, Z12, Z7
+	VMULPS       Z2, Z16, Z19
+	VMULPS       Z1, Z17, Z20
+	VMULPS       Z2, Z9, Z21
+	VMULPS       Z1, Z27, Z22
+	VADDPS       Z5, Z13, Z5
+	VADDPS       Z7, Z14, Z7
+	VADDPS       Z19, Z18, Z19
+	VADDPS       Z20, Z24, Z20
+	VADDPS       Z21, Z25, Z21
+	VADDPS       Z22, Z26, Z22
+	VMAXPS       Z30, Z5, Z29
+	VMOVUPS      Z0, 1152(DX)
+	VMAXPS       Z30, Z7, Z0
+	VMAXPS       Z23, Z19, Z30
+	VMAXPS       Z23, Z20, Z23
+	VMOVUPS      Z26, 1216(DX)
+	VMAXPS       Z31, Z21, Z26
+	VMAXPS       Z31, Z22, Z31
+	VMINPS       Z28, Z29, Z29
+	VMINPS       Z28, Z0, Z0
+	VMINPS       Z6, Z30, Z30
+	VMINPS       Z6, Z23, Z23
+	VMINPS       Z8, Z26, Z26
+	VMINPS       Z8, Z31, Z31
+	VSUBPS       Z29, Z5, Z5
+	VSUBPS       Z0, Z7, Z0
+	VSUBPS       Z30, Z19, Z7
+	VSUBPS       Z23, Z20, Z19
+	VSUBPS       Z26, Z21, Z20
+	VSUBPS       Z31, Z22, Z21
+	VMULPS       Z5, Z5, Z22
+	VMULPS       Z0, Z0, Z23
+	VMULPS       Z7, Z7, Z26
+	VMULPS       Z19, Z19, Z29
+	VADDPS       Z26, Z22, Z22
+	VADDPS       Z29, Z23, Z23
 	VMULPS       Z20, Z20, Z26
-	VADDPS       Z25, Z22, Z22
-	VADDPS       Z26, Z23, Z23
-	VMULPS       Z3, Z3, Z25
-	VMULPS       Z18, Z18, Z26
-	VADDPS       Z25, Z22, Z22
-	VADDPS       Z26, Z23, Z23
+	VMULPS       Z21, Z21, Z29
+	VADDPS       Z26, Z22, Z22
+	VADDPS       Z29, Z23, Z23
 	VSQRTPS      Z22, Z22
 	VSQRTPS      Z23, Z23
-	VMULPS       Z10, Z16, Z16
-	VMULPS       Z7, Z17, Z17
-	VMULPS       Z11, Z6, Z6
-	VMULPS       Z12, Z20, Z20
-	VADDPS       Z6, Z16, Z6
-	VADDPS       Z20, Z17, Z16
-	VMULPS       Z24, Z3, Z3
-	VMULPS       Z29, Z18, Z17
-	VADDPS       Z3, Z6, Z3
-	VADDPS       Z17, Z16, Z6
-	VBROADCASTSS constants<>+12(SB), Z16
-	VXORPS       Z16, Z3, Z3
-	VXORPS       Z16, Z6, Z6
-	VBROADCASTSS 92(BX), Z17
-	VSUBPS       Z17, Z22, Z18
-	VSUBPS       Z17, Z23, Z20
-	VMULPS       Z22, Z18, Z18
-	VMULPS       Z23, Z20, Z20
-	VDIVPS       Z3, Z18, Z18
-	VDIVPS       Z6, Z20, Z20
-	VBROADCASTSS constants<>+320(SB), Z22
-	VMINPS       Z22, Z18, Z18
-	VMINPS       Z22, Z20, Z20
-	VADDPS       Z18, Z0, Z18
-	VADDPS       Z20, Z0, Z20
-	VBROADCASTSS constants<>+16(SB), Z23
-	VCMPPS       $0x1e, Z23, Z3, K1
-	VBLENDMPS    Z18, Z0, K1, Z3
-	VCMPPS       $0x1e, Z23, Z6, K1
-	VBLENDMPS    Z20, Z0, K1, Z0
-	VMULPS       Z3, Z10, Z6
-	VMULPS       Z0, Z7, Z18
-	VMULPS       Z3, Z11, Z20
-	VMULPS       Z0, Z12, Z25
-	VMULPS       Z3, Z24, Z26
-	VMULPS       Z0, Z29, Z30
-	VADDPS       Z6, Z8, Z6
-	VADDPS       Z18, Z9, Z18
-	VADDPS       Z20, Z13, Z20
-	VADDPS       Z25, Z14, Z25
-	VADDPS       Z26, Z1, Z26
-	VADDPS       Z30, Z2, Z30
-	VMAXPS       Z21, Z6, Z31
-	VMOVUPS      Z19, 1024(DX)
-	VMAXPS       Z21, Z18, Z19
-	VMAXPS       Z5, Z20, Z21
-	VMAXPS       Z5, Z25, Z5
-	VMOVUPS      Z2, 1088(DX)
-	VMAXPS       Z15, Z26, Z2
-	VMAXPS       Z15, Z30, Z15
-	VMINPS       Z28, Z31, Z31
-	VMINPS       Z28, Z19, Z19
-	VMINPS       Z27, Z21, Z21
-	VMINPS       Z27, Z5, Z5
-	VMINPS       Z4, Z2, Z2
-	VMINPS       Z4, Z15, Z15
-	VSUBPS       Z31, Z6, Z6
-	VSUBPS       Z19, Z18, Z18
-	VSUBPS       Z21, Z20, Z19
-	VSUBPS       Z5, Z25, Z5
-	VSUBPS       Z2, Z26, Z2
-	VSUBPS       Z15, Z30, Z15
-	VMULPS       Z6, Z6, Z20
-	VMULPS       Z18, Z18, Z21
-	VMULPS       Z19, Z19, Z25
-	VMULPS       Z5, Z5, Z26
-	VADDPS       Z25, Z20, Z20
-	VADDPS       Z26, Z21, Z21
-	VMULPS       Z2, Z2, Z25
-	VMULPS       Z15, Z15, Z26
-	VADDPS       Z25, Z20, Z20
-	VADDPS       Z26, Z21, Z21
-	VSQRTPS      Z20, Z20
-	VSQRTPS      Z21, Z21
-	VMULPS       Z10, Z6, Z6
-	VMULPS       Z7, Z18, Z18
-	VMULPS       Z11, Z19, Z19
-	VMULPS       Z12, Z5, Z5
-	VADDPS       Z19, Z6, Z6
-	VADDPS       Z5, Z18, Z5
-	VMULPS       Z24, Z2, Z2
-	VMULPS       Z29, Z15, Z15
-	VADDPS       Z2, Z6, Z2
-	VADDPS       Z15, Z5, Z5
-	VXORPS       Z16, Z2, Z2
-	VXORPS       Z16, Z5, Z5
-	VSUBPS       Z17, Z20, Z6
-	VSUBPS       Z17, Z21, Z15
-	VMULPS       Z20, Z6, Z6
-	VMULPS       Z21, Z15, Z15
-	VDIVPS       Z2, Z6, Z6
-	VDIVPS       Z5, Z15, Z15
-	VMINPS       Z22, Z6, Z6
-	VMINPS       Z22, Z15, Z15
-	VADDPS       Z6, Z3, Z6
-	VADDPS       Z15, Z0, Z15
-	VCMPPS       $0x1e, Z23, Z2, K1
-	VBLENDMPS    Z6, Z3, K1, Z2
-	VCMPPS       $0x1e, Z23, Z5, K1
-	VBLENDMPS    Z15, Z0, K1, Z0
-	VMULPS       Z2, Z10, Z3
-	VMULPS       Z0, Z7, Z5
-	VMULPS       Z2, Z11, Z6
-	VMULPS       Z0, Z12, Z15
-	VMULPS       Z2, Z24, Z18
-	VMULPS       Z0, Z29, Z19
-	VADDPS       Z3, Z8, Z3
-	VADDPS       Z5, Z9, Z5
-	VADDPS       Z6, Z13, Z6
-	VADDPS       Z15, Z14, Z15
-	VADDPS       Z18, Z1, Z18
-	VMOVUPS      1088(DX), Z20
-	VADDPS       Z19, Z20, Z19
-	VMOVUPS      128(DX), Z21
-	VMAXPS       Z21, Z3, Z25
-	VMAXPS       Z21, Z5, Z26
-	VMOVUPS      192(DX), Z30
-	VMAXPS       Z30, Z6, Z31
-	VMAXPS       Z30, Z15, Z30
-	VMOVUPS      64(DX), Z21
-	VMAXPS       Z21, Z18, Z20
-	VMAXPS       Z21, Z19, Z21
-	VMINPS       Z28, Z25, Z25
-	VMINPS       Z28, Z26, Z26
-	VMINPS       Z27, Z31, Z31
-	VMINPS       Z27, Z30, Z30
-	VMINPS       Z4, Z20, Z20
-	VMINPS       Z4, Z21, Z21
-	VSUBPS       Z25, Z3, Z3
-	VSUBPS       Z26, Z5, Z5
-	VSUBPS       Z31, Z6, Z6
-	VSUBPS       Z30, Z15, Z15
-	VSUBPS       Z20, Z18, Z18
-	VSUBPS       Z21, Z19, Z19
-	VMULPS       Z3, Z3, Z20
-	VMULPS       Z5, Z5, Z21
-	VMULPS       Z6, Z6, Z25
-	VMULPS       Z15, Z15, Z26
-	VADDPS       Z25, Z20, Z20
-	VADDPS       Z26, Z21, Z21
-	VMULPS       Z18, Z18, Z25
-	VMULPS       Z19, Z19, Z26
-	VADDPS       Z25, Z20, Z20
-	VADDPS       Z26, Z21, Z21
-	VSQRTPS      Z20, Z20
-	VSQRTPS      Z21, Z21
-	VMULPS       Z10, Z3, Z3
-	VMULPS       Z7, Z5, Z5
-	VMULPS       Z11, Z6, Z6
-	VMULPS       Z12, Z15, Z15
-	VADDPS       Z6, Z3, Z3
-	VADDPS       Z15, Z5, Z5
-	VMULPS       Z24, Z18, Z6
-	VMULPS       Z29, Z19, Z15
-	VADDPS       Z6, Z3, Z3
-	VADDPS       Z15, Z5, Z5
-	VXORPS       Z16, Z3, Z3
-	VXORPS       Z16, Z5, Z5
-	VSUBPS       Z17, Z20, Z6
-	VSUBPS       Z17, Z21, Z15
-	VMULPS       Z20, Z6, Z6
-	VMULPS       Z21, Z15, Z15
-	VDIVPS       Z3, Z6, Z6
-	VDIVPS       Z5, Z15, Z15
-	VMINPS       Z22, Z6, Z6
-	VMINPS       Z22, Z15, Z15
-	VADDPS       Z6, Z2, Z6
-	VADDPS       Z15, Z0, Z15
-	VCMPPS       $0x1e, Z23, Z3, K1
-	VBLENDMPS    Z6, Z2, K1, Z2
-	VCMPPS       $0x1e, Z23, Z5, K1
-	VBLENDMPS    Z15, Z0, K1, Z0
-	VMULPS       Z2, Z10, Z3
-	VMULPS       Z0, Z7, Z5
-	VMULPS       Z2, Z11, Z6
-	VMULPS       Z0, Z12, Z15
-	VMULPS       Z2, Z24, Z18
-	VMULPS       Z0, Z29, Z19
-	VADDPS       Z3, Z8, Z3
-	VADDPS       Z5, Z9, Z5
-	VADDPS       Z6, Z13, Z6
-	VADDPS       Z15, Z14, Z15
-	VADDPS       Z18, Z1, Z18
-	VMOVUPS      1088(DX), Z20
-	VADDPS       Z19, Z20, Z19
-	VMOVUPS      128(DX), Z21
-	VMAXPS       Z21, Z3, Z25
-	VMAXPS       Z21, Z5, Z26
-	VMOVUPS      192(DX), Z30
-	VMAXPS       Z30, Z6, Z31
-	VMAXPS       Z30, Z15, Z30
-	VMOVUPS      64(DX), Z21
-	VMAXPS       Z21, Z18, Z20
-	VMAXPS       Z21, Z19, Z21
-	VMINPS       Z28, Z25, Z25
-	VMINPS       Z28, Z26, Z26
-	VMINPS       Z27, Z31, Z31
-	VMINPS       Z27, Z30, Z30
-	VMINPS       Z4, Z20, Z20
-	VMINPS       Z4, Z21, Z21
-	VSUBPS       Z25, Z3, Z3
-	VSUBPS       Z26, Z5, Z5
-	VSUBPS       Z31, Z6, Z6
-	VSUBPS       Z30, Z15, Z15
-	VSUBPS       Z20, Z18, Z18
-	VSUBPS       Z21, Z19, Z19
-	VMULPS       Z3, Z3, Z20
-	VMULPS       Z5, Z5, Z21
-	VMULPS       Z6, Z6, Z25
-	VMULPS       Z15, Z15, Z26
-	VADDPS       Z25, Z20, Z20
-	VADDPS       Z26, Z21, Z21
-	VMULPS       Z18, Z18, Z25
-	VMULPS       Z19, Z19, Z26
-	VADDPS       Z25, Z20, Z20
-	VADDPS       Z26, Z21, Z21
-	VSQRTPS      Z20, Z20
-	VSQRTPS      Z21, Z21
-	VMULPS       Z10, Z3, Z3
-	VMULPS       Z7, Z5, Z5
-	VMULPS       Z11, Z6, Z6
-	VMULPS       Z12, Z15, Z15
-	VADDPS       Z6, Z3, Z3
-	VADDPS       Z15, Z5, Z5
-	VMULPS       Z24, Z18, Z6
-	VMULPS       Z29, Z19, Z15
-	VADDPS       Z6, Z3, Z3
-	VADDPS       Z15, Z5, Z5
-	VXORPS       Z16, Z3, Z3
-	VXORPS       Z16, Z5, Z5
-	VSUBPS       Z17, Z20, Z6
-	VSUBPS       Z17, Z21, Z15
-	VMULPS       Z20, Z6, Z6
-	VMULPS       Z21, Z15, Z15
-	VDIVPS       Z3, Z6, Z6
-	VDIVPS       Z5, Z15, Z15
-	VMINPS       Z22, Z6, Z6
-	VMINPS       Z22, Z15, Z15
-	VADDPS       Z6, Z2, Z6
-	VADDPS       Z15, Z0, Z15
-	VCMPPS       $0x1e, Z23, Z3, K1
-	VBLENDMPS    Z6, Z2, K1, Z2
-	VCMPPS       $0x1e, Z23, Z5, K1
-	VBLENDMPS    Z15, Z0, K1, Z0
-	VMULPS       Z2, Z10, Z3
-	VMULPS       Z0, Z7, Z5
-	VMULPS       Z2, Z11, Z6
-	VMULPS       Z0, Z12, Z15
-	VMULPS       Z2, Z24, Z18
-	VMULPS       Z0, Z29, Z19
-	VADDPS       Z3, Z8, Z3
-	VADDPS       Z5, Z9, Z5
-	VADDPS       Z6, Z13, Z6
-	VADDPS       Z15, Z14, Z15
-	VADDPS       Z18, Z1, Z18
-	VMOVUPS      1088(DX), Z20
-	VADDPS       Z19, Z20, Z19
-	VMOVUPS      128(DX), Z21
-	VMAXPS       Z21, Z3, Z25
-	VMAXPS       Z21, Z5, Z26
-	VMOVUPS      192(DX), Z30
-	VMAXPS       Z30, Z6, Z31
-	VMAXPS       Z30, Z15, Z30
-	VMOVUPS      64(DX), Z21
-	VMAXPS       Z21, Z18, Z20
-	VMAXPS       Z21, Z19, Z21
-	VMINPS       Z28, Z25, Z25
-	VMINPS       Z28, Z26, Z26
-	VMINPS       Z27, Z31, Z31
-	VMINPS       Z27, Z30, Z30
-	VMINPS       Z4, Z20, Z20
-	VMINPS       Z4, Z21, Z21
-	VSUBPS       Z25, Z3, Z3
-	VSUBPS       Z26, Z5, Z5
-	VSUBPS       Z31, Z6, Z6
-	VSUBPS       Z30, Z15, Z15
-	VSUBPS       Z20, Z18, Z18
-	VSUBPS       Z21, Z19, Z19
-	VMULPS       Z3, Z3, Z20
-	VMULPS       Z5, Z5, Z21
-	VMULPS       Z6, Z6, Z25
-	VMULPS       Z15, Z15, Z26
-	VADDPS       Z25, Z20, Z20
-	VADDPS       Z26, Z21, Z21
-	VMULPS       Z18, Z18, Z25
-	VMULPS       Z19, Z19, Z26
-	VADDPS       Z25, Z20, Z20
-	VADDPS       Z26, Z21, Z21
-	VSQRTPS      Z20, Z20
-	VSQRTPS      Z21, Z21
-	VMULPS       Z10, Z3, Z3
-	VMULPS       Z7, Z5, Z5
-	VMULPS       Z11, Z6, Z6
-	VMULPS       Z12, Z15, Z15
-	VADDPS       Z6, Z3, Z3
-	VADDPS       Z15, Z5, Z5
-	VMULPS       Z24, Z18, Z6
-	VMULPS       Z29, Z19, Z15
-	VADDPS       Z6, Z3, Z3
-	VADDPS       Z15, Z5, Z5
-	VXORPS       Z16, Z3, Z3
-	VXORPS       Z16, Z5, Z5
-	VSUBPS       Z17, Z20, Z6
-	VSUBPS       Z17, Z21, Z15
-	VMULPS       Z20, Z6, Z6
-	VMULPS       Z21, Z15, Z15
-	VDIVPS       Z3, Z6, Z6
-	VDIVPS       Z5, Z15, Z15
-	VMINPS       Z22, Z6, Z6
-	VMINPS       Z22, Z15, Z15
-	VADDPS       Z6, Z2, Z6
-	VADDPS       Z15, Z0, Z15
-	VCMPPS       $0x1e, Z23, Z3, K1
-	VBLENDMPS    Z6, Z2, K1, Z2
-	VCMPPS       $0x1e, Z23, Z5, K1
-	VBLENDMPS    Z15, Z0, K1, Z0
-	VMULPS       Z2, Z10, Z3
-	VMULPS       Z0, Z7, Z5
-	VMULPS       Z2, Z11, Z6
-	VMULPS       Z0, Z12, Z7
-	VMULPS       Z2, Z24, Z10
-	VMULPS       Z0, Z29, Z11
-	VADDPS       Z3, Z8, Z3
-	VADDPS       Z5, Z9, Z5
-	VADDPS       Z6, Z13, Z6
-	VADDPS       Z7, Z14, Z7
-	VADDPS       Z10, Z1, Z1
-	VMOVUPS      1088(DX), Z8
-	VADDPS       Z11, Z8, Z8
-	VMOVUPS      128(DX), Z9
-	VMAXPS       Z9, Z3, Z10
-	VMAXPS       Z9, Z5, Z9
-	VMOVUPS      192(DX), Z11
-	VMAXPS       Z11, Z6, Z12
-	VMAXPS       Z11, Z7, Z11
-	VMOVUPS      64(DX), Z13
-	VMAXPS       Z13, Z1, Z14
-	VMAXPS       Z13, Z8, Z13
-	VMINPS       Z28, Z10, Z10
-	VMINPS       Z28, Z9, Z9
-	VMINPS       Z27, Z12, Z12
-	VMINPS       Z27, Z11, Z11
-	VMINPS       Z4, Z14, Z14
-	VMINPS       Z4, Z13, Z4
-	VSUBPS       Z10, Z3, Z3
-	VSUBPS       Z9, Z5, Z5
-	VSUBPS       Z12, Z6, Z6
-	VSUBPS       Z11, Z7, Z7
-	VSUBPS       Z14, Z1, Z1
-	VSUBPS       Z4, Z8, Z4
-	VMULPS       Z3, Z3, Z3
-	VMULPS       Z5, Z5, Z5
-	VMULPS       Z6, Z6, Z6
-	VMULPS       Z7, Z7, Z7
-	VADDPS       Z6, Z3, Z3
+	VMULPS       Z15, Z5, Z5
+	VMULPS       Z12, Z0, Z0
+	VMULPS       Z16, Z7, Z7
+	VMULPS       Z17, Z19, Z19
 	VADDPS       Z7, Z5, Z5
-	VMULPS       Z1, Z1, Z1
+	VADDPS       Z19, Z0, Z0
+	VMULPS       Z9, Z20, Z7
+	VMULPS       Z27, Z21, Z19
+	VADDPS       Z7, Z5, Z5
+	VADDPS       Z19, Z0, Z0
+	VXORPS       Z3, Z5, Z5
+	VXORPS       Z3, Z0, Z0
+	VSUBPS       Z4, Z22, Z7
+	VSUBPS       Z4, Z23, Z19
+	VMULPS       Z22, Z7, Z7
+	VMULPS       Z23, Z19, Z19
+	VDIVPS       Z5, Z7, Z7
+	VDIVPS       Z0, Z19, Z19
+	VMINPS       Z10, Z7, Z7
+	VMINPS       Z10, Z19, Z19
+	VADDPS       Z7, Z2, Z7
+	VADDPS       Z19, Z1, Z19
+	VCMPPS       $0x1e, Z11, Z5, K1
+	VBLENDMPS    Z7, Z2, K1, Z2
+	VCMPPS       $0x1e, Z11, Z0, K1
+	VBLENDMPS    Z19, Z1, K1, Z0
+	VMULPS       Z2, Z15, Z1
+	VMULPS       Z0, Z12, Z5
+	VMULPS       Z2, Z16, Z7
+	VMULPS       Z0, Z17, Z19
+	VMULPS       Z2, Z9, Z20
+	VMULPS       Z0, Z27, Z21
+	VADDPS       Z1, Z13, Z1
+	VADDPS       Z5, Z14, Z5
+	VADDPS       Z7, Z18, Z7
+	VADDPS       Z19, Z24, Z19
+	VADDPS       Z20, Z25, Z20
+	VMOVUPS      1216(DX), Z22
+	VADDPS       Z21, Z22, Z21
+	VMOVUPS      128(DX), Z23
+	VMAXPS       Z23, Z1, Z26
+	VMAXPS       Z23, Z5, Z29
+	VMOVUPS      192(DX), Z30
+	VMAXPS       Z30, Z7, Z31
+	VMAXPS       Z30, Z19, Z30
+	VMOVUPS      64(DX), Z23
+	VMAXPS       Z23, Z20, Z22
+	VMAXPS       Z23, Z21, Z23
+	VMINPS       Z28, Z26, Z26
+	VMINPS       Z28, Z29, Z29
+	VMINPS       Z6, Z31, Z31
+	VMINPS       Z6, Z30, Z30
+	VMINPS       Z8, Z22, Z22
+	VMINPS       Z8, Z23, Z23
+	VSUBPS       Z26, Z1, Z1
+	VSUBPS       Z29, Z5, Z5
+	VSUBPS       Z31, Z7, Z7
+	VSUBPS       Z30, Z19, Z19
+	VSUBPS       Z22, Z20, Z20
+	VSUBPS       Z23, Z21, Z21
+	VMULPS       Z1, Z1, Z22
+	VMULPS       Z5, Z5, Z23
+	VMULPS       Z7, Z7, Z26
+	VMULPS       Z19, Z19, Z29
+	VADDPS       Z26, Z22, Z22
+	VADDPS       Z29, Z23, Z23
+	VMULPS       Z20, Z20, Z26
+	VMULPS       Z21, Z21, Z29
+	VADDPS       Z26, Z22, Z22
+	VADDPS       Z29, Z23, Z23
+	VSQRTPS      Z22, Z22
+	VSQRTPS      Z23, Z23
+	VMULPS       Z15, Z1, Z1
+	VMULPS       Z12, Z5, Z5
+	VMULPS       Z16, Z7, Z7
+	VMULPS       Z17, Z19, Z19
+	VADDPS       Z7, Z1, Z1
+	VADDPS       Z19, Z5, Z5
+	VMULPS       Z9, Z20, Z7
+	VMULPS       Z27, Z21, Z19
+	VADDPS       Z7, Z1, Z1
+	VADDPS       Z19, Z5, Z5
+	VXORPS       Z3, Z1, Z1
+	VXORPS       Z3, Z5, Z5
+	VSUBPS       Z4, Z22, Z7
+	VSUBPS       Z4, Z23, Z19
+	VMULPS       Z22, Z7, Z7
+	VMULPS       Z23, Z19, Z19
+	VDIVPS       Z1, Z7, Z7
+	VDIVPS       Z5, Z19, Z19
+	VMINPS       Z10, Z7, Z7
+	VMINPS       Z10, Z19, Z19
+	VADDPS       Z7, Z2, Z7
+	VADDPS       Z19, Z0, Z19
+	VCMPPS       $0x1e, Z11, Z1, K1
+	VBLENDMPS    Z7, Z2, K1, Z1
+	VCMPPS       $0x1e, Z11, Z5, K1
+	VBLENDMPS    Z19, Z0, K1, Z0
+	VMULPS       Z1, Z15, Z2
+	VMULPS       Z0, Z12, Z5
+	VMULPS       Z1, Z16, Z7
+	VMULPS       Z0, Z17, Z19
+	VMULPS       Z1, Z9, Z20
+	VMULPS       Z0, Z27, Z21
+	VADDPS       Z2, Z13, Z2
+	VADDPS       Z5, Z14, Z5
+	VADDPS       Z7, Z18, Z7
+	VADDPS       Z19, Z24, Z19
+	VADDPS       Z20, Z25, Z20
+	VMOVUPS      1216(DX), Z22
+	VADDPS       Z21, Z22, Z21
+	VMOVUPS      128(DX), Z23
+	VMAXPS       Z23, Z2, Z26
+	VMAXPS       Z23, Z5, Z29
+	VMOVUPS      192(DX), Z30
+	VMAXPS       Z30, Z7, Z31
+	VMAXPS       Z30, Z19, Z30
+	VMOVUPS      64(DX), Z23
+	VMAXPS       Z23, Z20, Z22
+	VMAXPS       Z23, Z21, Z23
+	VMINPS       Z28, Z26, Z26
+	VMINPS       Z28, Z29, Z29
+	VMINPS       Z6, Z31, Z31
+	VMINPS       Z6, Z30, Z30
+	VMINPS       Z8, Z22, Z22
+	VMINPS       Z8, Z23, Z23
+	VSUBPS       Z26, Z2, Z2
+	VSUBPS       Z29, Z5, Z5
+	VSUBPS       Z31, Z7, Z7
+	VSUBPS       Z30, Z19, Z19
+	VSUBPS       Z22, Z20, Z20
+	VSUBPS       Z23, Z21, Z21
+	VMULPS       Z2, Z2, Z22
+	VMULPS       Z5, Z5, Z23
+	VMULPS       Z7, Z7, Z26
+	VMULPS       Z19, Z19, Z29
+	VADDPS       Z26, Z22, Z22
+	VADDPS       Z29, Z23, Z23
+	VMULPS       Z20, Z20, Z26
+	VMULPS       Z21, Z21, Z29
+	VADDPS       Z26, Z22, Z22
+	VADDPS       Z29, Z23, Z23
+	VSQRTPS      Z22, Z22
+	VSQRTPS      Z23, Z23
+	VMULPS       Z15, Z2, Z2
+	VMULPS       Z12, Z5, Z5
+	VMULPS       Z16, Z7, Z7
+	VMULPS       Z17, Z19, Z19
+	VADDPS       Z7, Z2, Z2
+	VADDPS       Z19, Z5, Z5
+	VMULPS       Z9, Z20, Z7
+	VMULPS       Z27, Z21, Z19
+	VADDPS       Z7, Z2, Z2
+	VADDPS       Z19, Z5, Z5
+	VXORPS       Z3, Z2, Z2
+	VXORPS       Z3, Z5, Z5
+	VSUBPS       Z4, Z22, Z7
+	VSUBPS       Z4, Z23, Z19
+	VMULPS       Z22, Z7, Z7
+	VMULPS       Z23, Z19, Z19
+	VDIVPS       Z2, Z7, Z7
+	VDIVPS       Z5, Z19, Z19
+	VMINPS       Z10, Z7, Z7
+	VMINPS       Z10, Z19, Z19
+	VADDPS       Z7, Z1, Z7
+	VADDPS       Z19, Z0, Z19
+	VCMPPS       $0x1e, Z11, Z2, K1
+	VBLENDMPS    Z7, Z1, K1, Z1
+	VCMPPS       $0x1e, Z11, Z5, K1
+	VBLENDMPS    Z19, Z0, K1, Z0
+	VMULPS       Z1, Z15, Z2
+	VMULPS       Z0, Z12, Z5
+	VMULPS       Z1, Z16, Z7
+	VMULPS       Z0, Z17, Z19
+	VMULPS       Z1, Z9, Z20
+	VMULPS       Z0, Z27, Z21
+	VADDPS       Z2, Z13, Z2
+	VADDPS       Z5, Z14, Z5
+	VADDPS       Z7, Z18, Z7
+	VADDPS       Z19, Z24, Z19
+	VADDPS       Z20, Z25, Z20
+	VMOVUPS      1216(DX), Z22
+	VADDPS       Z21, Z22, Z21
+	VMOVUPS      128(DX), Z23
+	VMAXPS       Z23, Z2, Z26
+	VMAXPS       Z23, Z5, Z29
+	VMOVUPS      192(DX), Z30
+	VMAXPS       Z30, Z7, Z31
+	VMAXPS       Z30, Z19, Z30
+	VMOVUPS      64(DX), Z23
+	VMAXPS       Z23, Z20, Z22
+	VMAXPS       Z23, Z21, Z23
+	VMINPS       Z28, Z26, Z26
+	VMINPS       Z28, Z29, Z29
+	VMINPS       Z6, Z31, Z31
+	VMINPS       Z6, Z30, Z30
+	VMINPS       Z8, Z22, Z22
+	VMINPS       Z8, Z23, Z23
+	VSUBPS       Z26, Z2, Z2
+	VSUBPS       Z29, Z5, Z5
+	VSUBPS       Z31, Z7, Z7
+	VSUBPS       Z30, Z19, Z19
+	VSUBPS       Z22, Z20, Z20
+	VSUBPS       Z23, Z21, Z21
+	VMULPS       Z2, Z2, Z22
+	VMULPS       Z5, Z5, Z23
+	VMULPS       Z7, Z7, Z26
+	VMULPS       Z19, Z19, Z29
+	VADDPS       Z26, Z22, Z22
+	VADDPS       Z29, Z23, Z23
+	VMULPS       Z20, Z20, Z26
+	VMULPS       Z21, Z21, Z29
+	VADDPS       Z26, Z22, Z22
+	VADDPS       Z29, Z23, Z23
+	VSQRTPS      Z22, Z22
+	VSQRTPS      Z23, Z23
+	VMULPS       Z15, Z2, Z2
+	VMULPS       Z12, Z5, Z5
+	VMULPS       Z16, Z7, Z7
+	VMULPS       Z17, Z19, Z19
+	VADDPS       Z7, Z2, Z2
+	VADDPS       Z19, Z5, Z5
+	VMULPS       Z9, Z20, Z7
+	VMULPS       Z27, Z21, Z19
+	VADDPS       Z7, Z2, Z2
+	VADDPS       Z19, Z5, Z5
+	VXORPS       Z3, Z2, Z2
+	VXORPS       Z3, Z5, Z3
+	VSUBPS       Z4, Z22, Z5
+	VSUBPS       Z4, Z23, Z4
+	VMULPS       Z22, Z5, Z5
+	VMULPS       Z23, Z4, Z4
+	VDIVPS       Z2, Z5, Z5
+	VDIVPS       Z3, Z4, Z4
+	VMINPS       Z10, Z5, Z5
+	VMINPS       Z10, Z4, Z4
+	VADDPS       Z5, Z1, Z5
+	VADDPS       Z4, Z0, Z4
+	VCMPPS       $0x1e, Z11, Z2, K1
+	VBLENDMPS    Z5, Z1, K1, Z1
+	VCMPPS       $0x1e, Z11, Z3, K1
+	VBLENDMPS    Z4, Z0, K1, Z0
+	VMULPS       Z1, Z15, Z2
+	VMULPS       Z0, Z12, Z3
+	VMULPS       Z1, Z16, Z4
+	VMULPS       Z0, Z17, Z5
+	VMULPS       Z1, Z9, Z7
+	VMULPS       Z0, Z27, Z9
+	VADDPS       Z2, Z13, Z2
+	VADDPS       Z3, Z14, Z3
+	VADDPS       Z4, Z18, Z4
+	VADDPS       Z5, Z24, Z5
+	VADDPS       Z7, Z25, Z7
+	VMOVUPS      1216(DX), Z10
+	VADDPS       Z9, Z10, Z9
+	VMOVUPS      128(DX), Z10
+	VMAXPS       Z10, Z2, Z11
+	VMAXPS       Z10, Z3, Z10
+	VMOVUPS      192(DX), Z12
+	VMAXPS       Z12, Z4, Z13
+	VMAXPS       Z12, Z5, Z12
+	VMOVUPS      64(DX), Z14
+	VMAXPS       Z14, Z7, Z15
+	VMAXPS       Z14, Z9, Z14
+	VMINPS       Z28, Z11, Z11
+	VMINPS       Z28, Z10, Z10
+	VMINPS       Z6, Z13, Z13
+	VMINPS       Z6, Z12, Z6
+	VMINPS       Z8, Z15, Z12
+	VMINPS       Z8, Z14, Z8
+	VSUBPS       Z11, Z2, Z2
+	VSUBPS       Z10, Z3, Z3
+	VSUBPS       Z13, Z4, Z4
+	VSUBPS       Z6, Z5, Z5
+	VSUBPS       Z12, Z7, Z6
+	VSUBPS       Z8, Z9, Z7
+	VMULPS       Z2, Z2, Z2
+	VMULPS       Z3, Z3, Z3
 	VMULPS       Z4, Z4, Z4
-	VADDPS       Z1, Z3, Z1
-	VADDPS       Z4, Z5, Z3
-	VMOVUPS      1024(DX), Z4
-	VADDPS       Z2, Z4, Z2
-	VMOVUPS      960(DX), Z4
+	VMULPS       Z5, Z5, Z5
+	VADDPS       Z4, Z2, Z2
+	VADDPS       Z5, Z3, Z3
+	VMULPS       Z6, Z6, Z4
+	VMULPS       Z7, Z7, Z5
+	VADDPS       Z4, Z2, Z2
+	VADDPS       Z5, Z3, Z3
+	VMOVUPS      1152(DX), Z4
+	VADDPS       Z1, Z4, Z1
+	VMOVUPS      1088(DX), Z4
 	VADDPS       Z0, Z4, Z0
 	VMOVUPS      256(DX), Z4
 	VBROADCASTSS constants<>+28(SB), Z5
-	VCMPPS       $0x12, Z4, Z1, K1
-	VBLENDMPS    Z2, Z5, K1, Z1
+	VCMPPS       $0x12, Z4, Z2, K1
+	VBLENDMPS    Z1, Z5, K1, Z1
 	VCMPPS       $0x12, Z4, Z3, K1
 	VBLENDMPS    Z0, Z5, K1, Z0
 	VCMPPS       $0x11, Z5, Z1, K1
 	VPMOVM2D     K1, Z2
 	VCMPPS       $0x11, Z5, Z0, K1
 	VPMOVM2D     K1, Z3
-	VMOVUPS      896(DX), Z4
+	VMOVUPS      1024(DX), Z4
 	VANDPS       Z2, Z4, Z5
-	VMOVUPS      832(DX), Z6
+	VMOVUPS      960(DX), Z6
 	VANDPS       Z3, Z6, Z7
-	VBROADCASTSS constants<>+132(SB), Z8
-	VMOVUPS      512(DX), Z9
+	VBROADCASTSS constants<>+124(SB), Z8
+	VMOVUPS      640(DX), Z9
 	VPMOVD2M     Z5, K1
 	VBLENDMPS    Z8, Z9, K1, Z5
-	VMOVUPS      448(DX), Z9
+	VMOVUPS      576(DX), Z9
 	VPMOVD2M     Z7, K1
 	VBLENDMPS    Z8, Z9, K1, Z7
 	VMOVUPS      Z5, 11264(SI)(AX*1)
 	VMOVUPS      Z7, 11328(SI)(AX*1)
-	VMOVUPS      768(DX), Z5
+	VMOVUPS      896(DX), Z5
 	VCMPPS       $0x11, Z5, Z1, K1
 	VPMOVM2D     K1, Z7
-	VMOVUPS      704(DX), Z8
+	VMOVUPS      832(DX), Z8
 	VCMPPS       $0x11, Z8, Z0, K1
 	VPMOVM2D     K1, Z9
 	VANDPS       Z7, Z2, Z2
@@ -19611,10 +19924,10 @@ loop:
 	VMOVUPS      Z1, 9216(SI)(AX*1)
 	VMOVUPS      Z0, 9280(SI)(AX*1)
 	VBROADCASTSS 156(BX), Z0
-	VMOVUPS      640(DX), Z1
+	VMOVUPS      768(DX), Z1
 	VPMOVD2M     Z2, K1
 	VBLENDMPS    Z0, Z1, K1, Z1
-	VMOVUPS      576(DX), Z2
+	VMOVUPS      704(DX), Z2
 	VPMOVD2M     Z3, K1
 	VBLENDMPS    Z0, Z2, K1, Z0
 	VMOVUPS      Z1, 10240(SI)(AX*1)
@@ -19651,7 +19964,7 @@ TEXT ·intersectRoundAVX512(SB), $2240-24
 	VBROADCASTSS 88(BX), Z7
 	VMULPS       Z3, Z7, Z3
 	VBROADCASTSS 92(BX), Z8
-	VBROADCASTSS constants<>+332(SB), Z9
+	VBROADCASTSS constants<>+320(SB), Z9
 	VMULPS       Z9, Z8, Z9
 	VMULPS       Z9, Z9, Z9
 	VMOVUPS      Z0, (DX)
@@ -19665,1152 +19978,1169 @@ loop:
 	VBROADCASTSS constants<>+0(SB), Z0
 	VMOVUPS      Z0, 11264(SI)(AX*1)
 	VMOVUPS      Z0, 11328(SI)(AX*1)
-	VMOVUPS      2048(SI)(AX*1), Z1
-	VMOVUPS      2112(SI)(AX*1), Z2
-	VMOVUPS      3072(SI)(AX*1), Z3
-	VMOVUPS      3136(SI)(AX*1), Z4
-	VMOVUPS      4096(SI)(AX*1), Z5
-	VMOVUPS      4160(SI)(AX*1), Z6
-	VBROADCASTSS 48(BX), Z7
-	VSUBPS       Z7, Z1, Z1
-	VSUBPS       Z7, Z2, Z2
-	VBROADCASTSS 52(BX), Z7
-	VSUBPS       Z7, Z3, Z3
-	VSUBPS       Z7, Z4, Z4
-	VBROADCASTSS 56(BX), Z7
-	VSUBPS       Z7, Z5, Z5
-	VSUBPS       Z7, Z6, Z6
-	VBROADCASTSS (BX), Z7
-	VMULPS       Z1, Z7, Z8
-	VMULPS       Z2, Z7, Z9
-	VBROADCASTSS 4(BX), Z10
-	VMULPS       Z3, Z10, Z11
-	VMULPS       Z4, Z10, Z12
-	VADDPS       Z11, Z8, Z8
-	VADDPS       Z12, Z9, Z9
-	VBROADCASTSS 8(BX), Z11
-	VMULPS       Z5, Z11, Z12
-	VMULPS       Z6, Z11, Z13
-	VADDPS       Z12, Z8, Z8
-	VADDPS       Z13, Z9, Z9
-	VBROADCASTSS 16(BX), Z12
-	VMULPS       Z1, Z12, Z13
-	VMULPS       Z2, Z12, Z14
-	VBROADCASTSS 20(BX), Z15
-	VMULPS       Z3, Z15, Z16
-	VMULPS       Z4, Z15, Z17
+	VMOVUPS      9216(SI)(AX*1), Z1
+	VMOVUPS      9280(SI)(AX*1), Z2
+	VCMPPS       $0x11, Z0, Z1, K1
+	VPMOVM2D     K1, Z3
+	VCMPPS       $0x11, Z0, Z2, K1
+	VPMOVM2D     K1, Z4
+	VBROADCASTSS constants<>+32(SB), Z5
+	VXORPS       Z5, Z3, Z6
+	VXORPS       Z5, Z4, Z7
+	VORPS        Z7, Z6, Z6
+	VPMOVD2M     Z6, K1
+	KORTESTW     K1, K1
+	JZ           next
+	VMOVUPS      2048(SI)(AX*1), Z6
+	VMOVUPS      2112(SI)(AX*1), Z7
+	VMOVUPS      3072(SI)(AX*1), Z8
+	VMOVUPS      3136(SI)(AX*1), Z9
+	VMOVUPS      4096(SI)(AX*1), Z10
+	VMOVUPS      4160(SI)(AX*1), Z11
+	VBROADCASTSS 48(BX), Z12
+	VSUBPS       Z12, Z6, Z6
+	VSUBPS       Z12, Z7, Z7
+	VBROADCASTSS 52(BX), Z12
+	VSUBPS       Z12, Z8, Z8
+	VSUBPS       Z12, Z9, Z9
+	VBROADCASTSS 56(BX), Z12
+	VSUBPS       Z12, Z10, Z10
+	VSUBPS       Z12, Z11, Z11
+	VBROADCASTSS (BX), Z12
+	VMULPS       Z6, Z12, Z13
+	VMULPS       Z7, Z12, Z14
+	VBROADCASTSS 4(BX), Z15
+	VMULPS       Z8, Z15, Z16
+	VMULPS       Z9, Z15, Z17
 	VADDPS       Z16, Z13, Z13
 	VADDPS       Z17, Z14, Z14
-	VBROADCASTSS 24(BX), Z16
-	VMULPS       Z5, Z16, Z17
-	VMULPS       Z6, Z16, Z18
+	VBROADCASTSS 8(BX), Z16
+	VMULPS       Z10, Z16, Z17
+	VMULPS       Z11, Z16, Z18
 	VADDPS       Z17, Z13, Z13
 	VADDPS       Z18, Z14, Z14
-	VBROADCASTSS 32(BX), Z17
-	VMULPS       Z1, Z17, Z1
-	VMULPS       Z2, Z17, Z2
-	VBROADCASTSS 36(BX), Z18
-	VMULPS       Z3, Z18, Z3
-	VMULPS       Z4, Z18, Z4
-	VADDPS       Z3, Z1, Z1
-	VADDPS       Z4, Z2, Z2
-	VBROADCASTSS 40(BX), Z3
-	VMULPS       Z5, Z3, Z4
-	VMULPS       Z6, Z3, Z5
-	VADDPS       Z4, Z1, Z1
-	VADDPS       Z5, Z2, Z2
-	VMOVUPS      5120(SI)(AX*1), Z4
-	VMOVUPS      5184(SI)(AX*1), Z5
-	VMOVUPS      6144(SI)(AX*1), Z6
-	VMOVUPS      6208(SI)(AX*1), Z19
-	VMOVUPS      7168(SI)(AX*1), Z20
-	VMOVUPS      7232(SI)(AX*1), Z21
-	VMULPS       Z4, Z7, Z22
-	VMULPS       Z5, Z7, Z7
-	VMULPS       Z6, Z10, Z23
-	VMULPS       Z19, Z10, Z10
-	VADDPS       Z23, Z22, Z22
+	VBROADCASTSS 16(BX), Z17
+	VMULPS       Z6, Z17, Z18
+	VMULPS       Z7, Z17, Z19
+	VBROADCASTSS 20(BX), Z20
+	VMULPS       Z8, Z20, Z21
+	VMULPS       Z9, Z20, Z22
+	VADDPS       Z21, Z18, Z18
+	VADDPS       Z22, Z19, Z19
+	VBROADCASTSS 24(BX), Z21
+	VMULPS       Z10, Z21, Z22
+	VMULPS       Z11, Z21, Z23
+	VADDPS       Z22, Z18, Z18
+	VADDPS       Z23, Z19, Z19
+	VBROADCASTSS 32(BX), Z22
+	VMULPS       Z6, Z22, Z6
+	VMULPS       Z7, Z22, Z7
+	VBROADCASTSS 36(BX), Z23
+	VMULPS       Z8, Z23, Z8
+	VMULPS       Z9, Z23, Z9
+	VADDPS       Z8, Z6, Z6
+	VADDPS       Z9, Z7, Z7
+	VBROADCASTSS 40(BX), Z8
+	VMULPS       Z10, Z8, Z9
+	VMULPS       Z11, Z8, Z10
+	VADDPS       Z9, Z6, Z6
 	VADDPS       Z10, Z7, Z7
-	VMULPS       Z20, Z11, Z10
-	VMULPS       Z21, Z11, Z11
-	VADDPS       Z10, Z22, Z10
-	VADDPS       Z11, Z7, Z7
-	VMULPS       Z4, Z12, Z11
-	VMULPS       Z5, Z12, Z12
-	VMULPS       Z6, Z15, Z22
-	VMULPS       Z19, Z15, Z15
-	VADDPS       Z22, Z11, Z11
+	VMOVUPS      5120(SI)(AX*1), Z9
+	VMOVUPS      5184(SI)(AX*1), Z10
+	VMOVUPS      6144(SI)(AX*1), Z11
+	VMOVUPS      6208(SI)(AX*1), Z24
+	VMOVUPS      7168(SI)(AX*1), Z25
+	VMOVUPS      7232(SI)(AX*1), Z26
+	VMULPS       Z9, Z12, Z27
+	VMULPS       Z10, Z12, Z12
+	VMULPS       Z11, Z15, Z28
+	VMULPS       Z24, Z15, Z15
+	VADDPS       Z28, Z27, Z27
 	VADDPS       Z15, Z12, Z12
-	VMULPS       Z20, Z16, Z15
-	VMULPS       Z21, Z16, Z16
-	VADDPS       Z15, Z11, Z11
+	VMULPS       Z25, Z16, Z15
+	VMULPS       Z26, Z16, Z16
+	VADDPS       Z15, Z27, Z15
 	VADDPS       Z16, Z12, Z12
-	VMULPS       Z4, Z17, Z4
-	VMULPS       Z5, Z17, Z5
-	VMULPS       Z6, Z18, Z6
-	VMULPS       Z19, Z18, Z15
-	VADDPS       Z6, Z4, Z4
-	VADDPS       Z15, Z5, Z5
-	VMULPS       Z20, Z3, Z6
-	VMULPS       Z21, Z3, Z3
-	VADDPS       Z6, Z4, Z4
-	VADDPS       Z3, Z5, Z3
-	VBROADCASTSS constants<>+20(SB), Z5
-	VANDPS       Z5, Z10, Z6
-	VANDPS       Z5, Z7, Z15
-	VBROADCASTSS constants<>+16(SB), Z16
-	VCMPPS       $0x11, Z16, Z6, K1
-	VBLENDMPS    Z16, Z10, K1, Z6
-	VCMPPS       $0x11, Z16, Z15, K1
-	VBLENDMPS    Z16, Z7, K1, Z15
-	VBROADCASTSS constants<>+8(SB), Z17
-	VDIVPS       Z6, Z17, Z6
-	VDIVPS       Z15, Z17, Z15
-	VANDPS       Z5, Z11, Z18
-	VANDPS       Z5, Z12, Z19
-	VCMPPS       $0x11, Z16, Z18, K1
-	VBLENDMPS    Z16, Z11, K1, Z18
-	VCMPPS       $0x11, Z16, Z19, K1
-	VBLENDMPS    Z16, Z12, K1, Z19
-	VDIVPS       Z18, Z17, Z18
-	VDIVPS       Z19, Z17, Z19
-	VANDPS       Z5, Z4, Z20
-	VANDPS       Z5, Z3, Z21
-	VCMPPS       $0x11, Z16, Z20, K1
-	VBLENDMPS    Z16, Z4, K1, Z20
-	VCMPPS       $0x11, Z16, Z21, K1
-	VBLENDMPS    Z16, Z3, K1, Z21
-	VDIVPS       Z20, Z17, Z20
-	VDIVPS       Z21, Z17, Z21
-	VMULPS       Z6, Z8, Z22
-	VMULPS       Z15, Z9, Z23
-	VMULPS       Z18, Z13, Z24
-	VMULPS       Z19, Z14, Z25
-	VMULPS       Z20, Z1, Z26
-	VMULPS       Z21, Z2, Z27
-	VANDPS       Z5, Z6, Z6
-	VANDPS       Z5, Z15, Z15
-	VANDPS       Z5, Z18, Z18
-	VANDPS       Z5, Z19, Z19
-	VANDPS       Z5, Z20, Z20
-	VANDPS       Z5, Z21, Z21
-	VBROADCASTSS 64(BX), Z28
-	VMULPS       Z6, Z28, Z6
-	VMULPS       Z15, Z28, Z15
-	VBROADCASTSS 68(BX), Z28
-	VMULPS       Z18, Z28, Z18
-	VMULPS       Z19, Z28, Z19
-	VBROADCASTSS 72(BX), Z28
-	VMULPS       Z20, Z28, Z20
-	VMULPS       Z21, Z28, Z21
-	VADDPS       Z6, Z22, Z28
-	VADDPS       Z15, Z23, Z29
-	VADDPS       Z18, Z24, Z30
-	VADDPS       Z19, Z25, Z31
-	VADDPS       Z20, Z26, Z17
-	VADDPS       Z21, Z27, Z16
-	VMINPS       Z30, Z28, Z28
-	VMINPS       Z31, Z29, Z29
-	VMINPS       Z17, Z28, Z17
-	VMINPS       Z16, Z29, Z16
-	VBROADCASTSS constants<>+12(SB), Z28
-	VXORPS       Z28, Z17, Z17
-	VXORPS       Z28, Z16, Z16
-	VSUBPS       Z22, Z6, Z6
-	VSUBPS       Z23, Z15, Z15
-	VSUBPS       Z24, Z18, Z18
-	VSUBPS       Z25, Z19, Z19
-	VSUBPS       Z26, Z20, Z20
-	VSUBPS       Z27, Z21, Z21
-	VMINPS       Z18, Z6, Z6
-	VMINPS       Z19, Z15, Z15
-	VMINPS       Z20, Z6, Z6
-	VMINPS       Z21, Z15, Z15
-	VCMPPS       $0x1e, Z6, Z17, K1
-	VPMOVM2D     K1, Z18
-	VCMPPS       $0x1e, Z15, Z16, K1
-	VPMOVM2D     K1, Z19
-	VBROADCASTSS constants<>+336(SB), Z20
-	VCMPPS       $0x12, Z20, Z6, K1
-	VPMOVM2D     K1, Z21
-	VCMPPS       $0x12, Z20, Z15, K1
-	VPMOVM2D     K1, Z22
-	VORPS        Z21, Z18, Z18
-	VORPS        Z22, Z19, Z19
-	VMOVUPS      9216(SI)(AX*1), Z21
-	VMOVUPS      9280(SI)(AX*1), Z22
-	VBROADCASTSS 43008(SI), Z23
-	VADDPS       Z23, Z21, Z24
-	VADDPS       Z23, Z22, Z23
-	VCMPPS       $0x1e, Z24, Z17, K1
-	VPMOVM2D     K1, Z24
-	VCMPPS       $0x1e, Z23, Z16, K1
-	VPMOVM2D     K1, Z23
-	VORPS        Z24, Z18, Z18
-	VORPS        Z23, Z19, Z19
-	VBROADCASTSS constants<>+32(SB), Z23
-	VXORPS       Z23, Z18, Z24
-	VXORPS       Z23, Z19, Z25
-	VORPS        Z25, Z24, Z24
-	VPMOVD2M     Z24, K1
-	KORTESTW     K1, K1
-	JZ           next
-	VMAXPS       Z0, Z17, Z24
-	VMAXPS       Z0, Z16, Z25
-	VMULPS       Z24, Z10, Z26
-	VMULPS       Z25, Z7, Z27
-	VMULPS       Z24, Z11, Z29
-	VMULPS       Z25, Z12, Z30
-	VMULPS       Z24, Z4, Z31
-	VMOVUPS      Z22, 320(DX)
-	VMULPS       Z25, Z3, Z22
-	VADDPS       Z26, Z8, Z26
-	VADDPS       Z27, Z9, Z27
-	VADDPS       Z29, Z13, Z29
-	VADDPS       Z30, Z14, Z30
-	VADDPS       Z31, Z1, Z31
-	VADDPS       Z22, Z2, Z22
-	VMOVUPS      Z21, 384(DX)
-	VBROADCASTSS 28(BX), Z21
-	VMOVUPS      Z2, 448(DX)
-	VMULPS       Z31, Z21, Z2
-	VMOVUPS      Z1, 512(DX)
-	VMULPS       Z22, Z21, Z1
-	VMOVUPS      Z14, 576(DX)
-	VBROADCASTSS 12(BX), Z14
-	VADDPS       Z2, Z14, Z2
-	VADDPS       Z1, Z14, Z1
-	VMULPS       Z4, Z21, Z14
-	VMULPS       Z3, Z21, Z21
-	VMOVUPS      Z13, 640(DX)
-	VMULPS       Z10, Z10, Z13
-	VMOVUPS      Z9, 704(DX)
-	VMULPS       Z7, Z7, Z9
-	VMOVUPS      Z8, 768(DX)
-	VMULPS       Z11, Z11, Z8
-	VMULPS       Z12, Z12, Z23
-	VADDPS       Z8, Z13, Z8
-	VADDPS       Z23, Z9, Z9
-	VBROADCASTSS 44(BX), Z13
-	VMULPS       Z4, Z13, Z23
-	VMOVUPS      Z19, 832(DX)
-	VMULPS       Z3, Z13, Z19
-	VMULPS       Z4, Z23, Z23
-	VMULPS       Z3, Z19, Z19
-	VADDPS       Z23, Z8, Z8
-	VADDPS       Z19, Z9, Z9
-	VMULPS       Z14, Z14, Z19
-	VMULPS       Z21, Z21, Z23
-	VSUBPS       Z19, Z8, Z8
-	VSUBPS       Z23, Z9, Z9
-	VANDPS       Z5, Z8, Z19
-	VANDPS       Z5, Z9, Z23
-	VMOVUPS      Z18, 896(DX)
-	VBROADCASTSS constants<>+16(SB), Z18
-	VCMPPS       $0x11, Z18, Z19, K1
-	VBLENDMPS    Z18, Z8, K1, Z8
-	VCMPPS       $0x11, Z18, Z23, K1
-	VBLENDMPS    Z18, Z9, K1, Z9
-	VMULPS       Z10, Z26, Z19
-	VMULPS       Z7, Z27, Z23
-	VMOVUPS      Z11, 960(DX)
-	VMULPS       Z11, Z29, Z11
-	VMOVUPS      Z12, 1024(DX)
-	VMULPS       Z12, Z30, Z12
-	VADDPS       Z11, Z19, Z11
-	VADDPS       Z12, Z23, Z12
-	VMULPS       Z31, Z13, Z19
-	VMULPS       Z22, Z13, Z13
-	VMULPS       Z4, Z19, Z23
-	VMOVUPS      Z3, 1088(DX)
-	VMULPS       Z3, Z13, Z3
-	VADDPS       Z23, Z11, Z11
-	VADDPS       Z3, Z12, Z3
-	VMULPS       Z2, Z14, Z12
-	VMULPS       Z1, Z21, Z23
-	VSUBPS       Z12, Z11, Z11
-	VSUBPS       Z23, Z3, Z3
-	VMULPS       Z26, Z26, Z12
-	VMULPS       Z27, Z27, Z23
-	VMULPS       Z29, Z29, Z26
-	VMULPS       Z30, Z30, Z27
-	VADDPS       Z26, Z12, Z12
-	VADDPS       Z27, Z23, Z23
-	VMULPS       Z31, Z19, Z19
-	VMULPS       Z22, Z13, Z13
-	VADDPS       Z19, Z12, Z12
-	VADDPS       Z13, Z23, Z13
-	VMULPS       Z2, Z2, Z2
-	VMULPS       Z1, Z1, Z1
-	VSUBPS       Z2, Z12, Z2
-	VSUBPS       Z1, Z13, Z1
-	VMULPS       Z11, Z11, Z12
-	VMULPS       Z3, Z3, Z13
-	VMULPS       Z2, Z8, Z19
-	VMULPS       Z1, Z9, Z22
-	VSUBPS       Z19, Z12, Z12
-	VSUBPS       Z22, Z13, Z13
-	VMAXPS       Z0, Z12, Z19
-	VMAXPS       Z0, Z13, Z22
-	VSQRTPS      Z19, Z19
-	VSQRTPS      Z22, Z22
-	VSUBPS       Z11, Z19, Z23
-	VSUBPS       Z3, Z22, Z26
-	VXORPS       Z28, Z19, Z19
-	VXORPS       Z28, Z22, Z22
-	VSUBPS       Z11, Z19, Z19
-	VSUBPS       Z3, Z22, Z22
-	VCMPPS       $0x11, Z0, Z11, K1
-	VBLENDMPS    Z23, Z19, K1, Z19
-	VCMPPS       $0x11, Z0, Z3, K1
-	VBLENDMPS    Z26, Z22, K1, Z22
-	VANDPS       Z5, Z19, Z23
-	VANDPS       Z5, Z22, Z5
-	VCMPPS       $0x11, Z18, Z23, K1
-	VBLENDMPS    Z18, Z19, K1, Z19
-	VCMPPS       $0x11, Z18, Z5, K1
-	VBLENDMPS    Z18, Z22, K1, Z5
-	VDIVPS       Z19, Z2, Z2
-	VDIVPS       Z5, Z1, Z1
-	VDIVPS       Z8, Z19, Z19
-	VDIVPS       Z9, Z5, Z5
-	VCMPPS       $0x11, Z0, Z11, K1
-	VBLENDMPS    Z2, Z19, K1, Z22
-	VCMPPS       $0x11, Z0, Z3, K1
-	VBLENDMPS    Z1, Z5, K1, Z23
-	VADDPS       Z22, Z24, Z22
-	VADDPS       Z23, Z25, Z23
-	VCMPPS       $0x11, Z0, Z11, K1
-	VBLENDMPS    Z19, Z2, K1, Z2
-	VCMPPS       $0x11, Z0, Z3, K1
-	VBLENDMPS    Z5, Z1, K1, Z1
-	VADDPS       Z2, Z24, Z2
-	VADDPS       Z1, Z25, Z1
-	VCMPPS       $0x11, Z0, Z8, K1
-	VPMOVM2D     K1, Z3
-	VCMPPS       $0x11, Z0, Z9, K1
-	VPMOVM2D     K1, Z5
-	VCMPPS       $0x11, Z0, Z14, K1
-	VPMOVM2D     K1, Z11
-	VCMPPS       $0x11, Z0, Z21, K1
-	VPMOVM2D     K1, Z19
-	VANDPS       Z11, Z3, Z11
-	VANDPS       Z19, Z5, Z19
-	VBROADCASTSS constants<>+96(SB), Z24
-	VPMOVD2M     Z11, K1
-	VBLENDMPS    Z24, Z22, K1, Z11
-	VPMOVD2M     Z19, K1
-	VBLENDMPS    Z24, Z23, K1, Z19
-	VCMPPS       $0x1e, Z0, Z14, K1
-	VPMOVM2D     K1, Z14
-	VCMPPS       $0x1e, Z0, Z21, K1
-	VPMOVM2D     K1, Z21
-	VANDPS       Z14, Z3, Z3
-	VANDPS       Z21, Z5, Z5
-	VBROADCASTSS constants<>+28(SB), Z14
-	VPMOVD2M     Z3, K1
-	VBLENDMPS    Z14, Z2, K1, Z2
-	VPMOVD2M     Z5, K1
-	VBLENDMPS    Z14, Z1, K1, Z1
-	VCMPPS       $0x11, Z0, Z12, K1
-	VPMOVM2D     K1, Z3
-	VCMPPS       $0x11, Z0, Z13, K1
-	VPMOVM2D     K1, Z5
-	VCMPPS       $0x1e, Z0, Z8, K1
-	VPMOVM2D     K1, Z8
-	VCMPPS       $0x1e, Z0, Z9, K1
-	VPMOVM2D     K1, Z9
-	VANDPS       Z8, Z3, Z3
-	VANDPS       Z9, Z5, Z5
-	VMAXPS       Z11, Z17, Z8
-	VMAXPS       Z19, Z16, Z9
-	VPMOVD2M     Z3, K1
-	VBLENDMPS    Z14, Z8, K1, Z3
-	VPMOVD2M     Z5, K1
-	VBLENDMPS    Z14, Z9, K1, Z5
-	VMINPS       Z2, Z6, Z2
-	VMINPS       Z1, Z15, Z1
-	VCMPPS       $0x1e, Z2, Z3, K1
-	VPMOVM2D     K1, Z6
-	VCMPPS       $0x1e, Z1, Z5, K1
-	VPMOVM2D     K1, Z8
-	VCMPPS       $0x12, Z20, Z2, K1
-	VPMOVM2D     K1, Z9
-	VCMPPS       $0x12, Z20, Z1, K1
-	VPMOVM2D     K1, Z11
-	VORPS        Z9, Z6, Z6
-	VORPS        Z11, Z8, Z8
-	VMOVUPS      896(DX), Z9
-	VORPS        Z6, Z9, Z6
-	VMOVUPS      832(DX), Z9
-	VORPS        Z8, Z9, Z8
-	VBROADCASTSS constants<>+32(SB), Z9
-	VXORPS       Z9, Z6, Z11
-	VXORPS       Z9, Z8, Z12
-	VORPS        Z12, Z11, Z13
-	VPMOVD2M     Z13, K1
-	KORTESTW     K1, K1
-	JZ           next
-	VCMPPS       $0x12, Z20, Z3, K1
-	VPMOVM2D     K1, Z13
-	VCMPPS       $0x12, Z20, Z5, K1
-	VPMOVM2D     K1, Z15
-	VMOVUPS      (DX), Z16
-	VORPS        Z16, Z13, Z13
-	VORPS        Z16, Z15, Z15
-	VMULPS       Z3, Z10, Z16
-	VMULPS       Z5, Z7, Z17
-	VMOVUPS      960(DX), Z19
-	VMULPS       Z3, Z19, Z21
-	VMOVUPS      1024(DX), Z22
-	VMULPS       Z5, Z22, Z23
-	VMULPS       Z3, Z4, Z24
-	VMOVUPS      1088(DX), Z25
-	VMULPS       Z5, Z25, Z26
-	VMOVUPS      768(DX), Z27
-	VADDPS       Z16, Z27, Z16
-	VMOVUPS      704(DX), Z27
-	VADDPS       Z17, Z27, Z17
-	VMOVUPS      640(DX), Z27
-	VADDPS       Z21, Z27, Z21
-	VMOVUPS      576(DX), Z27
-	VADDPS       Z23, Z27, Z23
-	VMOVUPS      512(DX), Z27
-	VADDPS       Z24, Z27, Z24
-	VMOVUPS      448(DX), Z27
-	VADDPS       Z26, Z27, Z26
-	VMOVUPS      128(DX), Z27
-	VMAXPS       Z27, Z16, Z29
-	VMAXPS       Z27, Z17, Z30
-	VMOVUPS      192(DX), Z31
-	VMAXPS       Z31, Z21, Z28
-	VMAXPS       Z31, Z23, Z31
-	VMOVUPS      64(DX), Z27
-	VMAXPS       Z27, Z24, Z25
-	VMAXPS       Z27, Z26, Z27
-	VMOVUPS      Z4, 1152(DX)
-	VBROADCASTSS 80(BX), Z4
-	VMINPS       Z4, Z29, Z29
-	VMINPS       Z4, Z30, Z30
-	VBROADCASTSS 84(BX), Z4
-	VMINPS       Z4, Z28, Z28
-	VMINPS       Z4, Z31, Z31
-	VBROADCASTSS 88(BX), Z4
-	VMINPS       Z4, Z25, Z25
-	VMINPS       Z4, Z27, Z27
-	VSUBPS       Z29, Z16, Z29
-	VSUBPS       Z30, Z17, Z30
-	VSUBPS       Z28, Z21, Z28
-	VSUBPS       Z31, Z23, Z31
-	VSUBPS       Z25, Z24, Z4
-	VMOVUPS      Z26, 1216(DX)
-	VSUBPS       Z27, Z26, Z26
-	VMOVUPS      Z24, 1280(DX)
-	VBROADCASTSS 28(BX), Z24
+	VMULPS       Z9, Z17, Z16
+	VMULPS       Z10, Z17, Z17
+	VMULPS       Z11, Z20, Z27
+	VMULPS       Z24, Z20, Z20
+	VADDPS       Z27, Z16, Z16
+	VADDPS       Z20, Z17, Z17
+	VMULPS       Z25, Z21, Z20
+	VMULPS       Z26, Z21, Z21
+	VADDPS       Z20, Z16, Z16
+	VADDPS       Z21, Z17, Z17
+	VMULPS       Z9, Z22, Z9
+	VMULPS       Z10, Z22, Z10
+	VMULPS       Z11, Z23, Z11
+	VMULPS       Z24, Z23, Z20
+	VADDPS       Z11, Z9, Z9
+	VADDPS       Z20, Z10, Z10
+	VMULPS       Z25, Z8, Z11
+	VMULPS       Z26, Z8, Z8
+	VADDPS       Z11, Z9, Z9
+	VADDPS       Z8, Z10, Z8
+	VBROADCASTSS constants<>+20(SB), Z10
+	VANDPS       Z10, Z15, Z11
+	VANDPS       Z10, Z12, Z20
+	VBROADCASTSS constants<>+16(SB), Z21
+	VCMPPS       $0x11, Z21, Z11, K1
+	VBLENDMPS    Z21, Z15, K1, Z11
+	VCMPPS       $0x11, Z21, Z20, K1
+	VBLENDMPS    Z21, Z12, K1, Z20
+	VBROADCASTSS constants<>+8(SB), Z22
+	VDIVPS       Z11, Z22, Z11
+	VDIVPS       Z20, Z22, Z20
+	VANDPS       Z10, Z16, Z23
+	VANDPS       Z10, Z17, Z24
+	VCMPPS       $0x11, Z21, Z23, K1
+	VBLENDMPS    Z21, Z16, K1, Z23
+	VCMPPS       $0x11, Z21, Z24, K1
+	VBLENDMPS    Z21, Z17, K1, Z24
+	VDIVPS       Z23, Z22, Z23
+	VDIVPS       Z24, Z22, Z24
+	VANDPS       Z10, Z9, Z25
+	VANDPS       Z10, Z8, Z26
+	VCMPPS       $0x11, Z21, Z25, K1
+	VBLENDMPS    Z21, Z9, K1, Z25
+	VCMPPS       $0x11, Z21, Z26, K1
+	VBLENDMPS    Z21, Z8, K1, Z26
+	VDIVPS       Z25, Z22, Z25
+	VDIVPS       Z26, Z22, Z26
+	VMULPS       Z11, Z13, Z27
+	VMULPS       Z20, Z14, Z28
+	VMULPS       Z23, Z18, Z29
+	VMULPS       Z24, Z19, Z30
+	VMULPS       Z25, Z6, Z31
+	VMULPS       Z26, Z7, Z22
+	VANDPS       Z10, Z11, Z11
+	VANDPS       Z10, Z20, Z20
+	VANDPS       Z10, Z23, Z23
+	VANDPS       Z10, Z24, Z24
+	VANDPS       Z10, Z25, Z25
+	VANDPS       Z10, Z26, Z26
+	VBROADCASTSS 64(BX), Z21
+	VMULPS       Z11, Z21, Z11
+	VMULPS       Z20, Z21, Z20
+	VBROADCASTSS 68(BX), Z21
+	VMULPS       Z23, Z21, Z23
+	VMULPS       Z24, Z21, Z21
+	VBROADCASTSS 72(BX), Z24
 	VMULPS       Z25, Z24, Z25
-	VMULPS       Z27, Z24, Z27
-	VBROADCASTSS 96(BX), Z24
-	VADDPS       Z25, Z24, Z25
-	VADDPS       Z27, Z24, Z27
-	VMULPS       Z29, Z29, Z24
-	VMOVUPS      Z23, 1344(DX)
-	VMULPS       Z30, Z30, Z23
-	VMOVUPS      Z21, 1408(DX)
-	VMULPS       Z28, Z28, Z21
-	VMOVUPS      Z17, 1472(DX)
-	VMULPS       Z31, Z31, Z17
-	VADDPS       Z21, Z24, Z21
-	VADDPS       Z17, Z23, Z17
-	VMAXPS       Z18, Z21, Z21
-	VMAXPS       Z18, Z17, Z17
-	VSQRTPS      Z21, Z21
-	VSQRTPS      Z17, Z17
-	VDIVPS       Z21, Z25, Z21
-	VDIVPS       Z17, Z27, Z17
-	VBROADCASTSS constants<>+8(SB), Z23
-	VSUBPS       Z21, Z23, Z21
-	VSUBPS       Z17, Z23, Z17
-	VMAXPS       Z0, Z21, Z21
-	VMAXPS       Z0, Z17, Z17
-	VMULPS       Z21, Z29, Z24
-	VMULPS       Z17, Z30, Z25
-	VMULPS       Z21, Z28, Z21
-	VMULPS       Z17, Z31, Z17
-	VMULPS       Z24, Z24, Z24
-	VMULPS       Z25, Z25, Z25
-	VMULPS       Z21, Z21, Z21
-	VMULPS       Z17, Z17, Z17
-	VADDPS       Z21, Z24, Z21
-	VADDPS       Z17, Z25, Z17
-	VMULPS       Z4, Z4, Z4
-	VMULPS       Z26, Z26, Z24
-	VADDPS       Z4, Z21, Z4
-	VADDPS       Z24, Z17, Z17
-	VMOVUPS      256(DX), Z21
-	VCMPPS       $0x12, Z21, Z4, K1
+	VMULPS       Z26, Z24, Z24
+	VADDPS       Z11, Z27, Z26
+	VADDPS       Z20, Z28, Z10
+	VMOVUPS      Z7, 320(DX)
+	VADDPS       Z23, Z29, Z7
+	VMOVUPS      Z6, 384(DX)
+	VADDPS       Z21, Z30, Z6
+	VMOVUPS      Z19, 448(DX)
+	VADDPS       Z25, Z31, Z19
+	VMOVUPS      Z18, 512(DX)
+	VADDPS       Z24, Z22, Z18
+	VMINPS       Z7, Z26, Z7
+	VMINPS       Z6, Z10, Z6
+	VMINPS       Z19, Z7, Z7
+	VMINPS       Z18, Z6, Z6
+	VBROADCASTSS constants<>+12(SB), Z10
+	VXORPS       Z10, Z7, Z7
+	VXORPS       Z10, Z6, Z6
+	VSUBPS       Z27, Z11, Z11
+	VSUBPS       Z28, Z20, Z18
+	VSUBPS       Z29, Z23, Z19
+	VSUBPS       Z30, Z21, Z20
+	VSUBPS       Z31, Z25, Z21
+	VSUBPS       Z22, Z24, Z22
+	VMINPS       Z19, Z11, Z11
+	VMINPS       Z20, Z18, Z18
+	VMINPS       Z21, Z11, Z11
+	VMINPS       Z22, Z18, Z18
+	VCMPPS       $0x1e, Z11, Z7, K1
+	VPMOVM2D     K1, Z19
+	VCMPPS       $0x1e, Z18, Z6, K1
+	VPMOVM2D     K1, Z20
+	VBROADCASTSS constants<>+324(SB), Z21
+	VCMPPS       $0x12, Z21, Z11, K1
+	VPMOVM2D     K1, Z22
+	VCMPPS       $0x12, Z21, Z18, K1
+	VPMOVM2D     K1, Z23
+	VORPS        Z22, Z19, Z19
+	VORPS        Z23, Z20, Z20
+	VBROADCASTSS 43008(SI), Z22
+	VADDPS       Z22, Z1, Z23
+	VADDPS       Z22, Z2, Z22
+	VCMPPS       $0x1e, Z23, Z7, K1
+	VPMOVM2D     K1, Z23
+	VCMPPS       $0x1e, Z22, Z6, K1
+	VPMOVM2D     K1, Z22
+	VORPS        Z23, Z19, Z19
+	VORPS        Z22, Z20, Z20
+	VORPS        Z19, Z3, Z3
+	VORPS        Z20, Z4, Z4
+	VXORPS       Z5, Z3, Z19
+	VXORPS       Z5, Z4, Z20
+	VORPS        Z20, Z19, Z19
+	VPMOVD2M     Z19, K1
+	KORTESTW     K1, K1
+	JZ           next
+	VMAXPS       Z0, Z7, Z19
+	VMAXPS       Z0, Z6, Z20
+	VMULPS       Z19, Z15, Z22
+	VMULPS       Z20, Z12, Z23
+	VMULPS       Z19, Z16, Z24
+	VMULPS       Z20, Z17, Z25
+	VMULPS       Z19, Z9, Z26
+	VMULPS       Z20, Z8, Z27
+	VADDPS       Z22, Z13, Z22
+	VADDPS       Z23, Z14, Z23
+	VMOVUPS      512(DX), Z28
+	VADDPS       Z24, Z28, Z24
+	VMOVUPS      448(DX), Z29
+	VADDPS       Z25, Z29, Z25
+	VMOVUPS      384(DX), Z30
+	VADDPS       Z26, Z30, Z26
+	VMOVUPS      320(DX), Z31
+	VADDPS       Z27, Z31, Z27
+	VMOVUPS      Z2, 576(DX)
+	VBROADCASTSS 28(BX), Z2
+	VMOVUPS      Z1, 640(DX)
+	VMULPS       Z26, Z2, Z1
+	VMULPS       Z27, Z2, Z31
+	VBROADCASTSS 12(BX), Z30
+	VADDPS       Z1, Z30, Z1
+	VADDPS       Z31, Z30, Z30
+	VMULPS       Z9, Z2, Z31
+	VMULPS       Z8, Z2, Z2
+	VMULPS       Z15, Z15, Z29
+	VMULPS       Z12, Z12, Z28
+	VMOVUPS      Z14, 704(DX)
+	VMULPS       Z16, Z16, Z14
+	VMOVUPS      Z13, 768(DX)
+	VMULPS       Z17, Z17, Z13
+	VADDPS       Z14, Z29, Z14
+	VADDPS       Z13, Z28, Z13
+	VBROADCASTSS 44(BX), Z28
+	VMULPS       Z9, Z28, Z29
+	VMULPS       Z8, Z28, Z5
+	VMULPS       Z9, Z29, Z29
+	VMULPS       Z8, Z5, Z5
+	VADDPS       Z29, Z14, Z14
+	VADDPS       Z5, Z13, Z5
+	VMULPS       Z31, Z31, Z13
+	VMULPS       Z2, Z2, Z29
+	VSUBPS       Z13, Z14, Z13
+	VSUBPS       Z29, Z5, Z5
+	VBROADCASTSS constants<>+20(SB), Z14
+	VANDPS       Z14, Z13, Z29
+	VMOVUPS      Z4, 832(DX)
+	VANDPS       Z14, Z5, Z4
+	VMOVUPS      Z3, 896(DX)
+	VBROADCASTSS constants<>+16(SB), Z3
+	VCMPPS       $0x11, Z3, Z29, K1
+	VBLENDMPS    Z3, Z13, K1, Z13
+	VCMPPS       $0x11, Z3, Z4, K1
+	VBLENDMPS    Z3, Z5, K1, Z4
+	VMULPS       Z15, Z22, Z5
+	VMULPS       Z12, Z23, Z29
+	VMOVUPS      Z16, 960(DX)
+	VMULPS       Z16, Z24, Z16
+	VMOVUPS      Z17, 1024(DX)
+	VMULPS       Z17, Z25, Z17
+	VADDPS       Z16, Z5, Z5
+	VADDPS       Z17, Z29, Z16
+	VMULPS       Z26, Z28, Z17
+	VMULPS       Z27, Z28, Z28
+	VMULPS       Z9, Z17, Z29
+	VMOVUPS      Z8, 1088(DX)
+	VMULPS       Z8, Z28, Z8
+	VADDPS       Z29, Z5, Z5
+	VADDPS       Z8, Z16, Z8
+	VMULPS       Z1, Z31, Z16
+	VMULPS       Z30, Z2, Z29
+	VSUBPS       Z16, Z5, Z5
+	VSUBPS       Z29, Z8, Z8
+	VMULPS       Z22, Z22, Z16
+	VMULPS       Z23, Z23, Z22
+	VMULPS       Z24, Z24, Z23
+	VMULPS       Z25, Z25, Z24
+	VADDPS       Z23, Z16, Z16
+	VADDPS       Z24, Z22, Z22
+	VMULPS       Z26, Z17, Z17
+	VMULPS       Z27, Z28, Z23
+	VADDPS       Z17, Z16, Z16
+	VADDPS       Z23, Z22, Z17
+	VMULPS       Z1, Z1, Z1
+	VMULPS       Z30, Z30, Z22
+	VSUBPS       Z1, Z16, Z1
+	VSUBPS       Z22, Z17, Z16
+	VMULPS       Z5, Z5, Z17
+	VMULPS       Z8, Z8, Z22
+	VMULPS       Z1, Z13, Z23
+	VMULPS       Z16, Z4, Z24
+	VSUBPS       Z23, Z17, Z17
+	VSUBPS       Z24, Z22, Z22
+	VMAXPS       Z0, Z17, Z23
+	VMAXPS       Z0, Z22, Z24
+	VSQRTPS      Z23, Z23
+	VSQRTPS      Z24, Z24
+	VSUBPS       Z5, Z23, Z25
+	VSUBPS       Z8, Z24, Z26
+	VXORPS       Z10, Z23, Z23
+	VXORPS       Z10, Z24, Z24
+	VSUBPS       Z5, Z23, Z23
+	VSUBPS       Z8, Z24, Z24
+	VCMPPS       $0x11, Z0, Z5, K1
+	VBLENDMPS    Z25, Z23, K1, Z23
+	VCMPPS       $0x11, Z0, Z8, K1
+	VBLENDMPS    Z26, Z24, K1, Z24
+	VANDPS       Z14, Z23, Z25
+	VANDPS       Z14, Z24, Z14
+	VCMPPS       $0x11, Z3, Z25, K1
+	VBLENDMPS    Z3, Z23, K1, Z23
+	VCMPPS       $0x11, Z3, Z14, K1
+	VBLENDMPS    Z3, Z24, K1, Z14
+	VDIVPS       Z23, Z1, Z1
+	VDIVPS       Z14, Z16, Z16
+	VDIVPS       Z13, Z23, Z23
+	VDIVPS       Z4, Z14, Z14
+	VCMPPS       $0x11, Z0, Z5, K1
+	VBLENDMPS    Z1, Z23, K1, Z24
+	VCMPPS       $0x11, Z0, Z8, K1
+	VBLENDMPS    Z16, Z14, K1, Z25
+	VADDPS       Z24, Z19, Z24
+	VADDPS       Z25, Z20, Z25
+	VCMPPS       $0x11, Z0, Z5, K1
+	VBLENDMPS    Z23, Z1, K1, Z1
+	VCMPPS       $0x11, Z0, Z8, K1
+	VBLENDMPS    Z14, Z16, K1, Z5
+	VADDPS       Z1, Z19, Z1
+	VADDPS       Z5, Z20, Z5
+	VCMPPS       $0x11, Z0, Z13, K1
+	VPMOVM2D     K1, Z8
+	VCMPPS       $0x11, Z0, Z4, K1
+	VPMOVM2D     K1, Z14
+	VCMPPS       $0x11, Z0, Z31, K1
+	VPMOVM2D     K1, Z16
+	VCMPPS       $0x11, Z0, Z2, K1
+	VPMOVM2D     K1, Z19
+	VANDPS       Z16, Z8, Z16
+	VANDPS       Z19, Z14, Z19
+	VBROADCASTSS constants<>+88(SB), Z20
+	VPMOVD2M     Z16, K1
+	VBLENDMPS    Z20, Z24, K1, Z16
+	VPMOVD2M     Z19, K1
+	VBLENDMPS    Z20, Z25, K1, Z19
+	VCMPPS       $0x1e, Z0, Z31, K1
+	VPMOVM2D     K1, Z20
+	VCMPPS       $0x1e, Z0, Z2, K1
+	VPMOVM2D     K1, Z2
+	VANDPS       Z20, Z8, Z8
+	VANDPS       Z2, Z14, Z2
+	VBROADCASTSS constants<>+28(SB), Z14
+	VPMOVD2M     Z8, K1
+	VBLENDMPS    Z14, Z1, K1, Z1
+	VPMOVD2M     Z2, K1
+	VBLENDMPS    Z14, Z5, K1, Z2
+	VCMPPS       $0x11, Z0, Z17, K1
+	VPMOVM2D     K1, Z5
+	VCMPPS       $0x11, Z0, Z22, K1
+	VPMOVM2D     K1, Z8
+	VCMPPS       $0x1e, Z0, Z13, K1
+	VPMOVM2D     K1, Z13
+	VCMPPS       $0x1e, Z0, Z4, K1
 	VPMOVM2D     K1, Z4
-	VCMPPS       $0x12, Z21, Z17, K1
+	VANDPS       Z13, Z5, Z5
+	VANDPS       Z4, Z8, Z4
+	VMAXPS       Z16, Z7, Z7
+	VMAXPS       Z19, Z6, Z6
+	VPMOVD2M     Z5, K1
+	VBLENDMPS    Z14, Z7, K1, Z5
+	VPMOVD2M     Z4, K1
+	VBLENDMPS    Z14, Z6, K1, Z4
+	VMINPS       Z1, Z11, Z1
+	VMINPS       Z2, Z18, Z2
+	VCMPPS       $0x1e, Z1, Z5, K1
+	VPMOVM2D     K1, Z6
+	VCMPPS       $0x1e, Z2, Z4, K1
+	VPMOVM2D     K1, Z7
+	VCMPPS       $0x12, Z21, Z1, K1
+	VPMOVM2D     K1, Z8
+	VCMPPS       $0x12, Z21, Z2, K1
+	VPMOVM2D     K1, Z11
+	VORPS        Z8, Z6, Z6
+	VORPS        Z11, Z7, Z7
+	VMOVUPS      896(DX), Z8
+	VORPS        Z6, Z8, Z6
+	VMOVUPS      832(DX), Z8
+	VORPS        Z7, Z8, Z7
+	VBROADCASTSS constants<>+32(SB), Z8
+	VXORPS       Z8, Z6, Z11
+	VXORPS       Z8, Z7, Z13
+	VORPS        Z13, Z11, Z16
+	VPMOVD2M     Z16, K1
+	KORTESTW     K1, K1
+	JZ           next
+	VCMPPS       $0x12, Z21, Z5, K1
+	VPMOVM2D     K1, Z16
+	VCMPPS       $0x12, Z21, Z4, K1
 	VPMOVM2D     K1, Z17
-	VORPS        Z4, Z13, Z4
-	VORPS        Z17, Z15, Z13
-	VANDPS       Z11, Z4, Z11
-	VANDPS       Z12, Z13, Z12
-	VCMPPS       $0x1e, Z20, Z3, K1
-	VBLENDMPS    Z3, Z2, K1, Z2
-	VCMPPS       $0x1e, Z20, Z5, K1
-	VBLENDMPS    Z5, Z1, K1, Z1
-	VCMPPS       $0x11, Z14, Z2, K1
-	VPMOVM2D     K1, Z15
-	VCMPPS       $0x11, Z14, Z1, K1
-	VPMOVM2D     K1, Z17
-	VANDPS       Z15, Z11, Z20
-	VANDPS       Z17, Z12, Z24
-	VBROADCASTSS constants<>+132(SB), Z25
-	VPMOVD2M     Z20, K1
-	VBLENDMPS    Z25, Z0, K1, Z20
-	VPMOVD2M     Z24, K1
-	VBLENDMPS    Z25, Z0, K1, Z24
-	VMOVUPS      Z20, 11264(SI)(AX*1)
-	VMOVUPS      Z24, 11328(SI)(AX*1)
-	VMOVUPS      384(DX), Z26
-	VCMPPS       $0x11, Z26, Z2, K1
-	VPMOVM2D     K1, Z27
+	VMOVUPS      (DX), Z18
+	VORPS        Z18, Z16, Z16
+	VORPS        Z18, Z17, Z17
+	VMULPS       Z5, Z15, Z18
+	VMULPS       Z4, Z12, Z19
+	VMOVUPS      960(DX), Z20
+	VMULPS       Z5, Z20, Z22
+	VMOVUPS      1024(DX), Z23
+	VMULPS       Z4, Z23, Z24
+	VMULPS       Z5, Z9, Z25
+	VMOVUPS      1088(DX), Z26
+	VMULPS       Z4, Z26, Z27
+	VMOVUPS      768(DX), Z28
+	VADDPS       Z18, Z28, Z18
+	VMOVUPS      704(DX), Z28
+	VADDPS       Z19, Z28, Z19
+	VMOVUPS      512(DX), Z28
+	VADDPS       Z22, Z28, Z22
+	VMOVUPS      448(DX), Z28
+	VADDPS       Z24, Z28, Z24
+	VMOVUPS      384(DX), Z28
+	VADDPS       Z25, Z28, Z25
 	VMOVUPS      320(DX), Z28
-	VCMPPS       $0x11, Z28, Z1, K1
+	VADDPS       Z27, Z28, Z27
+	VMOVUPS      128(DX), Z28
+	VMAXPS       Z28, Z18, Z29
+	VMAXPS       Z28, Z19, Z30
+	VMOVUPS      192(DX), Z31
+	VMAXPS       Z31, Z22, Z10
+	VMAXPS       Z31, Z24, Z31
+	VMOVUPS      64(DX), Z28
+	VMAXPS       Z28, Z25, Z26
+	VMAXPS       Z28, Z27, Z28
+	VMOVUPS      Z9, 1152(DX)
+	VBROADCASTSS 80(BX), Z9
+	VMINPS       Z9, Z29, Z29
+	VMINPS       Z9, Z30, Z30
+	VBROADCASTSS 84(BX), Z9
+	VMINPS       Z9, Z10, Z10
+	VMINPS       Z9, Z31, Z31
+	VBROADCASTSS 88(BX), Z9
+	VMINPS       Z9, Z26, Z26
+	VMINPS       Z9, Z28, Z28
+	VSUBPS       Z29, Z18, Z29
+	VSUBPS       Z30, Z19, Z30
+	VSUBPS       Z10, Z22, Z10
+	VSUBPS       Z31, Z24, Z31
+	VSUBPS       Z26, Z25, Z9
+	VMOVUPS      Z27, 1216(DX)
+	VSUBPS       Z28, Z27, Z27
+	VMOVUPS      Z25, 1280(DX)
+	VBROADCASTSS 28(BX), Z25
+	VMULPS       Z26, Z25, Z26
+	VMULPS       Z28, Z25, Z28
+	VBROADCASTSS 96(BX), Z25
+	VADDPS       Z26, Z25, Z26
+	VADDPS       Z28, Z25, Z28
+	VMULPS       Z29, Z29, Z25
+	VMOVUPS      Z24, 1344(DX)
+	VMULPS       Z30, Z30, Z24
+	VMOVUPS      Z22, 1408(DX)
+	VMULPS       Z10, Z10, Z22
+	VMOVUPS      Z19, 1472(DX)
+	VMULPS       Z31, Z31, Z19
+	VADDPS       Z22, Z25, Z22
+	VADDPS       Z19, Z24, Z19
+	VMAXPS       Z3, Z22, Z22
+	VMAXPS       Z3, Z19, Z19
+	VSQRTPS      Z22, Z22
+	VSQRTPS      Z19, Z19
+	VDIVPS       Z22, Z26, Z22
+	VDIVPS       Z19, Z28, Z19
+	VBROADCASTSS constants<>+8(SB), Z24
+	VSUBPS       Z22, Z24, Z22
+	VSUBPS       Z19, Z24, Z19
+	VMAXPS       Z0, Z22, Z22
+	VMAXPS       Z0, Z19, Z19
+	VMULPS       Z22, Z29, Z25
+	VMULPS       Z19, Z30, Z26
+	VMULPS       Z22, Z10, Z10
+	VMULPS       Z19, Z31, Z19
+	VMULPS       Z25, Z25, Z22
+	VMULPS       Z26, Z26, Z25
+	VMULPS       Z10, Z10, Z10
+	VMULPS       Z19, Z19, Z19
+	VADDPS       Z10, Z22, Z10
+	VADDPS       Z19, Z25, Z19
+	VMULPS       Z9, Z9, Z9
+	VMULPS       Z27, Z27, Z22
+	VADDPS       Z9, Z10, Z9
+	VADDPS       Z22, Z19, Z10
+	VMOVUPS      256(DX), Z19
+	VCMPPS       $0x12, Z19, Z9, K1
+	VPMOVM2D     K1, Z9
+	VCMPPS       $0x12, Z19, Z10, K1
+	VPMOVM2D     K1, Z10
+	VORPS        Z9, Z16, Z9
+	VORPS        Z10, Z17, Z10
+	VANDPS       Z11, Z9, Z11
+	VANDPS       Z13, Z10, Z13
+	VCMPPS       $0x1e, Z21, Z5, K1
+	VBLENDMPS    Z5, Z1, K1, Z1
+	VCMPPS       $0x1e, Z21, Z4, K1
+	VBLENDMPS    Z4, Z2, K1, Z2
+	VCMPPS       $0x11, Z14, Z1, K1
+	VPMOVM2D     K1, Z16
+	VCMPPS       $0x11, Z14, Z2, K1
+	VPMOVM2D     K1, Z17
+	VANDPS       Z16, Z11, Z21
+	VANDPS       Z17, Z13, Z22
+	VBROADCASTSS constants<>+124(SB), Z25
+	VPMOVD2M     Z21, K1
+	VBLENDMPS    Z25, Z0, K1, Z21
+	VPMOVD2M     Z22, K1
+	VBLENDMPS    Z25, Z0, K1, Z22
+	VMOVUPS      Z21, 11264(SI)(AX*1)
+	VMOVUPS      Z22, 11328(SI)(AX*1)
+	VMOVUPS      640(DX), Z26
+	VCMPPS       $0x11, Z26, Z1, K1
+	VPMOVM2D     K1, Z27
+	VMOVUPS      576(DX), Z28
+	VCMPPS       $0x11, Z28, Z2, K1
 	VPMOVM2D     K1, Z29
-	VANDPS       Z27, Z15, Z15
+	VANDPS       Z27, Z16, Z16
 	VANDPS       Z29, Z17, Z17
-	VANDPS       Z15, Z11, Z11
-	VANDPS       Z17, Z12, Z12
+	VANDPS       Z16, Z11, Z11
+	VANDPS       Z17, Z13, Z13
 	VPMOVD2M     Z11, K1
-	VBLENDMPS    Z2, Z26, K1, Z2
-	VPMOVD2M     Z12, K1
-	VBLENDMPS    Z1, Z28, K1, Z1
-	VMOVUPS      Z2, 9216(SI)(AX*1)
-	VMOVUPS      Z1, 9280(SI)(AX*1)
-	VMOVUPS      10240(SI)(AX*1), Z15
+	VBLENDMPS    Z1, Z26, K1, Z1
+	VPMOVD2M     Z13, K1
+	VBLENDMPS    Z2, Z28, K1, Z2
+	VMOVUPS      Z1, 9216(SI)(AX*1)
+	VMOVUPS      Z2, 9280(SI)(AX*1)
+	VMOVUPS      10240(SI)(AX*1), Z16
 	VMOVUPS      10304(SI)(AX*1), Z17
 	VBROADCASTSS 156(BX), Z26
 	VPMOVD2M     Z11, K1
-	VBLENDMPS    Z26, Z15, K1, Z11
-	VPMOVD2M     Z12, K1
-	VBLENDMPS    Z26, Z17, K1, Z12
+	VBLENDMPS    Z26, Z16, K1, Z11
+	VPMOVD2M     Z13, K1
+	VBLENDMPS    Z26, Z17, K1, Z13
 	VMOVUPS      Z11, 10240(SI)(AX*1)
-	VMOVUPS      Z12, 10304(SI)(AX*1)
-	VORPS        Z4, Z6, Z4
-	VORPS        Z13, Z8, Z6
-	VXORPS       Z9, Z4, Z4
-	VXORPS       Z9, Z6, Z6
-	VORPS        Z6, Z4, Z8
+	VMOVUPS      Z13, 10304(SI)(AX*1)
+	VORPS        Z9, Z6, Z6
+	VORPS        Z10, Z7, Z7
+	VXORPS       Z8, Z6, Z6
+	VXORPS       Z8, Z7, Z7
+	VORPS        Z7, Z6, Z8
 	VPMOVD2M     Z8, K1
 	KORTESTW     K1, K1
 	JZ           next
-	VMULPS       Z0, Z10, Z8
-	VMULPS       Z0, Z7, Z9
-	VMULPS       Z0, Z19, Z13
-	VMULPS       Z0, Z22, Z15
+	VMULPS       Z0, Z15, Z8
+	VMULPS       Z0, Z12, Z9
+	VMULPS       Z0, Z20, Z10
+	VMULPS       Z0, Z23, Z16
 	VMOVUPS      1152(DX), Z17
 	VMULPS       Z0, Z17, Z27
 	VMOVUPS      1088(DX), Z28
 	VMULPS       Z0, Z28, Z29
-	VADDPS       Z8, Z16, Z8
+	VADDPS       Z8, Z18, Z8
 	VMOVUPS      1472(DX), Z30
 	VADDPS       Z9, Z30, Z9
 	VMOVUPS      1408(DX), Z31
-	VADDPS       Z13, Z31, Z13
-	VMOVUPS      Z12, 1536(DX)
-	VMOVUPS      1344(DX), Z12
-	VADDPS       Z15, Z12, Z15
+	VADDPS       Z10, Z31, Z10
+	VMOVUPS      Z13, 1536(DX)
+	VMOVUPS      1344(DX), Z13
+	VADDPS       Z16, Z13, Z16
 	VMOVUPS      Z11, 1600(DX)
 	VMOVUPS      1280(DX), Z11
 	VADDPS       Z27, Z11, Z27
 	VMOVUPS      1216(DX), Z26
 	VADDPS       Z29, Z26, Z29
-	VMOVUPS      Z1, 1664(DX)
-	VMOVUPS      128(DX), Z1
-	VMOVUPS      Z2, 1728(DX)
-	VMAXPS       Z1, Z8, Z2
-	VMOVUPS      Z24, 1792(DX)
-	VMAXPS       Z1, Z9, Z24
-	VMOVUPS      Z20, 1856(DX)
-	VMOVUPS      192(DX), Z20
-	VMAXPS       Z20, Z13, Z25
-	VMOVUPS      Z6, 1920(DX)
-	VMAXPS       Z20, Z15, Z6
-	VMOVUPS      Z4, 1984(DX)
-	VMOVUPS      64(DX), Z4
-	VMAXPS       Z4, Z27, Z14
-	VMAXPS       Z4, Z29, Z21
-	VMOVUPS      Z5, 2048(DX)
-	VBROADCASTSS 80(BX), Z5
-	VMINPS       Z5, Z2, Z2
-	VMINPS       Z5, Z24, Z24
-	VMOVUPS      Z3, 2112(DX)
-	VBROADCASTSS 84(BX), Z3
-	VMINPS       Z3, Z25, Z25
-	VMINPS       Z3, Z6, Z6
-	VBROADCASTSS 88(BX), Z3
-	VMINPS       Z3, Z14, Z14
-	VMINPS       Z3, Z21, Z21
-	VSUBPS       Z2, Z8, Z2
-	VSUBPS       Z24, Z9, Z8
-	VSUBPS       Z25, Z13, Z9
-	VSUBPS       Z6, Z15, Z6
-	VSUBPS       Z14, Z27, Z13
-	VSUBPS       Z21, Z29, Z15
-	VBROADCASTSS 28(BX), Z24
-	VMULPS       Z14, Z24, Z14
-	VMULPS       Z21, Z24, Z21
+	VMOVUPS      Z2, 1664(DX)
+	VMOVUPS      128(DX), Z2
+	VMOVUPS      Z1, 1728(DX)
+	VMAXPS       Z2, Z8, Z1
+	VMOVUPS      Z22, 1792(DX)
+	VMAXPS       Z2, Z9, Z22
+	VMOVUPS      Z21, 1856(DX)
+	VMOVUPS      192(DX), Z21
+	VMAXPS       Z21, Z10, Z25
+	VMOVUPS      Z7, 1920(DX)
+	VMAXPS       Z21, Z16, Z7
+	VMOVUPS      Z6, 1984(DX)
+	VMOVUPS      64(DX), Z6
+	VMAXPS       Z6, Z27, Z14
+	VMAXPS       Z6, Z29, Z19
+	VMOVUPS      Z4, 2048(DX)
+	VBROADCASTSS 80(BX), Z4
+	VMINPS       Z4, Z1, Z1
+	VMINPS       Z4, Z22, Z22
+	VMOVUPS      Z5, 2112(DX)
+	VBROADCASTSS 84(BX), Z5
+	VMINPS       Z5, Z25, Z25
+	VMINPS       Z5, Z7, Z7
+	VBROADCASTSS 88(BX), Z5
+	VMINPS       Z5, Z14, Z14
+	VMINPS       Z5, Z19, Z19
+	VSUBPS       Z1, Z8, Z1
+	VSUBPS       Z22, Z9, Z8
+	VSUBPS       Z25, Z10, Z9
+	VSUBPS       Z7, Z16, Z7
+	VSUBPS       Z14, Z27, Z10
+	VSUBPS       Z19, Z29, Z16
+	VBROADCASTSS 28(BX), Z22
+	VMULPS       Z14, Z22, Z14
+	VMULPS       Z19, Z22, Z19
 	VBROADCASTSS 96(BX), Z25
 	VADDPS       Z14, Z25, Z14
-	VADDPS       Z21, Z25, Z21
-	VMULPS       Z2, Z2, Z27
+	VADDPS       Z19, Z25, Z19
+	VMULPS       Z1, Z1, Z27
 	VMULPS       Z8, Z8, Z29
 	VMULPS       Z9, Z9, Z25
-	VMULPS       Z6, Z6, Z24
+	VMULPS       Z7, Z7, Z22
 	VADDPS       Z25, Z27, Z25
-	VADDPS       Z24, Z29, Z24
-	VMAXPS       Z18, Z25, Z25
-	VMAXPS       Z18, Z24, Z24
+	VADDPS       Z22, Z29, Z22
+	VMAXPS       Z3, Z25, Z25
+	VMAXPS       Z3, Z22, Z22
 	VSQRTPS      Z25, Z25
-	VSQRTPS      Z24, Z24
+	VSQRTPS      Z22, Z22
 	VDIVPS       Z25, Z14, Z14
-	VDIVPS       Z24, Z21, Z21
-	VSUBPS       Z14, Z23, Z14
-	VSUBPS       Z21, Z23, Z21
+	VDIVPS       Z22, Z19, Z19
+	VSUBPS       Z14, Z24, Z14
+	VSUBPS       Z19, Z24, Z19
 	VMAXPS       Z0, Z14, Z14
-	VMAXPS       Z0, Z21, Z21
-	VMULPS       Z14, Z2, Z2
-	VMULPS       Z21, Z8, Z8
+	VMAXPS       Z0, Z19, Z19
+	VMULPS       Z14, Z1, Z1
+	VMULPS       Z19, Z8, Z8
 	VMULPS       Z14, Z9, Z9
-	VMULPS       Z21, Z6, Z6
-	VMULPS       Z2, Z2, Z14
-	VMULPS       Z8, Z8, Z21
-	VMULPS       Z9, Z9, Z24
-	VMULPS       Z6, Z6, Z25
-	VADDPS       Z24, Z14, Z14
-	VADDPS       Z25, Z21, Z21
-	VMULPS       Z13, Z13, Z24
-	VMULPS       Z15, Z15, Z25
-	VADDPS       Z24, Z14, Z14
-	VADDPS       Z25, Z21, Z21
+	VMULPS       Z19, Z7, Z7
+	VMULPS       Z1, Z1, Z14
+	VMULPS       Z8, Z8, Z19
+	VMULPS       Z9, Z9, Z22
+	VMULPS       Z7, Z7, Z25
+	VADDPS       Z22, Z14, Z14
+	VADDPS       Z25, Z19, Z19
+	VMULPS       Z10, Z10, Z22
+	VMULPS       Z16, Z16, Z25
+	VADDPS       Z22, Z14, Z14
+	VADDPS       Z25, Z19, Z19
 	VSQRTPS      Z14, Z14
-	VSQRTPS      Z21, Z21
-	VMULPS       Z10, Z2, Z2
-	VMULPS       Z7, Z8, Z8
-	VMULPS       Z19, Z9, Z9
-	VMULPS       Z22, Z6, Z6
-	VADDPS       Z9, Z2, Z2
-	VADDPS       Z6, Z8, Z6
-	VMULPS       Z17, Z13, Z8
-	VMULPS       Z28, Z15, Z9
-	VADDPS       Z8, Z2, Z2
-	VADDPS       Z9, Z6, Z6
+	VSQRTPS      Z19, Z19
+	VMULPS       Z15, Z1, Z1
+	VMULPS       Z12, Z8, Z8
+	VMULPS       Z20, Z9, Z9
+	VMULPS       Z23, Z7, Z7
+	VADDPS       Z9, Z1, Z1
+	VADDPS       Z7, Z8, Z7
+	VMULPS       Z17, Z10, Z8
+	VMULPS       Z28, Z16, Z9
+	VADDPS       Z8, Z1, Z1
+	VADDPS       Z9, Z7, Z7
 	VBROADCASTSS constants<>+12(SB), Z8
-	VXORPS       Z8, Z2, Z2
-	VXORPS       Z8, Z6, Z6
+	VXORPS       Z8, Z1, Z1
+	VXORPS       Z8, Z7, Z7
 	VBROADCASTSS 92(BX), Z9
-	VSUBPS       Z9, Z14, Z13
-	VSUBPS       Z9, Z21, Z15
-	VMULPS       Z14, Z13, Z13
-	VMULPS       Z21, Z15, Z14
-	VDIVPS       Z2, Z13, Z13
-	VDIVPS       Z6, Z14, Z14
-	VBROADCASTSS constants<>+320(SB), Z15
-	VMINPS       Z15, Z13, Z13
-	VMINPS       Z15, Z14, Z14
-	VADDPS       Z13, Z0, Z13
+	VSUBPS       Z9, Z14, Z10
+	VSUBPS       Z9, Z19, Z16
+	VMULPS       Z14, Z10, Z10
+	VMULPS       Z19, Z16, Z14
+	VDIVPS       Z1, Z10, Z10
+	VDIVPS       Z7, Z14, Z14
+	VBROADCASTSS constants<>+308(SB), Z16
+	VMINPS       Z16, Z10, Z10
+	VMINPS       Z16, Z14, Z14
+	VADDPS       Z10, Z0, Z10
 	VADDPS       Z14, Z0, Z14
-	VCMPPS       $0x1e, Z18, Z2, K1
-	VBLENDMPS    Z13, Z0, K1, Z2
-	VCMPPS       $0x1e, Z18, Z6, K1
-	VBLENDMPS    Z14, Z0, K1, Z6
-	VMULPS       Z2, Z10, Z13
-	VMULPS       Z6, Z7, Z14
-	VMULPS       Z2, Z19, Z21
-	VMULPS       Z6, Z22, Z24
-	VMULPS       Z2, Z17, Z25
-	VMULPS       Z6, Z28, Z27
-	VADDPS       Z13, Z16, Z13
+	VCMPPS       $0x1e, Z3, Z1, K1
+	VBLENDMPS    Z10, Z0, K1, Z1
+	VCMPPS       $0x1e, Z3, Z7, K1
+	VBLENDMPS    Z14, Z0, K1, Z7
+	VMULPS       Z1, Z15, Z10
+	VMULPS       Z7, Z12, Z14
+	VMULPS       Z1, Z20, Z19
+	VMULPS       Z7, Z23, Z22
+	VMULPS       Z1, Z17, Z25
+	VMULPS       Z7, Z28, Z27
+	VADDPS       Z10, Z18, Z10
 	VADDPS       Z14, Z30, Z14
-	VADDPS       Z21, Z31, Z21
-	VADDPS       Z24, Z12, Z24
+	VADDPS       Z19, Z31, Z19
+	VADDPS       Z22, Z13, Z22
 	VADDPS       Z25, Z11, Z25
 	VADDPS       Z27, Z26, Z27
-	VMAXPS       Z1, Z13, Z29
-	VMAXPS       Z1, Z14, Z1
-	VMAXPS       Z20, Z21, Z26
-	VMAXPS       Z20, Z24, Z20
-	VMAXPS       Z4, Z25, Z11
-	VMAXPS       Z4, Z27, Z4
-	VMINPS       Z5, Z29, Z29
-	VMINPS       Z5, Z1, Z1
-	VBROADCASTSS 84(BX), Z5
-	VMINPS       Z5, Z26, Z26
-	VMINPS       Z5, Z20, Z20
-	VMINPS       Z3, Z11, Z11
-	VMINPS       Z3, Z4, Z4
-	VSUBPS       Z29, Z13, Z13
-	VSUBPS       Z1, Z14, Z1
-	VSUBPS       Z26, Z21, Z14
-	VSUBPS       Z20, Z24, Z20
+	VMAXPS       Z2, Z10, Z29
+	VMAXPS       Z2, Z14, Z2
+	VMAXPS       Z21, Z19, Z26
+	VMAXPS       Z21, Z22, Z21
+	VMAXPS       Z6, Z25, Z11
+	VMAXPS       Z6, Z27, Z6
+	VMINPS       Z4, Z29, Z29
+	VMINPS       Z4, Z2, Z2
+	VBROADCASTSS 84(BX), Z4
+	VMINPS       Z4, Z26, Z26
+	VMINPS       Z4, Z21, Z21
+	VMINPS       Z5, Z11, Z11
+	VMINPS       Z5, Z6, Z6
+	VSUBPS       Z29, Z10, Z10
+	VSUBPS       Z2, Z14, Z2
+	VSUBPS       Z26, Z19, Z14
+	VSUBPS       Z21, Z22, Z19
 	VSUBPS       Z11, Z25, Z21
-	VSUBPS       Z4, Z27, Z24
+	VSUBPS       Z6, Z27, Z22
 	VBROADCASTSS 28(BX), Z25
 	VMULPS       Z11, Z25, Z11
-	VMULPS       Z4, Z25, Z4
+	VMULPS       Z6, Z25, Z6
 	VBROADCASTSS 96(BX), Z26
 	VADDPS       Z11, Z26, Z11
-	VADDPS       Z4, Z26, Z4
-	VMULPS       Z13, Z13, Z27
-	VMULPS       Z1, Z1, Z29
+	VADDPS       Z6, Z26, Z6
+	VMULPS       Z10, Z10, Z27
+	VMULPS       Z2, Z2, Z29
 	VMULPS       Z14, Z14, Z26
-	VMULPS       Z20, Z20, Z25
+	VMULPS       Z19, Z19, Z25
 	VADDPS       Z26, Z27, Z26
 	VADDPS       Z25, Z29, Z25
-	VMAXPS       Z18, Z26, Z26
-	VMAXPS       Z18, Z25, Z25
+	VMAXPS       Z3, Z26, Z26
+	VMAXPS       Z3, Z25, Z25
 	VSQRTPS      Z26, Z26
 	VSQRTPS      Z25, Z25
 	VDIVPS       Z26, Z11, Z11
-	VDIVPS       Z25, Z4, Z4
-	VSUBPS       Z11, Z23, Z11
-	VSUBPS       Z4, Z23, Z4
+	VDIVPS       Z25, Z6, Z6
+	VSUBPS       Z11, Z24, Z11
+	VSUBPS       Z6, Z24, Z6
 	VMAXPS       Z0, Z11, Z11
-	VMAXPS       Z0, Z4, Z4
-	VMULPS       Z11, Z13, Z13
-	VMULPS       Z4, Z1, Z1
+	VMAXPS       Z0, Z6, Z6
+	VMULPS       Z11, Z10, Z10
+	VMULPS       Z6, Z2, Z2
 	VMULPS       Z11, Z14, Z11
-	VMULPS       Z4, Z20, Z4
-	VMULPS       Z13, Z13, Z14
-	VMULPS       Z1, Z1, Z20
+	VMULPS       Z6, Z19, Z6
+	VMULPS       Z10, Z10, Z14
+	VMULPS       Z2, Z2, Z19
 	VMULPS       Z11, Z11, Z25
-	VMULPS       Z4, Z4, Z26
+	VMULPS       Z6, Z6, Z26
 	VADDPS       Z25, Z14, Z14
-	VADDPS       Z26, Z20, Z20
+	VADDPS       Z26, Z19, Z19
 	VMULPS       Z21, Z21, Z25
-	VMULPS       Z24, Z24, Z26
+	VMULPS       Z22, Z22, Z26
 	VADDPS       Z25, Z14, Z14
-	VADDPS       Z26, Z20, Z20
+	VADDPS       Z26, Z19, Z19
 	VSQRTPS      Z14, Z14
-	VSQRTPS      Z20, Z20
-	VMULPS       Z10, Z13, Z13
-	VMULPS       Z7, Z1, Z1
+	VSQRTPS      Z19, Z19
+	VMULPS       Z15, Z10, Z10
+	VMULPS       Z12, Z2, Z2
+	VMULPS       Z20, Z11, Z11
+	VMULPS       Z23, Z6, Z6
+	VADDPS       Z11, Z10, Z10
+	VADDPS       Z6, Z2, Z2
+	VMULPS       Z17, Z21, Z6
+	VMULPS       Z28, Z22, Z11
+	VADDPS       Z6, Z10, Z6
+	VADDPS       Z11, Z2, Z2
+	VXORPS       Z8, Z6, Z6
+	VXORPS       Z8, Z2, Z2
+	VSUBPS       Z9, Z14, Z10
+	VSUBPS       Z9, Z19, Z11
+	VMULPS       Z14, Z10, Z10
 	VMULPS       Z19, Z11, Z11
-	VMULPS       Z22, Z4, Z4
+	VDIVPS       Z6, Z10, Z10
+	VDIVPS       Z2, Z11, Z11
+	VMINPS       Z16, Z10, Z10
+	VMINPS       Z16, Z11, Z11
+	VADDPS       Z10, Z1, Z10
+	VADDPS       Z11, Z7, Z11
+	VCMPPS       $0x1e, Z3, Z6, K1
+	VBLENDMPS    Z10, Z1, K1, Z1
+	VCMPPS       $0x1e, Z3, Z2, K1
+	VBLENDMPS    Z11, Z7, K1, Z2
+	VMULPS       Z1, Z15, Z6
+	VMULPS       Z2, Z12, Z7
+	VMULPS       Z1, Z20, Z10
+	VMULPS       Z2, Z23, Z11
+	VMULPS       Z1, Z17, Z14
+	VMULPS       Z2, Z28, Z19
+	VADDPS       Z6, Z18, Z6
+	VADDPS       Z7, Z30, Z7
+	VADDPS       Z10, Z31, Z10
 	VADDPS       Z11, Z13, Z11
-	VADDPS       Z4, Z1, Z1
-	VMULPS       Z17, Z21, Z4
-	VMULPS       Z28, Z24, Z13
-	VADDPS       Z4, Z11, Z4
-	VADDPS       Z13, Z1, Z1
-	VXORPS       Z8, Z4, Z4
-	VXORPS       Z8, Z1, Z1
-	VSUBPS       Z9, Z14, Z11
-	VSUBPS       Z9, Z20, Z13
-	VMULPS       Z14, Z11, Z11
-	VMULPS       Z20, Z13, Z13
-	VDIVPS       Z4, Z11, Z11
-	VDIVPS       Z1, Z13, Z13
-	VMINPS       Z15, Z11, Z11
-	VMINPS       Z15, Z13, Z13
-	VADDPS       Z11, Z2, Z11
-	VADDPS       Z13, Z6, Z13
-	VCMPPS       $0x1e, Z18, Z4, K1
-	VBLENDMPS    Z11, Z2, K1, Z2
-	VCMPPS       $0x1e, Z18, Z1, K1
-	VBLENDMPS    Z13, Z6, K1, Z1
-	VMULPS       Z2, Z10, Z4
-	VMULPS       Z1, Z7, Z6
-	VMULPS       Z2, Z19, Z11
-	VMULPS       Z1, Z22, Z13
-	VMULPS       Z2, Z17, Z14
-	VMULPS       Z1, Z28, Z20
-	VADDPS       Z4, Z16, Z4
-	VADDPS       Z6, Z30, Z6
-	VADDPS       Z11, Z31, Z11
-	VADDPS       Z13, Z12, Z13
 	VMOVUPS      1280(DX), Z21
 	VADDPS       Z14, Z21, Z14
-	VMOVUPS      1216(DX), Z24
-	VADDPS       Z20, Z24, Z20
+	VMOVUPS      1216(DX), Z22
+	VADDPS       Z19, Z22, Z19
 	VMOVUPS      128(DX), Z25
-	VMAXPS       Z25, Z4, Z26
-	VMAXPS       Z25, Z6, Z27
+	VMAXPS       Z25, Z6, Z26
+	VMAXPS       Z25, Z7, Z27
 	VMOVUPS      192(DX), Z29
-	VMAXPS       Z29, Z11, Z25
-	VMAXPS       Z29, Z13, Z29
-	VMOVUPS      64(DX), Z24
-	VMAXPS       Z24, Z14, Z21
-	VMAXPS       Z24, Z20, Z24
-	VBROADCASTSS 80(BX), Z12
-	VMINPS       Z12, Z26, Z26
-	VMINPS       Z12, Z27, Z27
-	VMINPS       Z5, Z25, Z25
-	VMINPS       Z5, Z29, Z29
-	VMINPS       Z3, Z21, Z21
-	VMINPS       Z3, Z24, Z24
-	VSUBPS       Z26, Z4, Z4
+	VMAXPS       Z29, Z10, Z25
+	VMAXPS       Z29, Z11, Z29
+	VMOVUPS      64(DX), Z22
+	VMAXPS       Z22, Z14, Z21
+	VMAXPS       Z22, Z19, Z22
+	VBROADCASTSS 80(BX), Z13
+	VMINPS       Z13, Z26, Z26
+	VMINPS       Z13, Z27, Z27
+	VMINPS       Z4, Z25, Z25
+	VMINPS       Z4, Z29, Z29
+	VMINPS       Z5, Z21, Z21
+	VMINPS       Z5, Z22, Z22
+	VSUBPS       Z26, Z6, Z6
+	VSUBPS       Z27, Z7, Z7
+	VSUBPS       Z25, Z10, Z10
+	VSUBPS       Z29, Z11, Z11
+	VSUBPS       Z21, Z14, Z14
+	VSUBPS       Z22, Z19, Z19
+	VBROADCASTSS 28(BX), Z25
+	VMULPS       Z21, Z25, Z21
+	VMULPS       Z22, Z25, Z22
+	VBROADCASTSS 96(BX), Z26
+	VADDPS       Z21, Z26, Z21
+	VADDPS       Z22, Z26, Z22
+	VMULPS       Z6, Z6, Z27
+	VMULPS       Z7, Z7, Z29
+	VMULPS       Z10, Z10, Z26
+	VMULPS       Z11, Z11, Z25
+	VADDPS       Z26, Z27, Z26
+	VADDPS       Z25, Z29, Z25
+	VMAXPS       Z3, Z26, Z26
+	VMAXPS       Z3, Z25, Z25
+	VSQRTPS      Z26, Z26
+	VSQRTPS      Z25, Z25
+	VDIVPS       Z26, Z21, Z21
+	VDIVPS       Z25, Z22, Z22
+	VSUBPS       Z21, Z24, Z21
+	VSUBPS       Z22, Z24, Z22
+	VMAXPS       Z0, Z21, Z21
+	VMAXPS       Z0, Z22, Z22
+	VMULPS       Z21, Z6, Z6
+	VMULPS       Z22, Z7, Z7
+	VMULPS       Z21, Z10, Z10
+	VMULPS       Z22, Z11, Z11
+	VMULPS       Z6, Z6, Z21
+	VMULPS       Z7, Z7, Z22
+	VMULPS       Z10, Z10, Z25
+	VMULPS       Z11, Z11, Z26
+	VADDPS       Z25, Z21, Z21
+	VADDPS       Z26, Z22, Z22
+	VMULPS       Z14, Z14, Z25
+	VMULPS       Z19, Z19, Z26
+	VADDPS       Z25, Z21, Z21
+	VADDPS       Z26, Z22, Z22
+	VSQRTPS      Z21, Z21
+	VSQRTPS      Z22, Z22
+	VMULPS       Z15, Z6, Z6
+	VMULPS       Z12, Z7, Z7
+	VMULPS       Z20, Z10, Z10
+	VMULPS       Z23, Z11, Z11
+	VADDPS       Z10, Z6, Z6
+	VADDPS       Z11, Z7, Z7
+	VMULPS       Z17, Z14, Z10
+	VMULPS       Z28, Z19, Z11
+	VADDPS       Z10, Z6, Z6
+	VADDPS       Z11, Z7, Z7
+	VXORPS       Z8, Z6, Z6
+	VXORPS       Z8, Z7, Z7
+	VSUBPS       Z9, Z21, Z10
+	VSUBPS       Z9, Z22, Z11
+	VMULPS       Z21, Z10, Z10
+	VMULPS       Z22, Z11, Z11
+	VDIVPS       Z6, Z10, Z10
+	VDIVPS       Z7, Z11, Z11
+	VMINPS       Z16, Z10, Z10
+	VMINPS       Z16, Z11, Z11
+	VADDPS       Z10, Z1, Z10
+	VADDPS       Z11, Z2, Z11
+	VCMPPS       $0x1e, Z3, Z6, K1
+	VBLENDMPS    Z10, Z1, K1, Z1
+	VCMPPS       $0x1e, Z3, Z7, K1
+	VBLENDMPS    Z11, Z2, K1, Z2
+	VMULPS       Z1, Z15, Z6
+	VMULPS       Z2, Z12, Z7
+	VMULPS       Z1, Z20, Z10
+	VMULPS       Z2, Z23, Z11
+	VMULPS       Z1, Z17, Z14
+	VMULPS       Z2, Z28, Z19
+	VADDPS       Z6, Z18, Z6
+	VADDPS       Z7, Z30, Z7
+	VADDPS       Z10, Z31, Z10
+	VMOVUPS      1344(DX), Z21
+	VADDPS       Z11, Z21, Z11
+	VMOVUPS      1280(DX), Z22
+	VADDPS       Z14, Z22, Z14
+	VMOVUPS      1216(DX), Z25
+	VADDPS       Z19, Z25, Z19
+	VMOVUPS      128(DX), Z26
+	VMAXPS       Z26, Z6, Z27
+	VMAXPS       Z26, Z7, Z29
+	VMOVUPS      192(DX), Z26
+	VMAXPS       Z26, Z10, Z25
+	VMAXPS       Z26, Z11, Z26
+	VMOVUPS      64(DX), Z22
+	VMAXPS       Z22, Z14, Z21
+	VMAXPS       Z22, Z19, Z22
+	VMINPS       Z13, Z27, Z27
+	VMINPS       Z13, Z29, Z29
+	VMINPS       Z4, Z25, Z25
+	VMINPS       Z4, Z26, Z26
+	VMINPS       Z5, Z21, Z21
+	VMINPS       Z5, Z22, Z22
 	VSUBPS       Z27, Z6, Z6
-	VSUBPS       Z25, Z11, Z11
-	VSUBPS       Z29, Z13, Z13
+	VSUBPS       Z29, Z7, Z7
+	VSUBPS       Z25, Z10, Z10
+	VSUBPS       Z26, Z11, Z11
 	VSUBPS       Z21, Z14, Z14
-	VSUBPS       Z24, Z20, Z20
+	VSUBPS       Z22, Z19, Z19
 	VBROADCASTSS 28(BX), Z25
 	VMULPS       Z21, Z25, Z21
-	VMULPS       Z24, Z25, Z24
+	VMULPS       Z22, Z25, Z22
 	VBROADCASTSS 96(BX), Z26
 	VADDPS       Z21, Z26, Z21
-	VADDPS       Z24, Z26, Z24
-	VMULPS       Z4, Z4, Z27
-	VMULPS       Z6, Z6, Z29
-	VMULPS       Z11, Z11, Z26
-	VMULPS       Z13, Z13, Z25
+	VADDPS       Z22, Z26, Z22
+	VMULPS       Z6, Z6, Z27
+	VMULPS       Z7, Z7, Z29
+	VMULPS       Z10, Z10, Z26
+	VMULPS       Z11, Z11, Z25
 	VADDPS       Z26, Z27, Z26
 	VADDPS       Z25, Z29, Z25
-	VMAXPS       Z18, Z26, Z26
-	VMAXPS       Z18, Z25, Z25
+	VMAXPS       Z3, Z26, Z26
+	VMAXPS       Z3, Z25, Z25
 	VSQRTPS      Z26, Z26
 	VSQRTPS      Z25, Z25
 	VDIVPS       Z26, Z21, Z21
-	VDIVPS       Z25, Z24, Z24
-	VSUBPS       Z21, Z23, Z21
-	VSUBPS       Z24, Z23, Z24
+	VDIVPS       Z25, Z22, Z22
+	VSUBPS       Z21, Z24, Z21
+	VSUBPS       Z22, Z24, Z22
 	VMAXPS       Z0, Z21, Z21
-	VMAXPS       Z0, Z24, Z24
-	VMULPS       Z21, Z4, Z4
-	VMULPS       Z24, Z6, Z6
-	VMULPS       Z21, Z11, Z11
-	VMULPS       Z24, Z13, Z13
-	VMULPS       Z4, Z4, Z21
-	VMULPS       Z6, Z6, Z24
-	VMULPS       Z11, Z11, Z25
-	VMULPS       Z13, Z13, Z26
+	VMAXPS       Z0, Z22, Z22
+	VMULPS       Z21, Z6, Z6
+	VMULPS       Z22, Z7, Z7
+	VMULPS       Z21, Z10, Z10
+	VMULPS       Z22, Z11, Z11
+	VMULPS       Z6, Z6, Z21
+	VMULPS       Z7, Z7, Z22
+	VMULPS       Z10, Z10, Z25
+	VMULPS       Z11, Z11, Z26
 	VADDPS       Z25, Z21, Z21
-	VADDPS       Z26, Z24, Z24
+	VADDPS       Z26, Z22, Z22
 	VMULPS       Z14, Z14, Z25
-	VMULPS       Z20, Z20, Z26
+	VMULPS       Z19, Z19, Z26
 	VADDPS       Z25, Z21, Z21
-	VADDPS       Z26, Z24, Z24
+	VADDPS       Z26, Z22, Z22
 	VSQRTPS      Z21, Z21
-	VSQRTPS      Z24, Z24
-	VMULPS       Z10, Z4, Z4
-	VMULPS       Z7, Z6, Z6
-	VMULPS       Z19, Z11, Z11
-	VMULPS       Z22, Z13, Z13
-	VADDPS       Z11, Z4, Z4
-	VADDPS       Z13, Z6, Z6
-	VMULPS       Z17, Z14, Z11
-	VMULPS       Z28, Z20, Z13
-	VADDPS       Z11, Z4, Z4
-	VADDPS       Z13, Z6, Z6
-	VXORPS       Z8, Z4, Z4
+	VSQRTPS      Z22, Z22
+	VMULPS       Z15, Z6, Z6
+	VMULPS       Z12, Z7, Z7
+	VMULPS       Z20, Z10, Z10
+	VMULPS       Z23, Z11, Z11
+	VADDPS       Z10, Z6, Z6
+	VADDPS       Z11, Z7, Z7
+	VMULPS       Z17, Z14, Z10
+	VMULPS       Z28, Z19, Z11
+	VADDPS       Z10, Z6, Z6
+	VADDPS       Z11, Z7, Z7
 	VXORPS       Z8, Z6, Z6
-	VSUBPS       Z9, Z21, Z11
-	VSUBPS       Z9, Z24, Z13
-	VMULPS       Z21, Z11, Z11
-	VMULPS       Z24, Z13, Z13
-	VDIVPS       Z4, Z11, Z11
-	VDIVPS       Z6, Z13, Z13
-	VMINPS       Z15, Z11, Z11
-	VMINPS       Z15, Z13, Z13
+	VXORPS       Z8, Z7, Z7
+	VSUBPS       Z9, Z21, Z10
+	VSUBPS       Z9, Z22, Z11
+	VMULPS       Z21, Z10, Z10
+	VMULPS       Z22, Z11, Z11
+	VDIVPS       Z6, Z10, Z10
+	VDIVPS       Z7, Z11, Z11
+	VMINPS       Z16, Z10, Z10
+	VMINPS       Z16, Z11, Z11
+	VADDPS       Z10, Z1, Z10
 	VADDPS       Z11, Z2, Z11
-	VADDPS       Z13, Z1, Z13
-	VCMPPS       $0x1e, Z18, Z4, K1
+	VCMPPS       $0x1e, Z3, Z6, K1
+	VBLENDMPS    Z10, Z1, K1, Z1
+	VCMPPS       $0x1e, Z3, Z7, K1
 	VBLENDMPS    Z11, Z2, K1, Z2
-	VCMPPS       $0x1e, Z18, Z6, K1
-	VBLENDMPS    Z13, Z1, K1, Z1
-	VMULPS       Z2, Z10, Z4
-	VMULPS       Z1, Z7, Z6
-	VMULPS       Z2, Z19, Z11
-	VMULPS       Z1, Z22, Z13
-	VMULPS       Z2, Z17, Z14
-	VMULPS       Z1, Z28, Z20
-	VADDPS       Z4, Z16, Z4
-	VADDPS       Z6, Z30, Z6
-	VADDPS       Z11, Z31, Z11
+	VMULPS       Z1, Z15, Z6
+	VMULPS       Z2, Z12, Z7
+	VMULPS       Z1, Z20, Z10
+	VMULPS       Z2, Z23, Z11
+	VMULPS       Z1, Z17, Z14
+	VMULPS       Z2, Z28, Z19
+	VADDPS       Z6, Z18, Z6
+	VADDPS       Z7, Z30, Z7
+	VADDPS       Z10, Z31, Z10
 	VMOVUPS      1344(DX), Z21
-	VADDPS       Z13, Z21, Z13
-	VMOVUPS      1280(DX), Z24
-	VADDPS       Z14, Z24, Z14
+	VADDPS       Z11, Z21, Z11
+	VMOVUPS      1280(DX), Z22
+	VADDPS       Z14, Z22, Z14
 	VMOVUPS      1216(DX), Z25
-	VADDPS       Z20, Z25, Z20
+	VADDPS       Z19, Z25, Z19
 	VMOVUPS      128(DX), Z26
-	VMAXPS       Z26, Z4, Z27
-	VMAXPS       Z26, Z6, Z29
+	VMAXPS       Z26, Z6, Z27
+	VMAXPS       Z26, Z7, Z29
 	VMOVUPS      192(DX), Z26
-	VMAXPS       Z26, Z11, Z25
-	VMAXPS       Z26, Z13, Z26
-	VMOVUPS      64(DX), Z24
-	VMAXPS       Z24, Z14, Z21
-	VMAXPS       Z24, Z20, Z24
-	VMINPS       Z12, Z27, Z27
-	VMINPS       Z12, Z29, Z29
-	VMINPS       Z5, Z25, Z25
-	VMINPS       Z5, Z26, Z26
-	VMINPS       Z3, Z21, Z21
-	VMINPS       Z3, Z24, Z24
-	VSUBPS       Z27, Z4, Z4
-	VSUBPS       Z29, Z6, Z6
-	VSUBPS       Z25, Z11, Z11
-	VSUBPS       Z26, Z13, Z13
+	VMAXPS       Z26, Z10, Z25
+	VMAXPS       Z26, Z11, Z26
+	VMOVUPS      64(DX), Z22
+	VMAXPS       Z22, Z14, Z21
+	VMAXPS       Z22, Z19, Z22
+	VMINPS       Z13, Z27, Z27
+	VMINPS       Z13, Z29, Z29
+	VMINPS       Z4, Z25, Z25
+	VMINPS       Z4, Z26, Z26
+	VMINPS       Z5, Z21, Z21
+	VMINPS       Z5, Z22, Z22
+	VSUBPS       Z27, Z6, Z6
+	VSUBPS       Z29, Z7, Z7
+	VSUBPS       Z25, Z10, Z10
+	VSUBPS       Z26, Z11, Z11
 	VSUBPS       Z21, Z14, Z14
-	VSUBPS       Z24, Z20, Z20
+	VSUBPS       Z22, Z19, Z19
 	VBROADCASTSS 28(BX), Z25
 	VMULPS       Z21, Z25, Z21
-	VMULPS       Z24, Z25, Z24
+	VMULPS       Z22, Z25, Z22
 	VBROADCASTSS 96(BX), Z26
 	VADDPS       Z21, Z26, Z21
-	VADDPS       Z24, Z26, Z24
-	VMULPS       Z4, Z4, Z27
-	VMULPS       Z6, Z6, Z29
-	VMULPS       Z11, Z11, Z26
-	VMULPS       Z13, Z13, Z25
+	VADDPS       Z22, Z26, Z22
+	VMULPS       Z6, Z6, Z27
+	VMULPS       Z7, Z7, Z29
+	VMULPS       Z10, Z10, Z26
+	VMULPS       Z11, Z11, Z25
 	VADDPS       Z26, Z27, Z26
 	VADDPS       Z25, Z29, Z25
-	VMAXPS       Z18, Z26, Z26
-	VMAXPS       Z18, Z25, Z25
+	VMAXPS       Z3, Z26, Z26
+	VMAXPS       Z3, Z25, Z25
 	VSQRTPS      Z26, Z26
 	VSQRTPS      Z25, Z25
 	VDIVPS       Z26, Z21, Z21
-	VDIVPS       Z25, Z24, Z24
-	VSUBPS       Z21, Z23, Z21
-	VSUBPS       Z24, Z23, Z24
+	VDIVPS       Z25, Z22, Z22
+	VSUBPS       Z21, Z24, Z21
+	VSUBPS       Z22, Z24, Z22
 	VMAXPS       Z0, Z21, Z21
-	VMAXPS       Z0, Z24, Z24
-	VMULPS       Z21, Z4, Z4
-	VMULPS       Z24, Z6, Z6
-	VMULPS       Z21, Z11, Z11
-	VMULPS       Z24, Z13, Z13
-	VMULPS       Z4, Z4, Z21
-	VMULPS       Z6, Z6, Z24
-	VMULPS       Z11, Z11, Z25
-	VMULPS       Z13, Z13, Z26
-	VADDPS       Z25, Z21, Z21
-	VADDPS       Z26, Z24, Z24
-	VMULPS       Z14, Z14, Z25
-	VMULPS       Z20, Z20, Z26
-	VADDPS       Z25, Z21, Z21
-	VADDPS       Z26, Z24, Z24
-	VSQRTPS      Z21, Z21
-	VSQRTPS      Z24, Z24
-	VMULPS       Z10, Z4, Z4
-	VMULPS       Z7, Z6, Z6
-	VMULPS       Z19, Z11, Z11
-	VMULPS       Z22, Z13, Z13
-	VADDPS       Z11, Z4, Z4
-	VADDPS       Z13, Z6, Z6
-	VMULPS       Z17, Z14, Z11
-	VMULPS       Z28, Z20, Z13
-	VADDPS       Z11, Z4, Z4
-	VADDPS       Z13, Z6, Z6
-	VXORPS       Z8, Z4, Z4
-	VXORPS       Z8, Z6, Z6
-	VSUBPS       Z9, Z21, Z11
-	VSUBPS       Z9, Z24, Z13
-	VMULPS       Z21, Z11, Z11
-	VMULPS       Z24, Z13, Z13
-	VDIVPS       Z4, Z11, Z11
-	VDIVPS       Z6, Z13, Z13
-	VMINPS       Z15, Z11, Z11
-	VMINPS       Z15, Z13, Z13
-	VADDPS       Z11, Z2, Z11
-	VADDPS       Z13, Z1, Z13
-	VCMPPS       $0x1e, Z18, Z4, K1
-	VBLENDMPS    Z11, Z2, K1, Z2
-	VCMPPS       $0x1e, Z18, Z6, K1
-	VBLENDMPS    Z13, Z1, K1, Z1
-	VMULPS       Z2, Z10, Z4
-	VMULPS       Z1, Z7, Z6
-	VMULPS       Z2, Z19, Z11
-	VMULPS       Z1, Z22, Z13
-	VMULPS       Z2, Z17, Z14
-	VMULPS       Z1, Z28, Z20
-	VADDPS       Z4, Z16, Z4
-	VADDPS       Z6, Z30, Z6
-	VADDPS       Z11, Z31, Z11
-	VMOVUPS      1344(DX), Z21
-	VADDPS       Z13, Z21, Z13
-	VMOVUPS      1280(DX), Z24
-	VADDPS       Z14, Z24, Z14
-	VMOVUPS      1216(DX), Z25
-	VADDPS       Z20, Z25, Z20
-	VMOVUPS      128(DX), Z26
-	VMAXPS       Z26, Z4, Z27
-	VMAXPS       Z26, Z6, Z29
-	VMOVUPS      192(DX), Z26
-	VMAXPS       Z26, Z11, Z25
-	VMAXPS       Z26, Z13, Z26
-	VMOVUPS      64(DX), Z24
-	VMAXPS       Z24, Z14, Z21
-	VMAXPS       Z24, Z20, Z24
-	VMINPS       Z12, Z27, Z27
-	VMINPS       Z12, Z29, Z29
-	VMINPS       Z5, Z25, Z25
-	VMINPS       Z5, Z26, Z26
-	VMINPS       Z3, Z21, Z21
-	VMINPS       Z3, Z24, Z24
-	VSUBPS       Z27, Z4, Z4
-	VSUBPS       Z29, Z6, Z6
-	VSUBPS       Z25, Z11, Z11
-	VSUBPS       Z26, Z13, Z13
-	VSUBPS       Z21, Z14, Z14
-	VSUBPS       Z24, Z20, Z20
-	VBROADCASTSS 28(BX), Z25
-	VMULPS       Z21, Z25, Z21
-	VMULPS       Z24, Z25, Z24
-	VBROADCASTSS 96(BX), Z26
-	VADDPS       Z21, Z26, Z21
-	VADDPS       Z24, Z26, Z24
-	VMULPS       Z4, Z4, Z27
-	VMULPS       Z6, Z6, Z29
+	VMAXPS       Z0, Z22, Z22
+	VMULPS       Z21, Z6, Z6
+	VMULPS       Z22, Z7, Z7
+	VMULPS       Z21, Z10, Z10
+	VMULPS       Z22, Z11, Z11
+	VMULPS       Z6, Z6, Z21
+	VMULPS       Z7, Z7, Z22
+	VMULPS       Z10, Z10, Z25
 	VMULPS       Z11, Z11, Z26
-	VMULPS       Z13, Z13, Z25
-	VADDPS       Z26, Z27, Z26
-	VADDPS       Z25, Z29, Z25
-	VMAXPS       Z18, Z26, Z26
-	VMAXPS       Z18, Z25, Z25
-	VSQRTPS      Z26, Z26
-	VSQRTPS      Z25, Z25
-	VDIVPS       Z26, Z21, Z21
-	VDIVPS       Z25, Z24, Z24
-	VSUBPS       Z21, Z23, Z21
-	VSUBPS       Z24, Z23, Z24
-	VMAXPS       Z0, Z21, Z21
-	VMAXPS       Z0, Z24, Z24
-	VMULPS       Z21, Z4, Z4
-	VMULPS       Z24, Z6, Z6
-	VMULPS       Z21, Z11, Z11
-	VMULPS       Z24, Z13, Z13
-	VMULPS       Z4, Z4, Z21
-	VMULPS       Z6, Z6, Z24
-	VMULPS       Z11, Z11, Z25
-	VMULPS       Z13, Z13, Z26
 	VADDPS       Z25, Z21, Z21
-	VADDPS       Z26, Z24, Z24
+	VADDPS       Z26, Z22, Z22
 	VMULPS       Z14, Z14, Z25
-	VMULPS       Z20, Z20, Z26
+	VMULPS       Z19, Z19, Z26
 	VADDPS       Z25, Z21, Z21
-	VADDPS       Z26, Z24, Z24
+	VADDPS       Z26, Z22, Z22
 	VSQRTPS      Z21, Z21
-	VSQRTPS      Z24, Z24
-	VMULPS       Z10, Z4, Z4
-	VMULPS       Z7, Z6, Z6
-	VMULPS       Z19, Z11, Z11
-	VMULPS       Z22, Z13, Z13
-	VADDPS       Z11, Z4, Z4
-	VADDPS       Z13, Z6, Z6
-	VMULPS       Z17, Z14, Z11
-	VMULPS       Z28, Z20, Z13
-	VADDPS       Z11, Z4, Z4
-	VADDPS       Z13, Z6, Z6
-	VXORPS       Z8, Z4, Z4
+	VSQRTPS      Z22, Z22
+	VMULPS       Z15, Z6, Z6
+	VMULPS       Z12, Z7, Z7
+	VMULPS       Z20, Z10, Z10
+	VMULPS       Z23, Z11, Z11
+	VADDPS       Z10, Z6, Z6
+	VADDPS       Z11, Z7, Z7
+	VMULPS       Z17, Z14, Z10
+	VMULPS       Z28, Z19, Z11
+	VADDPS       Z10, Z6, Z6
+	VADDPS       Z11, Z7, Z7
 	VXORPS       Z8, Z6, Z6
+	VXORPS       Z8, Z7, Z7
 	VSUBPS       Z9, Z21, Z8
-	VSUBPS       Z9, Z24, Z9
+	VSUBPS       Z9, Z22, Z9
 	VMULPS       Z21, Z8, Z8
-	VMULPS       Z24, Z9, Z9
-	VDIVPS       Z4, Z8, Z8
-	VDIVPS       Z6, Z9, Z9
-	VMINPS       Z15, Z8, Z8
-	VMINPS       Z15, Z9, Z9
-	VADDPS       Z8, Z2, Z8
-	VADDPS       Z9, Z1, Z9
-	VCMPPS       $0x1e, Z18, Z4, K1
-	VBLENDMPS    Z8, Z2, K1, Z2
-	VCMPPS       $0x1e, Z18, Z6, K1
-	VBLENDMPS    Z9, Z1, K1, Z1
-	VMULPS       Z2, Z10, Z4
-	VMULPS       Z1, Z7, Z6
-	VMULPS       Z2, Z19, Z7
-	VMULPS       Z1, Z22, Z8
-	VMULPS       Z2, Z17, Z9
-	VMULPS       Z1, Z28, Z10
-	VADDPS       Z4, Z16, Z4
-	VADDPS       Z6, Z30, Z6
-	VADDPS       Z7, Z31, Z7
-	VMOVUPS      1344(DX), Z11
-	VADDPS       Z8, Z11, Z8
-	VMOVUPS      1280(DX), Z11
-	VADDPS       Z9, Z11, Z9
-	VMOVUPS      1216(DX), Z11
-	VADDPS       Z10, Z11, Z10
-	VMOVUPS      128(DX), Z11
-	VMAXPS       Z11, Z4, Z13
-	VMAXPS       Z11, Z6, Z11
-	VMOVUPS      192(DX), Z14
-	VMAXPS       Z14, Z7, Z15
-	VMAXPS       Z14, Z8, Z14
-	VMOVUPS      64(DX), Z16
-	VMAXPS       Z16, Z9, Z17
-	VMAXPS       Z16, Z10, Z16
-	VMINPS       Z12, Z13, Z13
-	VMINPS       Z12, Z11, Z11
-	VMINPS       Z5, Z15, Z12
-	VMINPS       Z5, Z14, Z5
-	VMINPS       Z3, Z17, Z14
-	VMINPS       Z3, Z16, Z3
-	VSUBPS       Z13, Z4, Z4
-	VSUBPS       Z11, Z6, Z6
+	VMULPS       Z22, Z9, Z9
+	VDIVPS       Z6, Z8, Z8
+	VDIVPS       Z7, Z9, Z9
+	VMINPS       Z16, Z8, Z8
+	VMINPS       Z16, Z9, Z9
+	VADDPS       Z8, Z1, Z8
+	VADDPS       Z9, Z2, Z9
+	VCMPPS       $0x1e, Z3, Z6, K1
+	VBLENDMPS    Z8, Z1, K1, Z1
+	VCMPPS       $0x1e, Z3, Z7, K1
+	VBLENDMPS    Z9, Z2, K1, Z2
+	VMULPS       Z1, Z15, Z6
+	VMULPS       Z2, Z12, Z7
+	VMULPS       Z1, Z20, Z8
+	VMULPS       Z2, Z23, Z9
+	VMULPS       Z1, Z17, Z10
+	VMULPS       Z2, Z28, Z11
+	VADDPS       Z6, Z18, Z6
+	VADDPS       Z7, Z30, Z7
+	VADDPS       Z8, Z31, Z8
+	VMOVUPS      1344(DX), Z12
+	VADDPS       Z9, Z12, Z9
+	VMOVUPS      1280(DX), Z12
+	VADDPS       Z10, Z12, Z10
+	VMOVUPS      1216(DX), Z12
+	VADDPS       Z11, Z12, Z11
+	VMOVUPS      128(DX), Z12
+	VMAXPS       Z12, Z6, Z14
+	VMAXPS       Z12, Z7, Z12
+	VMOVUPS      192(DX), Z15
+	VMAXPS       Z15, Z8, Z16
+	VMAXPS       Z15, Z9, Z15
+	VMOVUPS      64(DX), Z17
+	VMAXPS       Z17, Z10, Z18
+	VMAXPS       Z17, Z11, Z17
+	VMINPS       Z13, Z14, Z14
+	VMINPS       Z13, Z12, Z12
+	VMINPS       Z4, Z16, Z13
+	VMINPS       Z4, Z15, Z4
+	VMINPS       Z5, Z18, Z15
+	VMINPS       Z5, Z17, Z5
+	VSUBPS       Z14, Z6, Z6
 	VSUBPS       Z12, Z7, Z7
-	VSUBPS       Z5, Z8, Z5
-	VSUBPS       Z14, Z9, Z8
-	VSUBPS       Z3, Z10, Z9
-	VBROADCASTSS 28(BX), Z10
-	VMULPS       Z14, Z10, Z11
-	VMULPS       Z3, Z10, Z3
-	VBROADCASTSS 96(BX), Z10
-	VADDPS       Z11, Z10, Z11
-	VADDPS       Z3, Z10, Z3
-	VMULPS       Z4, Z4, Z10
-	VMULPS       Z6, Z6, Z12
+	VSUBPS       Z13, Z8, Z8
+	VSUBPS       Z4, Z9, Z4
+	VSUBPS       Z15, Z10, Z9
+	VSUBPS       Z5, Z11, Z10
+	VBROADCASTSS 28(BX), Z11
+	VMULPS       Z15, Z11, Z12
+	VMULPS       Z5, Z11, Z5
+	VBROADCASTSS 96(BX), Z11
+	VADDPS       Z12, Z11, Z12
+	VADDPS       Z5, Z11, Z5
+	VMULPS       Z6, Z6, Z11
 	VMULPS       Z7, Z7, Z13
-	VMULPS       Z5, Z5, Z14
-	VADDPS       Z13, Z10, Z10
-	VADDPS       Z14, Z12, Z12
-	VMAXPS       Z18, Z10, Z10
-	VMAXPS       Z18, Z12, Z12
-	VSQRTPS      Z10, Z10
-	VSQRTPS      Z12, Z12
-	VDIVPS       Z10, Z11, Z10
-	VDIVPS       Z12, Z3, Z3
-	VSUBPS       Z10, Z23, Z10
-	VSUBPS       Z3, Z23, Z3
-	VMAXPS       Z0, Z10, Z10
+	VMULPS       Z8, Z8, Z14
+	VMULPS       Z4, Z4, Z15
+	VADDPS       Z14, Z11, Z11
+	VADDPS       Z15, Z13, Z13
+	VMAXPS       Z3, Z11, Z11
+	VMAXPS       Z3, Z13, Z3
+	VSQRTPS      Z11, Z11
+	VSQRTPS      Z3, Z3
+	VDIVPS       Z11, Z12, Z11
+	VDIVPS       Z3, Z5, Z3
+	VSUBPS       Z11, Z24, Z5
+	VSUBPS       Z3, Z24, Z3
+	VMAXPS       Z0, Z5, Z5
 	VMAXPS       Z0, Z3, Z0
-	VMULPS       Z10, Z4, Z3
-	VMULPS       Z0, Z6, Z4
-	VMULPS       Z10, Z7, Z6
-	VMULPS       Z0, Z5, Z0
+	VMULPS       Z5, Z6, Z3
+	VMULPS       Z0, Z7, Z6
+	VMULPS       Z5, Z8, Z5
+	VMULPS       Z0, Z4, Z0
 	VMULPS       Z3, Z3, Z3
-	VMULPS       Z4, Z4, Z4
-	VMULPS       Z6, Z6, Z5
+	VMULPS       Z6, Z6, Z4
+	VMULPS       Z5, Z5, Z5
 	VMULPS       Z0, Z0, Z0
 	VADDPS       Z5, Z3, Z3
 	VADDPS       Z0, Z4, Z0
-	VMULPS       Z8, Z8, Z4
-	VMULPS       Z9, Z9, Z5
+	VMULPS       Z9, Z9, Z4
+	VMULPS       Z10, Z10, Z5
 	VADDPS       Z4, Z3, Z3
 	VADDPS       Z5, Z0, Z0
 	VMOVUPS      2112(DX), Z4
-	VADDPS       Z2, Z4, Z2
-	VMOVUPS      2048(DX), Z4
 	VADDPS       Z1, Z4, Z1
+	VMOVUPS      2048(DX), Z4
+	VADDPS       Z2, Z4, Z2
 	VMOVUPS      256(DX), Z4
 	VBROADCASTSS constants<>+28(SB), Z5
 	VCMPPS       $0x12, Z4, Z3, K1
-	VBLENDMPS    Z2, Z5, K1, Z2
+	VBLENDMPS    Z1, Z5, K1, Z1
 	VCMPPS       $0x12, Z4, Z0, K1
-	VBLENDMPS    Z1, Z5, K1, Z0
-	VCMPPS       $0x11, Z5, Z2, K1
-	VPMOVM2D     K1, Z1
+	VBLENDMPS    Z2, Z5, K1, Z0
+	VCMPPS       $0x11, Z5, Z1, K1
+	VPMOVM2D     K1, Z2
 	VCMPPS       $0x11, Z5, Z0, K1
 	VPMOVM2D     K1, Z3
 	VMOVUPS      1984(DX), Z4
-	VANDPS       Z1, Z4, Z5
+	VANDPS       Z2, Z4, Z5
 	VMOVUPS      1920(DX), Z6
 	VANDPS       Z3, Z6, Z7
-	VBROADCASTSS constants<>+132(SB), Z8
+	VBROADCASTSS constants<>+124(SB), Z8
 	VMOVUPS      1856(DX), Z9
 	VPMOVD2M     Z5, K1
 	VBLENDMPS    Z8, Z9, K1, Z5
@@ -20820,25 +21150,25 @@ loop:
 	VMOVUPS      Z5, 11264(SI)(AX*1)
 	VMOVUPS      Z7, 11328(SI)(AX*1)
 	VMOVUPS      1728(DX), Z5
-	VCMPPS       $0x11, Z5, Z2, K1
+	VCMPPS       $0x11, Z5, Z1, K1
 	VPMOVM2D     K1, Z7
 	VMOVUPS      1664(DX), Z8
 	VCMPPS       $0x11, Z8, Z0, K1
 	VPMOVM2D     K1, Z9
-	VANDPS       Z7, Z1, Z1
+	VANDPS       Z7, Z2, Z2
 	VANDPS       Z9, Z3, Z3
-	VANDPS       Z1, Z4, Z1
+	VANDPS       Z2, Z4, Z2
 	VANDPS       Z3, Z6, Z3
-	VPMOVD2M     Z1, K1
-	VBLENDMPS    Z2, Z5, K1, Z2
+	VPMOVD2M     Z2, K1
+	VBLENDMPS    Z1, Z5, K1, Z1
 	VPMOVD2M     Z3, K1
 	VBLENDMPS    Z0, Z8, K1, Z0
-	VMOVUPS      Z2, 9216(SI)(AX*1)
+	VMOVUPS      Z1, 9216(SI)(AX*1)
 	VMOVUPS      Z0, 9280(SI)(AX*1)
 	VBROADCASTSS 156(BX), Z0
-	VMOVUPS      1600(DX), Z2
-	VPMOVD2M     Z1, K1
-	VBLENDMPS    Z0, Z2, K1, Z1
+	VMOVUPS      1600(DX), Z1
+	VPMOVD2M     Z2, K1
+	VBLENDMPS    Z0, Z1, K1, Z1
 	VMOVUPS      1536(DX), Z2
 	VPMOVD2M     Z3, K1
 	VBLENDMPS    Z0, Z2, K1, Z0
@@ -20897,15 +21227,15 @@ loop:
 	VORPS        Z9, Z8, Z8
 	VXORPS       Z4, Z0, Z10
 	VORPS        Z10, Z8, Z8
-	VBROADCASTSS constants<>+316(SB), Z11
+	VBROADCASTSS constants<>+304(SB), Z11
 	VPSRLVD      Z11, Z0, Z12
-	VBROADCASTSS constants<>+140(SB), Z13
+	VBROADCASTSS constants<>+132(SB), Z13
 	VANDPS       Z13, Z12, Z12
 	VPCMPEQD     Z6, Z12, K1
 	VPMOVM2D     K1, Z12
 	VBROADCASTSS constants<>+32(SB), Z13
 	VXORPS       Z13, Z12, Z12
-	VBROADCASTSS constants<>+340(SB), Z14
+	VBROADCASTSS constants<>+328(SB), Z14
 	VANDPS       Z14, Z8, Z14
 	VPCMPEQD     Z6, Z14, K1
 	VPMOVM2D     K1, Z14
@@ -20920,19 +21250,19 @@ loop:
 	JZ           next
 	VXORPS       Z13, Z12, Z12
 	VPSRLVD      Z6, Z1, Z16
-	VBROADCASTSS constants<>+324(SB), Z17
+	VBROADCASTSS constants<>+312(SB), Z17
 	VANDPS       Z17, Z16, Z16
 	VPSRLVD      Z6, Z2, Z18
 	VANDPS       Z17, Z18, Z18
 	VPADDD       Z18, Z16, Z19
 	VPSRLVD      Z6, Z0, Z20
 	VANDPS       Z17, Z20, Z20
-	VBROADCASTSS constants<>+132(SB), Z21
+	VBROADCASTSS constants<>+124(SB), Z21
 	VPSLLVD      Z21, Z20, Z22
 	VPSUBD       Z22, Z19, Z23
 	VPSUBD       Z19, Z22, Z19
 	VPMAXSD      Z19, Z23, Z19
-	VBROADCASTSS constants<>+160(SB), Z23
+	VBROADCASTSS constants<>+152(SB), Z23
 	VPSRLVD      Z23, Z1, Z24
 	VANDPS       Z17, Z24, Z24
 	VPSRLVD      Z23, Z2, Z25
@@ -20944,7 +21274,7 @@ loop:
 	VPSUBD       Z28, Z26, Z29
 	VPSUBD       Z26, Z28, Z26
 	VPMAXSD      Z26, Z29, Z26
-	VBROADCASTSS constants<>+312(SB), Z29
+	VBROADCASTSS constants<>+300(SB), Z29
 	VPSRLVD      Z29, Z1, Z1
 	VANDPS       Z17, Z1, Z1
 	VPSRLVD      Z29, Z2, Z2
@@ -20988,7 +21318,7 @@ loop:
 	VPMAXSD      Z23, Z22, Z22
 	VPMAXSD      Z17, Z22, Z17
 	VPMAXSD      Z17, Z10, Z10
-	VBROADCASTSS constants<>+344(SB), Z17
+	VBROADCASTSS constants<>+332(SB), Z17
 	VPCMPGTD     Z17, Z10, K1
 	VPMOVM2D     K1, Z10
 	VANDPS       Z10, Z12, Z10
@@ -21016,7 +21346,7 @@ loop:
 	VPMAXSD      Z1, Z15, Z1
 	VPMAXSD      Z14, Z12, Z12
 	VPMAXSD      Z1, Z12, Z1
-	VBROADCASTSS constants<>+348(SB), Z12
+	VBROADCASTSS constants<>+336(SB), Z12
 	VPCMPGTD     Z12, Z1, K1
 	VPMOVM2D     K1, Z1
 	VANDPS       Z1, Z5, Z1
@@ -21238,7 +21568,7 @@ loop:
 	VMOVUPS      (R12)(AX*1), Z1
 	VMULPS       Z1, Z1, Z1
 	VMOVUPS      (R13)(AX*1), Z2
-	VBROADCASTSS constants<>+312(SB), Z3
+	VBROADCASTSS constants<>+300(SB), Z3
 	VORPS        Z3, Z2, Z3
 	VCMPPS       $0x11, Z1, Z0, K1
 	VBLENDMPS    Z3, Z2, K1, Z0
@@ -21350,7 +21680,7 @@ loop:
 	VMAXPS       Z7, Z6, Z6
 	VBROADCASTSS 260(BX), Z8
 	VMINPS       Z8, Z6, Z6
-	VBROADCASTSS constants<>+224(SB), Z8
+	VBROADCASTSS constants<>+216(SB), Z8
 	VMULPS       Z6, Z8, Z6
 	VBROADCASTSS constants<>+52(SB), Z8
 	VMULPS       Z8, Z0, Z0
@@ -21465,15 +21795,15 @@ loop:
 	VMOVUPS      40000(R8)(AX*1), Z8
 	VMOVUPS      40960(R8)(AX*1), Z9
 	VMOVUPS      41024(R8)(AX*1), Z10
-	VBROADCASTSS constants<>+208(SB), Z11
+	VBROADCASTSS constants<>+200(SB), Z11
 	VMULPS       Z11, Z5, Z12
 	VMULPS       Z11, Z6, Z11
-	VBROADCASTSS constants<>+352(SB), Z13
+	VBROADCASTSS constants<>+80(SB), Z13
 	VMULPS       Z13, Z7, Z14
 	VMULPS       Z13, Z8, Z15
 	VADDPS       Z14, Z12, Z12
 	VADDPS       Z15, Z11, Z11
-	VBROADCASTSS constants<>+356(SB), Z14
+	VBROADCASTSS constants<>+340(SB), Z14
 	VMULPS       Z14, Z9, Z15
 	VMULPS       Z14, Z10, Z14
 	VADDPS       Z15, Z12, Z12
@@ -21496,7 +21826,7 @@ loop:
 	VADDPS       Z8, Z11, Z8
 	VADDPS       Z9, Z12, Z9
 	VADDPS       Z10, Z11, Z10
-	VBROADCASTSS constants<>+360(SB), Z11
+	VBROADCASTSS constants<>+344(SB), Z11
 	VMULPS       Z11, Z5, Z5
 	VMULPS       Z11, Z6, Z6
 	VMULPS       Z11, Z7, Z7
@@ -21832,7 +22162,7 @@ loop:
 	VADDPS       Z28, Z26, Z26
 	VSQRTPS      Z25, Z25
 	VSQRTPS      Z26, Z26
-	VBROADCASTSS constants<>+364(SB), Z27
+	VBROADCASTSS constants<>+348(SB), Z27
 	VMAXPS       Z27, Z25, Z25
 	VMAXPS       Z27, Z26, Z26
 	VBROADCASTSS 92(BX), Z27
@@ -21962,7 +22292,7 @@ loop:
 	VMULPS       Z11, Z8, Z8
 	VADDPS       Z10, Z1, Z1
 	VADDPS       Z8, Z0, Z0
-	VBROADCASTSS constants<>+336(SB), Z8
+	VBROADCASTSS constants<>+324(SB), Z8
 	VADDPS       Z8, Z1, Z1
 	VADDPS       Z8, Z0, Z0
 	VDIVPS       Z1, Z3, Z1
@@ -22193,7 +22523,7 @@ loop:
 	VADDPS       Z29, Z24, Z24
 	VSQRTPS      Z23, Z23
 	VSQRTPS      Z24, Z24
-	VBROADCASTSS constants<>+364(SB), Z28
+	VBROADCASTSS constants<>+348(SB), Z28
 	VMAXPS       Z28, Z23, Z23
 	VMAXPS       Z28, Z24, Z24
 	VBROADCASTSS 92(BX), Z28
@@ -22323,7 +22653,7 @@ loop:
 	VMULPS       Z11, Z8, Z8
 	VADDPS       Z10, Z0, Z0
 	VADDPS       Z8, Z1, Z1
-	VBROADCASTSS constants<>+336(SB), Z8
+	VBROADCASTSS constants<>+324(SB), Z8
 	VADDPS       Z8, Z0, Z0
 	VADDPS       Z8, Z1, Z1
 	VDIVPS       Z0, Z3, Z0
@@ -22386,15 +22716,28 @@ test:
 
 // func shadowBoxAVX512(o *byte, s *byte, n int)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·shadowBoxAVX512(SB), $3840-24
-	MOVQ o+0(FP), BX
-	MOVQ s+8(FP), SI
-	MOVQ n+16(FP), CX
-	SHLQ $0x02, CX
-	XORQ AX, AX
-	LEAQ 63(SP), DX
-	ANDQ $-64, DX
-	JMP  test
+TEXT ·shadowBoxAVX512(SB), $3968-24
+	MOVQ         o+0(FP), BX
+	MOVQ         s+8(FP), SI
+	MOVQ         n+16(FP), CX
+	SHLQ         $0x02, CX
+	XORQ         AX, AX
+	LEAQ         63(SP), DX
+	ANDQ         $-64, DX
+	VBROADCASTSS 64(BX), Z0
+	VMULPS       Z0, Z0, Z1
+	VBROADCASTSS 68(BX), Z2
+	VMULPS       Z2, Z2, Z3
+	VADDPS       Z3, Z1, Z1
+	VBROADCASTSS 72(BX), Z3
+	VMULPS       Z3, Z3, Z4
+	VADDPS       Z4, Z1, Z1
+	VSQRTPS      Z1, Z1
+	VBROADCASTSS constants<>+12(SB), Z4
+	VXORPS       Z4, Z1, Z5
+	VMOVUPS      Z1, (DX)
+	VMOVUPS      Z5, 64(DX)
+	JMP          test
 
 loop:
 	VMOVUPS      37888(SI)(AX*1), Z0
@@ -22415,667 +22758,724 @@ loop:
 	VORPS        Z6, Z4, Z4
 	VBROADCASTSS constants<>+32(SB), Z5
 	VXORPS       Z5, Z3, Z6
+	VXORPS       Z5, Z4, Z7
+	VORPS        Z7, Z6, Z6
+	VPMOVD2M     Z6, K1
+	KORTESTW     K1, K1
+	JZ           next
+	VMOVUPS      13312(SI)(AX*1), Z6
+	VMOVUPS      13376(SI)(AX*1), Z7
+	VMOVUPS      14336(SI)(AX*1), Z8
+	VMOVUPS      14400(SI)(AX*1), Z9
+	VMOVUPS      15360(SI)(AX*1), Z10
+	VMOVUPS      15424(SI)(AX*1), Z11
+	VBROADCASTSS 48(BX), Z12
+	VSUBPS       Z12, Z6, Z6
+	VSUBPS       Z12, Z7, Z7
+	VBROADCASTSS 52(BX), Z12
+	VSUBPS       Z12, Z8, Z8
+	VSUBPS       Z12, Z9, Z9
+	VBROADCASTSS 56(BX), Z12
+	VSUBPS       Z12, Z10, Z10
+	VSUBPS       Z12, Z11, Z11
+	VMOVUPS      32768(SI)(AX*1), Z12
+	VMOVUPS      32832(SI)(AX*1), Z13
+	VMOVUPS      33792(SI)(AX*1), Z14
+	VMOVUPS      33856(SI)(AX*1), Z15
+	VMOVUPS      34816(SI)(AX*1), Z16
+	VMOVUPS      34880(SI)(AX*1), Z17
+	VMOVUPS      36864(SI)(AX*1), Z18
+	VMOVUPS      36928(SI)(AX*1), Z19
+	VMULPS       Z12, Z6, Z20
+	VMULPS       Z13, Z7, Z21
+	VMULPS       Z14, Z8, Z22
+	VMULPS       Z15, Z9, Z23
+	VADDPS       Z22, Z20, Z20
+	VADDPS       Z23, Z21, Z21
+	VMULPS       Z16, Z10, Z22
+	VMULPS       Z17, Z11, Z23
+	VADDPS       Z22, Z20, Z20
+	VADDPS       Z23, Z21, Z21
+	VBROADCASTSS constants<>+12(SB), Z22
+	VXORPS       Z22, Z20, Z20
+	VXORPS       Z22, Z21, Z21
+	VMOVUPS      64(DX), Z23
+	VCMPPS       $0x11, Z23, Z20, K1
+	VPMOVM2D     K1, Z24
+	VCMPPS       $0x11, Z23, Z21, K1
+	VPMOVM2D     K1, Z23
+	VMULPS       Z6, Z6, Z25
+	VMULPS       Z7, Z7, Z26
+	VMULPS       Z8, Z8, Z27
+	VMULPS       Z9, Z9, Z28
+	VADDPS       Z27, Z25, Z25
+	VADDPS       Z28, Z26, Z26
+	VMULPS       Z10, Z10, Z27
+	VMULPS       Z11, Z11, Z28
+	VADDPS       Z27, Z25, Z25
+	VADDPS       Z28, Z26, Z26
+	VMULPS       Z20, Z20, Z27
+	VMULPS       Z21, Z21, Z28
+	VSUBPS       Z27, Z25, Z25
+	VSUBPS       Z28, Z26, Z26
+	VBROADCASTSS constants<>+216(SB), Z27
+	VMULPS       Z18, Z27, Z28
+	VMULPS       Z19, Z27, Z27
+	VMOVUPS      (DX), Z29
+	VADDPS       Z29, Z20, Z20
+	VADDPS       Z29, Z21, Z21
+	VMULPS       Z20, Z28, Z20
+	VMULPS       Z21, Z27, Z21
+	VADDPS       Z20, Z29, Z20
+	VADDPS       Z21, Z29, Z21
+	VMULPS       Z20, Z20, Z20
+	VMULPS       Z21, Z21, Z21
+	VCMPPS       $0x1e, Z20, Z25, K1
+	VPMOVM2D     K1, Z20
+	VCMPPS       $0x1e, Z21, Z26, K1
+	VPMOVM2D     K1, Z21
+	VORPS        Z20, Z24, Z20
+	VORPS        Z21, Z23, Z21
+	VORPS        Z20, Z3, Z3
+	VORPS        Z21, Z4, Z4
+	VXORPS       Z5, Z3, Z20
 	VXORPS       Z5, Z4, Z5
-	VORPS        Z5, Z6, Z5
+	VORPS        Z5, Z20, Z5
 	VPMOVD2M     Z5, K1
 	KORTESTW     K1, K1
 	JZ           next
-	VMOVUPS      13312(SI)(AX*1), Z5
-	VMOVUPS      13376(SI)(AX*1), Z6
-	VMOVUPS      14336(SI)(AX*1), Z7
-	VMOVUPS      14400(SI)(AX*1), Z8
-	VMOVUPS      15360(SI)(AX*1), Z9
-	VMOVUPS      15424(SI)(AX*1), Z10
-	VBROADCASTSS 48(BX), Z11
-	VSUBPS       Z11, Z5, Z5
-	VSUBPS       Z11, Z6, Z6
-	VBROADCASTSS 52(BX), Z11
-	VSUBPS       Z11, Z7, Z7
-	VSUBPS       Z11, Z8, Z8
-	VBROADCASTSS 56(BX), Z11
-	VSUBPS       Z11, Z9, Z9
-	VSUBPS       Z11, Z10, Z10
-	VBROADCASTSS (BX), Z11
-	VMULPS       Z5, Z11, Z12
-	VMULPS       Z6, Z11, Z13
-	VBROADCASTSS 4(BX), Z14
-	VMULPS       Z7, Z14, Z15
-	VMULPS       Z8, Z14, Z16
-	VADDPS       Z15, Z12, Z12
-	VADDPS       Z16, Z13, Z13
-	VBROADCASTSS 8(BX), Z15
-	VMULPS       Z9, Z15, Z16
-	VMULPS       Z10, Z15, Z17
-	VADDPS       Z16, Z12, Z12
-	VADDPS       Z17, Z13, Z13
-	VBROADCASTSS 16(BX), Z16
-	VMULPS       Z5, Z16, Z17
-	VMULPS       Z6, Z16, Z18
-	VBROADCASTSS 20(BX), Z19
-	VMULPS       Z7, Z19, Z20
-	VMULPS       Z8, Z19, Z21
-	VADDPS       Z20, Z17, Z17
-	VADDPS       Z21, Z18, Z18
-	VBROADCASTSS 24(BX), Z20
-	VMULPS       Z9, Z20, Z21
-	VMULPS       Z10, Z20, Z22
-	VADDPS       Z21, Z17, Z17
-	VADDPS       Z22, Z18, Z18
-	VBROADCASTSS 32(BX), Z21
-	VMULPS       Z5, Z21, Z5
-	VMULPS       Z6, Z21, Z6
-	VBROADCASTSS 36(BX), Z22
-	VMULPS       Z7, Z22, Z7
-	VMULPS       Z8, Z22, Z8
-	VADDPS       Z7, Z5, Z5
+	VBROADCASTSS (BX), Z5
+	VMULPS       Z6, Z5, Z20
+	VMULPS       Z7, Z5, Z21
+	VBROADCASTSS 4(BX), Z23
+	VMULPS       Z8, Z23, Z24
+	VMULPS       Z9, Z23, Z25
+	VADDPS       Z24, Z20, Z20
+	VADDPS       Z25, Z21, Z21
+	VBROADCASTSS 8(BX), Z24
+	VMULPS       Z10, Z24, Z25
+	VMULPS       Z11, Z24, Z26
+	VADDPS       Z25, Z20, Z20
+	VADDPS       Z26, Z21, Z21
+	VBROADCASTSS 16(BX), Z25
+	VMULPS       Z6, Z25, Z26
+	VMULPS       Z7, Z25, Z27
+	VBROADCASTSS 20(BX), Z28
+	VMULPS       Z8, Z28, Z29
+	VMULPS       Z9, Z28, Z30
+	VADDPS       Z29, Z26, Z26
+	VADDPS       Z30, Z27, Z27
+	VBROADCASTSS 24(BX), Z29
+	VMULPS       Z10, Z29, Z30
+	VMULPS       Z11, Z29, Z31
+	VADDPS       Z30, Z26, Z26
+	VADDPS       Z31, Z27, Z27
+	VBROADCASTSS 32(BX), Z30
+	VMULPS       Z6, Z30, Z6
+	VMULPS       Z7, Z30, Z7
+	VBROADCASTSS 36(BX), Z31
+	VMULPS       Z8, Z31, Z8
+	VMULPS       Z9, Z31, Z9
 	VADDPS       Z8, Z6, Z6
-	VBROADCASTSS 40(BX), Z7
-	VMULPS       Z9, Z7, Z8
-	VMULPS       Z10, Z7, Z9
-	VADDPS       Z8, Z5, Z5
+	VADDPS       Z9, Z7, Z7
+	VBROADCASTSS 40(BX), Z8
+	VMULPS       Z10, Z8, Z9
+	VMULPS       Z11, Z8, Z10
 	VADDPS       Z9, Z6, Z6
-	VMOVUPS      32768(SI)(AX*1), Z8
-	VMOVUPS      32832(SI)(AX*1), Z9
-	VMOVUPS      33792(SI)(AX*1), Z10
-	VMOVUPS      33856(SI)(AX*1), Z23
-	VMOVUPS      34816(SI)(AX*1), Z24
-	VMOVUPS      34880(SI)(AX*1), Z25
-	VMULPS       Z8, Z11, Z26
-	VMULPS       Z9, Z11, Z11
-	VMULPS       Z10, Z14, Z27
-	VMULPS       Z23, Z14, Z14
-	VADDPS       Z27, Z26, Z26
-	VADDPS       Z14, Z11, Z11
-	VMULPS       Z24, Z15, Z14
-	VMULPS       Z25, Z15, Z15
-	VADDPS       Z14, Z26, Z14
-	VADDPS       Z15, Z11, Z11
-	VMULPS       Z8, Z16, Z15
-	VMULPS       Z9, Z16, Z16
-	VMULPS       Z10, Z19, Z26
-	VMULPS       Z23, Z19, Z19
-	VADDPS       Z26, Z15, Z15
-	VADDPS       Z19, Z16, Z16
-	VMULPS       Z24, Z20, Z19
-	VMULPS       Z25, Z20, Z20
-	VADDPS       Z19, Z15, Z15
-	VADDPS       Z20, Z16, Z16
-	VMULPS       Z8, Z21, Z8
-	VMULPS       Z9, Z21, Z9
-	VMULPS       Z10, Z22, Z10
-	VMULPS       Z23, Z22, Z19
-	VADDPS       Z10, Z8, Z8
-	VADDPS       Z19, Z9, Z9
-	VMULPS       Z24, Z7, Z10
-	VMULPS       Z25, Z7, Z7
-	VADDPS       Z10, Z8, Z8
-	VADDPS       Z7, Z9, Z7
-	VMOVUPS      36864(SI)(AX*1), Z9
-	VMOVUPS      36928(SI)(AX*1), Z10
-	VMOVUPS      35840(SI)(AX*1), Z19
-	VMOVUPS      35904(SI)(AX*1), Z20
-	VMULPS       Z14, Z12, Z21
-	VMULPS       Z11, Z13, Z22
-	VMULPS       Z15, Z17, Z23
-	VMULPS       Z16, Z18, Z24
-	VADDPS       Z23, Z21, Z25
-	VADDPS       Z24, Z22, Z26
-	VMULPS       Z8, Z5, Z27
-	VMULPS       Z7, Z6, Z28
-	VADDPS       Z27, Z25, Z29
-	VADDPS       Z28, Z26, Z30
-	VBROADCASTSS constants<>+12(SB), Z31
-	VXORPS       Z31, Z29, Z29
-	VXORPS       Z31, Z30, Z30
-	VMOVUPS      Z4, (DX)
+	VADDPS       Z10, Z7, Z7
+	VMULPS       Z12, Z5, Z9
+	VMULPS       Z13, Z5, Z5
+	VMULPS       Z14, Z23, Z10
+	VMULPS       Z15, Z23, Z11
+	VADDPS       Z10, Z9, Z9
+	VADDPS       Z11, Z5, Z5
+	VMULPS       Z16, Z24, Z10
+	VMULPS       Z17, Z24, Z11
+	VADDPS       Z10, Z9, Z9
+	VADDPS       Z11, Z5, Z5
+	VMULPS       Z12, Z25, Z10
+	VMULPS       Z13, Z25, Z11
+	VMULPS       Z14, Z28, Z23
+	VMULPS       Z15, Z28, Z24
+	VADDPS       Z23, Z10, Z10
+	VADDPS       Z24, Z11, Z11
+	VMULPS       Z16, Z29, Z23
+	VMULPS       Z17, Z29, Z24
+	VADDPS       Z23, Z10, Z10
+	VADDPS       Z24, Z11, Z11
+	VMULPS       Z12, Z30, Z12
+	VMULPS       Z13, Z30, Z13
+	VMULPS       Z14, Z31, Z14
+	VMULPS       Z15, Z31, Z15
+	VADDPS       Z14, Z12, Z12
+	VADDPS       Z15, Z13, Z13
+	VMULPS       Z16, Z8, Z14
+	VMULPS       Z17, Z8, Z8
+	VADDPS       Z14, Z12, Z12
+	VADDPS       Z8, Z13, Z8
+	VMOVUPS      35840(SI)(AX*1), Z13
+	VMOVUPS      35904(SI)(AX*1), Z14
+	VMULPS       Z9, Z20, Z15
+	VMULPS       Z5, Z21, Z16
+	VMULPS       Z10, Z26, Z17
+	VMULPS       Z11, Z27, Z23
+	VADDPS       Z17, Z15, Z24
+	VADDPS       Z23, Z16, Z25
+	VMULPS       Z12, Z6, Z28
+	VMULPS       Z8, Z7, Z29
+	VADDPS       Z28, Z24, Z30
+	VADDPS       Z29, Z25, Z31
+	VXORPS       Z22, Z30, Z30
+	VXORPS       Z22, Z31, Z31
+	VMOVUPS      Z4, 128(DX)
 	VBROADCASTSS constants<>+20(SB), Z4
-	VMOVUPS      Z3, 64(DX)
-	VANDPS       Z4, Z14, Z3
-	VMOVUPS      Z1, 128(DX)
-	VANDPS       Z4, Z11, Z1
-	VMOVUPS      Z0, 192(DX)
-	VANDPS       Z4, Z15, Z0
-	VMOVUPS      Z20, 256(DX)
-	VANDPS       Z4, Z16, Z20
-	VMOVUPS      Z19, 320(DX)
-	VANDPS       Z4, Z8, Z19
-	VMOVUPS      Z28, 384(DX)
-	VANDPS       Z4, Z7, Z28
-	VMOVUPS      Z27, 448(DX)
-	VBROADCASTSS 64(BX), Z27
-	VMOVUPS      Z6, 512(DX)
-	VMULPS       Z3, Z27, Z6
-	VMOVUPS      Z5, 576(DX)
-	VMULPS       Z1, Z27, Z5
+	VMOVUPS      Z3, 192(DX)
+	VANDPS       Z4, Z9, Z3
+	VMOVUPS      Z1, 256(DX)
+	VANDPS       Z4, Z5, Z1
+	VMOVUPS      Z0, 320(DX)
+	VANDPS       Z4, Z10, Z0
+	VMOVUPS      Z14, 384(DX)
+	VANDPS       Z4, Z11, Z14
+	VMOVUPS      Z13, 448(DX)
+	VANDPS       Z4, Z12, Z13
+	VMOVUPS      Z29, 512(DX)
+	VANDPS       Z4, Z8, Z29
+	VMOVUPS      Z28, 576(DX)
+	VBROADCASTSS 64(BX), Z28
 	VMOVUPS      Z7, 640(DX)
-	VBROADCASTSS 68(BX), Z7
-	VMOVUPS      Z8, 704(DX)
-	VMULPS       Z0, Z7, Z8
-	VMOVUPS      Z24, 768(DX)
-	VMULPS       Z20, Z7, Z24
-	VMOVUPS      Z8, 832(DX)
-	VADDPS       Z8, Z6, Z8
-	VMOVUPS      Z24, 896(DX)
-	VADDPS       Z24, Z5, Z24
-	VMOVUPS      Z23, 960(DX)
-	VBROADCASTSS 72(BX), Z23
-	VMOVUPS      Z19, 1024(DX)
-	VMULPS       Z19, Z23, Z19
-	VMULPS       Z28, Z23, Z23
-	VADDPS       Z19, Z8, Z8
-	VADDPS       Z23, Z24, Z24
-	VADDPS       Z8, Z29, Z8
-	VADDPS       Z24, Z30, Z24
-	VMOVUPS      Z30, 1088(DX)
-	VMULPS       Z14, Z14, Z30
-	VMOVUPS      Z29, 1152(DX)
-	VMULPS       Z11, Z11, Z29
-	VMOVUPS      Z23, 1216(DX)
-	VMULPS       Z15, Z15, Z23
-	VMOVUPS      Z19, 1280(DX)
-	VMULPS       Z16, Z16, Z19
-	VMOVUPS      Z30, 1344(DX)
-	VADDPS       Z23, Z30, Z30
-	VMOVUPS      Z29, 1408(DX)
-	VADDPS       Z19, Z29, Z29
-	VMOVUPS      Z28, 1472(DX)
-	VBROADCASTSS constants<>+16(SB), Z28
-	VMAXPS       Z28, Z30, Z30
-	VMAXPS       Z28, Z29, Z29
-	VBROADCASTSS constants<>+8(SB), Z28
-	VDIVPS       Z30, Z28, Z30
-	VDIVPS       Z29, Z28, Z29
-	VMOVUPS      Z19, 1536(DX)
-	VMULPS       Z15, Z12, Z19
-	VMOVUPS      Z23, 1600(DX)
-	VMULPS       Z16, Z13, Z23
-	VMOVUPS      Z17, 1664(DX)
-	VMULPS       Z14, Z17, Z17
-	VMOVUPS      Z18, 1728(DX)
-	VMULPS       Z11, Z18, Z18
-	VSUBPS       Z17, Z19, Z17
-	VSUBPS       Z18, Z23, Z18
-	VMULPS       Z0, Z27, Z19
-	VMULPS       Z20, Z27, Z23
-	VMOVUPS      Z3, 1792(DX)
-	VMULPS       Z3, Z7, Z3
-	VMOVUPS      Z1, 1856(DX)
-	VMULPS       Z1, Z7, Z1
-	VADDPS       Z3, Z19, Z3
-	VADDPS       Z1, Z23, Z1
-	VXORPS       Z31, Z25, Z19
-	VXORPS       Z31, Z26, Z23
-	VMULPS       Z30, Z19, Z19
-	VMULPS       Z29, Z23, Z23
-	VMULPS       Z14, Z27, Z25
-	VMULPS       Z11, Z27, Z26
-	VMOVUPS      Z20, 1920(DX)
-	VBROADCASTSS constants<>+44(SB), Z20
-	VMOVUPS      Z0, 1984(DX)
-	VMULPS       Z20, Z15, Z0
-	VMULPS       Z20, Z16, Z27
-	VMOVUPS      Z13, 2048(DX)
-	VBROADCASTSS constants<>+52(SB), Z13
-	VMAXPS       Z13, Z0, Z0
-	VMAXPS       Z13, Z27, Z27
-	VMINPS       Z28, Z0, Z0
-	VMINPS       Z28, Z27, Z27
-	VMOVUPS      Z25, 2112(DX)
-	VMULPS       Z0, Z25, Z25
-	VMOVUPS      Z26, 2176(DX)
-	VMULPS       Z27, Z26, Z26
-	VMOVUPS      Z27, 2240(DX)
-	VMULPS       Z15, Z7, Z27
-	VMOVUPS      Z0, 2304(DX)
-	VMULPS       Z16, Z7, Z0
-	VMOVUPS      Z14, 2368(DX)
-	VMULPS       Z20, Z14, Z14
-	VMOVUPS      Z11, 2432(DX)
-	VMULPS       Z20, Z11, Z11
-	VMAXPS       Z13, Z14, Z14
-	VMAXPS       Z13, Z11, Z11
-	VMINPS       Z28, Z14, Z14
-	VMINPS       Z28, Z11, Z11
-	VMOVUPS      Z14, 2496(DX)
-	VMULPS       Z14, Z27, Z14
-	VMOVUPS      Z11, 2560(DX)
-	VMULPS       Z11, Z0, Z11
-	VSUBPS       Z14, Z25, Z14
-	VSUBPS       Z11, Z26, Z11
-	VMULPS       Z30, Z14, Z14
-	VMULPS       Z29, Z11, Z11
-	VSQRTPS      Z30, Z25
-	VSQRTPS      Z29, Z26
-	VSUBPS       Z17, Z3, Z29
-	VSUBPS       Z18, Z1, Z30
-	VMULPS       Z25, Z29, Z29
+	VMULPS       Z3, Z28, Z7
+	VMOVUPS      Z6, 704(DX)
+	VMULPS       Z1, Z28, Z6
+	VMOVUPS      Z8, 768(DX)
+	VBROADCASTSS 68(BX), Z8
+	VMOVUPS      Z12, 832(DX)
+	VMULPS       Z0, Z8, Z12
+	VMOVUPS      Z23, 896(DX)
+	VMULPS       Z14, Z8, Z23
+	VMOVUPS      Z12, 960(DX)
+	VADDPS       Z12, Z7, Z12
+	VMOVUPS      Z23, 1024(DX)
+	VADDPS       Z23, Z6, Z23
+	VMOVUPS      Z17, 1088(DX)
+	VBROADCASTSS 72(BX), Z17
+	VMOVUPS      Z13, 1152(DX)
+	VMULPS       Z13, Z17, Z13
+	VMULPS       Z29, Z17, Z17
+	VADDPS       Z13, Z12, Z12
+	VADDPS       Z17, Z23, Z23
+	VADDPS       Z12, Z30, Z12
+	VADDPS       Z23, Z31, Z23
+	VMOVUPS      Z31, 1216(DX)
+	VMULPS       Z9, Z9, Z31
+	VMOVUPS      Z30, 1280(DX)
+	VMULPS       Z5, Z5, Z30
+	VMOVUPS      Z17, 1344(DX)
+	VMULPS       Z10, Z10, Z17
+	VMOVUPS      Z13, 1408(DX)
+	VMULPS       Z11, Z11, Z13
+	VMOVUPS      Z31, 1472(DX)
+	VADDPS       Z17, Z31, Z31
+	VMOVUPS      Z30, 1536(DX)
+	VADDPS       Z13, Z30, Z30
+	VMOVUPS      Z29, 1600(DX)
+	VBROADCASTSS constants<>+16(SB), Z29
+	VMAXPS       Z29, Z31, Z31
+	VMAXPS       Z29, Z30, Z30
+	VBROADCASTSS constants<>+8(SB), Z29
+	VDIVPS       Z31, Z29, Z31
+	VDIVPS       Z30, Z29, Z30
+	VMOVUPS      Z13, 1664(DX)
+	VMULPS       Z10, Z20, Z13
+	VMOVUPS      Z17, 1728(DX)
+	VMULPS       Z11, Z21, Z17
+	VMOVUPS      Z26, 1792(DX)
+	VMULPS       Z9, Z26, Z26
+	VMOVUPS      Z27, 1856(DX)
+	VMULPS       Z5, Z27, Z27
+	VSUBPS       Z26, Z13, Z13
+	VSUBPS       Z27, Z17, Z17
+	VMULPS       Z0, Z28, Z26
+	VMULPS       Z14, Z28, Z27
+	VMOVUPS      Z3, 1920(DX)
+	VMULPS       Z3, Z8, Z3
+	VMOVUPS      Z1, 1984(DX)
+	VMULPS       Z1, Z8, Z1
+	VADDPS       Z3, Z26, Z3
+	VADDPS       Z1, Z27, Z1
+	VXORPS       Z22, Z24, Z24
+	VXORPS       Z22, Z25, Z25
+	VMULPS       Z31, Z24, Z24
+	VMULPS       Z30, Z25, Z25
+	VMULPS       Z9, Z28, Z26
+	VMULPS       Z5, Z28, Z27
+	VMOVUPS      Z14, 2048(DX)
+	VBROADCASTSS constants<>+44(SB), Z14
+	VMOVUPS      Z0, 2112(DX)
+	VMULPS       Z14, Z10, Z0
+	VMULPS       Z14, Z11, Z28
+	VMOVUPS      Z21, 2176(DX)
+	VBROADCASTSS constants<>+52(SB), Z21
+	VMAXPS       Z21, Z0, Z0
+	VMAXPS       Z21, Z28, Z28
+	VMINPS       Z29, Z0, Z0
+	VMINPS       Z29, Z28, Z28
+	VMOVUPS      Z26, 2240(DX)
+	VMULPS       Z0, Z26, Z26
+	VMOVUPS      Z27, 2304(DX)
+	VMULPS       Z28, Z27, Z27
+	VMOVUPS      Z28, 2368(DX)
+	VMULPS       Z10, Z8, Z28
+	VMOVUPS      Z0, 2432(DX)
+	VMULPS       Z11, Z8, Z0
+	VMOVUPS      Z9, 2496(DX)
+	VMULPS       Z14, Z9, Z9
+	VMOVUPS      Z5, 2560(DX)
+	VMULPS       Z14, Z5, Z5
+	VMAXPS       Z21, Z9, Z9
+	VMAXPS       Z21, Z5, Z5
+	VMINPS       Z29, Z9, Z9
+	VMINPS       Z29, Z5, Z5
+	VMOVUPS      Z9, 2624(DX)
+	VMULPS       Z9, Z28, Z9
+	VMOVUPS      Z5, 2688(DX)
+	VMULPS       Z5, Z0, Z5
+	VSUBPS       Z9, Z26, Z9
+	VSUBPS       Z5, Z27, Z5
+	VMULPS       Z31, Z9, Z9
+	VMULPS       Z30, Z5, Z5
+	VSQRTPS      Z31, Z26
+	VSQRTPS      Z30, Z27
+	VSUBPS       Z13, Z3, Z30
+	VSUBPS       Z17, Z1, Z31
 	VMULPS       Z26, Z30, Z30
-	VMOVUPS      Z0, 2624(DX)
-	VADDPS       Z14, Z19, Z0
-	VMOVUPS      Z27, 2688(DX)
-	VADDPS       Z11, Z23, Z27
-	VMINPS       Z8, Z0, Z0
-	VMINPS       Z24, Z27, Z27
-	VBROADCASTSS constants<>+48(SB), Z13
-	VMULPS       Z29, Z13, Z29
-	VMULPS       Z30, Z13, Z30
-	VMULPS       Z9, Z0, Z0
-	VMULPS       Z10, Z27, Z27
-	VBROADCASTSS constants<>+364(SB), Z20
-	VMAXPS       Z20, Z0, Z0
-	VMAXPS       Z20, Z27, Z27
-	VDIVPS       Z0, Z29, Z0
-	VDIVPS       Z27, Z30, Z27
-	VADDPS       Z0, Z13, Z0
-	VADDPS       Z27, Z13, Z27
+	VMULPS       Z27, Z31, Z31
+	VMOVUPS      Z0, 2752(DX)
+	VADDPS       Z9, Z24, Z0
+	VMOVUPS      Z28, 2816(DX)
+	VADDPS       Z5, Z25, Z28
+	VMINPS       Z12, Z0, Z0
+	VMINPS       Z23, Z28, Z28
+	VBROADCASTSS constants<>+48(SB), Z21
+	VMULPS       Z30, Z21, Z30
+	VMULPS       Z31, Z21, Z31
+	VMULPS       Z18, Z0, Z0
+	VMULPS       Z19, Z28, Z28
+	VBROADCASTSS constants<>+348(SB), Z14
+	VMAXPS       Z14, Z0, Z0
+	VMAXPS       Z14, Z28, Z28
+	VDIVPS       Z0, Z30, Z0
+	VDIVPS       Z28, Z31, Z28
+	VADDPS       Z0, Z21, Z0
+	VADDPS       Z28, Z21, Z28
 	VMAXPS       Z2, Z0, Z0
-	VMAXPS       Z2, Z27, Z27
-	VMINPS       Z28, Z0, Z0
-	VMINPS       Z28, Z27, Z27
-	VMULPS       Z0, Z0, Z29
-	VMULPS       Z27, Z27, Z30
-	VMOVUPS      Z16, 2752(DX)
-	VBROADCASTSS constants<>+68(SB), Z16
-	VMULPS       Z0, Z16, Z0
-	VMULPS       Z27, Z16, Z27
-	VMOVUPS      Z15, 2816(DX)
-	VBROADCASTSS constants<>+84(SB), Z15
-	VSUBPS       Z0, Z15, Z0
-	VSUBPS       Z27, Z15, Z27
-	VMULPS       Z0, Z29, Z0
-	VMULPS       Z27, Z30, Z27
-	VXORPS       Z31, Z3, Z29
-	VXORPS       Z31, Z1, Z30
-	VSUBPS       Z17, Z29, Z29
-	VSUBPS       Z18, Z30, Z30
-	VMULPS       Z25, Z29, Z25
+	VMAXPS       Z2, Z28, Z28
+	VMINPS       Z29, Z0, Z0
+	VMINPS       Z29, Z28, Z28
+	VMULPS       Z0, Z0, Z30
+	VMULPS       Z28, Z28, Z31
+	VMOVUPS      Z11, 2880(DX)
+	VBROADCASTSS constants<>+68(SB), Z11
+	VMULPS       Z0, Z11, Z0
+	VMULPS       Z28, Z11, Z28
+	VMOVUPS      Z10, 2944(DX)
+	VBROADCASTSS constants<>+84(SB), Z10
+	VSUBPS       Z0, Z10, Z0
+	VSUBPS       Z28, Z10, Z28
+	VMULPS       Z0, Z30, Z0
+	VMULPS       Z28, Z31, Z28
+	VXORPS       Z22, Z3, Z30
+	VXORPS       Z22, Z1, Z31
+	VSUBPS       Z13, Z30, Z30
+	VSUBPS       Z17, Z31, Z31
 	VMULPS       Z26, Z30, Z26
-	VSUBPS       Z14, Z19, Z14
-	VSUBPS       Z11, Z23, Z11
-	VMINPS       Z8, Z14, Z14
-	VMINPS       Z24, Z11, Z11
-	VMULPS       Z25, Z13, Z19
-	VMULPS       Z26, Z13, Z23
-	VMULPS       Z9, Z14, Z14
-	VMULPS       Z10, Z11, Z11
-	VMAXPS       Z20, Z14, Z14
-	VMAXPS       Z20, Z11, Z11
-	VDIVPS       Z14, Z19, Z14
-	VDIVPS       Z11, Z23, Z11
-	VADDPS       Z14, Z13, Z14
-	VADDPS       Z11, Z13, Z11
-	VMAXPS       Z2, Z14, Z14
-	VMAXPS       Z2, Z11, Z11
-	VMINPS       Z28, Z14, Z14
-	VMINPS       Z28, Z11, Z11
-	VMULPS       Z14, Z14, Z19
-	VMULPS       Z11, Z11, Z23
-	VMULPS       Z14, Z16, Z14
-	VMULPS       Z11, Z16, Z11
-	VSUBPS       Z14, Z15, Z14
-	VSUBPS       Z11, Z15, Z11
-	VMULPS       Z14, Z19, Z14
-	VMULPS       Z11, Z23, Z11
-	VSUBPS       Z14, Z0, Z0
-	VSUBPS       Z11, Z27, Z11
-	VANDPS       Z4, Z17, Z14
-	VANDPS       Z4, Z18, Z17
-	VCMPPS       $0x11, Z3, Z14, K1
+	VMULPS       Z27, Z31, Z27
+	VSUBPS       Z9, Z24, Z9
+	VSUBPS       Z5, Z25, Z5
+	VMINPS       Z12, Z9, Z9
+	VMINPS       Z23, Z5, Z5
+	VMULPS       Z26, Z21, Z24
+	VMULPS       Z27, Z21, Z25
+	VMULPS       Z18, Z9, Z9
+	VMULPS       Z19, Z5, Z5
+	VMAXPS       Z14, Z9, Z9
+	VMAXPS       Z14, Z5, Z5
+	VDIVPS       Z9, Z24, Z9
+	VDIVPS       Z5, Z25, Z5
+	VADDPS       Z9, Z21, Z9
+	VADDPS       Z5, Z21, Z5
+	VMAXPS       Z2, Z9, Z9
+	VMAXPS       Z2, Z5, Z5
+	VMINPS       Z29, Z9, Z9
+	VMINPS       Z29, Z5, Z5
+	VMULPS       Z9, Z9, Z24
+	VMULPS       Z5, Z5, Z25
+	VMULPS       Z9, Z11, Z9
+	VMULPS       Z5, Z11, Z5
+	VSUBPS       Z9, Z10, Z9
+	VSUBPS       Z5, Z10, Z5
+	VMULPS       Z9, Z24, Z9
+	VMULPS       Z5, Z25, Z5
+	VSUBPS       Z9, Z0, Z0
+	VSUBPS       Z5, Z28, Z5
+	VANDPS       Z4, Z13, Z9
+	VANDPS       Z4, Z17, Z13
+	VCMPPS       $0x11, Z3, Z9, K1
 	VPMOVM2D     K1, Z3
-	VCMPPS       $0x11, Z1, Z17, K1
+	VCMPPS       $0x11, Z1, Z13, K1
 	VPMOVM2D     K1, Z1
-	VCMPPS       $0x1d, Z6, Z21, K1
+	VCMPPS       $0x1d, Z7, Z15, K1
+	VPMOVM2D     K1, Z7
+	VCMPPS       $0x1d, Z6, Z16, K1
 	VPMOVM2D     K1, Z6
-	VCMPPS       $0x1d, Z5, Z22, K1
-	VPMOVM2D     K1, Z5
-	VANDPS       Z4, Z12, Z14
-	VMOVUPS      2048(DX), Z17
-	VANDPS       Z4, Z17, Z18
-	VBROADCASTSS 64(BX), Z19
-	VCMPPS       $0x1e, Z19, Z14, K1
-	VPMOVM2D     K1, Z14
-	VCMPPS       $0x1e, Z19, Z18, K1
-	VPMOVM2D     K1, Z18
-	VANDPS       Z14, Z6, Z6
-	VANDPS       Z18, Z5, Z5
-	VMOVUPS      960(DX), Z14
-	VMOVUPS      832(DX), Z18
-	VCMPPS       $0x1d, Z18, Z14, K1
-	VPMOVM2D     K1, Z18
-	VMOVUPS      768(DX), Z23
+	VANDPS       Z4, Z20, Z9
+	VMOVUPS      2176(DX), Z13
+	VANDPS       Z4, Z13, Z17
+	VBROADCASTSS 64(BX), Z24
+	VCMPPS       $0x1e, Z24, Z9, K1
+	VPMOVM2D     K1, Z9
+	VCMPPS       $0x1e, Z24, Z17, K1
+	VPMOVM2D     K1, Z17
+	VANDPS       Z9, Z7, Z7
+	VANDPS       Z17, Z6, Z6
+	VMOVUPS      1088(DX), Z9
+	VMOVUPS      960(DX), Z17
+	VCMPPS       $0x1d, Z17, Z9, K1
+	VPMOVM2D     K1, Z17
 	VMOVUPS      896(DX), Z25
-	VCMPPS       $0x1d, Z25, Z23, K1
-	VPMOVM2D     K1, Z25
-	VMOVUPS      1664(DX), Z26
-	VANDPS       Z4, Z26, Z27
-	VMOVUPS      1728(DX), Z29
-	VANDPS       Z4, Z29, Z30
-	VCMPPS       $0x1e, Z7, Z27, K1
-	VPMOVM2D     K1, Z27
-	VCMPPS       $0x1e, Z7, Z30, K1
-	VPMOVM2D     K1, Z30
-	VANDPS       Z27, Z18, Z18
-	VANDPS       Z30, Z25, Z25
-	VORPS        Z18, Z6, Z27
-	VORPS        Z25, Z5, Z30
-	VANDPS       Z27, Z3, Z3
-	VANDPS       Z30, Z1, Z1
+	VMOVUPS      1024(DX), Z26
+	VCMPPS       $0x1d, Z26, Z25, K1
+	VPMOVM2D     K1, Z26
+	VMOVUPS      1792(DX), Z27
+	VANDPS       Z4, Z27, Z28
+	VMOVUPS      1856(DX), Z30
+	VANDPS       Z4, Z30, Z31
+	VCMPPS       $0x1e, Z8, Z28, K1
+	VPMOVM2D     K1, Z28
+	VCMPPS       $0x1e, Z8, Z31, K1
+	VPMOVM2D     K1, Z31
+	VANDPS       Z28, Z17, Z17
+	VANDPS       Z31, Z26, Z26
+	VORPS        Z17, Z7, Z28
+	VORPS        Z26, Z6, Z31
+	VANDPS       Z28, Z3, Z3
+	VANDPS       Z31, Z1, Z1
 	VMAXPS       Z2, Z0, Z0
-	VMAXPS       Z2, Z11, Z11
+	VMAXPS       Z2, Z5, Z5
 	VPMOVD2M     Z3, K1
 	VBLENDMPS    Z2, Z0, K1, Z0
 	VPMOVD2M     Z1, K1
-	VBLENDMPS    Z2, Z11, K1, Z1
-	VMOVUPS      704(DX), Z3
-	VMULPS       Z3, Z3, Z11
-	VMOVUPS      640(DX), Z27
-	VMULPS       Z27, Z27, Z30
-	VMOVUPS      Z1, 2880(DX)
-	VMOVUPS      1600(DX), Z1
-	VADDPS       Z11, Z1, Z1
-	VMOVUPS      Z0, 2944(DX)
-	VMOVUPS      1536(DX), Z0
-	VADDPS       Z30, Z0, Z0
-	VMOVUPS      Z5, 3008(DX)
-	VBROADCASTSS constants<>+16(SB), Z5
-	VMAXPS       Z5, Z1, Z1
-	VMAXPS       Z5, Z0, Z0
-	VDIVPS       Z1, Z28, Z1
-	VDIVPS       Z0, Z28, Z0
-	VMULPS       Z3, Z26, Z26
-	VMULPS       Z27, Z29, Z29
-	VMOVUPS      Z6, 3072(DX)
-	VMOVUPS      576(DX), Z6
-	VMOVUPS      Z22, 3136(DX)
-	VMOVUPS      2816(DX), Z22
-	VMULPS       Z22, Z6, Z22
-	VMOVUPS      Z21, 3200(DX)
-	VMOVUPS      512(DX), Z21
-	VMOVUPS      2752(DX), Z19
-	VMULPS       Z19, Z21, Z19
-	VSUBPS       Z22, Z26, Z22
-	VSUBPS       Z19, Z29, Z19
-	VMOVUPS      1024(DX), Z26
-	VMULPS       Z26, Z7, Z29
-	VMOVUPS      1472(DX), Z26
-	VMULPS       Z26, Z7, Z7
-	VBROADCASTSS 72(BX), Z26
-	VMOVUPS      1984(DX), Z17
-	VMULPS       Z17, Z26, Z17
-	VMOVUPS      Z12, 3264(DX)
-	VMOVUPS      1920(DX), Z12
-	VMULPS       Z12, Z26, Z12
-	VADDPS       Z17, Z29, Z17
-	VADDPS       Z12, Z7, Z7
-	VMOVUPS      448(DX), Z12
-	VADDPS       Z12, Z14, Z14
-	VMOVUPS      384(DX), Z29
-	VADDPS       Z29, Z23, Z23
-	VXORPS       Z31, Z14, Z14
-	VXORPS       Z31, Z23, Z23
-	VMULPS       Z1, Z14, Z14
-	VMULPS       Z0, Z23, Z23
-	VBROADCASTSS constants<>+44(SB), Z5
-	VMOVUPS      Z30, 3328(DX)
-	VMULPS       Z5, Z3, Z30
-	VMULPS       Z5, Z27, Z5
-	VMOVUPS      Z11, 3392(DX)
-	VBROADCASTSS constants<>+52(SB), Z11
-	VMAXPS       Z11, Z30, Z30
-	VMAXPS       Z11, Z5, Z5
-	VMINPS       Z28, Z30, Z30
-	VMINPS       Z28, Z5, Z5
-	VMOVUPS      2688(DX), Z11
-	VMULPS       Z30, Z11, Z11
-	VMOVUPS      Z30, 3456(DX)
-	VMOVUPS      2624(DX), Z30
-	VMULPS       Z5, Z30, Z30
+	VBLENDMPS    Z2, Z5, K1, Z1
+	VMOVUPS      832(DX), Z3
+	VMULPS       Z3, Z3, Z5
+	VMOVUPS      768(DX), Z28
+	VMULPS       Z28, Z28, Z31
+	VMOVUPS      Z1, 3008(DX)
+	VMOVUPS      1728(DX), Z1
+	VADDPS       Z5, Z1, Z1
+	VMOVUPS      Z0, 3072(DX)
+	VMOVUPS      1664(DX), Z0
+	VADDPS       Z31, Z0, Z0
+	VMOVUPS      Z6, 3136(DX)
+	VBROADCASTSS constants<>+16(SB), Z6
+	VMAXPS       Z6, Z1, Z1
+	VMAXPS       Z6, Z0, Z0
+	VDIVPS       Z1, Z29, Z1
+	VDIVPS       Z0, Z29, Z0
+	VMULPS       Z3, Z27, Z27
+	VMULPS       Z28, Z30, Z30
+	VMOVUPS      Z7, 3200(DX)
+	VMOVUPS      704(DX), Z7
+	VMOVUPS      Z16, 3264(DX)
+	VMOVUPS      2944(DX), Z16
+	VMULPS       Z16, Z7, Z16
+	VMOVUPS      Z15, 3328(DX)
+	VMOVUPS      640(DX), Z15
+	VMOVUPS      2880(DX), Z24
+	VMULPS       Z24, Z15, Z24
+	VSUBPS       Z16, Z27, Z16
+	VSUBPS       Z24, Z30, Z24
+	VMOVUPS      1152(DX), Z27
+	VMULPS       Z27, Z8, Z30
+	VMOVUPS      1600(DX), Z27
+	VMULPS       Z27, Z8, Z8
+	VBROADCASTSS 72(BX), Z27
+	VMOVUPS      2112(DX), Z13
+	VMULPS       Z13, Z27, Z13
+	VMOVUPS      Z20, 3392(DX)
+	VMOVUPS      2048(DX), Z20
+	VMULPS       Z20, Z27, Z20
+	VADDPS       Z13, Z30, Z13
+	VADDPS       Z20, Z8, Z8
+	VMOVUPS      576(DX), Z20
+	VADDPS       Z20, Z9, Z9
+	VMOVUPS      512(DX), Z30
+	VADDPS       Z30, Z25, Z25
+	VXORPS       Z22, Z9, Z9
+	VXORPS       Z22, Z25, Z25
+	VMULPS       Z1, Z9, Z9
+	VMULPS       Z0, Z25, Z25
+	VBROADCASTSS constants<>+44(SB), Z6
+	VMOVUPS      Z31, 3456(DX)
+	VMULPS       Z6, Z3, Z31
+	VMULPS       Z6, Z28, Z6
 	VMOVUPS      Z5, 3520(DX)
-	VMULPS       Z3, Z26, Z5
-	VMULPS       Z27, Z26, Z27
-	VMOVUPS      2304(DX), Z3
-	VMULPS       Z3, Z5, Z3
-	VMOVUPS      Z5, 3584(DX)
-	VMOVUPS      2240(DX), Z5
-	VMULPS       Z5, Z27, Z5
-	VSUBPS       Z3, Z11, Z3
-	VSUBPS       Z5, Z30, Z5
+	VBROADCASTSS constants<>+52(SB), Z5
+	VMAXPS       Z5, Z31, Z31
+	VMAXPS       Z5, Z6, Z6
+	VMINPS       Z29, Z31, Z31
+	VMINPS       Z29, Z6, Z6
+	VMOVUPS      2816(DX), Z5
+	VMULPS       Z31, Z5, Z5
+	VMOVUPS      Z31, 3584(DX)
+	VMOVUPS      2752(DX), Z31
+	VMULPS       Z6, Z31, Z31
+	VMOVUPS      Z6, 3648(DX)
+	VMULPS       Z3, Z27, Z6
+	VMULPS       Z28, Z27, Z28
+	VMOVUPS      2432(DX), Z3
+	VMULPS       Z3, Z6, Z3
+	VMOVUPS      Z6, 3712(DX)
+	VMOVUPS      2368(DX), Z6
+	VMULPS       Z6, Z28, Z6
+	VSUBPS       Z3, Z5, Z3
+	VSUBPS       Z6, Z31, Z5
 	VMULPS       Z1, Z3, Z3
 	VMULPS       Z0, Z5, Z5
 	VSQRTPS      Z1, Z1
 	VSQRTPS      Z0, Z0
-	VSUBPS       Z22, Z17, Z11
-	VSUBPS       Z19, Z7, Z30
-	VMULPS       Z1, Z11, Z11
-	VMULPS       Z0, Z30, Z30
-	VMOVUPS      Z27, 3648(DX)
-	VADDPS       Z3, Z14, Z27
-	VMOVUPS      Z25, 3712(DX)
-	VADDPS       Z5, Z23, Z25
-	VMINPS       Z8, Z27, Z27
-	VMINPS       Z24, Z25, Z25
-	VMULPS       Z11, Z13, Z11
-	VMULPS       Z30, Z13, Z30
-	VMULPS       Z9, Z27, Z27
-	VMULPS       Z10, Z25, Z25
-	VMAXPS       Z20, Z27, Z27
-	VMAXPS       Z20, Z25, Z25
-	VDIVPS       Z27, Z11, Z11
-	VDIVPS       Z25, Z30, Z25
-	VADDPS       Z11, Z13, Z11
-	VADDPS       Z25, Z13, Z25
-	VMAXPS       Z2, Z11, Z11
-	VMAXPS       Z2, Z25, Z25
-	VMINPS       Z28, Z11, Z11
-	VMINPS       Z28, Z25, Z25
-	VMULPS       Z11, Z11, Z27
-	VMULPS       Z25, Z25, Z30
-	VMULPS       Z11, Z16, Z11
-	VMULPS       Z25, Z16, Z25
-	VSUBPS       Z11, Z15, Z11
-	VSUBPS       Z25, Z15, Z25
-	VMULPS       Z11, Z27, Z11
-	VMULPS       Z25, Z30, Z25
-	VXORPS       Z31, Z17, Z27
-	VXORPS       Z31, Z7, Z30
-	VSUBPS       Z22, Z27, Z27
-	VSUBPS       Z19, Z30, Z30
-	VMULPS       Z1, Z27, Z1
-	VMULPS       Z0, Z30, Z0
-	VSUBPS       Z3, Z14, Z3
-	VSUBPS       Z5, Z23, Z5
-	VMINPS       Z8, Z3, Z3
-	VMINPS       Z24, Z5, Z5
-	VMULPS       Z1, Z13, Z1
-	VMULPS       Z0, Z13, Z0
-	VMULPS       Z9, Z3, Z3
-	VMULPS       Z10, Z5, Z5
-	VMAXPS       Z20, Z3, Z3
-	VMAXPS       Z20, Z5, Z5
+	VSUBPS       Z16, Z13, Z6
+	VSUBPS       Z24, Z8, Z31
+	VMULPS       Z1, Z6, Z6
+	VMULPS       Z0, Z31, Z31
+	VMOVUPS      Z28, 3776(DX)
+	VADDPS       Z3, Z9, Z28
+	VMOVUPS      Z26, 3840(DX)
+	VADDPS       Z5, Z25, Z26
+	VMINPS       Z12, Z28, Z28
+	VMINPS       Z23, Z26, Z26
+	VMULPS       Z6, Z21, Z6
+	VMULPS       Z31, Z21, Z31
+	VMULPS       Z18, Z28, Z28
+	VMULPS       Z19, Z26, Z26
+	VMAXPS       Z14, Z28, Z28
+	VMAXPS       Z14, Z26, Z26
+	VDIVPS       Z28, Z6, Z6
+	VDIVPS       Z26, Z31, Z26
+	VADDPS       Z6, Z21, Z6
+	VADDPS       Z26, Z21, Z26
+	VMAXPS       Z2, Z6, Z6
+	VMAXPS       Z2, Z26, Z26
+	VMINPS       Z29, Z6, Z6
+	VMINPS       Z29, Z26, Z26
+	VMULPS       Z6, Z6, Z28
+	VMULPS       Z26, Z26, Z31
+	VMULPS       Z6, Z11, Z6
+	VMULPS       Z26, Z11, Z26
+	VSUBPS       Z6, Z10, Z6
+	VSUBPS       Z26, Z10, Z26
+	VMULPS       Z6, Z28, Z6
+	VMULPS       Z26, Z31, Z26
+	VXORPS       Z22, Z13, Z28
+	VXORPS       Z22, Z8, Z31
+	VSUBPS       Z16, Z28, Z28
+	VSUBPS       Z24, Z31, Z31
+	VMULPS       Z1, Z28, Z1
+	VMULPS       Z0, Z31, Z0
+	VSUBPS       Z3, Z9, Z3
+	VSUBPS       Z5, Z25, Z5
+	VMINPS       Z12, Z3, Z3
+	VMINPS       Z23, Z5, Z5
+	VMULPS       Z1, Z21, Z1
+	VMULPS       Z0, Z21, Z0
+	VMULPS       Z18, Z3, Z3
+	VMULPS       Z19, Z5, Z5
+	VMAXPS       Z14, Z3, Z3
+	VMAXPS       Z14, Z5, Z5
 	VDIVPS       Z3, Z1, Z1
 	VDIVPS       Z5, Z0, Z0
-	VADDPS       Z1, Z13, Z1
-	VADDPS       Z0, Z13, Z0
+	VADDPS       Z1, Z21, Z1
+	VADDPS       Z0, Z21, Z0
 	VMAXPS       Z2, Z1, Z1
 	VMAXPS       Z2, Z0, Z0
-	VMINPS       Z28, Z1, Z1
-	VMINPS       Z28, Z0, Z0
+	VMINPS       Z29, Z1, Z1
+	VMINPS       Z29, Z0, Z0
 	VMULPS       Z1, Z1, Z3
 	VMULPS       Z0, Z0, Z5
-	VMULPS       Z1, Z16, Z1
-	VMULPS       Z0, Z16, Z0
-	VSUBPS       Z1, Z15, Z1
-	VSUBPS       Z0, Z15, Z0
+	VMULPS       Z1, Z11, Z1
+	VMULPS       Z0, Z11, Z0
+	VSUBPS       Z1, Z10, Z1
+	VSUBPS       Z0, Z10, Z0
 	VMULPS       Z1, Z3, Z1
 	VMULPS       Z0, Z5, Z0
-	VSUBPS       Z1, Z11, Z1
-	VSUBPS       Z0, Z25, Z0
-	VANDPS       Z4, Z22, Z3
-	VANDPS       Z4, Z19, Z5
-	VCMPPS       $0x11, Z17, Z3, K1
+	VSUBPS       Z1, Z6, Z1
+	VSUBPS       Z0, Z26, Z0
+	VANDPS       Z4, Z16, Z3
+	VANDPS       Z4, Z24, Z5
+	VCMPPS       $0x11, Z13, Z3, K1
 	VPMOVM2D     K1, Z3
-	VCMPPS       $0x11, Z7, Z5, K1
+	VCMPPS       $0x11, Z8, Z5, K1
 	VPMOVM2D     K1, Z5
-	VMOVUPS      1280(DX), Z7
-	VCMPPS       $0x1d, Z7, Z12, K1
-	VPMOVM2D     K1, Z7
-	VMOVUPS      1216(DX), Z11
-	VCMPPS       $0x1d, Z11, Z29, K1
-	VPMOVM2D     K1, Z11
-	VANDPS       Z4, Z6, Z14
-	VANDPS       Z4, Z21, Z17
-	VCMPPS       $0x1e, Z26, Z14, K1
-	VPMOVM2D     K1, Z14
-	VCMPPS       $0x1e, Z26, Z17, K1
-	VPMOVM2D     K1, Z17
-	VANDPS       Z14, Z7, Z7
-	VANDPS       Z17, Z11, Z11
-	VORPS        Z7, Z18, Z14
-	VMOVUPS      3712(DX), Z17
-	VORPS        Z11, Z17, Z17
-	VANDPS       Z14, Z3, Z3
-	VANDPS       Z17, Z5, Z5
+	VMOVUPS      1408(DX), Z6
+	VCMPPS       $0x1d, Z6, Z20, K1
+	VPMOVM2D     K1, Z6
+	VMOVUPS      1344(DX), Z8
+	VCMPPS       $0x1d, Z8, Z30, K1
+	VPMOVM2D     K1, Z8
+	VANDPS       Z4, Z7, Z9
+	VANDPS       Z4, Z15, Z13
+	VCMPPS       $0x1e, Z27, Z9, K1
+	VPMOVM2D     K1, Z9
+	VCMPPS       $0x1e, Z27, Z13, K1
+	VPMOVM2D     K1, Z13
+	VANDPS       Z9, Z6, Z6
+	VANDPS       Z13, Z8, Z8
+	VORPS        Z6, Z17, Z9
+	VMOVUPS      3840(DX), Z13
+	VORPS        Z8, Z13, Z13
+	VANDPS       Z9, Z3, Z3
+	VANDPS       Z13, Z5, Z5
 	VMAXPS       Z2, Z1, Z1
 	VMAXPS       Z2, Z0, Z0
 	VPMOVD2M     Z3, K1
 	VBLENDMPS    Z2, Z1, K1, Z1
 	VPMOVD2M     Z5, K1
 	VBLENDMPS    Z2, Z0, K1, Z0
-	VMOVUPS      3392(DX), Z3
-	VMOVUPS      1344(DX), Z5
+	VMOVUPS      3520(DX), Z3
+	VMOVUPS      1472(DX), Z5
 	VADDPS       Z5, Z3, Z3
-	VMOVUPS      3328(DX), Z5
-	VMOVUPS      1408(DX), Z14
-	VADDPS       Z14, Z5, Z5
-	VBROADCASTSS constants<>+16(SB), Z14
-	VMAXPS       Z14, Z3, Z3
-	VMAXPS       Z14, Z5, Z5
-	VDIVPS       Z3, Z28, Z3
-	VDIVPS       Z5, Z28, Z5
-	VMOVUPS      2368(DX), Z14
-	VMULPS       Z14, Z6, Z17
-	VMOVUPS      2432(DX), Z18
-	VMULPS       Z18, Z21, Z19
-	VMOVUPS      3264(DX), Z22
-	VMOVUPS      704(DX), Z23
-	VMULPS       Z23, Z22, Z25
-	VMOVUPS      2048(DX), Z27
-	VMOVUPS      640(DX), Z30
-	VMULPS       Z30, Z27, Z21
-	VSUBPS       Z25, Z17, Z17
-	VSUBPS       Z21, Z19, Z19
-	VMOVUPS      1792(DX), Z21
-	VMULPS       Z21, Z26, Z21
-	VMOVUPS      1856(DX), Z25
-	VMULPS       Z25, Z26, Z25
-	VBROADCASTSS 64(BX), Z26
-	VMOVUPS      1024(DX), Z6
-	VMULPS       Z6, Z26, Z6
-	VMOVUPS      1472(DX), Z27
-	VMULPS       Z27, Z26, Z27
-	VADDPS       Z6, Z21, Z6
-	VADDPS       Z27, Z25, Z21
-	VMOVUPS      3200(DX), Z25
-	VADDPS       Z25, Z12, Z12
-	VMOVUPS      3136(DX), Z25
-	VADDPS       Z25, Z29, Z25
-	VXORPS       Z31, Z12, Z12
-	VXORPS       Z31, Z25, Z25
-	VMULPS       Z3, Z12, Z12
-	VMULPS       Z5, Z25, Z25
-	VMOVUPS      3584(DX), Z27
-	VMOVUPS      2496(DX), Z29
-	VMULPS       Z29, Z27, Z27
-	VMOVUPS      3648(DX), Z29
-	VMOVUPS      2560(DX), Z26
-	VMULPS       Z26, Z29, Z26
-	VMOVUPS      2112(DX), Z29
-	VMOVUPS      3456(DX), Z22
-	VMULPS       Z22, Z29, Z22
-	VMOVUPS      2176(DX), Z29
-	VMOVUPS      3520(DX), Z30
-	VMULPS       Z30, Z29, Z29
-	VSUBPS       Z22, Z27, Z22
-	VSUBPS       Z29, Z26, Z26
-	VMULPS       Z3, Z22, Z22
+	VMOVUPS      3456(DX), Z5
+	VMOVUPS      1536(DX), Z9
+	VADDPS       Z9, Z5, Z5
+	VBROADCASTSS constants<>+16(SB), Z9
+	VMAXPS       Z9, Z3, Z3
+	VMAXPS       Z9, Z5, Z5
+	VDIVPS       Z3, Z29, Z3
+	VDIVPS       Z5, Z29, Z5
+	VMOVUPS      2496(DX), Z9
+	VMULPS       Z9, Z7, Z13
+	VMOVUPS      2560(DX), Z16
+	VMULPS       Z16, Z15, Z17
+	VMOVUPS      3392(DX), Z24
+	VMOVUPS      832(DX), Z25
+	VMULPS       Z25, Z24, Z26
+	VMOVUPS      2176(DX), Z28
+	VMOVUPS      768(DX), Z31
+	VMULPS       Z31, Z28, Z15
+	VSUBPS       Z26, Z13, Z13
+	VSUBPS       Z15, Z17, Z15
+	VMOVUPS      1920(DX), Z17
+	VMULPS       Z17, Z27, Z17
+	VMOVUPS      1984(DX), Z26
+	VMULPS       Z26, Z27, Z26
+	VBROADCASTSS 64(BX), Z27
+	VMOVUPS      1152(DX), Z7
+	VMULPS       Z7, Z27, Z7
+	VMOVUPS      1600(DX), Z28
+	VMULPS       Z28, Z27, Z28
+	VADDPS       Z7, Z17, Z7
+	VADDPS       Z28, Z26, Z17
+	VMOVUPS      3328(DX), Z26
+	VADDPS       Z26, Z20, Z20
+	VMOVUPS      3264(DX), Z26
+	VADDPS       Z26, Z30, Z26
+	VXORPS       Z22, Z20, Z20
+	VXORPS       Z22, Z26, Z26
+	VMULPS       Z3, Z20, Z20
 	VMULPS       Z5, Z26, Z26
+	VMOVUPS      3712(DX), Z28
+	VMOVUPS      2624(DX), Z30
+	VMULPS       Z30, Z28, Z28
+	VMOVUPS      3776(DX), Z30
+	VMOVUPS      2688(DX), Z27
+	VMULPS       Z27, Z30, Z27
+	VMOVUPS      2240(DX), Z30
+	VMOVUPS      3584(DX), Z24
+	VMULPS       Z24, Z30, Z24
+	VMOVUPS      2304(DX), Z30
+	VMOVUPS      3648(DX), Z31
+	VMULPS       Z31, Z30, Z30
+	VSUBPS       Z24, Z28, Z24
+	VSUBPS       Z30, Z27, Z27
+	VMULPS       Z3, Z24, Z24
+	VMULPS       Z5, Z27, Z27
 	VSQRTPS      Z3, Z3
 	VSQRTPS      Z5, Z5
-	VSUBPS       Z17, Z6, Z27
-	VSUBPS       Z19, Z21, Z29
-	VMULPS       Z3, Z27, Z27
-	VMULPS       Z5, Z29, Z29
-	VADDPS       Z22, Z12, Z30
-	VADDPS       Z26, Z25, Z23
-	VMINPS       Z8, Z30, Z30
-	VMINPS       Z24, Z23, Z23
-	VMULPS       Z27, Z13, Z27
-	VMULPS       Z29, Z13, Z29
-	VMULPS       Z9, Z30, Z30
-	VMULPS       Z10, Z23, Z23
-	VMAXPS       Z20, Z30, Z30
-	VMAXPS       Z20, Z23, Z23
-	VDIVPS       Z30, Z27, Z27
-	VDIVPS       Z23, Z29, Z23
-	VADDPS       Z27, Z13, Z27
-	VADDPS       Z23, Z13, Z23
-	VMAXPS       Z2, Z27, Z27
-	VMAXPS       Z2, Z23, Z23
-	VMINPS       Z28, Z27, Z27
-	VMINPS       Z28, Z23, Z23
-	VMULPS       Z27, Z27, Z29
-	VMULPS       Z23, Z23, Z30
-	VMULPS       Z27, Z16, Z27
-	VMULPS       Z23, Z16, Z23
-	VSUBPS       Z27, Z15, Z27
-	VSUBPS       Z23, Z15, Z23
-	VMULPS       Z27, Z29, Z27
-	VMULPS       Z23, Z30, Z23
-	VXORPS       Z31, Z6, Z29
-	VXORPS       Z31, Z21, Z30
-	VSUBPS       Z17, Z29, Z29
-	VSUBPS       Z19, Z30, Z30
-	VMULPS       Z3, Z29, Z3
-	VMULPS       Z5, Z30, Z5
-	VSUBPS       Z22, Z12, Z12
-	VSUBPS       Z26, Z25, Z22
-	VMINPS       Z8, Z12, Z8
-	VMINPS       Z24, Z22, Z12
-	VMULPS       Z3, Z13, Z3
-	VMULPS       Z5, Z13, Z5
-	VMULPS       Z9, Z8, Z8
-	VMULPS       Z10, Z12, Z9
-	VMAXPS       Z20, Z8, Z8
-	VMAXPS       Z20, Z9, Z9
-	VDIVPS       Z8, Z3, Z3
-	VDIVPS       Z9, Z5, Z5
-	VADDPS       Z3, Z13, Z3
-	VADDPS       Z5, Z13, Z5
+	VSUBPS       Z13, Z7, Z28
+	VSUBPS       Z15, Z17, Z30
+	VMULPS       Z3, Z28, Z28
+	VMULPS       Z5, Z30, Z30
+	VADDPS       Z24, Z20, Z31
+	VADDPS       Z27, Z26, Z25
+	VMINPS       Z12, Z31, Z31
+	VMINPS       Z23, Z25, Z25
+	VMULPS       Z28, Z21, Z28
+	VMULPS       Z30, Z21, Z30
+	VMULPS       Z18, Z31, Z31
+	VMULPS       Z19, Z25, Z25
+	VMAXPS       Z14, Z31, Z31
+	VMAXPS       Z14, Z25, Z25
+	VDIVPS       Z31, Z28, Z28
+	VDIVPS       Z25, Z30, Z25
+	VADDPS       Z28, Z21, Z28
+	VADDPS       Z25, Z21, Z25
+	VMAXPS       Z2, Z28, Z28
+	VMAXPS       Z2, Z25, Z25
+	VMINPS       Z29, Z28, Z28
+	VMINPS       Z29, Z25, Z25
+	VMULPS       Z28, Z28, Z30
+	VMULPS       Z25, Z25, Z31
+	VMULPS       Z28, Z11, Z28
+	VMULPS       Z25, Z11, Z25
+	VSUBPS       Z28, Z10, Z28
+	VSUBPS       Z25, Z10, Z25
+	VMULPS       Z28, Z30, Z28
+	VMULPS       Z25, Z31, Z25
+	VXORPS       Z22, Z7, Z30
+	VXORPS       Z22, Z17, Z22
+	VSUBPS       Z13, Z30, Z30
+	VSUBPS       Z15, Z22, Z22
+	VMULPS       Z3, Z30, Z3
+	VMULPS       Z5, Z22, Z5
+	VSUBPS       Z24, Z20, Z20
+	VSUBPS       Z27, Z26, Z22
+	VMINPS       Z12, Z20, Z12
+	VMINPS       Z23, Z22, Z20
+	VMULPS       Z3, Z21, Z3
+	VMULPS       Z5, Z21, Z5
+	VMULPS       Z18, Z12, Z12
+	VMULPS       Z19, Z20, Z18
+	VMAXPS       Z14, Z12, Z12
+	VMAXPS       Z14, Z18, Z14
+	VDIVPS       Z12, Z3, Z3
+	VDIVPS       Z14, Z5, Z5
+	VADDPS       Z3, Z21, Z3
+	VADDPS       Z5, Z21, Z5
 	VMAXPS       Z2, Z3, Z3
 	VMAXPS       Z2, Z5, Z5
-	VMINPS       Z28, Z3, Z3
-	VMINPS       Z28, Z5, Z5
-	VMULPS       Z3, Z3, Z8
-	VMULPS       Z5, Z5, Z9
-	VMULPS       Z3, Z16, Z3
-	VMULPS       Z5, Z16, Z5
-	VSUBPS       Z3, Z15, Z3
-	VSUBPS       Z5, Z15, Z5
-	VMULPS       Z3, Z8, Z3
-	VMULPS       Z5, Z9, Z5
-	VSUBPS       Z3, Z27, Z3
-	VSUBPS       Z5, Z23, Z5
-	VANDPS       Z4, Z17, Z8
-	VANDPS       Z4, Z19, Z4
-	VCMPPS       $0x11, Z6, Z8, K1
-	VPMOVM2D     K1, Z6
-	VCMPPS       $0x11, Z21, Z4, K1
+	VMINPS       Z29, Z3, Z3
+	VMINPS       Z29, Z5, Z5
+	VMULPS       Z3, Z3, Z12
+	VMULPS       Z5, Z5, Z14
+	VMULPS       Z3, Z11, Z3
+	VMULPS       Z5, Z11, Z5
+	VSUBPS       Z3, Z10, Z3
+	VSUBPS       Z5, Z10, Z5
+	VMULPS       Z3, Z12, Z3
+	VMULPS       Z5, Z14, Z5
+	VSUBPS       Z3, Z28, Z3
+	VSUBPS       Z5, Z25, Z5
+	VANDPS       Z4, Z13, Z10
+	VANDPS       Z4, Z15, Z4
+	VCMPPS       $0x11, Z7, Z10, K1
+	VPMOVM2D     K1, Z7
+	VCMPPS       $0x11, Z17, Z4, K1
 	VPMOVM2D     K1, Z4
-	VMOVUPS      3072(DX), Z8
-	VORPS        Z8, Z7, Z7
-	VMOVUPS      3008(DX), Z8
-	VORPS        Z8, Z11, Z8
-	VANDPS       Z7, Z6, Z6
+	VMOVUPS      3200(DX), Z10
+	VORPS        Z10, Z6, Z6
+	VMOVUPS      3136(DX), Z10
+	VORPS        Z10, Z8, Z8
+	VANDPS       Z6, Z7, Z6
 	VANDPS       Z8, Z4, Z4
 	VMAXPS       Z2, Z3, Z3
 	VMAXPS       Z2, Z5, Z5
@@ -23085,33 +23485,33 @@ loop:
 	VBLENDMPS    Z2, Z5, K1, Z4
 	VMINPS       Z3, Z1, Z1
 	VMINPS       Z4, Z0, Z0
-	VMOVUPS      2944(DX), Z3
+	VMOVUPS      3072(DX), Z3
 	VMINPS       Z1, Z3, Z1
-	VMOVUPS      2880(DX), Z3
+	VMOVUPS      3008(DX), Z3
 	VMINPS       Z0, Z3, Z0
-	VMOVUPS      320(DX), Z3
-	VMULPS       Z3, Z14, Z4
-	VMOVUPS      256(DX), Z5
-	VMULPS       Z5, Z18, Z6
-	VMOVUPS      2816(DX), Z7
+	VMOVUPS      448(DX), Z3
+	VMULPS       Z3, Z9, Z4
+	VMOVUPS      384(DX), Z5
+	VMULPS       Z5, Z16, Z6
+	VMOVUPS      2944(DX), Z7
 	VMULPS       Z3, Z7, Z7
-	VMOVUPS      2752(DX), Z8
+	VMOVUPS      2880(DX), Z8
 	VMULPS       Z5, Z8, Z8
-	VMOVUPS      704(DX), Z9
+	VMOVUPS      832(DX), Z9
 	VMULPS       Z3, Z9, Z9
-	VMOVUPS      640(DX), Z10
+	VMOVUPS      768(DX), Z10
 	VMULPS       Z5, Z10, Z10
-	VMOVUPS      3264(DX), Z11
+	VMOVUPS      3392(DX), Z11
 	VADDPS       Z4, Z11, Z4
-	VMOVUPS      2048(DX), Z12
+	VMOVUPS      2176(DX), Z12
 	VADDPS       Z6, Z12, Z6
-	VMOVUPS      1664(DX), Z13
+	VMOVUPS      1792(DX), Z13
 	VADDPS       Z7, Z13, Z7
-	VMOVUPS      1728(DX), Z14
+	VMOVUPS      1856(DX), Z14
 	VADDPS       Z8, Z14, Z8
-	VMOVUPS      576(DX), Z15
+	VMOVUPS      704(DX), Z15
 	VADDPS       Z9, Z15, Z9
-	VMOVUPS      512(DX), Z16
+	VMOVUPS      640(DX), Z16
 	VADDPS       Z10, Z16, Z10
 	VMINPS       Z4, Z11, Z17
 	VMINPS       Z6, Z12, Z18
@@ -23155,10 +23555,10 @@ loop:
 	VPMOVM2D     K1, Z4
 	VCMPPS       $0x1e, Z2, Z6, K1
 	VPMOVM2D     K1, Z6
-	VMOVUPS      1152(DX), Z7
+	VMOVUPS      1280(DX), Z7
 	VCMPPS       $0x1e, Z3, Z7, K1
 	VPMOVM2D     K1, Z3
-	VMOVUPS      1088(DX), Z7
+	VMOVUPS      1216(DX), Z7
 	VCMPPS       $0x1e, Z5, Z7, K1
 	VPMOVM2D     K1, Z5
 	VANDPS       Z3, Z4, Z3
@@ -23167,16 +23567,16 @@ loop:
 	VBLENDMPS    Z2, Z1, K1, Z1
 	VPMOVD2M     Z4, K1
 	VBLENDMPS    Z2, Z0, K1, Z0
-	VSUBPS       Z1, Z28, Z1
-	VSUBPS       Z0, Z28, Z0
-	VMOVUPS      192(DX), Z2
+	VSUBPS       Z1, Z29, Z1
+	VSUBPS       Z0, Z29, Z0
+	VMOVUPS      320(DX), Z2
 	VMULPS       Z1, Z2, Z1
-	VMOVUPS      128(DX), Z3
+	VMOVUPS      256(DX), Z3
 	VMULPS       Z0, Z3, Z0
-	VMOVUPS      64(DX), Z4
+	VMOVUPS      192(DX), Z4
 	VPMOVD2M     Z4, K1
 	VBLENDMPS    Z2, Z1, K1, Z1
-	VMOVUPS      (DX), Z2
+	VMOVUPS      128(DX), Z2
 	VPMOVD2M     Z2, K1
 	VBLENDMPS    Z3, Z0, K1, Z0
 	VMOVUPS      Z1, 37888(SI)(AX*1)
@@ -23193,15 +23593,28 @@ test:
 
 // func shadowRoundAVX512(o *byte, s *byte, n int)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·shadowRoundAVX512(SB), $320-24
-	MOVQ o+0(FP), BX
-	MOVQ s+8(FP), SI
-	MOVQ n+16(FP), CX
-	SHLQ $0x02, CX
-	XORQ AX, AX
-	LEAQ 63(SP), DX
-	ANDQ $-64, DX
-	JMP  test
+TEXT ·shadowRoundAVX512(SB), $448-24
+	MOVQ         o+0(FP), BX
+	MOVQ         s+8(FP), SI
+	MOVQ         n+16(FP), CX
+	SHLQ         $0x02, CX
+	XORQ         AX, AX
+	LEAQ         63(SP), DX
+	ANDQ         $-64, DX
+	VBROADCASTSS 64(BX), Z0
+	VMULPS       Z0, Z0, Z0
+	VBROADCASTSS 68(BX), Z1
+	VMULPS       Z1, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VBROADCASTSS 72(BX), Z1
+	VMULPS       Z1, Z1, Z2
+	VADDPS       Z2, Z0, Z0
+	VSQRTPS      Z0, Z0
+	VBROADCASTSS constants<>+12(SB), Z2
+	VXORPS       Z2, Z0, Z3
+	VMOVUPS      Z0, (DX)
+	VMOVUPS      Z3, 64(DX)
+	JMP          test
 
 loop:
 	VMOVUPS      37888(SI)(AX*1), Z0
@@ -23222,265 +23635,322 @@ loop:
 	VORPS        Z6, Z4, Z4
 	VBROADCASTSS constants<>+32(SB), Z5
 	VXORPS       Z5, Z3, Z6
+	VXORPS       Z5, Z4, Z7
+	VORPS        Z7, Z6, Z6
+	VPMOVD2M     Z6, K1
+	KORTESTW     K1, K1
+	JZ           next
+	VMOVUPS      13312(SI)(AX*1), Z6
+	VMOVUPS      13376(SI)(AX*1), Z7
+	VMOVUPS      14336(SI)(AX*1), Z8
+	VMOVUPS      14400(SI)(AX*1), Z9
+	VMOVUPS      15360(SI)(AX*1), Z10
+	VMOVUPS      15424(SI)(AX*1), Z11
+	VBROADCASTSS 48(BX), Z12
+	VSUBPS       Z12, Z6, Z6
+	VSUBPS       Z12, Z7, Z7
+	VBROADCASTSS 52(BX), Z12
+	VSUBPS       Z12, Z8, Z8
+	VSUBPS       Z12, Z9, Z9
+	VBROADCASTSS 56(BX), Z12
+	VSUBPS       Z12, Z10, Z10
+	VSUBPS       Z12, Z11, Z11
+	VMOVUPS      32768(SI)(AX*1), Z12
+	VMOVUPS      32832(SI)(AX*1), Z13
+	VMOVUPS      33792(SI)(AX*1), Z14
+	VMOVUPS      33856(SI)(AX*1), Z15
+	VMOVUPS      34816(SI)(AX*1), Z16
+	VMOVUPS      34880(SI)(AX*1), Z17
+	VMOVUPS      36864(SI)(AX*1), Z18
+	VMOVUPS      36928(SI)(AX*1), Z19
+	VMULPS       Z12, Z6, Z20
+	VMULPS       Z13, Z7, Z21
+	VMULPS       Z14, Z8, Z22
+	VMULPS       Z15, Z9, Z23
+	VADDPS       Z22, Z20, Z20
+	VADDPS       Z23, Z21, Z21
+	VMULPS       Z16, Z10, Z22
+	VMULPS       Z17, Z11, Z23
+	VADDPS       Z22, Z20, Z20
+	VADDPS       Z23, Z21, Z21
+	VBROADCASTSS constants<>+12(SB), Z22
+	VXORPS       Z22, Z20, Z20
+	VXORPS       Z22, Z21, Z21
+	VMOVUPS      64(DX), Z23
+	VCMPPS       $0x11, Z23, Z20, K1
+	VPMOVM2D     K1, Z24
+	VCMPPS       $0x11, Z23, Z21, K1
+	VPMOVM2D     K1, Z23
+	VMULPS       Z6, Z6, Z25
+	VMULPS       Z7, Z7, Z26
+	VMULPS       Z8, Z8, Z27
+	VMULPS       Z9, Z9, Z28
+	VADDPS       Z27, Z25, Z25
+	VADDPS       Z28, Z26, Z26
+	VMULPS       Z10, Z10, Z27
+	VMULPS       Z11, Z11, Z28
+	VADDPS       Z27, Z25, Z25
+	VADDPS       Z28, Z26, Z26
+	VMULPS       Z20, Z20, Z27
+	VMULPS       Z21, Z21, Z28
+	VSUBPS       Z27, Z25, Z25
+	VSUBPS       Z28, Z26, Z26
+	VBROADCASTSS constants<>+216(SB), Z27
+	VMULPS       Z18, Z27, Z28
+	VMULPS       Z19, Z27, Z27
+	VMOVUPS      (DX), Z29
+	VADDPS       Z29, Z20, Z20
+	VADDPS       Z29, Z21, Z21
+	VMULPS       Z20, Z28, Z20
+	VMULPS       Z21, Z27, Z21
+	VADDPS       Z20, Z29, Z20
+	VADDPS       Z21, Z29, Z21
+	VMULPS       Z20, Z20, Z20
+	VMULPS       Z21, Z21, Z21
+	VCMPPS       $0x1e, Z20, Z25, K1
+	VPMOVM2D     K1, Z20
+	VCMPPS       $0x1e, Z21, Z26, K1
+	VPMOVM2D     K1, Z21
+	VORPS        Z20, Z24, Z20
+	VORPS        Z21, Z23, Z21
+	VORPS        Z20, Z3, Z3
+	VORPS        Z21, Z4, Z4
+	VXORPS       Z5, Z3, Z20
 	VXORPS       Z5, Z4, Z5
-	VORPS        Z5, Z6, Z5
+	VORPS        Z5, Z20, Z5
 	VPMOVD2M     Z5, K1
 	KORTESTW     K1, K1
 	JZ           next
-	VMOVUPS      13312(SI)(AX*1), Z5
-	VMOVUPS      13376(SI)(AX*1), Z6
-	VMOVUPS      14336(SI)(AX*1), Z7
-	VMOVUPS      14400(SI)(AX*1), Z8
-	VMOVUPS      15360(SI)(AX*1), Z9
-	VMOVUPS      15424(SI)(AX*1), Z10
-	VBROADCASTSS 48(BX), Z11
-	VSUBPS       Z11, Z5, Z5
-	VSUBPS       Z11, Z6, Z6
-	VBROADCASTSS 52(BX), Z11
-	VSUBPS       Z11, Z7, Z7
-	VSUBPS       Z11, Z8, Z8
-	VBROADCASTSS 56(BX), Z11
-	VSUBPS       Z11, Z9, Z9
-	VSUBPS       Z11, Z10, Z10
-	VBROADCASTSS (BX), Z11
-	VMULPS       Z5, Z11, Z12
-	VMULPS       Z6, Z11, Z13
-	VBROADCASTSS 4(BX), Z14
-	VMULPS       Z7, Z14, Z15
-	VMULPS       Z8, Z14, Z16
-	VADDPS       Z15, Z12, Z12
-	VADDPS       Z16, Z13, Z13
-	VBROADCASTSS 8(BX), Z15
-	VMULPS       Z9, Z15, Z16
-	VMULPS       Z10, Z15, Z17
-	VADDPS       Z16, Z12, Z12
-	VADDPS       Z17, Z13, Z13
-	VBROADCASTSS 16(BX), Z16
-	VMULPS       Z5, Z16, Z17
-	VMULPS       Z6, Z16, Z18
-	VBROADCASTSS 20(BX), Z19
-	VMULPS       Z7, Z19, Z20
-	VMULPS       Z8, Z19, Z21
-	VADDPS       Z20, Z17, Z17
-	VADDPS       Z21, Z18, Z18
-	VBROADCASTSS 24(BX), Z20
-	VMULPS       Z9, Z20, Z21
-	VMULPS       Z10, Z20, Z22
-	VADDPS       Z21, Z17, Z17
-	VADDPS       Z22, Z18, Z18
-	VBROADCASTSS 32(BX), Z21
-	VMULPS       Z5, Z21, Z5
-	VMULPS       Z6, Z21, Z6
-	VBROADCASTSS 36(BX), Z22
-	VMULPS       Z7, Z22, Z7
-	VMULPS       Z8, Z22, Z8
-	VADDPS       Z7, Z5, Z5
+	VBROADCASTSS (BX), Z5
+	VMULPS       Z6, Z5, Z20
+	VMULPS       Z7, Z5, Z21
+	VBROADCASTSS 4(BX), Z23
+	VMULPS       Z8, Z23, Z24
+	VMULPS       Z9, Z23, Z25
+	VADDPS       Z24, Z20, Z20
+	VADDPS       Z25, Z21, Z21
+	VBROADCASTSS 8(BX), Z24
+	VMULPS       Z10, Z24, Z25
+	VMULPS       Z11, Z24, Z26
+	VADDPS       Z25, Z20, Z20
+	VADDPS       Z26, Z21, Z21
+	VBROADCASTSS 16(BX), Z25
+	VMULPS       Z6, Z25, Z26
+	VMULPS       Z7, Z25, Z27
+	VBROADCASTSS 20(BX), Z28
+	VMULPS       Z8, Z28, Z29
+	VMULPS       Z9, Z28, Z30
+	VADDPS       Z29, Z26, Z26
+	VADDPS       Z30, Z27, Z27
+	VBROADCASTSS 24(BX), Z29
+	VMULPS       Z10, Z29, Z30
+	VMULPS       Z11, Z29, Z31
+	VADDPS       Z30, Z26, Z26
+	VADDPS       Z31, Z27, Z27
+	VBROADCASTSS 32(BX), Z30
+	VMULPS       Z6, Z30, Z6
+	VMULPS       Z7, Z30, Z7
+	VBROADCASTSS 36(BX), Z31
+	VMULPS       Z8, Z31, Z8
+	VMULPS       Z9, Z31, Z9
 	VADDPS       Z8, Z6, Z6
-	VBROADCASTSS 40(BX), Z7
-	VMULPS       Z9, Z7, Z8
-	VMULPS       Z10, Z7, Z9
-	VADDPS       Z8, Z5, Z5
+	VADDPS       Z9, Z7, Z7
+	VBROADCASTSS 40(BX), Z8
+	VMULPS       Z10, Z8, Z9
+	VMULPS       Z11, Z8, Z10
 	VADDPS       Z9, Z6, Z6
-	VMOVUPS      32768(SI)(AX*1), Z8
-	VMOVUPS      32832(SI)(AX*1), Z9
-	VMOVUPS      33792(SI)(AX*1), Z10
-	VMOVUPS      33856(SI)(AX*1), Z23
-	VMOVUPS      34816(SI)(AX*1), Z24
-	VMOVUPS      34880(SI)(AX*1), Z25
-	VMULPS       Z8, Z11, Z26
-	VMULPS       Z9, Z11, Z11
-	VMULPS       Z10, Z14, Z27
-	VMULPS       Z23, Z14, Z14
-	VADDPS       Z27, Z26, Z26
-	VADDPS       Z14, Z11, Z11
-	VMULPS       Z24, Z15, Z14
-	VMULPS       Z25, Z15, Z15
-	VADDPS       Z14, Z26, Z14
-	VADDPS       Z15, Z11, Z11
-	VMULPS       Z8, Z16, Z15
-	VMULPS       Z9, Z16, Z16
-	VMULPS       Z10, Z19, Z26
-	VMULPS       Z23, Z19, Z19
-	VADDPS       Z26, Z15, Z15
-	VADDPS       Z19, Z16, Z16
-	VMULPS       Z24, Z20, Z19
-	VMULPS       Z25, Z20, Z20
-	VADDPS       Z19, Z15, Z15
-	VADDPS       Z20, Z16, Z16
-	VMULPS       Z8, Z21, Z8
-	VMULPS       Z9, Z21, Z9
-	VMULPS       Z10, Z22, Z10
-	VMULPS       Z23, Z22, Z19
-	VADDPS       Z10, Z8, Z8
-	VADDPS       Z19, Z9, Z9
-	VMULPS       Z24, Z7, Z10
-	VMULPS       Z25, Z7, Z7
-	VADDPS       Z10, Z8, Z8
-	VADDPS       Z7, Z9, Z7
-	VMOVUPS      36864(SI)(AX*1), Z9
-	VMOVUPS      36928(SI)(AX*1), Z10
-	VMOVUPS      35840(SI)(AX*1), Z19
-	VMOVUPS      35904(SI)(AX*1), Z20
-	VBROADCASTSS constants<>+20(SB), Z21
-	VANDPS       Z21, Z8, Z22
-	VANDPS       Z21, Z7, Z23
-	VBROADCASTSS constants<>+16(SB), Z24
-	VCMPPS       $0x11, Z24, Z22, K1
-	VBLENDMPS    Z24, Z8, K1, Z22
-	VCMPPS       $0x11, Z24, Z23, K1
-	VBLENDMPS    Z24, Z7, K1, Z23
-	VBROADCASTSS constants<>+8(SB), Z25
-	VDIVPS       Z22, Z25, Z22
-	VDIVPS       Z23, Z25, Z23
-	VBROADCASTSS constants<>+12(SB), Z26
-	VXORPS       Z26, Z5, Z27
-	VXORPS       Z26, Z6, Z28
-	VMULPS       Z22, Z27, Z27
-	VMULPS       Z23, Z28, Z28
-	VANDPS       Z21, Z22, Z22
-	VANDPS       Z21, Z23, Z23
+	VADDPS       Z10, Z7, Z7
+	VMULPS       Z12, Z5, Z9
+	VMULPS       Z13, Z5, Z5
+	VMULPS       Z14, Z23, Z10
+	VMULPS       Z15, Z23, Z11
+	VADDPS       Z10, Z9, Z9
+	VADDPS       Z11, Z5, Z5
+	VMULPS       Z16, Z24, Z10
+	VMULPS       Z17, Z24, Z11
+	VADDPS       Z10, Z9, Z9
+	VADDPS       Z11, Z5, Z5
+	VMULPS       Z12, Z25, Z10
+	VMULPS       Z13, Z25, Z11
+	VMULPS       Z14, Z28, Z23
+	VMULPS       Z15, Z28, Z24
+	VADDPS       Z23, Z10, Z10
+	VADDPS       Z24, Z11, Z11
+	VMULPS       Z16, Z29, Z23
+	VMULPS       Z17, Z29, Z24
+	VADDPS       Z23, Z10, Z10
+	VADDPS       Z24, Z11, Z11
+	VMULPS       Z12, Z30, Z12
+	VMULPS       Z13, Z30, Z13
+	VMULPS       Z14, Z31, Z14
+	VMULPS       Z15, Z31, Z15
+	VADDPS       Z14, Z12, Z12
+	VADDPS       Z15, Z13, Z13
+	VMULPS       Z16, Z8, Z14
+	VMULPS       Z17, Z8, Z8
+	VADDPS       Z14, Z12, Z12
+	VADDPS       Z8, Z13, Z8
+	VMOVUPS      35840(SI)(AX*1), Z13
+	VMOVUPS      35904(SI)(AX*1), Z14
+	VBROADCASTSS constants<>+20(SB), Z15
+	VANDPS       Z15, Z12, Z16
+	VANDPS       Z15, Z8, Z17
+	VBROADCASTSS constants<>+16(SB), Z23
+	VCMPPS       $0x11, Z23, Z16, K1
+	VBLENDMPS    Z23, Z12, K1, Z16
+	VCMPPS       $0x11, Z23, Z17, K1
+	VBLENDMPS    Z23, Z8, K1, Z17
+	VBROADCASTSS constants<>+8(SB), Z24
+	VDIVPS       Z16, Z24, Z16
+	VDIVPS       Z17, Z24, Z17
+	VXORPS       Z22, Z6, Z25
+	VXORPS       Z22, Z7, Z28
+	VMULPS       Z16, Z25, Z25
+	VMULPS       Z17, Z28, Z28
+	VANDPS       Z15, Z16, Z16
+	VANDPS       Z15, Z17, Z17
 	VBROADCASTSS 72(BX), Z29
-	VMULPS       Z22, Z29, Z22
-	VMULPS       Z23, Z29, Z23
-	VSUBPS       Z22, Z27, Z29
-	VSUBPS       Z23, Z28, Z30
+	VMULPS       Z16, Z29, Z16
+	VMULPS       Z17, Z29, Z17
+	VSUBPS       Z16, Z25, Z29
+	VSUBPS       Z17, Z28, Z30
 	VMAXPS       Z2, Z29, Z29
 	VMAXPS       Z2, Z30, Z30
-	VADDPS       Z22, Z27, Z22
-	VADDPS       Z23, Z28, Z23
-	VMULPS       Z14, Z14, Z27
-	VMULPS       Z11, Z11, Z28
-	VMULPS       Z15, Z15, Z31
-	VMOVUPS      Z4, (DX)
-	VMULPS       Z16, Z16, Z4
-	VADDPS       Z31, Z27, Z27
+	VADDPS       Z16, Z25, Z16
+	VADDPS       Z17, Z28, Z17
+	VMULPS       Z9, Z9, Z25
+	VMULPS       Z5, Z5, Z28
+	VMULPS       Z10, Z10, Z31
+	VMOVUPS      Z4, 128(DX)
+	VMULPS       Z11, Z11, Z4
+	VADDPS       Z31, Z25, Z25
 	VADDPS       Z4, Z28, Z4
-	VMAXPS       Z24, Z27, Z27
-	VMAXPS       Z24, Z4, Z4
+	VMAXPS       Z23, Z25, Z25
+	VMAXPS       Z23, Z4, Z4
 	VBROADCASTSS 28(BX), Z28
-	VMULPS       Z8, Z28, Z31
-	VMOVUPS      Z3, 64(DX)
-	VMULPS       Z7, Z28, Z3
-	VMOVUPS      Z1, 128(DX)
-	VMULPS       Z15, Z12, Z1
-	VMOVUPS      Z0, 192(DX)
-	VMULPS       Z16, Z13, Z0
-	VMULPS       Z14, Z17, Z26
-	VMULPS       Z11, Z18, Z25
-	VSUBPS       Z26, Z1, Z1
-	VSUBPS       Z25, Z0, Z0
-	VANDPS       Z21, Z1, Z1
-	VANDPS       Z21, Z0, Z0
-	VBROADCASTSS constants<>+336(SB), Z21
-	VADDPS       Z21, Z1, Z1
-	VADDPS       Z21, Z0, Z0
+	VMULPS       Z12, Z28, Z31
+	VMOVUPS      Z3, 192(DX)
+	VMULPS       Z8, Z28, Z3
+	VMOVUPS      Z1, 256(DX)
+	VMULPS       Z10, Z20, Z1
+	VMOVUPS      Z0, 320(DX)
+	VMULPS       Z11, Z21, Z0
+	VMULPS       Z9, Z26, Z22
+	VMULPS       Z5, Z27, Z24
+	VSUBPS       Z22, Z1, Z1
+	VSUBPS       Z24, Z0, Z0
+	VANDPS       Z15, Z1, Z1
+	VANDPS       Z15, Z0, Z0
+	VBROADCASTSS constants<>+324(SB), Z15
+	VADDPS       Z15, Z1, Z1
+	VADDPS       Z15, Z0, Z0
 	VMULPS       Z1, Z31, Z1
 	VMULPS       Z0, Z3, Z0
-	VMULPS       Z31, Z31, Z21
+	VMULPS       Z31, Z31, Z15
 	VMULPS       Z3, Z3, Z3
-	VSUBPS       Z21, Z27, Z21
+	VSUBPS       Z15, Z25, Z15
 	VSUBPS       Z3, Z4, Z3
-	VMAXPS       Z24, Z21, Z21
-	VMAXPS       Z24, Z3, Z3
-	VSQRTPS      Z21, Z21
+	VMAXPS       Z23, Z15, Z15
+	VMAXPS       Z23, Z3, Z3
+	VSQRTPS      Z15, Z15
 	VSQRTPS      Z3, Z3
-	VDIVPS       Z21, Z1, Z1
+	VDIVPS       Z15, Z1, Z1
 	VDIVPS       Z3, Z0, Z0
-	VMULPS       Z14, Z12, Z3
-	VMULPS       Z11, Z13, Z21
+	VMULPS       Z9, Z20, Z3
+	VMULPS       Z5, Z21, Z15
 	VSUBPS       Z3, Z1, Z1
-	VSUBPS       Z21, Z0, Z0
-	VMULPS       Z15, Z17, Z3
-	VMULPS       Z16, Z18, Z21
+	VSUBPS       Z15, Z0, Z0
+	VMULPS       Z10, Z26, Z3
+	VMULPS       Z11, Z27, Z15
 	VSUBPS       Z3, Z1, Z1
-	VSUBPS       Z21, Z0, Z0
-	VDIVPS       Z27, Z1, Z1
+	VSUBPS       Z15, Z0, Z0
+	VDIVPS       Z25, Z1, Z1
 	VDIVPS       Z4, Z0, Z0
 	VMAXPS       Z29, Z1, Z1
 	VMAXPS       Z30, Z0, Z0
-	VMINPS       Z22, Z1, Z1
-	VMINPS       Z23, Z0, Z0
-	VMULPS       Z1, Z14, Z3
-	VMULPS       Z0, Z11, Z4
-	VMULPS       Z1, Z15, Z11
-	VMULPS       Z0, Z16, Z14
-	VMULPS       Z1, Z8, Z8
-	VMULPS       Z0, Z7, Z7
-	VADDPS       Z3, Z12, Z3
-	VADDPS       Z4, Z13, Z4
-	VADDPS       Z11, Z17, Z11
-	VADDPS       Z14, Z18, Z12
-	VADDPS       Z8, Z5, Z5
-	VADDPS       Z7, Z6, Z6
-	VCMPPS       $0x1e, Z2, Z22, K1
-	VPMOVM2D     K1, Z7
-	VCMPPS       $0x1e, Z2, Z23, K1
+	VMINPS       Z16, Z1, Z1
+	VMINPS       Z17, Z0, Z0
+	VMULPS       Z1, Z9, Z3
+	VMULPS       Z0, Z5, Z4
+	VMULPS       Z1, Z10, Z5
+	VMULPS       Z0, Z11, Z9
+	VMULPS       Z1, Z12, Z10
+	VMULPS       Z0, Z8, Z8
+	VADDPS       Z3, Z20, Z3
+	VADDPS       Z4, Z21, Z4
+	VADDPS       Z5, Z26, Z5
+	VADDPS       Z9, Z27, Z9
+	VADDPS       Z10, Z6, Z6
+	VADDPS       Z8, Z7, Z7
+	VCMPPS       $0x1e, Z2, Z16, K1
 	VPMOVM2D     K1, Z8
-	VCMPPS       $0x11, Z19, Z1, K1
-	VPMOVM2D     K1, Z13
-	VCMPPS       $0x11, Z20, Z0, K1
-	VPMOVM2D     K1, Z14
-	VANDPS       Z13, Z7, Z7
-	VANDPS       Z14, Z8, Z8
+	VCMPPS       $0x1e, Z2, Z17, K1
+	VPMOVM2D     K1, Z10
+	VCMPPS       $0x11, Z13, Z1, K1
+	VPMOVM2D     K1, Z11
+	VCMPPS       $0x11, Z14, Z0, K1
+	VPMOVM2D     K1, Z12
+	VANDPS       Z11, Z8, Z8
+	VANDPS       Z12, Z10, Z10
 	VMULPS       Z3, Z3, Z3
 	VMULPS       Z4, Z4, Z4
-	VMULPS       Z11, Z11, Z11
-	VMULPS       Z12, Z12, Z12
-	VADDPS       Z11, Z3, Z3
-	VADDPS       Z12, Z4, Z4
+	VMULPS       Z5, Z5, Z5
+	VMULPS       Z9, Z9, Z9
+	VADDPS       Z5, Z3, Z3
+	VADDPS       Z9, Z4, Z4
 	VSQRTPS      Z3, Z3
 	VSQRTPS      Z4, Z4
-	VMULPS       Z5, Z28, Z5
-	VMULPS       Z6, Z28, Z6
-	VBROADCASTSS 12(BX), Z11
-	VADDPS       Z5, Z11, Z5
-	VADDPS       Z6, Z11, Z6
+	VMULPS       Z6, Z28, Z5
+	VMULPS       Z7, Z28, Z6
+	VBROADCASTSS 12(BX), Z7
+	VADDPS       Z5, Z7, Z5
+	VADDPS       Z6, Z7, Z6
 	VMAXPS       Z2, Z5, Z5
 	VMAXPS       Z2, Z6, Z6
-	VSUBPS       Z3, Z5, Z11
-	VSUBPS       Z4, Z6, Z12
-	VBROADCASTSS constants<>+48(SB), Z13
-	VMULPS       Z11, Z13, Z11
-	VMULPS       Z12, Z13, Z12
-	VMULPS       Z9, Z1, Z1
-	VMULPS       Z10, Z0, Z0
-	VBROADCASTSS constants<>+364(SB), Z9
-	VMAXPS       Z9, Z1, Z1
-	VMAXPS       Z9, Z0, Z0
-	VDIVPS       Z1, Z11, Z9
-	VDIVPS       Z0, Z12, Z10
-	VADDPS       Z9, Z13, Z9
-	VADDPS       Z10, Z13, Z10
+	VSUBPS       Z3, Z5, Z7
+	VSUBPS       Z4, Z6, Z9
+	VBROADCASTSS constants<>+48(SB), Z11
+	VMULPS       Z7, Z11, Z7
+	VMULPS       Z9, Z11, Z9
+	VMULPS       Z18, Z1, Z1
+	VMULPS       Z19, Z0, Z0
+	VBROADCASTSS constants<>+348(SB), Z12
+	VMAXPS       Z12, Z1, Z1
+	VMAXPS       Z12, Z0, Z0
+	VDIVPS       Z1, Z7, Z7
+	VDIVPS       Z0, Z9, Z9
+	VADDPS       Z7, Z11, Z7
+	VADDPS       Z9, Z11, Z9
+	VMAXPS       Z2, Z7, Z7
 	VMAXPS       Z2, Z9, Z9
-	VMAXPS       Z2, Z10, Z10
-	VBROADCASTSS constants<>+8(SB), Z11
-	VMINPS       Z11, Z9, Z9
-	VMINPS       Z11, Z10, Z10
-	VMULPS       Z9, Z9, Z12
-	VMULPS       Z10, Z10, Z14
+	VBROADCASTSS constants<>+8(SB), Z12
+	VMINPS       Z12, Z7, Z7
+	VMINPS       Z12, Z9, Z9
+	VMULPS       Z7, Z7, Z13
+	VMULPS       Z9, Z9, Z14
 	VBROADCASTSS constants<>+68(SB), Z15
+	VMULPS       Z7, Z15, Z7
 	VMULPS       Z9, Z15, Z9
-	VMULPS       Z10, Z15, Z10
 	VBROADCASTSS constants<>+84(SB), Z16
+	VSUBPS       Z7, Z16, Z7
 	VSUBPS       Z9, Z16, Z9
-	VSUBPS       Z10, Z16, Z10
-	VMULPS       Z9, Z12, Z9
-	VMULPS       Z10, Z14, Z10
-	VBROADCASTSS constants<>+12(SB), Z12
-	VXORPS       Z12, Z5, Z5
-	VXORPS       Z12, Z6, Z6
+	VMULPS       Z7, Z13, Z7
+	VMULPS       Z9, Z14, Z9
+	VBROADCASTSS constants<>+12(SB), Z13
+	VXORPS       Z13, Z5, Z5
+	VXORPS       Z13, Z6, Z6
 	VSUBPS       Z3, Z5, Z3
 	VSUBPS       Z4, Z6, Z4
-	VMULPS       Z3, Z13, Z3
-	VMULPS       Z4, Z13, Z4
+	VMULPS       Z3, Z11, Z3
+	VMULPS       Z4, Z11, Z4
 	VDIVPS       Z1, Z3, Z1
 	VDIVPS       Z0, Z4, Z0
-	VADDPS       Z1, Z13, Z1
-	VADDPS       Z0, Z13, Z0
+	VADDPS       Z1, Z11, Z1
+	VADDPS       Z0, Z11, Z0
 	VMAXPS       Z2, Z1, Z1
 	VMAXPS       Z2, Z0, Z0
-	VMINPS       Z11, Z1, Z1
-	VMINPS       Z11, Z0, Z0
+	VMINPS       Z12, Z1, Z1
+	VMINPS       Z12, Z0, Z0
 	VMULPS       Z1, Z1, Z3
 	VMULPS       Z0, Z0, Z4
 	VMULPS       Z1, Z15, Z1
@@ -23489,22 +23959,22 @@ loop:
 	VSUBPS       Z0, Z16, Z0
 	VMULPS       Z1, Z3, Z1
 	VMULPS       Z0, Z4, Z0
-	VSUBPS       Z1, Z9, Z1
-	VSUBPS       Z0, Z10, Z0
-	VPMOVD2M     Z7, K1
-	VBLENDMPS    Z1, Z2, K1, Z1
+	VSUBPS       Z1, Z7, Z1
+	VSUBPS       Z0, Z9, Z0
 	VPMOVD2M     Z8, K1
+	VBLENDMPS    Z1, Z2, K1, Z1
+	VPMOVD2M     Z10, K1
 	VBLENDMPS    Z0, Z2, K1, Z0
-	VSUBPS       Z1, Z11, Z1
-	VSUBPS       Z0, Z11, Z0
-	VMOVUPS      192(DX), Z2
+	VSUBPS       Z1, Z12, Z1
+	VSUBPS       Z0, Z12, Z0
+	VMOVUPS      320(DX), Z2
 	VMULPS       Z1, Z2, Z1
-	VMOVUPS      128(DX), Z3
+	VMOVUPS      256(DX), Z3
 	VMULPS       Z0, Z3, Z0
-	VMOVUPS      64(DX), Z4
+	VMOVUPS      192(DX), Z4
 	VPMOVD2M     Z4, K1
 	VBLENDMPS    Z2, Z1, K1, Z1
-	VMOVUPS      (DX), Z2
+	VMOVUPS      128(DX), Z2
 	VPMOVD2M     Z2, K1
 	VBLENDMPS    Z3, Z0, K1, Z0
 	VMOVUPS      Z1, 37888(SI)(AX*1)
@@ -23639,7 +24109,7 @@ loop:
 	VMULPS       Z7, Z9, Z7
 	VMULPS       Z17, Z21, Z10
 	VMULPS       Z18, Z22, Z11
-	VBROADCASTSS constants<>+364(SB), Z12
+	VBROADCASTSS constants<>+348(SB), Z12
 	VMAXPS       Z12, Z10, Z10
 	VMAXPS       Z12, Z11, Z11
 	VDIVPS       Z10, Z8, Z8
@@ -23687,17 +24157,21 @@ loop:
 	VPMOVD2M     Z19, K1
 	VBLENDMPS    Z5, Z2, K1, Z5
 	VPMOVD2M     Z20, K1
-	VBLENDMPS    Z6, Z2, K1, Z2
+	VBLENDMPS    Z6, Z2, K1, Z6
 	VSUBPS       Z5, Z12, Z5
-	VSUBPS       Z2, Z12, Z2
+	VSUBPS       Z6, Z12, Z6
 	VMULPS       Z5, Z0, Z5
-	VMULPS       Z2, Z1, Z2
+	VMULPS       Z6, Z1, Z6
 	VPMOVD2M     Z3, K1
 	VBLENDMPS    Z0, Z5, K1, Z0
 	VPMOVD2M     Z4, K1
-	VBLENDMPS    Z1, Z2, K1, Z1
+	VBLENDMPS    Z1, Z6, K1, Z1
 	VMOVUPS      Z0, 37888(SI)(AX*1)
 	VMOVUPS      Z1, 37952(SI)(AX*1)
+	VORPS        Z2, Z2, Z0
+	VPMOVD2M     Z0, K1
+	KORTESTW     K1, K1
+	JZ           next
 
 next:
 	ADDQ $0x00000080, AX
@@ -23725,12 +24199,12 @@ TEXT ·surfaceBoxAVX512(SB), $448-24
 	VMULPS       Z1, Z3, Z4
 	VBROADCASTSS 88(BX), Z5
 	VMULPS       Z1, Z5, Z6
-	VBROADCASTSS constants<>+368(SB), Z7
+	VBROADCASTSS constants<>+352(SB), Z7
 	VBROADCASTSS 124(BX), Z8
 	VMULPS       Z8, Z7, Z7
-	VBROADCASTSS constants<>+372(SB), Z9
+	VBROADCASTSS constants<>+356(SB), Z9
 	VSUBPS       Z7, Z9, Z7
-	VBROADCASTSS constants<>+376(SB), Z9
+	VBROADCASTSS constants<>+360(SB), Z9
 	VBROADCASTSS 140(BX), Z10
 	VMULPS       Z10, Z9, Z9
 	VMAXPS       Z9, Z7, Z7
@@ -23739,12 +24213,12 @@ TEXT ·surfaceBoxAVX512(SB), $448-24
 	VBROADCASTSS constants<>+8(SB), Z11
 	VMINPS       Z11, Z7, Z7
 	VBROADCASTSS 156(BX), Z12
-	VBROADCASTSS constants<>+104(SB), Z13
+	VBROADCASTSS constants<>+96(SB), Z13
 	VPMULLD      Z13, Z12, Z13
 	VPADDD       Z9, Z13, Z13
-	VBROADCASTSS constants<>+132(SB), Z14
+	VBROADCASTSS constants<>+124(SB), Z14
 	VPADDD       Z14, Z13, Z13
-	VBROADCASTSS constants<>+136(SB), Z15
+	VBROADCASTSS constants<>+128(SB), Z15
 	VANDPS       Z15, Z13, Z13
 	VBROADCASTSS 60(BX), Z15
 	VPCMPEQD     Z14, Z15, K1
@@ -24027,7 +24501,7 @@ loop:
 	VMOVUPS      Z3, 30784(SI)(AX*1)
 	VMOVUPS      29696(SI)(AX*1), Z2
 	VMOVUPS      29760(SI)(AX*1), Z3
-	VBROADCASTSS constants<>+380(SB), Z4
+	VBROADCASTSS constants<>+364(SB), Z4
 	VPMOVD2M     Z0, K1
 	VBLENDMPS    Z4, Z2, K1, Z2
 	VPMOVD2M     Z1, K1
@@ -24064,7 +24538,7 @@ TEXT ·surfaceRoundAVX512(SB), $640-24
 	LEAQ         63(SP), DX
 	ANDQ         $-64, DX
 	VBROADCASTSS 60(BX), Z0
-	VBROADCASTSS constants<>+128(SB), Z1
+	VBROADCASTSS constants<>+120(SB), Z1
 	VPCMPEQD     Z1, Z0, K1
 	VPMOVM2D     K1, Z1
 	VBROADCASTSS constants<>+32(SB), Z2
@@ -24079,12 +24553,12 @@ TEXT ·surfaceRoundAVX512(SB), $640-24
 	VBROADCASTSS 28(BX), Z10
 	VBROADCASTSS constants<>+12(SB), Z11
 	VXORPS       Z11, Z10, Z11
-	VBROADCASTSS constants<>+368(SB), Z12
+	VBROADCASTSS constants<>+352(SB), Z12
 	VBROADCASTSS 124(BX), Z13
 	VMULPS       Z13, Z12, Z12
-	VBROADCASTSS constants<>+372(SB), Z14
+	VBROADCASTSS constants<>+356(SB), Z14
 	VSUBPS       Z12, Z14, Z12
-	VBROADCASTSS constants<>+376(SB), Z14
+	VBROADCASTSS constants<>+360(SB), Z14
 	VBROADCASTSS 140(BX), Z15
 	VMULPS       Z15, Z14, Z14
 	VMAXPS       Z14, Z12, Z12
@@ -24093,12 +24567,12 @@ TEXT ·surfaceRoundAVX512(SB), $640-24
 	VBROADCASTSS constants<>+8(SB), Z16
 	VMINPS       Z16, Z12, Z12
 	VBROADCASTSS 156(BX), Z17
-	VBROADCASTSS constants<>+104(SB), Z18
+	VBROADCASTSS constants<>+96(SB), Z18
 	VPMULLD      Z18, Z17, Z18
 	VPADDD       Z14, Z18, Z18
-	VBROADCASTSS constants<>+132(SB), Z19
+	VBROADCASTSS constants<>+124(SB), Z19
 	VPADDD       Z19, Z18, Z18
-	VBROADCASTSS constants<>+136(SB), Z20
+	VBROADCASTSS constants<>+128(SB), Z20
 	VANDPS       Z20, Z18, Z18
 	VPCMPEQD     Z19, Z0, K1
 	VPMOVM2D     K1, Z0
@@ -24468,7 +24942,7 @@ loop:
 	VMOVUPS      Z3, 30784(SI)(AX*1)
 	VMOVUPS      29696(SI)(AX*1), Z2
 	VMOVUPS      29760(SI)(AX*1), Z3
-	VBROADCASTSS constants<>+380(SB), Z4
+	VBROADCASTSS constants<>+364(SB), Z4
 	VPMOVD2M     Z0, K1
 	VBLENDMPS    Z4, Z2, K1, Z2
 	VPMOVD2M     Z1, K1

@@ -6,6 +6,9 @@ const (
 	// metalDiffuse is the matte share that metals keep, so that their colour can be named whatever
 	// they mirror.
 	metalDiffuse = 0.3
+	// Haze hides the ground wholly where it is deeper than hazeDepth metres, and less than hazeDip
+	// radians below the horizon.
+	hazeDepth, hazeDip = 62.5, 0.02
 	// Tone mapping is linear up to the knee.
 	knee = 0.65
 )
@@ -118,8 +121,8 @@ func atmosphere(view *stage.View, s *samples, i int) {
 	}
 	low := 1 - fmax(s.rise[i], 0)
 	sky := mix3(view.Zenith, view.Horizon, square(square(low)))
-	below := fmax(-s.rise[i], 1.25/s.t[i])
-	haze := mix(square(1-ease((below-0.012)*22)), 1, 0.006/(below+0.02))
+	nearness := fmax(-s.rise[i]*(1/hazeDip), hazeDepth/s.t[i])
+	haze := mix(square(1-ease((nearness-1)*0.45)), 1, 0.3/(nearness+1))
 	if s.id[i] == stage.GroundID {
 		sky = mix3(s.color.at(i), sky, haze)
 	}

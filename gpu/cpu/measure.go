@@ -15,38 +15,33 @@ func (w *worker) measureGround(a area) {
 	tally.Y += uint64(n * (2*a.y + a.height - 1) / 2)
 }
 
-// measureTile counts a traced tile's pixels and saves their IDs. It returns the range of depths at
-// which the tile shows objects; near > far if it shows none.
-func (w *worker) measureTile(a area) (near, far float32) {
+// measureTile counts a traced tile's pixels, and saves their IDs.
+func (w *worker) measureTile(a area) {
 	s, measured := &w.samples, w.stage.View.Measured
-	// Positive floats are in the order of their bits, and integers compare without branches.
-	least, most := math.Float32bits(miss), uint32(0)
+	if id := s.id[0]; id > measured && *(*[lanes - 1]int32)(s.id[:]) == *(*[lanes - 1]int32)(s.id[1:]) {
+		w.show(id) // one fixture fills the tile
+		return
+	}
+	shown := int32(0)
 	for row := range a.height {
-		ids, depths, y := s.id[row*stage.Tile:][:a.width], s.t[row*stage.Tile:][:a.width], a.y+row
+		ids, y := s.id[row*stage.Tile:][:a.width], a.y+row
 		for from, to := 0, 0; from < len(ids); from = to {
 			id := ids[from]
 			for to < len(ids) && ids[to] == id {
 				to++
 			}
-			if id == stage.SkyID {
-				continue
-			}
-			if id <= measured {
+			if id != stage.SkyID && id <= measured {
 				w.tallies[max(id, 0)].AddRun(a.x+from, a.x+to-1, y)
 			}
-			if id == stage.GroundID {
-				continue
+			if id > 0 && id != shown {
+				w.show(id)
+				shown = id
 			}
-			w.show(id)
-			for _, t := range depths[from:to] {
-				least, most = min(least, math.Float32bits(t)), max(most, math.Float32bits(t))
-			}
-			if id <= measured && len(w.ids) > 0 {
+			if id > 0 && id <= measured && len(w.ids) > 0 {
 				fill(w.ids[y*w.stage.Width+a.x:][from:to], uint16(id))
 			}
 		}
 	}
-	return math.Float32frombits(least), math.Float32frombits(most)
 }
 
 // surroundWidths is the half-width of each row of the disc that an object's surround reaches.

@@ -42,7 +42,7 @@ func (r *meshRay) triangleHit(m *stage.Mesh, triangle int32) float32 {
 	a, b, c := r.corners(m, triangle)
 	w := r.weigh(a, b, c)
 	sum := w.X + w.Y + w.Z
-	if sum == 0 || smallest(w) < 0 && largest(w) > 0 {
+	if sum == 0 || min(w.X, w.Y, w.Z) < 0 && max(w.X, w.Y, w.Z) > 0 {
 		return miss
 	}
 	if t := w.Dot(v3(a.Dot(r.direction), b.Dot(r.direction), c.Dot(r.direction))) / (sum * r.direction.Dot(r.direction)); t > 0 {
@@ -136,6 +136,7 @@ func (w *worker) shadowModel(o *stage.Object, s *samples, n int) {
 		origin := s.position.at(i).Add(s.normal.at(i).Scale(lift))
 		if _, triangle := meshHit(o, w.stage.Meshes[o.Mesh], origin, s.toLight.at(i), s.lightDistance[i], true); triangle >= 0 {
 			s.lit[i] = 0
+			s.face[i] ^= hardShadow
 		}
 	}
 }

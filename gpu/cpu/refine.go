@@ -22,9 +22,21 @@ func widen(color uint32) uint64 {
 	return uint64(color&0xff) | uint64(color&0xff00)<<8 | uint64(color&0xff0000)<<16
 }
 
+func (p *edgePixel) add(colors *[roundSamples]uint32) {
+	// With this added, a difference of more than strongContrast carries into its channel's top bit.
+	const channels = 1 | 1<<16 | 1<<32
+	const bias, carries = (0x7fff - strongContrast) * channels, 0x8000 * channels
+	center, sum, excess := widen(p.center), p.sum, uint64(0)
+	for _, color := range colors {
+		wide := widen(color)
+		sum, excess = sum+wide, excess|(bias+wide-center)|(bias+center-wide)
+	}
+	p.sum, p.strong = sum, excess&carries != 0
+}
+
 func (p *edgePixel) mean(samples uint32) uint32 {
-	channel := func(shift int) uint32 { return (uint32(uint16(p.sum>>shift)) + samples/2) / samples }
-	return channel(0) | channel(16)<<8 | channel(32)<<16
+	r, g, b := uint32(uint16(p.sum))+samples/2, uint32(uint16(p.sum>>16))+samples/2, uint32(p.sum>>32)+samples/2
+	return r/samples | g/samples<<8 | b/samples<<16
 }
 
 // refineTile samples a tile's edge pixels, and notes their colours.
@@ -68,12 +80,7 @@ func (w *worker) resample(t *patch, all []edgePixel, offsets *[roundSamples][2]f
 		}
 		w.shade(n, w.shown, t.nearby)
 		for k := range pixels {
-			p, contrast := &pixels[k], int32(0)
-			for _, color := range s.packed[k*roundSamples:][:roundSamples] {
-				p.sum += widen(color)
-				contrast = max(contrast, difference(color, p.center))
-			}
-			p.strong = contrast > strongContrast
+			pixels[k].add((*[roundSamples]uint32)(s.packed[k*roundSamples:]))
 		}
 	}
 }

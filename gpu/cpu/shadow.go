@@ -1,6 +1,9 @@
 package cpu
 
-import "github.com/sightline/sightline/gpu/internal/stage"
+import (
+	"github.com/sightline/sightline/gpu/internal/stage"
+	"github.com/sightline/sightline/scene"
+)
 
 // Shadows are in closed form, so they have no noise. Each function takes a point p and the unit
 // vector l to a light of angular radius spread, in the occluder's frame, and returns the share of
@@ -57,37 +60,35 @@ func boxShadow(o *stage.Object, p, l vec3, spread, distance float32) float32 {
 	return pick(beyond, 0, hidden)
 }
 
-func unshadowed(o *stage.Object, s *samples, i int) bool { return s.lit[i] <= 0 || s.id[i] == o.ID }
-
-func lightRay(o *stage.Object, s *samples, i int) (p, l vec3) {
-	return toLocal(o, s.position.at(i).Sub(o.Center)), toLocal(o, s.toLight.at(i))
+// shadow dims the light that passes an object. Most lanes leave at the test of its bounding sphere.
+func shadow(o *stage.Object, s *samples, i int, shape int32) {
+	if s.lit[i] <= 0 || s.id[i] == o.ID {
+		return
+	}
+	p, l, spread := s.position.at(i).Sub(o.Center), s.toLight.at(i), s.spread[i]
+	if shape == int32(scene.Sphere) {
+		s.lit[i] *= 1 - sphereShadow(o, p, l, spread, s.lightDistance[i])
+		return
+	}
+	t, radius := -p.Dot(l), length(o.Half)
+	if t < -radius || p.Dot(p)-t*t > square(radius+penumbraMargin*spread*(t+radius)) {
+		return
+	}
+	if p, l = toLocal(o, p), toLocal(o, l); shape == int32(scene.Box) {
+		s.lit[i] *= 1 - boxShadow(o, p, l, spread, s.lightDistance[i])
+	} else {
+		s.lit[i] *= 1 - roundShadow(o, p, l, spread, s.lightDistance[i])
+	}
 }
 
 //vectorize:kernel
-func shadowSphere(o *stage.Object, s *samples, i int) {
-	if unshadowed(o, s, i) {
-		return
-	}
-	s.lit[i] *= 1 - sphereShadow(o, s.position.at(i).Sub(o.Center), s.toLight.at(i), s.spread[i], s.lightDistance[i])
-}
+func shadowSphere(o *stage.Object, s *samples, i int) { shadow(o, s, i, int32(scene.Sphere)) }
 
 //vectorize:kernel
-func shadowRound(o *stage.Object, s *samples, i int) {
-	if unshadowed(o, s, i) {
-		return
-	}
-	p, l := lightRay(o, s, i)
-	s.lit[i] *= 1 - roundShadow(o, p, l, s.spread[i], s.lightDistance[i])
-}
+func shadowRound(o *stage.Object, s *samples, i int) { shadow(o, s, i, int32(scene.Cylinder)) }
 
 //vectorize:kernel
-func shadowBox(o *stage.Object, s *samples, i int) {
-	if unshadowed(o, s, i) {
-		return
-	}
-	p, l := lightRay(o, s, i)
-	s.lit[i] *= 1 - boxShadow(o, p, l, s.spread[i], s.lightDistance[i])
-}
+func shadowBox(o *stage.Object, s *samples, i int) { shadow(o, s, i, int32(scene.Box)) }
 
 // occlude dims the ambient light near an object: by a disc's form factor where the surface faces
 // it, and by a half at most where it rises beside the surface.

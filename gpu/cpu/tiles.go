@@ -51,27 +51,29 @@ func (w *worker) areaOf(tile int) area {
 func (w *worker) renderTile(t *patch, a area, into *frame.Frame) {
 	view, s := &w.stage.View, &w.samples
 	w.shown = w.shown[:0]
-	lo, hi, someGround, allGround := groundBox(view, a.x, a.y)
-	if someGround {
-		w.cullBox(lo, hi)
+	ground := groundIn(view, a.x, a.y)
+	if ground.some {
+		w.cullBox(ground.lo, ground.hi)
 	}
-	if len(t.candidates) == 0 && allGround == someGround {
-		if allGround {
-			w.measureGround(a)
-			t.nearby = w.takeOccluders(t.nearby)
-		}
-		if len(t.nearby) == 0 && view.Plain != 0 {
-			return
-		}
-		w.identify(nil, a)
-	} else {
+	traced := len(t.candidates) > 0 || ground.some && !ground.all
+	if traced {
 		w.identify(t.candidates, a)
-		if near, far := w.measureTile(a); near <= far {
-			w.cullBox(tileBox(view, a.x, a.y, [2]float32{near, far}, [2]float32{near, far}))
+		if w.measureTile(a); len(w.shown) > 0 {
+			depths := w.depthRange()
+			w.cullBox(tileBox(view, a.x, a.y, depths, depths))
 		}
+	} else if ground.all {
+		w.measureGround(a)
+	}
+	if ground.some || traced {
 		t.nearby = w.takeOccluders(t.nearby)
 	}
-	t.busy = true
+	if t.busy = len(t.candidates)+len(t.nearby) > 0 || ground.edge || view.Plain == 0; !t.busy {
+		return
+	}
+	if !traced {
+		w.identify(nil, a)
+	}
 	w.shade(lanes, w.shown, t.nearby)
 	for row := range a.height {
 		*(*[stage.Tile]uint32)(w.color.row(a.y + row)[a.x:]) = [stage.Tile]uint32(s.packed[row*stage.Tile:])

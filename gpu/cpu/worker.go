@@ -9,6 +9,7 @@ import (
 type worker struct {
 	// The lanes come first, where the allocator aligns them for vectors.
 	samples, mirrored samples
+	depths            depths
 	corner            corner
 
 	*kernels

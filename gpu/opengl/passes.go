@@ -47,7 +47,7 @@ var passes = [passCount]pass{
 	{"shade", "shade.comp", "", shading, isWorld, queued(coveredTiles), images},
 	{"edges", "edges.comp", "", features{}, hasEdges, queued(busyTiles), storage | dispatch | images},
 	{"edges", "refine.comp", "", shading, hasEdges, queued(edgePixels), images},
-	{"measure", "measure.comp", "", features{}, always, queued(coveredTiles), storage},
+	{"measure", "measure.comp", "", features{}, always, queued(mixedTiles), storage},
 	{"measure", "contrast.comp", "", features{}, hasContrast, everyObject, 0},
 	{"pack", "pack.comp", "", features{}, always, queued(changingTiles), storage | images | hostCommands},
 }

@@ -8,11 +8,12 @@ import (
 
 // The queues of shaders/tiles.glsl.
 const (
-	openTiles = iota
-	coveredTiles
-	busyTiles
-	backdropTiles
-	changingTiles
+	openTiles     = iota // to be shaded, and showing no object
+	coveredTiles         // showing an object
+	busyTiles            // either of those
+	backdropTiles        // plain, but read by a later pass
+	changingTiles        // not all zeros once filtered
+	mixedTiles           // to be measured pixel by pixel
 	edgePixels
 	queueCount
 )

@@ -13,12 +13,6 @@ const (
 	adlerModulus = 65521
 )
 
-// A token is a literal pixel, a run that repeats the pixel before it, or the start of a row.
-const (
-	tokenRun = 1 << 24 // plus the number of pixels
-	tokenRow = 2 << 24
-)
-
 // runCodes has, for each number of pixels, the length symbol and extra bits of that many bytes.
 var runCodes = func() (codes [maxRunPixels + 1]struct{ symbol, extra, extraBits uint16 }) {
 	for pixels := 1; pixels < maxRunPixels; pixels++ {
@@ -32,116 +26,134 @@ var runCodes = func() (codes [maxRunPixels + 1]struct{ symbol, extra, extraBits 
 	return codes
 }()
 
-// deflater holds the memory that compressing one picture needs.
+// Codes for a picture of more than samplePixels are fitted to one row in sampleStride.
+const (
+	samplePixels = 1 << 17
+	sampleStride = 7
+)
+
+// deflater writes the rows of a picture as a zlib stream of one block.
 type deflater struct {
-	tokens []uint32
-	// counts has a histogram for each channel, so that equal channels do not wait on one counter.
-	counts [3][256]uint32
-	runs   [maxRunPixels + 1]uint32
+	bitWriter
+	literals [symbols]code
+	runs     [maxRunPixels + 1]code
+	// a and b are the sums of Adler-32.
+	a, b uint64
 }
 
-// appendZlib appends the rows of a picture as a zlib stream of one block.
-func (d *deflater) appendZlib(dst []byte, pixels []uint32, width int) []byte {
-	d.tokens, d.counts, d.runs = d.tokens[:0], [3][256]uint32{}, [maxRunPixels + 1]uint32{}
-	a, b := uint64(1), uint64(0)
+func appendZlib(dst []byte, pixels []uint32, width int) []byte {
+	const headerBytes, maxPixelBytes = 512, 6
+	d := deflater{bitWriter: bitWriter{out: dst, at: len(dst)}, a: 1}
+	d.fit(pixels, width)
+	d.reserve(headerBytes)
+	d.write(code{0x0178, 16}) // zlib: deflate, 32 KiB window
+	writeBlockHeader(&d.bitWriter, d.literals[:])
 	for row := range slices.Chunk(pixels, width) {
-		sum, weighted := d.tokenize(row)
-		// Adler-32's second sum weighs each byte by its distance from the end.
-		length := uint64(1 + 3*width)
-		b = (b + length*(a+filterPaeth) + weighted) % adlerModulus
-		a = (a + filterPaeth + sum) % adlerModulus
+		d.reserve(maxPixelBytes * (width + 2))
+		d.write(d.literals[filterPaeth])
+		d.a += filterPaeth
+		d.b += d.a
+		for len(row) > 0 {
+			literals, repeats := nextRun(row)
+			d.writeLiterals(row[:literals])
+			d.writeRun(row[literals-1], repeats)
+			row = row[literals+repeats:]
+		}
+		d.a, d.b = d.a%adlerModulus, d.b%adlerModulus
 	}
+	d.write(d.literals[endOfBlock])
+	return binary.BigEndian.AppendUint32(d.bytes(), uint32(d.b<<16|d.a))
+}
 
+// fit chooses the codes.
+func (d *deflater) fit(pixels []uint32, width int) {
 	var counts [symbols]uint32
-	for v := range 256 {
-		counts[v] = d.counts[0][v] + d.counts[1][v] + d.counts[2][v]
+	step, weight := width, uint32(1)
+	if len(pixels) > samplePixels {
+		// The other rows may hold any symbol.
+		for i := range counts {
+			counts[i] = 1
+		}
+		step, weight = sampleStride*width, sampleStride
 	}
-	counts[filterPaeth] += uint32(len(pixels) / width)
 	counts[endOfBlock] = 1
-	for n := 1; n <= maxRunPixels; n++ {
-		counts[runCodes[n].symbol] += d.runs[n]
+	for start := 0; start < len(pixels); start += step {
+		counts[filterPaeth] += weight
+		for row := pixels[start:][:width]; len(row) > 0; {
+			literals, repeats := nextRun(row)
+			for _, p := range row[:literals] {
+				counts[uint8(p)] += weight
+				counts[uint8(p>>8)] += weight
+				counts[uint8(p>>16)] += weight
+			}
+			for n := repeats; n > 0; n -= maxRunPixels {
+				counts[runCodes[min(n, maxRunPixels)].symbol] += weight
+			}
+			row = row[literals+repeats:]
+		}
 	}
-	var codes [symbols]code
-	fitCodes(codes[:], counts[:], 15)
-
-	const headerRoom, maxTokenBytes = 512, 6
-	w := bitWriter{at: len(dst), out: slices.Grow(dst, headerRoom+maxTokenBytes*len(d.tokens))}
-	w.out = w.out[:cap(w.out)]
-	w.write(code{0x0178, 16}) // zlib: deflate, 32 KiB window
-	writeBlockHeader(&w, codes[:])
-	d.writeTokens(&w, &codes)
-	w.write(codes[endOfBlock])
-	return binary.BigEndian.AppendUint32(w.bytes(), uint32(b<<16|a))
+	fitCodes(d.literals[:], counts[:], 15)
+	for n, run := range runCodes {
+		d.runs[n] = d.literals[run.symbol].then(code{uint64(run.extra), uint(run.extraBits)}).then(onePixelBack)
+	}
 }
 
-// tokenize adds a row's tokens and counts them. It returns the sum of the row's bytes, and their
-// sum with the last byte weighing 1, the one before it 2, and so on.
-func (d *deflater) tokenize(row []uint32) (sum, weighted uint64) {
-	at := len(d.tokens)
-	tokens := slices.Grow(d.tokens, len(row)+1)[:at+len(row)+1]
-	tokens[at] = tokenRow
-	at++
-	for x := 0; x < len(row); {
-		p := row[x]
-		tokens[at] = p
-		at++
-		r, g, b := uint8(p), uint8(p>>8), uint8(p>>16)
-		d.counts[0][r]++
-		d.counts[1][g]++
-		d.counts[2][b]++
-		bytes, skew, left := uint64(r)+uint64(g)+uint64(b), uint64(g)+2*uint64(b), uint64(len(row)-x)
-		// A match costs about as much as two of the cheapest pixels, so shorter runs stay literal.
-		if x+4 > len(row) || (row[x+1]^p)|(row[x+2]^p)|(row[x+3]^p) != 0 {
-			sum += bytes
-			weighted += 3*left*bytes - skew
-			x++
-			continue
-		}
-		n := 4 + countEqual(row[x+4:], p)
-		x += n
-		sum += uint64(n) * bytes
-		weighted += uint64(n) * (3*bytes*(2*left+1-uint64(n)) - 2*skew) / 2
-		for n--; n > 0; n -= maxRunPixels {
-			piece := min(n, maxRunPixels)
-			tokens[at] = tokenRun | uint32(piece)
-			at++
-			d.runs[piece]++
+// nextRun splits off the start of a row: one or more literal pixels, then repeats of the last. It
+// looks for runs only at every fourth pixel, since shorter ones save next to nothing.
+func nextRun(row []uint32) (literals, repeats int) {
+	for x := 0; x+5 <= len(row); x += 4 {
+		r := row[x : x+5 : x+5]
+		if p := r[0]; (r[1]^p)|(r[2]^p)|(r[3]^p)|(r[4]^p) == 0 {
+			end := x + 4 + countRepeats(row[x+4:])
+			for x > 0 && row[x-1] == p {
+				x--
+			}
+			return x + 1, end - x
 		}
 	}
-	d.tokens = tokens[:at]
-	return sum, weighted
+	return len(row), 0
 }
 
-// countEqual returns how many pixels at the start of row equal p.
-func countEqual(row []uint32, p uint32) int {
-	n := 0
-	for ; n+8 <= len(row); n += 8 {
-		r := row[n : n+8 : n+8]
-		if (r[0]^p)|(r[1]^p)|(r[2]^p)|(r[3]^p)|(r[4]^p)|(r[5]^p)|(r[6]^p)|(r[7]^p) != 0 {
-			break
+// countRepeats returns how many pixels after the first are equal to it.
+func countRepeats(row []uint32) (n int) {
+	for n+8 < len(row) && *(*[8]uint32)(row[n:]) == *(*[8]uint32)(row[n+1:]) {
+		// Comparing long arrays uses the processor's vectors.
+		for n += 8; n+64 < len(row) && row[n+64] == row[0] && *(*[64]uint32)(row[n:]) == *(*[64]uint32)(row[n+1:]); {
+			n += 64
 		}
 	}
-	for n < len(row) && row[n] == p {
+	for n+1 < len(row) && row[n+1] == row[0] {
 		n++
 	}
 	return n
 }
 
-func (d *deflater) writeTokens(writer *bitWriter, codes *[symbols]code) {
-	var runs [maxRunPixels + 1]code
-	for n, run := range runCodes {
-		runs[n] = codes[run.symbol].then(code{uint64(run.extra), uint(run.extraBits)}).then(onePixelBack)
+func (d *deflater) writeLiterals(pixels []uint32) {
+	// Locals stay in registers.
+	out, at, pending, codes := d.out, d.at, d.pending, &d.literals
+	for _, p := range pixels {
+		pending = pending.then(codes[uint8(p)].then(codes[uint8(p>>8)]).then(codes[uint8(p>>16)]))
+		binary.LittleEndian.PutUint64(out[at:at+8], pending.bits)
+		at += int(pending.length / 8)
+		pending = code{pending.bits >> (pending.length & 56), pending.length % 8}
 	}
-	w := *writer
-	for _, t := range d.tokens {
-		switch {
-		case t < tokenRun:
-			w.write(codes[uint8(t)].then(codes[uint8(t>>8)]).then(codes[uint8(t>>16)]))
-		case t < tokenRow:
-			w.write(runs[t-tokenRun])
-		default:
-			w.write(codes[filterPaeth])
-		}
+	d.at, d.pending = at, pending
+
+	// A pixel adds 3a + 3R + 2G + B to b, which is 3 times the new a, less G + 2B.
+	a, running, skew := d.a, uint64(0), uint64(0)
+	for _, p := range pixels {
+		g, b := uint64(uint8(p>>8)), uint64(p>>16)
+		a += uint64(uint8(p)) + g + b
+		running, skew = running+a, skew+g+2*b
 	}
-	*writer = w
+	d.a, d.b = a, d.b+3*running-skew
+}
+
+func (d *deflater) writeRun(p uint32, repeats int) {
+	for n := repeats; n > 0; n -= maxRunPixels {
+		d.write(d.runs[min(n, maxRunPixels)])
+	}
+	n, g, b := uint64(repeats), uint64(uint8(p>>8)), uint64(p>>16)
+	sum := uint64(uint8(p)) + g + b
+	d.a, d.b = d.a+n*sum, d.b+3*(n*d.a+sum*n*(n+1)/2)-n*(g+2*b)
 }

@@ -16,11 +16,17 @@ func (c code) then(next code) code {
 	return code{c.bits | next.bits<<(c.length&63), c.length + next.length}
 }
 
-// bitWriter writes codes of up to 56 bits into out, which must have 8 bytes to spare.
+// bitWriter writes codes of up to 56 bits into the room that was reserved.
 type bitWriter struct {
 	out     []byte
 	at      int
 	pending code
+}
+
+func (w *bitWriter) reserve(bytes int) {
+	const word = 8 // each write stores a whole one
+	w.out = slices.Grow(w.out[:w.at], bytes+word)
+	w.out = w.out[:cap(w.out)]
 }
 
 func (w *bitWriter) write(c code) {

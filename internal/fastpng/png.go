@@ -26,13 +26,9 @@ const (
 // filter, with red in the low byte and zero in the high one.
 func Append(dst []byte, filtered []uint32, width, height int) []byte {
 	return appendFile(dst, width, height, 8, colorRGB, func(dst []byte) []byte {
-		d := deflaters.Get().(*deflater)
-		defer deflaters.Put(d)
-		return d.appendZlib(dst, filtered, width)
+		return appendZlib(dst, filtered, width)
 	})
 }
-
-var deflaters = sync.Pool{New: func() any { return new(deflater) }}
 
 var grayWriters = sync.Pool{New: func() any {
 	w, _ := zlib.NewWriterLevel(nil, 2) // fails only for an unknown level

@@ -15,7 +15,7 @@ const (
 const MirrorMetallic = 0.5
 
 // MaxNeighbours is how many objects a mirror shows.
-const MaxNeighbours = 8
+const MaxNeighbours = 4
 
 // View is a camera, and all of a world but its objects.
 type View struct {

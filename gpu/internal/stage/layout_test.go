@@ -15,14 +15,12 @@ func TestRecordsMatchTheShaders(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	// The shaders fetch these one by one.
-	indexed := map[string]bool{"View.Light": true, "Object.Neighbours": true}
 	for _, record := range []any{View{}, Light{}, Object{}, Figure{}, Node{}, Vertex{}, Part{}} {
 		typ := reflect.TypeOf(record)
 		var want strings.Builder
 		for field := range typ.Fields() {
 			glsl := map[string]string{"stage.Vec3": "vec3", "float32": "float", "int32": "int", "uint32": "int", "[4]int32": "ivec4"}[field.Type.String()]
-			if field.Name != "_" && !indexed[typ.Name()+"."+field.Name] {
+			if field.Name != "_" && field.Name != "Light" { // the shaders fetch a view's lights one by one
 				fmt.Fprintf(&want, "%s%s;", glsl, strings.ToLower(field.Name))
 			}
 			if field.Name != "_" && field.Type.Size() > 4 && field.Offset%16 != 0 {

@@ -16,7 +16,7 @@ const (
 )
 
 // mirrorReach is the widest gap, in metres, across which a mirror shows another object.
-const mirrorReach = 4
+const mirrorReach = 3
 
 func (s *Stage) addObject(from *scene.Object) error {
 	axes, half, m := from.Axes(), from.Extent().Mul(0.5), &from.Material
