@@ -212,3 +212,31 @@ func TestEdgesAreSmooth(t *testing.T) {
 		near(t, "climb of the edge", math.Abs(column(199)-column(0))/contrast, 1.74, 0.25)
 	})
 }
+
+// An object's mean colour, from any side and in sun or shade, must be nearer to its own paint than
+// to any other.
+func TestColoursStayNameable(t *testing.T) {
+	renderer := testenv.Renderer(t, gpu.CPU)
+	for want, paint := range palette {
+		for look := range 4 * 2 * 2 * 8 {
+			o := solid(scene.Shape(look%4), vec{0, 0, 0.5}, vec{1, 1, 1})
+			if o.Material.Color = paint; look/4%2 == 1 {
+				o.Material.Metallic, o.Material.Roughness = 1, 0.2
+			}
+			job := frame.Job{World: outdoors(o), Width: 48, Height: 48, Want: frame.Contrast}
+			if look/8%2 == 1 {
+				job.World.Fixtures = []scene.Object{solid(scene.Sphere, vec{12, -12, 10}, vec{8})} // hides the sun
+			}
+			y, x := math.Sincos(float64(look/16) * math.Pi / 4)
+			job.Camera = scene.LookAt(vec{4 * x, 4 * y, 1.25}, o.Center, 25)
+			lab := render(t, renderer, job).Objects[0].Lab
+			seen := colorful.Lab(lab[0]/100, lab[1]/100, lab[2]/100)
+			distance := func(c scene.RGB) float64 { return seen.DistanceCIEDE2000(colorful.LinearRgb(c[0], c[1], c[2])) }
+			for other, c := range palette {
+				if distance(c) < distance(paint) {
+					t.Errorf("colour %d passes for %d in look %d: %s", want, other, look, seen.Hex())
+				}
+			}
+		}
+	}
+}

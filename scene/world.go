@@ -53,14 +53,15 @@ type Sky struct {
 }
 
 // Daylight returns an empty outdoor world: a grey ground 200 m across, a clear sky and a low sun.
+// A fill light opposite the sun keeps colours nameable in the shade.
 func Daylight() World {
 	return World{
 		Ground:  Ground{Side: 200, Color: RGB{0.17, 0.175, 0.19}},
-		Sky:     Sky{Zenith: RGB{0.25, 0.46, 0.78}, Horizon: RGB{0.74, 0.77, 0.8}},
-		Ambient: Ambient{Above: RGB{0.56, 0.6, 0.68}, Below: RGB{0.52, 0.5, 0.46}},
+		Sky:     Sky{Zenith: RGB{0.29, 0.49, 0.76}, Horizon: RGB{0.79, 0.78, 0.79}},
+		Ambient: Ambient{Above: RGB{0.58, 0.62, 0.7}, Below: RGB{0.44, 0.42, 0.38}},
 		Lights: []Light{
-			{Direction: Vec3{0.612, -0.612, 0.5}, Color: RGB{1.45, 1.36, 1.2}, Radius: 0.035},
-			{Direction: Vec3{-0.8, -0.45, 0.35}, Color: RGB{0.44, 0.42, 0.38}, Radius: 0.25, NoShadow: true},
+			{Direction: Vec3{0.612, -0.612, 0.5}, Color: RGB{1.6, 1.5, 1.33}, Radius: 0.035},
+			{Direction: Vec3{-0.78, 0.5, 0.38}, Color: RGB{0.32, 0.3, 0.26}, Radius: 0.25, NoShadow: true},
 		},
 	}
 }

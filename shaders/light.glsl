@@ -61,7 +61,7 @@ Sample bounce(View view, Sample s) {
 
 // mirror returns what to add to a metal once its reflected ray has seen a colour.
 vec3 mirror(View view, Sample s, vec3 reflected, vec3 seen) {
-    seen = mix(vec3(dot(seen, vec3(0.35, 0.45, 0.2))), seen, 0.45) * 1.45;
+    seen = mix(vec3(dot(seen, vec3(0.35, 0.45, 0.2))), seen, 0.45) * 1.25 + 0.24;
     return reflectance(s, dot(reflected, s.normal)) * (1.0 - s.roughness) * (seen - hemisphere(view, reflected.z) * s.open);
 }
 
@@ -83,6 +83,6 @@ ivec3 encode(vec3 v) {
 // develop maps a colour to the screen. The high byte is the sample's face.
 uint develop(vec3 color, int face) {
     float peak = max(largest(color), KNEE), top = 1.0 - square(1.0 - KNEE) / (peak + 1.0 - 2.0 * KNEE);
-    float glare = square(max(peak - 1.6, 0.0));
-    return packChannels(encode(mix(color * (top / peak), vec3(top), glare / (glare + 12.0)))) | uint(face) << 24;
+    float glare = square(max(peak - 0.8, 0.0));
+    return packChannels(encode(mix(color * (top / peak), vec3(top), glare / (glare + 9.0)))) | uint(face) << 24;
 }

@@ -68,27 +68,27 @@ DATA constants<>+248(SB)/4, $0x3dcccccd
 DATA constants<>+252(SB)/4, $0x3da3d70a
 DATA constants<>+256(SB)/4, $0x3fa66666
 DATA constants<>+260(SB)/4, $0x3dfae148
-DATA constants<>+264(SB)/4, $0x41400000
-DATA constants<>+268(SB)/4, $0xbe9e8cb1
-DATA constants<>+272(SB)/4, $0x3f57cf81
-DATA constants<>+276(SB)/4, $0x3f71edcf
-DATA constants<>+280(SB)/4, $0x3fb95690
-DATA constants<>+284(SB)/4, $0x3d1797d7
-DATA constants<>+288(SB)/4, $0x414eb852
-DATA constants<>+292(SB)/4, $0x3b4d2e1c
-DATA constants<>+296(SB)/4, $0x437f0000
-DATA constants<>+300(SB)/4, $0x00000010
-DATA constants<>+304(SB)/4, $0x00000018
-DATA constants<>+308(SB)/4, $0x49742400
-DATA constants<>+312(SB)/4, $0x000000ff
-DATA constants<>+316(SB)/4, $0x3cf5c28f
-DATA constants<>+320(SB)/4, $0x3f804189
-DATA constants<>+324(SB)/4, $0x38d1b717
-DATA constants<>+328(SB)/4, $0x00fcfcfc
-DATA constants<>+332(SB)/4, $0x0000000e
-DATA constants<>+336(SB)/4, $0x00000005
-DATA constants<>+340(SB)/4, $0x3e4ccccd
-DATA constants<>+344(SB)/4, $0x3fb9999a
+DATA constants<>+264(SB)/4, $0xbe9e8cb1
+DATA constants<>+268(SB)/4, $0x3f57cf81
+DATA constants<>+272(SB)/4, $0x3f71edcf
+DATA constants<>+276(SB)/4, $0x3fb95690
+DATA constants<>+280(SB)/4, $0x3d1797d7
+DATA constants<>+284(SB)/4, $0x414eb852
+DATA constants<>+288(SB)/4, $0x3b4d2e1c
+DATA constants<>+292(SB)/4, $0x437f0000
+DATA constants<>+296(SB)/4, $0x00000010
+DATA constants<>+300(SB)/4, $0x00000018
+DATA constants<>+304(SB)/4, $0x49742400
+DATA constants<>+308(SB)/4, $0x000000ff
+DATA constants<>+312(SB)/4, $0x3cf5c28f
+DATA constants<>+316(SB)/4, $0x3f804189
+DATA constants<>+320(SB)/4, $0x38d1b717
+DATA constants<>+324(SB)/4, $0x00fcfcfc
+DATA constants<>+328(SB)/4, $0x0000000e
+DATA constants<>+332(SB)/4, $0x00000005
+DATA constants<>+336(SB)/4, $0x3e4ccccd
+DATA constants<>+340(SB)/4, $0x3fa00000
+DATA constants<>+344(SB)/4, $0x3e75c28f
 DATA constants<>+348(SB)/4, $0x358637bd
 DATA constants<>+352(SB)/4, $0x41a00000
 DATA constants<>+356(SB)/4, $0x41880000
@@ -5757,7 +5757,7 @@ loop:
 	VDIVPS       Y10, Y11, Y10
 	VSUBPS       Y9, Y8, Y9
 	VSUBPS       Y10, Y8, Y10
-	VBROADCASTSS constants<>+184(SB), Y11
+	VBROADCASTSS constants<>+228(SB), Y11
 	VSUBPS       Y11, Y6, Y12
 	VSUBPS       Y11, Y7, Y11
 	VBROADCASTSS constants<>+0(SB), Y13
@@ -5773,7 +5773,7 @@ loop:
 	VMULPS       Y7, Y3, Y3
 	VMULPS       Y6, Y4, Y4
 	VMULPS       Y7, Y5, Y5
-	VBROADCASTSS constants<>+264(SB), Y6
+	VBROADCASTSS constants<>+160(SB), Y6
 	VADDPS       Y6, Y12, Y7
 	VADDPS       Y6, Y11, Y6
 	VDIVPS       Y7, Y12, Y7
@@ -5803,38 +5803,38 @@ loop:
 	VMINPS       Y6, Y1, Y1
 	VSQRTPS      Y0, Y7
 	VSQRTPS      Y1, Y8
-	VBROADCASTSS constants<>+268(SB), Y9
+	VBROADCASTSS constants<>+264(SB), Y9
 	VMULPS       Y7, Y9, Y10
 	VMULPS       Y8, Y9, Y11
-	VBROADCASTSS constants<>+272(SB), Y12
+	VBROADCASTSS constants<>+268(SB), Y12
 	VADDPS       Y12, Y10, Y10
 	VADDPS       Y12, Y11, Y11
 	VMULPS       Y7, Y10, Y10
 	VMULPS       Y8, Y11, Y11
-	VBROADCASTSS constants<>+276(SB), Y14
+	VBROADCASTSS constants<>+272(SB), Y14
 	VSUBPS       Y14, Y10, Y10
 	VSUBPS       Y14, Y11, Y11
 	VMULPS       Y7, Y10, Y10
 	VMULPS       Y8, Y11, Y11
 	VMOVUPS      Y5, (DX)
-	VBROADCASTSS constants<>+280(SB), Y5
+	VBROADCASTSS constants<>+276(SB), Y5
 	VADDPS       Y5, Y10, Y10
 	VADDPS       Y5, Y11, Y11
 	VMULPS       Y7, Y10, Y7
 	VMULPS       Y8, Y11, Y8
-	VBROADCASTSS constants<>+284(SB), Y10
+	VBROADCASTSS constants<>+280(SB), Y10
 	VSUBPS       Y10, Y7, Y7
 	VSUBPS       Y10, Y8, Y8
-	VBROADCASTSS constants<>+288(SB), Y11
+	VBROADCASTSS constants<>+284(SB), Y11
 	VMOVUPS      Y4, 32(DX)
 	VMULPS       Y0, Y11, Y4
 	VMULPS       Y1, Y11, Y11
-	VBROADCASTSS constants<>+292(SB), Y10
+	VBROADCASTSS constants<>+288(SB), Y10
 	VCMPPS       $0x11, Y10, Y0, Y15
 	VBLENDVPS    Y15, Y4, Y7, Y0
 	VCMPPS       $0x11, Y10, Y1, Y15
 	VBLENDVPS    Y15, Y11, Y8, Y1
-	VBROADCASTSS constants<>+296(SB), Y4
+	VBROADCASTSS constants<>+292(SB), Y4
 	VMULPS       Y4, Y0, Y0
 	VMULPS       Y4, Y1, Y1
 	VBROADCASTSS constants<>+48(SB), Y7
@@ -5862,10 +5862,10 @@ loop:
 	VADDPS       Y5, Y9, Y9
 	VMULPS       Y8, Y6, Y6
 	VMULPS       Y11, Y9, Y8
-	VBROADCASTSS constants<>+284(SB), Y9
+	VBROADCASTSS constants<>+280(SB), Y9
 	VSUBPS       Y9, Y6, Y6
 	VSUBPS       Y9, Y8, Y8
-	VBROADCASTSS constants<>+288(SB), Y11
+	VBROADCASTSS constants<>+284(SB), Y11
 	VMULPS       Y2, Y11, Y9
 	VMULPS       Y3, Y11, Y11
 	VCMPPS       $0x11, Y10, Y2, Y15
@@ -5892,7 +5892,7 @@ loop:
 	VMINPS       Y6, Y3, Y3
 	VSQRTPS      Y2, Y6
 	VSQRTPS      Y3, Y8
-	VBROADCASTSS constants<>+268(SB), Y9
+	VBROADCASTSS constants<>+264(SB), Y9
 	VMULPS       Y6, Y9, Y11
 	VMULPS       Y8, Y9, Y9
 	VADDPS       Y12, Y11, Y11
@@ -5907,10 +5907,10 @@ loop:
 	VADDPS       Y5, Y9, Y5
 	VMULPS       Y6, Y11, Y6
 	VMULPS       Y8, Y5, Y5
-	VBROADCASTSS constants<>+284(SB), Y8
+	VBROADCASTSS constants<>+280(SB), Y8
 	VSUBPS       Y8, Y6, Y6
 	VSUBPS       Y8, Y5, Y5
-	VBROADCASTSS constants<>+288(SB), Y8
+	VBROADCASTSS constants<>+284(SB), Y8
 	VMULPS       Y2, Y8, Y9
 	VMULPS       Y3, Y8, Y8
 	VCMPPS       $0x11, Y10, Y2, Y15
@@ -5923,14 +5923,14 @@ loop:
 	VADDPS       Y7, Y3, Y3
 	VCVTTPS2DQ   Y2, Y2
 	VCVTTPS2DQ   Y3, Y3
-	VBROADCASTSS constants<>+300(SB), Y4
+	VBROADCASTSS constants<>+296(SB), Y4
 	VPSLLVD      Y4, Y2, Y2
 	VPSLLVD      Y4, Y3, Y3
 	VORPS        Y2, Y0, Y0
 	VORPS        Y3, Y1, Y1
 	VMOVUPS      30720(BX)(AX*1), Y2
 	VMOVUPS      30752(BX)(AX*1), Y3
-	VBROADCASTSS constants<>+304(SB), Y4
+	VBROADCASTSS constants<>+300(SB), Y4
 	VPSLLVD      Y4, Y2, Y2
 	VPSLLVD      Y4, Y3, Y3
 	VORPS        Y2, Y0, Y0
@@ -6019,7 +6019,7 @@ loop:
 	VDIVPS       Y7, Y9, Y10
 	VDIVPS       Y8, Y9, Y9
 	VBROADCASTSS constants<>+0(SB), Y11
-	VBROADCASTSS constants<>+308(SB), Y12
+	VBROADCASTSS constants<>+304(SB), Y12
 	VCMPPS       $0x1e, Y11, Y6, Y15
 	VBLENDVPS    Y15, Y10, Y12, Y10
 	VCMPPS       $0x1e, Y11, Y6, Y15
@@ -6104,7 +6104,7 @@ loop:
 	VTESTPS      Y6, Y6
 	JZ           next
 	VPSRLVD      Y0, Y2, Y6
-	VBROADCASTSS constants<>+312(SB), Y7
+	VBROADCASTSS constants<>+308(SB), Y7
 	VANDPS       Y7, Y6, Y6
 	VPSRLVD      Y0, Y4, Y8
 	VANDPS       Y7, Y8, Y8
@@ -6162,7 +6162,7 @@ loop:
 	VANDPS       Y7, Y0, Y0
 	VPSLLVD      Y6, Y0, Y0
 	VORPS        Y0, Y3, Y0
-	VBROADCASTSS constants<>+300(SB), Y3
+	VBROADCASTSS constants<>+296(SB), Y3
 	VPSRLVD      Y3, Y2, Y2
 	VANDPS       Y7, Y2, Y2
 	VPSRLVD      Y3, Y4, Y4
@@ -6476,7 +6476,7 @@ loop:
 	VMULPS       Y8, Y6, Y8
 	VADDPS       Y9, Y10, Y9
 	VADDPS       Y8, Y14, Y8
-	VBROADCASTSS constants<>+316(SB), Y10
+	VBROADCASTSS constants<>+312(SB), Y10
 	VMAXPS       Y10, Y9, Y9
 	VMAXPS       Y10, Y8, Y8
 	VMINPS       Y13, Y9, Y9
@@ -6745,7 +6745,7 @@ TEXT ·intersectBoxAVX2(SB), $1824-24
 	VBROADCASTSS 88(BX), Y7
 	VMULPS       Y3, Y7, Y3
 	VBROADCASTSS 92(BX), Y8
-	VBROADCASTSS constants<>+320(SB), Y9
+	VBROADCASTSS constants<>+316(SB), Y9
 	VMULPS       Y9, Y8, Y9
 	VMULPS       Y9, Y9, Y9
 	VMOVUPS      Y0, (DX)
@@ -6962,7 +6962,7 @@ loop:
 	VMINPS       Y8, Y4, Y4
 	VCMPPS       $0x1e, Y2, Y1, Y5
 	VCMPPS       $0x1e, Y4, Y0, Y6
-	VBROADCASTSS constants<>+324(SB), Y7
+	VBROADCASTSS constants<>+320(SB), Y7
 	VCMPPS       $0x12, Y7, Y2, Y8
 	VCMPPS       $0x12, Y7, Y4, Y9
 	VORPS        Y8, Y5, Y5
@@ -7074,7 +7074,7 @@ loop:
 	VMOVUPS      960(DX), Y7
 	VANDPS       Y7, Y1, Y7
 	VMOVUPS      896(DX), Y10
-	VBROADCASTSS constants<>+324(SB), Y13
+	VBROADCASTSS constants<>+320(SB), Y13
 	VMOVUPS      928(DX), Y14
 	VCMPPS       $0x1e, Y13, Y10, Y15
 	VBLENDVPS    Y15, Y10, Y14, Y14
@@ -7218,7 +7218,7 @@ loop:
 	VMULPS       Y6, Y13, Y6
 	VDIVPS       Y0, Y5, Y5
 	VDIVPS       Y1, Y6, Y6
-	VBROADCASTSS constants<>+308(SB), Y12
+	VBROADCASTSS constants<>+304(SB), Y12
 	VMINPS       Y12, Y5, Y5
 	VMINPS       Y12, Y6, Y6
 	VBROADCASTSS constants<>+0(SB), Y13
@@ -7309,7 +7309,7 @@ loop:
 	VMULPS       Y7, Y3, Y3
 	VDIVPS       Y0, Y6, Y6
 	VDIVPS       Y1, Y3, Y3
-	VBROADCASTSS constants<>+308(SB), Y7
+	VBROADCASTSS constants<>+304(SB), Y7
 	VMINPS       Y7, Y6, Y6
 	VMINPS       Y7, Y3, Y3
 	VMOVUPS      1472(DX), Y13
@@ -7401,7 +7401,7 @@ loop:
 	VMULPS       Y7, Y3, Y3
 	VDIVPS       Y2, Y1, Y1
 	VDIVPS       Y0, Y3, Y3
-	VBROADCASTSS constants<>+308(SB), Y6
+	VBROADCASTSS constants<>+304(SB), Y6
 	VMINPS       Y6, Y1, Y1
 	VMINPS       Y6, Y3, Y3
 	VMOVUPS      1568(DX), Y7
@@ -7492,7 +7492,7 @@ loop:
 	VMULPS       Y7, Y4, Y4
 	VDIVPS       Y2, Y6, Y6
 	VDIVPS       Y0, Y4, Y4
-	VBROADCASTSS constants<>+308(SB), Y7
+	VBROADCASTSS constants<>+304(SB), Y7
 	VMINPS       Y7, Y6, Y6
 	VMINPS       Y7, Y4, Y4
 	VMOVUPS      1632(DX), Y14
@@ -7583,7 +7583,7 @@ loop:
 	VMULPS       Y7, Y2, Y2
 	VDIVPS       Y1, Y4, Y4
 	VDIVPS       Y0, Y2, Y2
-	VBROADCASTSS constants<>+308(SB), Y6
+	VBROADCASTSS constants<>+304(SB), Y6
 	VMINPS       Y6, Y4, Y4
 	VMINPS       Y6, Y2, Y2
 	VMOVUPS      1696(DX), Y6
@@ -7722,7 +7722,7 @@ TEXT ·intersectRoundAVX2(SB), $2368-24
 	VBROADCASTSS 88(BX), Y7
 	VMULPS       Y3, Y7, Y3
 	VBROADCASTSS 92(BX), Y8
-	VBROADCASTSS constants<>+320(SB), Y9
+	VBROADCASTSS constants<>+316(SB), Y9
 	VMULPS       Y9, Y8, Y9
 	VMULPS       Y9, Y9, Y9
 	VMOVUPS      Y0, (DX)
@@ -7939,7 +7939,7 @@ loop:
 	VMINPS       Y8, Y4, Y4
 	VCMPPS       $0x1e, Y2, Y1, Y5
 	VCMPPS       $0x1e, Y4, Y0, Y6
-	VBROADCASTSS constants<>+324(SB), Y7
+	VBROADCASTSS constants<>+320(SB), Y7
 	VCMPPS       $0x12, Y7, Y2, Y8
 	VCMPPS       $0x12, Y7, Y4, Y9
 	VORPS        Y8, Y5, Y5
@@ -8162,7 +8162,7 @@ loop:
 	VMINPS       Y1, Y4, Y1
 	VCMPPS       $0x1e, Y2, Y0, Y4
 	VCMPPS       $0x1e, Y1, Y3, Y5
-	VBROADCASTSS constants<>+324(SB), Y6
+	VBROADCASTSS constants<>+320(SB), Y6
 	VCMPPS       $0x12, Y6, Y2, Y8
 	VCMPPS       $0x12, Y6, Y1, Y10
 	VORPS        Y8, Y4, Y4
@@ -8293,7 +8293,7 @@ loop:
 	VMOVUPS      1472(DX), Y5
 	VANDPS       Y5, Y1, Y5
 	VMOVUPS      1408(DX), Y6
-	VBROADCASTSS constants<>+324(SB), Y10
+	VBROADCASTSS constants<>+320(SB), Y10
 	VMOVUPS      1440(DX), Y11
 	VCMPPS       $0x1e, Y10, Y6, Y15
 	VBLENDVPS    Y15, Y6, Y11, Y11
@@ -8461,7 +8461,7 @@ loop:
 	VMULPS       Y10, Y4, Y4
 	VDIVPS       Y1, Y2, Y2
 	VDIVPS       Y0, Y4, Y4
-	VBROADCASTSS constants<>+308(SB), Y6
+	VBROADCASTSS constants<>+304(SB), Y6
 	VMINPS       Y6, Y2, Y2
 	VMINPS       Y6, Y4, Y4
 	VADDPS       Y2, Y7, Y2
@@ -8579,7 +8579,7 @@ loop:
 	VMULPS       Y10, Y3, Y3
 	VDIVPS       Y1, Y2, Y2
 	VDIVPS       Y0, Y3, Y3
-	VBROADCASTSS constants<>+308(SB), Y6
+	VBROADCASTSS constants<>+304(SB), Y6
 	VMINPS       Y6, Y2, Y2
 	VMINPS       Y6, Y3, Y3
 	VMOVUPS      2016(DX), Y10
@@ -8699,7 +8699,7 @@ loop:
 	VMULPS       Y10, Y3, Y3
 	VDIVPS       Y1, Y2, Y2
 	VDIVPS       Y0, Y3, Y3
-	VBROADCASTSS constants<>+308(SB), Y6
+	VBROADCASTSS constants<>+304(SB), Y6
 	VMINPS       Y6, Y2, Y2
 	VMINPS       Y6, Y3, Y3
 	VMOVUPS      2080(DX), Y10
@@ -8818,7 +8818,7 @@ loop:
 	VMULPS       Y9, Y3, Y3
 	VDIVPS       Y1, Y2, Y2
 	VDIVPS       Y0, Y3, Y3
-	VBROADCASTSS constants<>+308(SB), Y6
+	VBROADCASTSS constants<>+304(SB), Y6
 	VMINPS       Y6, Y2, Y2
 	VMINPS       Y6, Y3, Y3
 	VMOVUPS      2144(DX), Y9
@@ -8937,7 +8937,7 @@ loop:
 	VMULPS       Y9, Y2, Y2
 	VDIVPS       Y1, Y3, Y3
 	VDIVPS       Y0, Y2, Y2
-	VBROADCASTSS constants<>+308(SB), Y6
+	VBROADCASTSS constants<>+304(SB), Y6
 	VMINPS       Y6, Y3, Y3
 	VMINPS       Y6, Y2, Y2
 	VMOVUPS      2208(DX), Y6
@@ -9122,14 +9122,14 @@ loop:
 	VORPS        Y9, Y8, Y8
 	VXORPS       Y4, Y0, Y10
 	VORPS        Y10, Y8, Y8
-	VBROADCASTSS constants<>+304(SB), Y11
+	VBROADCASTSS constants<>+300(SB), Y11
 	VPSRLVD      Y11, Y0, Y12
 	VBROADCASTSS constants<>+132(SB), Y13
 	VANDPS       Y13, Y12, Y12
 	VPCMPEQD     Y6, Y12, Y12
 	VBROADCASTSS constants<>+32(SB), Y13
 	VXORPS       Y13, Y12, Y12
-	VBROADCASTSS constants<>+328(SB), Y14
+	VBROADCASTSS constants<>+324(SB), Y14
 	VANDPS       Y14, Y8, Y14
 	VPCMPEQD     Y6, Y14, Y14
 	VORPS        Y14, Y12, Y12
@@ -9144,7 +9144,7 @@ loop:
 	VMOVUPS      Y9, 32(DX)
 	VPSRLVD      Y6, Y1, Y9
 	VMOVUPS      Y7, 64(DX)
-	VBROADCASTSS constants<>+312(SB), Y7
+	VBROADCASTSS constants<>+308(SB), Y7
 	VANDPS       Y7, Y9, Y9
 	VMOVUPS      Y5, 96(DX)
 	VPSRLVD      Y6, Y2, Y5
@@ -9178,7 +9178,7 @@ loop:
 	VPSUBD       Y8, Y14, Y10
 	VPSUBD       Y14, Y8, Y14
 	VPMAXSD      Y14, Y10, Y10
-	VBROADCASTSS constants<>+300(SB), Y14
+	VBROADCASTSS constants<>+296(SB), Y14
 	VPSRLVD      Y14, Y1, Y1
 	VANDPS       Y7, Y1, Y1
 	VPSRLVD      Y14, Y2, Y2
@@ -9224,7 +9224,7 @@ loop:
 	VPMAXSD      Y8, Y5, Y5
 	VPMAXSD      Y0, Y5, Y0
 	VPMAXSD      Y0, Y1, Y0
-	VBROADCASTSS constants<>+332(SB), Y1
+	VBROADCASTSS constants<>+328(SB), Y1
 	VPCMPGTD     Y1, Y0, Y0
 	VANDPS       Y0, Y12, Y0
 	VMOVUPS      384(DX), Y1
@@ -9239,7 +9239,7 @@ loop:
 	VTESTPS      Y1, Y1
 	JZ           next
 	VMOVUPS      96(DX), Y7
-	VBROADCASTSS constants<>+304(SB), Y8
+	VBROADCASTSS constants<>+300(SB), Y8
 	VPSRLVD      Y8, Y7, Y7
 	VPCMPEQD     Y6, Y7, Y7
 	VXORPS       Y5, Y7, Y7
@@ -9262,7 +9262,7 @@ loop:
 	VPMAXSD      Y11, Y1, Y1
 	VPMAXSD      Y0, Y12, Y0
 	VPMAXSD      Y1, Y0, Y0
-	VBROADCASTSS constants<>+336(SB), Y1
+	VBROADCASTSS constants<>+332(SB), Y1
 	VPCMPGTD     Y1, Y0, Y0
 	VANDPS       Y0, Y7, Y0
 	VMOVUPS      64(DX), Y7
@@ -9490,7 +9490,7 @@ loop:
 	VMOVUPS      (R12)(AX*1), Y1
 	VMULPS       Y1, Y1, Y1
 	VMOVUPS      (R13)(AX*1), Y2
-	VBROADCASTSS constants<>+300(SB), Y3
+	VBROADCASTSS constants<>+296(SB), Y3
 	VORPS        Y3, Y2, Y3
 	VCMPPS       $0x11, Y1, Y0, Y15
 	VBLENDVPS    Y15, Y3, Y2, Y0
@@ -9716,7 +9716,7 @@ loop:
 	VMULPS       Y13, Y8, Y1
 	VADDPS       Y14, Y12, Y12
 	VADDPS       Y1, Y11, Y1
-	VBROADCASTSS constants<>+340(SB), Y11
+	VBROADCASTSS constants<>+336(SB), Y11
 	VMULPS       Y11, Y9, Y14
 	VMULPS       Y11, Y10, Y11
 	VADDPS       Y14, Y12, Y12
@@ -9739,13 +9739,20 @@ loop:
 	VADDPS       Y8, Y1, Y8
 	VADDPS       Y9, Y12, Y9
 	VADDPS       Y10, Y1, Y1
-	VBROADCASTSS constants<>+344(SB), Y10
+	VBROADCASTSS constants<>+340(SB), Y10
 	VMULPS       Y10, Y5, Y5
 	VMULPS       Y10, Y6, Y6
 	VMULPS       Y10, Y7, Y7
 	VMULPS       Y10, Y8, Y8
 	VMULPS       Y10, Y9, Y9
 	VMULPS       Y10, Y1, Y1
+	VBROADCASTSS constants<>+344(SB), Y10
+	VADDPS       Y10, Y5, Y5
+	VADDPS       Y10, Y6, Y6
+	VADDPS       Y10, Y7, Y7
+	VADDPS       Y10, Y8, Y8
+	VADDPS       Y10, Y9, Y9
+	VADDPS       Y10, Y1, Y1
 	VMOVUPS      8192(R8)(AX*1), Y10
 	VMOVUPS      8224(R8)(AX*1), Y11
 	VMULPS       Y10, Y4, Y10
@@ -10247,7 +10254,7 @@ loop:
 	VMULPS       Y11, Y8, Y8
 	VADDPS       Y10, Y0, Y0
 	VADDPS       Y8, Y1, Y1
-	VBROADCASTSS constants<>+324(SB), Y8
+	VBROADCASTSS constants<>+320(SB), Y8
 	VADDPS       Y8, Y0, Y0
 	VADDPS       Y8, Y1, Y1
 	VDIVPS       Y0, Y3, Y0
@@ -10635,7 +10642,7 @@ loop:
 	VMULPS       Y11, Y8, Y8
 	VADDPS       Y10, Y0, Y0
 	VADDPS       Y8, Y1, Y1
-	VBROADCASTSS constants<>+324(SB), Y8
+	VBROADCASTSS constants<>+320(SB), Y8
 	VADDPS       Y8, Y0, Y0
 	VADDPS       Y8, Y1, Y1
 	VDIVPS       Y0, Y4, Y0
@@ -11971,7 +11978,7 @@ loop:
 	VSUBPS       Y9, Y6, Y4
 	VANDPS       Y7, Y1, Y1
 	VANDPS       Y7, Y4, Y4
-	VBROADCASTSS constants<>+324(SB), Y6
+	VBROADCASTSS constants<>+320(SB), Y6
 	VADDPS       Y6, Y1, Y1
 	VADDPS       Y6, Y4, Y4
 	VMULPS       Y1, Y14, Y1
@@ -18188,7 +18195,7 @@ loop:
 	VDIVPS       Z10, Z11, Z10
 	VSUBPS       Z9, Z8, Z9
 	VSUBPS       Z10, Z8, Z10
-	VBROADCASTSS constants<>+184(SB), Z11
+	VBROADCASTSS constants<>+228(SB), Z11
 	VSUBPS       Z11, Z6, Z12
 	VSUBPS       Z11, Z7, Z11
 	VBROADCASTSS constants<>+0(SB), Z13
@@ -18204,7 +18211,7 @@ loop:
 	VMULPS       Z7, Z3, Z3
 	VMULPS       Z6, Z4, Z4
 	VMULPS       Z7, Z5, Z5
-	VBROADCASTSS constants<>+264(SB), Z6
+	VBROADCASTSS constants<>+160(SB), Z6
 	VADDPS       Z6, Z12, Z7
 	VADDPS       Z6, Z11, Z6
 	VDIVPS       Z7, Z12, Z7
@@ -18233,36 +18240,36 @@ loop:
 	VMINPS       Z8, Z1, Z1
 	VSQRTPS      Z0, Z6
 	VSQRTPS      Z1, Z7
-	VBROADCASTSS constants<>+268(SB), Z9
+	VBROADCASTSS constants<>+264(SB), Z9
 	VMULPS       Z6, Z9, Z10
 	VMULPS       Z7, Z9, Z11
-	VBROADCASTSS constants<>+272(SB), Z12
+	VBROADCASTSS constants<>+268(SB), Z12
 	VADDPS       Z12, Z10, Z10
 	VADDPS       Z12, Z11, Z11
 	VMULPS       Z6, Z10, Z10
 	VMULPS       Z7, Z11, Z11
-	VBROADCASTSS constants<>+276(SB), Z14
+	VBROADCASTSS constants<>+272(SB), Z14
 	VSUBPS       Z14, Z10, Z10
 	VSUBPS       Z14, Z11, Z11
 	VMULPS       Z6, Z10, Z10
 	VMULPS       Z7, Z11, Z11
-	VBROADCASTSS constants<>+280(SB), Z15
+	VBROADCASTSS constants<>+276(SB), Z15
 	VADDPS       Z15, Z10, Z10
 	VADDPS       Z15, Z11, Z11
 	VMULPS       Z6, Z10, Z6
 	VMULPS       Z7, Z11, Z7
-	VBROADCASTSS constants<>+284(SB), Z10
+	VBROADCASTSS constants<>+280(SB), Z10
 	VSUBPS       Z10, Z6, Z6
 	VSUBPS       Z10, Z7, Z7
-	VBROADCASTSS constants<>+288(SB), Z11
+	VBROADCASTSS constants<>+284(SB), Z11
 	VMULPS       Z0, Z11, Z16
 	VMULPS       Z1, Z11, Z17
-	VBROADCASTSS constants<>+292(SB), Z18
+	VBROADCASTSS constants<>+288(SB), Z18
 	VCMPPS       $0x11, Z18, Z0, K1
 	VBLENDMPS    Z16, Z6, K1, Z0
 	VCMPPS       $0x11, Z18, Z1, K1
 	VBLENDMPS    Z17, Z7, K1, Z1
-	VBROADCASTSS constants<>+296(SB), Z6
+	VBROADCASTSS constants<>+292(SB), Z6
 	VMULPS       Z6, Z0, Z0
 	VMULPS       Z6, Z1, Z1
 	VBROADCASTSS constants<>+48(SB), Z7
@@ -18343,14 +18350,14 @@ loop:
 	VADDPS       Z7, Z3, Z3
 	VCVTTPS2DQ   Z2, Z2
 	VCVTTPS2DQ   Z3, Z3
-	VBROADCASTSS constants<>+300(SB), Z4
+	VBROADCASTSS constants<>+296(SB), Z4
 	VPSLLVD      Z4, Z2, Z2
 	VPSLLVD      Z4, Z3, Z3
 	VORPS        Z2, Z0, Z0
 	VORPS        Z3, Z1, Z1
 	VMOVUPS      30720(BX)(AX*1), Z2
 	VMOVUPS      30784(BX)(AX*1), Z3
-	VBROADCASTSS constants<>+304(SB), Z4
+	VBROADCASTSS constants<>+300(SB), Z4
 	VPSLLVD      Z4, Z2, Z2
 	VPSLLVD      Z4, Z3, Z3
 	VORPS        Z2, Z0, Z0
@@ -18439,7 +18446,7 @@ loop:
 	VDIVPS       Z7, Z9, Z10
 	VDIVPS       Z8, Z9, Z9
 	VBROADCASTSS constants<>+0(SB), Z11
-	VBROADCASTSS constants<>+308(SB), Z12
+	VBROADCASTSS constants<>+304(SB), Z12
 	VCMPPS       $0x1e, Z11, Z6, K1
 	VBLENDMPS    Z10, Z12, K1, Z10
 	VCMPPS       $0x1e, Z11, Z6, K1
@@ -18527,7 +18534,7 @@ loop:
 	KORTESTW     K1, K1
 	JZ           next
 	VPSRLVD      Z0, Z2, Z6
-	VBROADCASTSS constants<>+312(SB), Z7
+	VBROADCASTSS constants<>+308(SB), Z7
 	VANDPS       Z7, Z6, Z6
 	VPSRLVD      Z0, Z4, Z8
 	VANDPS       Z7, Z8, Z8
@@ -18592,7 +18599,7 @@ loop:
 	VANDPS       Z7, Z9, Z9
 	VPSLLVD      Z8, Z9, Z8
 	VORPS        Z8, Z6, Z6
-	VBROADCASTSS constants<>+300(SB), Z8
+	VBROADCASTSS constants<>+296(SB), Z8
 	VPSRLVD      Z8, Z2, Z2
 	VANDPS       Z7, Z2, Z2
 	VPSRLVD      Z8, Z4, Z4
@@ -18881,7 +18888,7 @@ loop:
 	VMULPS       Z19, Z18, Z19
 	VADDPS       Z20, Z22, Z20
 	VADDPS       Z19, Z23, Z19
-	VBROADCASTSS constants<>+316(SB), Z22
+	VBROADCASTSS constants<>+312(SB), Z22
 	VMAXPS       Z22, Z20, Z20
 	VMAXPS       Z22, Z19, Z19
 	VMINPS       Z28, Z20, Z20
@@ -19120,7 +19127,7 @@ TEXT ·intersectBoxAVX512(SB), $1344-24
 	VBROADCASTSS 88(BX), Z7
 	VMULPS       Z3, Z7, Z3
 	VBROADCASTSS 92(BX), Z8
-	VBROADCASTSS constants<>+320(SB), Z9
+	VBROADCASTSS constants<>+316(SB), Z9
 	VMULPS       Z9, Z8, Z9
 	VMULPS       Z9, Z9, Z9
 	VMOVUPS      Z0, (DX)
@@ -19315,7 +19322,7 @@ loop:
 	VPMOVM2D     K1, Z19
 	VCMPPS       $0x1e, Z10, Z6, K1
 	VPMOVM2D     K1, Z20
-	VBROADCASTSS constants<>+324(SB), Z21
+	VBROADCASTSS constants<>+320(SB), Z21
 	VCMPPS       $0x12, Z21, Z11, K1
 	VPMOVM2D     K1, Z22
 	VCMPPS       $0x12, Z21, Z10, K1
@@ -19540,7 +19547,7 @@ loop:
 	VMULPS       Z11, Z7, Z7
 	VDIVPS       Z2, Z5, Z5
 	VDIVPS       Z1, Z7, Z7
-	VBROADCASTSS constants<>+308(SB), Z10
+	VBROADCASTSS constants<>+304(SB), Z10
 	VMINPS       Z10, Z5, Z5
 	VMINPS       Z10, Z7, Z7
 	VADDPS       Z5, Z21, Z5
@@ -19964,7 +19971,7 @@ TEXT ·intersectRoundAVX512(SB), $2240-24
 	VBROADCASTSS 88(BX), Z7
 	VMULPS       Z3, Z7, Z3
 	VBROADCASTSS 92(BX), Z8
-	VBROADCASTSS constants<>+320(SB), Z9
+	VBROADCASTSS constants<>+316(SB), Z9
 	VMULPS       Z9, Z8, Z9
 	VMULPS       Z9, Z9, Z9
 	VMOVUPS      Z0, (DX)
@@ -20160,7 +20167,7 @@ loop:
 	VPMOVM2D     K1, Z19
 	VCMPPS       $0x1e, Z18, Z6, K1
 	VPMOVM2D     K1, Z20
-	VBROADCASTSS constants<>+324(SB), Z21
+	VBROADCASTSS constants<>+320(SB), Z21
 	VCMPPS       $0x12, Z21, Z11, K1
 	VPMOVM2D     K1, Z22
 	VCMPPS       $0x12, Z21, Z18, K1
@@ -20646,7 +20653,7 @@ loop:
 	VMULPS       Z19, Z16, Z14
 	VDIVPS       Z1, Z10, Z10
 	VDIVPS       Z7, Z14, Z14
-	VBROADCASTSS constants<>+308(SB), Z16
+	VBROADCASTSS constants<>+304(SB), Z16
 	VMINPS       Z16, Z10, Z10
 	VMINPS       Z16, Z14, Z14
 	VADDPS       Z10, Z0, Z10
@@ -21227,7 +21234,7 @@ loop:
 	VORPS        Z9, Z8, Z8
 	VXORPS       Z4, Z0, Z10
 	VORPS        Z10, Z8, Z8
-	VBROADCASTSS constants<>+304(SB), Z11
+	VBROADCASTSS constants<>+300(SB), Z11
 	VPSRLVD      Z11, Z0, Z12
 	VBROADCASTSS constants<>+132(SB), Z13
 	VANDPS       Z13, Z12, Z12
@@ -21235,7 +21242,7 @@ loop:
 	VPMOVM2D     K1, Z12
 	VBROADCASTSS constants<>+32(SB), Z13
 	VXORPS       Z13, Z12, Z12
-	VBROADCASTSS constants<>+328(SB), Z14
+	VBROADCASTSS constants<>+324(SB), Z14
 	VANDPS       Z14, Z8, Z14
 	VPCMPEQD     Z6, Z14, K1
 	VPMOVM2D     K1, Z14
@@ -21250,7 +21257,7 @@ loop:
 	JZ           next
 	VXORPS       Z13, Z12, Z12
 	VPSRLVD      Z6, Z1, Z16
-	VBROADCASTSS constants<>+312(SB), Z17
+	VBROADCASTSS constants<>+308(SB), Z17
 	VANDPS       Z17, Z16, Z16
 	VPSRLVD      Z6, Z2, Z18
 	VANDPS       Z17, Z18, Z18
@@ -21274,7 +21281,7 @@ loop:
 	VPSUBD       Z28, Z26, Z29
 	VPSUBD       Z26, Z28, Z26
 	VPMAXSD      Z26, Z29, Z26
-	VBROADCASTSS constants<>+300(SB), Z29
+	VBROADCASTSS constants<>+296(SB), Z29
 	VPSRLVD      Z29, Z1, Z1
 	VANDPS       Z17, Z1, Z1
 	VPSRLVD      Z29, Z2, Z2
@@ -21318,7 +21325,7 @@ loop:
 	VPMAXSD      Z23, Z22, Z22
 	VPMAXSD      Z17, Z22, Z17
 	VPMAXSD      Z17, Z10, Z10
-	VBROADCASTSS constants<>+332(SB), Z17
+	VBROADCASTSS constants<>+328(SB), Z17
 	VPCMPGTD     Z17, Z10, K1
 	VPMOVM2D     K1, Z10
 	VANDPS       Z10, Z12, Z10
@@ -21346,7 +21353,7 @@ loop:
 	VPMAXSD      Z1, Z15, Z1
 	VPMAXSD      Z14, Z12, Z12
 	VPMAXSD      Z1, Z12, Z1
-	VBROADCASTSS constants<>+336(SB), Z12
+	VBROADCASTSS constants<>+332(SB), Z12
 	VPCMPGTD     Z12, Z1, K1
 	VPMOVM2D     K1, Z1
 	VANDPS       Z1, Z5, Z1
@@ -21568,7 +21575,7 @@ loop:
 	VMOVUPS      (R12)(AX*1), Z1
 	VMULPS       Z1, Z1, Z1
 	VMOVUPS      (R13)(AX*1), Z2
-	VBROADCASTSS constants<>+300(SB), Z3
+	VBROADCASTSS constants<>+296(SB), Z3
 	VORPS        Z3, Z2, Z3
 	VCMPPS       $0x11, Z1, Z0, K1
 	VBLENDMPS    Z3, Z2, K1, Z0
@@ -21803,7 +21810,7 @@ loop:
 	VMULPS       Z13, Z8, Z15
 	VADDPS       Z14, Z12, Z12
 	VADDPS       Z15, Z11, Z11
-	VBROADCASTSS constants<>+340(SB), Z14
+	VBROADCASTSS constants<>+336(SB), Z14
 	VMULPS       Z14, Z9, Z15
 	VMULPS       Z14, Z10, Z14
 	VADDPS       Z15, Z12, Z12
@@ -21826,13 +21833,20 @@ loop:
 	VADDPS       Z8, Z11, Z8
 	VADDPS       Z9, Z12, Z9
 	VADDPS       Z10, Z11, Z10
-	VBROADCASTSS constants<>+344(SB), Z11
+	VBROADCASTSS constants<>+340(SB), Z11
 	VMULPS       Z11, Z5, Z5
 	VMULPS       Z11, Z6, Z6
 	VMULPS       Z11, Z7, Z7
 	VMULPS       Z11, Z8, Z8
 	VMULPS       Z11, Z9, Z9
 	VMULPS       Z11, Z10, Z10
+	VBROADCASTSS constants<>+344(SB), Z11
+	VADDPS       Z11, Z5, Z5
+	VADDPS       Z11, Z6, Z6
+	VADDPS       Z11, Z7, Z7
+	VADDPS       Z11, Z8, Z8
+	VADDPS       Z11, Z9, Z9
+	VADDPS       Z11, Z10, Z10
 	VMOVUPS      8192(R8)(AX*1), Z11
 	VMOVUPS      8256(R8)(AX*1), Z12
 	VMULPS       Z11, Z4, Z11
@@ -22292,7 +22306,7 @@ loop:
 	VMULPS       Z11, Z8, Z8
 	VADDPS       Z10, Z1, Z1
 	VADDPS       Z8, Z0, Z0
-	VBROADCASTSS constants<>+324(SB), Z8
+	VBROADCASTSS constants<>+320(SB), Z8
 	VADDPS       Z8, Z1, Z1
 	VADDPS       Z8, Z0, Z0
 	VDIVPS       Z1, Z3, Z1
@@ -22653,7 +22667,7 @@ loop:
 	VMULPS       Z11, Z8, Z8
 	VADDPS       Z10, Z0, Z0
 	VADDPS       Z8, Z1, Z1
-	VBROADCASTSS constants<>+324(SB), Z8
+	VBROADCASTSS constants<>+320(SB), Z8
 	VADDPS       Z8, Z0, Z0
 	VADDPS       Z8, Z1, Z1
 	VDIVPS       Z0, Z3, Z0
@@ -23841,7 +23855,7 @@ loop:
 	VSUBPS       Z24, Z0, Z0
 	VANDPS       Z15, Z1, Z1
 	VANDPS       Z15, Z0, Z0
-	VBROADCASTSS constants<>+324(SB), Z15
+	VBROADCASTSS constants<>+320(SB), Z15
 	VADDPS       Z15, Z1, Z1
 	VADDPS       Z15, Z0, Z0
 	VMULPS       Z1, Z31, Z1

@@ -98,7 +98,8 @@ func bounce(view *stage.View, o *stage.Object, s, mirrored *samples, i int) {
 }
 
 // mirror swaps part of the ambient light that a metal reflects for what its reflected ray saw. That
-// is mostly greyed, so that a blue sky does not turn yellow metal green.
+// is mostly greyed, so that a blue sky does not turn yellow metal green, and lifted, so that dark
+// ground does not turn orange metal brown.
 //
 //vectorize:kernel
 func mirror(view *stage.View, o *stage.Object, s, mirrored *samples, i int) {
@@ -106,7 +107,7 @@ func mirror(view *stage.View, o *stage.Object, s, mirrored *samples, i int) {
 		return
 	}
 	seen := mirrored.color.at(i)
-	seen = mix3(splat(seen.Dot(v3(0.35, 0.45, 0.2))), seen, 0.45).Scale(1.45)
+	seen = mix3(splat(seen.Dot(v3(0.35, 0.45, 0.2))), seen, 0.45).Scale(1.25).Add(splat(0.24))
 	change := seen.Sub(hemisphere(view, mirrored.rise[i]).Scale(s.open[i]))
 	weight := reflectance(s, i, mirrored.direction.at(i).Dot(s.normal.at(i))).Scale(1 - s.roughness[i])
 	s.color.set(i, s.color.at(i).Add(weight.Mul(change)))
@@ -138,14 +139,14 @@ func encode(v float32) uint32 {
 }
 
 // develop maps a colour to the screen. It scales the channels together, which keeps the hue, and
-// lets only highlights run to white. The high byte is the sample's face.
+// lets only the brightest pale towards white. The high byte is the sample's face.
 //
 //vectorize:kernel
 func develop(s *samples, i int) {
 	color := s.color.at(i)
 	peak := fmax(largest(color), knee)
 	top := 1 - (1-knee)*(1-knee)/(peak+1-2*knee)
-	glare := square(fmax(peak-1.6, 0))
-	color = mix3(color.Scale(top/peak), splat(top), glare/(glare+12))
+	glare := square(fmax(peak-0.8, 0))
+	color = mix3(color.Scale(top/peak), splat(top), glare/(glare+9))
 	s.packed[i] = encode(color.X) | encode(color.Y)<<8 | encode(color.Z)<<16 | uint32(s.face[i])<<24
 }
