@@ -8,11 +8,15 @@ import (
 	"github.com/sightline/sightline/scene"
 )
 
+// A straight outline that strays by a hair can lose a whole row of pixels, so such shapes are cut
+// finer than a sphere.
 const (
-	// sides is how many edges stand for a circle. They stray from it by 0.03% of its radius.
-	sides = 128
+	// sphereSides and sides are how many edges stand for a circle. The first stray by 0.03% of its radius.
+	sphereSides, sides = 128, 384
 	// bends is how many strips stand for a rounded edge.
-	bends = 12
+	bends = 16
+	// slight is the rounding, as a share of a box's longest side, below which few strips will do.
+	slight = 0.02
 )
 
 // Vertex is a point of a surface, with its outward unit normal.
@@ -26,7 +30,7 @@ func Shape(shape scene.Shape, size scene.Vec3, rounding float64) scene.Part {
 	floor, roof := Vertex{scene.Vec3{0, 0, -top}, scene.Vec3{0, 0, -1}}, Vertex{scene.Vec3{0, 0, top}, scene.Vec3{0, 0, 1}}
 	switch shape {
 	case scene.Sphere:
-		return Lathe(Arc(0, 0, radius, -90, 90, sides/2), sides)
+		return Lathe(Arc(0, 0, radius, -90, 90, sphereSides/2), sphereSides)
 	case scene.Cone:
 		rim, slope := scene.Vec3{radius, 0, -top}, scene.Vec3{size[2], 0, radius}.Normalize()
 		profile := []Vertex{floor, {rim, floor.Normal}}
@@ -36,7 +40,7 @@ func Shape(shape scene.Shape, size scene.Vec3, rounding float64) scene.Part {
 		}
 		return Lathe(profile, sides)
 	case scene.Cylinder:
-		lower, upper := edges(radius-rounding, top-rounding, rounding)
+		lower, upper := edges(radius-rounding, top-rounding, rounding, bends)
 		return Lathe(slices.Concat([]Vertex{floor}, lower, upper, []Vertex{roof}), sides)
 	default:
 		return box(size.Mul(0.5), rounding, floor, roof)
@@ -44,8 +48,7 @@ func Shape(shape scene.Shape, size scene.Vec3, rounding float64) scene.Part {
 }
 
 // edges returns the profiles of a lower and an upper edge, rounded about (x, 0, -z) and (x, 0, z).
-func edges(x, z, rounding float64) (lower, upper []Vertex) {
-	steps := bends
+func edges(x, z, rounding float64, steps int) (lower, upper []Vertex) {
 	if rounding == 0 {
 		steps = 1
 	}
@@ -54,8 +57,14 @@ func edges(x, z, rounding float64) (lower, upper []Vertex) {
 
 // box turns the profile of the edges a quarter round at each of the four upright corners.
 func box(half scene.Vec3, rounding float64, floor, roof Vertex) scene.Part {
-	lower, upper := edges(0, half[2]-rounding, rounding)
-	profile, perCorner := slices.Concat([]Vertex{floor}, lower, upper, []Vertex{roof}), len(lower)
+	steps, perCorner := bends, sides/4+1
+	if rounding == 0 {
+		perCorner = 2
+	} else if rounding < 2*slight*slices.Max(half[:]) {
+		steps, perCorner = bends/2, bends/2+1
+	}
+	lower, upper := edges(0, half[2]-rounding, rounding, steps)
+	profile := slices.Concat([]Vertex{floor}, lower, upper, []Vertex{roof})
 	return Grid(len(profile), 4*perCorner, func(row, column int) Vertex {
 		corner, step := column/perCorner, column%perCorner
 		v := turn(profile[row], 90*(float64(corner)+float64(step)/float64(perCorner-1)))
