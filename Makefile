@@ -37,6 +37,8 @@ demo: build ## generate a small dataset of each kind in demo/
 	@echo "Look at the frames and questions in demo/trajectory/0001-run/images/, and at the map in demo/trajectory/0001-run/scene_plot.png."
 	@echo "The rooms are in demo/tabletop/images/, and their questions in demo/tabletop/questions.jsonl."
 	@echo "The 2D pictures are in demo/shapes/images/, and their masked twins in demo/shapes/masked/images/."
+	bin/sightline eval demo/trajectory --model baseline:blind
+	bin/sightline score demo/trajectory
 
 .PHONY: test
 test: gl-hint ## run the tests
@@ -44,7 +46,7 @@ test: gl-hint ## run the tests
 
 .PHONY: test-race
 test-race: ## run the concurrent code under the race detector
-	CGO_ENABLED=1 go test -race -timeout 30m ./gpu ./internal/pipeline ./internal/dataset ./internal/progress ./internal/kinds/trajectory
+	CGO_ENABLED=1 go test -race -timeout 30m ./gpu ./internal/pipeline ./internal/dataset ./internal/progress ./internal/kinds/trajectory ./internal/eval
 
 .PHONY: test-integration
 test-integration: need-glfw $(GLTF_VALIDATOR) ## also run the slow tests, and those that need other programs; .ci/run installs them
