@@ -21,9 +21,13 @@ func (c Chart) axes() *plot.Plot {
 		axis.LineStyle = draw.LineStyle{Color: muted, Width: 0.6}
 		axis.Tick.LineStyle, axis.Tick.Length, axis.Padding = axis.LineStyle, 3, 0
 	}
-	p.X.Min, p.X.Max, p.X.Tick.Marker = -0.5, float64(max(len(c.Categories), 1))-0.5, categoryTicks(c.Categories)
+	columns := categoryTicks(c.Categories)
+	p.X.Min, p.X.Max, p.X.Tick.Marker = -0.5, float64(max(len(c.Categories), 1))-0.5, columns
 	if c.slanted() {
-		p.X.Tick.Label.Rotation, p.X.Tick.Label.XAlign, p.X.Tick.Label.YAlign = math.Pi/5, draw.XRight, draw.YCenter
+		p.X.Tick.Label.Rotation, p.X.Tick.Label.XAlign, p.X.Tick.Label.YAlign = math.Pi/5, draw.XRight, draw.YTop
+		for i, tick := range columns {
+			columns[i].Label = strings.ReplaceAll(tick.Label, "\n", " ")
+		}
 	}
 	if c.Form == Grid {
 		var rows []string

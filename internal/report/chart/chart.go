@@ -98,7 +98,7 @@ func (c Chart) Height() vg.Length {
 		height += vg.Inch
 	}
 	if c.slanted() {
-		height += 0.5 * vg.Inch
+		height += 0.7 * vg.Inch
 	}
 	return height
 }

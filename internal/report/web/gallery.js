@@ -9,6 +9,8 @@
   const VERDICTS = { right: "right", wrong: "wrong", unparsed: "commits to no answer", failed: "the request failed" };
   const SHORT_REPLY = 60; // characters; a longer one folds away
   const FILMSTRIP = 8; // thumbnails at a time
+  const MOST_SPREAD = 100; // labels in a picture that are moved apart
+  const LABEL_GAPS = Array.from({ length: 60 }, (_, i) => [3 + 4 * i, -3 - 4 * i]).flat(); // pixels, nearest first
 
   let matches = []; // the scenes that pass the filters
   let scene = null;
@@ -88,6 +90,7 @@
     byId("frame-number").textContent = `${frame + 1} of ${scene.images.length}`;
     byId("previous-frame").disabled = frame === 0;
     byId("next-frame").disabled = frame === scene.images.length - 1;
+    spreadLabels();
     showFilmstrip();
     showSightings(image?.sightings ?? []);
   }
@@ -134,7 +137,6 @@
     node.dataset.object = sighting.object;
     node.classList.toggle("sliver", Boolean(sighting.sliver));
     node.classList.toggle("at-right", x0 > 0.75 * picture.width);
-    node.classList.toggle("at-top", y0 < 0.1 * picture.height);
     Object.assign(node.style, {
       left: percent(x0 / picture.width),
       top: percent(y0 / picture.height),
@@ -142,6 +144,31 @@
       height: percent((y1 + 1 - y0) / picture.height),
     });
     return node;
+  }
+
+  // Moves each label up or down, on a leader line, to the nearest place where it covers nothing.
+  function spreadLabels() {
+    for (const picture of document.querySelectorAll("#pictures .picture")) {
+      const frameRect = picture.getBoundingClientRect();
+      const boxes = [...picture.querySelectorAll(".box")].slice(0, MOST_SPREAD);
+      const rects = boxes.map((node) => [node.getBoundingClientRect(), node.firstChild.getBoundingClientRect()]);
+      const taken = rects.map(([rect]) => rect);
+      boxes.forEach((node, i) => {
+        const [own, { left, right, height }] = rects[i];
+        const at = (gap) => {
+          const top = gap > 0 ? own.top - gap - height : own.bottom - gap; // a negative gap is below
+          return { left, right, top, bottom: top + height };
+        };
+        const isFree = (r) => r.top >= frameRect.top && r.bottom <= frameRect.bottom &&
+          !taken.some((t) => r.left < t.right && t.left < r.right && r.top < t.bottom + 1 && t.top < r.bottom + 1);
+        const free = height > 0 ? LABEL_GAPS.find((g) => isFree(at(g))) : undefined;
+        const gap = free ?? LABEL_GAPS[0];
+        taken.push(at(gap));
+        node.classList.toggle("below", gap < 0);
+        node.classList.toggle("inside", free === undefined && own.top - frameRect.top < 30);
+        node.style.setProperty("--gap", `${Math.abs(gap)}px`);
+      });
+    }
   }
 
   function showFilmstrip() {
@@ -214,8 +241,12 @@
   for (const name of ["type", "model", "wrong"]) byId(`filter-${name}`).addEventListener("change", applyFilters);
   for (const name of ["boxes", "names", "visibility"]) {
     const toggle = byId(`show-${name}`);
-    toggle.addEventListener("change", () => byId("pictures").classList.toggle(`with-${name}`, toggle.checked));
+    toggle.addEventListener("change", () => {
+      byId("pictures").classList.toggle(`with-${name}`, toggle.checked);
+      spreadLabels();
+    });
   }
+  window.addEventListener("resize", spreadLabels);
 
   const stepScene = (by) => showScene(matches.indexOf(scene) + by);
   const keys = { ArrowLeft: () => showFrame(frame - 1), ArrowRight: () => showFrame(frame + 1), p: () => stepScene(-1), n: () => stepScene(1) };
