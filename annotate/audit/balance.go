@@ -11,12 +11,8 @@ import (
 	"github.com/sightline/sightline/internal/guess"
 )
 
-const (
-	// marginLimit is the lead over chance, in points, that a text-only guesser may have.
-	marginLimit = 5.0
-	// minScenes is the fewest scenes whose spread gives a trustworthy interval.
-	minScenes = 20
-)
+// marginLimit is the lead over chance, in points, that a text-only guesser may have.
+const marginLimit = 5.0
 
 func guesses(examples []guess.Example) []Guess {
 	points := func(v float64) float64 { return annotate.Round(100*v, 2) }
@@ -27,9 +23,9 @@ func guesses(examples []guess.Example) []Guess {
 			Accuracy: points(m.Accuracy), Chance: points(m.Yardstick), Margin: points(m.Accuracy - m.Yardstick),
 			Low: points(m.Low), High: points(m.High), Verdict: TooFew,
 		}
-		if g.Scenes >= minScenes && g.Low > marginLimit {
+		if g.Scenes >= guess.MinScenes && g.Low > marginLimit {
 			g.Verdict = Leak
-		} else if g.Scenes >= minScenes && g.High <= marginLimit {
+		} else if g.Scenes >= guess.MinScenes && g.High <= marginLimit {
 			g.Verdict = Fair
 		}
 		if g.Low > 0 {

@@ -7,6 +7,9 @@ import (
 	"slices"
 )
 
+// MinScenes is the fewest scenes whose spread gives a trustworthy interval.
+const MinScenes = 20
+
 // Margin is how far the guesser beats its yardstick on some questions. Scores are fractions.
 type Margin struct {
 	// Type is a question type, or "all counts" where several types of open count are pooled.
@@ -66,6 +69,9 @@ func (f *family) margin(form string, cases []instance) Margin {
 			squares += residual * residual
 		}
 		half := 1.96 * math.Sqrt(squares*float64(m.Scenes)/float64(m.Scenes-1)) / n
+		if m.Scenes < MinScenes { // a few scenes can agree by luck, so allow at least a coin's noise
+			half = max(half, 1.96*0.5/math.Sqrt(n))
+		}
 		m.Low, m.High = max(m.Low, mean-half), min(m.High, mean+half)
 	}
 	return m
