@@ -56,12 +56,12 @@ type Sky struct {
 // A fill light opposite the sun keeps colours nameable in the shade.
 func Daylight() World {
 	return World{
-		Ground:  Ground{Side: 200, Color: RGB{0.17, 0.175, 0.19}},
+		Ground:  Ground{Side: 200, Color: RGB{0.16, 0.168, 0.19}},
 		Sky:     Sky{Zenith: RGB{0.29, 0.49, 0.76}, Horizon: RGB{0.79, 0.78, 0.79}},
-		Ambient: Ambient{Above: RGB{0.58, 0.62, 0.7}, Below: RGB{0.44, 0.42, 0.38}},
+		Ambient: Ambient{Above: RGB{0.66, 0.68, 0.74}, Below: RGB{0.58, 0.54, 0.46}},
 		Lights: []Light{
-			{Direction: Vec3{0.612, -0.612, 0.5}, Color: RGB{1.6, 1.5, 1.33}, Radius: 0.035},
-			{Direction: Vec3{-0.78, 0.5, 0.38}, Color: RGB{0.32, 0.3, 0.26}, Radius: 0.25, NoShadow: true},
+			{Direction: Vec3{0.612, -0.612, 0.5}, Color: RGB{1.38, 1.33, 1.22}, Radius: 0.035},
+			{Direction: Vec3{-0.78, 0.5, 0.38}, Color: RGB{0.2, 0.19, 0.17}, Radius: 0.25, NoShadow: true},
 		},
 	}
 }
