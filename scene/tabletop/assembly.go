@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/sightline/sightline/internal/textfile"
 	"github.com/sightline/sightline/scene"
 )
 
@@ -52,9 +53,12 @@ func (a *Assembly) fixtures() ([]scene.Object, error) {
 	for i, part := range a.Parts {
 		m, ok := a.Materials[part.Material]
 		if !ok {
+			m, ok = a.Materials[textfile.Fold(part.Material)]
+		}
+		if !ok {
 			return nil, fmt.Errorf("parts[%d]: %q is not among the materials", i, part.Material)
 		}
-		p, err := find("pattern", m.Pattern, patterns)
+		p, err := find("pattern", textfile.Fold(m.Pattern), patterns)
 		if err != nil {
 			return nil, fmt.Errorf("materials.%s: %w", part.Material, err)
 		}

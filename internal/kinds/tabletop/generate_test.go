@@ -1,17 +1,21 @@
 package tabletop
 
 import (
+	"bytes"
 	"errors"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/sightline/sightline/gpu"
 	"github.com/sightline/sightline/internal/pipeline"
 	"github.com/sightline/sightline/internal/textfile"
+	"github.com/sightline/sightline/scene"
 	"github.com/sightline/sightline/scene/tabletop"
 )
 
@@ -56,6 +60,31 @@ func TestThePublicLoaderReadsWhatWasSampled(t *testing.T) {
 	want, _ := tabletop.Sample(settings, 0, 0, rec.Attempts-1)
 	want.Views[0].Image, want.Views[1].Image = "images/scene_00000_view_0.png", "images/scene_00000_view_1.png"
 	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestNamesInSceneFilesReadInAnyCase(t *testing.T) {
+	path := makeScene(t)
+	load := func() *scene.World {
+		s, err := tabletop.Load(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		world, err := s.World()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return world
+	}
+	want := load()
+	text, _ := os.ReadFile(path)
+	names := regexp.MustCompile(`"(shape|color|location|material|pattern)": "[a-z 0-9]+`)
+	text = names.ReplaceAllFunc(text, func(field []byte) []byte { return append(bytes.ToUpper(field), ' ') })
+	if err := os.WriteFile(path, text, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if diff := cmp.Diff(want, load(), cmpopts.IgnoreFields(scene.Object{}, "Name")); diff != "" {
 		t.Error(diff)
 	}
 }
