@@ -15,6 +15,9 @@ FUZZTIME ?= 10s
 
 # In tests, any complaint of the OpenGL driver is an error.
 test test-race test-integration: export SIGHTLINE_GL_DEBUG := 1
+# Python environments with the real readers of the exports, and with what the LoRA recipe needs.
+READERS_PYTHON ?= $(CURDIR)/.tools/readers/bin/python
+RECIPE_PYTHON ?= $(CURDIR)/.tools/recipe/bin/python
 BENCH_ENV := $(CURDIR)/.tools/bench
 GLTF_VALIDATOR := .tools/node_modules/gltf-validator
 
@@ -49,12 +52,26 @@ test-race: ## run the concurrent code under the race detector
 	CGO_ENABLED=1 go test -race -timeout 30m ./gpu ./internal/pipeline ./internal/dataset ./internal/progress ./internal/kinds/trajectory ./internal/eval
 
 .PHONY: test-integration
-test-integration: need-glfw $(GLTF_VALIDATOR) ## also run the slow tests, and those that need other programs; .ci/run installs them
-	NODE_PATH=$(CURDIR)/.tools/node_modules go test -tags integration -timeout 60m ./...
+test-integration: need-glfw $(GLTF_VALIDATOR) $(READERS_PYTHON) ## also run the slow tests, and those that need other programs; .ci/run installs them
+	SIGHTLINE_PYTHON=$(READERS_PYTHON) NODE_PATH=$(CURDIR)/.tools/node_modules go test -tags integration -timeout 60m ./...
 	go test -tags integration,glfw -run '^TestView' ./cmd/sightline
 
 $(GLTF_VALIDATOR):
 	npm install --prefix .tools --no-save --no-audit --no-fund gltf-validator@2.0.0-dev.3.10
+
+$(CURDIR)/.tools/readers/bin/python:
+	micromamba create -q -y -p $(CURDIR)/.tools/readers -c conda-forge python=3.12 datasets pyarrow pycocotools pillow pyyaml
+
+.PHONY: test-recipe
+test-recipe: build $(RECIPE_PYTHON) ## train a tiny random model on the CPU with the chat export's LoRA script
+	@set -ex; work=$$(mktemp -d); trap 'rm -rf "$$work"' EXIT; \
+	bin/sightline generate tabletop -o $$work/rooms -n 4 --size 512x288; \
+	bin/sightline generate trajectory -o $$work/walks -n 2 --size 240x160 --trajectory-size 2,4 --no-plot; \
+	bin/sightline export $$work/rooms $$work/walks --format chat --answers hybrid -o $$work/mix; \
+	HF_HUB_OFFLINE=1 $(RECIPE_PYTHON) internal/export/testdata/check_recipe.py $$work/mix
+
+$(CURDIR)/.tools/recipe/bin/python:
+	micromamba create -q -y -p $(CURDIR)/.tools/recipe -c conda-forge python=3.12 pytorch-cpu torchvision 'transformers>=5' peft accelerate pillow
 
 .PHONY: fuzz
 fuzz: ## run every fuzz target for FUZZTIME

@@ -106,7 +106,7 @@ func (a *auditor) conclude() {
 	if a.checker != nil {
 		a.checker.finish(whole)
 	} else {
-		whole.note("The answers of a %s dataset cannot be derived again, so only its pictures and wording were checked.", r.Kind)
+		whole.note("The answers of this %s dataset cannot be derived again, so only its pictures and wording were checked.", r.Kind)
 	}
 	if len(a.examples) == 0 {
 		whole.note("There are no questions; `sightline questions DIR` writes them.")

@@ -12,6 +12,7 @@ import (
 	"github.com/sightline/sightline/internal/attention"
 	"github.com/sightline/sightline/internal/dataset"
 	"github.com/sightline/sightline/internal/idmap"
+	"github.com/sightline/sightline/internal/importer"
 	"github.com/sightline/sightline/internal/kinds"
 	"github.com/sightline/sightline/internal/score"
 )
@@ -108,6 +109,9 @@ func (f *scoreFlags) scoreOne(cmd *cobra.Command, dir string) (s scored, err err
 	}
 	if s.Summary, err = d.Write(cmd.Context()); s.Summary == nil {
 		return s, err
+	}
+	if n := importer.Skipped(dir); n > 0 {
+		note(cmd, "%s lacks %s whose pictures could not be imported; %s there lists them.", dir, counted(n, "question"), importer.SkippedFile)
 	}
 	for _, name := range s.Stale {
 		note(cmd, "The replies of %s are left out: %s no longer has the scenes or questions that they answer.", name, dir)

@@ -26,6 +26,15 @@ const (
 	SkippedFile = "skipped.jsonl"
 )
 
+// Skipped returns how many questions the import into dir had to leave out, and 0 for any other folder.
+func Skipped(dir string) int {
+	var result Result
+	if textfile.ReadJSON(filepath.Join(dir, resultFile), &result) != nil {
+		return 0
+	}
+	return result.Rows - result.Filtered - result.Imported
+}
+
 // findFiles lists the source's files, and hashes them.
 func (j *job) findFiles() error {
 	info, err := os.Stat(j.Source)

@@ -12,7 +12,13 @@ from typing import Any
 import torch
 from peft import LoraConfig, get_peft_model
 from PIL import Image, ImageOps
-from transformers import AutoModelForImageTextToText, AutoProcessor, Trainer, TrainingArguments, set_seed
+from transformers import (
+    AutoModelForImageTextToText,
+    AutoProcessor,
+    Trainer,
+    TrainingArguments,
+    set_seed,
+)
 
 HERE = Path(__file__).resolve().parent
 # The language model's attention and feed-forward layers. The vision tower stays frozen.
@@ -76,7 +82,9 @@ def main() -> None:
 
     processor = AutoProcessor.from_pretrained(args.model)
     base = AutoModelForImageTextToText.from_pretrained(args.model, dtype=torch.bfloat16 if bf16 else torch.float32)
-    model = get_peft_model(base, LoraConfig(r=args.rank, lora_alpha=args.alpha, target_modules=TARGETS, task_type="CAUSAL_LM"))
+    model = get_peft_model(
+        base, LoraConfig(r=args.rank, lora_alpha=args.alpha, target_modules=TARGETS, task_type="CAUSAL_LM")
+    )
     model.print_trainable_parameters()
     settings = TrainingArguments(
         output_dir=str(args.output),
@@ -98,7 +106,9 @@ def main() -> None:
         report_to="none",
         seed=args.seed,
     )
-    trainer = Trainer(model, settings, data_collator=Collator(processor, args.data.parent, args.max_side), train_dataset=rows)
+    trainer = Trainer(
+        model, settings, data_collator=Collator(processor, args.data.parent, args.max_side), train_dataset=rows
+    )
     trainer.train(resume_from_checkpoint=args.resume or None)
     trainer.save_model()
     trainer.save_state()

@@ -7,10 +7,7 @@ Grading here is strict: a reply must be the answer alone, as the prompts ask.
 import re
 from typing import Any
 
-NUMBERS = (
-    "zero one two three four five six seven eight nine ten eleven twelve "
-    "thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty"
-).split()
+NUMBERS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
 
 
 def doc_to_visual(doc: dict[str, Any]) -> list[Any]:

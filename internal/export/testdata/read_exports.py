@@ -14,7 +14,7 @@ from typing import Any
 
 import datasets
 import pyarrow.parquet
-import yaml
+import yaml  # type: ignore[import-untyped]
 from PIL import Image
 from pycocotools import mask
 from pycocotools.coco import COCO
@@ -71,10 +71,14 @@ def read_webdataset(folder: Path) -> dict[str, Any]:
 def read_chat(folder: Path) -> dict[str, Any]:
     os.chdir(folder)
     found = {}
-    for split, rows in datasets.load_dataset(os.getcwd()).cast_column("images", datasets.List(datasets.Image())).items():
+    for split, rows in (
+        datasets.load_dataset(os.getcwd()).cast_column("images", datasets.List(datasets.Image())).items()
+    ):
         for row in rows:
             user, assistant = row["messages"]
-            assert sum(part["type"] == "image" and "image" not in part for part in user["content"]) == len(row["images"])
+            assert sum(part["type"] == "image" and "image" not in part for part in user["content"]) == len(
+                row["images"]
+            )
             found[row["id"]] = question(split, assistant["content"][0]["text"], row["images"])
     return found
 
