@@ -36,26 +36,29 @@ func (b *body) mayOverlap(other *body, eye scene.Vec3) bool {
 
 // enter returns the t at which origin + t*ray enters the body.
 func (b *body) enter(origin, ray scene.Vec3) (t float64, ok bool) {
-	o, d := b.local(origin.Sub(b.center)), b.local(ray)
-	s := span{0, math.Inf(1)}.slab(o[2], d[2])
-	flatDD, flatOD, flatOO := d[0]*d[0]+d[1]*d[1], o[0]*d[0]+o[1]*d[1], o[0]*o[0]+o[1]*o[1]
+	o, d := b.local(origin[0]-b.center[0], origin[1]-b.center[1], origin[2]-b.center[2]), b.local(ray[0], ray[1], ray[2])
+	s := span{0, math.Inf(1)}.slab(o.z, d.z)
+	flatDD, flatOD, flatOO := d.x*d.x+d.y*d.y, o.x*d.x+o.y*d.y, o.x*o.x+o.y*o.y
 	switch b.solid {
 	case scene.Sphere:
-		s = s.quadric(d.Dot(d), o.Dot(d), o.Dot(o)-1)
+		s = s.quadric(flatDD+d.z*d.z, flatOD+o.z*d.z, flatOO+o.z*o.z-1)
 	case scene.Cylinder:
 		s = s.quadric(flatDD, flatOD, flatOO-1)
 	case scene.Cone:
-		radius, growth := (1-o[2])/2, -d[2]/2
+		radius, growth := (1-o.z)/2, -d.z/2
 		s = s.quadric(flatDD-growth*growth, flatOD-radius*growth, flatOO-radius*radius)
 	default:
-		s = s.slab(o[0], d[0]).slab(o[1], d[1])
+		s = s.slab(o.x, d.x).slab(o.y, d.y)
 	}
 	return s.from, s.from < s.to
 }
 
+// xyz is a vector that, unlike an array, stays in registers.
+type xyz struct{ x, y, z float64 }
+
 // local maps a vector to the frame in which the body reaches from -1 to 1.
-func (b *body) local(v scene.Vec3) scene.Vec3 {
-	return scene.Vec3{(b.cos*v[0] + b.sin*v[1]) / b.half[0], (b.cos*v[1] - b.sin*v[0]) / b.half[1], v[2] / b.half[2]}
+func (b *body) local(x, y, z float64) xyz {
+	return xyz{(b.cos*x + b.sin*y) / b.half[0], (b.cos*y - b.sin*x) / b.half[1], z / b.half[2]}
 }
 
 // span is a stretch of a ray. It is empty unless from < to.
@@ -63,8 +66,18 @@ type span struct{ from, to float64 }
 
 // slab keeps the part where -1 <= o + t*d <= 1.
 func (s span) slab(o, d float64) span {
-	t0, t1 := (-1-o)/d, (1-o)/d
-	return span{max(s.from, min(t0, t1)), min(s.to, max(t0, t1))}
+	// Comparisons are several times faster here than min and max, which look out for NaN.
+	enter, leave := (-1-o)/d, (1-o)/d
+	if enter > leave {
+		enter, leave = leave, enter
+	}
+	if enter > s.from {
+		s.from = enter
+	}
+	if leave < s.to {
+		s.to = leave
+	}
+	return s
 }
 
 // quadric keeps the part where a*t*t + 2*b*t + c <= 0. A negative a is a ray that comes down on a

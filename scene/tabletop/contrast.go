@@ -45,11 +45,14 @@ func (s surface) contrasts(color, place string) []float64 {
 }
 
 // bestContrast returns the most ΔE that a colour can have with any floor or table top, in any light.
-func bestContrast(color string) float64 {
+// It stops looking once it has found enough.
+func bestContrast(color string, enough float64) float64 {
 	best := 0.0
 	for _, s := range slices.Concat(floors, tops) {
 		for _, place := range Locations() {
-			best = max(best, slices.Max(s.contrasts(color, place)))
+			if best = max(best, slices.Max(s.contrasts(color, place))); best >= enough {
+				return best
+			}
 		}
 	}
 	return best

@@ -148,7 +148,7 @@ func (s *Settings) checkPictures() error {
 	}
 	_, inUse := s.InUse()
 	for _, name := range inUse {
-		if best := bestContrast(name); s.MinDeltaE > best {
+		if best := bestContrast(name, s.MinDeltaE); s.MinDeltaE > best {
 			return fmt.Errorf("min-delta-e: a ΔE of %g is unreachable, since %s objects have a contrast of at most %.0f with any floor or table; lower it, or leave %s out",
 				s.MinDeltaE, name, best, name)
 		}

@@ -100,7 +100,11 @@ func (b *body) outline(eye scene.Vec3) outline {
 	up := across.Cross(toward).Normalize().Mul(step)
 	o := outline{clear: make([]scene.Vec3, 0, side*side/2), cell: step * step / toward.Dot(toward)}
 	for i := range side * side {
-		ray := toward.Add(across.Mul(float64(i%side) - (side-1)/2.0)).Add(up.Mul(float64(i/side) - (side-1)/2.0))
+		u, v := float64(i%side)-(side-1)/2.0, float64(i/side)-(side-1)/2.0
+		if u*u+v*v > side*side/4 {
+			continue // outside the bounding sphere
+		}
+		ray := scene.Vec3{toward[0] + u*across[0] + v*up[0], toward[1] + u*across[1] + v*up[1], toward[2] + u*across[2] + v*up[2]}
 		if t, ok := b.enter(eye, ray); ok {
 			o.clear = append(o.clear, ray.Mul(t))
 		}
