@@ -42,6 +42,9 @@ demo: build ## generate a small dataset of each kind in demo/
 	@echo "The 2D pictures are in demo/shapes/images/, and their masked twins in demo/shapes/masked/images/."
 	bin/sightline eval demo/trajectory --model baseline:blind
 	bin/sightline score demo/trajectory
+	bin/sightline eval demo/tabletop --model baseline:blind
+	bin/sightline eval demo/shapes --model baseline:blind
+	bin/sightline report demo/shapes demo/tabletop demo/trajectory
 
 .PHONY: test
 test: gl-hint ## run the tests

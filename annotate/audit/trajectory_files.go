@@ -149,7 +149,7 @@ func (w *walkFiles) readListings() error {
 	for _, row := range table.Rows {
 		var names []string
 		shares := map[string]float64{}
-		for _, match := range walkListing.FindAllStringSubmatch(table.Get(row, "visible_objects"), -1) {
+		for _, match := range walkListing.FindAllStringSubmatch(textfile.Fold(table.Get(row, "visible_objects")), -1) {
 			if !strings.EqualFold(match[1], "GroundPlane") {
 				name := w.meet(match[1])
 				names = append(names, name)

@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -18,7 +19,7 @@ import (
 // walkAnnotations has two red cones that differ in texture, a pair that swaps sides, and an empty frame.
 const walkAnnotations = `image_filename,annotation,visible_objects
 image_0000_init.png,,"red_rubber_cone_0 (1.00%), GroundPlane (40.00%), blue_rubber_sphere_1 (1.00%), green_rubber_cuboid_2 (1.00%)"
-image_0001_rotate_left_15.png,,"green_rubber_cuboid_2 (1.00%), blue_rubber_sphere_1 (1.00%)"
+image_0001_rotate_left_15.png,,"green_rubber_cuboid_2 (1.00%), blue_rubber_sphere_1` + "\u00a0" + `(1.00%)"
 image_0002_rotate_left_15.png,,GroundPlane (50.00%)
 image_0003_rotate_left_15.png,,"red_metallic_cone_3 (1.00%), black_rubber_cone_4 (1.00%)"
 `
@@ -132,7 +133,7 @@ func TestWalkFilesAreCheckedAgainstEachOther(t *testing.T) {
 		}, WrongLabel, "0001-run/frames.jsonl"},
 		"edited area": {func(dir string) {
 			const file = "0001-run/images/annotations.csv"
-			writeWalkFile(t, dir, file, strings.Replace(read(dir, file), "_1 (", "_1 (7", 1))
+			writeWalkFile(t, dir, file, regexp.MustCompile(`(?m)\A(.*\n.*?_\d+ \()`).ReplaceAllString(read(dir, file), "${1}7"))
 		}, WrongLabel, "0001-run/images/annotations.csv"},
 		"cut-off scene": {func(dir string) { writeWalkFile(t, dir, "0002-run/scene_config.json", `{"objects": [`) }, Unreadable, ""},
 	} {

@@ -51,6 +51,7 @@ func (c *cast) parse(visible string) ([]dataset.Sighting, error) {
 	if strings.EqualFold(visible, "none") {
 		return nil, nil
 	}
+	visible = strings.ReplaceAll(visible, "\u00a0", " ") // pasting from a web page brings these
 	for visible != "" {
 		// One entry at a time: the regexp package is far quicker on short input.
 		end := strings.IndexByte(visible, ')') + 1
@@ -58,7 +59,7 @@ func (c *cast) parse(visible string) ([]dataset.Sighting, error) {
 		if match == nil {
 			return nil, fmt.Errorf(`cannot read %.60q; list objects as in "red_cone_3 (1.25%%), blue_sphere_4 (0.40%%)"`, visible)
 		}
-		visible = strings.TrimLeft(visible[end:], " \t\n\u00a0,;")
+		visible = strings.TrimLeft(visible[end:], " \t\n,;")
 		if strings.EqualFold(match[1], groundName) {
 			continue
 		}
