@@ -15,6 +15,7 @@ import (
 	"github.com/sightline/sightline/internal/dataset"
 	"github.com/sightline/sightline/internal/idmap"
 	"github.com/sightline/sightline/internal/kinds"
+	"github.com/sightline/sightline/internal/progress"
 	"github.com/sightline/sightline/internal/prompt"
 	"github.com/sightline/sightline/internal/rng"
 )
@@ -41,6 +42,8 @@ var unsafeInName = regexp.MustCompile(`[^\w-]+`)
 
 // survey opens the sources, and reads them through so that a fault shows before anything is written.
 func (j *job) survey(ctx context.Context) error {
+	meter := progress.Start(j.Log, 0, "samples checked")
+	defer meter.Stop()
 	for _, dir := range j.Dirs {
 		reader, err := kinds.Open(dir)
 		if err != nil {
@@ -57,6 +60,7 @@ func (j *job) survey(ctx context.Context) error {
 			if err != nil {
 				return err
 			}
+			meter.Add(1)
 		}
 		if len(s.available) == 0 && j.format.scenes {
 			return fmt.Errorf("%s has no finished sample to export", dir)

@@ -274,6 +274,12 @@ func TestOwnQuestions(t *testing.T) {
 		"1  choice photo 1: Is it day? Reply with yes or no. yes", "1  animal photo 1: Which? Reply with one of these: cat, dog. cat")
 }
 
+func TestOwnQuestionsAsOneArray(t *testing.T) {
+	dir := filepath.Dir(write(t, filepath.Join(t.TempDir(), "a.png"), photo(1)))
+	source := write(t, filepath.Join(dir, "own.json"), []byte("[\n"+`{"image": "a.png", "question": "How\u00a0many?", "answer": 2.0}`+"\n]"))
+	expect(t, optionsFor(t, "jsonl", source), map[Reason]int{}, "0  count photo 1: How many? 2")
+}
+
 func TestBadSourcesNameThePlaceAndWriteNothing(t *testing.T) {
 	const start = `{"image": "a.png", "question": "How many?", `
 	other, err := os.ReadFile(writeParquet(t, "x.parquet", pixmoRow{Label: "cats", Count: -1}))

@@ -29,7 +29,7 @@ type tallyRow struct {
 
 func readTallyQA(path string) iter.Seq2[row, error] {
 	return convertAll(path, textfile.ReadJSONArray[tallyRow](path), func(in tallyRow) (r row, field string, err error) {
-		r.Line = imported.Line{ID: string(in.ID), Type: "count", Split: splitInName(path), Question: strings.TrimSpace(in.Question)}
+		r.Line = imported.Line{ID: string(in.ID), Type: "count", Split: splitInName(path), Question: tidy(in.Question)}
 		if in.IsSimple != nil {
 			r.Type = map[bool]string{true: "simple", false: "complex"}[*in.IsSimple]
 		}
@@ -52,11 +52,18 @@ type ownRow struct {
 }
 
 func readJSONL(path string) iter.Seq2[row, error] {
-	return convertAll(path, textfile.ReadJSONLines[ownRow](path), func(in ownRow) (r row, field string, err error) {
+	values := textfile.ReadJSONLines[ownRow](path)
+	for _, err := range textfile.ReadJSONArray[ownRow](path) {
+		if err == nil { // the lines were saved as one array
+			values = textfile.ReadJSONArray[ownRow](path)
+		}
+		break
+	}
+	return convertAll(path, values, func(in ownRow) (r row, field string, err error) {
 		split, known := splits[textfile.Fold(in.Split)]
 		r.Line = imported.Line{
 			ID: string(in.ID), Type: strings.TrimSpace(in.Type), Split: cmp.Or(split, splitInName(path)), Answers: in.Answers,
-			Question: strings.TrimSpace(strings.ReplaceAll(in.Question, "<image>", "")),
+			Question: tidy(in.Question),
 		}
 		if in.Image != "" {
 			in.Images = []string{in.Image}
@@ -75,6 +82,11 @@ func readJSONL(path string) iter.Seq2[row, error] {
 		return r, "answer", r.setAnswer(string(in.Answer), in.Options)
 	})
 }
+
+var untidy = strings.NewReplacer("<image>", "", "\u00a0", " ")
+
+// tidy drops another tool's placeholders for pictures from a question, and evens out its spaces.
+func tidy(question string) string { return strings.TrimSpace(untidy.Replace(question)) }
 
 // setAnswer takes a count, a yes or no, or one of some options, which the question then lists.
 func (r *row) setAnswer(answer string, options []scalar) (err error) {
@@ -137,6 +149,8 @@ func (s *scalar) UnmarshalJSON(data []byte) error {
 		if err := json.Unmarshal(data, &text); err != nil {
 			return err
 		}
+	default:
+		text = strings.TrimSuffix(text, ".0") // as data frames write whole numbers
 	}
 	*s = scalar(strings.TrimSpace(text))
 	return nil

@@ -98,7 +98,8 @@ func (q *queries[T]) take(id int) (found T, at place, ok bool, err error) {
 // parse turns a stored query into a Question, or names the field at fault.
 func (q query) parse() (parsed question.Question, field string, err error) {
 	parsed = question.Question{
-		Type: strings.ReplaceAll(textfile.Fold(q.Type), " ", "_"), Text: strings.TrimSpace(q.Text), Lettered: true, Chance: q.Chance,
+		Type: strings.ReplaceAll(textfile.Fold(q.Type), " ", "_"), Lettered: true, Chance: q.Chance,
+		Text: strings.TrimSpace(strings.ReplaceAll(q.Text, "\u00a0", " ")),
 	}
 	if parsed.Type == "" {
 		return parsed, "query_type", errMissing
