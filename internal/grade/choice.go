@@ -29,7 +29,9 @@ func choiceReader(question string, options []string) reader {
 		var claims []claim
 		sentence = filler.ReplaceAllString(sentence, "")
 		for _, m := range letterForms.FindAllStringSubmatch(sentence, -1) {
-			claims = append(claims, alone(strings.Join(m[1:], "")+")"))
+			if letter := strings.Join(m[1:], ""); int(letter[0]-'a') < len(options) {
+				claims = append(claims, alone(letter+")"))
+			}
 		}
 		if slices.ContainsFunc(clauses(sentence), noOption.MatchString) {
 			return append(claims, alone(None))

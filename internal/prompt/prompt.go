@@ -71,9 +71,10 @@ func (t Template) layOut(images []dataset.Image, question string) []Part {
 		}
 	}
 	say(t.Instructions)
-	if t.Mode == NoImages {
+	switch t.Mode {
+	case NoImages:
 		images = nil
-	} else if t.Mode == TextOnly {
+	case TextOnly:
 		say("You get no pictures. A description of what each one shows stands in its place. " +
 			"A list of objects with percentages runs from left to right, and gives each object's share of the picture.")
 	}

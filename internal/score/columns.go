@@ -66,7 +66,7 @@ func CopyToColumns(ctx context.Context, dir string, reader dataset.Reader) (err 
 	if err != nil {
 		return err
 	}
-	c := copier{dir: dir, names: index.Names()}
+	c := copier{dir: dir, names: slices.DeleteFunc(index.Names(), func(name string) bool { return CheckName(name) != nil })}
 	defer func() { err = errors.Join(err, c.close()) }()
 	for sample, err := range reader.Samples(dir) {
 		if err != nil {

@@ -30,7 +30,7 @@ func (c *claude) Create(ctx context.Context, _ string, lines *io.SectionReader) 
 	size := lines.Size() - 1 // without the last line ending
 	body := io.MultiReader(strings.NewReader(batchHead), commas{io.LimitReader(lines, size)}, strings.NewReader(batchTail))
 	batch, err := c.messages.Batches.New(ctx, anthropic.MessageBatchNewParams{}, option.WithRequestBody("application/json", body),
-		option.WithMiddleware(withLength(size+int64(len(batchHead+batchTail)))))
+		option.WithMiddleware(length(size+int64(len(batchHead+batchTail))).announce))
 	if err != nil {
 		return "", c.explain(err)
 	}

@@ -158,12 +158,13 @@ func (c connection) redact(text string) string {
 // errNoReply is a successful response that is not in the provider's format.
 var errNoReply = &eval.Failure{Severity: eval.Transient, Message: "the response holds no reply"}
 
-// withLength returns an SDK middleware that announces the size of a body that is streamed from disk.
-func withLength(size int64) func(*http.Request, func(*http.Request) (*http.Response, error)) (*http.Response, error) {
-	return func(request *http.Request, next func(*http.Request) (*http.Response, error)) (*http.Response, error) {
-		request.ContentLength = size
-		return next(request)
-	}
+// A length is the size of a body that is streamed from disk.
+type length int64
+
+// announce is an SDK middleware, without which the body would go in chunks.
+func (l length) announce(request *http.Request, next func(*http.Request) (*http.Response, error)) (*http.Response, error) {
+	request.ContentLength = int64(l)
+	return next(request)
 }
 
 // callTimeout bounds the batch calls that move little data.

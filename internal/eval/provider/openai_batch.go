@@ -46,7 +46,7 @@ func (o *openAI) Upload(ctx context.Context, lines *io.SectionReader) (string, e
 	}
 	body := io.MultiReader(bytes.NewReader(frame.Bytes()[:head]), lines, bytes.NewReader(frame.Bytes()[head:]))
 	file, err := o.files.New(ctx, openai.FileNewParams{}, option.WithRequestBody(form.FormDataContentType(), body),
-		option.WithMiddleware(withLength(int64(frame.Len())+lines.Size())))
+		option.WithMiddleware(length(int64(frame.Len())+lines.Size()).announce))
 	if err != nil {
 		return "", o.explain(err)
 	}
