@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -42,6 +43,23 @@ func CheckName(name string) error {
 		return fmt.Errorf("%q cannot be a model's name, since it must head a column of the result files", name)
 	}
 	return nil
+}
+
+// spelling returns the name in the reply files that a column's heading stands for, in any letter case.
+func spelling(heading string, names []string) string {
+	if i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, heading) }); i >= 0 && !slices.Contains(names, heading) {
+		return names[i]
+	}
+	return heading
+}
+
+// cellsOf returns a question's model columns, by the spelling of their names.
+func cellsOf(item *dataset.Item, names []string) map[string]string {
+	cells := map[string]string{}
+	for _, heading := range slices.Sorted(maps.Keys(item.Replies)) {
+		cells[spelling(heading, names)] = item.Replies[heading]
+	}
+	return cells
 }
 
 // isCopy reports whether a cell holds a reply that is also in the reply files.
@@ -97,9 +115,9 @@ func (c *copier) copy(sample *dataset.Sample, records []replies.Record) error {
 	changes := map[string][]change{}
 	for i := range sample.Questions {
 		item := &sample.Questions[i]
-		subject := subjects.Of(item, false)
+		subject, cells := subjects.Of(item, false), cellsOf(item, c.names)
 		for _, name := range c.names {
-			have, want := item.Replies[name], ""
+			have, want := cells[name], ""
 			if r := replies.Current(records, name, subject); r != nil && r.Error == "" {
 				want = Escape(r.Reply)
 			}
@@ -117,7 +135,7 @@ func (c *copier) copy(sample *dataset.Sample, records []replies.Record) error {
 		}
 	}
 	for file, list := range changes {
-		if err := rewrite(filepath.Join(c.dir, file), list); err != nil {
+		if err := c.rewrite(filepath.Join(c.dir, file), list); err != nil {
 			return err
 		}
 	}
@@ -140,23 +158,26 @@ func (c *copier) close() (err error) {
 	return err
 }
 
-func rewrite(path string, changes []change) error {
+func (c *copier) rewrite(path string, changes []change) error {
 	table, err := textfile.ReadCSV(path, "question", "answer")
 	if err != nil {
 		return err
 	}
 	asks := table.Column("question")
-	for _, c := range changes {
-		column := slices.Index(table.Header, c.name)
+	for i, heading := range table.Header {
+		table.Header[i] = spelling(heading, c.names)
+	}
+	for _, edit := range changes {
+		column := slices.Index(table.Header, edit.name)
 		if column < 0 {
-			column, table.Header = len(table.Header), append(table.Header, c.name)
+			column, table.Header = len(table.Header), append(table.Header, edit.name)
 			for i := range table.Rows {
 				table.Rows[i].Cells = append(table.Rows[i].Cells, "")
 			}
 		}
 		for _, row := range table.Rows {
-			if textfile.Fold(row.Cells[asks]) == textfile.Fold(c.question) {
-				row.Cells[column] = c.cell
+			if textfile.Fold(row.Cells[asks]) == textfile.Fold(edit.question) {
+				row.Cells[column] = edit.cell
 			}
 		}
 	}

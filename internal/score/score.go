@@ -118,12 +118,13 @@ func (d *Dataset) Grade(sample *dataset.Sample) (*Scene, error) {
 
 func results(item *dataset.Item, subjects replies.Subjects, names []string, records []replies.Record) []Result {
 	var all []Result
-	names = slices.AppendSeq(slices.Clone(names), maps.Keys(item.Replies))
+	cells := cellsOf(item, names)
+	names = slices.AppendSeq(slices.Clone(names), maps.Keys(cells))
 	slices.Sort(names)
 	plain, masked := subjects.Of(item, false), subjects.Of(item, true)
 	for _, name := range slices.Compact(names) {
 		r := Result{Model: name, Outcome: ofRecord(item, item.Answer, replies.Current(records, name, plain))}
-		if cell := item.Replies[name]; !r.Graded() && cell != "" && !isCopy(cell, name, item.Text, records) {
+		if cell := cells[name]; !r.Graded() && cell != "" && !isCopy(cell, name, item.Text, records) {
 			r.Outcome = ofCell(item, cell)
 		}
 		if item.MaskedAnswer != "" {

@@ -33,6 +33,9 @@ func (r run) readWithQuestions() (*dataset.Sample, error) {
 		}
 		models := modelColumns(table)
 		for i, row := range table.Rows {
+			if label := textfile.Fold(table.Get(row, "question")); label == "total" || label == "sum" {
+				continue // added in a spreadsheet
+			}
 			for _, column := range []string{"question", "answer"} {
 				if table.Get(row, column) == "" {
 					return nil, textfile.Errorf(table.Path, row.Line, column, "it is empty; fill it in or remove the row")
