@@ -3,7 +3,6 @@
 package display
 
 import (
-	"errors"
 	"fmt"
 	"unsafe"
 
@@ -46,8 +45,7 @@ func createHidden(debug bool) (window *glfw.Window, err error) {
 	}
 	for _, minor := range []int{6, 5} {
 		wanted[glfw.ContextVersionMinor] = minor
-		window, err = create(1, 1, wanted)
-		if e, ok := errors.AsType[*glfw.Error](err); !ok || e.Code != glfw.VersionUnavailable {
+		if window, err = create(1, 1, wanted); !hasCode(err, glfw.VersionUnavailable) {
 			break
 		}
 	}

@@ -63,15 +63,29 @@ func guard(f func() error) (err error) {
 
 type hints map[glfw.Hint]int
 
+// noOpenGL is set once the display has turned out to have none. GLFW must not be asked twice: it
+// would carry on from its half-finished start.
+var noOpenGL error
+
 // create makes a window. It must run on GLFW's thread.
 func create(width, height int, hints hints) (*glfw.Window, error) {
+	if noOpenGL != nil {
+		return nil, noOpenGL
+	}
 	glfw.DefaultWindowHints()
 	for hint, value := range hints {
 		glfw.WindowHint(hint, value)
 	}
 	window, err := glfw.CreateWindow(width, height, "Sightline", nil, nil)
-	if err == nil && window.Handle() == nil { // the bindings have logged the cause
+	if hasCode(err, glfw.APIUnavailable) {
+		noOpenGL = err
+	} else if err == nil && window.Handle() == nil { // the bindings have logged the cause
 		err = errors.New("the X server refused a window")
 	}
 	return window, err
+}
+
+func hasCode(err error, code glfw.ErrorCode) bool {
+	e, ok := errors.AsType[*glfw.Error](err)
+	return ok && e.Code == code
 }
