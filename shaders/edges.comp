@@ -26,13 +26,13 @@ void main() {
     uint up = colorAt(at.z, top - ivec2(0, 1)), here = colorAt(at.z, top), edges = 0u;
     for (ivec2 pixel = top; pixel.y < top.y + TILE && inFrame(pixel); pixel.y++) {
         uint down = colorAt(at.z, pixel + ivec2(0, 1));
-        edges |= uint(isEdge(here, colorAt(at.z, pixel - ivec2(1, 0)), colorAt(at.z, pixel + ivec2(1, 0)), up, down)) << pixel.y - top.y;
+        edges |= uint(isEdge(here, colorAt(at.z, pixel - ivec2(1, 0)), colorAt(at.z, pixel + ivec2(1, 0)), up, down)) << (pixel.y - top.y);
         up = here;
         here = down;
     }
     if (edges == 0u) return;
     top = inImage(at.z, top);
     for (int slot = reserve(EDGES, uint(bitCount(edges)), 64u); edges != 0u && slot < items.length(); edges &= edges - 1u) {
-        items[slot++] = uint(top.x | top.y + findLSB(edges) << 16);
+        items[slot++] = uint(top.x | (top.y + findLSB(edges)) << 16);
     }
 }

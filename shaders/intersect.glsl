@@ -66,7 +66,7 @@ float settle(Object o, vec3 origin, vec3 direction, float t) {
 // intersect traces a ray, in the object's frame, to an exact shape. From inside, it finds the far side.
 float intersect(Object o, vec3 origin, vec3 direction) {
     vec2 stretch = slabs(origin, direction, o.half_);
-    if (o.radius > 0.0) stretch = quadric(o, origin, direction, stretch);
+    if (o.radius > 0.0 && stretch.x <= stretch.y) stretch = quadric(o, origin, direction, stretch);
     if (stretch.x > stretch.y || stretch.y <= NEAREST) return MISS;
     return stretch.x <= NEAREST ? stretch.y : settle(o, origin, direction, stretch.x);
 }

@@ -11,7 +11,7 @@ layout(binding = 2, r32ui) uniform restrict writeonly uimage2D filtered;
 ivec3 paeth(ivec3 here, ivec3 left, ivec3 up, ivec3 corner) {
     ivec3 toLeft = abs(up - corner), toUp = abs(left - corner), toCorner = abs(left + up - 2 * corner);
     ivec3 prediction = mix(left, mix(up, corner, greaterThan(toUp, toCorner)), greaterThan(toLeft, min(toUp, toCorner)));
-    return here - prediction & 0xff;
+    return (here - prediction) & 0xff;
 }
 
 ivec3 channelsAt(int frame, ivec2 pixel) { return channels(inFrame(pixel) ? imageLoad(colors, inImage(frame, pixel)).x : 0u); }

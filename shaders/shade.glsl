@@ -18,7 +18,7 @@ List listOf(View view, int tile, int which) {
 }
 
 // entry returns an ID in the low 16 bits, and above them a bit for each light that it may shadow.
-int entry(List list, int k) { return list.start < 0 ? k - list.start | 0xf0000 : int(texelFetch(tileLists, list.start + k).x); }
+int entry(List list, int k) { return list.start < 0 ? (k - list.start) | 0xf0000 : int(texelFetch(tileLists, list.start + k).x); }
 
 void trace(Object o, inout Sample s) {
     int triangle;
@@ -61,7 +61,7 @@ vec3 light(View view, int frame, inout Sample s, List darkeners, List shadowers)
         for (int i = 0; i < shadowers.count && beam.lit > 0.0; i++) {
             int listed = entry(shadowers, i);
             Object o = objectOf(view, listed & 0xffff);
-            if ((listed >> 16 + k & o.shadows) != 0) beam.lit *= 1.0 - shadow(o, s, beam.toLight, beam.spread, beam.distance);
+            if (((listed >> (16 + k)) & o.shadows) != 0) beam.lit *= 1.0 - shadow(o, s, beam.toLight, beam.spread, beam.distance);
         }
         color += illuminate(lamp, beam, s);
     }

@@ -1,5 +1,5 @@
-// Package shaders holds the GLSL of the OpenGL backend, one pass or topic a file. Each file has a
-// twin of the same name in gpu/cpu, whose comments explain the mathematics.
+// Package shaders holds the GLSL of the OpenGL backend, one pass or topic a file. Its functions have
+// twins in gpu/cpu, in files of the same name, whose comments explain the mathematics.
 package shaders
 
 import (

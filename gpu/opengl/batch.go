@@ -52,8 +52,8 @@ func (b *batch) tallyBytes(frames int) int {
 
 // prepare compiles and allocates all that a batch needs, and writes its inputs.
 func (c *context) prepare(b *batch) (err error) {
-	if max(b.width, b.height) > c.maxSide {
-		return fmt.Errorf("the driver's images have at most %d pixels a side", c.maxSide)
+	if max(b.width, b.height) > c.maxSide || c.maxTexels < maxListWords {
+		return fmt.Errorf("the driver's limits are too low: %d pixels a side, and %d texels a buffer", c.maxSide, c.maxTexels)
 	}
 	for i, p := range passes {
 		if b.programs[i] = 0; p.runs(b.variant) {
@@ -77,6 +77,8 @@ func (c *context) prepare(b *batch) (err error) {
 	b.uniforms.reserve(sizeOf[uniforms](1), hostWrites)
 	b.views.reserve(sizeOf[stage.View](frames), hostWrites)
 	b.objects.reserve(sizeOf[stage.Object](b.instances), hostWrites) // a figure is smaller
+	c.targets.views.reserve(b.views.size, deviceOnly)
+	c.targets.objects.reserve(b.objects.size, deviceOnly)
 	b.tallies.reserve(b.tallyBytes(frames), hostReads)
 	b.pixels.reserve(sizeOf[uint32](pixels), hostReads)
 	if b.want&frame.IDs != 0 {

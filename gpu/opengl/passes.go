@@ -93,8 +93,8 @@ func (c *context) submit(b *batch) {
 	t.clear(b)
 	t.bind()
 	gl.BindBufferBase(gl.UNIFORM_BUFFER, 0, b.uniforms.name)
-	b.views.bindTexels(0, gl.RGBA32UI)
-	b.objects.bindTexels(1, gl.RGBA32UI)
+	gl.CopyNamedBufferSubData(b.views.name, t.views.name, 0, 0, b.views.size)
+	gl.CopyNamedBufferSubData(b.objects.name, t.objects.name, 0, 0, b.objects.size)
 	gl.BindFramebuffer(gl.DRAW_FRAMEBUFFER, t.framebuffer)
 	for i, p := range passes {
 		if b.programs[i] != 0 {

@@ -32,6 +32,8 @@ type targets struct {
 	ids, depths, colors, filtered, geometry uint32
 
 	tallies, queues, items, tileLists buffer
+	// views and objects are copies of a batch's, because mapped memory may lie across the bus.
+	views, objects buffer
 }
 
 // reserve makes room for a number of frames.
@@ -75,7 +77,7 @@ func (t *targets) freeImages() {
 
 func (t *targets) free() {
 	t.freeImages()
-	for _, b := range []*buffer{&t.tallies, &t.queues, &t.items, &t.tileLists} {
+	for _, b := range []*buffer{&t.tallies, &t.queues, &t.items, &t.tileLists, &t.views, &t.objects} {
 		b.free()
 	}
 }
@@ -86,6 +88,8 @@ func (t *targets) bind() {
 		b.bindStorage(uint32(binding))
 	}
 	gl.BindBuffer(gl.DISPATCH_INDIRECT_BUFFER, t.queues.name)
+	t.views.bindTexels(0, gl.RGBA32UI)
+	t.objects.bindTexels(1, gl.RGBA32UI)
 	t.tileLists.bindTexels(2, gl.R32UI)
 	gl.BindTextureUnit(3, t.ids)
 	gl.BindTextureUnit(4, t.depths)
