@@ -192,3 +192,20 @@ func TestMeshesLeakNoPixels(t *testing.T) {
 		}
 	})
 }
+
+func TestOneSidedTrianglesShowOnlyTheirFront(t *testing.T) {
+	testenv.EachBackend(t, func(t *testing.T, renderer gpu.Renderer) {
+		visible := func(oneSided bool, yaw float64) bool {
+			// Its front faces -x, which is towards the camera.
+			part := scene.Part{Positions: [][3]float32{{0, 0, 0}, {0, 0, 1}, {0, 1, 0}}, Triangles: [][3]uint32{{0, 1, 2}}, OneSided: oneSided}
+			o := solid(scene.Model, vec{3, 0, 5}, vec{0, 1, 1})
+			o.Mesh, o.Rotation = &scene.Mesh{Parts: []scene.Part{part}}, vec{0, 0, yaw}
+			job := ahead(o)
+			job.Draft = true
+			return render(t, renderer, job).Objects[0].Pixels > 0
+		}
+		if !visible(true, 0) || visible(true, 180) || !visible(false, 180) {
+			t.Errorf("front %t, back %t, back of a two-sided triangle %t", visible(true, 0), visible(true, 180), visible(false, 180))
+		}
+	})
+}

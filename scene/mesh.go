@@ -7,7 +7,7 @@ import (
 	"math"
 )
 
-// Mesh is a surface of triangles, seen from both sides. Renderers prepare a mesh once and know it
+// Mesh is a surface of triangles. Renderers prepare a mesh once and know it
 // by its address, so it must not change after its first render.
 type Mesh struct {
 	Parts []Part
@@ -25,6 +25,8 @@ type Part struct {
 	// Material's colour is multiplied by the vertex colours and the texture. Its pattern is ignored.
 	Material Material
 	Texture  *Texture
+	// OneSided hides the triangles from behind, where their corners run clockwise. They still cast shadows.
+	OneSided bool
 }
 
 // Texture is an sRGB picture, with (0, 0) at its top left corner and (1, 1) at its bottom right.

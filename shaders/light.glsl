@@ -9,7 +9,7 @@ vec3 reflectance(Sample s, float cosine) {
     vec3 head = max(s.albedo * (s.metallic * (1.15 - METAL_DIFFUSE)), 0.025);
     float grazing = 1.0 - saturate(cosine);
     grazing *= square(square(grazing));
-    return mix(head, max(head, 0.7 * (1.0 - s.roughness)), grazing) * s.gloss;
+    return mix(head, max(head, mix(0.7, 0.08, s.metallic) * (1.0 - s.roughness)), grazing) * s.gloss;
 }
 
 vec3 hemisphere(View view, float z) { return mix(view.below, view.above, 0.5 + 0.5 * z); }

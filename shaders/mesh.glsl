@@ -14,10 +14,17 @@ struct Vertex {
     vec3 color;
 };
 
+struct Part {
+    vec3 color; float roughness;
+    float metallic; float glow; int wrapU; int wrapV;
+    int texel; int width; int height; int oneSided;
+};
+
 // All meshes share these buffers. An object's mesh is the index of its root node.
 layout(std430, binding = 4) readonly buffer Nodes { Node nodes[]; };
 layout(std430, binding = 5) readonly buffer Triangles { ivec4 triangles[]; }; // three vertices and a part
 layout(std430, binding = 6) readonly buffer Vertices { Vertex vertices[]; };
+layout(std430, binding = 7) readonly buffer Parts { Part parts[]; };
 
 struct MeshRay {
     vec3 origin, direction, across, up;
@@ -45,11 +52,12 @@ mat3 corners(MeshRay r, int triangle) {
     return mat3(vertices[k.x].position - r.origin, vertices[k.y].position - r.origin, vertices[k.z].position - r.origin);
 }
 
-float triangleHit(MeshRay r, int triangle) {
+float triangleHit(MeshRay r, int triangle, bool forShadow) {
     mat3 points = corners(r, triangle);
     vec3 w = weigh(r, points);
     float sum = w.x + w.y + w.z;
     if (sum == 0.0 || smallest(w) < 0.0 && largest(w) > 0.0) return MISS;
+    if (sum > 0.0 && !forShadow && parts[triangles[triangle].w].oneSided != 0) return MISS;
     float t = dot(w, r.direction * points) / (sum * dot(r.direction, r.direction));
     return t > 0.0 ? t : MISS;
 }
@@ -60,8 +68,8 @@ float nodeHit(int node, vec3 origin, vec3 pace) {
     return enter > smallest(max(a, b)) ? MISS : enter;
 }
 
-// walk returns the nearest triangle before t, and moves t to it; or with anyHit the first found.
-int walk(MeshRay r, int root, inout float t, bool anyHit) {
+// walk returns the nearest triangle before t, and moves t to it; or for a shadow the first found.
+int walk(MeshRay r, int root, inout float t, bool forShadow) {
     int waiting[MAX_BVH_DEPTH];
     int depth = 0, next = root, triangle = -1;
     vec3 pace = inverse3(r.direction);
@@ -75,21 +83,21 @@ int walk(MeshRay r, int root, inout float t, bool anyHit) {
             if (min(entries.x, entries.y) < t) next = first + swap;
         }
         for (int k = first; k < first + count; k++) {
-            float hit = triangleHit(r, k);
+            float hit = triangleHit(r, k, forShadow);
             if (hit < t) { t = hit; triangle = k; }
         }
-        if (next < 0 && depth > 0 && !(anyHit && triangle >= 0)) next = waiting[--depth];
+        if (next < 0 && depth > 0 && !(forShadow && triangle >= 0)) next = waiting[--depth];
     }
     return triangle;
 }
 
 // meshHit traces a ray, in the object's frame, to a model.
-float meshHit(Object o, vec3 origin, vec3 direction, float limit, bool anyHit, out int triangle) {
+float meshHit(Object o, vec3 origin, vec3 direction, float limit, bool forShadow, out int triangle) {
     triangle = -1;
     vec2 stretch = slabs(origin, direction, o.half_);
     float start = max(stretch.x, NEAREST), t = min(limit - start, MISS);
     if (start > stretch.y || start > limit) return MISS;
-    triangle = walk(newMeshRay((origin + direction * start) * o.meshScale, direction * o.meshScale), o.mesh, t, anyHit);
+    triangle = walk(newMeshRay((origin + direction * start) * o.meshScale, direction * o.meshScale), o.mesh, t, forShadow);
     return triangle < 0 ? MISS : start + t;
 }
 #endif

@@ -4,13 +4,6 @@
 #ifdef MESHES
 const int CLAMP = 1, MIRROR = 2;
 
-struct Part {
-    vec3 color; float roughness;
-    float metallic; float glow; int wrapU; int wrapV;
-    int texel; int width; int height;
-};
-
-layout(std430, binding = 7) readonly buffer Parts { Part parts[]; };
 // Textures are filtered here, not by the texture units, so that both backends weigh texels alike.
 layout(binding = 6) uniform usamplerBuffer texels;
 

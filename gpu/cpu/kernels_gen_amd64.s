@@ -13,59 +13,59 @@ DATA constants<>+28(SB)/4, $0x7149f2ca
 DATA constants<>+32(SB)/4, $0xffffffff
 DATA constants<>+36(SB)/4, $0x3e800000
 DATA constants<>+40(SB)/4, $0x3e99999a
-DATA constants<>+44(SB)/4, $0x41000000
-DATA constants<>+48(SB)/4, $0x3f000000
-DATA constants<>+52(SB)/4, $0xbf800000
-DATA constants<>+56(SB)/4, $0x3f59999a
-DATA constants<>+60(SB)/4, $0x3ccccccd
-DATA constants<>+64(SB)/4, $0x3f333333
-DATA constants<>+68(SB)/4, $0x40000000
-DATA constants<>+72(SB)/4, $0x42480000
-DATA constants<>+76(SB)/4, $0x427a0000
-DATA constants<>+80(SB)/4, $0x3ee66666
-DATA constants<>+84(SB)/4, $0x40400000
-DATA constants<>+88(SB)/4, $0xf149f2ca
-DATA constants<>+92(SB)/4, $0x3a83126f
-DATA constants<>+96(SB)/4, $0x00000004
-DATA constants<>+100(SB)/4, $0x00000047
-DATA constants<>+104(SB)/4, $0x85ebca77
-DATA constants<>+108(SB)/4, $0x3cb43958
-DATA constants<>+112(SB)/4, $0x3b2032f9
-DATA constants<>+116(SB)/4, $0x447a0000
-DATA constants<>+120(SB)/4, $0x00000002
-DATA constants<>+124(SB)/4, $0x00000001
-DATA constants<>+128(SB)/4, $0x0000007f
-DATA constants<>+132(SB)/4, $0x00000080
-DATA constants<>+136(SB)/4, $0x3de38e39
-DATA constants<>+140(SB)/4, $0x9e3779b1
-DATA constants<>+144(SB)/4, $0x0000000f
-DATA constants<>+148(SB)/4, $0x2c1b3c6d
-DATA constants<>+152(SB)/4, $0x00000008
-DATA constants<>+156(SB)/4, $0x33800000
-DATA constants<>+160(SB)/4, $0x41100000
-DATA constants<>+164(SB)/4, $0x40a00000
-DATA constants<>+168(SB)/4, $0x43960000
-DATA constants<>+172(SB)/4, $0x42200000
-DATA constants<>+176(SB)/4, $0x3d8f5c29
-DATA constants<>+180(SB)/4, $0x3fe66666
-DATA constants<>+184(SB)/4, $0x3fcccccd
-DATA constants<>+188(SB)/4, $0x3d0f5c29
-DATA constants<>+192(SB)/4, $0x3e6147ae
-DATA constants<>+196(SB)/4, $0x4089999a
-DATA constants<>+200(SB)/4, $0x3eb33333
-DATA constants<>+204(SB)/4, $0x3ed70a3d
-DATA constants<>+208(SB)/4, $0x3f19999a
-DATA constants<>+212(SB)/4, $0x3ecccccd
-DATA constants<>+216(SB)/4, $0x3fc00000
-DATA constants<>+220(SB)/4, $0x3eb851ec
-DATA constants<>+224(SB)/4, $0x3f266666
-DATA constants<>+228(SB)/4, $0x3f4ccccd
-DATA constants<>+232(SB)/4, $0x3f0ccccd
-DATA constants<>+236(SB)/4, $0x40533333
-DATA constants<>+240(SB)/4, $0x3fd9999a
-DATA constants<>+244(SB)/4, $0x406ccccd
-DATA constants<>+248(SB)/4, $0x3dcccccd
-DATA constants<>+252(SB)/4, $0x3da3d70a
+DATA constants<>+44(SB)/4, $0x3da3d70a
+DATA constants<>+48(SB)/4, $0x3f333333
+DATA constants<>+52(SB)/4, $0x41000000
+DATA constants<>+56(SB)/4, $0x3f000000
+DATA constants<>+60(SB)/4, $0xbf800000
+DATA constants<>+64(SB)/4, $0x3f59999a
+DATA constants<>+68(SB)/4, $0x3ccccccd
+DATA constants<>+72(SB)/4, $0x40000000
+DATA constants<>+76(SB)/4, $0x42480000
+DATA constants<>+80(SB)/4, $0x427a0000
+DATA constants<>+84(SB)/4, $0x3ee66666
+DATA constants<>+88(SB)/4, $0x40400000
+DATA constants<>+92(SB)/4, $0xf149f2ca
+DATA constants<>+96(SB)/4, $0x3a83126f
+DATA constants<>+100(SB)/4, $0x00000004
+DATA constants<>+104(SB)/4, $0x00000047
+DATA constants<>+108(SB)/4, $0x85ebca77
+DATA constants<>+112(SB)/4, $0x3cb43958
+DATA constants<>+116(SB)/4, $0x3b2032f9
+DATA constants<>+120(SB)/4, $0x447a0000
+DATA constants<>+124(SB)/4, $0x00000002
+DATA constants<>+128(SB)/4, $0x00000001
+DATA constants<>+132(SB)/4, $0x0000007f
+DATA constants<>+136(SB)/4, $0x00000080
+DATA constants<>+140(SB)/4, $0x3de38e39
+DATA constants<>+144(SB)/4, $0x9e3779b1
+DATA constants<>+148(SB)/4, $0x0000000f
+DATA constants<>+152(SB)/4, $0x2c1b3c6d
+DATA constants<>+156(SB)/4, $0x00000008
+DATA constants<>+160(SB)/4, $0x33800000
+DATA constants<>+164(SB)/4, $0x41100000
+DATA constants<>+168(SB)/4, $0x40a00000
+DATA constants<>+172(SB)/4, $0x43960000
+DATA constants<>+176(SB)/4, $0x42200000
+DATA constants<>+180(SB)/4, $0x3d8f5c29
+DATA constants<>+184(SB)/4, $0x3fe66666
+DATA constants<>+188(SB)/4, $0x3fcccccd
+DATA constants<>+192(SB)/4, $0x3d0f5c29
+DATA constants<>+196(SB)/4, $0x3e6147ae
+DATA constants<>+200(SB)/4, $0x4089999a
+DATA constants<>+204(SB)/4, $0x3eb33333
+DATA constants<>+208(SB)/4, $0x3ed70a3d
+DATA constants<>+212(SB)/4, $0x3f19999a
+DATA constants<>+216(SB)/4, $0x3ecccccd
+DATA constants<>+220(SB)/4, $0x3fc00000
+DATA constants<>+224(SB)/4, $0x3eb851ec
+DATA constants<>+228(SB)/4, $0x3f266666
+DATA constants<>+232(SB)/4, $0x3f4ccccd
+DATA constants<>+236(SB)/4, $0x3f0ccccd
+DATA constants<>+240(SB)/4, $0x40533333
+DATA constants<>+244(SB)/4, $0x3fd9999a
+DATA constants<>+248(SB)/4, $0x406ccccd
+DATA constants<>+252(SB)/4, $0x3dcccccd
 DATA constants<>+256(SB)/4, $0x3fa66666
 DATA constants<>+260(SB)/4, $0x3dfae148
 DATA constants<>+264(SB)/4, $0xbe9e8cb1
@@ -421,7 +421,7 @@ test:
 
 // func ambientAVX2(view *byte, s *byte, n int)
 // Requires: AVX, AVX2
-TEXT ·ambientAVX2(SB), $1248-24
+TEXT ·ambientAVX2(SB), $1280-24
 	MOVQ         view+0(FP), BX
 	MOVQ         s+8(FP), SI
 	MOVQ         n+16(FP), CX
@@ -446,11 +446,15 @@ TEXT ·ambientAVX2(SB), $1248-24
 	VBROADCASTSS 120(BX), Y8
 	VBROADCASTSS 136(BX), Y9
 	VSUBPS       Y9, Y8, Y8
+	VBROADCASTSS constants<>+44(SB), Y10
+	VBROADCASTSS constants<>+48(SB), Y11
+	VSUBPS       Y11, Y10, Y10
 	VMOVUPS      Y0, (DX)
 	VMOVUPS      Y2, 32(DX)
 	VMOVUPS      Y4, 64(DX)
 	VMOVUPS      Y6, 96(DX)
 	VMOVUPS      Y8, 128(DX)
+	VMOVUPS      Y10, 160(DX)
 	JMP          test
 
 loop:
@@ -479,11 +483,11 @@ loop:
 	VMULPS       Y12, Y13, Y12
 	VMOVUPS      15360(SI)(AX*1), Y13
 	VMOVUPS      15392(SI)(AX*1), Y14
-	VMOVUPS      Y7, 160(DX)
+	VMOVUPS      Y7, 192(DX)
 	VBROADCASTSS constants<>+20(SB), Y7
 	VANDPS       Y7, Y13, Y13
 	VANDPS       Y7, Y14, Y7
-	VBROADCASTSS constants<>+44(SB), Y14
+	VBROADCASTSS constants<>+52(SB), Y14
 	VMULPS       Y13, Y14, Y13
 	VMULPS       Y7, Y14, Y7
 	VADDPS       Y13, Y10, Y13
@@ -503,48 +507,48 @@ loop:
 	VMOVUPS      19456(SI)(AX*1), Y12
 	VMOVUPS      19488(SI)(AX*1), Y13
 	VMOVUPS      20480(SI)(AX*1), Y14
-	VMOVUPS      Y6, 192(DX)
+	VMOVUPS      Y6, 224(DX)
 	VMOVUPS      20512(SI)(AX*1), Y6
-	VMOVUPS      Y5, 224(DX)
+	VMOVUPS      Y5, 256(DX)
 	VMOVUPS      21504(SI)(AX*1), Y5
-	VMOVUPS      Y4, 256(DX)
+	VMOVUPS      Y4, 288(DX)
 	VMOVUPS      21536(SI)(AX*1), Y4
 	VMOVUPS      26624(SI)(AX*1), Y3
 	VMOVUPS      26656(SI)(AX*1), Y2
-	VMOVUPS      Y1, 288(DX)
+	VMOVUPS      Y1, 320(DX)
 	VMOVUPS      32(DX), Y1
-	VMOVUPS      Y3, 320(DX)
+	VMOVUPS      Y3, 352(DX)
 	VMULPS       Y3, Y1, Y3
 	VMULPS       Y2, Y1, Y1
 	VADDPS       Y3, Y10, Y3
 	VADDPS       Y1, Y10, Y1
-	VMOVUPS      Y2, 352(DX)
+	VMOVUPS      Y2, 384(DX)
 	VMULPS       Y3, Y12, Y2
 	VMULPS       Y1, Y13, Y10
-	VMOVUPS      Y0, 384(DX)
+	VMOVUPS      Y0, 416(DX)
 	VMULPS       Y3, Y14, Y0
-	VMOVUPS      Y6, 416(DX)
+	VMOVUPS      Y6, 448(DX)
 	VMULPS       Y1, Y6, Y6
 	VMULPS       Y3, Y5, Y3
 	VMULPS       Y1, Y4, Y1
-	VMOVUPS      Y4, 448(DX)
-	VBROADCASTSS constants<>+48(SB), Y4
-	VMOVUPS      Y8, 480(DX)
+	VMOVUPS      Y4, 480(DX)
+	VBROADCASTSS constants<>+56(SB), Y4
+	VMOVUPS      Y8, 512(DX)
 	VMULPS       Y8, Y4, Y8
-	VMOVUPS      Y9, 512(DX)
+	VMOVUPS      Y9, 544(DX)
 	VMULPS       Y9, Y4, Y9
 	VADDPS       Y8, Y4, Y8
 	VADDPS       Y9, Y4, Y9
 	VMOVUPS      64(DX), Y4
-	VMOVUPS      Y5, 544(DX)
+	VMOVUPS      Y5, 576(DX)
 	VMULPS       Y8, Y4, Y5
 	VMULPS       Y9, Y4, Y4
-	VMOVUPS      Y14, 576(DX)
+	VMOVUPS      Y14, 608(DX)
 	VMOVUPS      96(DX), Y14
-	VMOVUPS      Y13, 608(DX)
+	VMOVUPS      Y13, 640(DX)
 	VMULPS       Y8, Y14, Y13
 	VMULPS       Y9, Y14, Y14
-	VMOVUPS      Y12, 640(DX)
+	VMOVUPS      Y12, 672(DX)
 	VMOVUPS      128(DX), Y12
 	VMULPS       Y8, Y12, Y8
 	VMULPS       Y9, Y12, Y9
@@ -571,19 +575,19 @@ loop:
 	VMULPS       Y7, Y1, Y1
 	VMOVUPS      28672(SI)(AX*1), Y6
 	VMOVUPS      28704(SI)(AX*1), Y8
-	VMOVUPS      640(DX), Y9
+	VMOVUPS      672(DX), Y9
 	VMULPS       Y6, Y9, Y10
-	VMOVUPS      608(DX), Y13
+	VMOVUPS      640(DX), Y13
 	VMULPS       Y8, Y13, Y14
-	VMOVUPS      Y7, 672(DX)
-	VMOVUPS      576(DX), Y7
-	VMOVUPS      Y11, 704(DX)
+	VMOVUPS      Y7, 704(DX)
+	VMOVUPS      608(DX), Y7
+	VMOVUPS      Y11, 736(DX)
 	VMULPS       Y6, Y7, Y11
-	VMOVUPS      416(DX), Y12
+	VMOVUPS      448(DX), Y12
 	VMULPS       Y8, Y12, Y12
-	VMOVUPS      544(DX), Y7
+	VMOVUPS      576(DX), Y7
 	VMULPS       Y6, Y7, Y6
-	VMOVUPS      448(DX), Y7
+	VMOVUPS      480(DX), Y7
 	VMULPS       Y8, Y7, Y8
 	VADDPS       Y10, Y2, Y2
 	VADDPS       Y14, Y4, Y4
@@ -593,9 +597,9 @@ loop:
 	VADDPS       Y8, Y1, Y1
 	VMOVUPS      38912(SI)(AX*1), Y6
 	VMOVUPS      38944(SI)(AX*1), Y8
-	VMOVUPS      384(DX), Y10
+	VMOVUPS      416(DX), Y10
 	VBLENDVPS    Y10, Y6, Y2, Y2
-	VMOVUPS      288(DX), Y6
+	VMOVUPS      320(DX), Y6
 	VBLENDVPS    Y6, Y8, Y4, Y4
 	VMOVUPS      Y2, 38912(SI)(AX*1)
 	VMOVUPS      Y4, 38944(SI)(AX*1)
@@ -615,7 +619,7 @@ loop:
 	VMOVUPS      27680(SI)(AX*1), Y11
 	VBROADCASTSS constants<>+0(SB), Y12
 	VCMPPS       $0x00, Y12, Y8, Y14
-	VMOVUPS      Y1, 736(DX)
+	VMOVUPS      Y1, 768(DX)
 	VCMPPS       $0x00, Y12, Y11, Y1
 	VORPS        Y14, Y10, Y10
 	VORPS        Y1, Y6, Y1
@@ -627,19 +631,19 @@ loop:
 	JZ           next
 	VMOVUPS      5120(SI)(AX*1), Y6
 	VMOVUPS      5152(SI)(AX*1), Y14
-	VMOVUPS      Y3, 768(DX)
+	VMOVUPS      Y3, 800(DX)
 	VMOVUPS      6144(SI)(AX*1), Y3
-	VMOVUPS      Y5, 800(DX)
+	VMOVUPS      Y5, 832(DX)
 	VMOVUPS      6176(SI)(AX*1), Y5
-	VMOVUPS      Y0, 832(DX)
+	VMOVUPS      Y0, 864(DX)
 	VMOVUPS      7168(SI)(AX*1), Y0
-	VMOVUPS      Y4, 864(DX)
+	VMOVUPS      Y4, 896(DX)
 	VMOVUPS      7200(SI)(AX*1), Y4
-	VMOVUPS      Y2, 896(DX)
+	VMOVUPS      Y2, 928(DX)
 	VMULPS       Y6, Y6, Y2
-	VMOVUPS      Y11, 928(DX)
+	VMOVUPS      Y11, 960(DX)
 	VMULPS       Y14, Y14, Y11
-	VMOVUPS      Y8, 960(DX)
+	VMOVUPS      Y8, 992(DX)
 	VMULPS       Y3, Y3, Y8
 	VMULPS       Y5, Y5, Y12
 	VADDPS       Y8, Y2, Y2
@@ -662,7 +666,7 @@ loop:
 	VMULPS       Y8, Y5, Y5
 	VMULPS       Y2, Y0, Y0
 	VMULPS       Y8, Y4, Y2
-	VBROADCASTSS constants<>+52(SB), Y4
+	VBROADCASTSS constants<>+60(SB), Y4
 	VMULPS       Y4, Y6, Y8
 	VMULPS       Y4, Y12, Y14
 	VMULPS       Y4, Y3, Y11
@@ -670,7 +674,7 @@ loop:
 	VMULPS       Y4, Y0, Y13
 	VMULPS       Y4, Y2, Y4
 	VMOVUPS      22528(SI)(AX*1), Y9
-	VMOVUPS      Y2, 992(DX)
+	VMOVUPS      Y2, 1024(DX)
 	VMOVUPS      22560(SI)(AX*1), Y2
 	VBLENDVPS    Y10, Y9, Y8, Y8
 	VBLENDVPS    Y1, Y2, Y14, Y2
@@ -688,150 +692,155 @@ loop:
 	VBLENDVPS    Y1, Y7, Y4, Y4
 	VMOVUPS      Y2, 24576(SI)(AX*1)
 	VMOVUPS      Y4, 24608(SI)(AX*1)
-	VMOVUPS      256(DX), Y2
+	VMOVUPS      288(DX), Y2
 	VMULPS       Y6, Y2, Y4
-	VMOVUPS      224(DX), Y7
+	VMOVUPS      256(DX), Y7
 	VMULPS       Y12, Y7, Y8
-	VMOVUPS      192(DX), Y9
+	VMOVUPS      224(DX), Y9
 	VMULPS       Y3, Y9, Y11
-	VMOVUPS      160(DX), Y13
+	VMOVUPS      192(DX), Y13
 	VMULPS       Y5, Y13, Y14
 	VADDPS       Y11, Y4, Y4
 	VADDPS       Y14, Y8, Y8
-	VMOVUPS      480(DX), Y11
+	VMOVUPS      512(DX), Y11
 	VMULPS       Y0, Y11, Y14
-	VMOVUPS      Y1, 1024(DX)
-	VMOVUPS      512(DX), Y1
-	VMOVUPS      Y10, 1056(DX)
-	VMOVUPS      992(DX), Y10
+	VMOVUPS      Y1, 1056(DX)
+	VMOVUPS      544(DX), Y1
+	VMOVUPS      Y10, 1088(DX)
+	VMOVUPS      1024(DX), Y10
 	VMULPS       Y10, Y1, Y1
 	VADDPS       Y14, Y4, Y4
 	VADDPS       Y1, Y8, Y1
 	VBROADCASTSS constants<>+12(SB), Y8
 	VXORPS       Y8, Y4, Y4
 	VXORPS       Y8, Y1, Y1
-	VMOVUPS      320(DX), Y8
-	VBROADCASTSS constants<>+56(SB), Y14
-	VMULPS       Y14, Y8, Y8
-	VMOVUPS      352(DX), Y10
-	VMULPS       Y14, Y10, Y10
-	VMOVUPS      640(DX), Y14
-	VMULPS       Y8, Y14, Y14
-	VMOVUPS      Y0, 1088(DX)
-	VMOVUPS      608(DX), Y0
-	VMULPS       Y10, Y0, Y0
-	VMOVUPS      576(DX), Y11
-	VMULPS       Y8, Y11, Y11
-	VMOVUPS      Y5, 1120(DX)
-	VMOVUPS      416(DX), Y5
-	VMULPS       Y10, Y5, Y5
-	VMOVUPS      544(DX), Y13
-	VMULPS       Y8, Y13, Y8
-	VMOVUPS      448(DX), Y13
-	VMULPS       Y10, Y13, Y10
-	VBROADCASTSS constants<>+60(SB), Y13
-	VMAXPS       Y13, Y14, Y14
-	VMAXPS       Y13, Y0, Y0
-	VMAXPS       Y13, Y11, Y11
-	VMAXPS       Y13, Y5, Y5
-	VMAXPS       Y13, Y8, Y8
-	VMAXPS       Y13, Y10, Y10
-	VBROADCASTSS constants<>+0(SB), Y13
-	VMAXPS       Y13, Y4, Y4
-	VMAXPS       Y13, Y1, Y1
-	VBROADCASTSS constants<>+8(SB), Y13
-	VMINPS       Y13, Y4, Y4
-	VMINPS       Y13, Y1, Y1
-	VSUBPS       Y4, Y13, Y4
-	VSUBPS       Y1, Y13, Y1
-	VMOVUPS      Y3, 1152(DX)
-	VMULPS       Y4, Y4, Y3
-	VMULPS       Y1, Y1, Y9
-	VMULPS       Y3, Y3, Y3
-	VMULPS       Y9, Y9, Y9
-	VMULPS       Y3, Y4, Y3
-	VMULPS       Y9, Y1, Y1
-	VMOVUPS      25600(SI)(AX*1), Y4
-	VMOVUPS      25632(SI)(AX*1), Y9
-	VSUBPS       Y4, Y13, Y4
-	VSUBPS       Y9, Y13, Y9
-	VBROADCASTSS constants<>+64(SB), Y13
-	VMULPS       Y4, Y13, Y4
-	VMULPS       Y9, Y13, Y9
-	VMAXPS       Y4, Y14, Y13
-	VMAXPS       Y9, Y0, Y7
-	VMOVUPS      Y12, 1184(DX)
-	VMAXPS       Y4, Y11, Y12
-	VMAXPS       Y9, Y5, Y2
-	VMAXPS       Y4, Y8, Y4
-	VMAXPS       Y9, Y10, Y9
-	VSUBPS       Y14, Y13, Y13
-	VSUBPS       Y0, Y7, Y7
-	VSUBPS       Y11, Y12, Y12
-	VSUBPS       Y5, Y2, Y2
-	VSUBPS       Y8, Y4, Y4
-	VSUBPS       Y10, Y9, Y9
-	VMULPS       Y3, Y13, Y13
-	VMULPS       Y1, Y7, Y7
-	VMULPS       Y3, Y12, Y12
-	VMULPS       Y1, Y2, Y2
-	VMULPS       Y3, Y4, Y3
-	VMULPS       Y1, Y9, Y1
-	VADDPS       Y13, Y14, Y4
-	VADDPS       Y7, Y0, Y0
-	VADDPS       Y12, Y11, Y7
-	VADDPS       Y2, Y5, Y2
-	VADDPS       Y3, Y8, Y3
-	VADDPS       Y1, Y10, Y1
-	VMOVUPS      960(DX), Y5
-	VMULPS       Y5, Y4, Y4
-	VMOVUPS      928(DX), Y8
-	VMULPS       Y8, Y0, Y0
-	VMULPS       Y5, Y7, Y7
-	VMULPS       Y8, Y2, Y2
-	VMULPS       Y5, Y3, Y3
-	VMULPS       Y8, Y1, Y1
-	VMOVUPS      256(DX), Y5
-	VMULPS       Y5, Y6, Y5
-	VMOVUPS      1184(DX), Y6
-	VMOVUPS      224(DX), Y8
-	VMULPS       Y8, Y6, Y6
-	VMOVUPS      1152(DX), Y8
-	VMOVUPS      192(DX), Y9
-	VMULPS       Y9, Y8, Y8
-	VMOVUPS      1120(DX), Y9
-	VMOVUPS      160(DX), Y10
+	VMOVUPS      352(DX), Y8
+	VBROADCASTSS constants<>+64(SB), Y14
+	VMULPS       Y14, Y8, Y10
+	VMOVUPS      Y0, 1120(DX)
+	VMOVUPS      384(DX), Y0
+	VMULPS       Y14, Y0, Y14
+	VMOVUPS      672(DX), Y11
+	VMULPS       Y10, Y11, Y11
+	VMOVUPS      Y5, 1152(DX)
+	VMOVUPS      640(DX), Y5
+	VMULPS       Y14, Y5, Y5
+	VMOVUPS      608(DX), Y13
+	VMULPS       Y10, Y13, Y13
+	VMOVUPS      Y3, 1184(DX)
+	VMOVUPS      448(DX), Y3
+	VMULPS       Y14, Y3, Y3
+	VMOVUPS      576(DX), Y9
 	VMULPS       Y10, Y9, Y9
-	VADDPS       Y8, Y5, Y5
+	VMOVUPS      480(DX), Y10
+	VMULPS       Y14, Y10, Y10
+	VBROADCASTSS constants<>+68(SB), Y14
+	VMAXPS       Y14, Y11, Y11
+	VMAXPS       Y14, Y5, Y5
+	VMAXPS       Y14, Y13, Y13
+	VMAXPS       Y14, Y3, Y3
+	VMAXPS       Y14, Y9, Y9
+	VMAXPS       Y14, Y10, Y10
+	VBROADCASTSS constants<>+0(SB), Y14
+	VMAXPS       Y14, Y4, Y4
+	VMAXPS       Y14, Y1, Y1
+	VBROADCASTSS constants<>+8(SB), Y14
+	VMINPS       Y14, Y4, Y4
+	VMINPS       Y14, Y1, Y1
+	VSUBPS       Y4, Y14, Y4
+	VSUBPS       Y1, Y14, Y1
+	VMULPS       Y4, Y4, Y7
+	VMOVUPS      Y12, 1216(DX)
+	VMULPS       Y1, Y1, Y12
+	VMULPS       Y7, Y7, Y7
+	VMULPS       Y12, Y12, Y12
+	VMULPS       Y7, Y4, Y4
+	VMULPS       Y12, Y1, Y1
+	VMOVUPS      160(DX), Y7
+	VMULPS       Y8, Y7, Y8
+	VMULPS       Y0, Y7, Y0
+	VBROADCASTSS constants<>+48(SB), Y7
+	VADDPS       Y8, Y7, Y8
+	VADDPS       Y0, Y7, Y0
+	VMOVUPS      25600(SI)(AX*1), Y7
+	VMOVUPS      25632(SI)(AX*1), Y12
+	VSUBPS       Y7, Y14, Y7
+	VSUBPS       Y12, Y14, Y12
+	VMULPS       Y7, Y8, Y7
+	VMULPS       Y12, Y0, Y0
+	VMAXPS       Y7, Y11, Y8
+	VMAXPS       Y0, Y5, Y12
+	VMAXPS       Y7, Y13, Y14
+	VMAXPS       Y0, Y3, Y2
+	VMAXPS       Y7, Y9, Y7
+	VMAXPS       Y0, Y10, Y0
+	VSUBPS       Y11, Y8, Y8
+	VSUBPS       Y5, Y12, Y12
+	VSUBPS       Y13, Y14, Y14
+	VSUBPS       Y3, Y2, Y2
+	VSUBPS       Y9, Y7, Y7
+	VSUBPS       Y10, Y0, Y0
+	VMULPS       Y4, Y8, Y8
+	VMULPS       Y1, Y12, Y12
+	VMULPS       Y4, Y14, Y14
+	VMULPS       Y1, Y2, Y2
+	VMULPS       Y4, Y7, Y4
+	VMULPS       Y1, Y0, Y0
+	VADDPS       Y8, Y11, Y1
+	VADDPS       Y12, Y5, Y5
+	VADDPS       Y14, Y13, Y7
+	VADDPS       Y2, Y3, Y2
+	VADDPS       Y4, Y9, Y3
+	VADDPS       Y0, Y10, Y0
+	VMOVUPS      992(DX), Y4
+	VMULPS       Y4, Y1, Y1
+	VMOVUPS      960(DX), Y8
+	VMULPS       Y8, Y5, Y5
+	VMULPS       Y4, Y7, Y7
+	VMULPS       Y8, Y2, Y2
+	VMULPS       Y4, Y3, Y3
+	VMULPS       Y8, Y0, Y0
+	VMOVUPS      288(DX), Y4
+	VMULPS       Y4, Y6, Y4
+	VMOVUPS      1216(DX), Y6
+	VMOVUPS      256(DX), Y8
+	VMULPS       Y8, Y6, Y6
+	VMOVUPS      1184(DX), Y8
+	VMOVUPS      224(DX), Y9
+	VMULPS       Y9, Y8, Y8
+	VMOVUPS      1152(DX), Y9
+	VMOVUPS      192(DX), Y10
+	VMULPS       Y10, Y9, Y9
+	VADDPS       Y8, Y4, Y4
 	VADDPS       Y9, Y6, Y6
-	VMOVUPS      1088(DX), Y8
-	VMOVUPS      480(DX), Y9
+	VMOVUPS      1120(DX), Y8
+	VMOVUPS      512(DX), Y9
 	VMULPS       Y9, Y8, Y10
-	VMOVUPS      992(DX), Y11
-	VMOVUPS      512(DX), Y12
+	VMOVUPS      1024(DX), Y11
+	VMOVUPS      544(DX), Y12
 	VMULPS       Y12, Y11, Y13
-	VADDPS       Y10, Y5, Y5
+	VADDPS       Y10, Y4, Y4
 	VADDPS       Y13, Y6, Y6
-	VBROADCASTSS constants<>+68(SB), Y10
-	VMULPS       Y5, Y10, Y5
+	VBROADCASTSS constants<>+72(SB), Y10
+	VMULPS       Y4, Y10, Y4
 	VMULPS       Y6, Y10, Y6
-	VMULPS       Y5, Y9, Y5
+	VMULPS       Y4, Y9, Y4
 	VMULPS       Y6, Y12, Y6
-	VSUBPS       Y5, Y8, Y5
+	VSUBPS       Y4, Y8, Y4
 	VSUBPS       Y6, Y11, Y6
-	VBROADCASTSS constants<>+48(SB), Y8
-	VMULPS       Y5, Y8, Y5
+	VBROADCASTSS constants<>+56(SB), Y8
+	VMULPS       Y4, Y8, Y4
 	VMULPS       Y6, Y8, Y6
-	VADDPS       Y5, Y8, Y5
+	VADDPS       Y4, Y8, Y4
 	VADDPS       Y6, Y8, Y6
 	VMOVUPS      64(DX), Y8
-	VMULPS       Y5, Y8, Y9
+	VMULPS       Y4, Y8, Y9
 	VMULPS       Y6, Y8, Y8
 	VMOVUPS      96(DX), Y10
-	VMULPS       Y5, Y10, Y11
+	VMULPS       Y4, Y10, Y11
 	VMULPS       Y6, Y10, Y10
 	VMOVUPS      128(DX), Y12
-	VMULPS       Y5, Y12, Y5
+	VMULPS       Y4, Y12, Y4
 	VMULPS       Y6, Y12, Y6
 	VBROADCASTSS 128(BX), Y12
 	VADDPS       Y9, Y12, Y9
@@ -840,48 +849,48 @@ loop:
 	VADDPS       Y11, Y12, Y11
 	VADDPS       Y10, Y12, Y10
 	VBROADCASTSS 136(BX), Y12
-	VADDPS       Y5, Y12, Y5
+	VADDPS       Y4, Y12, Y4
 	VADDPS       Y6, Y12, Y6
-	VMULPS       Y9, Y4, Y4
-	VMULPS       Y8, Y0, Y0
+	VMULPS       Y9, Y1, Y1
+	VMULPS       Y8, Y5, Y5
 	VMULPS       Y11, Y7, Y7
 	VMULPS       Y10, Y2, Y2
-	VMULPS       Y5, Y3, Y3
-	VMULPS       Y6, Y1, Y1
-	VMOVUPS      704(DX), Y5
-	VMULPS       Y5, Y4, Y4
-	VMOVUPS      672(DX), Y6
+	VMULPS       Y4, Y3, Y3
 	VMULPS       Y6, Y0, Y0
-	VMULPS       Y5, Y7, Y7
+	VMOVUPS      736(DX), Y4
+	VMULPS       Y4, Y1, Y1
+	VMOVUPS      704(DX), Y6
+	VMULPS       Y6, Y5, Y5
+	VMULPS       Y4, Y7, Y7
 	VMULPS       Y6, Y2, Y2
-	VMULPS       Y5, Y3, Y3
-	VMULPS       Y6, Y1, Y1
-	VMOVUPS      896(DX), Y5
-	VADDPS       Y4, Y5, Y4
-	VMOVUPS      864(DX), Y6
-	VADDPS       Y0, Y6, Y0
-	VMOVUPS      832(DX), Y8
+	VMULPS       Y4, Y3, Y3
+	VMULPS       Y6, Y0, Y0
+	VMOVUPS      928(DX), Y4
+	VADDPS       Y1, Y4, Y1
+	VMOVUPS      896(DX), Y6
+	VADDPS       Y5, Y6, Y5
+	VMOVUPS      864(DX), Y8
 	VADDPS       Y7, Y8, Y7
-	VMOVUPS      800(DX), Y9
+	VMOVUPS      832(DX), Y9
 	VADDPS       Y2, Y9, Y2
-	VMOVUPS      768(DX), Y10
+	VMOVUPS      800(DX), Y10
 	VADDPS       Y3, Y10, Y3
-	VMOVUPS      736(DX), Y11
-	VADDPS       Y1, Y11, Y1
-	VMOVUPS      1056(DX), Y12
-	VBLENDVPS    Y12, Y5, Y4, Y4
-	VMOVUPS      1024(DX), Y5
-	VBLENDVPS    Y5, Y6, Y0, Y0
-	VMOVUPS      Y4, 38912(SI)(AX*1)
-	VMOVUPS      Y0, 38944(SI)(AX*1)
-	VBLENDVPS    Y12, Y8, Y7, Y0
-	VBLENDVPS    Y5, Y9, Y2, Y2
-	VMOVUPS      Y0, 39936(SI)(AX*1)
+	VMOVUPS      768(DX), Y11
+	VADDPS       Y0, Y11, Y0
+	VMOVUPS      1088(DX), Y12
+	VBLENDVPS    Y12, Y4, Y1, Y1
+	VMOVUPS      1056(DX), Y4
+	VBLENDVPS    Y4, Y6, Y5, Y5
+	VMOVUPS      Y1, 38912(SI)(AX*1)
+	VMOVUPS      Y5, 38944(SI)(AX*1)
+	VBLENDVPS    Y12, Y8, Y7, Y1
+	VBLENDVPS    Y4, Y9, Y2, Y2
+	VMOVUPS      Y1, 39936(SI)(AX*1)
 	VMOVUPS      Y2, 39968(SI)(AX*1)
-	VBLENDVPS    Y12, Y10, Y3, Y0
-	VBLENDVPS    Y5, Y11, Y1, Y1
-	VMOVUPS      Y0, 40960(SI)(AX*1)
-	VMOVUPS      Y1, 40992(SI)(AX*1)
+	VBLENDVPS    Y12, Y10, Y3, Y1
+	VBLENDVPS    Y4, Y11, Y0, Y0
+	VMOVUPS      Y1, 40960(SI)(AX*1)
+	VMOVUPS      Y0, 40992(SI)(AX*1)
 
 next:
 	ADDQ $0x00000040, AX
@@ -961,21 +970,21 @@ loop:
 	VBROADCASTSS constants<>+12(SB), Y13
 	VXORPS       Y13, Y6, Y6
 	VXORPS       Y13, Y7, Y7
-	VBROADCASTSS constants<>+72(SB), Y13
+	VBROADCASTSS constants<>+76(SB), Y13
 	VMULPS       Y13, Y6, Y6
 	VMULPS       Y13, Y7, Y7
 	VMOVUPS      9216(SI)(AX*1), Y13
 	VMOVUPS      Y3, 128(DX)
 	VMOVUPS      9248(SI)(AX*1), Y3
 	VMOVUPS      Y4, 160(DX)
-	VBROADCASTSS constants<>+76(SB), Y4
+	VBROADCASTSS constants<>+80(SB), Y4
 	VDIVPS       Y13, Y4, Y13
 	VDIVPS       Y3, Y4, Y3
 	VMAXPS       Y13, Y6, Y4
 	VMAXPS       Y3, Y7, Y3
 	VSUBPS       Y10, Y4, Y6
 	VSUBPS       Y10, Y3, Y7
-	VBROADCASTSS constants<>+80(SB), Y13
+	VBROADCASTSS constants<>+84(SB), Y13
 	VMULPS       Y13, Y6, Y6
 	VMULPS       Y13, Y7, Y7
 	VMAXPS       Y2, Y6, Y6
@@ -985,10 +994,10 @@ loop:
 	VMULPS       Y6, Y6, Y7
 	VMULPS       Y2, Y2, Y13
 	VMOVUPS      Y8, 192(DX)
-	VBROADCASTSS constants<>+68(SB), Y8
+	VBROADCASTSS constants<>+72(SB), Y8
 	VMULPS       Y6, Y8, Y6
 	VMULPS       Y2, Y8, Y2
-	VBROADCASTSS constants<>+84(SB), Y8
+	VBROADCASTSS constants<>+88(SB), Y8
 	VSUBPS       Y6, Y8, Y6
 	VSUBPS       Y2, Y8, Y2
 	VMULPS       Y6, Y7, Y6
@@ -1093,7 +1102,7 @@ TEXT ·bounceAVX2(SB), $384-40
 	JMP  test
 
 loop:
-	VBROADCASTSS constants<>+88(SB), Y0
+	VBROADCASTSS constants<>+92(SB), Y0
 	VMOVUPS      Y0, 9216(R8)(AX*1)
 	VMOVUPS      Y0, 9248(R8)(AX*1)
 	VBROADCASTSS constants<>+0(SB), Y1
@@ -1106,7 +1115,7 @@ loop:
 	VPCMPEQD     Y4, Y3, Y3
 	VMOVUPS      26624(DI)(AX*1), Y4
 	VMOVUPS      26656(DI)(AX*1), Y5
-	VBROADCASTSS constants<>+48(SB), Y6
+	VBROADCASTSS constants<>+56(SB), Y6
 	VCMPPS       $0x1e, Y6, Y4, Y4
 	VCMPPS       $0x1e, Y6, Y5, Y5
 	VANDPS       Y4, Y2, Y2
@@ -1163,7 +1172,7 @@ loop:
 	VMULPS       Y0, Y9, Y7
 	VADDPS       Y3, Y1, Y1
 	VADDPS       Y7, Y2, Y2
-	VBROADCASTSS constants<>+68(SB), Y3
+	VBROADCASTSS constants<>+72(SB), Y3
 	VMULPS       Y1, Y3, Y1
 	VMULPS       Y2, Y3, Y2
 	VMULPS       Y1, Y10, Y3
@@ -1199,7 +1208,7 @@ loop:
 	VMOVUPS      Y6, 224(DX)
 	VMOVUPS      15392(DI)(AX*1), Y6
 	VMOVUPS      Y5, 256(DX)
-	VBROADCASTSS constants<>+92(SB), Y5
+	VBROADCASTSS constants<>+96(SB), Y5
 	VMULPS       Y5, Y10, Y10
 	VMULPS       Y5, Y11, Y11
 	VMOVUPS      Y4, 288(DX)
@@ -1300,7 +1309,7 @@ loop:
 	VBLENDVPS    Y1, Y4, Y3, Y1
 	VBLENDVPS    Y0, Y2, Y3, Y0
 	VMOVUPS      32(DX), Y2
-	VBROADCASTSS constants<>+88(SB), Y4
+	VBROADCASTSS constants<>+92(SB), Y4
 	VBLENDVPS    Y2, Y1, Y4, Y1
 	VMOVUPS      (DX), Y6
 	VBLENDVPS    Y6, Y0, Y4, Y0
@@ -1391,19 +1400,19 @@ TEXT ·decoratePlanksAVX2(SB), $3136-32
 	VDIVPS       Y13, Y8, Y14
 	VBROADCASTSS 156(SI), Y13
 	VMOVUPS      Y14, 96(DX)
-	VBROADCASTSS constants<>+96(SB), Y14
+	VBROADCASTSS constants<>+100(SB), Y14
 	VPMULLD      Y14, Y13, Y14
 	VMOVUPS      Y14, 128(DX)
-	VBROADCASTSS constants<>+100(SB), Y14
+	VBROADCASTSS constants<>+104(SB), Y14
 	VMOVUPS      Y6, 160(DX)
-	VBROADCASTSS constants<>+104(SB), Y6
+	VBROADCASTSS constants<>+108(SB), Y6
 	VPMULLD      Y6, Y14, Y14
 	VBROADCASTSS constants<>+40(SB), Y6
 	VMOVUPS      Y14, 192(DX)
-	VBROADCASTSS constants<>+108(SB), Y14
+	VBROADCASTSS constants<>+112(SB), Y14
 	VMULPS       Y14, Y6, Y14
 	VMOVUPS      Y14, 224(DX)
-	VBROADCASTSS constants<>+112(SB), Y14
+	VBROADCASTSS constants<>+116(SB), Y14
 	VMULPS       Y14, Y6, Y14
 	VMOVUPS      Y14, 256(DX)
 	VBROADCASTSS 128(SI), Y14
@@ -1733,7 +1742,7 @@ loop:
 	VMULPS       Y7, Y5, Y5
 	VMULPS       Y13, Y3, Y3
 	VMULPS       Y7, Y1, Y1
-	VBROADCASTSS constants<>+116(SB), Y7
+	VBROADCASTSS constants<>+120(SB), Y7
 	VMINPS       Y7, Y0, Y0
 	VMINPS       Y7, Y2, Y2
 	VMINPS       Y7, Y4, Y4
@@ -1789,7 +1798,7 @@ loop:
 	VCMPPS       $0x1e, Y2, Y13, Y15
 	VBLENDVPS    Y15, Y4, Y0, Y0
 	VMOVUPS      Y0, 1376(DX)
-	VBROADCASTSS constants<>+120(SB), Y0
+	VBROADCASTSS constants<>+124(SB), Y0
 	VBROADCASTSS constants<>+0(SB), Y4
 	VCMPPS       $0x1e, Y3, Y7, Y15
 	VBLENDVPS    Y15, Y0, Y4, Y3
@@ -1812,7 +1821,7 @@ loop:
 	VMOVUPS      1088(DX), Y11
 	VMOVUPS      1376(DX), Y13
 	VBLENDVPS    Y1, Y11, Y13, Y11
-	VBROADCASTSS constants<>+124(SB), Y13
+	VBROADCASTSS constants<>+128(SB), Y13
 	VBLENDVPS    Y12, Y13, Y3, Y3
 	VBLENDVPS    Y1, Y13, Y0, Y0
 	VMOVUPS      128(DX), Y1
@@ -1820,10 +1829,10 @@ loop:
 	VPADDD       Y0, Y1, Y0
 	VPADDD       Y13, Y3, Y1
 	VPADDD       Y13, Y0, Y0
-	VBROADCASTSS constants<>+128(SB), Y3
+	VBROADCASTSS constants<>+132(SB), Y3
 	VANDPS       Y3, Y1, Y1
 	VANDPS       Y3, Y0, Y0
-	VBROADCASTSS constants<>+132(SB), Y3
+	VBROADCASTSS constants<>+136(SB), Y3
 	VORPS        Y3, Y1, Y1
 	VORPS        Y3, Y0, Y0
 	VMOVUPS      30720(DI)(AX*1), Y3
@@ -1836,13 +1845,13 @@ loop:
 	VMOVUPS      Y0, 30752(DI)(AX*1)
 	VROUNDPS     $0x09, Y6, Y0
 	VROUNDPS     $0x09, Y7, Y1
-	VBROADCASTSS constants<>+136(SB), Y12
+	VBROADCASTSS constants<>+140(SB), Y12
 	VMULPS       Y12, Y2, Y3
 	VMULPS       Y12, Y5, Y14
 	VCVTTPS2DQ   Y0, Y12
 	VCVTTPS2DQ   Y1, Y13
 	VMOVUPS      Y5, 1408(DX)
-	VBROADCASTSS constants<>+140(SB), Y5
+	VBROADCASTSS constants<>+144(SB), Y5
 	VMOVUPS      Y2, 1440(DX)
 	VPMULLD      Y5, Y12, Y2
 	VMOVUPS      Y10, 1472(DX)
@@ -1851,22 +1860,22 @@ loop:
 	VMOVUPS      192(DX), Y8
 	VXORPS       Y8, Y2, Y2
 	VXORPS       Y8, Y10, Y8
-	VBROADCASTSS constants<>+144(SB), Y10
+	VBROADCASTSS constants<>+148(SB), Y10
 	VPSRLVD      Y10, Y2, Y4
 	VMOVUPS      Y11, 1536(DX)
 	VPSRLVD      Y10, Y8, Y11
 	VXORPS       Y4, Y2, Y2
 	VXORPS       Y11, Y8, Y4
-	VBROADCASTSS constants<>+148(SB), Y8
+	VBROADCASTSS constants<>+152(SB), Y8
 	VPMULLD      Y8, Y2, Y2
 	VPMULLD      Y8, Y4, Y4
-	VBROADCASTSS constants<>+152(SB), Y11
+	VBROADCASTSS constants<>+156(SB), Y11
 	VPSRLVD      Y11, Y2, Y2
 	VPSRLVD      Y11, Y4, Y4
 	VCVTDQ2PS    Y2, Y2
 	VCVTDQ2PS    Y4, Y4
 	VMOVUPS      Y9, 1568(DX)
-	VBROADCASTSS constants<>+156(SB), Y9
+	VBROADCASTSS constants<>+160(SB), Y9
 	VMULPS       Y9, Y2, Y2
 	VMULPS       Y9, Y4, Y4
 	VADDPS       Y2, Y3, Y2
@@ -1879,7 +1888,7 @@ loop:
 	VCVTTPS2DQ   Y14, Y14
 	VPMULLD      Y5, Y3, Y3
 	VPMULLD      Y5, Y14, Y14
-	VBROADCASTSS constants<>+104(SB), Y5
+	VBROADCASTSS constants<>+108(SB), Y5
 	VPMULLD      Y5, Y12, Y12
 	VPMULLD      Y5, Y13, Y13
 	VXORPS       Y12, Y3, Y3
@@ -1898,7 +1907,7 @@ loop:
 	VMULPS       Y9, Y12, Y12
 	VSUBPS       Y0, Y6, Y0
 	VSUBPS       Y1, Y7, Y1
-	VBROADCASTSS constants<>+48(SB), Y13
+	VBROADCASTSS constants<>+56(SB), Y13
 	VSUBPS       Y13, Y0, Y0
 	VSUBPS       Y13, Y1, Y1
 	VBROADCASTSS constants<>+20(SB), Y14
@@ -1930,7 +1939,7 @@ loop:
 	VANDPS       Y14, Y10, Y10
 	VSUBPS       Y4, Y13, Y4
 	VSUBPS       Y10, Y13, Y10
-	VBROADCASTSS constants<>+160(SB), Y14
+	VBROADCASTSS constants<>+164(SB), Y14
 	VMULPS       Y14, Y4, Y4
 	VMULPS       Y14, Y10, Y10
 	VMOVUPS      1504(DX), Y2
@@ -1946,11 +1955,11 @@ loop:
 	VMULPS       Y4, Y0, Y0
 	VMULPS       Y10, Y1, Y1
 	VMOVUPS      1440(DX), Y4
-	VBROADCASTSS constants<>+164(SB), Y10
+	VBROADCASTSS constants<>+168(SB), Y10
 	VMULPS       Y10, Y4, Y4
 	VMOVUPS      1408(DX), Y11
 	VMULPS       Y10, Y11, Y11
-	VBROADCASTSS constants<>+168(SB), Y14
+	VBROADCASTSS constants<>+172(SB), Y14
 	VMOVUPS      Y1, 1696(DX)
 	VMULPS       Y3, Y14, Y1
 	VMULPS       Y12, Y14, Y14
@@ -1959,7 +1968,7 @@ loop:
 	VMULPS       Y10, Y6, Y11
 	VMULPS       Y10, Y7, Y14
 	VMOVUPS      Y7, 1728(DX)
-	VBROADCASTSS constants<>+172(SB), Y7
+	VBROADCASTSS constants<>+176(SB), Y7
 	VMOVUPS      Y3, 1760(DX)
 	VMULPS       Y3, Y7, Y3
 	VMULPS       Y12, Y7, Y7
@@ -1971,7 +1980,7 @@ loop:
 	VMULPS       Y10, Y9, Y12
 	VMOVUPS      1536(DX), Y13
 	VMULPS       Y10, Y13, Y10
-	VBROADCASTSS constants<>+176(SB), Y2
+	VBROADCASTSS constants<>+180(SB), Y2
 	VMOVUPS      Y6, 1824(DX)
 	VMULPS       Y2, Y1, Y6
 	VMULPS       Y2, Y4, Y13
@@ -2011,11 +2020,11 @@ loop:
 	VMULPS       Y6, Y6, Y12
 	VMULPS       Y9, Y9, Y13
 	VMOVUPS      Y11, 2176(DX)
-	VBROADCASTSS constants<>+68(SB), Y11
+	VBROADCASTSS constants<>+72(SB), Y11
 	VMULPS       Y6, Y11, Y6
 	VMULPS       Y9, Y11, Y9
 	VMOVUPS      Y2, 2208(DX)
-	VBROADCASTSS constants<>+84(SB), Y2
+	VBROADCASTSS constants<>+88(SB), Y2
 	VSUBPS       Y6, Y2, Y6
 	VSUBPS       Y9, Y2, Y9
 	VMULPS       Y6, Y12, Y6
@@ -2034,10 +2043,10 @@ loop:
 	VSUBPS       Y7, Y2, Y7
 	VMULPS       Y0, Y10, Y0
 	VMULPS       Y7, Y12, Y7
-	VBROADCASTSS constants<>+140(SB), Y10
+	VBROADCASTSS constants<>+144(SB), Y10
 	VPMULLD      Y10, Y3, Y12
 	VPMULLD      Y10, Y4, Y13
-	VBROADCASTSS constants<>+104(SB), Y14
+	VBROADCASTSS constants<>+108(SB), Y14
 	VPMULLD      Y14, Y1, Y11
 	VMOVUPS      2208(DX), Y2
 	VPMULLD      Y14, Y2, Y8
@@ -2045,25 +2054,25 @@ loop:
 	VMOVUPS      Y7, 2240(DX)
 	VXORPS       Y8, Y13, Y7
 	VMOVUPS      Y0, 2272(DX)
-	VBROADCASTSS constants<>+144(SB), Y0
+	VBROADCASTSS constants<>+148(SB), Y0
 	VMOVUPS      Y13, 2304(DX)
 	VPSRLVD      Y0, Y5, Y13
 	VMOVUPS      Y12, 2336(DX)
 	VPSRLVD      Y0, Y7, Y12
 	VXORPS       Y13, Y5, Y5
 	VXORPS       Y12, Y7, Y7
-	VBROADCASTSS constants<>+148(SB), Y12
+	VBROADCASTSS constants<>+152(SB), Y12
 	VPMULLD      Y12, Y5, Y5
 	VPMULLD      Y12, Y7, Y7
-	VBROADCASTSS constants<>+152(SB), Y13
+	VBROADCASTSS constants<>+156(SB), Y13
 	VPSRLVD      Y13, Y5, Y5
 	VPSRLVD      Y13, Y7, Y7
 	VCVTDQ2PS    Y5, Y5
 	VCVTDQ2PS    Y7, Y7
-	VBROADCASTSS constants<>+156(SB), Y14
+	VBROADCASTSS constants<>+160(SB), Y14
 	VMULPS       Y14, Y5, Y5
 	VMULPS       Y14, Y7, Y7
-	VBROADCASTSS constants<>+124(SB), Y2
+	VBROADCASTSS constants<>+128(SB), Y2
 	VPADDD       Y2, Y3, Y3
 	VPADDD       Y2, Y4, Y4
 	VPMULLD      Y10, Y3, Y3
@@ -2092,7 +2101,7 @@ loop:
 	VPADDD       Y2, Y1, Y1
 	VMOVUPS      2208(DX), Y7
 	VPADDD       Y2, Y7, Y7
-	VBROADCASTSS constants<>+104(SB), Y8
+	VBROADCASTSS constants<>+108(SB), Y8
 	VPMULLD      Y8, Y1, Y1
 	VPMULLD      Y8, Y7, Y7
 	VMOVUPS      2336(DX), Y10
@@ -2140,15 +2149,15 @@ loop:
 	VMULPS       Y3, Y2, Y2
 	VADDPS       Y1, Y5, Y1
 	VADDPS       Y2, Y4, Y2
-	VBROADCASTSS constants<>+48(SB), Y3
+	VBROADCASTSS constants<>+56(SB), Y3
 	VSUBPS       Y3, Y1, Y1
 	VSUBPS       Y3, Y2, Y2
-	VBROADCASTSS constants<>+180(SB), Y4
+	VBROADCASTSS constants<>+184(SB), Y4
 	VMOVUPS      2176(DX), Y5
 	VMULPS       Y5, Y4, Y5
 	VMOVUPS      2144(DX), Y6
 	VMULPS       Y6, Y4, Y6
-	VBROADCASTSS constants<>+184(SB), Y7
+	VBROADCASTSS constants<>+188(SB), Y7
 	VSUBPS       Y5, Y7, Y5
 	VSUBPS       Y6, Y7, Y6
 	VBROADCASTSS constants<>+0(SB), Y8
@@ -2160,11 +2169,11 @@ loop:
 	VMULPS       Y5, Y1, Y1
 	VMULPS       Y6, Y2, Y2
 	VMOVUPS      2112(DX), Y5
-	VBROADCASTSS constants<>+188(SB), Y6
+	VBROADCASTSS constants<>+192(SB), Y6
 	VMULPS       Y6, Y5, Y10
 	VMOVUPS      2080(DX), Y11
 	VMULPS       Y6, Y11, Y11
-	VBROADCASTSS constants<>+84(SB), Y5
+	VBROADCASTSS constants<>+88(SB), Y5
 	VMOVUPS      Y1, 2400(DX)
 	VMULPS       Y1, Y5, Y1
 	VMOVUPS      Y2, 2432(DX)
@@ -2200,7 +2209,7 @@ loop:
 	VMULPS       Y4, Y4, Y10
 	VMULPS       Y6, Y6, Y11
 	VMOVUPS      Y0, 2528(DX)
-	VBROADCASTSS constants<>+68(SB), Y0
+	VBROADCASTSS constants<>+72(SB), Y0
 	VMULPS       Y4, Y0, Y4
 	VMULPS       Y6, Y0, Y6
 	VSUBPS       Y4, Y5, Y4
@@ -2221,10 +2230,10 @@ loop:
 	VSUBPS       Y2, Y5, Y2
 	VMULPS       Y1, Y3, Y1
 	VMULPS       Y2, Y7, Y2
-	VBROADCASTSS constants<>+140(SB), Y3
+	VBROADCASTSS constants<>+144(SB), Y3
 	VPMULLD      Y3, Y14, Y7
 	VPMULLD      Y3, Y13, Y10
-	VBROADCASTSS constants<>+104(SB), Y11
+	VBROADCASTSS constants<>+108(SB), Y11
 	VPMULLD      Y11, Y12, Y5
 	VMOVUPS      2528(DX), Y0
 	VPMULLD      Y11, Y0, Y9
@@ -2232,25 +2241,25 @@ loop:
 	VMOVUPS      Y2, 2560(DX)
 	VXORPS       Y9, Y10, Y2
 	VMOVUPS      Y1, 2592(DX)
-	VBROADCASTSS constants<>+144(SB), Y1
+	VBROADCASTSS constants<>+148(SB), Y1
 	VMOVUPS      Y10, 2624(DX)
 	VPSRLVD      Y1, Y8, Y10
 	VMOVUPS      Y7, 2656(DX)
 	VPSRLVD      Y1, Y2, Y7
 	VXORPS       Y10, Y8, Y8
 	VXORPS       Y7, Y2, Y2
-	VBROADCASTSS constants<>+148(SB), Y7
+	VBROADCASTSS constants<>+152(SB), Y7
 	VPMULLD      Y7, Y8, Y8
 	VPMULLD      Y7, Y2, Y2
-	VBROADCASTSS constants<>+152(SB), Y10
+	VBROADCASTSS constants<>+156(SB), Y10
 	VPSRLVD      Y10, Y8, Y8
 	VPSRLVD      Y10, Y2, Y2
 	VCVTDQ2PS    Y8, Y8
 	VCVTDQ2PS    Y2, Y2
-	VBROADCASTSS constants<>+156(SB), Y11
+	VBROADCASTSS constants<>+160(SB), Y11
 	VMULPS       Y11, Y8, Y8
 	VMULPS       Y11, Y2, Y2
-	VBROADCASTSS constants<>+124(SB), Y0
+	VBROADCASTSS constants<>+128(SB), Y0
 	VPADDD       Y0, Y14, Y14
 	VPADDD       Y0, Y13, Y13
 	VPMULLD      Y3, Y14, Y14
@@ -2279,7 +2288,7 @@ loop:
 	VPADDD       Y0, Y12, Y5
 	VMOVUPS      2528(DX), Y8
 	VPADDD       Y0, Y8, Y8
-	VBROADCASTSS constants<>+104(SB), Y9
+	VBROADCASTSS constants<>+108(SB), Y9
 	VPMULLD      Y9, Y5, Y5
 	VPMULLD      Y9, Y8, Y8
 	VMOVUPS      2656(DX), Y12
@@ -2327,15 +2336,15 @@ loop:
 	VMULPS       Y5, Y4, Y4
 	VADDPS       Y0, Y3, Y0
 	VADDPS       Y4, Y2, Y2
-	VBROADCASTSS constants<>+48(SB), Y3
+	VBROADCASTSS constants<>+56(SB), Y3
 	VSUBPS       Y3, Y0, Y0
 	VSUBPS       Y3, Y2, Y2
-	VBROADCASTSS constants<>+180(SB), Y4
+	VBROADCASTSS constants<>+184(SB), Y4
 	VMOVUPS      2496(DX), Y5
 	VMULPS       Y5, Y4, Y5
 	VMOVUPS      2464(DX), Y6
 	VMULPS       Y6, Y4, Y6
-	VBROADCASTSS constants<>+184(SB), Y8
+	VBROADCASTSS constants<>+188(SB), Y8
 	VSUBPS       Y5, Y8, Y5
 	VSUBPS       Y6, Y8, Y6
 	VBROADCASTSS constants<>+0(SB), Y9
@@ -2347,18 +2356,18 @@ loop:
 	VMULPS       Y5, Y0, Y0
 	VMULPS       Y6, Y2, Y2
 	VMOVUPS      2112(DX), Y5
-	VBROADCASTSS constants<>+192(SB), Y6
+	VBROADCASTSS constants<>+196(SB), Y6
 	VMULPS       Y6, Y5, Y5
 	VMOVUPS      2080(DX), Y13
 	VMULPS       Y6, Y13, Y13
-	VBROADCASTSS constants<>+196(SB), Y14
+	VBROADCASTSS constants<>+200(SB), Y14
 	VMOVUPS      Y2, 2720(DX)
 	VMOVUPS      2048(DX), Y2
 	VMULPS       Y2, Y14, Y2
 	VMOVUPS      Y0, 2752(DX)
 	VMOVUPS      1888(DX), Y0
 	VMULPS       Y0, Y14, Y0
-	VBROADCASTSS constants<>+160(SB), Y8
+	VBROADCASTSS constants<>+164(SB), Y8
 	VMOVUPS      2400(DX), Y4
 	VMULPS       Y4, Y8, Y4
 	VMOVUPS      2432(DX), Y3
@@ -2393,11 +2402,11 @@ loop:
 	VMINPS       Y12, Y6, Y6
 	VMULPS       Y5, Y5, Y8
 	VMULPS       Y6, Y6, Y13
-	VBROADCASTSS constants<>+68(SB), Y1
+	VBROADCASTSS constants<>+72(SB), Y1
 	VMULPS       Y5, Y1, Y5
 	VMULPS       Y6, Y1, Y6
 	VMOVUPS      Y7, 2848(DX)
-	VBROADCASTSS constants<>+84(SB), Y7
+	VBROADCASTSS constants<>+88(SB), Y7
 	VSUBPS       Y5, Y7, Y5
 	VSUBPS       Y6, Y7, Y6
 	VMULPS       Y5, Y8, Y5
@@ -2416,10 +2425,10 @@ loop:
 	VSUBPS       Y0, Y7, Y0
 	VMULPS       Y1, Y3, Y1
 	VMULPS       Y0, Y8, Y0
-	VBROADCASTSS constants<>+140(SB), Y2
+	VBROADCASTSS constants<>+144(SB), Y2
 	VPMULLD      Y2, Y4, Y3
 	VPMULLD      Y2, Y11, Y7
-	VBROADCASTSS constants<>+104(SB), Y8
+	VBROADCASTSS constants<>+108(SB), Y8
 	VPMULLD      Y8, Y10, Y13
 	VMOVUPS      2848(DX), Y14
 	VPMULLD      Y8, Y14, Y12
@@ -2427,25 +2436,25 @@ loop:
 	VMOVUPS      Y0, 2880(DX)
 	VXORPS       Y12, Y7, Y0
 	VMOVUPS      Y1, 2912(DX)
-	VBROADCASTSS constants<>+144(SB), Y1
+	VBROADCASTSS constants<>+148(SB), Y1
 	VMOVUPS      Y7, 2944(DX)
 	VPSRLVD      Y1, Y9, Y7
 	VMOVUPS      Y3, 2976(DX)
 	VPSRLVD      Y1, Y0, Y3
 	VXORPS       Y7, Y9, Y7
 	VXORPS       Y3, Y0, Y0
-	VBROADCASTSS constants<>+148(SB), Y3
+	VBROADCASTSS constants<>+152(SB), Y3
 	VPMULLD      Y3, Y7, Y7
 	VPMULLD      Y3, Y0, Y0
-	VBROADCASTSS constants<>+152(SB), Y9
+	VBROADCASTSS constants<>+156(SB), Y9
 	VPSRLVD      Y9, Y7, Y7
 	VPSRLVD      Y9, Y0, Y0
 	VCVTDQ2PS    Y7, Y7
 	VCVTDQ2PS    Y0, Y0
-	VBROADCASTSS constants<>+156(SB), Y8
+	VBROADCASTSS constants<>+160(SB), Y8
 	VMULPS       Y8, Y7, Y7
 	VMULPS       Y8, Y0, Y0
-	VBROADCASTSS constants<>+124(SB), Y14
+	VBROADCASTSS constants<>+128(SB), Y14
 	VPADDD       Y14, Y4, Y4
 	VPADDD       Y14, Y11, Y11
 	VPMULLD      Y2, Y4, Y4
@@ -2474,7 +2483,7 @@ loop:
 	VPADDD       Y14, Y10, Y2
 	VMOVUPS      2848(DX), Y10
 	VPADDD       Y14, Y10, Y10
-	VBROADCASTSS constants<>+104(SB), Y11
+	VBROADCASTSS constants<>+108(SB), Y11
 	VPMULLD      Y11, Y2, Y2
 	VPMULLD      Y11, Y10, Y10
 	VMOVUPS      2976(DX), Y11
@@ -2522,15 +2531,15 @@ loop:
 	VMULPS       Y3, Y1, Y1
 	VADDPS       Y2, Y7, Y2
 	VADDPS       Y1, Y0, Y0
-	VBROADCASTSS constants<>+48(SB), Y1
+	VBROADCASTSS constants<>+56(SB), Y1
 	VSUBPS       Y1, Y2, Y2
 	VSUBPS       Y1, Y0, Y0
-	VBROADCASTSS constants<>+180(SB), Y3
+	VBROADCASTSS constants<>+184(SB), Y3
 	VMOVUPS      2816(DX), Y4
 	VMULPS       Y4, Y3, Y4
 	VMOVUPS      2784(DX), Y5
 	VMULPS       Y5, Y3, Y3
-	VBROADCASTSS constants<>+184(SB), Y5
+	VBROADCASTSS constants<>+188(SB), Y5
 	VSUBPS       Y4, Y5, Y4
 	VSUBPS       Y3, Y5, Y3
 	VBROADCASTSS constants<>+0(SB), Y5
@@ -2541,22 +2550,22 @@ loop:
 	VMINPS       Y6, Y3, Y3
 	VMULPS       Y4, Y2, Y2
 	VMULPS       Y3, Y0, Y0
-	VBROADCASTSS constants<>+200(SB), Y3
+	VBROADCASTSS constants<>+204(SB), Y3
 	VMOVUPS      2400(DX), Y4
 	VMULPS       Y4, Y3, Y4
 	VMOVUPS      2432(DX), Y7
 	VMULPS       Y7, Y3, Y3
-	VBROADCASTSS constants<>+204(SB), Y7
+	VBROADCASTSS constants<>+208(SB), Y7
 	VADDPS       Y4, Y7, Y4
 	VADDPS       Y3, Y7, Y3
-	VBROADCASTSS constants<>+208(SB), Y8
+	VBROADCASTSS constants<>+212(SB), Y8
 	VMOVUPS      2752(DX), Y9
 	VMULPS       Y9, Y8, Y9
 	VMOVUPS      2720(DX), Y10
 	VMULPS       Y10, Y8, Y8
 	VADDPS       Y9, Y4, Y4
 	VADDPS       Y8, Y3, Y3
-	VBROADCASTSS constants<>+212(SB), Y8
+	VBROADCASTSS constants<>+216(SB), Y8
 	VMULPS       Y2, Y8, Y2
 	VMULPS       Y0, Y8, Y0
 	VADDPS       Y2, Y4, Y2
@@ -2573,7 +2582,7 @@ loop:
 	VMULPS       Y4, Y0, Y0
 	VADDPS       Y2, Y7, Y2
 	VADDPS       Y0, Y7, Y0
-	VBROADCASTSS constants<>+216(SB), Y5
+	VBROADCASTSS constants<>+220(SB), Y5
 	VMOVUPS      1568(DX), Y7
 	VMULPS       Y7, Y5, Y7
 	VMOVUPS      1536(DX), Y8
@@ -2581,7 +2590,7 @@ loop:
 	VMOVUPS      224(DX), Y9
 	VMAXPS       Y9, Y7, Y7
 	VMAXPS       Y9, Y8, Y8
-	VBROADCASTSS constants<>+108(SB), Y9
+	VBROADCASTSS constants<>+112(SB), Y9
 	VSUBPS       Y7, Y9, Y10
 	VSUBPS       Y8, Y9, Y11
 	VMULPS       Y10, Y1, Y10
@@ -2621,7 +2630,7 @@ loop:
 	VDIVPS       Y7, Y0, Y0
 	VDIVPS       Y8, Y2, Y2
 	VMOVUPS      1504(DX), Y3
-	VBROADCASTSS constants<>+136(SB), Y4
+	VBROADCASTSS constants<>+140(SB), Y4
 	VMULPS       Y4, Y3, Y3
 	VMOVUPS      1472(DX), Y6
 	VMULPS       Y4, Y6, Y4
@@ -2630,7 +2639,7 @@ loop:
 	VMOVUPS      256(DX), Y5
 	VMAXPS       Y5, Y3, Y3
 	VMAXPS       Y5, Y4, Y4
-	VBROADCASTSS constants<>+112(SB), Y5
+	VBROADCASTSS constants<>+116(SB), Y5
 	VSUBPS       Y3, Y5, Y6
 	VSUBPS       Y4, Y5, Y7
 	VMULPS       Y6, Y1, Y6
@@ -2690,11 +2699,11 @@ loop:
 	VADDPS       Y3, Y8, Y3
 	VADDPS       Y5, Y8, Y5
 	VMOVUPS      1760(DX), Y8
-	VBROADCASTSS constants<>+48(SB), Y9
+	VBROADCASTSS constants<>+56(SB), Y9
 	VSUBPS       Y9, Y8, Y8
 	VMOVUPS      1792(DX), Y10
 	VSUBPS       Y9, Y10, Y9
-	VBROADCASTSS constants<>+220(SB), Y10
+	VBROADCASTSS constants<>+224(SB), Y10
 	VMULPS       Y8, Y10, Y8
 	VMULPS       Y9, Y10, Y9
 	VMOVUPS      1856(DX), Y10
@@ -2704,7 +2713,7 @@ loop:
 	VBROADCASTSS constants<>+8(SB), Y10
 	VADDPS       Y8, Y10, Y8
 	VADDPS       Y9, Y10, Y9
-	VBROADCASTSS constants<>+224(SB), Y11
+	VBROADCASTSS constants<>+228(SB), Y11
 	VMULPS       Y0, Y11, Y0
 	VMULPS       Y1, Y11, Y1
 	VSUBPS       Y0, Y10, Y0
@@ -2811,7 +2820,7 @@ TEXT ·decoratePlasterAVX2(SB), $2048-32
 	VDIVPS       Y13, Y8, Y14
 	VBROADCASTSS 156(SI), Y13
 	VMOVUPS      Y14, 96(DX)
-	VBROADCASTSS constants<>+96(SB), Y14
+	VBROADCASTSS constants<>+100(SB), Y14
 	VPMULLD      Y14, Y13, Y14
 	VMOVUPS      Y14, 128(DX)
 	VBROADCASTSS 128(SI), Y14
@@ -3142,7 +3151,7 @@ loop:
 	VMULPS       Y7, Y5, Y5
 	VMULPS       Y13, Y3, Y3
 	VMULPS       Y7, Y1, Y1
-	VBROADCASTSS constants<>+116(SB), Y7
+	VBROADCASTSS constants<>+120(SB), Y7
 	VMINPS       Y7, Y0, Y0
 	VMINPS       Y7, Y2, Y2
 	VMINPS       Y7, Y4, Y4
@@ -3198,7 +3207,7 @@ loop:
 	VCMPPS       $0x1e, Y2, Y13, Y15
 	VBLENDVPS    Y15, Y4, Y0, Y0
 	VMOVUPS      Y0, 1280(DX)
-	VBROADCASTSS constants<>+120(SB), Y0
+	VBROADCASTSS constants<>+124(SB), Y0
 	VBROADCASTSS constants<>+0(SB), Y4
 	VCMPPS       $0x1e, Y3, Y7, Y15
 	VBLENDVPS    Y15, Y0, Y4, Y3
@@ -3221,7 +3230,7 @@ loop:
 	VMOVUPS      992(DX), Y11
 	VMOVUPS      1280(DX), Y13
 	VBLENDVPS    Y1, Y11, Y13, Y11
-	VBROADCASTSS constants<>+124(SB), Y13
+	VBROADCASTSS constants<>+128(SB), Y13
 	VBLENDVPS    Y12, Y13, Y3, Y3
 	VBLENDVPS    Y1, Y13, Y0, Y0
 	VMOVUPS      128(DX), Y1
@@ -3229,10 +3238,10 @@ loop:
 	VPADDD       Y0, Y1, Y0
 	VPADDD       Y13, Y3, Y1
 	VPADDD       Y13, Y0, Y0
-	VBROADCASTSS constants<>+128(SB), Y3
+	VBROADCASTSS constants<>+132(SB), Y3
 	VANDPS       Y3, Y1, Y1
 	VANDPS       Y3, Y0, Y0
-	VBROADCASTSS constants<>+132(SB), Y3
+	VBROADCASTSS constants<>+136(SB), Y3
 	VORPS        Y3, Y1, Y1
 	VORPS        Y3, Y0, Y0
 	VMOVUPS      30720(DI)(AX*1), Y3
@@ -3245,10 +3254,10 @@ loop:
 	VMOVUPS      Y0, 30752(DI)(AX*1)
 	VMAXPS       Y9, Y8, Y0
 	VMAXPS       Y11, Y10, Y1
-	VBROADCASTSS constants<>+228(SB), Y8
+	VBROADCASTSS constants<>+232(SB), Y8
 	VMULPS       Y2, Y8, Y9
 	VMULPS       Y5, Y8, Y10
-	VBROADCASTSS constants<>+208(SB), Y11
+	VBROADCASTSS constants<>+212(SB), Y11
 	VMULPS       Y6, Y11, Y12
 	VMULPS       Y7, Y11, Y3
 	VADDPS       Y12, Y9, Y9
@@ -3282,11 +3291,11 @@ loop:
 	VMULPS       Y9, Y9, Y12
 	VMOVUPS      Y0, 1472(DX)
 	VMULPS       Y3, Y3, Y0
-	VBROADCASTSS constants<>+68(SB), Y13
+	VBROADCASTSS constants<>+72(SB), Y13
 	VMULPS       Y9, Y13, Y9
 	VMULPS       Y3, Y13, Y3
 	VMOVUPS      Y1, 1504(DX)
-	VBROADCASTSS constants<>+84(SB), Y1
+	VBROADCASTSS constants<>+88(SB), Y1
 	VSUBPS       Y9, Y1, Y9
 	VSUBPS       Y3, Y1, Y3
 	VMULPS       Y9, Y12, Y9
@@ -3305,10 +3314,10 @@ loop:
 	VSUBPS       Y7, Y1, Y7
 	VMULPS       Y3, Y8, Y3
 	VMULPS       Y7, Y10, Y7
-	VBROADCASTSS constants<>+140(SB), Y8
+	VBROADCASTSS constants<>+144(SB), Y8
 	VPMULLD      Y8, Y6, Y10
 	VPMULLD      Y8, Y5, Y12
-	VBROADCASTSS constants<>+104(SB), Y14
+	VBROADCASTSS constants<>+108(SB), Y14
 	VPMULLD      Y14, Y2, Y1
 	VMOVUPS      1504(DX), Y13
 	VPMULLD      Y14, Y13, Y11
@@ -3316,25 +3325,25 @@ loop:
 	VMOVUPS      Y7, 1536(DX)
 	VXORPS       Y11, Y12, Y7
 	VMOVUPS      Y3, 1568(DX)
-	VBROADCASTSS constants<>+144(SB), Y3
+	VBROADCASTSS constants<>+148(SB), Y3
 	VMOVUPS      Y12, 1600(DX)
 	VPSRLVD      Y3, Y4, Y12
 	VMOVUPS      Y10, 1632(DX)
 	VPSRLVD      Y3, Y7, Y10
 	VXORPS       Y12, Y4, Y4
 	VXORPS       Y10, Y7, Y7
-	VBROADCASTSS constants<>+148(SB), Y10
+	VBROADCASTSS constants<>+152(SB), Y10
 	VPMULLD      Y10, Y4, Y4
 	VPMULLD      Y10, Y7, Y7
-	VBROADCASTSS constants<>+152(SB), Y12
+	VBROADCASTSS constants<>+156(SB), Y12
 	VPSRLVD      Y12, Y4, Y4
 	VPSRLVD      Y12, Y7, Y7
 	VCVTDQ2PS    Y4, Y4
 	VCVTDQ2PS    Y7, Y7
-	VBROADCASTSS constants<>+156(SB), Y14
+	VBROADCASTSS constants<>+160(SB), Y14
 	VMULPS       Y14, Y4, Y4
 	VMULPS       Y14, Y7, Y7
-	VBROADCASTSS constants<>+124(SB), Y13
+	VBROADCASTSS constants<>+128(SB), Y13
 	VPADDD       Y13, Y6, Y6
 	VPADDD       Y13, Y5, Y5
 	VPMULLD      Y8, Y6, Y6
@@ -3363,7 +3372,7 @@ loop:
 	VPADDD       Y13, Y2, Y2
 	VMOVUPS      1504(DX), Y5
 	VPADDD       Y13, Y5, Y5
-	VBROADCASTSS constants<>+104(SB), Y7
+	VBROADCASTSS constants<>+108(SB), Y7
 	VPMULLD      Y7, Y2, Y2
 	VPMULLD      Y7, Y5, Y5
 	VMOVUPS      1632(DX), Y8
@@ -3411,15 +3420,15 @@ loop:
 	VMULPS       Y5, Y0, Y0
 	VADDPS       Y2, Y1, Y1
 	VADDPS       Y0, Y4, Y0
-	VBROADCASTSS constants<>+48(SB), Y2
+	VBROADCASTSS constants<>+56(SB), Y2
 	VSUBPS       Y2, Y1, Y1
 	VSUBPS       Y2, Y0, Y0
-	VBROADCASTSS constants<>+180(SB), Y4
+	VBROADCASTSS constants<>+184(SB), Y4
 	VMOVUPS      1472(DX), Y5
 	VMULPS       Y5, Y4, Y6
 	VMOVUPS      1440(DX), Y7
 	VMULPS       Y7, Y4, Y8
-	VBROADCASTSS constants<>+184(SB), Y9
+	VBROADCASTSS constants<>+188(SB), Y9
 	VSUBPS       Y6, Y9, Y6
 	VSUBPS       Y8, Y9, Y8
 	VBROADCASTSS constants<>+0(SB), Y11
@@ -3430,17 +3439,17 @@ loop:
 	VMINPS       Y13, Y8, Y8
 	VMULPS       Y6, Y1, Y1
 	VMULPS       Y8, Y0, Y0
-	VBROADCASTSS constants<>+232(SB), Y6
+	VBROADCASTSS constants<>+236(SB), Y6
 	VMULPS       Y1, Y6, Y1
 	VMULPS       Y0, Y6, Y0
-	VBROADCASTSS constants<>+236(SB), Y6
+	VBROADCASTSS constants<>+240(SB), Y6
 	VMOVUPS      1408(DX), Y8
 	VMOVUPS      Y0, 1696(DX)
 	VMULPS       Y8, Y6, Y0
 	VMOVUPS      Y1, 1728(DX)
 	VMOVUPS      1376(DX), Y1
 	VMULPS       Y1, Y6, Y9
-	VBROADCASTSS constants<>+240(SB), Y4
+	VBROADCASTSS constants<>+244(SB), Y4
 	VMOVUPS      1344(DX), Y2
 	VMULPS       Y2, Y4, Y14
 	VMOVUPS      1312(DX), Y12
@@ -3453,7 +3462,7 @@ loop:
 	VMULPS       Y1, Y4, Y1
 	VADDPS       Y8, Y2, Y2
 	VADDPS       Y1, Y6, Y1
-	VBROADCASTSS constants<>+244(SB), Y4
+	VBROADCASTSS constants<>+248(SB), Y4
 	VMULPS       Y5, Y4, Y5
 	VMULPS       Y7, Y4, Y4
 	VROUNDPS     $0x09, Y0, Y6
@@ -3474,11 +3483,11 @@ loop:
 	VMINPS       Y13, Y6, Y6
 	VMULPS       Y0, Y0, Y7
 	VMULPS       Y6, Y6, Y9
-	VBROADCASTSS constants<>+68(SB), Y3
+	VBROADCASTSS constants<>+72(SB), Y3
 	VMULPS       Y0, Y3, Y0
 	VMULPS       Y6, Y3, Y6
 	VMOVUPS      Y5, 1824(DX)
-	VBROADCASTSS constants<>+84(SB), Y5
+	VBROADCASTSS constants<>+88(SB), Y5
 	VSUBPS       Y0, Y5, Y0
 	VSUBPS       Y6, Y5, Y6
 	VMULPS       Y0, Y7, Y0
@@ -3497,10 +3506,10 @@ loop:
 	VSUBPS       Y1, Y5, Y1
 	VMULPS       Y2, Y7, Y2
 	VMULPS       Y1, Y8, Y1
-	VBROADCASTSS constants<>+140(SB), Y3
+	VBROADCASTSS constants<>+144(SB), Y3
 	VPMULLD      Y3, Y12, Y5
 	VPMULLD      Y3, Y14, Y7
-	VBROADCASTSS constants<>+104(SB), Y8
+	VBROADCASTSS constants<>+108(SB), Y8
 	VPMULLD      Y8, Y4, Y9
 	VMOVUPS      1824(DX), Y10
 	VPMULLD      Y8, Y10, Y13
@@ -3508,25 +3517,25 @@ loop:
 	VMOVUPS      Y1, 1856(DX)
 	VXORPS       Y13, Y7, Y1
 	VMOVUPS      Y2, 1888(DX)
-	VBROADCASTSS constants<>+144(SB), Y2
+	VBROADCASTSS constants<>+148(SB), Y2
 	VMOVUPS      Y7, 1920(DX)
 	VPSRLVD      Y2, Y11, Y7
 	VMOVUPS      Y5, 1952(DX)
 	VPSRLVD      Y2, Y1, Y5
 	VXORPS       Y7, Y11, Y7
 	VXORPS       Y5, Y1, Y1
-	VBROADCASTSS constants<>+148(SB), Y5
+	VBROADCASTSS constants<>+152(SB), Y5
 	VPMULLD      Y5, Y7, Y7
 	VPMULLD      Y5, Y1, Y1
-	VBROADCASTSS constants<>+152(SB), Y11
+	VBROADCASTSS constants<>+156(SB), Y11
 	VPSRLVD      Y11, Y7, Y7
 	VPSRLVD      Y11, Y1, Y1
 	VCVTDQ2PS    Y7, Y7
 	VCVTDQ2PS    Y1, Y1
-	VBROADCASTSS constants<>+156(SB), Y8
+	VBROADCASTSS constants<>+160(SB), Y8
 	VMULPS       Y8, Y7, Y7
 	VMULPS       Y8, Y1, Y1
-	VBROADCASTSS constants<>+124(SB), Y10
+	VBROADCASTSS constants<>+128(SB), Y10
 	VPADDD       Y10, Y12, Y12
 	VPADDD       Y10, Y14, Y14
 	VPMULLD      Y3, Y12, Y12
@@ -3555,7 +3564,7 @@ loop:
 	VPADDD       Y10, Y4, Y3
 	VMOVUPS      1824(DX), Y4
 	VPADDD       Y10, Y4, Y4
-	VBROADCASTSS constants<>+104(SB), Y9
+	VBROADCASTSS constants<>+108(SB), Y9
 	VPMULLD      Y9, Y3, Y3
 	VPMULLD      Y9, Y4, Y4
 	VMOVUPS      1952(DX), Y9
@@ -3603,15 +3612,15 @@ loop:
 	VMULPS       Y3, Y2, Y2
 	VADDPS       Y0, Y7, Y0
 	VADDPS       Y2, Y1, Y1
-	VBROADCASTSS constants<>+48(SB), Y2
+	VBROADCASTSS constants<>+56(SB), Y2
 	VSUBPS       Y2, Y0, Y0
 	VSUBPS       Y2, Y1, Y1
-	VBROADCASTSS constants<>+180(SB), Y3
+	VBROADCASTSS constants<>+184(SB), Y3
 	VMOVUPS      1792(DX), Y4
 	VMULPS       Y4, Y3, Y4
 	VMOVUPS      1760(DX), Y5
 	VMULPS       Y5, Y3, Y3
-	VBROADCASTSS constants<>+184(SB), Y5
+	VBROADCASTSS constants<>+188(SB), Y5
 	VSUBPS       Y4, Y5, Y4
 	VSUBPS       Y3, Y5, Y3
 	VBROADCASTSS constants<>+0(SB), Y5
@@ -3622,7 +3631,7 @@ loop:
 	VMINPS       Y5, Y3, Y3
 	VMULPS       Y4, Y0, Y0
 	VMULPS       Y3, Y1, Y1
-	VBROADCASTSS constants<>+200(SB), Y3
+	VBROADCASTSS constants<>+204(SB), Y3
 	VMULPS       Y0, Y3, Y0
 	VMULPS       Y1, Y3, Y1
 	VMOVUPS      1728(DX), Y3
@@ -3743,12 +3752,12 @@ TEXT ·decorateTileAVX2(SB), $2112-32
 	VDIVPS       Y13, Y8, Y14
 	VBROADCASTSS 156(SI), Y13
 	VMOVUPS      Y14, 96(DX)
-	VBROADCASTSS constants<>+96(SB), Y14
+	VBROADCASTSS constants<>+100(SB), Y14
 	VPMULLD      Y14, Y13, Y14
 	VMOVUPS      Y14, 128(DX)
 	VBROADCASTSS constants<>+40(SB), Y14
 	VMOVUPS      Y6, 160(DX)
-	VBROADCASTSS constants<>+108(SB), Y6
+	VBROADCASTSS constants<>+112(SB), Y6
 	VMULPS       Y6, Y14, Y14
 	VMOVUPS      Y1, 192(DX)
 	VMOVUPS      Y2, 224(DX)
@@ -4066,7 +4075,7 @@ loop:
 	VMULPS       Y7, Y5, Y5
 	VMULPS       Y13, Y3, Y3
 	VMULPS       Y7, Y1, Y1
-	VBROADCASTSS constants<>+116(SB), Y7
+	VBROADCASTSS constants<>+120(SB), Y7
 	VMINPS       Y7, Y0, Y0
 	VMINPS       Y7, Y2, Y2
 	VMINPS       Y7, Y4, Y4
@@ -4122,7 +4131,7 @@ loop:
 	VCMPPS       $0x1e, Y2, Y13, Y15
 	VBLENDVPS    Y15, Y4, Y0, Y0
 	VMOVUPS      Y0, 1216(DX)
-	VBROADCASTSS constants<>+120(SB), Y0
+	VBROADCASTSS constants<>+124(SB), Y0
 	VBROADCASTSS constants<>+0(SB), Y4
 	VCMPPS       $0x1e, Y3, Y7, Y15
 	VBLENDVPS    Y15, Y0, Y4, Y3
@@ -4145,7 +4154,7 @@ loop:
 	VMOVUPS      928(DX), Y11
 	VMOVUPS      1216(DX), Y13
 	VBLENDVPS    Y1, Y11, Y13, Y11
-	VBROADCASTSS constants<>+124(SB), Y13
+	VBROADCASTSS constants<>+128(SB), Y13
 	VBLENDVPS    Y12, Y13, Y3, Y3
 	VBLENDVPS    Y1, Y13, Y0, Y0
 	VMOVUPS      128(DX), Y1
@@ -4153,10 +4162,10 @@ loop:
 	VPADDD       Y0, Y1, Y0
 	VPADDD       Y13, Y3, Y1
 	VPADDD       Y13, Y0, Y0
-	VBROADCASTSS constants<>+128(SB), Y3
+	VBROADCASTSS constants<>+132(SB), Y3
 	VANDPS       Y3, Y1, Y1
 	VANDPS       Y3, Y0, Y0
-	VBROADCASTSS constants<>+132(SB), Y3
+	VBROADCASTSS constants<>+136(SB), Y3
 	VORPS        Y3, Y1, Y1
 	VORPS        Y3, Y0, Y0
 	VMOVUPS      30720(DI)(AX*1), Y3
@@ -4175,28 +4184,28 @@ loop:
 	VROUNDPS     $0x09, Y7, Y3
 	VCVTTPS2DQ   Y12, Y12
 	VCVTTPS2DQ   Y3, Y3
-	VBROADCASTSS constants<>+140(SB), Y14
+	VBROADCASTSS constants<>+144(SB), Y14
 	VPMULLD      Y14, Y0, Y0
 	VPMULLD      Y14, Y1, Y1
-	VBROADCASTSS constants<>+104(SB), Y13
+	VBROADCASTSS constants<>+108(SB), Y13
 	VPMULLD      Y13, Y12, Y12
 	VPMULLD      Y13, Y3, Y3
 	VXORPS       Y12, Y0, Y0
 	VXORPS       Y3, Y1, Y1
-	VBROADCASTSS constants<>+144(SB), Y3
+	VBROADCASTSS constants<>+148(SB), Y3
 	VPSRLVD      Y3, Y0, Y12
 	VPSRLVD      Y3, Y1, Y3
 	VXORPS       Y12, Y0, Y0
 	VXORPS       Y3, Y1, Y1
-	VBROADCASTSS constants<>+148(SB), Y3
+	VBROADCASTSS constants<>+152(SB), Y3
 	VPMULLD      Y3, Y0, Y0
 	VPMULLD      Y3, Y1, Y1
-	VBROADCASTSS constants<>+152(SB), Y12
+	VBROADCASTSS constants<>+156(SB), Y12
 	VPSRLVD      Y12, Y0, Y0
 	VPSRLVD      Y12, Y1, Y1
 	VCVTDQ2PS    Y0, Y0
 	VCVTDQ2PS    Y1, Y1
-	VBROADCASTSS constants<>+156(SB), Y12
+	VBROADCASTSS constants<>+160(SB), Y12
 	VMULPS       Y12, Y0, Y0
 	VMULPS       Y12, Y1, Y1
 	VMOVUPS      Y9, 1248(DX)
@@ -4204,14 +4213,14 @@ loop:
 	VMOVUPS      Y11, 1280(DX)
 	VMAXPS       Y11, Y10, Y11
 	VMOVUPS      Y10, 1312(DX)
-	VBROADCASTSS constants<>+48(SB), Y10
+	VBROADCASTSS constants<>+56(SB), Y10
 	VMOVUPS      Y8, 1344(DX)
 	VSUBPS       Y10, Y0, Y8
 	VSUBPS       Y10, Y1, Y10
-	VBROADCASTSS constants<>+248(SB), Y12
+	VBROADCASTSS constants<>+252(SB), Y12
 	VMULPS       Y8, Y12, Y8
 	VMULPS       Y10, Y12, Y10
-	VBROADCASTSS constants<>+68(SB), Y12
+	VBROADCASTSS constants<>+72(SB), Y12
 	VMULPS       Y9, Y12, Y3
 	VMULPS       Y11, Y12, Y13
 	VBROADCASTSS constants<>+8(SB), Y14
@@ -4223,12 +4232,12 @@ loop:
 	VMINPS       Y14, Y13, Y13
 	VMULPS       Y3, Y8, Y3
 	VMULPS       Y13, Y10, Y8
-	VBROADCASTSS constants<>+84(SB), Y10
+	VBROADCASTSS constants<>+88(SB), Y10
 	VMULPS       Y2, Y10, Y13
 	VMOVUPS      Y5, 1376(DX)
 	VMULPS       Y5, Y10, Y5
 	VMOVUPS      Y2, 1408(DX)
-	VBROADCASTSS constants<>+72(SB), Y2
+	VBROADCASTSS constants<>+76(SB), Y2
 	VMULPS       Y0, Y2, Y0
 	VMULPS       Y1, Y2, Y1
 	VADDPS       Y0, Y13, Y0
@@ -4280,37 +4289,37 @@ loop:
 	VSUBPS       Y5, Y10, Y5
 	VMULPS       Y2, Y6, Y2
 	VMULPS       Y5, Y7, Y5
-	VBROADCASTSS constants<>+140(SB), Y6
+	VBROADCASTSS constants<>+144(SB), Y6
 	VPMULLD      Y6, Y3, Y7
 	VPMULLD      Y6, Y11, Y8
 	VMOVUPS      1632(DX), Y10
-	VBROADCASTSS constants<>+104(SB), Y12
+	VBROADCASTSS constants<>+108(SB), Y12
 	VPMULLD      Y12, Y10, Y13
 	VPMULLD      Y12, Y9, Y14
 	VXORPS       Y13, Y7, Y4
 	VMOVUPS      Y5, 1664(DX)
 	VXORPS       Y14, Y8, Y5
 	VMOVUPS      Y2, 1696(DX)
-	VBROADCASTSS constants<>+144(SB), Y2
+	VBROADCASTSS constants<>+148(SB), Y2
 	VMOVUPS      Y8, 1728(DX)
 	VPSRLVD      Y2, Y4, Y8
 	VMOVUPS      Y7, 1760(DX)
 	VPSRLVD      Y2, Y5, Y7
 	VXORPS       Y8, Y4, Y4
 	VXORPS       Y7, Y5, Y5
-	VBROADCASTSS constants<>+148(SB), Y7
+	VBROADCASTSS constants<>+152(SB), Y7
 	VPMULLD      Y7, Y4, Y4
 	VPMULLD      Y7, Y5, Y5
-	VBROADCASTSS constants<>+152(SB), Y8
+	VBROADCASTSS constants<>+156(SB), Y8
 	VPSRLVD      Y8, Y4, Y4
 	VPSRLVD      Y8, Y5, Y5
 	VCVTDQ2PS    Y4, Y4
 	VCVTDQ2PS    Y5, Y5
-	VBROADCASTSS constants<>+156(SB), Y12
+	VBROADCASTSS constants<>+160(SB), Y12
 	VMULPS       Y12, Y4, Y4
 	VMULPS       Y12, Y5, Y5
 	VMOVUPS      Y9, 1792(DX)
-	VBROADCASTSS constants<>+124(SB), Y9
+	VBROADCASTSS constants<>+128(SB), Y9
 	VPADDD       Y9, Y3, Y3
 	VPADDD       Y9, Y11, Y11
 	VPMULLD      Y6, Y3, Y3
@@ -4339,7 +4348,7 @@ loop:
 	VPADDD       Y9, Y10, Y6
 	VMOVUPS      1792(DX), Y10
 	VPADDD       Y9, Y10, Y9
-	VBROADCASTSS constants<>+104(SB), Y10
+	VBROADCASTSS constants<>+108(SB), Y10
 	VPMULLD      Y10, Y6, Y6
 	VPMULLD      Y10, Y9, Y9
 	VMOVUPS      1760(DX), Y10
@@ -4387,15 +4396,15 @@ loop:
 	VMULPS       Y2, Y1, Y1
 	VADDPS       Y0, Y4, Y0
 	VADDPS       Y1, Y5, Y1
-	VBROADCASTSS constants<>+48(SB), Y2
+	VBROADCASTSS constants<>+56(SB), Y2
 	VSUBPS       Y2, Y0, Y0
 	VSUBPS       Y2, Y1, Y1
-	VBROADCASTSS constants<>+180(SB), Y3
+	VBROADCASTSS constants<>+184(SB), Y3
 	VMOVUPS      1600(DX), Y4
 	VMULPS       Y4, Y3, Y4
 	VMOVUPS      1568(DX), Y5
 	VMULPS       Y5, Y3, Y3
-	VBROADCASTSS constants<>+184(SB), Y5
+	VBROADCASTSS constants<>+188(SB), Y5
 	VSUBPS       Y4, Y5, Y4
 	VSUBPS       Y3, Y5, Y3
 	VBROADCASTSS constants<>+0(SB), Y5
@@ -4406,7 +4415,7 @@ loop:
 	VMINPS       Y5, Y3, Y3
 	VMULPS       Y4, Y0, Y0
 	VMULPS       Y3, Y1, Y1
-	VBROADCASTSS constants<>+252(SB), Y3
+	VBROADCASTSS constants<>+44(SB), Y3
 	VMULPS       Y0, Y3, Y0
 	VMULPS       Y1, Y3, Y1
 	VMOVUPS      1536(DX), Y3
@@ -4424,7 +4433,7 @@ loop:
 	VBROADCASTSS 120(SI), Y8
 	VMULPS       Y0, Y8, Y0
 	VMULPS       Y1, Y8, Y1
-	VBROADCASTSS constants<>+216(SB), Y8
+	VBROADCASTSS constants<>+220(SB), Y8
 	VMOVUPS      1344(DX), Y9
 	VMULPS       Y9, Y8, Y9
 	VMOVUPS      1312(DX), Y10
@@ -4432,7 +4441,7 @@ loop:
 	VMOVUPS      256(DX), Y11
 	VMAXPS       Y11, Y9, Y9
 	VMAXPS       Y11, Y10, Y10
-	VBROADCASTSS constants<>+108(SB), Y12
+	VBROADCASTSS constants<>+112(SB), Y12
 	VSUBPS       Y9, Y12, Y13
 	VSUBPS       Y10, Y12, Y14
 	VMULPS       Y13, Y2, Y13
@@ -4486,7 +4495,7 @@ loop:
 	VMAXPS       Y4, Y3, Y3
 	VSUBPS       Y2, Y12, Y4
 	VSUBPS       Y3, Y12, Y6
-	VBROADCASTSS constants<>+48(SB), Y7
+	VBROADCASTSS constants<>+56(SB), Y7
 	VMULPS       Y4, Y7, Y4
 	VMULPS       Y6, Y7, Y6
 	VMOVUPS      1472(DX), Y8
@@ -4648,7 +4657,7 @@ TEXT ·decorateWoodAVX2(SB), $2496-32
 	VDIVPS       Y13, Y8, Y14
 	VBROADCASTSS 156(SI), Y13
 	VMOVUPS      Y14, 96(DX)
-	VBROADCASTSS constants<>+96(SB), Y14
+	VBROADCASTSS constants<>+100(SB), Y14
 	VPMULLD      Y14, Y13, Y14
 	VMOVUPS      Y14, 128(DX)
 	VBROADCASTSS 128(SI), Y14
@@ -4979,7 +4988,7 @@ loop:
 	VMULPS       Y7, Y5, Y5
 	VMULPS       Y13, Y3, Y3
 	VMULPS       Y7, Y1, Y1
-	VBROADCASTSS constants<>+116(SB), Y7
+	VBROADCASTSS constants<>+120(SB), Y7
 	VMINPS       Y7, Y0, Y0
 	VMINPS       Y7, Y2, Y2
 	VMINPS       Y7, Y4, Y4
@@ -5035,7 +5044,7 @@ loop:
 	VCMPPS       $0x1e, Y2, Y13, Y15
 	VBLENDVPS    Y15, Y4, Y0, Y0
 	VMOVUPS      Y0, 1280(DX)
-	VBROADCASTSS constants<>+120(SB), Y0
+	VBROADCASTSS constants<>+124(SB), Y0
 	VBROADCASTSS constants<>+0(SB), Y4
 	VCMPPS       $0x1e, Y3, Y7, Y15
 	VBLENDVPS    Y15, Y0, Y4, Y3
@@ -5058,7 +5067,7 @@ loop:
 	VMOVUPS      992(DX), Y11
 	VMOVUPS      1280(DX), Y13
 	VBLENDVPS    Y1, Y11, Y13, Y11
-	VBROADCASTSS constants<>+124(SB), Y13
+	VBROADCASTSS constants<>+128(SB), Y13
 	VBLENDVPS    Y12, Y13, Y3, Y3
 	VBLENDVPS    Y1, Y13, Y0, Y0
 	VMOVUPS      128(DX), Y1
@@ -5066,10 +5075,10 @@ loop:
 	VPADDD       Y0, Y1, Y0
 	VPADDD       Y13, Y3, Y1
 	VPADDD       Y13, Y0, Y0
-	VBROADCASTSS constants<>+128(SB), Y3
+	VBROADCASTSS constants<>+132(SB), Y3
 	VANDPS       Y3, Y1, Y1
 	VANDPS       Y3, Y0, Y0
-	VBROADCASTSS constants<>+132(SB), Y3
+	VBROADCASTSS constants<>+136(SB), Y3
 	VORPS        Y3, Y1, Y1
 	VORPS        Y3, Y0, Y0
 	VMOVUPS      30720(DI)(AX*1), Y3
@@ -5080,7 +5089,7 @@ loop:
 	VBLENDVPS    Y3, Y0, Y12, Y0
 	VMOVUPS      Y1, 30720(DI)(AX*1)
 	VMOVUPS      Y0, 30752(DI)(AX*1)
-	VBROADCASTSS constants<>+176(SB), Y0
+	VBROADCASTSS constants<>+180(SB), Y0
 	VMULPS       Y0, Y2, Y1
 	VMULPS       Y0, Y5, Y12
 	VBROADCASTSS constants<>+40(SB), Y3
@@ -5119,11 +5128,11 @@ loop:
 	VMULPS       Y1, Y1, Y12
 	VMOVUPS      Y8, 1600(DX)
 	VMULPS       Y3, Y3, Y8
-	VBROADCASTSS constants<>+68(SB), Y13
+	VBROADCASTSS constants<>+72(SB), Y13
 	VMULPS       Y1, Y13, Y1
 	VMULPS       Y3, Y13, Y3
 	VMOVUPS      Y0, 1632(DX)
-	VBROADCASTSS constants<>+84(SB), Y0
+	VBROADCASTSS constants<>+88(SB), Y0
 	VSUBPS       Y1, Y0, Y1
 	VSUBPS       Y3, Y0, Y3
 	VMULPS       Y1, Y12, Y1
@@ -5142,10 +5151,10 @@ loop:
 	VSUBPS       Y7, Y0, Y7
 	VMULPS       Y8, Y10, Y8
 	VMULPS       Y7, Y11, Y7
-	VBROADCASTSS constants<>+140(SB), Y10
+	VBROADCASTSS constants<>+144(SB), Y10
 	VPMULLD      Y10, Y6, Y11
 	VPMULLD      Y10, Y5, Y12
-	VBROADCASTSS constants<>+104(SB), Y14
+	VBROADCASTSS constants<>+108(SB), Y14
 	VPMULLD      Y14, Y2, Y13
 	VMOVUPS      1632(DX), Y0
 	VPMULLD      Y14, Y0, Y9
@@ -5153,25 +5162,25 @@ loop:
 	VMOVUPS      Y7, 1664(DX)
 	VXORPS       Y9, Y12, Y7
 	VMOVUPS      Y8, 1696(DX)
-	VBROADCASTSS constants<>+144(SB), Y8
+	VBROADCASTSS constants<>+148(SB), Y8
 	VMOVUPS      Y12, 1728(DX)
 	VPSRLVD      Y8, Y4, Y12
 	VMOVUPS      Y11, 1760(DX)
 	VPSRLVD      Y8, Y7, Y11
 	VXORPS       Y12, Y4, Y4
 	VXORPS       Y11, Y7, Y7
-	VBROADCASTSS constants<>+148(SB), Y11
+	VBROADCASTSS constants<>+152(SB), Y11
 	VPMULLD      Y11, Y4, Y4
 	VPMULLD      Y11, Y7, Y7
-	VBROADCASTSS constants<>+152(SB), Y12
+	VBROADCASTSS constants<>+156(SB), Y12
 	VPSRLVD      Y12, Y4, Y4
 	VPSRLVD      Y12, Y7, Y7
 	VCVTDQ2PS    Y4, Y4
 	VCVTDQ2PS    Y7, Y7
-	VBROADCASTSS constants<>+156(SB), Y14
+	VBROADCASTSS constants<>+160(SB), Y14
 	VMULPS       Y14, Y4, Y4
 	VMULPS       Y14, Y7, Y7
-	VBROADCASTSS constants<>+124(SB), Y0
+	VBROADCASTSS constants<>+128(SB), Y0
 	VPADDD       Y0, Y6, Y6
 	VPADDD       Y0, Y5, Y5
 	VPMULLD      Y10, Y6, Y6
@@ -5200,7 +5209,7 @@ loop:
 	VPADDD       Y0, Y2, Y2
 	VMOVUPS      1632(DX), Y7
 	VPADDD       Y0, Y7, Y7
-	VBROADCASTSS constants<>+104(SB), Y9
+	VBROADCASTSS constants<>+108(SB), Y9
 	VPMULLD      Y9, Y2, Y2
 	VPMULLD      Y9, Y7, Y7
 	VMOVUPS      1760(DX), Y10
@@ -5248,15 +5257,15 @@ loop:
 	VMULPS       Y2, Y1, Y1
 	VADDPS       Y0, Y4, Y0
 	VADDPS       Y1, Y5, Y1
-	VBROADCASTSS constants<>+48(SB), Y2
+	VBROADCASTSS constants<>+56(SB), Y2
 	VSUBPS       Y2, Y0, Y0
 	VSUBPS       Y2, Y1, Y1
-	VBROADCASTSS constants<>+180(SB), Y3
+	VBROADCASTSS constants<>+184(SB), Y3
 	VMOVUPS      1600(DX), Y4
 	VMULPS       Y4, Y3, Y4
 	VMOVUPS      1568(DX), Y5
 	VMULPS       Y5, Y3, Y5
-	VBROADCASTSS constants<>+184(SB), Y6
+	VBROADCASTSS constants<>+188(SB), Y6
 	VSUBPS       Y4, Y6, Y4
 	VSUBPS       Y5, Y6, Y5
 	VBROADCASTSS constants<>+0(SB), Y7
@@ -5268,11 +5277,11 @@ loop:
 	VMULPS       Y4, Y0, Y0
 	VMULPS       Y5, Y1, Y1
 	VMOVUPS      1536(DX), Y4
-	VBROADCASTSS constants<>+188(SB), Y5
+	VBROADCASTSS constants<>+192(SB), Y5
 	VMULPS       Y5, Y4, Y10
 	VMOVUPS      1504(DX), Y13
 	VMULPS       Y5, Y13, Y13
-	VBROADCASTSS constants<>+84(SB), Y4
+	VBROADCASTSS constants<>+88(SB), Y4
 	VMOVUPS      Y0, 1824(DX)
 	VMULPS       Y0, Y4, Y0
 	VMOVUPS      Y1, 1856(DX)
@@ -5308,7 +5317,7 @@ loop:
 	VMULPS       Y3, Y3, Y10
 	VMULPS       Y5, Y5, Y13
 	VMOVUPS      Y8, 1952(DX)
-	VBROADCASTSS constants<>+68(SB), Y8
+	VBROADCASTSS constants<>+72(SB), Y8
 	VMULPS       Y3, Y8, Y3
 	VMULPS       Y5, Y8, Y5
 	VSUBPS       Y3, Y4, Y3
@@ -5329,10 +5338,10 @@ loop:
 	VSUBPS       Y1, Y4, Y1
 	VMULPS       Y0, Y2, Y0
 	VMULPS       Y1, Y6, Y1
-	VBROADCASTSS constants<>+140(SB), Y2
+	VBROADCASTSS constants<>+144(SB), Y2
 	VPMULLD      Y2, Y14, Y6
 	VPMULLD      Y2, Y12, Y10
-	VBROADCASTSS constants<>+104(SB), Y13
+	VBROADCASTSS constants<>+108(SB), Y13
 	VPMULLD      Y13, Y11, Y4
 	VMOVUPS      1952(DX), Y8
 	VPMULLD      Y13, Y8, Y9
@@ -5340,25 +5349,25 @@ loop:
 	VMOVUPS      Y1, 1984(DX)
 	VXORPS       Y9, Y10, Y1
 	VMOVUPS      Y0, 2016(DX)
-	VBROADCASTSS constants<>+144(SB), Y0
+	VBROADCASTSS constants<>+148(SB), Y0
 	VMOVUPS      Y10, 2048(DX)
 	VPSRLVD      Y0, Y7, Y10
 	VMOVUPS      Y6, 2080(DX)
 	VPSRLVD      Y0, Y1, Y6
 	VXORPS       Y10, Y7, Y7
 	VXORPS       Y6, Y1, Y1
-	VBROADCASTSS constants<>+148(SB), Y6
+	VBROADCASTSS constants<>+152(SB), Y6
 	VPMULLD      Y6, Y7, Y7
 	VPMULLD      Y6, Y1, Y1
-	VBROADCASTSS constants<>+152(SB), Y10
+	VBROADCASTSS constants<>+156(SB), Y10
 	VPSRLVD      Y10, Y7, Y7
 	VPSRLVD      Y10, Y1, Y1
 	VCVTDQ2PS    Y7, Y7
 	VCVTDQ2PS    Y1, Y1
-	VBROADCASTSS constants<>+156(SB), Y13
+	VBROADCASTSS constants<>+160(SB), Y13
 	VMULPS       Y13, Y7, Y7
 	VMULPS       Y13, Y1, Y1
-	VBROADCASTSS constants<>+124(SB), Y8
+	VBROADCASTSS constants<>+128(SB), Y8
 	VPADDD       Y8, Y14, Y14
 	VPADDD       Y8, Y12, Y12
 	VPMULLD      Y2, Y14, Y14
@@ -5387,7 +5396,7 @@ loop:
 	VPADDD       Y8, Y11, Y4
 	VMOVUPS      1952(DX), Y7
 	VPADDD       Y8, Y7, Y7
-	VBROADCASTSS constants<>+104(SB), Y9
+	VBROADCASTSS constants<>+108(SB), Y9
 	VPMULLD      Y9, Y4, Y4
 	VPMULLD      Y9, Y7, Y7
 	VMOVUPS      2080(DX), Y11
@@ -5435,15 +5444,15 @@ loop:
 	VMULPS       Y5, Y4, Y4
 	VADDPS       Y3, Y2, Y2
 	VADDPS       Y4, Y1, Y1
-	VBROADCASTSS constants<>+48(SB), Y3
+	VBROADCASTSS constants<>+56(SB), Y3
 	VSUBPS       Y3, Y2, Y2
 	VSUBPS       Y3, Y1, Y1
-	VBROADCASTSS constants<>+180(SB), Y4
+	VBROADCASTSS constants<>+184(SB), Y4
 	VMOVUPS      1920(DX), Y5
 	VMULPS       Y5, Y4, Y5
 	VMOVUPS      1888(DX), Y7
 	VMULPS       Y7, Y4, Y7
-	VBROADCASTSS constants<>+184(SB), Y8
+	VBROADCASTSS constants<>+188(SB), Y8
 	VSUBPS       Y5, Y8, Y5
 	VSUBPS       Y7, Y8, Y7
 	VBROADCASTSS constants<>+0(SB), Y9
@@ -5455,18 +5464,18 @@ loop:
 	VMULPS       Y5, Y2, Y2
 	VMULPS       Y7, Y1, Y1
 	VMOVUPS      1536(DX), Y5
-	VBROADCASTSS constants<>+192(SB), Y7
+	VBROADCASTSS constants<>+196(SB), Y7
 	VMULPS       Y7, Y5, Y5
 	VMOVUPS      1504(DX), Y12
 	VMULPS       Y7, Y12, Y12
-	VBROADCASTSS constants<>+196(SB), Y14
+	VBROADCASTSS constants<>+200(SB), Y14
 	VMOVUPS      Y1, 2144(DX)
 	VMOVUPS      1472(DX), Y1
 	VMULPS       Y1, Y14, Y1
 	VMOVUPS      Y2, 2176(DX)
 	VMOVUPS      1312(DX), Y2
 	VMULPS       Y2, Y14, Y2
-	VBROADCASTSS constants<>+160(SB), Y8
+	VBROADCASTSS constants<>+164(SB), Y8
 	VMOVUPS      1824(DX), Y4
 	VMULPS       Y4, Y8, Y4
 	VMOVUPS      1856(DX), Y3
@@ -5501,11 +5510,11 @@ loop:
 	VMINPS       Y11, Y7, Y7
 	VMULPS       Y5, Y5, Y8
 	VMULPS       Y7, Y7, Y12
-	VBROADCASTSS constants<>+68(SB), Y0
+	VBROADCASTSS constants<>+72(SB), Y0
 	VMULPS       Y5, Y0, Y5
 	VMULPS       Y7, Y0, Y7
 	VMOVUPS      Y6, 2272(DX)
-	VBROADCASTSS constants<>+84(SB), Y6
+	VBROADCASTSS constants<>+88(SB), Y6
 	VSUBPS       Y5, Y6, Y5
 	VSUBPS       Y7, Y6, Y7
 	VMULPS       Y5, Y8, Y5
@@ -5524,10 +5533,10 @@ loop:
 	VSUBPS       Y0, Y6, Y0
 	VMULPS       Y1, Y3, Y1
 	VMULPS       Y0, Y8, Y0
-	VBROADCASTSS constants<>+140(SB), Y2
+	VBROADCASTSS constants<>+144(SB), Y2
 	VPMULLD      Y2, Y4, Y3
 	VPMULLD      Y2, Y13, Y6
-	VBROADCASTSS constants<>+104(SB), Y8
+	VBROADCASTSS constants<>+108(SB), Y8
 	VPMULLD      Y8, Y10, Y12
 	VMOVUPS      2272(DX), Y14
 	VPMULLD      Y8, Y14, Y11
@@ -5535,25 +5544,25 @@ loop:
 	VMOVUPS      Y0, 2304(DX)
 	VXORPS       Y11, Y6, Y0
 	VMOVUPS      Y1, 2336(DX)
-	VBROADCASTSS constants<>+144(SB), Y1
+	VBROADCASTSS constants<>+148(SB), Y1
 	VMOVUPS      Y6, 2368(DX)
 	VPSRLVD      Y1, Y9, Y6
 	VMOVUPS      Y3, 2400(DX)
 	VPSRLVD      Y1, Y0, Y3
 	VXORPS       Y6, Y9, Y6
 	VXORPS       Y3, Y0, Y0
-	VBROADCASTSS constants<>+148(SB), Y3
+	VBROADCASTSS constants<>+152(SB), Y3
 	VPMULLD      Y3, Y6, Y6
 	VPMULLD      Y3, Y0, Y0
-	VBROADCASTSS constants<>+152(SB), Y9
+	VBROADCASTSS constants<>+156(SB), Y9
 	VPSRLVD      Y9, Y6, Y6
 	VPSRLVD      Y9, Y0, Y0
 	VCVTDQ2PS    Y6, Y6
 	VCVTDQ2PS    Y0, Y0
-	VBROADCASTSS constants<>+156(SB), Y8
+	VBROADCASTSS constants<>+160(SB), Y8
 	VMULPS       Y8, Y6, Y6
 	VMULPS       Y8, Y0, Y0
-	VBROADCASTSS constants<>+124(SB), Y14
+	VBROADCASTSS constants<>+128(SB), Y14
 	VPADDD       Y14, Y4, Y4
 	VPADDD       Y14, Y13, Y13
 	VPMULLD      Y2, Y4, Y4
@@ -5582,7 +5591,7 @@ loop:
 	VPADDD       Y14, Y10, Y2
 	VMOVUPS      2272(DX), Y10
 	VPADDD       Y14, Y10, Y10
-	VBROADCASTSS constants<>+104(SB), Y11
+	VBROADCASTSS constants<>+108(SB), Y11
 	VPMULLD      Y11, Y2, Y2
 	VPMULLD      Y11, Y10, Y10
 	VMOVUPS      2400(DX), Y11
@@ -5630,15 +5639,15 @@ loop:
 	VMULPS       Y3, Y1, Y1
 	VADDPS       Y2, Y6, Y2
 	VADDPS       Y1, Y0, Y0
-	VBROADCASTSS constants<>+48(SB), Y1
+	VBROADCASTSS constants<>+56(SB), Y1
 	VSUBPS       Y1, Y2, Y2
 	VSUBPS       Y1, Y0, Y0
-	VBROADCASTSS constants<>+180(SB), Y1
+	VBROADCASTSS constants<>+184(SB), Y1
 	VMOVUPS      2240(DX), Y3
 	VMULPS       Y3, Y1, Y3
 	VMOVUPS      2208(DX), Y4
 	VMULPS       Y4, Y1, Y1
-	VBROADCASTSS constants<>+184(SB), Y4
+	VBROADCASTSS constants<>+188(SB), Y4
 	VSUBPS       Y3, Y4, Y3
 	VSUBPS       Y1, Y4, Y1
 	VBROADCASTSS constants<>+0(SB), Y4
@@ -5649,22 +5658,22 @@ loop:
 	VMINPS       Y5, Y1, Y1
 	VMULPS       Y3, Y2, Y2
 	VMULPS       Y1, Y0, Y0
-	VBROADCASTSS constants<>+200(SB), Y1
+	VBROADCASTSS constants<>+204(SB), Y1
 	VMOVUPS      1824(DX), Y3
 	VMULPS       Y3, Y1, Y3
 	VMOVUPS      1856(DX), Y6
 	VMULPS       Y6, Y1, Y1
-	VBROADCASTSS constants<>+204(SB), Y6
+	VBROADCASTSS constants<>+208(SB), Y6
 	VADDPS       Y3, Y6, Y3
 	VADDPS       Y1, Y6, Y1
-	VBROADCASTSS constants<>+208(SB), Y6
+	VBROADCASTSS constants<>+212(SB), Y6
 	VMOVUPS      2176(DX), Y7
 	VMULPS       Y7, Y6, Y7
 	VMOVUPS      2144(DX), Y8
 	VMULPS       Y8, Y6, Y6
 	VADDPS       Y7, Y3, Y3
 	VADDPS       Y6, Y1, Y1
-	VBROADCASTSS constants<>+212(SB), Y6
+	VBROADCASTSS constants<>+216(SB), Y6
 	VMULPS       Y2, Y6, Y2
 	VMULPS       Y0, Y6, Y0
 	VADDPS       Y2, Y3, Y2
@@ -5743,7 +5752,7 @@ loop:
 	VMAXPS       Y3, Y1, Y7
 	VMAXPS       Y4, Y6, Y6
 	VMAXPS       Y5, Y7, Y7
-	VBROADCASTSS constants<>+224(SB), Y8
+	VBROADCASTSS constants<>+228(SB), Y8
 	VMAXPS       Y8, Y6, Y6
 	VMAXPS       Y8, Y7, Y7
 	VBROADCASTSS constants<>+8(SB), Y8
@@ -5757,7 +5766,7 @@ loop:
 	VDIVPS       Y10, Y11, Y10
 	VSUBPS       Y9, Y8, Y9
 	VSUBPS       Y10, Y8, Y10
-	VBROADCASTSS constants<>+228(SB), Y11
+	VBROADCASTSS constants<>+232(SB), Y11
 	VSUBPS       Y11, Y6, Y12
 	VSUBPS       Y11, Y7, Y11
 	VBROADCASTSS constants<>+0(SB), Y13
@@ -5773,7 +5782,7 @@ loop:
 	VMULPS       Y7, Y3, Y3
 	VMULPS       Y6, Y4, Y4
 	VMULPS       Y7, Y5, Y5
-	VBROADCASTSS constants<>+160(SB), Y6
+	VBROADCASTSS constants<>+164(SB), Y6
 	VADDPS       Y6, Y12, Y7
 	VADDPS       Y6, Y11, Y6
 	VDIVPS       Y7, Y12, Y7
@@ -5837,7 +5846,7 @@ loop:
 	VBROADCASTSS constants<>+292(SB), Y4
 	VMULPS       Y4, Y0, Y0
 	VMULPS       Y4, Y1, Y1
-	VBROADCASTSS constants<>+48(SB), Y7
+	VBROADCASTSS constants<>+56(SB), Y7
 	VADDPS       Y7, Y0, Y0
 	VADDPS       Y7, Y1, Y1
 	VCVTTPS2DQ   Y0, Y0
@@ -5878,7 +5887,7 @@ loop:
 	VADDPS       Y7, Y3, Y3
 	VCVTTPS2DQ   Y2, Y2
 	VCVTTPS2DQ   Y3, Y3
-	VBROADCASTSS constants<>+152(SB), Y6
+	VBROADCASTSS constants<>+156(SB), Y6
 	VPSLLVD      Y6, Y2, Y2
 	VPSLLVD      Y6, Y3, Y3
 	VORPS        Y2, Y0, Y0
@@ -5958,7 +5967,7 @@ TEXT ·faceLightAVX2(SB), $128-24
 	VBROADCASTSS 12(BX), Y0
 	VBROADCASTSS 28(BX), Y1
 	VMULPS       Y1, Y0, Y2
-	VBROADCASTSS constants<>+92(SB), Y3
+	VBROADCASTSS constants<>+96(SB), Y3
 	VMAXPS       Y3, Y2, Y2
 	VMOVUPS      Y2, (DX)
 	JMP          test
@@ -6117,7 +6126,7 @@ loop:
 	VPSUBD       Y6, Y9, Y12
 	VPMAXSD      Y12, Y11, Y11
 	VPADDD       Y8, Y6, Y12
-	VBROADCASTSS constants<>+124(SB), Y13
+	VBROADCASTSS constants<>+128(SB), Y13
 	VPSLLVD      Y13, Y9, Y14
 	VMOVUPS      Y3, (DX)
 	VPSUBD       Y14, Y12, Y3
@@ -6133,7 +6142,7 @@ loop:
 	VPSUBD       Y3, Y6, Y3
 	VANDPS       Y7, Y3, Y3
 	VPSLLVD      Y0, Y3, Y3
-	VBROADCASTSS constants<>+152(SB), Y6
+	VBROADCASTSS constants<>+156(SB), Y6
 	VPSRLVD      Y6, Y2, Y8
 	VANDPS       Y7, Y8, Y8
 	VPSRLVD      Y6, Y4, Y9
@@ -6176,7 +6185,7 @@ loop:
 	VPSUBD       Y2, Y5, Y9
 	VPMAXSD      Y9, Y8, Y8
 	VPADDD       Y4, Y2, Y9
-	VBROADCASTSS constants<>+124(SB), Y10
+	VBROADCASTSS constants<>+128(SB), Y10
 	VPSLLVD      Y10, Y5, Y10
 	VPSUBD       Y10, Y9, Y11
 	VPSUBD       Y9, Y10, Y9
@@ -6253,7 +6262,7 @@ test:
 
 // func illuminateAVX2(light *byte, s *byte, n int)
 // Requires: AVX
-TEXT ·illuminateAVX2(SB), $1856-24
+TEXT ·illuminateAVX2(SB), $1888-24
 	MOVQ         light+0(FP), BX
 	MOVQ         s+8(FP), SI
 	MOVQ         n+16(FP), CX
@@ -6264,7 +6273,11 @@ TEXT ·illuminateAVX2(SB), $1856-24
 	VBROADCASTSS constants<>+40(SB), Y0
 	VBROADCASTSS constants<>+8(SB), Y1
 	VSUBPS       Y1, Y0, Y0
+	VBROADCASTSS constants<>+44(SB), Y2
+	VBROADCASTSS constants<>+48(SB), Y3
+	VSUBPS       Y3, Y2, Y2
 	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y2, 32(DX)
 	JMP          test
 
 loop:
@@ -6292,41 +6305,41 @@ loop:
 	VMOVUPS      38944(SI)(AX*1), Y13
 	VMOVUPS      39936(SI)(AX*1), Y14
 	VMOVUPS      39968(SI)(AX*1), Y5
-	VMOVUPS      Y4, 32(DX)
+	VMOVUPS      Y4, 64(DX)
 	VMOVUPS      40960(SI)(AX*1), Y4
-	VMOVUPS      Y3, 64(DX)
+	VMOVUPS      Y3, 96(DX)
 	VMOVUPS      40992(SI)(AX*1), Y3
-	VMOVUPS      Y1, 96(DX)
+	VMOVUPS      Y1, 128(DX)
 	VMOVUPS      19456(SI)(AX*1), Y1
-	VMOVUPS      Y0, 128(DX)
+	VMOVUPS      Y0, 160(DX)
 	VMOVUPS      19488(SI)(AX*1), Y0
 	VMOVUPS      20480(SI)(AX*1), Y2
-	VMOVUPS      Y3, 160(DX)
+	VMOVUPS      Y3, 192(DX)
 	VMOVUPS      20512(SI)(AX*1), Y3
-	VMOVUPS      Y4, 192(DX)
+	VMOVUPS      Y4, 224(DX)
 	VMOVUPS      21504(SI)(AX*1), Y4
-	VMOVUPS      Y5, 224(DX)
+	VMOVUPS      Y5, 256(DX)
 	VMOVUPS      21536(SI)(AX*1), Y5
-	VMOVUPS      Y14, 256(DX)
+	VMOVUPS      Y14, 288(DX)
 	VMOVUPS      26624(SI)(AX*1), Y14
-	VMOVUPS      Y13, 288(DX)
+	VMOVUPS      Y13, 320(DX)
 	VMOVUPS      26656(SI)(AX*1), Y13
-	VMOVUPS      Y12, 320(DX)
+	VMOVUPS      Y12, 352(DX)
 	VMOVUPS      (DX), Y12
-	VMOVUPS      Y14, 352(DX)
+	VMOVUPS      Y14, 384(DX)
 	VMULPS       Y14, Y12, Y14
 	VMULPS       Y13, Y12, Y12
-	VMOVUPS      Y13, 384(DX)
+	VMOVUPS      Y13, 416(DX)
 	VBROADCASTSS constants<>+8(SB), Y13
 	VADDPS       Y14, Y13, Y14
 	VADDPS       Y12, Y13, Y12
-	VMOVUPS      Y1, 416(DX)
+	VMOVUPS      Y1, 448(DX)
 	VMULPS       Y14, Y1, Y1
-	VMOVUPS      Y0, 448(DX)
+	VMOVUPS      Y0, 480(DX)
 	VMULPS       Y12, Y0, Y0
-	VMOVUPS      Y2, 480(DX)
+	VMOVUPS      Y2, 512(DX)
 	VMULPS       Y14, Y2, Y2
-	VMOVUPS      Y3, 512(DX)
+	VMOVUPS      Y3, 544(DX)
 	VMULPS       Y12, Y3, Y3
 	VMULPS       Y14, Y4, Y14
 	VMULPS       Y12, Y5, Y12
@@ -6336,31 +6349,31 @@ loop:
 	VMULPS       Y3, Y8, Y3
 	VMULPS       Y14, Y11, Y14
 	VMULPS       Y12, Y10, Y12
-	VMOVUPS      Y10, 544(DX)
-	VMOVUPS      320(DX), Y10
+	VMOVUPS      Y10, 576(DX)
+	VMOVUPS      352(DX), Y10
 	VADDPS       Y1, Y10, Y1
-	VMOVUPS      Y11, 576(DX)
-	VMOVUPS      288(DX), Y11
+	VMOVUPS      Y11, 608(DX)
+	VMOVUPS      320(DX), Y11
 	VADDPS       Y0, Y11, Y0
-	VMOVUPS      Y8, 608(DX)
-	VMOVUPS      256(DX), Y8
+	VMOVUPS      Y8, 640(DX)
+	VMOVUPS      288(DX), Y8
 	VADDPS       Y2, Y8, Y2
-	VMOVUPS      Y9, 640(DX)
-	VMOVUPS      224(DX), Y9
+	VMOVUPS      Y9, 672(DX)
+	VMOVUPS      256(DX), Y9
 	VADDPS       Y3, Y9, Y3
-	VMOVUPS      Y6, 672(DX)
-	VMOVUPS      192(DX), Y6
+	VMOVUPS      Y6, 704(DX)
+	VMOVUPS      224(DX), Y6
 	VADDPS       Y14, Y6, Y14
-	VMOVUPS      Y7, 704(DX)
-	VMOVUPS      160(DX), Y7
+	VMOVUPS      Y7, 736(DX)
+	VMOVUPS      192(DX), Y7
 	VADDPS       Y12, Y7, Y12
-	VMOVUPS      Y5, 736(DX)
-	VMOVUPS      128(DX), Y5
-	VMOVUPS      Y4, 768(DX)
+	VMOVUPS      Y5, 768(DX)
+	VMOVUPS      160(DX), Y5
+	VMOVUPS      Y4, 800(DX)
 	VBROADCASTSS constants<>+0(SB), Y4
 	VCMPPS       $0x12, Y4, Y5, Y15
 	VBLENDVPS    Y15, Y10, Y1, Y1
-	VMOVUPS      96(DX), Y10
+	VMOVUPS      128(DX), Y10
 	VCMPPS       $0x12, Y4, Y10, Y15
 	VBLENDVPS    Y15, Y11, Y0, Y0
 	VMOVUPS      Y1, 38912(SI)(AX*1)
@@ -6381,9 +6394,9 @@ loop:
 	VMOVUPS      27680(SI)(AX*1), Y8
 	VCMPPS       $0x00, Y4, Y7, Y9
 	VCMPPS       $0x00, Y4, Y8, Y10
-	VMOVUPS      64(DX), Y11
+	VMOVUPS      96(DX), Y11
 	VORPS        Y9, Y11, Y9
-	VMOVUPS      32(DX), Y11
+	VMOVUPS      64(DX), Y11
 	VORPS        Y10, Y11, Y10
 	VBROADCASTSS constants<>+32(SB), Y11
 	VXORPS       Y11, Y9, Y12
@@ -6394,54 +6407,54 @@ loop:
 	VMOVUPS      16384(SI)(AX*1), Y11
 	VMOVUPS      16416(SI)(AX*1), Y12
 	VMOVUPS      17408(SI)(AX*1), Y14
-	VMOVUPS      Y10, 800(DX)
+	VMOVUPS      Y10, 832(DX)
 	VMOVUPS      17440(SI)(AX*1), Y10
-	VMOVUPS      Y9, 832(DX)
+	VMOVUPS      Y9, 864(DX)
 	VMOVUPS      18432(SI)(AX*1), Y9
-	VMOVUPS      Y6, 864(DX)
+	VMOVUPS      Y6, 896(DX)
 	VMOVUPS      18464(SI)(AX*1), Y6
-	VMOVUPS      Y5, 896(DX)
+	VMOVUPS      Y5, 928(DX)
 	VMOVUPS      22528(SI)(AX*1), Y5
-	VMOVUPS      Y3, 928(DX)
+	VMOVUPS      Y3, 960(DX)
 	VMOVUPS      22560(SI)(AX*1), Y3
-	VMOVUPS      Y2, 960(DX)
+	VMOVUPS      Y2, 992(DX)
 	VMOVUPS      23552(SI)(AX*1), Y2
-	VMOVUPS      Y0, 992(DX)
+	VMOVUPS      Y0, 1024(DX)
 	VMOVUPS      23584(SI)(AX*1), Y0
-	VMOVUPS      Y1, 1024(DX)
+	VMOVUPS      Y1, 1056(DX)
 	VMOVUPS      24576(SI)(AX*1), Y1
-	VMOVUPS      Y8, 1056(DX)
+	VMOVUPS      Y8, 1088(DX)
 	VMOVUPS      24608(SI)(AX*1), Y8
-	VMOVUPS      Y7, 1088(DX)
+	VMOVUPS      Y7, 1120(DX)
 	VMOVUPS      32768(SI)(AX*1), Y7
 	VMOVUPS      32800(SI)(AX*1), Y4
-	VMOVUPS      Y6, 1120(DX)
+	VMOVUPS      Y6, 1152(DX)
 	VMOVUPS      33792(SI)(AX*1), Y6
-	VMOVUPS      Y9, 1152(DX)
+	VMOVUPS      Y9, 1184(DX)
 	VMOVUPS      33824(SI)(AX*1), Y9
-	VMOVUPS      Y10, 1184(DX)
+	VMOVUPS      Y10, 1216(DX)
 	VMOVUPS      34816(SI)(AX*1), Y10
-	VMOVUPS      Y14, 1216(DX)
+	VMOVUPS      Y14, 1248(DX)
 	VMOVUPS      34848(SI)(AX*1), Y14
-	VMOVUPS      Y5, 1248(DX)
+	VMOVUPS      Y5, 1280(DX)
 	VADDPS       Y7, Y5, Y5
-	VMOVUPS      Y3, 1280(DX)
+	VMOVUPS      Y3, 1312(DX)
 	VADDPS       Y4, Y3, Y3
-	VMOVUPS      Y2, 1312(DX)
+	VMOVUPS      Y2, 1344(DX)
 	VADDPS       Y6, Y2, Y2
-	VMOVUPS      Y0, 1344(DX)
+	VMOVUPS      Y0, 1376(DX)
 	VADDPS       Y9, Y0, Y0
-	VMOVUPS      Y1, 1376(DX)
+	VMOVUPS      Y1, 1408(DX)
 	VADDPS       Y10, Y1, Y1
-	VMOVUPS      Y8, 1408(DX)
+	VMOVUPS      Y8, 1440(DX)
 	VADDPS       Y14, Y8, Y8
-	VMOVUPS      Y14, 1440(DX)
+	VMOVUPS      Y14, 1472(DX)
 	VMULPS       Y5, Y5, Y14
-	VMOVUPS      Y10, 1472(DX)
+	VMOVUPS      Y10, 1504(DX)
 	VMULPS       Y3, Y3, Y10
-	VMOVUPS      Y9, 1504(DX)
+	VMOVUPS      Y9, 1536(DX)
 	VMULPS       Y2, Y2, Y9
-	VMOVUPS      Y6, 1536(DX)
+	VMOVUPS      Y6, 1568(DX)
 	VMULPS       Y0, Y0, Y6
 	VADDPS       Y9, Y14, Y9
 	VADDPS       Y6, Y10, Y6
@@ -6466,12 +6479,12 @@ loop:
 	VMOVUPS      25632(SI)(AX*1), Y9
 	VMULPS       Y8, Y8, Y10
 	VMULPS       Y9, Y9, Y14
-	VMOVUPS      Y9, 1568(DX)
+	VMOVUPS      Y9, 1600(DX)
 	VMOVUPS      36864(SI)(AX*1), Y9
-	VMOVUPS      Y8, 1600(DX)
+	VMOVUPS      Y8, 1632(DX)
 	VMOVUPS      36896(SI)(AX*1), Y8
-	VMOVUPS      Y6, 1632(DX)
-	VBROADCASTSS constants<>+48(SB), Y6
+	VMOVUPS      Y6, 1664(DX)
+	VBROADCASTSS constants<>+56(SB), Y6
 	VMULPS       Y9, Y6, Y9
 	VMULPS       Y8, Y6, Y8
 	VADDPS       Y9, Y10, Y9
@@ -6483,43 +6496,43 @@ loop:
 	VMINPS       Y13, Y8, Y8
 	VMULPS       Y7, Y11, Y7
 	VMULPS       Y4, Y12, Y4
-	VMOVUPS      1216(DX), Y10
-	VMOVUPS      1536(DX), Y14
+	VMOVUPS      1248(DX), Y10
+	VMOVUPS      1568(DX), Y14
 	VMULPS       Y14, Y10, Y14
-	VMOVUPS      1184(DX), Y6
-	VMOVUPS      1504(DX), Y13
+	VMOVUPS      1216(DX), Y6
+	VMOVUPS      1536(DX), Y13
 	VMULPS       Y13, Y6, Y13
 	VADDPS       Y14, Y7, Y7
 	VADDPS       Y13, Y4, Y4
-	VMOVUPS      1152(DX), Y13
-	VMOVUPS      1472(DX), Y14
+	VMOVUPS      1184(DX), Y13
+	VMOVUPS      1504(DX), Y14
 	VMULPS       Y14, Y13, Y14
-	VMOVUPS      Y8, 1664(DX)
-	VMOVUPS      1120(DX), Y8
-	VMOVUPS      Y9, 1696(DX)
-	VMOVUPS      1440(DX), Y9
+	VMOVUPS      Y8, 1696(DX)
+	VMOVUPS      1152(DX), Y8
+	VMOVUPS      Y9, 1728(DX)
+	VMOVUPS      1472(DX), Y9
 	VMULPS       Y9, Y8, Y9
 	VADDPS       Y14, Y7, Y7
 	VADDPS       Y9, Y4, Y4
-	VMOVUPS      1248(DX), Y9
-	VMULPS       Y9, Y11, Y14
 	VMOVUPS      1280(DX), Y9
+	VMULPS       Y9, Y11, Y14
+	VMOVUPS      1312(DX), Y9
 	VMULPS       Y9, Y12, Y9
-	VMOVUPS      Y4, 1728(DX)
-	VMOVUPS      1312(DX), Y4
+	VMOVUPS      Y4, 1760(DX)
+	VMOVUPS      1344(DX), Y4
 	VMULPS       Y4, Y10, Y4
-	VMOVUPS      Y7, 1760(DX)
-	VMOVUPS      1344(DX), Y7
+	VMOVUPS      Y7, 1792(DX)
+	VMOVUPS      1376(DX), Y7
 	VMULPS       Y7, Y6, Y7
 	VADDPS       Y4, Y14, Y4
 	VADDPS       Y7, Y9, Y7
-	VMOVUPS      1376(DX), Y9
-	VMULPS       Y9, Y13, Y14
 	VMOVUPS      1408(DX), Y9
+	VMULPS       Y9, Y13, Y14
+	VMOVUPS      1440(DX), Y9
 	VMULPS       Y9, Y8, Y9
 	VADDPS       Y14, Y4, Y4
 	VADDPS       Y9, Y7, Y7
-	VBROADCASTSS constants<>+92(SB), Y9
+	VBROADCASTSS constants<>+96(SB), Y9
 	VMAXPS       Y9, Y4, Y4
 	VMAXPS       Y9, Y7, Y7
 	VMULPS       Y5, Y11, Y9
@@ -6529,15 +6542,15 @@ loop:
 	VADDPS       Y10, Y9, Y9
 	VADDPS       Y6, Y11, Y6
 	VMULPS       Y1, Y13, Y10
-	VMOVUPS      1632(DX), Y11
+	VMOVUPS      1664(DX), Y11
 	VMULPS       Y11, Y8, Y8
 	VADDPS       Y10, Y9, Y9
 	VADDPS       Y8, Y6, Y6
 	VMULPS       Y9, Y9, Y8
 	VMULPS       Y6, Y6, Y6
-	VMOVUPS      1696(DX), Y9
+	VMOVUPS      1728(DX), Y9
 	VMULPS       Y9, Y9, Y10
-	VMOVUPS      1664(DX), Y12
+	VMOVUPS      1696(DX), Y12
 	VMULPS       Y12, Y12, Y13
 	VBROADCASTSS constants<>+8(SB), Y14
 	VSUBPS       Y14, Y10, Y10
@@ -6550,13 +6563,13 @@ loop:
 	VDIVPS       Y6, Y12, Y6
 	VMULPS       Y8, Y8, Y8
 	VMULPS       Y6, Y6, Y6
-	VBROADCASTSS constants<>+48(SB), Y10
+	VBROADCASTSS constants<>+56(SB), Y10
 	VMULPS       Y10, Y8, Y8
 	VMULPS       Y10, Y6, Y6
-	VBROADCASTSS constants<>+68(SB), Y10
-	VMOVUPS      1760(DX), Y13
+	VBROADCASTSS constants<>+72(SB), Y10
+	VMOVUPS      1792(DX), Y13
 	VMULPS       Y13, Y10, Y14
-	VMOVUPS      1728(DX), Y11
+	VMOVUPS      1760(DX), Y11
 	VMULPS       Y11, Y10, Y10
 	VMULPS       Y4, Y14, Y14
 	VMULPS       Y7, Y10, Y10
@@ -6570,117 +6583,122 @@ loop:
 	VADDPS       Y7, Y10, Y7
 	VDIVPS       Y4, Y8, Y4
 	VDIVPS       Y7, Y6, Y6
-	VMOVUPS      1248(DX), Y7
-	VMULPS       Y5, Y7, Y5
 	VMOVUPS      1280(DX), Y7
-	VMULPS       Y3, Y7, Y3
+	VMULPS       Y5, Y7, Y5
 	VMOVUPS      1312(DX), Y7
-	VMULPS       Y2, Y7, Y2
+	VMULPS       Y3, Y7, Y3
 	VMOVUPS      1344(DX), Y7
+	VMULPS       Y2, Y7, Y2
+	VMOVUPS      1376(DX), Y7
 	VMULPS       Y0, Y7, Y0
 	VADDPS       Y2, Y5, Y2
 	VADDPS       Y0, Y3, Y0
-	VMOVUPS      1376(DX), Y3
-	VMULPS       Y1, Y3, Y1
 	VMOVUPS      1408(DX), Y3
-	VMOVUPS      1632(DX), Y5
+	VMULPS       Y1, Y3, Y1
+	VMOVUPS      1440(DX), Y3
+	VMOVUPS      1664(DX), Y5
 	VMULPS       Y5, Y3, Y3
 	VADDPS       Y1, Y2, Y1
 	VADDPS       Y3, Y0, Y0
-	VMOVUPS      352(DX), Y2
-	VBROADCASTSS constants<>+56(SB), Y3
-	VMULPS       Y3, Y2, Y2
-	VMOVUPS      384(DX), Y5
-	VMULPS       Y3, Y5, Y3
-	VMOVUPS      416(DX), Y5
-	VMULPS       Y2, Y5, Y5
-	VMOVUPS      448(DX), Y7
-	VMULPS       Y3, Y7, Y7
-	VMOVUPS      480(DX), Y8
-	VMULPS       Y2, Y8, Y8
-	VMOVUPS      512(DX), Y9
+	VMOVUPS      384(DX), Y2
+	VBROADCASTSS constants<>+64(SB), Y3
+	VMULPS       Y3, Y2, Y5
+	VMOVUPS      416(DX), Y7
+	VMULPS       Y3, Y7, Y3
+	VMOVUPS      448(DX), Y8
+	VMULPS       Y5, Y8, Y8
+	VMOVUPS      480(DX), Y9
 	VMULPS       Y3, Y9, Y9
-	VMOVUPS      768(DX), Y10
-	VMULPS       Y2, Y10, Y2
-	VMOVUPS      736(DX), Y10
-	VMULPS       Y3, Y10, Y3
-	VBROADCASTSS constants<>+60(SB), Y10
-	VMAXPS       Y10, Y5, Y5
-	VMAXPS       Y10, Y7, Y7
-	VMAXPS       Y10, Y8, Y8
-	VMAXPS       Y10, Y9, Y9
-	VMAXPS       Y10, Y2, Y2
-	VMAXPS       Y10, Y3, Y3
-	VBROADCASTSS constants<>+0(SB), Y10
-	VMAXPS       Y10, Y1, Y1
-	VMAXPS       Y10, Y0, Y0
-	VBROADCASTSS constants<>+8(SB), Y10
-	VMINPS       Y10, Y1, Y1
-	VMINPS       Y10, Y0, Y0
-	VSUBPS       Y1, Y10, Y1
-	VSUBPS       Y0, Y10, Y0
-	VMULPS       Y1, Y1, Y11
-	VMULPS       Y0, Y0, Y12
-	VMULPS       Y11, Y11, Y11
-	VMULPS       Y12, Y12, Y12
-	VMULPS       Y11, Y1, Y1
-	VMULPS       Y12, Y0, Y0
-	VMOVUPS      1600(DX), Y11
-	VSUBPS       Y11, Y10, Y11
-	VMOVUPS      1568(DX), Y12
-	VSUBPS       Y12, Y10, Y10
-	VBROADCASTSS constants<>+64(SB), Y12
-	VMULPS       Y11, Y12, Y11
-	VMULPS       Y10, Y12, Y10
-	VMAXPS       Y11, Y5, Y12
-	VMAXPS       Y10, Y7, Y13
-	VMAXPS       Y11, Y8, Y14
-	VMOVUPS      Y6, 1792(DX)
-	VMAXPS       Y10, Y9, Y6
-	VMAXPS       Y11, Y2, Y11
-	VMAXPS       Y10, Y3, Y10
-	VSUBPS       Y5, Y12, Y12
-	VSUBPS       Y7, Y13, Y13
-	VSUBPS       Y8, Y14, Y14
-	VSUBPS       Y9, Y6, Y6
-	VSUBPS       Y2, Y11, Y11
-	VSUBPS       Y3, Y10, Y10
+	VMOVUPS      512(DX), Y10
+	VMULPS       Y5, Y10, Y10
+	VMOVUPS      544(DX), Y11
+	VMULPS       Y3, Y11, Y11
+	VMOVUPS      800(DX), Y12
+	VMULPS       Y5, Y12, Y5
+	VMOVUPS      768(DX), Y12
+	VMULPS       Y3, Y12, Y3
+	VBROADCASTSS constants<>+68(SB), Y12
+	VMAXPS       Y12, Y8, Y8
+	VMAXPS       Y12, Y9, Y9
+	VMAXPS       Y12, Y10, Y10
+	VMAXPS       Y12, Y11, Y11
+	VMAXPS       Y12, Y5, Y5
+	VMAXPS       Y12, Y3, Y3
+	VBROADCASTSS constants<>+0(SB), Y12
+	VMAXPS       Y12, Y1, Y1
+	VMAXPS       Y12, Y0, Y0
+	VBROADCASTSS constants<>+8(SB), Y12
+	VMINPS       Y12, Y1, Y1
+	VMINPS       Y12, Y0, Y0
+	VSUBPS       Y1, Y12, Y1
+	VSUBPS       Y0, Y12, Y0
+	VMULPS       Y1, Y1, Y13
+	VMULPS       Y0, Y0, Y14
+	VMULPS       Y13, Y13, Y13
+	VMULPS       Y14, Y14, Y14
+	VMULPS       Y13, Y1, Y1
+	VMULPS       Y14, Y0, Y0
+	VMOVUPS      32(DX), Y13
+	VMULPS       Y2, Y13, Y2
+	VMULPS       Y7, Y13, Y7
+	VBROADCASTSS constants<>+48(SB), Y13
+	VADDPS       Y2, Y13, Y2
+	VADDPS       Y7, Y13, Y7
+	VMOVUPS      1632(DX), Y13
+	VSUBPS       Y13, Y12, Y13
+	VMOVUPS      1600(DX), Y14
+	VSUBPS       Y14, Y12, Y12
+	VMULPS       Y13, Y2, Y2
+	VMULPS       Y12, Y7, Y7
+	VMAXPS       Y2, Y8, Y12
+	VMAXPS       Y7, Y9, Y13
+	VMAXPS       Y2, Y10, Y14
+	VMOVUPS      Y6, 1824(DX)
+	VMAXPS       Y7, Y11, Y6
+	VMAXPS       Y2, Y5, Y2
+	VMAXPS       Y7, Y3, Y7
+	VSUBPS       Y8, Y12, Y12
+	VSUBPS       Y9, Y13, Y13
+	VSUBPS       Y10, Y14, Y14
+	VSUBPS       Y11, Y6, Y6
+	VSUBPS       Y5, Y2, Y2
+	VSUBPS       Y3, Y7, Y7
 	VMULPS       Y1, Y12, Y12
 	VMULPS       Y0, Y13, Y13
 	VMULPS       Y1, Y14, Y14
 	VMULPS       Y0, Y6, Y6
-	VMULPS       Y1, Y11, Y1
-	VMULPS       Y0, Y10, Y0
-	VADDPS       Y12, Y5, Y5
-	VADDPS       Y13, Y7, Y7
-	VADDPS       Y14, Y8, Y8
-	VADDPS       Y6, Y9, Y6
-	VADDPS       Y1, Y2, Y1
+	VMULPS       Y1, Y2, Y1
+	VMULPS       Y0, Y7, Y0
+	VADDPS       Y12, Y8, Y2
+	VADDPS       Y13, Y9, Y7
+	VADDPS       Y14, Y10, Y8
+	VADDPS       Y6, Y11, Y6
+	VADDPS       Y1, Y5, Y1
 	VADDPS       Y0, Y3, Y0
-	VMOVUPS      1088(DX), Y2
-	VMULPS       Y2, Y5, Y3
-	VMOVUPS      1056(DX), Y5
-	VMULPS       Y5, Y7, Y7
-	VMULPS       Y2, Y8, Y8
-	VMULPS       Y5, Y6, Y6
-	VMULPS       Y2, Y1, Y1
-	VMULPS       Y5, Y0, Y0
-	VMOVUPS      704(DX), Y2
+	VMOVUPS      1120(DX), Y3
 	VMULPS       Y3, Y2, Y2
-	VMOVUPS      672(DX), Y3
+	VMOVUPS      1088(DX), Y5
+	VMULPS       Y5, Y7, Y7
+	VMULPS       Y3, Y8, Y8
+	VMULPS       Y5, Y6, Y6
+	VMULPS       Y3, Y1, Y1
+	VMULPS       Y5, Y0, Y0
+	VMOVUPS      736(DX), Y3
+	VMULPS       Y2, Y3, Y2
+	VMOVUPS      704(DX), Y3
 	VMULPS       Y7, Y3, Y3
-	VMOVUPS      640(DX), Y5
+	VMOVUPS      672(DX), Y5
 	VMULPS       Y8, Y5, Y5
-	VMOVUPS      608(DX), Y7
+	VMOVUPS      640(DX), Y7
 	VMULPS       Y6, Y7, Y6
-	VMOVUPS      576(DX), Y7
+	VMOVUPS      608(DX), Y7
 	VMULPS       Y1, Y7, Y1
-	VMOVUPS      544(DX), Y7
+	VMOVUPS      576(DX), Y7
 	VMULPS       Y0, Y7, Y0
 	VMOVUPS      29696(SI)(AX*1), Y7
 	VMOVUPS      29728(SI)(AX*1), Y8
 	VMINPS       Y7, Y4, Y4
-	VMOVUPS      1792(DX), Y7
+	VMOVUPS      1824(DX), Y7
 	VMINPS       Y8, Y7, Y7
 	VMULPS       Y4, Y2, Y2
 	VMULPS       Y7, Y3, Y3
@@ -6688,21 +6706,21 @@ loop:
 	VMULPS       Y7, Y6, Y6
 	VMULPS       Y4, Y1, Y1
 	VMULPS       Y7, Y0, Y0
-	VMOVUPS      1024(DX), Y4
+	VMOVUPS      1056(DX), Y4
 	VADDPS       Y2, Y4, Y2
-	VMOVUPS      992(DX), Y7
+	VMOVUPS      1024(DX), Y7
 	VADDPS       Y3, Y7, Y3
-	VMOVUPS      960(DX), Y8
+	VMOVUPS      992(DX), Y8
 	VADDPS       Y5, Y8, Y5
-	VMOVUPS      928(DX), Y9
+	VMOVUPS      960(DX), Y9
 	VADDPS       Y6, Y9, Y6
-	VMOVUPS      896(DX), Y10
+	VMOVUPS      928(DX), Y10
 	VADDPS       Y1, Y10, Y1
-	VMOVUPS      864(DX), Y11
+	VMOVUPS      896(DX), Y11
 	VADDPS       Y0, Y11, Y0
-	VMOVUPS      832(DX), Y12
+	VMOVUPS      864(DX), Y12
 	VBLENDVPS    Y12, Y4, Y2, Y2
-	VMOVUPS      800(DX), Y4
+	VMOVUPS      832(DX), Y4
 	VBLENDVPS    Y4, Y7, Y3, Y3
 	VMOVUPS      Y2, 38912(SI)(AX*1)
 	VMOVUPS      Y3, 38944(SI)(AX*1)
@@ -6738,7 +6756,7 @@ TEXT ·intersectBoxAVX2(SB), $1824-24
 	VBROADCASTSS constants<>+0(SB), Y1
 	VCMPPS       $0x00, Y1, Y0, Y0
 	VBROADCASTSS 80(BX), Y2
-	VBROADCASTSS constants<>+52(SB), Y3
+	VBROADCASTSS constants<>+60(SB), Y3
 	VMULPS       Y3, Y2, Y4
 	VBROADCASTSS 84(BX), Y5
 	VMULPS       Y3, Y5, Y6
@@ -7089,7 +7107,7 @@ loop:
 	VMOVUPS      Y8, 1024(DX)
 	VANDPS       Y13, Y7, Y8
 	VMOVUPS      Y11, 1056(DX)
-	VBROADCASTSS constants<>+124(SB), Y11
+	VBROADCASTSS constants<>+128(SB), Y11
 	VMOVUPS      Y5, 1088(DX)
 	VBROADCASTSS constants<>+0(SB), Y5
 	VBLENDVPS    Y9, Y11, Y5, Y9
@@ -7665,7 +7683,7 @@ loop:
 	VANDPS       Y2, Y4, Y5
 	VMOVUPS      1344(DX), Y6
 	VANDPS       Y3, Y6, Y7
-	VBROADCASTSS constants<>+124(SB), Y8
+	VBROADCASTSS constants<>+128(SB), Y8
 	VMOVUPS      1152(DX), Y9
 	VBLENDVPS    Y5, Y8, Y9, Y5
 	VMOVUPS      1120(DX), Y9
@@ -7715,7 +7733,7 @@ TEXT ·intersectRoundAVX2(SB), $2368-24
 	VBROADCASTSS constants<>+0(SB), Y1
 	VCMPPS       $0x00, Y1, Y0, Y0
 	VBROADCASTSS 80(BX), Y2
-	VBROADCASTSS constants<>+52(SB), Y3
+	VBROADCASTSS constants<>+60(SB), Y3
 	VMULPS       Y3, Y2, Y4
 	VBROADCASTSS 84(BX), Y5
 	VMULPS       Y3, Y5, Y6
@@ -8133,7 +8151,7 @@ loop:
 	VCMPPS       $0x11, Y7, Y13, Y14
 	VANDPS       Y10, Y3, Y10
 	VANDPS       Y14, Y4, Y14
-	VBROADCASTSS constants<>+88(SB), Y8
+	VBROADCASTSS constants<>+92(SB), Y8
 	VBLENDVPS    Y10, Y8, Y11, Y10
 	VBLENDVPS    Y14, Y8, Y12, Y8
 	VCMPPS       $0x1e, Y7, Y9, Y9
@@ -8306,7 +8324,7 @@ loop:
 	VCMPPS       $0x11, Y13, Y10, Y2
 	VANDPS       Y14, Y4, Y13
 	VANDPS       Y2, Y5, Y12
-	VBROADCASTSS constants<>+124(SB), Y6
+	VBROADCASTSS constants<>+128(SB), Y6
 	VBLENDVPS    Y13, Y6, Y7, Y13
 	VBLENDVPS    Y12, Y6, Y7, Y12
 	VMOVUPS      Y13, 11264(SI)(AX*1)
@@ -9047,7 +9065,7 @@ loop:
 	VANDPS       Y2, Y4, Y5
 	VMOVUPS      1920(DX), Y6
 	VANDPS       Y3, Y6, Y7
-	VBROADCASTSS constants<>+124(SB), Y8
+	VBROADCASTSS constants<>+128(SB), Y8
 	VMOVUPS      1760(DX), Y9
 	VBLENDVPS    Y5, Y8, Y9, Y5
 	VMOVUPS      1728(DX), Y9
@@ -9124,7 +9142,7 @@ loop:
 	VORPS        Y10, Y8, Y8
 	VBROADCASTSS constants<>+300(SB), Y11
 	VPSRLVD      Y11, Y0, Y12
-	VBROADCASTSS constants<>+132(SB), Y13
+	VBROADCASTSS constants<>+136(SB), Y13
 	VANDPS       Y13, Y12, Y12
 	VPCMPEQD     Y6, Y12, Y12
 	VBROADCASTSS constants<>+32(SB), Y13
@@ -9154,13 +9172,13 @@ loop:
 	VMOVUPS      Y9, 160(DX)
 	VPSRLVD      Y6, Y0, Y9
 	VANDPS       Y7, Y9, Y9
-	VBROADCASTSS constants<>+124(SB), Y11
+	VBROADCASTSS constants<>+128(SB), Y11
 	VMOVUPS      Y9, 192(DX)
 	VPSLLVD      Y11, Y9, Y9
 	VPSUBD       Y9, Y5, Y13
 	VPSUBD       Y5, Y9, Y5
 	VPMAXSD      Y5, Y13, Y5
-	VBROADCASTSS constants<>+152(SB), Y13
+	VBROADCASTSS constants<>+156(SB), Y13
 	VMOVUPS      Y8, 224(DX)
 	VPSRLVD      Y13, Y1, Y8
 	VANDPS       Y7, Y8, Y8
@@ -9330,7 +9348,7 @@ loop:
 	VORPS        Y1, Y0, Y0
 	VMOVUPS      608(DX), Y1
 	VANDPS       Y1, Y0, Y0
-	VBROADCASTSS constants<>+124(SB), Y1
+	VBROADCASTSS constants<>+128(SB), Y1
 	VMOVUPS      576(DX), Y2
 	VBLENDVPS    Y0, Y1, Y2, Y0
 	VMOVUPS      Y0, (R12)(AX*1)
@@ -9602,9 +9620,9 @@ loop:
 	VMAXPS       Y7, Y6, Y6
 	VBROADCASTSS 260(BX), Y8
 	VMINPS       Y8, Y6, Y6
-	VBROADCASTSS constants<>+216(SB), Y8
+	VBROADCASTSS constants<>+220(SB), Y8
 	VMULPS       Y6, Y8, Y6
-	VBROADCASTSS constants<>+52(SB), Y8
+	VBROADCASTSS constants<>+60(SB), Y8
 	VMULPS       Y8, Y0, Y0
 	VMULPS       Y8, Y1, Y1
 	VMULPS       Y8, Y2, Y2
@@ -9661,7 +9679,7 @@ test:
 
 // func mirrorAVX2(view *byte, o *byte, s *byte, mirrored *byte, n int)
 // Requires: AVX, AVX2
-TEXT ·mirrorAVX2(SB), $448-40
+TEXT ·mirrorAVX2(SB), $480-40
 	MOVQ         view+0(FP), BX
 	MOVQ         o+8(FP), SI
 	MOVQ         s+16(FP), DI
@@ -9680,9 +9698,13 @@ TEXT ·mirrorAVX2(SB), $448-40
 	VBROADCASTSS 120(BX), Y4
 	VBROADCASTSS 136(BX), Y5
 	VSUBPS       Y5, Y4, Y4
+	VBROADCASTSS constants<>+44(SB), Y6
+	VBROADCASTSS constants<>+48(SB), Y7
+	VSUBPS       Y7, Y6, Y6
 	VMOVUPS      Y0, (DX)
 	VMOVUPS      Y2, 32(DX)
 	VMOVUPS      Y4, 64(DX)
+	VMOVUPS      Y6, 96(DX)
 	JMP          test
 
 loop:
@@ -9693,7 +9715,7 @@ loop:
 	VPCMPEQD     Y2, Y1, Y1
 	VMOVUPS      26624(DI)(AX*1), Y2
 	VMOVUPS      26656(DI)(AX*1), Y3
-	VBROADCASTSS constants<>+48(SB), Y4
+	VBROADCASTSS constants<>+56(SB), Y4
 	VCMPPS       $0x1e, Y4, Y2, Y5
 	VCMPPS       $0x1e, Y4, Y3, Y6
 	VANDPS       Y5, Y0, Y0
@@ -9707,12 +9729,12 @@ loop:
 	VMOVUPS      39968(R8)(AX*1), Y8
 	VMOVUPS      40960(R8)(AX*1), Y9
 	VMOVUPS      40992(R8)(AX*1), Y10
-	VBROADCASTSS constants<>+200(SB), Y11
+	VBROADCASTSS constants<>+204(SB), Y11
 	VMULPS       Y11, Y5, Y12
 	VMULPS       Y11, Y6, Y11
-	VBROADCASTSS constants<>+80(SB), Y13
+	VBROADCASTSS constants<>+84(SB), Y13
 	VMULPS       Y13, Y7, Y14
-	VMOVUPS      Y1, 96(DX)
+	VMOVUPS      Y1, 128(DX)
 	VMULPS       Y13, Y8, Y1
 	VADDPS       Y14, Y12, Y12
 	VADDPS       Y1, Y11, Y1
@@ -9765,7 +9787,7 @@ loop:
 	VMOVUPS      32(DX), Y13
 	VMULPS       Y10, Y13, Y14
 	VMULPS       Y4, Y13, Y13
-	VMOVUPS      Y0, 128(DX)
+	VMOVUPS      Y0, 160(DX)
 	VMOVUPS      64(DX), Y0
 	VMULPS       Y10, Y0, Y10
 	VMULPS       Y4, Y0, Y0
@@ -9779,7 +9801,7 @@ loop:
 	VADDPS       Y10, Y13, Y10
 	VADDPS       Y0, Y13, Y0
 	VMOVUPS      31744(DI)(AX*1), Y13
-	VMOVUPS      Y3, 160(DX)
+	VMOVUPS      Y3, 192(DX)
 	VMOVUPS      31776(DI)(AX*1), Y3
 	VMULPS       Y13, Y12, Y12
 	VMULPS       Y3, Y4, Y4
@@ -9801,13 +9823,13 @@ loop:
 	VMOVUPS      7200(R8)(AX*1), Y12
 	VMOVUPS      16384(DI)(AX*1), Y13
 	VMOVUPS      16416(DI)(AX*1), Y14
-	VMOVUPS      Y0, 192(DX)
+	VMOVUPS      Y0, 224(DX)
 	VMOVUPS      17408(DI)(AX*1), Y0
-	VMOVUPS      Y7, 224(DX)
+	VMOVUPS      Y7, 256(DX)
 	VMOVUPS      17440(DI)(AX*1), Y7
-	VMOVUPS      Y6, 256(DX)
+	VMOVUPS      Y6, 288(DX)
 	VMOVUPS      18432(DI)(AX*1), Y6
-	VMOVUPS      Y5, 288(DX)
+	VMOVUPS      Y5, 320(DX)
 	VMOVUPS      18464(DI)(AX*1), Y5
 	VMULPS       Y13, Y1, Y1
 	VMULPS       Y14, Y8, Y8
@@ -9825,122 +9847,127 @@ loop:
 	VMOVUPS      20512(DI)(AX*1), Y8
 	VMOVUPS      21504(DI)(AX*1), Y9
 	VMOVUPS      21536(DI)(AX*1), Y10
-	VBROADCASTSS constants<>+56(SB), Y11
-	VMULPS       Y11, Y2, Y2
-	VMOVUPS      160(DX), Y12
-	VMULPS       Y11, Y12, Y11
-	VMULPS       Y2, Y5, Y5
+	VBROADCASTSS constants<>+64(SB), Y11
+	VMULPS       Y11, Y2, Y12
+	VMOVUPS      192(DX), Y13
+	VMULPS       Y11, Y13, Y11
+	VMULPS       Y12, Y5, Y5
 	VMULPS       Y11, Y6, Y6
-	VMULPS       Y2, Y7, Y7
+	VMULPS       Y12, Y7, Y7
 	VMULPS       Y11, Y8, Y8
-	VMULPS       Y2, Y9, Y2
-	VMULPS       Y11, Y10, Y9
-	VBROADCASTSS constants<>+60(SB), Y10
-	VMAXPS       Y10, Y5, Y5
-	VMAXPS       Y10, Y6, Y6
-	VMAXPS       Y10, Y7, Y7
-	VMAXPS       Y10, Y8, Y8
-	VMAXPS       Y10, Y2, Y2
-	VMAXPS       Y10, Y9, Y9
-	VBROADCASTSS constants<>+0(SB), Y10
-	VMAXPS       Y10, Y0, Y0
-	VMAXPS       Y10, Y1, Y1
-	VBROADCASTSS constants<>+8(SB), Y10
-	VMINPS       Y10, Y0, Y0
-	VMINPS       Y10, Y1, Y1
-	VSUBPS       Y0, Y10, Y0
-	VSUBPS       Y1, Y10, Y1
-	VMULPS       Y0, Y0, Y11
-	VMULPS       Y1, Y1, Y12
-	VMULPS       Y11, Y11, Y11
+	VMULPS       Y12, Y9, Y9
+	VMULPS       Y11, Y10, Y10
+	VBROADCASTSS constants<>+68(SB), Y11
+	VMAXPS       Y11, Y5, Y5
+	VMAXPS       Y11, Y6, Y6
+	VMAXPS       Y11, Y7, Y7
+	VMAXPS       Y11, Y8, Y8
+	VMAXPS       Y11, Y9, Y9
+	VMAXPS       Y11, Y10, Y10
+	VBROADCASTSS constants<>+0(SB), Y11
+	VMAXPS       Y11, Y0, Y0
+	VMAXPS       Y11, Y1, Y1
+	VBROADCASTSS constants<>+8(SB), Y11
+	VMINPS       Y11, Y0, Y0
+	VMINPS       Y11, Y1, Y1
+	VSUBPS       Y0, Y11, Y0
+	VSUBPS       Y1, Y11, Y1
+	VMULPS       Y0, Y0, Y12
+	VMULPS       Y1, Y1, Y14
 	VMULPS       Y12, Y12, Y12
-	VMULPS       Y11, Y0, Y0
-	VMULPS       Y12, Y1, Y1
-	VMOVUPS      25600(DI)(AX*1), Y11
-	VMOVUPS      25632(DI)(AX*1), Y12
-	VSUBPS       Y11, Y10, Y11
-	VSUBPS       Y12, Y10, Y10
-	VBROADCASTSS constants<>+64(SB), Y12
-	VMULPS       Y11, Y12, Y13
-	VMULPS       Y10, Y12, Y12
-	VMAXPS       Y13, Y5, Y14
-	VMOVUPS      Y4, 320(DX)
+	VMULPS       Y14, Y14, Y14
+	VMULPS       Y12, Y0, Y0
+	VMULPS       Y14, Y1, Y1
+	VMOVUPS      96(DX), Y12
+	VMULPS       Y2, Y12, Y2
+	VMULPS       Y13, Y12, Y12
+	VBROADCASTSS constants<>+48(SB), Y13
+	VADDPS       Y2, Y13, Y2
+	VADDPS       Y12, Y13, Y12
+	VMOVUPS      25600(DI)(AX*1), Y13
+	VMOVUPS      25632(DI)(AX*1), Y14
+	VSUBPS       Y13, Y11, Y13
+	VSUBPS       Y14, Y11, Y11
+	VMULPS       Y13, Y2, Y2
+	VMULPS       Y11, Y12, Y12
+	VMAXPS       Y2, Y5, Y14
+	VMOVUPS      Y4, 352(DX)
 	VMAXPS       Y12, Y6, Y4
-	VMOVUPS      Y3, 352(DX)
-	VMAXPS       Y13, Y7, Y3
-	VMOVUPS      Y10, 384(DX)
-	VMAXPS       Y12, Y8, Y10
-	VMAXPS       Y13, Y2, Y13
-	VMAXPS       Y12, Y9, Y12
+	VMOVUPS      Y3, 384(DX)
+	VMAXPS       Y2, Y7, Y3
+	VMOVUPS      Y11, 416(DX)
+	VMAXPS       Y12, Y8, Y11
+	VMAXPS       Y2, Y9, Y2
+	VMAXPS       Y12, Y10, Y12
 	VSUBPS       Y5, Y14, Y14
 	VSUBPS       Y6, Y4, Y4
 	VSUBPS       Y7, Y3, Y3
-	VSUBPS       Y8, Y10, Y10
-	VSUBPS       Y2, Y13, Y13
-	VSUBPS       Y9, Y12, Y12
+	VSUBPS       Y8, Y11, Y11
+	VSUBPS       Y9, Y2, Y2
+	VSUBPS       Y10, Y12, Y12
 	VMULPS       Y0, Y14, Y14
 	VMULPS       Y1, Y4, Y4
 	VMULPS       Y0, Y3, Y3
-	VMULPS       Y1, Y10, Y10
-	VMULPS       Y0, Y13, Y0
+	VMULPS       Y1, Y11, Y11
+	VMULPS       Y0, Y2, Y0
 	VMULPS       Y1, Y12, Y1
-	VADDPS       Y14, Y5, Y5
+	VADDPS       Y14, Y5, Y2
 	VADDPS       Y4, Y6, Y4
 	VADDPS       Y3, Y7, Y3
-	VADDPS       Y10, Y8, Y6
-	VADDPS       Y0, Y2, Y0
-	VADDPS       Y1, Y9, Y1
-	VMOVUPS      27648(DI)(AX*1), Y2
+	VADDPS       Y11, Y8, Y5
+	VADDPS       Y0, Y9, Y0
+	VADDPS       Y1, Y10, Y1
+	VMOVUPS      27648(DI)(AX*1), Y6
 	VMOVUPS      27680(DI)(AX*1), Y7
-	VMULPS       Y2, Y5, Y5
+	VMULPS       Y6, Y2, Y2
 	VMULPS       Y7, Y4, Y4
-	VMULPS       Y2, Y3, Y3
-	VMULPS       Y7, Y6, Y6
-	VMULPS       Y2, Y0, Y0
+	VMULPS       Y6, Y3, Y3
+	VMULPS       Y7, Y5, Y5
+	VMULPS       Y6, Y0, Y0
 	VMULPS       Y7, Y1, Y1
-	VMULPS       Y11, Y5, Y2
-	VMOVUPS      384(DX), Y5
-	VMULPS       Y5, Y4, Y4
-	VMULPS       Y11, Y3, Y3
-	VMULPS       Y5, Y6, Y6
-	VMULPS       Y11, Y0, Y0
-	VMULPS       Y5, Y1, Y1
-	VMOVUPS      38912(DI)(AX*1), Y5
+	VMULPS       Y13, Y2, Y2
+	VMOVUPS      416(DX), Y6
+	VMULPS       Y6, Y4, Y4
+	VMULPS       Y13, Y3, Y3
+	VMULPS       Y6, Y5, Y5
+	VMULPS       Y13, Y0, Y0
+	VMULPS       Y6, Y1, Y1
+	VMOVUPS      38912(DI)(AX*1), Y6
 	VMOVUPS      38944(DI)(AX*1), Y7
 	VMOVUPS      39936(DI)(AX*1), Y8
 	VMOVUPS      39968(DI)(AX*1), Y9
 	VMOVUPS      40960(DI)(AX*1), Y10
 	VMOVUPS      40992(DI)(AX*1), Y11
-	VMOVUPS      352(DX), Y12
+	VMOVUPS      384(DX), Y12
 	VMULPS       Y12, Y2, Y2
-	VMOVUPS      320(DX), Y12
+	VMOVUPS      352(DX), Y12
 	VMULPS       Y12, Y4, Y4
-	VMOVUPS      288(DX), Y12
+	VMOVUPS      320(DX), Y12
 	VMULPS       Y12, Y3, Y3
+	VMOVUPS      288(DX), Y12
+	VMULPS       Y12, Y5, Y5
 	VMOVUPS      256(DX), Y12
-	VMULPS       Y12, Y6, Y6
-	VMOVUPS      224(DX), Y12
 	VMULPS       Y12, Y0, Y0
-	VMOVUPS      192(DX), Y12
+	VMOVUPS      224(DX), Y12
 	VMULPS       Y12, Y1, Y1
-	VADDPS       Y2, Y5, Y2
+	VADDPS       Y2, Y6, Y2
 	VADDPS       Y4, Y7, Y4
 	VADDPS       Y3, Y8, Y3
-	VADDPS       Y6, Y9, Y6
+	VADDPS       Y5, Y9, Y5
 	VADDPS       Y0, Y10, Y0
 	VADDPS       Y1, Y11, Y1
-	VMOVUPS      128(DX), Y12
-	VBLENDVPS    Y12, Y2, Y5, Y2
-	VMOVUPS      96(DX), Y5
-	VBLENDVPS    Y5, Y4, Y7, Y4
+	VMOVUPS      160(DX), Y12
+	VBLENDVPS    Y12, Y2, Y6, Y2
+	VMOVUPS      128(DX), Y6
+	VBLENDVPS    Y6, Y4, Y7, Y4
 	VMOVUPS      Y2, 38912(DI)(AX*1)
 	VMOVUPS      Y4, 38944(DI)(AX*1)
 	VBLENDVPS    Y12, Y3, Y8, Y2
-	VBLENDVPS    Y5, Y6, Y9, Y3
+	VBLENDVPS    Y6, Y5, Y9, Y3
 	VMOVUPS      Y2, 39936(DI)(AX*1)
 	VMOVUPS      Y3, 39968(DI)(AX*1)
 	VBLENDVPS    Y12, Y0, Y10, Y0
-	VBLENDVPS    Y5, Y1, Y11, Y1
+	VBLENDVPS    Y6, Y1, Y11, Y1
 	VMOVUPS      Y0, 40960(DI)(AX*1)
 	VMOVUPS      Y1, 40992(DI)(AX*1)
 
@@ -9964,13 +9991,13 @@ TEXT ·occludeBoxAVX2(SB), $736-24
 	LEAQ         31(SP), DX
 	ANDQ         $-32, DX
 	VBROADCASTSS 80(BX), Y0
-	VBROADCASTSS constants<>+52(SB), Y1
+	VBROADCASTSS constants<>+60(SB), Y1
 	VMULPS       Y1, Y0, Y2
 	VBROADCASTSS 84(BX), Y3
 	VMULPS       Y1, Y3, Y4
 	VBROADCASTSS 88(BX), Y5
 	VMULPS       Y1, Y5, Y1
-	VBROADCASTSS constants<>+68(SB), Y6
+	VBROADCASTSS constants<>+72(SB), Y6
 	VBROADCASTSS 92(BX), Y7
 	VMULPS       Y7, Y6, Y8
 	VBROADCASTSS constants<>+8(SB), Y9
@@ -10233,7 +10260,7 @@ loop:
 	VBROADCASTSS constants<>+0(SB), Y2
 	VMAXPS       Y2, Y0, Y0
 	VMAXPS       Y2, Y1, Y1
-	VBROADCASTSS constants<>+64(SB), Y3
+	VBROADCASTSS constants<>+48(SB), Y3
 	VMINPS       Y3, Y0, Y0
 	VMINPS       Y3, Y1, Y1
 	VANDPS       Y6, Y4, Y3
@@ -10242,12 +10269,12 @@ loop:
 	VBROADCASTSS constants<>+8(SB), Y7
 	VSUBPS       Y3, Y7, Y3
 	VSUBPS       Y6, Y7, Y6
-	VBROADCASTSS constants<>+48(SB), Y8
+	VBROADCASTSS constants<>+56(SB), Y8
 	VMULPS       Y3, Y8, Y3
 	VMULPS       Y6, Y8, Y6
 	VMULPS       Y0, Y3, Y3
 	VMULPS       Y1, Y6, Y6
-	VBROADCASTSS constants<>+68(SB), Y8
+	VBROADCASTSS constants<>+72(SB), Y8
 	VMOVUPS      288(DX), Y9
 	VMULPS       Y9, Y8, Y10
 	VMOVUPS      384(DX), Y11
@@ -10324,13 +10351,13 @@ TEXT ·occludeRoundAVX2(SB), $736-24
 	LEAQ         31(SP), DX
 	ANDQ         $-32, DX
 	VBROADCASTSS 80(BX), Y0
-	VBROADCASTSS constants<>+52(SB), Y1
+	VBROADCASTSS constants<>+60(SB), Y1
 	VMULPS       Y1, Y0, Y2
 	VBROADCASTSS 84(BX), Y3
 	VMULPS       Y1, Y3, Y4
 	VBROADCASTSS 88(BX), Y5
 	VMULPS       Y1, Y5, Y1
-	VBROADCASTSS constants<>+68(SB), Y6
+	VBROADCASTSS constants<>+72(SB), Y6
 	VBROADCASTSS 92(BX), Y7
 	VMULPS       Y7, Y6, Y8
 	VBROADCASTSS constants<>+8(SB), Y9
@@ -10621,7 +10648,7 @@ loop:
 	VBROADCASTSS constants<>+0(SB), Y3
 	VMAXPS       Y3, Y0, Y0
 	VMAXPS       Y3, Y1, Y1
-	VBROADCASTSS constants<>+64(SB), Y4
+	VBROADCASTSS constants<>+48(SB), Y4
 	VMINPS       Y4, Y0, Y0
 	VMINPS       Y4, Y1, Y1
 	VANDPS       Y8, Y2, Y4
@@ -10630,12 +10657,12 @@ loop:
 	VBROADCASTSS constants<>+8(SB), Y7
 	VSUBPS       Y4, Y7, Y4
 	VSUBPS       Y6, Y7, Y6
-	VBROADCASTSS constants<>+48(SB), Y8
+	VBROADCASTSS constants<>+56(SB), Y8
 	VMULPS       Y4, Y8, Y4
 	VMULPS       Y6, Y8, Y6
 	VMULPS       Y0, Y4, Y4
 	VMULPS       Y1, Y6, Y6
-	VBROADCASTSS constants<>+68(SB), Y8
+	VBROADCASTSS constants<>+72(SB), Y8
 	VMOVUPS      352(DX), Y9
 	VMULPS       Y9, Y8, Y10
 	VMOVUPS      448(DX), Y11
@@ -10809,7 +10836,7 @@ loop:
 	VMULPS       Y1, Y1, Y9
 	VSUBPS       Y8, Y2, Y2
 	VSUBPS       Y9, Y0, Y0
-	VBROADCASTSS constants<>+216(SB), Y8
+	VBROADCASTSS constants<>+220(SB), Y8
 	VMULPS       Y5, Y8, Y9
 	VMULPS       Y4, Y8, Y8
 	VMOVUPS      Y4, 416(DX)
@@ -11039,13 +11066,13 @@ loop:
 	VMULPS       Y6, Y8, Y14
 	VMULPS       Y2, Y8, Y8
 	VMOVUPS      Y7, 1792(DX)
-	VBROADCASTSS constants<>+44(SB), Y7
+	VBROADCASTSS constants<>+52(SB), Y7
 	VMOVUPS      Y12, 1824(DX)
 	VMULPS       Y7, Y11, Y12
 	VMOVUPS      Y9, 1856(DX)
 	VMULPS       Y7, Y4, Y9
 	VMOVUPS      Y3, 1888(DX)
-	VBROADCASTSS constants<>+52(SB), Y3
+	VBROADCASTSS constants<>+60(SB), Y3
 	VMAXPS       Y3, Y12, Y12
 	VMAXPS       Y3, Y9, Y9
 	VMINPS       Y0, Y12, Y12
@@ -11096,7 +11123,7 @@ loop:
 	VMINPS       Y2, Y4, Y4
 	VMOVUPS      1696(DX), Y2
 	VMINPS       Y2, Y1, Y1
-	VBROADCASTSS constants<>+48(SB), Y2
+	VBROADCASTSS constants<>+56(SB), Y2
 	VMULPS       Y14, Y2, Y14
 	VMULPS       Y3, Y2, Y3
 	VMOVUPS      512(DX), Y11
@@ -11117,10 +11144,10 @@ loop:
 	VMINPS       Y0, Y1, Y1
 	VMULPS       Y3, Y3, Y14
 	VMULPS       Y1, Y1, Y0
-	VBROADCASTSS constants<>+68(SB), Y4
+	VBROADCASTSS constants<>+72(SB), Y4
 	VMULPS       Y3, Y4, Y3
 	VMULPS       Y1, Y4, Y1
-	VBROADCASTSS constants<>+84(SB), Y4
+	VBROADCASTSS constants<>+88(SB), Y4
 	VSUBPS       Y3, Y4, Y3
 	VSUBPS       Y1, Y4, Y1
 	VMULPS       Y3, Y14, Y3
@@ -11160,7 +11187,7 @@ loop:
 	VMINPS       Y8, Y1, Y1
 	VMULPS       Y6, Y6, Y11
 	VMULPS       Y1, Y1, Y14
-	VBROADCASTSS constants<>+68(SB), Y2
+	VBROADCASTSS constants<>+72(SB), Y2
 	VMULPS       Y6, Y2, Y6
 	VMULPS       Y1, Y2, Y1
 	VSUBPS       Y6, Y4, Y6
@@ -11265,10 +11292,10 @@ loop:
 	VXORPS       Y11, Y13, Y13
 	VMULPS       Y0, Y12, Y12
 	VMULPS       Y3, Y13, Y13
-	VBROADCASTSS constants<>+44(SB), Y14
+	VBROADCASTSS constants<>+52(SB), Y14
 	VMULPS       Y14, Y4, Y11
 	VMULPS       Y14, Y6, Y14
-	VBROADCASTSS constants<>+52(SB), Y7
+	VBROADCASTSS constants<>+60(SB), Y7
 	VMAXPS       Y7, Y11, Y11
 	VMAXPS       Y7, Y14, Y14
 	VMINPS       Y8, Y11, Y11
@@ -11304,7 +11331,7 @@ loop:
 	VMINPS       Y7, Y6, Y6
 	VMOVUPS      1696(DX), Y7
 	VMINPS       Y7, Y9, Y9
-	VBROADCASTSS constants<>+48(SB), Y7
+	VBROADCASTSS constants<>+56(SB), Y7
 	VMULPS       Y11, Y7, Y11
 	VMULPS       Y14, Y7, Y14
 	VMOVUPS      Y13, 2752(DX)
@@ -11326,10 +11353,10 @@ loop:
 	VMINPS       Y8, Y9, Y9
 	VMULPS       Y6, Y6, Y14
 	VMULPS       Y9, Y9, Y8
-	VBROADCASTSS constants<>+68(SB), Y11
+	VBROADCASTSS constants<>+72(SB), Y11
 	VMULPS       Y6, Y11, Y6
 	VMULPS       Y9, Y11, Y9
-	VBROADCASTSS constants<>+84(SB), Y11
+	VBROADCASTSS constants<>+88(SB), Y11
 	VSUBPS       Y6, Y11, Y6
 	VSUBPS       Y9, Y11, Y9
 	VMULPS       Y6, Y14, Y6
@@ -11369,7 +11396,7 @@ loop:
 	VMINPS       Y9, Y3, Y3
 	VMULPS       Y0, Y0, Y13
 	VMULPS       Y3, Y3, Y14
-	VBROADCASTSS constants<>+68(SB), Y7
+	VBROADCASTSS constants<>+72(SB), Y7
 	VMULPS       Y0, Y7, Y0
 	VMULPS       Y3, Y7, Y3
 	VSUBPS       Y0, Y11, Y0
@@ -11485,7 +11512,7 @@ loop:
 	VMINPS       Y10, Y14, Y14
 	VMOVUPS      1696(DX), Y10
 	VMINPS       Y10, Y6, Y6
-	VBROADCASTSS constants<>+48(SB), Y10
+	VBROADCASTSS constants<>+56(SB), Y10
 	VMULPS       Y11, Y10, Y11
 	VMULPS       Y12, Y10, Y12
 	VMOVUPS      Y5, 2976(DX)
@@ -11506,10 +11533,10 @@ loop:
 	VMINPS       Y9, Y6, Y6
 	VMULPS       Y11, Y11, Y12
 	VMULPS       Y6, Y6, Y14
-	VBROADCASTSS constants<>+68(SB), Y9
+	VBROADCASTSS constants<>+72(SB), Y9
 	VMULPS       Y11, Y9, Y11
 	VMULPS       Y6, Y9, Y6
-	VBROADCASTSS constants<>+84(SB), Y9
+	VBROADCASTSS constants<>+88(SB), Y9
 	VSUBPS       Y11, Y9, Y11
 	VSUBPS       Y6, Y9, Y6
 	VMULPS       Y11, Y12, Y11
@@ -11549,7 +11576,7 @@ loop:
 	VMINPS       Y5, Y3, Y3
 	VMULPS       Y2, Y2, Y8
 	VMULPS       Y3, Y3, Y10
-	VBROADCASTSS constants<>+68(SB), Y12
+	VBROADCASTSS constants<>+72(SB), Y12
 	VMULPS       Y2, Y12, Y2
 	VMULPS       Y3, Y12, Y3
 	VSUBPS       Y2, Y9, Y2
@@ -11626,7 +11653,7 @@ loop:
 	VMAXPS       Y9, Y5, Y5
 	VMAXPS       Y10, Y0, Y0
 	VMAXPS       Y11, Y1, Y1
-	VBROADCASTSS constants<>+52(SB), Y9
+	VBROADCASTSS constants<>+60(SB), Y9
 	VMULPS       Y9, Y2, Y2
 	VMULPS       Y9, Y6, Y6
 	VMULPS       Y9, Y8, Y8
@@ -11801,7 +11828,7 @@ loop:
 	VMULPS       Y1, Y1, Y9
 	VSUBPS       Y8, Y2, Y2
 	VSUBPS       Y9, Y0, Y0
-	VBROADCASTSS constants<>+216(SB), Y8
+	VBROADCASTSS constants<>+220(SB), Y8
 	VMULPS       Y5, Y8, Y9
 	VMULPS       Y4, Y8, Y8
 	VMOVUPS      Y4, 416(DX)
@@ -12057,7 +12084,7 @@ loop:
 	VMAXPS       Y10, Y3, Y3
 	VSUBPS       Y0, Y6, Y8
 	VSUBPS       Y2, Y3, Y9
-	VBROADCASTSS constants<>+48(SB), Y11
+	VBROADCASTSS constants<>+56(SB), Y11
 	VMULPS       Y8, Y11, Y8
 	VMULPS       Y9, Y11, Y9
 	VMOVUPS      512(DX), Y12
@@ -12079,11 +12106,11 @@ loop:
 	VMULPS       Y8, Y8, Y13
 	VMULPS       Y9, Y9, Y14
 	VMOVUPS      Y7, 1024(DX)
-	VBROADCASTSS constants<>+68(SB), Y7
+	VBROADCASTSS constants<>+72(SB), Y7
 	VMULPS       Y8, Y7, Y8
 	VMULPS       Y9, Y7, Y9
 	VMOVUPS      Y5, 1056(DX)
-	VBROADCASTSS constants<>+84(SB), Y5
+	VBROADCASTSS constants<>+88(SB), Y5
 	VSUBPS       Y8, Y5, Y8
 	VSUBPS       Y9, Y5, Y9
 	VMULPS       Y8, Y13, Y8
@@ -12259,7 +12286,7 @@ loop:
 	VBROADCASTSS 12(BX), Y7
 	VSUBPS       Y4, Y7, Y8
 	VSUBPS       Y3, Y7, Y7
-	VBROADCASTSS constants<>+48(SB), Y9
+	VBROADCASTSS constants<>+56(SB), Y9
 	VMULPS       Y8, Y9, Y8
 	VMULPS       Y7, Y9, Y7
 	VMOVUPS      192(DX), Y10
@@ -12280,10 +12307,10 @@ loop:
 	VMINPS       Y10, Y7, Y7
 	VMULPS       Y8, Y8, Y11
 	VMULPS       Y7, Y7, Y12
-	VBROADCASTSS constants<>+68(SB), Y13
+	VBROADCASTSS constants<>+72(SB), Y13
 	VMULPS       Y8, Y13, Y8
 	VMULPS       Y7, Y13, Y7
-	VBROADCASTSS constants<>+84(SB), Y14
+	VBROADCASTSS constants<>+88(SB), Y14
 	VSUBPS       Y8, Y14, Y8
 	VSUBPS       Y7, Y14, Y7
 	VMULPS       Y8, Y11, Y8
@@ -12349,7 +12376,7 @@ TEXT ·surfaceBoxAVX2(SB), $288-24
 	LEAQ         31(SP), DX
 	ANDQ         $-32, DX
 	VBROADCASTSS 80(BX), Y0
-	VBROADCASTSS constants<>+52(SB), Y1
+	VBROADCASTSS constants<>+60(SB), Y1
 	VMULPS       Y1, Y0, Y2
 	VBROADCASTSS 84(BX), Y3
 	VMULPS       Y1, Y3, Y4
@@ -12369,13 +12396,13 @@ TEXT ·surfaceBoxAVX2(SB), $288-24
 	VBROADCASTSS constants<>+8(SB), Y11
 	VMINPS       Y11, Y7, Y7
 	VBROADCASTSS 156(BX), Y12
-	VBROADCASTSS constants<>+96(SB), Y13
+	VBROADCASTSS constants<>+100(SB), Y13
 	VPMULLD      Y13, Y12, Y13
 	VPADDD       Y9, Y13, Y13
-	VBROADCASTSS constants<>+124(SB), Y14
+	VBROADCASTSS constants<>+128(SB), Y14
 	VPADDD       Y14, Y13, Y13
 	VMOVUPS      Y7, (DX)
-	VBROADCASTSS constants<>+128(SB), Y7
+	VBROADCASTSS constants<>+132(SB), Y7
 	VANDPS       Y7, Y13, Y7
 	VBROADCASTSS 60(BX), Y13
 	VPCMPEQD     Y14, Y13, Y13
@@ -12553,7 +12580,7 @@ loop:
 	VADDPS       Y9, Y2, Y2
 	VADDPS       Y10, Y4, Y4
 	VBROADCASTSS constants<>+0(SB), Y9
-	VBROADCASTSS constants<>+52(SB), Y10
+	VBROADCASTSS constants<>+60(SB), Y10
 	VCMPPS       $0x1e, Y9, Y2, Y15
 	VBLENDVPS    Y15, Y10, Y8, Y2
 	VCMPPS       $0x1e, Y9, Y4, Y15
@@ -12675,12 +12702,12 @@ TEXT ·surfaceRoundAVX2(SB), $608-24
 	LEAQ         31(SP), DX
 	ANDQ         $-32, DX
 	VBROADCASTSS 60(BX), Y0
-	VBROADCASTSS constants<>+120(SB), Y1
+	VBROADCASTSS constants<>+124(SB), Y1
 	VPCMPEQD     Y1, Y0, Y1
 	VBROADCASTSS constants<>+32(SB), Y2
 	VXORPS       Y2, Y1, Y2
 	VBROADCASTSS 80(BX), Y3
-	VBROADCASTSS constants<>+52(SB), Y4
+	VBROADCASTSS constants<>+60(SB), Y4
 	VMULPS       Y4, Y3, Y5
 	VBROADCASTSS 84(BX), Y6
 	VMULPS       Y4, Y6, Y7
@@ -12705,13 +12732,13 @@ TEXT ·surfaceRoundAVX2(SB), $608-24
 	VMOVUPS      Y12, (DX)
 	VBROADCASTSS 156(BX), Y12
 	VMOVUPS      Y11, 32(DX)
-	VBROADCASTSS constants<>+96(SB), Y11
+	VBROADCASTSS constants<>+100(SB), Y11
 	VPMULLD      Y11, Y12, Y11
 	VPADDD       Y14, Y11, Y11
 	VMOVUPS      Y2, 64(DX)
-	VBROADCASTSS constants<>+124(SB), Y2
+	VBROADCASTSS constants<>+128(SB), Y2
 	VPADDD       Y2, Y11, Y11
-	VBROADCASTSS constants<>+128(SB), Y4
+	VBROADCASTSS constants<>+132(SB), Y4
 	VANDPS       Y4, Y11, Y4
 	VPCMPEQD     Y2, Y0, Y0
 	VMOVUPS      Y0, 96(DX)
@@ -12876,7 +12903,7 @@ loop:
 	VBLENDVPS    Y8, Y11, Y5, Y5
 	VBLENDVPS    Y8, Y11, Y1, Y1
 	VBLENDVPS    Y8, Y11, Y3, Y3
-	VBROADCASTSS constants<>+52(SB), Y12
+	VBROADCASTSS constants<>+60(SB), Y12
 	VMOVUPS      384(DX), Y14
 	VBLENDVPS    Y8, Y12, Y14, Y14
 	VMOVUPS      352(DX), Y11
@@ -12977,7 +13004,7 @@ loop:
 	VADDPS       Y10, Y2, Y2
 	VADDPS       Y11, Y8, Y8
 	VBROADCASTSS constants<>+0(SB), Y10
-	VBROADCASTSS constants<>+52(SB), Y11
+	VBROADCASTSS constants<>+60(SB), Y11
 	VCMPPS       $0x1e, Y10, Y2, Y15
 	VBLENDVPS    Y15, Y11, Y9, Y2
 	VCMPPS       $0x1e, Y10, Y8, Y15
@@ -13438,7 +13465,7 @@ test:
 
 // func ambientAVX512(view *byte, s *byte, n int)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·ambientAVX512(SB), $1024-24
+TEXT ·ambientAVX512(SB), $1088-24
 	MOVQ         view+0(FP), BX
 	MOVQ         s+8(FP), SI
 	MOVQ         n+16(FP), CX
@@ -13463,11 +13490,15 @@ TEXT ·ambientAVX512(SB), $1024-24
 	VBROADCASTSS 120(BX), Z8
 	VBROADCASTSS 136(BX), Z9
 	VSUBPS       Z9, Z8, Z8
+	VBROADCASTSS constants<>+44(SB), Z10
+	VBROADCASTSS constants<>+48(SB), Z11
+	VSUBPS       Z11, Z10, Z10
 	VMOVUPS      Z0, (DX)
 	VMOVUPS      Z2, 64(DX)
 	VMOVUPS      Z4, 128(DX)
 	VMOVUPS      Z6, 192(DX)
 	VMOVUPS      Z8, 256(DX)
+	VMOVUPS      Z10, 320(DX)
 	JMP          test
 
 loop:
@@ -13502,7 +13533,7 @@ loop:
 	VBROADCASTSS constants<>+20(SB), Z15
 	VANDPS       Z15, Z13, Z13
 	VANDPS       Z15, Z14, Z14
-	VBROADCASTSS constants<>+44(SB), Z15
+	VBROADCASTSS constants<>+52(SB), Z15
 	VMULPS       Z13, Z15, Z13
 	VMULPS       Z14, Z15, Z14
 	VADDPS       Z13, Z10, Z13
@@ -13540,7 +13571,7 @@ loop:
 	VMULPS       Z21, Z16, Z26
 	VMULPS       Z22, Z17, Z22
 	VMULPS       Z21, Z18, Z21
-	VBROADCASTSS constants<>+48(SB), Z27
+	VBROADCASTSS constants<>+56(SB), Z27
 	VMULPS       Z8, Z27, Z28
 	VMULPS       Z9, Z27, Z29
 	VADDPS       Z28, Z27, Z28
@@ -13549,10 +13580,10 @@ loop:
 	VMULPS       Z28, Z30, Z31
 	VMULPS       Z29, Z30, Z30
 	VMOVUPS      192(DX), Z27
-	VMOVUPS      Z20, 320(DX)
+	VMOVUPS      Z20, 384(DX)
 	VMULPS       Z28, Z27, Z20
 	VMULPS       Z29, Z27, Z27
-	VMOVUPS      Z19, 384(DX)
+	VMOVUPS      Z19, 448(DX)
 	VMOVUPS      256(DX), Z19
 	VMULPS       Z28, Z19, Z28
 	VMULPS       Z29, Z19, Z29
@@ -13634,15 +13665,15 @@ loop:
 	VMOVUPS      6144(SI)(AX*1), Z29
 	VMOVUPS      6208(SI)(AX*1), Z30
 	VMOVUPS      7168(SI)(AX*1), Z31
-	VMOVUPS      Z21, 448(DX)
+	VMOVUPS      Z21, 512(DX)
 	VMOVUPS      7232(SI)(AX*1), Z21
-	VMOVUPS      Z22, 512(DX)
+	VMOVUPS      Z22, 576(DX)
 	VMULPS       Z3, Z3, Z22
-	VMOVUPS      Z25, 576(DX)
+	VMOVUPS      Z25, 640(DX)
 	VMULPS       Z28, Z28, Z25
-	VMOVUPS      Z20, 640(DX)
+	VMOVUPS      Z20, 704(DX)
 	VMULPS       Z29, Z29, Z20
-	VMOVUPS      Z24, 704(DX)
+	VMOVUPS      Z24, 768(DX)
 	VMULPS       Z30, Z30, Z24
 	VADDPS       Z20, Z22, Z20
 	VADDPS       Z24, Z25, Z22
@@ -13663,16 +13694,16 @@ loop:
 	VMULPS       Z22, Z30, Z28
 	VMULPS       Z20, Z31, Z20
 	VMULPS       Z22, Z21, Z21
-	VBROADCASTSS constants<>+52(SB), Z22
+	VBROADCASTSS constants<>+60(SB), Z22
 	VMULPS       Z22, Z3, Z29
 	VMULPS       Z22, Z24, Z30
 	VMULPS       Z22, Z25, Z31
-	VMOVUPS      Z23, 768(DX)
+	VMOVUPS      Z23, 832(DX)
 	VMULPS       Z22, Z28, Z23
-	VMOVUPS      Z12, 832(DX)
+	VMOVUPS      Z12, 896(DX)
 	VMULPS       Z22, Z20, Z12
 	VMULPS       Z22, Z21, Z22
-	VMOVUPS      Z11, 896(DX)
+	VMOVUPS      Z11, 960(DX)
 	VMOVUPS      22528(SI)(AX*1), Z11
 	VMOVUPS      22592(SI)(AX*1), Z19
 	VPMOVD2M     Z0, K1
@@ -13710,24 +13741,24 @@ loop:
 	VBROADCASTSS constants<>+12(SB), Z19
 	VXORPS       Z19, Z11, Z11
 	VXORPS       Z19, Z12, Z12
-	VMOVUPS      384(DX), Z19
-	VBROADCASTSS constants<>+56(SB), Z22
-	VMULPS       Z22, Z19, Z19
-	VMOVUPS      320(DX), Z23
-	VMULPS       Z22, Z23, Z22
-	VMULPS       Z19, Z13, Z13
+	VMOVUPS      448(DX), Z19
+	VBROADCASTSS constants<>+64(SB), Z22
+	VMULPS       Z22, Z19, Z23
+	VMOVUPS      384(DX), Z29
+	VMULPS       Z22, Z29, Z22
+	VMULPS       Z23, Z13, Z13
 	VMULPS       Z22, Z14, Z14
-	VMULPS       Z19, Z15, Z15
+	VMULPS       Z23, Z15, Z15
 	VMULPS       Z22, Z16, Z16
-	VMULPS       Z19, Z17, Z17
+	VMULPS       Z23, Z17, Z17
 	VMULPS       Z22, Z18, Z18
-	VBROADCASTSS constants<>+60(SB), Z19
-	VMAXPS       Z19, Z13, Z13
-	VMAXPS       Z19, Z14, Z14
-	VMAXPS       Z19, Z15, Z15
-	VMAXPS       Z19, Z16, Z16
-	VMAXPS       Z19, Z17, Z17
-	VMAXPS       Z19, Z18, Z18
+	VBROADCASTSS constants<>+68(SB), Z22
+	VMAXPS       Z22, Z13, Z13
+	VMAXPS       Z22, Z14, Z14
+	VMAXPS       Z22, Z15, Z15
+	VMAXPS       Z22, Z16, Z16
+	VMAXPS       Z22, Z17, Z17
+	VMAXPS       Z22, Z18, Z18
 	VMAXPS       Z2, Z11, Z11
 	VMAXPS       Z2, Z12, Z2
 	VMINPS       Z10, Z11, Z11
@@ -13735,37 +13766,42 @@ loop:
 	VSUBPS       Z11, Z10, Z11
 	VSUBPS       Z2, Z10, Z2
 	VMULPS       Z11, Z11, Z12
-	VMULPS       Z2, Z2, Z19
+	VMULPS       Z2, Z2, Z22
 	VMULPS       Z12, Z12, Z12
-	VMULPS       Z19, Z19, Z19
+	VMULPS       Z22, Z22, Z22
 	VMULPS       Z12, Z11, Z11
-	VMULPS       Z19, Z2, Z2
-	VMOVUPS      25600(SI)(AX*1), Z12
-	VMOVUPS      25664(SI)(AX*1), Z19
-	VSUBPS       Z12, Z10, Z12
-	VSUBPS       Z19, Z10, Z10
-	VBROADCASTSS constants<>+64(SB), Z19
-	VMULPS       Z12, Z19, Z12
-	VMULPS       Z10, Z19, Z10
-	VMAXPS       Z12, Z13, Z19
+	VMULPS       Z22, Z2, Z2
+	VMOVUPS      320(DX), Z12
+	VMULPS       Z19, Z12, Z19
+	VMULPS       Z29, Z12, Z12
+	VBROADCASTSS constants<>+48(SB), Z22
+	VADDPS       Z19, Z22, Z19
+	VADDPS       Z12, Z22, Z12
+	VMOVUPS      25600(SI)(AX*1), Z22
+	VMOVUPS      25664(SI)(AX*1), Z23
+	VSUBPS       Z22, Z10, Z22
+	VSUBPS       Z23, Z10, Z10
+	VMULPS       Z22, Z19, Z19
+	VMULPS       Z10, Z12, Z10
+	VMAXPS       Z19, Z13, Z12
 	VMAXPS       Z10, Z14, Z22
-	VMAXPS       Z12, Z15, Z23
+	VMAXPS       Z19, Z15, Z23
 	VMAXPS       Z10, Z16, Z29
-	VMAXPS       Z12, Z17, Z12
+	VMAXPS       Z19, Z17, Z19
 	VMAXPS       Z10, Z18, Z10
-	VSUBPS       Z13, Z19, Z19
+	VSUBPS       Z13, Z12, Z12
 	VSUBPS       Z14, Z22, Z22
 	VSUBPS       Z15, Z23, Z23
 	VSUBPS       Z16, Z29, Z29
-	VSUBPS       Z17, Z12, Z12
+	VSUBPS       Z17, Z19, Z19
 	VSUBPS       Z18, Z10, Z10
-	VMULPS       Z11, Z19, Z19
+	VMULPS       Z11, Z12, Z12
 	VMULPS       Z2, Z22, Z22
 	VMULPS       Z11, Z23, Z23
 	VMULPS       Z2, Z29, Z29
-	VMULPS       Z11, Z12, Z11
+	VMULPS       Z11, Z19, Z11
 	VMULPS       Z2, Z10, Z2
-	VADDPS       Z19, Z13, Z10
+	VADDPS       Z12, Z13, Z10
 	VADDPS       Z22, Z14, Z12
 	VADDPS       Z23, Z15, Z13
 	VADDPS       Z29, Z16, Z14
@@ -13787,14 +13823,14 @@ loop:
 	VMULPS       Z9, Z21, Z6
 	VADDPS       Z5, Z3, Z3
 	VADDPS       Z6, Z4, Z4
-	VBROADCASTSS constants<>+68(SB), Z5
+	VBROADCASTSS constants<>+72(SB), Z5
 	VMULPS       Z3, Z5, Z3
 	VMULPS       Z4, Z5, Z4
 	VMULPS       Z3, Z8, Z3
 	VMULPS       Z4, Z9, Z4
 	VSUBPS       Z3, Z20, Z3
 	VSUBPS       Z4, Z21, Z4
-	VBROADCASTSS constants<>+48(SB), Z5
+	VBROADCASTSS constants<>+56(SB), Z5
 	VMULPS       Z3, Z5, Z3
 	VMULPS       Z4, Z5, Z4
 	VADDPS       Z3, Z5, Z3
@@ -13823,25 +13859,25 @@ loop:
 	VMULPS       Z7, Z14, Z7
 	VMULPS       Z3, Z11, Z3
 	VMULPS       Z4, Z2, Z2
-	VMOVUPS      896(DX), Z4
+	VMOVUPS      960(DX), Z4
 	VMULPS       Z4, Z6, Z6
-	VMOVUPS      832(DX), Z9
+	VMOVUPS      896(DX), Z9
 	VMULPS       Z9, Z5, Z5
 	VMULPS       Z4, Z8, Z8
 	VMULPS       Z9, Z7, Z7
 	VMULPS       Z4, Z3, Z3
 	VMULPS       Z9, Z2, Z2
-	VMOVUPS      768(DX), Z4
+	VMOVUPS      832(DX), Z4
 	VADDPS       Z6, Z4, Z6
-	VMOVUPS      704(DX), Z9
+	VMOVUPS      768(DX), Z9
 	VADDPS       Z5, Z9, Z5
-	VMOVUPS      640(DX), Z10
+	VMOVUPS      704(DX), Z10
 	VADDPS       Z8, Z10, Z8
-	VMOVUPS      576(DX), Z11
+	VMOVUPS      640(DX), Z11
 	VADDPS       Z7, Z11, Z7
-	VMOVUPS      512(DX), Z12
+	VMOVUPS      576(DX), Z12
 	VADDPS       Z3, Z12, Z3
-	VMOVUPS      448(DX), Z13
+	VMOVUPS      512(DX), Z13
 	VADDPS       Z2, Z13, Z2
 	VPMOVD2M     Z0, K1
 	VBLENDMPS    Z4, Z6, K1, Z4
@@ -13942,19 +13978,19 @@ loop:
 	VBROADCASTSS constants<>+12(SB), Z15
 	VXORPS       Z15, Z6, Z6
 	VXORPS       Z15, Z7, Z7
-	VBROADCASTSS constants<>+72(SB), Z15
+	VBROADCASTSS constants<>+76(SB), Z15
 	VMULPS       Z15, Z6, Z6
 	VMULPS       Z15, Z7, Z7
 	VMOVUPS      9216(SI)(AX*1), Z15
 	VMOVUPS      9280(SI)(AX*1), Z16
-	VBROADCASTSS constants<>+76(SB), Z17
+	VBROADCASTSS constants<>+80(SB), Z17
 	VDIVPS       Z15, Z17, Z15
 	VDIVPS       Z16, Z17, Z16
 	VMAXPS       Z15, Z6, Z6
 	VMAXPS       Z16, Z7, Z7
 	VSUBPS       Z10, Z6, Z15
 	VSUBPS       Z10, Z7, Z16
-	VBROADCASTSS constants<>+80(SB), Z17
+	VBROADCASTSS constants<>+84(SB), Z17
 	VMULPS       Z17, Z15, Z15
 	VMULPS       Z17, Z16, Z16
 	VMAXPS       Z2, Z15, Z15
@@ -13963,10 +13999,10 @@ loop:
 	VMINPS       Z10, Z2, Z2
 	VMULPS       Z15, Z15, Z16
 	VMULPS       Z2, Z2, Z17
-	VBROADCASTSS constants<>+68(SB), Z18
+	VBROADCASTSS constants<>+72(SB), Z18
 	VMULPS       Z15, Z18, Z15
 	VMULPS       Z2, Z18, Z2
-	VBROADCASTSS constants<>+84(SB), Z18
+	VBROADCASTSS constants<>+88(SB), Z18
 	VSUBPS       Z15, Z18, Z15
 	VSUBPS       Z2, Z18, Z2
 	VMULPS       Z15, Z16, Z15
@@ -14069,7 +14105,7 @@ TEXT ·bounceAVX512(SB), $64-40
 	JMP  test
 
 loop:
-	VBROADCASTSS constants<>+88(SB), Z0
+	VBROADCASTSS constants<>+92(SB), Z0
 	VMOVUPS      Z0, 9216(R8)(AX*1)
 	VMOVUPS      Z0, 9280(R8)(AX*1)
 	VBROADCASTSS constants<>+0(SB), Z1
@@ -14084,7 +14120,7 @@ loop:
 	VPMOVM2D     K1, Z3
 	VMOVUPS      26624(DI)(AX*1), Z4
 	VMOVUPS      26688(DI)(AX*1), Z5
-	VBROADCASTSS constants<>+48(SB), Z6
+	VBROADCASTSS constants<>+56(SB), Z6
 	VCMPPS       $0x1e, Z6, Z4, K1
 	VPMOVM2D     K1, Z4
 	VCMPPS       $0x1e, Z6, Z5, K1
@@ -14141,7 +14177,7 @@ loop:
 	VMULPS       Z15, Z9, Z19
 	VADDPS       Z18, Z16, Z16
 	VADDPS       Z19, Z17, Z17
-	VBROADCASTSS constants<>+68(SB), Z18
+	VBROADCASTSS constants<>+72(SB), Z18
 	VMULPS       Z16, Z18, Z16
 	VMULPS       Z17, Z18, Z17
 	VMULPS       Z16, Z10, Z18
@@ -14170,7 +14206,7 @@ loop:
 	VMOVUPS      14400(DI)(AX*1), Z19
 	VMOVUPS      15360(DI)(AX*1), Z20
 	VMOVUPS      15424(DI)(AX*1), Z21
-	VBROADCASTSS constants<>+92(SB), Z22
+	VBROADCASTSS constants<>+96(SB), Z22
 	VMULPS       Z22, Z10, Z10
 	VMULPS       Z22, Z11, Z11
 	VMULPS       Z22, Z12, Z12
@@ -14370,15 +14406,15 @@ TEXT ·decoratePlanksAVX512(SB), $2496-32
 	VBROADCASTSS 148(SI), Z15
 	VDIVPS       Z15, Z14, Z17
 	VBROADCASTSS 156(SI), Z18
-	VBROADCASTSS constants<>+96(SB), Z19
+	VBROADCASTSS constants<>+100(SB), Z19
 	VPMULLD      Z19, Z18, Z19
-	VBROADCASTSS constants<>+100(SB), Z20
-	VBROADCASTSS constants<>+104(SB), Z21
+	VBROADCASTSS constants<>+104(SB), Z20
+	VBROADCASTSS constants<>+108(SB), Z21
 	VPMULLD      Z21, Z20, Z20
 	VBROADCASTSS constants<>+40(SB), Z22
-	VBROADCASTSS constants<>+108(SB), Z23
+	VBROADCASTSS constants<>+112(SB), Z23
 	VMULPS       Z23, Z22, Z24
-	VBROADCASTSS constants<>+112(SB), Z25
+	VBROADCASTSS constants<>+116(SB), Z25
 	VMULPS       Z25, Z22, Z26
 	VBROADCASTSS 128(SI), Z27
 	VBROADCASTSS 112(SI), Z28
@@ -14670,7 +14706,7 @@ loop:
 	VMULPS       Z15, Z11, Z11
 	VMULPS       Z13, Z12, Z12
 	VMULPS       Z15, Z0, Z0
-	VBROADCASTSS constants<>+116(SB), Z13
+	VBROADCASTSS constants<>+120(SB), Z13
 	VMINPS       Z13, Z1, Z1
 	VMINPS       Z13, Z4, Z4
 	VMINPS       Z13, Z8, Z8
@@ -14709,7 +14745,7 @@ loop:
 	VBLENDMPS    Z12, Z8, K1, Z8
 	VCMPPS       $0x1e, Z14, Z15, K1
 	VBLENDMPS    Z0, Z11, K1, Z11
-	VBROADCASTSS constants<>+120(SB), Z23
+	VBROADCASTSS constants<>+124(SB), Z23
 	VBROADCASTSS constants<>+0(SB), Z24
 	VCMPPS       $0x1e, Z10, Z13, K1
 	VBLENDMPS    Z23, Z24, K1, Z10
@@ -14731,7 +14767,7 @@ loop:
 	VBLENDMPS    Z12, Z8, K1, Z7
 	VPMOVD2M     Z17, K1
 	VBLENDMPS    Z0, Z11, K1, Z0
-	VBROADCASTSS constants<>+124(SB), Z8
+	VBROADCASTSS constants<>+128(SB), Z8
 	VPMOVD2M     Z16, K1
 	VBLENDMPS    Z8, Z10, K1, Z9
 	VPMOVD2M     Z17, K1
@@ -14741,10 +14777,10 @@ loop:
 	VPADDD       Z10, Z11, Z10
 	VPADDD       Z8, Z9, Z9
 	VPADDD       Z8, Z10, Z10
-	VBROADCASTSS constants<>+128(SB), Z11
+	VBROADCASTSS constants<>+132(SB), Z11
 	VANDPS       Z11, Z9, Z9
 	VANDPS       Z11, Z10, Z10
-	VBROADCASTSS constants<>+132(SB), Z11
+	VBROADCASTSS constants<>+136(SB), Z11
 	VORPS        Z11, Z9, Z9
 	VORPS        Z11, Z10, Z10
 	VMOVUPS      30720(DI)(AX*1), Z11
@@ -14759,31 +14795,31 @@ loop:
 	VMOVUPS      Z10, 30784(DI)(AX*1)
 	VRNDSCALEPS  $0x09, Z2, Z9
 	VRNDSCALEPS  $0x09, Z3, Z10
-	VBROADCASTSS constants<>+136(SB), Z12
+	VBROADCASTSS constants<>+140(SB), Z12
 	VMULPS       Z12, Z6, Z14
 	VMULPS       Z12, Z5, Z15
 	VCVTTPS2DQ   Z9, Z16
 	VCVTTPS2DQ   Z10, Z17
-	VBROADCASTSS constants<>+140(SB), Z19
+	VBROADCASTSS constants<>+144(SB), Z19
 	VPMULLD      Z19, Z16, Z20
 	VPMULLD      Z19, Z17, Z21
 	VMOVUPS      512(DX), Z22
 	VXORPS       Z22, Z20, Z20
 	VXORPS       Z22, Z21, Z21
-	VBROADCASTSS constants<>+144(SB), Z22
+	VBROADCASTSS constants<>+148(SB), Z22
 	VPSRLVD      Z22, Z20, Z23
 	VPSRLVD      Z22, Z21, Z25
 	VXORPS       Z23, Z20, Z20
 	VXORPS       Z25, Z21, Z21
-	VBROADCASTSS constants<>+148(SB), Z23
+	VBROADCASTSS constants<>+152(SB), Z23
 	VPMULLD      Z23, Z20, Z20
 	VPMULLD      Z23, Z21, Z21
-	VBROADCASTSS constants<>+152(SB), Z25
+	VBROADCASTSS constants<>+156(SB), Z25
 	VPSRLVD      Z25, Z20, Z20
 	VPSRLVD      Z25, Z21, Z21
 	VCVTDQ2PS    Z20, Z20
 	VCVTDQ2PS    Z21, Z21
-	VBROADCASTSS constants<>+156(SB), Z26
+	VBROADCASTSS constants<>+160(SB), Z26
 	VMULPS       Z26, Z20, Z20
 	VMULPS       Z26, Z21, Z21
 	VADDPS       Z20, Z14, Z14
@@ -14794,7 +14830,7 @@ loop:
 	VCVTTPS2DQ   Z21, Z28
 	VPMULLD      Z19, Z27, Z27
 	VPMULLD      Z19, Z28, Z28
-	VBROADCASTSS constants<>+104(SB), Z29
+	VBROADCASTSS constants<>+108(SB), Z29
 	VPMULLD      Z29, Z16, Z16
 	VPMULLD      Z29, Z17, Z17
 	VXORPS       Z16, Z27, Z16
@@ -14813,7 +14849,7 @@ loop:
 	VMULPS       Z26, Z17, Z17
 	VSUBPS       Z9, Z2, Z9
 	VSUBPS       Z10, Z3, Z10
-	VBROADCASTSS constants<>+48(SB), Z27
+	VBROADCASTSS constants<>+56(SB), Z27
 	VSUBPS       Z27, Z9, Z9
 	VSUBPS       Z27, Z10, Z10
 	VANDPS       Z18, Z9, Z9
@@ -14838,7 +14874,7 @@ loop:
 	VANDPS       Z18, Z21, Z18
 	VSUBPS       Z20, Z27, Z20
 	VSUBPS       Z18, Z27, Z18
-	VBROADCASTSS constants<>+160(SB), Z21
+	VBROADCASTSS constants<>+164(SB), Z21
 	VMULPS       Z21, Z20, Z20
 	VMULPS       Z21, Z18, Z18
 	VMAXPS       Z28, Z1, Z31
@@ -14851,17 +14887,17 @@ loop:
 	VMINPS       Z30, Z18, Z18
 	VMULPS       Z20, Z9, Z9
 	VMULPS       Z18, Z10, Z10
-	VBROADCASTSS constants<>+164(SB), Z18
+	VBROADCASTSS constants<>+168(SB), Z18
 	VMULPS       Z18, Z6, Z6
 	VMULPS       Z18, Z5, Z5
-	VBROADCASTSS constants<>+168(SB), Z20
+	VBROADCASTSS constants<>+172(SB), Z20
 	VMULPS       Z16, Z20, Z28
 	VMULPS       Z17, Z20, Z20
 	VADDPS       Z28, Z6, Z6
 	VADDPS       Z20, Z5, Z5
 	VMULPS       Z18, Z2, Z20
 	VMULPS       Z18, Z3, Z28
-	VBROADCASTSS constants<>+172(SB), Z31
+	VBROADCASTSS constants<>+176(SB), Z31
 	VMULPS       Z16, Z31, Z11
 	VMULPS       Z17, Z31, Z31
 	VADDPS       Z11, Z20, Z11
@@ -14871,7 +14907,7 @@ loop:
 	VMULPS       Z18, Z7, Z13
 	VMULPS       Z18, Z0, Z18
 	VMOVUPS      Z17, 1024(DX)
-	VBROADCASTSS constants<>+176(SB), Z17
+	VBROADCASTSS constants<>+180(SB), Z17
 	VMOVUPS      Z16, 1088(DX)
 	VMULPS       Z17, Z6, Z16
 	VMOVUPS      Z15, 1152(DX)
@@ -14911,11 +14947,11 @@ loop:
 	VMULPS       Z14, Z14, Z16
 	VMULPS       Z15, Z15, Z17
 	VMOVUPS      Z18, 1792(DX)
-	VBROADCASTSS constants<>+68(SB), Z18
+	VBROADCASTSS constants<>+72(SB), Z18
 	VMULPS       Z14, Z18, Z14
 	VMULPS       Z15, Z18, Z15
 	VMOVUPS      Z13, 1856(DX)
-	VBROADCASTSS constants<>+84(SB), Z13
+	VBROADCASTSS constants<>+88(SB), Z13
 	VSUBPS       Z14, Z13, Z14
 	VSUBPS       Z15, Z13, Z15
 	VMULPS       Z14, Z16, Z14
@@ -15025,10 +15061,10 @@ loop:
 	VADDPS       Z0, Z17, Z0
 	VSUBPS       Z27, Z1, Z1
 	VSUBPS       Z27, Z0, Z0
-	VBROADCASTSS constants<>+180(SB), Z2
+	VBROADCASTSS constants<>+184(SB), Z2
 	VMULPS       Z3, Z2, Z3
 	VMULPS       Z12, Z2, Z4
-	VBROADCASTSS constants<>+184(SB), Z7
+	VBROADCASTSS constants<>+188(SB), Z7
 	VSUBPS       Z3, Z7, Z3
 	VSUBPS       Z4, Z7, Z4
 	VMAXPS       Z24, Z3, Z3
@@ -15037,7 +15073,7 @@ loop:
 	VMINPS       Z30, Z4, Z4
 	VMULPS       Z3, Z1, Z1
 	VMULPS       Z4, Z0, Z0
-	VBROADCASTSS constants<>+188(SB), Z3
+	VBROADCASTSS constants<>+192(SB), Z3
 	VMULPS       Z3, Z6, Z4
 	VMULPS       Z3, Z5, Z9
 	VMULPS       Z1, Z13, Z10
@@ -15071,7 +15107,7 @@ loop:
 	VMULPS       Z4, Z4, Z21
 	VMULPS       Z9, Z9, Z28
 	VMOVUPS      Z1, 2176(DX)
-	VBROADCASTSS constants<>+68(SB), Z1
+	VBROADCASTSS constants<>+72(SB), Z1
 	VMULPS       Z4, Z1, Z4
 	VMULPS       Z9, Z1, Z9
 	VSUBPS       Z4, Z13, Z4
@@ -15191,15 +15227,15 @@ loop:
 	VMINPS       Z30, Z3, Z3
 	VMULPS       Z4, Z1, Z1
 	VMULPS       Z3, Z0, Z0
-	VBROADCASTSS constants<>+192(SB), Z3
+	VBROADCASTSS constants<>+196(SB), Z3
 	VMULPS       Z3, Z6, Z4
 	VMULPS       Z3, Z5, Z5
-	VBROADCASTSS constants<>+196(SB), Z6
+	VBROADCASTSS constants<>+200(SB), Z6
 	VMOVUPS      2240(DX), Z9
 	VMULPS       Z9, Z6, Z9
 	VMOVUPS      2048(DX), Z10
 	VMULPS       Z10, Z6, Z10
-	VBROADCASTSS constants<>+160(SB), Z11
+	VBROADCASTSS constants<>+164(SB), Z11
 	VMOVUPS      2176(DX), Z12
 	VMULPS       Z12, Z11, Z13
 	VMOVUPS      2112(DX), Z14
@@ -15232,10 +15268,10 @@ loop:
 	VMINPS       Z30, Z5, Z5
 	VMULPS       Z4, Z4, Z6
 	VMULPS       Z5, Z5, Z13
-	VBROADCASTSS constants<>+68(SB), Z28
+	VBROADCASTSS constants<>+72(SB), Z28
 	VMULPS       Z4, Z28, Z4
 	VMULPS       Z5, Z28, Z5
-	VBROADCASTSS constants<>+84(SB), Z31
+	VBROADCASTSS constants<>+88(SB), Z31
 	VSUBPS       Z4, Z31, Z4
 	VSUBPS       Z5, Z31, Z5
 	VMULPS       Z4, Z6, Z4
@@ -15354,20 +15390,20 @@ loop:
 	VMINPS       Z30, Z2, Z2
 	VMULPS       Z3, Z0, Z0
 	VMULPS       Z2, Z1, Z1
-	VBROADCASTSS constants<>+200(SB), Z2
+	VBROADCASTSS constants<>+204(SB), Z2
 	VMULPS       Z12, Z2, Z3
 	VMULPS       Z14, Z2, Z2
-	VBROADCASTSS constants<>+204(SB), Z4
+	VBROADCASTSS constants<>+208(SB), Z4
 	VADDPS       Z3, Z4, Z3
 	VADDPS       Z2, Z4, Z2
-	VBROADCASTSS constants<>+208(SB), Z5
+	VBROADCASTSS constants<>+212(SB), Z5
 	VMOVUPS      2368(DX), Z6
 	VMULPS       Z6, Z5, Z6
 	VMOVUPS      2304(DX), Z7
 	VMULPS       Z7, Z5, Z5
 	VADDPS       Z6, Z3, Z3
 	VADDPS       Z5, Z2, Z2
-	VBROADCASTSS constants<>+212(SB), Z5
+	VBROADCASTSS constants<>+216(SB), Z5
 	VMULPS       Z0, Z5, Z0
 	VMULPS       Z1, Z5, Z1
 	VADDPS       Z0, Z3, Z0
@@ -15384,7 +15420,7 @@ loop:
 	VMULPS       Z3, Z1, Z1
 	VADDPS       Z0, Z4, Z0
 	VADDPS       Z1, Z4, Z1
-	VBROADCASTSS constants<>+216(SB), Z4
+	VBROADCASTSS constants<>+220(SB), Z4
 	VMOVUPS      1600(DX), Z5
 	VMULPS       Z5, Z4, Z5
 	VMOVUPS      1536(DX), Z6
@@ -15392,7 +15428,7 @@ loop:
 	VMOVUPS      576(DX), Z7
 	VMAXPS       Z7, Z5, Z5
 	VMAXPS       Z7, Z6, Z6
-	VBROADCASTSS constants<>+108(SB), Z7
+	VBROADCASTSS constants<>+112(SB), Z7
 	VSUBPS       Z5, Z7, Z8
 	VSUBPS       Z6, Z7, Z9
 	VMULPS       Z8, Z27, Z8
@@ -15430,7 +15466,7 @@ loop:
 	VDIVPS       Z5, Z8, Z5
 	VDIVPS       Z6, Z7, Z6
 	VMOVUPS      1344(DX), Z7
-	VBROADCASTSS constants<>+136(SB), Z8
+	VBROADCASTSS constants<>+140(SB), Z8
 	VMULPS       Z8, Z7, Z7
 	VMOVUPS      1280(DX), Z9
 	VMULPS       Z8, Z9, Z8
@@ -15439,7 +15475,7 @@ loop:
 	VMOVUPS      640(DX), Z8
 	VMAXPS       Z8, Z7, Z7
 	VMAXPS       Z8, Z4, Z4
-	VBROADCASTSS constants<>+112(SB), Z8
+	VBROADCASTSS constants<>+116(SB), Z8
 	VSUBPS       Z7, Z8, Z9
 	VSUBPS       Z4, Z8, Z10
 	VMULPS       Z9, Z27, Z9
@@ -15500,14 +15536,14 @@ loop:
 	VSUBPS       Z27, Z10, Z10
 	VMOVUPS      1024(DX), Z11
 	VSUBPS       Z27, Z11, Z11
-	VBROADCASTSS constants<>+220(SB), Z12
+	VBROADCASTSS constants<>+224(SB), Z12
 	VMULPS       Z10, Z12, Z10
 	VMULPS       Z11, Z12, Z11
 	VMULPS       Z2, Z10, Z2
 	VMULPS       Z3, Z11, Z3
 	VADDPS       Z2, Z30, Z2
 	VADDPS       Z3, Z30, Z3
-	VBROADCASTSS constants<>+224(SB), Z10
+	VBROADCASTSS constants<>+228(SB), Z10
 	VMULPS       Z5, Z10, Z5
 	VMULPS       Z4, Z10, Z4
 	VSUBPS       Z5, Z30, Z5
@@ -15616,7 +15652,7 @@ TEXT ·decoratePlasterAVX512(SB), $896-32
 	VBROADCASTSS 148(SI), Z15
 	VDIVPS       Z15, Z14, Z17
 	VBROADCASTSS 156(SI), Z18
-	VBROADCASTSS constants<>+96(SB), Z19
+	VBROADCASTSS constants<>+100(SB), Z19
 	VPMULLD      Z19, Z18, Z19
 	VBROADCASTSS 128(SI), Z20
 	VBROADCASTSS 112(SI), Z21
@@ -15905,7 +15941,7 @@ loop:
 	VMULPS       Z15, Z11, Z11
 	VMULPS       Z13, Z12, Z12
 	VMULPS       Z15, Z0, Z0
-	VBROADCASTSS constants<>+116(SB), Z13
+	VBROADCASTSS constants<>+120(SB), Z13
 	VMINPS       Z13, Z1, Z1
 	VMINPS       Z13, Z4, Z4
 	VMINPS       Z13, Z8, Z8
@@ -15944,7 +15980,7 @@ loop:
 	VBLENDMPS    Z12, Z8, K1, Z8
 	VCMPPS       $0x1e, Z14, Z15, K1
 	VBLENDMPS    Z0, Z11, K1, Z11
-	VBROADCASTSS constants<>+120(SB), Z22
+	VBROADCASTSS constants<>+124(SB), Z22
 	VBROADCASTSS constants<>+0(SB), Z23
 	VCMPPS       $0x1e, Z10, Z13, K1
 	VBLENDMPS    Z22, Z23, K1, Z10
@@ -15966,7 +16002,7 @@ loop:
 	VBLENDMPS    Z12, Z8, K1, Z7
 	VPMOVD2M     Z17, K1
 	VBLENDMPS    Z0, Z11, K1, Z0
-	VBROADCASTSS constants<>+124(SB), Z8
+	VBROADCASTSS constants<>+128(SB), Z8
 	VPMOVD2M     Z16, K1
 	VBLENDMPS    Z8, Z10, K1, Z9
 	VPMOVD2M     Z17, K1
@@ -15976,10 +16012,10 @@ loop:
 	VPADDD       Z10, Z11, Z10
 	VPADDD       Z8, Z9, Z9
 	VPADDD       Z8, Z10, Z10
-	VBROADCASTSS constants<>+128(SB), Z11
+	VBROADCASTSS constants<>+132(SB), Z11
 	VANDPS       Z11, Z9, Z9
 	VANDPS       Z11, Z10, Z10
-	VBROADCASTSS constants<>+132(SB), Z11
+	VBROADCASTSS constants<>+136(SB), Z11
 	VORPS        Z11, Z9, Z9
 	VORPS        Z11, Z10, Z10
 	VMOVUPS      30720(DI)(AX*1), Z11
@@ -15994,10 +16030,10 @@ loop:
 	VMOVUPS      Z10, 30784(DI)(AX*1)
 	VMAXPS       Z7, Z1, Z1
 	VMAXPS       Z0, Z4, Z0
-	VBROADCASTSS constants<>+228(SB), Z4
+	VBROADCASTSS constants<>+232(SB), Z4
 	VMULPS       Z6, Z4, Z7
 	VMULPS       Z5, Z4, Z9
-	VBROADCASTSS constants<>+208(SB), Z10
+	VBROADCASTSS constants<>+212(SB), Z10
 	VMULPS       Z2, Z10, Z12
 	VMULPS       Z3, Z10, Z14
 	VADDPS       Z12, Z7, Z7
@@ -16025,10 +16061,10 @@ loop:
 	VMINPS       Z10, Z9, Z9
 	VMULPS       Z7, Z7, Z14
 	VMULPS       Z9, Z9, Z21
-	VBROADCASTSS constants<>+68(SB), Z22
+	VBROADCASTSS constants<>+72(SB), Z22
 	VMULPS       Z7, Z22, Z7
 	VMULPS       Z9, Z22, Z9
-	VBROADCASTSS constants<>+84(SB), Z24
+	VBROADCASTSS constants<>+88(SB), Z24
 	VSUBPS       Z7, Z24, Z7
 	VSUBPS       Z9, Z24, Z9
 	VMULPS       Z7, Z14, Z7
@@ -16047,28 +16083,28 @@ loop:
 	VSUBPS       Z4, Z24, Z4
 	VMULPS       Z12, Z14, Z12
 	VMULPS       Z4, Z15, Z4
-	VBROADCASTSS constants<>+140(SB), Z14
+	VBROADCASTSS constants<>+144(SB), Z14
 	VPMULLD      Z14, Z17, Z15
 	VPMULLD      Z14, Z18, Z16
-	VBROADCASTSS constants<>+104(SB), Z21
+	VBROADCASTSS constants<>+108(SB), Z21
 	VPMULLD      Z21, Z19, Z25
 	VPMULLD      Z21, Z20, Z26
 	VXORPS       Z25, Z15, Z27
 	VXORPS       Z26, Z16, Z28
-	VBROADCASTSS constants<>+144(SB), Z29
+	VBROADCASTSS constants<>+148(SB), Z29
 	VPSRLVD      Z29, Z27, Z30
 	VPSRLVD      Z29, Z28, Z31
 	VXORPS       Z30, Z27, Z27
 	VXORPS       Z31, Z28, Z28
-	VBROADCASTSS constants<>+148(SB), Z30
+	VBROADCASTSS constants<>+152(SB), Z30
 	VPMULLD      Z30, Z27, Z27
 	VPMULLD      Z30, Z28, Z28
-	VBROADCASTSS constants<>+152(SB), Z31
+	VBROADCASTSS constants<>+156(SB), Z31
 	VPSRLVD      Z31, Z27, Z27
 	VPSRLVD      Z31, Z28, Z28
 	VCVTDQ2PS    Z27, Z27
 	VCVTDQ2PS    Z28, Z28
-	VBROADCASTSS constants<>+156(SB), Z11
+	VBROADCASTSS constants<>+160(SB), Z11
 	VMULPS       Z11, Z27, Z27
 	VMULPS       Z11, Z28, Z28
 	VPADDD       Z8, Z17, Z17
@@ -16139,13 +16175,13 @@ loop:
 	VMULPS       Z4, Z9, Z4
 	VADDPS       Z7, Z13, Z7
 	VADDPS       Z4, Z14, Z4
-	VBROADCASTSS constants<>+48(SB), Z9
+	VBROADCASTSS constants<>+56(SB), Z9
 	VSUBPS       Z9, Z7, Z7
 	VSUBPS       Z9, Z4, Z4
-	VBROADCASTSS constants<>+180(SB), Z12
+	VBROADCASTSS constants<>+184(SB), Z12
 	VMULPS       Z1, Z12, Z13
 	VMULPS       Z0, Z12, Z14
-	VBROADCASTSS constants<>+184(SB), Z15
+	VBROADCASTSS constants<>+188(SB), Z15
 	VSUBPS       Z13, Z15, Z13
 	VSUBPS       Z14, Z15, Z14
 	VMAXPS       Z23, Z13, Z13
@@ -16154,13 +16190,13 @@ loop:
 	VMINPS       Z10, Z14, Z14
 	VMULPS       Z13, Z7, Z7
 	VMULPS       Z14, Z4, Z4
-	VBROADCASTSS constants<>+232(SB), Z13
+	VBROADCASTSS constants<>+236(SB), Z13
 	VMULPS       Z7, Z13, Z7
 	VMULPS       Z4, Z13, Z4
-	VBROADCASTSS constants<>+236(SB), Z13
+	VBROADCASTSS constants<>+240(SB), Z13
 	VMULPS       Z6, Z13, Z14
 	VMULPS       Z5, Z13, Z16
-	VBROADCASTSS constants<>+240(SB), Z17
+	VBROADCASTSS constants<>+244(SB), Z17
 	VMULPS       Z2, Z17, Z18
 	VMULPS       Z3, Z17, Z19
 	VSUBPS       Z18, Z14, Z14
@@ -16171,7 +16207,7 @@ loop:
 	VMULPS       Z5, Z17, Z5
 	VADDPS       Z6, Z2, Z2
 	VADDPS       Z5, Z3, Z3
-	VBROADCASTSS constants<>+244(SB), Z5
+	VBROADCASTSS constants<>+248(SB), Z5
 	VMULPS       Z1, Z5, Z1
 	VMULPS       Z0, Z5, Z0
 	VRNDSCALEPS  $0x09, Z14, Z5
@@ -16210,7 +16246,7 @@ loop:
 	VSUBPS       Z3, Z24, Z3
 	VMULPS       Z2, Z13, Z2
 	VMULPS       Z3, Z14, Z3
-	VBROADCASTSS constants<>+140(SB), Z13
+	VBROADCASTSS constants<>+144(SB), Z13
 	VPMULLD      Z13, Z18, Z14
 	VPMULLD      Z13, Z19, Z16
 	VPMULLD      Z21, Z20, Z17
@@ -16309,7 +16345,7 @@ loop:
 	VMINPS       Z10, Z0, Z0
 	VMULPS       Z1, Z2, Z1
 	VMULPS       Z0, Z3, Z0
-	VBROADCASTSS constants<>+200(SB), Z2
+	VBROADCASTSS constants<>+204(SB), Z2
 	VMULPS       Z1, Z2, Z1
 	VMULPS       Z0, Z2, Z0
 	VADDPS       Z1, Z7, Z1
@@ -16430,10 +16466,10 @@ TEXT ·decorateTileAVX512(SB), $1152-32
 	VBROADCASTSS 148(SI), Z15
 	VDIVPS       Z15, Z14, Z17
 	VBROADCASTSS 156(SI), Z18
-	VBROADCASTSS constants<>+96(SB), Z19
+	VBROADCASTSS constants<>+100(SB), Z19
 	VPMULLD      Z19, Z18, Z19
 	VBROADCASTSS constants<>+40(SB), Z20
-	VBROADCASTSS constants<>+108(SB), Z21
+	VBROADCASTSS constants<>+112(SB), Z21
 	VMULPS       Z21, Z20, Z20
 	VMOVUPS      Z1, (DX)
 	VMOVUPS      Z2, 64(DX)
@@ -16711,7 +16747,7 @@ loop:
 	VMULPS       Z15, Z11, Z11
 	VMULPS       Z13, Z12, Z12
 	VMULPS       Z15, Z0, Z0
-	VBROADCASTSS constants<>+116(SB), Z13
+	VBROADCASTSS constants<>+120(SB), Z13
 	VMINPS       Z13, Z1, Z1
 	VMINPS       Z13, Z4, Z4
 	VMINPS       Z13, Z8, Z8
@@ -16750,7 +16786,7 @@ loop:
 	VBLENDMPS    Z12, Z8, K1, Z8
 	VCMPPS       $0x1e, Z14, Z15, K1
 	VBLENDMPS    Z0, Z11, K1, Z11
-	VBROADCASTSS constants<>+120(SB), Z22
+	VBROADCASTSS constants<>+124(SB), Z22
 	VBROADCASTSS constants<>+0(SB), Z23
 	VCMPPS       $0x1e, Z10, Z13, K1
 	VBLENDMPS    Z22, Z23, K1, Z10
@@ -16772,7 +16808,7 @@ loop:
 	VBLENDMPS    Z12, Z8, K1, Z7
 	VPMOVD2M     Z17, K1
 	VBLENDMPS    Z0, Z11, K1, Z0
-	VBROADCASTSS constants<>+124(SB), Z8
+	VBROADCASTSS constants<>+128(SB), Z8
 	VPMOVD2M     Z16, K1
 	VBLENDMPS    Z8, Z10, K1, Z9
 	VPMOVD2M     Z17, K1
@@ -16782,10 +16818,10 @@ loop:
 	VPADDD       Z10, Z11, Z10
 	VPADDD       Z8, Z9, Z9
 	VPADDD       Z8, Z10, Z10
-	VBROADCASTSS constants<>+128(SB), Z11
+	VBROADCASTSS constants<>+132(SB), Z11
 	VANDPS       Z11, Z9, Z9
 	VANDPS       Z11, Z10, Z10
-	VBROADCASTSS constants<>+132(SB), Z11
+	VBROADCASTSS constants<>+136(SB), Z11
 	VORPS        Z11, Z9, Z9
 	VORPS        Z11, Z10, Z10
 	VMOVUPS      30720(DI)(AX*1), Z11
@@ -16806,39 +16842,39 @@ loop:
 	VRNDSCALEPS  $0x09, Z3, Z14
 	VCVTTPS2DQ   Z12, Z12
 	VCVTTPS2DQ   Z14, Z14
-	VBROADCASTSS constants<>+140(SB), Z15
+	VBROADCASTSS constants<>+144(SB), Z15
 	VPMULLD      Z15, Z9, Z9
 	VPMULLD      Z15, Z10, Z10
-	VBROADCASTSS constants<>+104(SB), Z16
+	VBROADCASTSS constants<>+108(SB), Z16
 	VPMULLD      Z16, Z12, Z12
 	VPMULLD      Z16, Z14, Z14
 	VXORPS       Z12, Z9, Z9
 	VXORPS       Z14, Z10, Z10
-	VBROADCASTSS constants<>+144(SB), Z12
+	VBROADCASTSS constants<>+148(SB), Z12
 	VPSRLVD      Z12, Z9, Z14
 	VPSRLVD      Z12, Z10, Z17
 	VXORPS       Z14, Z9, Z9
 	VXORPS       Z17, Z10, Z10
-	VBROADCASTSS constants<>+148(SB), Z14
+	VBROADCASTSS constants<>+152(SB), Z14
 	VPMULLD      Z14, Z9, Z9
 	VPMULLD      Z14, Z10, Z10
-	VBROADCASTSS constants<>+152(SB), Z17
+	VBROADCASTSS constants<>+156(SB), Z17
 	VPSRLVD      Z17, Z9, Z9
 	VPSRLVD      Z17, Z10, Z10
 	VCVTDQ2PS    Z9, Z9
 	VCVTDQ2PS    Z10, Z10
-	VBROADCASTSS constants<>+156(SB), Z18
+	VBROADCASTSS constants<>+160(SB), Z18
 	VMULPS       Z18, Z9, Z9
 	VMULPS       Z18, Z10, Z10
 	VMAXPS       Z7, Z1, Z19
 	VMAXPS       Z0, Z4, Z20
-	VBROADCASTSS constants<>+48(SB), Z21
+	VBROADCASTSS constants<>+56(SB), Z21
 	VSUBPS       Z21, Z9, Z22
 	VSUBPS       Z21, Z10, Z24
-	VBROADCASTSS constants<>+248(SB), Z25
+	VBROADCASTSS constants<>+252(SB), Z25
 	VMULPS       Z22, Z25, Z22
 	VMULPS       Z24, Z25, Z24
-	VBROADCASTSS constants<>+68(SB), Z25
+	VBROADCASTSS constants<>+72(SB), Z25
 	VMULPS       Z19, Z25, Z26
 	VMULPS       Z20, Z25, Z27
 	VBROADCASTSS constants<>+8(SB), Z28
@@ -16850,10 +16886,10 @@ loop:
 	VMINPS       Z28, Z27, Z27
 	VMULPS       Z26, Z22, Z22
 	VMULPS       Z27, Z24, Z24
-	VBROADCASTSS constants<>+84(SB), Z26
+	VBROADCASTSS constants<>+88(SB), Z26
 	VMULPS       Z6, Z26, Z27
 	VMULPS       Z5, Z26, Z29
-	VBROADCASTSS constants<>+72(SB), Z30
+	VBROADCASTSS constants<>+76(SB), Z30
 	VMULPS       Z9, Z30, Z9
 	VMULPS       Z10, Z30, Z10
 	VADDPS       Z9, Z27, Z9
@@ -16992,10 +17028,10 @@ loop:
 	VADDPS       Z2, Z6, Z2
 	VSUBPS       Z21, Z0, Z0
 	VSUBPS       Z21, Z2, Z2
-	VBROADCASTSS constants<>+180(SB), Z3
+	VBROADCASTSS constants<>+184(SB), Z3
 	VMULPS       Z19, Z3, Z5
 	VMULPS       Z20, Z3, Z3
-	VBROADCASTSS constants<>+184(SB), Z6
+	VBROADCASTSS constants<>+188(SB), Z6
 	VSUBPS       Z5, Z6, Z5
 	VSUBPS       Z3, Z6, Z3
 	VMAXPS       Z23, Z5, Z5
@@ -17004,7 +17040,7 @@ loop:
 	VMINPS       Z28, Z3, Z3
 	VMULPS       Z5, Z0, Z0
 	VMULPS       Z3, Z2, Z2
-	VBROADCASTSS constants<>+252(SB), Z3
+	VBROADCASTSS constants<>+44(SB), Z3
 	VMULPS       Z0, Z3, Z0
 	VMULPS       Z2, Z3, Z2
 	VADDPS       Z0, Z22, Z0
@@ -17020,13 +17056,13 @@ loop:
 	VBROADCASTSS 120(SI), Z8
 	VMULPS       Z0, Z8, Z0
 	VMULPS       Z2, Z8, Z2
-	VBROADCASTSS constants<>+216(SB), Z8
+	VBROADCASTSS constants<>+220(SB), Z8
 	VMULPS       Z1, Z8, Z1
 	VMULPS       Z4, Z8, Z4
 	VMOVUPS      512(DX), Z9
 	VMAXPS       Z9, Z1, Z1
 	VMAXPS       Z9, Z4, Z4
-	VBROADCASTSS constants<>+108(SB), Z10
+	VBROADCASTSS constants<>+112(SB), Z10
 	VSUBPS       Z1, Z10, Z11
 	VSUBPS       Z4, Z10, Z12
 	VMULPS       Z11, Z21, Z11
@@ -17228,7 +17264,7 @@ TEXT ·decorateWoodAVX512(SB), $1536-32
 	VBROADCASTSS 148(SI), Z15
 	VDIVPS       Z15, Z14, Z17
 	VBROADCASTSS 156(SI), Z18
-	VBROADCASTSS constants<>+96(SB), Z19
+	VBROADCASTSS constants<>+100(SB), Z19
 	VPMULLD      Z19, Z18, Z19
 	VBROADCASTSS 128(SI), Z20
 	VBROADCASTSS 112(SI), Z21
@@ -17517,7 +17553,7 @@ loop:
 	VMULPS       Z15, Z11, Z11
 	VMULPS       Z13, Z12, Z12
 	VMULPS       Z15, Z0, Z0
-	VBROADCASTSS constants<>+116(SB), Z13
+	VBROADCASTSS constants<>+120(SB), Z13
 	VMINPS       Z13, Z1, Z1
 	VMINPS       Z13, Z4, Z4
 	VMINPS       Z13, Z8, Z8
@@ -17556,7 +17592,7 @@ loop:
 	VBLENDMPS    Z12, Z8, K1, Z8
 	VCMPPS       $0x1e, Z14, Z15, K1
 	VBLENDMPS    Z0, Z11, K1, Z11
-	VBROADCASTSS constants<>+120(SB), Z22
+	VBROADCASTSS constants<>+124(SB), Z22
 	VBROADCASTSS constants<>+0(SB), Z23
 	VCMPPS       $0x1e, Z10, Z13, K1
 	VBLENDMPS    Z22, Z23, K1, Z10
@@ -17578,7 +17614,7 @@ loop:
 	VBLENDMPS    Z12, Z8, K1, Z7
 	VPMOVD2M     Z17, K1
 	VBLENDMPS    Z0, Z11, K1, Z0
-	VBROADCASTSS constants<>+124(SB), Z8
+	VBROADCASTSS constants<>+128(SB), Z8
 	VPMOVD2M     Z16, K1
 	VBLENDMPS    Z8, Z10, K1, Z9
 	VPMOVD2M     Z17, K1
@@ -17588,10 +17624,10 @@ loop:
 	VPADDD       Z10, Z11, Z10
 	VPADDD       Z8, Z9, Z9
 	VPADDD       Z8, Z10, Z10
-	VBROADCASTSS constants<>+128(SB), Z11
+	VBROADCASTSS constants<>+132(SB), Z11
 	VANDPS       Z11, Z9, Z9
 	VANDPS       Z11, Z10, Z10
-	VBROADCASTSS constants<>+132(SB), Z11
+	VBROADCASTSS constants<>+136(SB), Z11
 	VORPS        Z11, Z9, Z9
 	VORPS        Z11, Z10, Z10
 	VMOVUPS      30720(DI)(AX*1), Z11
@@ -17604,7 +17640,7 @@ loop:
 	VBLENDMPS    Z10, Z12, K1, Z10
 	VMOVUPS      Z9, 30720(DI)(AX*1)
 	VMOVUPS      Z10, 30784(DI)(AX*1)
-	VBROADCASTSS constants<>+176(SB), Z9
+	VBROADCASTSS constants<>+180(SB), Z9
 	VMULPS       Z9, Z6, Z10
 	VMULPS       Z9, Z5, Z12
 	VBROADCASTSS constants<>+40(SB), Z14
@@ -17633,10 +17669,10 @@ loop:
 	VMINPS       Z14, Z12, Z12
 	VMULPS       Z10, Z10, Z18
 	VMULPS       Z12, Z12, Z26
-	VBROADCASTSS constants<>+68(SB), Z27
+	VBROADCASTSS constants<>+72(SB), Z27
 	VMULPS       Z10, Z27, Z10
 	VMULPS       Z12, Z27, Z12
-	VBROADCASTSS constants<>+84(SB), Z28
+	VBROADCASTSS constants<>+88(SB), Z28
 	VSUBPS       Z10, Z28, Z10
 	VSUBPS       Z12, Z28, Z12
 	VMULPS       Z10, Z18, Z10
@@ -17655,30 +17691,30 @@ loop:
 	VSUBPS       Z16, Z28, Z16
 	VMULPS       Z15, Z18, Z15
 	VMULPS       Z16, Z19, Z16
-	VBROADCASTSS constants<>+140(SB), Z18
+	VBROADCASTSS constants<>+144(SB), Z18
 	VPMULLD      Z18, Z21, Z19
 	VPMULLD      Z18, Z22, Z20
-	VBROADCASTSS constants<>+104(SB), Z26
+	VBROADCASTSS constants<>+108(SB), Z26
 	VPMULLD      Z26, Z24, Z29
 	VPMULLD      Z26, Z25, Z30
 	VXORPS       Z29, Z19, Z31
 	VXORPS       Z30, Z20, Z11
-	VBROADCASTSS constants<>+144(SB), Z13
+	VBROADCASTSS constants<>+148(SB), Z13
 	VPSRLVD      Z13, Z31, Z27
 	VMOVUPS      Z0, 832(DX)
 	VPSRLVD      Z13, Z11, Z0
 	VXORPS       Z27, Z31, Z27
 	VXORPS       Z0, Z11, Z0
-	VBROADCASTSS constants<>+148(SB), Z11
+	VBROADCASTSS constants<>+152(SB), Z11
 	VPMULLD      Z11, Z27, Z27
 	VPMULLD      Z11, Z0, Z0
-	VBROADCASTSS constants<>+152(SB), Z31
+	VBROADCASTSS constants<>+156(SB), Z31
 	VPSRLVD      Z31, Z27, Z27
 	VPSRLVD      Z31, Z0, Z0
 	VCVTDQ2PS    Z27, Z27
 	VCVTDQ2PS    Z0, Z0
 	VMOVUPS      Z7, 896(DX)
-	VBROADCASTSS constants<>+156(SB), Z7
+	VBROADCASTSS constants<>+160(SB), Z7
 	VMULPS       Z7, Z27, Z27
 	VMULPS       Z7, Z0, Z0
 	VPADDD       Z8, Z21, Z21
@@ -17750,13 +17786,13 @@ loop:
 	VMULPS       Z16, Z10, Z10
 	VADDPS       Z4, Z18, Z4
 	VADDPS       Z10, Z0, Z0
-	VBROADCASTSS constants<>+48(SB), Z10
+	VBROADCASTSS constants<>+56(SB), Z10
 	VSUBPS       Z10, Z4, Z4
 	VSUBPS       Z10, Z0, Z0
-	VBROADCASTSS constants<>+180(SB), Z12
+	VBROADCASTSS constants<>+184(SB), Z12
 	VMULPS       Z17, Z12, Z15
 	VMULPS       Z9, Z12, Z9
-	VBROADCASTSS constants<>+184(SB), Z16
+	VBROADCASTSS constants<>+188(SB), Z16
 	VSUBPS       Z15, Z16, Z15
 	VSUBPS       Z9, Z16, Z9
 	VMAXPS       Z23, Z15, Z15
@@ -17765,7 +17801,7 @@ loop:
 	VMINPS       Z14, Z9, Z9
 	VMULPS       Z15, Z4, Z4
 	VMULPS       Z9, Z0, Z0
-	VBROADCASTSS constants<>+188(SB), Z9
+	VBROADCASTSS constants<>+192(SB), Z9
 	VMULPS       Z9, Z6, Z15
 	VMULPS       Z9, Z5, Z17
 	VMULPS       Z4, Z28, Z18
@@ -17797,7 +17833,7 @@ loop:
 	VMULPS       Z15, Z15, Z25
 	VMULPS       Z17, Z17, Z27
 	VMOVUPS      Z0, 1088(DX)
-	VBROADCASTSS constants<>+68(SB), Z0
+	VBROADCASTSS constants<>+72(SB), Z0
 	VMULPS       Z15, Z0, Z15
 	VMULPS       Z17, Z0, Z17
 	VSUBPS       Z15, Z28, Z15
@@ -17818,7 +17854,7 @@ loop:
 	VSUBPS       Z19, Z28, Z19
 	VMULPS       Z18, Z25, Z18
 	VMULPS       Z19, Z27, Z19
-	VBROADCASTSS constants<>+140(SB), Z25
+	VBROADCASTSS constants<>+144(SB), Z25
 	VPMULLD      Z25, Z24, Z27
 	VPMULLD      Z25, Z22, Z29
 	VPMULLD      Z26, Z21, Z30
@@ -17920,15 +17956,15 @@ loop:
 	VMINPS       Z14, Z3, Z3
 	VMULPS       Z2, Z0, Z0
 	VMULPS       Z3, Z1, Z1
-	VBROADCASTSS constants<>+192(SB), Z2
+	VBROADCASTSS constants<>+196(SB), Z2
 	VMULPS       Z2, Z6, Z3
 	VMULPS       Z2, Z5, Z4
-	VBROADCASTSS constants<>+196(SB), Z5
+	VBROADCASTSS constants<>+200(SB), Z5
 	VMOVUPS      1280(DX), Z6
 	VMULPS       Z6, Z5, Z6
 	VMOVUPS      1216(DX), Z9
 	VMULPS       Z9, Z5, Z9
-	VBROADCASTSS constants<>+160(SB), Z15
+	VBROADCASTSS constants<>+164(SB), Z15
 	VMOVUPS      1152(DX), Z17
 	VMULPS       Z17, Z15, Z18
 	VMOVUPS      1088(DX), Z19
@@ -17961,10 +17997,10 @@ loop:
 	VMINPS       Z14, Z4, Z4
 	VMULPS       Z3, Z3, Z5
 	VMULPS       Z4, Z4, Z18
-	VBROADCASTSS constants<>+68(SB), Z29
+	VBROADCASTSS constants<>+72(SB), Z29
 	VMULPS       Z3, Z29, Z3
 	VMULPS       Z4, Z29, Z4
-	VBROADCASTSS constants<>+84(SB), Z30
+	VBROADCASTSS constants<>+88(SB), Z30
 	VSUBPS       Z3, Z30, Z3
 	VSUBPS       Z4, Z30, Z4
 	VMULPS       Z3, Z5, Z3
@@ -18083,20 +18119,20 @@ loop:
 	VMINPS       Z14, Z2, Z2
 	VMULPS       Z3, Z1, Z1
 	VMULPS       Z2, Z0, Z0
-	VBROADCASTSS constants<>+200(SB), Z2
+	VBROADCASTSS constants<>+204(SB), Z2
 	VMULPS       Z17, Z2, Z3
 	VMULPS       Z19, Z2, Z2
-	VBROADCASTSS constants<>+204(SB), Z4
+	VBROADCASTSS constants<>+208(SB), Z4
 	VADDPS       Z3, Z4, Z3
 	VADDPS       Z2, Z4, Z2
-	VBROADCASTSS constants<>+208(SB), Z4
+	VBROADCASTSS constants<>+212(SB), Z4
 	VMOVUPS      1408(DX), Z5
 	VMULPS       Z5, Z4, Z5
 	VMOVUPS      1344(DX), Z6
 	VMULPS       Z6, Z4, Z4
 	VADDPS       Z5, Z3, Z3
 	VADDPS       Z4, Z2, Z2
-	VBROADCASTSS constants<>+212(SB), Z4
+	VBROADCASTSS constants<>+216(SB), Z4
 	VMULPS       Z1, Z4, Z1
 	VMULPS       Z0, Z4, Z0
 	VADDPS       Z1, Z3, Z1
@@ -18181,7 +18217,7 @@ loop:
 	VMAXPS       Z3, Z1, Z7
 	VMAXPS       Z4, Z6, Z6
 	VMAXPS       Z5, Z7, Z7
-	VBROADCASTSS constants<>+224(SB), Z8
+	VBROADCASTSS constants<>+228(SB), Z8
 	VMAXPS       Z8, Z6, Z6
 	VMAXPS       Z8, Z7, Z7
 	VBROADCASTSS constants<>+8(SB), Z8
@@ -18195,7 +18231,7 @@ loop:
 	VDIVPS       Z10, Z11, Z10
 	VSUBPS       Z9, Z8, Z9
 	VSUBPS       Z10, Z8, Z10
-	VBROADCASTSS constants<>+228(SB), Z11
+	VBROADCASTSS constants<>+232(SB), Z11
 	VSUBPS       Z11, Z6, Z12
 	VSUBPS       Z11, Z7, Z11
 	VBROADCASTSS constants<>+0(SB), Z13
@@ -18211,7 +18247,7 @@ loop:
 	VMULPS       Z7, Z3, Z3
 	VMULPS       Z6, Z4, Z4
 	VMULPS       Z7, Z5, Z5
-	VBROADCASTSS constants<>+160(SB), Z6
+	VBROADCASTSS constants<>+164(SB), Z6
 	VADDPS       Z6, Z12, Z7
 	VADDPS       Z6, Z11, Z6
 	VDIVPS       Z7, Z12, Z7
@@ -18272,7 +18308,7 @@ loop:
 	VBROADCASTSS constants<>+292(SB), Z6
 	VMULPS       Z6, Z0, Z0
 	VMULPS       Z6, Z1, Z1
-	VBROADCASTSS constants<>+48(SB), Z7
+	VBROADCASTSS constants<>+56(SB), Z7
 	VADDPS       Z7, Z0, Z0
 	VADDPS       Z7, Z1, Z1
 	VCVTTPS2DQ   Z0, Z0
@@ -18311,7 +18347,7 @@ loop:
 	VADDPS       Z7, Z3, Z3
 	VCVTTPS2DQ   Z2, Z2
 	VCVTTPS2DQ   Z3, Z3
-	VBROADCASTSS constants<>+152(SB), Z16
+	VBROADCASTSS constants<>+156(SB), Z16
 	VPSLLVD      Z16, Z2, Z2
 	VPSLLVD      Z16, Z3, Z3
 	VORPS        Z2, Z0, Z0
@@ -18385,7 +18421,7 @@ TEXT ·faceLightAVX512(SB), $128-24
 	VBROADCASTSS 12(BX), Z0
 	VBROADCASTSS 28(BX), Z1
 	VMULPS       Z1, Z0, Z2
-	VBROADCASTSS constants<>+92(SB), Z3
+	VBROADCASTSS constants<>+96(SB), Z3
 	VMAXPS       Z3, Z2, Z2
 	VMOVUPS      Z2, (DX)
 	JMP          test
@@ -18547,7 +18583,7 @@ loop:
 	VPSUBD       Z6, Z9, Z12
 	VPMAXSD      Z12, Z11, Z11
 	VPADDD       Z8, Z6, Z12
-	VBROADCASTSS constants<>+124(SB), Z13
+	VBROADCASTSS constants<>+128(SB), Z13
 	VPSLLVD      Z13, Z9, Z14
 	VPSUBD       Z14, Z12, Z15
 	VPSUBD       Z12, Z14, Z12
@@ -18566,7 +18602,7 @@ loop:
 	VPSUBD       Z6, Z8, Z6
 	VANDPS       Z7, Z6, Z6
 	VPSLLVD      Z0, Z6, Z6
-	VBROADCASTSS constants<>+152(SB), Z8
+	VBROADCASTSS constants<>+156(SB), Z8
 	VPSRLVD      Z8, Z2, Z9
 	VANDPS       Z7, Z9, Z9
 	VPSRLVD      Z8, Z4, Z10
@@ -18698,7 +18734,7 @@ test:
 
 // func illuminateAVX512(light *byte, s *byte, n int)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·illuminateAVX512(SB), $1664-24
+TEXT ·illuminateAVX512(SB), $1728-24
 	MOVQ         light+0(FP), BX
 	MOVQ         s+8(FP), SI
 	MOVQ         n+16(FP), CX
@@ -18709,7 +18745,11 @@ TEXT ·illuminateAVX512(SB), $1664-24
 	VBROADCASTSS constants<>+40(SB), Z0
 	VBROADCASTSS constants<>+8(SB), Z1
 	VSUBPS       Z1, Z0, Z0
+	VBROADCASTSS constants<>+44(SB), Z2
+	VBROADCASTSS constants<>+48(SB), Z3
+	VSUBPS       Z3, Z2, Z2
 	VMOVUPS      Z0, (DX)
+	VMOVUPS      Z2, 64(DX)
 	JMP          test
 
 loop:
@@ -18759,7 +18799,7 @@ loop:
 	VMULPS       Z27, Z18, Z29
 	VMULPS       Z26, Z19, Z30
 	VMULPS       Z27, Z20, Z31
-	VMOVUPS      Z21, 64(DX)
+	VMOVUPS      Z21, 128(DX)
 	VMULPS       Z26, Z21, Z21
 	VMULPS       Z27, Z22, Z27
 	VMULPS       Z26, Z23, Z26
@@ -18814,46 +18854,46 @@ loop:
 	VMOVUPS      18432(SI)(AX*1), Z29
 	VMOVUPS      18496(SI)(AX*1), Z30
 	VMOVUPS      22528(SI)(AX*1), Z31
-	VMOVUPS      Z4, 128(DX)
+	VMOVUPS      Z4, 192(DX)
 	VMOVUPS      22592(SI)(AX*1), Z4
-	VMOVUPS      Z3, 192(DX)
+	VMOVUPS      Z3, 256(DX)
 	VMOVUPS      23552(SI)(AX*1), Z3
-	VMOVUPS      Z1, 256(DX)
+	VMOVUPS      Z1, 320(DX)
 	VMOVUPS      23616(SI)(AX*1), Z1
-	VMOVUPS      Z0, 320(DX)
+	VMOVUPS      Z0, 384(DX)
 	VMOVUPS      24576(SI)(AX*1), Z0
-	VMOVUPS      Z15, 384(DX)
+	VMOVUPS      Z15, 448(DX)
 	VMOVUPS      24640(SI)(AX*1), Z15
-	VMOVUPS      Z14, 448(DX)
+	VMOVUPS      Z14, 512(DX)
 	VMOVUPS      32768(SI)(AX*1), Z14
-	VMOVUPS      Z13, 512(DX)
+	VMOVUPS      Z13, 576(DX)
 	VMOVUPS      32832(SI)(AX*1), Z13
-	VMOVUPS      Z12, 576(DX)
+	VMOVUPS      Z12, 640(DX)
 	VMOVUPS      33792(SI)(AX*1), Z12
-	VMOVUPS      Z10, 640(DX)
+	VMOVUPS      Z10, 704(DX)
 	VMOVUPS      33856(SI)(AX*1), Z10
-	VMOVUPS      Z11, 704(DX)
+	VMOVUPS      Z11, 768(DX)
 	VMOVUPS      34816(SI)(AX*1), Z11
-	VMOVUPS      Z8, 768(DX)
+	VMOVUPS      Z8, 832(DX)
 	VMOVUPS      34880(SI)(AX*1), Z8
-	VMOVUPS      Z9, 832(DX)
+	VMOVUPS      Z9, 896(DX)
 	VADDPS       Z14, Z31, Z9
-	VMOVUPS      Z6, 896(DX)
+	VMOVUPS      Z6, 960(DX)
 	VADDPS       Z13, Z4, Z6
-	VMOVUPS      Z7, 960(DX)
+	VMOVUPS      Z7, 1024(DX)
 	VADDPS       Z12, Z3, Z7
-	VMOVUPS      Z17, 1024(DX)
+	VMOVUPS      Z17, 1088(DX)
 	VADDPS       Z10, Z1, Z17
-	VMOVUPS      Z16, 1088(DX)
+	VMOVUPS      Z16, 1152(DX)
 	VADDPS       Z11, Z0, Z16
 	VADDPS       Z8, Z15, Z2
-	VMOVUPS      Z23, 1152(DX)
+	VMOVUPS      Z23, 1216(DX)
 	VMULPS       Z9, Z9, Z23
-	VMOVUPS      Z22, 1216(DX)
+	VMOVUPS      Z22, 1280(DX)
 	VMULPS       Z6, Z6, Z22
-	VMOVUPS      Z20, 1280(DX)
+	VMOVUPS      Z20, 1344(DX)
 	VMULPS       Z7, Z7, Z20
-	VMOVUPS      Z19, 1344(DX)
+	VMOVUPS      Z19, 1408(DX)
 	VMULPS       Z17, Z17, Z19
 	VADDPS       Z20, Z23, Z20
 	VADDPS       Z19, Z22, Z19
@@ -18878,12 +18918,12 @@ loop:
 	VMOVUPS      25664(SI)(AX*1), Z20
 	VMULPS       Z19, Z19, Z22
 	VMULPS       Z20, Z20, Z23
-	VMOVUPS      Z20, 1408(DX)
+	VMOVUPS      Z20, 1472(DX)
 	VMOVUPS      36864(SI)(AX*1), Z20
-	VMOVUPS      Z19, 1472(DX)
+	VMOVUPS      Z19, 1536(DX)
 	VMOVUPS      36928(SI)(AX*1), Z19
-	VMOVUPS      Z18, 1536(DX)
-	VBROADCASTSS constants<>+48(SB), Z18
+	VMOVUPS      Z18, 1600(DX)
+	VBROADCASTSS constants<>+56(SB), Z18
 	VMULPS       Z20, Z18, Z20
 	VMULPS       Z19, Z18, Z19
 	VADDPS       Z20, Z22, Z20
@@ -18913,7 +18953,7 @@ loop:
 	VMULPS       Z15, Z30, Z14
 	VADDPS       Z13, Z10, Z10
 	VADDPS       Z14, Z12, Z12
-	VBROADCASTSS constants<>+92(SB), Z13
+	VBROADCASTSS constants<>+96(SB), Z13
 	VMAXPS       Z13, Z10, Z10
 	VMAXPS       Z13, Z12, Z12
 	VMULPS       Z9, Z5, Z5
@@ -18942,7 +18982,7 @@ loop:
 	VMULPS       Z13, Z13, Z13
 	VMULPS       Z18, Z5, Z5
 	VMULPS       Z18, Z13, Z13
-	VBROADCASTSS constants<>+68(SB), Z14
+	VBROADCASTSS constants<>+72(SB), Z14
 	VMULPS       Z11, Z14, Z18
 	VMULPS       Z8, Z14, Z14
 	VMULPS       Z10, Z18, Z18
@@ -18967,22 +19007,22 @@ loop:
 	VMULPS       Z2, Z15, Z2
 	VADDPS       Z0, Z3, Z0
 	VADDPS       Z2, Z1, Z1
-	VBROADCASTSS constants<>+56(SB), Z2
+	VBROADCASTSS constants<>+64(SB), Z2
 	VMULPS       Z2, Z24, Z3
 	VMULPS       Z2, Z25, Z2
-	VMOVUPS      1536(DX), Z4
+	VMOVUPS      1600(DX), Z4
 	VMULPS       Z3, Z4, Z4
-	VMOVUPS      1344(DX), Z6
+	VMOVUPS      1408(DX), Z6
 	VMULPS       Z2, Z6, Z6
-	VMOVUPS      1280(DX), Z7
+	VMOVUPS      1344(DX), Z7
 	VMULPS       Z3, Z7, Z7
-	VMOVUPS      64(DX), Z9
+	VMOVUPS      128(DX), Z9
 	VMULPS       Z2, Z9, Z9
-	VMOVUPS      1216(DX), Z10
+	VMOVUPS      1280(DX), Z10
 	VMULPS       Z3, Z10, Z3
-	VMOVUPS      1152(DX), Z10
+	VMOVUPS      1216(DX), Z10
 	VMULPS       Z2, Z10, Z2
-	VBROADCASTSS constants<>+60(SB), Z10
+	VBROADCASTSS constants<>+68(SB), Z10
 	VMAXPS       Z10, Z4, Z4
 	VMAXPS       Z10, Z6, Z6
 	VMAXPS       Z10, Z7, Z7
@@ -19002,56 +19042,61 @@ loop:
 	VMULPS       Z11, Z11, Z11
 	VMULPS       Z10, Z0, Z0
 	VMULPS       Z11, Z1, Z1
-	VMOVUPS      1472(DX), Z10
-	VSUBPS       Z10, Z28, Z10
-	VMOVUPS      1408(DX), Z11
-	VSUBPS       Z11, Z28, Z11
-	VBROADCASTSS constants<>+64(SB), Z12
-	VMULPS       Z10, Z12, Z10
-	VMULPS       Z11, Z12, Z11
-	VMAXPS       Z10, Z4, Z12
-	VMAXPS       Z11, Z6, Z13
-	VMAXPS       Z10, Z7, Z14
-	VMAXPS       Z11, Z9, Z15
-	VMAXPS       Z10, Z3, Z10
-	VMAXPS       Z11, Z2, Z11
+	VMOVUPS      64(DX), Z10
+	VMULPS       Z24, Z10, Z11
+	VMULPS       Z25, Z10, Z10
+	VBROADCASTSS constants<>+48(SB), Z12
+	VADDPS       Z11, Z12, Z11
+	VADDPS       Z10, Z12, Z10
+	VMOVUPS      1536(DX), Z12
+	VSUBPS       Z12, Z28, Z12
+	VMOVUPS      1472(DX), Z13
+	VSUBPS       Z13, Z28, Z13
+	VMULPS       Z12, Z11, Z11
+	VMULPS       Z13, Z10, Z10
+	VMAXPS       Z11, Z4, Z12
+	VMAXPS       Z10, Z6, Z13
+	VMAXPS       Z11, Z7, Z14
+	VMAXPS       Z10, Z9, Z15
+	VMAXPS       Z11, Z3, Z11
+	VMAXPS       Z10, Z2, Z10
 	VSUBPS       Z4, Z12, Z12
 	VSUBPS       Z6, Z13, Z13
 	VSUBPS       Z7, Z14, Z14
 	VSUBPS       Z9, Z15, Z15
-	VSUBPS       Z3, Z10, Z10
-	VSUBPS       Z2, Z11, Z11
+	VSUBPS       Z3, Z11, Z11
+	VSUBPS       Z2, Z10, Z10
 	VMULPS       Z0, Z12, Z12
 	VMULPS       Z1, Z13, Z13
 	VMULPS       Z0, Z14, Z14
 	VMULPS       Z1, Z15, Z15
-	VMULPS       Z0, Z10, Z0
-	VMULPS       Z1, Z11, Z1
+	VMULPS       Z0, Z11, Z0
+	VMULPS       Z1, Z10, Z1
 	VADDPS       Z12, Z4, Z4
 	VADDPS       Z13, Z6, Z6
 	VADDPS       Z14, Z7, Z7
 	VADDPS       Z15, Z9, Z9
 	VADDPS       Z0, Z3, Z0
 	VADDPS       Z1, Z2, Z1
-	VMOVUPS      1088(DX), Z2
+	VMOVUPS      1152(DX), Z2
 	VMULPS       Z2, Z4, Z3
-	VMOVUPS      1024(DX), Z4
+	VMOVUPS      1088(DX), Z4
 	VMULPS       Z4, Z6, Z6
 	VMULPS       Z2, Z7, Z7
 	VMULPS       Z4, Z9, Z9
 	VMULPS       Z2, Z0, Z0
 	VMULPS       Z4, Z1, Z1
-	VMOVUPS      960(DX), Z2
+	VMOVUPS      1024(DX), Z2
 	VMULPS       Z3, Z2, Z2
-	VMOVUPS      896(DX), Z3
+	VMOVUPS      960(DX), Z3
 	VMULPS       Z6, Z3, Z3
-	VMOVUPS      832(DX), Z4
+	VMOVUPS      896(DX), Z4
 	VMULPS       Z7, Z4, Z4
-	VMOVUPS      768(DX), Z6
+	VMOVUPS      832(DX), Z6
 	VMULPS       Z9, Z6, Z6
-	VMOVUPS      704(DX), Z7
+	VMOVUPS      768(DX), Z7
 	VMULPS       Z0, Z7, Z0
-	VMOVUPS      640(DX), Z7
+	VMOVUPS      704(DX), Z7
 	VMULPS       Z1, Z7, Z1
 	VMOVUPS      29696(SI)(AX*1), Z7
 	VMOVUPS      29760(SI)(AX*1), Z9
@@ -19063,22 +19108,22 @@ loop:
 	VMULPS       Z7, Z6, Z6
 	VMULPS       Z5, Z0, Z0
 	VMULPS       Z7, Z1, Z1
-	VMOVUPS      576(DX), Z5
+	VMOVUPS      640(DX), Z5
 	VADDPS       Z2, Z5, Z2
-	VMOVUPS      512(DX), Z7
+	VMOVUPS      576(DX), Z7
 	VADDPS       Z3, Z7, Z3
-	VMOVUPS      448(DX), Z8
+	VMOVUPS      512(DX), Z8
 	VADDPS       Z4, Z8, Z4
-	VMOVUPS      384(DX), Z9
+	VMOVUPS      448(DX), Z9
 	VADDPS       Z6, Z9, Z6
-	VMOVUPS      320(DX), Z10
+	VMOVUPS      384(DX), Z10
 	VADDPS       Z0, Z10, Z0
-	VMOVUPS      256(DX), Z11
+	VMOVUPS      320(DX), Z11
 	VADDPS       Z1, Z11, Z1
-	VMOVUPS      192(DX), Z12
+	VMOVUPS      256(DX), Z12
 	VPMOVD2M     Z12, K1
 	VBLENDMPS    Z5, Z2, K1, Z2
-	VMOVUPS      128(DX), Z5
+	VMOVUPS      192(DX), Z5
 	VPMOVD2M     Z5, K1
 	VBLENDMPS    Z7, Z3, K1, Z3
 	VMOVUPS      Z2, 38912(SI)(AX*1)
@@ -19120,7 +19165,7 @@ TEXT ·intersectBoxAVX512(SB), $1344-24
 	VCMPPS       $0x00, Z1, Z0, K1
 	VPMOVM2D     K1, Z0
 	VBROADCASTSS 80(BX), Z2
-	VBROADCASTSS constants<>+52(SB), Z3
+	VBROADCASTSS constants<>+60(SB), Z3
 	VMULPS       Z3, Z2, Z4
 	VBROADCASTSS 84(BX), Z5
 	VMULPS       Z3, Z5, Z6
@@ -19431,7 +19476,7 @@ loop:
 	VPMOVM2D     K1, Z27
 	VANDPS       Z23, Z19, Z29
 	VANDPS       Z27, Z20, Z30
-	VBROADCASTSS constants<>+124(SB), Z31
+	VBROADCASTSS constants<>+128(SB), Z31
 	VBROADCASTSS constants<>+0(SB), Z21
 	VPMOVD2M     Z29, K1
 	VBLENDMPS    Z31, Z21, K1, Z29
@@ -19905,7 +19950,7 @@ loop:
 	VANDPS       Z2, Z4, Z5
 	VMOVUPS      960(DX), Z6
 	VANDPS       Z3, Z6, Z7
-	VBROADCASTSS constants<>+124(SB), Z8
+	VBROADCASTSS constants<>+128(SB), Z8
 	VMOVUPS      640(DX), Z9
 	VPMOVD2M     Z5, K1
 	VBLENDMPS    Z8, Z9, K1, Z5
@@ -19964,7 +20009,7 @@ TEXT ·intersectRoundAVX512(SB), $2240-24
 	VCMPPS       $0x00, Z1, Z0, K1
 	VPMOVM2D     K1, Z0
 	VBROADCASTSS 80(BX), Z2
-	VBROADCASTSS constants<>+52(SB), Z3
+	VBROADCASTSS constants<>+60(SB), Z3
 	VMULPS       Z3, Z2, Z4
 	VBROADCASTSS 84(BX), Z5
 	VMULPS       Z3, Z5, Z6
@@ -20333,7 +20378,7 @@ loop:
 	VPMOVM2D     K1, Z19
 	VANDPS       Z16, Z8, Z16
 	VANDPS       Z19, Z14, Z19
-	VBROADCASTSS constants<>+88(SB), Z20
+	VBROADCASTSS constants<>+92(SB), Z20
 	VPMOVD2M     Z16, K1
 	VBLENDMPS    Z20, Z24, K1, Z16
 	VPMOVD2M     Z19, K1
@@ -20502,7 +20547,7 @@ loop:
 	VPMOVM2D     K1, Z17
 	VANDPS       Z16, Z11, Z21
 	VANDPS       Z17, Z13, Z22
-	VBROADCASTSS constants<>+124(SB), Z25
+	VBROADCASTSS constants<>+128(SB), Z25
 	VPMOVD2M     Z21, K1
 	VBLENDMPS    Z25, Z0, K1, Z21
 	VPMOVD2M     Z22, K1
@@ -21147,7 +21192,7 @@ loop:
 	VANDPS       Z2, Z4, Z5
 	VMOVUPS      1920(DX), Z6
 	VANDPS       Z3, Z6, Z7
-	VBROADCASTSS constants<>+124(SB), Z8
+	VBROADCASTSS constants<>+128(SB), Z8
 	VMOVUPS      1856(DX), Z9
 	VPMOVD2M     Z5, K1
 	VBLENDMPS    Z8, Z9, K1, Z5
@@ -21236,7 +21281,7 @@ loop:
 	VORPS        Z10, Z8, Z8
 	VBROADCASTSS constants<>+300(SB), Z11
 	VPSRLVD      Z11, Z0, Z12
-	VBROADCASTSS constants<>+132(SB), Z13
+	VBROADCASTSS constants<>+136(SB), Z13
 	VANDPS       Z13, Z12, Z12
 	VPCMPEQD     Z6, Z12, K1
 	VPMOVM2D     K1, Z12
@@ -21264,12 +21309,12 @@ loop:
 	VPADDD       Z18, Z16, Z19
 	VPSRLVD      Z6, Z0, Z20
 	VANDPS       Z17, Z20, Z20
-	VBROADCASTSS constants<>+124(SB), Z21
+	VBROADCASTSS constants<>+128(SB), Z21
 	VPSLLVD      Z21, Z20, Z22
 	VPSUBD       Z22, Z19, Z23
 	VPSUBD       Z19, Z22, Z19
 	VPMAXSD      Z19, Z23, Z19
-	VBROADCASTSS constants<>+152(SB), Z23
+	VBROADCASTSS constants<>+156(SB), Z23
 	VPSRLVD      Z23, Z1, Z24
 	VANDPS       Z17, Z24, Z24
 	VPSRLVD      Z23, Z2, Z25
@@ -21687,9 +21732,9 @@ loop:
 	VMAXPS       Z7, Z6, Z6
 	VBROADCASTSS 260(BX), Z8
 	VMINPS       Z8, Z6, Z6
-	VBROADCASTSS constants<>+216(SB), Z8
+	VBROADCASTSS constants<>+220(SB), Z8
 	VMULPS       Z6, Z8, Z6
-	VBROADCASTSS constants<>+52(SB), Z8
+	VBROADCASTSS constants<>+60(SB), Z8
 	VMULPS       Z8, Z0, Z0
 	VMULPS       Z8, Z1, Z1
 	VMULPS       Z8, Z2, Z2
@@ -21751,7 +21796,7 @@ test:
 
 // func mirrorAVX512(view *byte, o *byte, s *byte, mirrored *byte, n int)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·mirrorAVX512(SB), $256-40
+TEXT ·mirrorAVX512(SB), $320-40
 	MOVQ         view+0(FP), BX
 	MOVQ         o+8(FP), SI
 	MOVQ         s+16(FP), DI
@@ -21770,9 +21815,13 @@ TEXT ·mirrorAVX512(SB), $256-40
 	VBROADCASTSS 120(BX), Z4
 	VBROADCASTSS 136(BX), Z5
 	VSUBPS       Z5, Z4, Z4
+	VBROADCASTSS constants<>+44(SB), Z6
+	VBROADCASTSS constants<>+48(SB), Z7
+	VSUBPS       Z7, Z6, Z6
 	VMOVUPS      Z0, (DX)
 	VMOVUPS      Z2, 64(DX)
 	VMOVUPS      Z4, 128(DX)
+	VMOVUPS      Z6, 192(DX)
 	JMP          test
 
 loop:
@@ -21785,7 +21834,7 @@ loop:
 	VPMOVM2D     K1, Z1
 	VMOVUPS      26624(DI)(AX*1), Z2
 	VMOVUPS      26688(DI)(AX*1), Z3
-	VBROADCASTSS constants<>+48(SB), Z4
+	VBROADCASTSS constants<>+56(SB), Z4
 	VCMPPS       $0x1e, Z4, Z2, K1
 	VPMOVM2D     K1, Z5
 	VCMPPS       $0x1e, Z4, Z3, K1
@@ -21802,10 +21851,10 @@ loop:
 	VMOVUPS      40000(R8)(AX*1), Z8
 	VMOVUPS      40960(R8)(AX*1), Z9
 	VMOVUPS      41024(R8)(AX*1), Z10
-	VBROADCASTSS constants<>+200(SB), Z11
+	VBROADCASTSS constants<>+204(SB), Z11
 	VMULPS       Z11, Z5, Z12
 	VMULPS       Z11, Z6, Z11
-	VBROADCASTSS constants<>+80(SB), Z13
+	VBROADCASTSS constants<>+84(SB), Z13
 	VMULPS       Z13, Z7, Z14
 	VMULPS       Z13, Z8, Z15
 	VADDPS       Z14, Z12, Z12
@@ -21913,81 +21962,86 @@ loop:
 	VMOVUPS      20544(DI)(AX*1), Z15
 	VMOVUPS      21504(DI)(AX*1), Z16
 	VMOVUPS      21568(DI)(AX*1), Z17
-	VBROADCASTSS constants<>+56(SB), Z18
-	VMULPS       Z18, Z2, Z2
-	VMULPS       Z18, Z3, Z3
-	VMULPS       Z2, Z12, Z12
-	VMULPS       Z3, Z13, Z13
-	VMULPS       Z2, Z14, Z14
-	VMULPS       Z3, Z15, Z15
-	VMULPS       Z2, Z16, Z2
-	VMULPS       Z3, Z17, Z3
-	VBROADCASTSS constants<>+60(SB), Z16
-	VMAXPS       Z16, Z12, Z12
-	VMAXPS       Z16, Z13, Z13
-	VMAXPS       Z16, Z14, Z14
-	VMAXPS       Z16, Z15, Z15
-	VMAXPS       Z16, Z2, Z2
-	VMAXPS       Z16, Z3, Z3
-	VBROADCASTSS constants<>+0(SB), Z16
-	VMAXPS       Z16, Z10, Z10
-	VMAXPS       Z16, Z11, Z11
-	VBROADCASTSS constants<>+8(SB), Z16
-	VMINPS       Z16, Z10, Z10
-	VMINPS       Z16, Z11, Z11
-	VSUBPS       Z10, Z16, Z10
-	VSUBPS       Z11, Z16, Z11
-	VMULPS       Z10, Z10, Z17
-	VMULPS       Z11, Z11, Z18
-	VMULPS       Z17, Z17, Z17
-	VMULPS       Z18, Z18, Z18
-	VMULPS       Z17, Z10, Z10
-	VMULPS       Z18, Z11, Z11
-	VMOVUPS      25600(DI)(AX*1), Z17
-	VMOVUPS      25664(DI)(AX*1), Z18
-	VSUBPS       Z17, Z16, Z17
-	VSUBPS       Z18, Z16, Z16
 	VBROADCASTSS constants<>+64(SB), Z18
-	VMULPS       Z17, Z18, Z19
-	VMULPS       Z16, Z18, Z18
-	VMAXPS       Z19, Z12, Z20
-	VMAXPS       Z18, Z13, Z21
-	VMAXPS       Z19, Z14, Z22
-	VMAXPS       Z18, Z15, Z23
-	VMAXPS       Z19, Z2, Z19
-	VMAXPS       Z18, Z3, Z18
+	VMULPS       Z18, Z2, Z19
+	VMULPS       Z18, Z3, Z18
+	VMULPS       Z19, Z12, Z12
+	VMULPS       Z18, Z13, Z13
+	VMULPS       Z19, Z14, Z14
+	VMULPS       Z18, Z15, Z15
+	VMULPS       Z19, Z16, Z16
+	VMULPS       Z18, Z17, Z17
+	VBROADCASTSS constants<>+68(SB), Z18
+	VMAXPS       Z18, Z12, Z12
+	VMAXPS       Z18, Z13, Z13
+	VMAXPS       Z18, Z14, Z14
+	VMAXPS       Z18, Z15, Z15
+	VMAXPS       Z18, Z16, Z16
+	VMAXPS       Z18, Z17, Z17
+	VBROADCASTSS constants<>+0(SB), Z18
+	VMAXPS       Z18, Z10, Z10
+	VMAXPS       Z18, Z11, Z11
+	VBROADCASTSS constants<>+8(SB), Z18
+	VMINPS       Z18, Z10, Z10
+	VMINPS       Z18, Z11, Z11
+	VSUBPS       Z10, Z18, Z10
+	VSUBPS       Z11, Z18, Z11
+	VMULPS       Z10, Z10, Z19
+	VMULPS       Z11, Z11, Z20
+	VMULPS       Z19, Z19, Z19
+	VMULPS       Z20, Z20, Z20
+	VMULPS       Z19, Z10, Z10
+	VMULPS       Z20, Z11, Z11
+	VMOVUPS      192(DX), Z19
+	VMULPS       Z2, Z19, Z2
+	VMULPS       Z3, Z19, Z3
+	VBROADCASTSS constants<>+48(SB), Z19
+	VADDPS       Z2, Z19, Z2
+	VADDPS       Z3, Z19, Z3
+	VMOVUPS      25600(DI)(AX*1), Z19
+	VMOVUPS      25664(DI)(AX*1), Z20
+	VSUBPS       Z19, Z18, Z19
+	VSUBPS       Z20, Z18, Z18
+	VMULPS       Z19, Z2, Z2
+	VMULPS       Z18, Z3, Z3
+	VMAXPS       Z2, Z12, Z20
+	VMAXPS       Z3, Z13, Z21
+	VMAXPS       Z2, Z14, Z22
+	VMAXPS       Z3, Z15, Z23
+	VMAXPS       Z2, Z16, Z2
+	VMAXPS       Z3, Z17, Z3
 	VSUBPS       Z12, Z20, Z20
 	VSUBPS       Z13, Z21, Z21
 	VSUBPS       Z14, Z22, Z22
 	VSUBPS       Z15, Z23, Z23
-	VSUBPS       Z2, Z19, Z19
-	VSUBPS       Z3, Z18, Z18
+	VSUBPS       Z16, Z2, Z2
+	VSUBPS       Z17, Z3, Z3
 	VMULPS       Z10, Z20, Z20
 	VMULPS       Z11, Z21, Z21
 	VMULPS       Z10, Z22, Z22
 	VMULPS       Z11, Z23, Z23
-	VMULPS       Z10, Z19, Z10
-	VMULPS       Z11, Z18, Z11
-	VADDPS       Z20, Z12, Z12
-	VADDPS       Z21, Z13, Z13
-	VADDPS       Z22, Z14, Z14
-	VADDPS       Z23, Z15, Z15
-	VADDPS       Z10, Z2, Z2
-	VADDPS       Z11, Z3, Z3
-	VMOVUPS      27648(DI)(AX*1), Z10
-	VMOVUPS      27712(DI)(AX*1), Z11
-	VMULPS       Z10, Z12, Z12
-	VMULPS       Z11, Z13, Z13
-	VMULPS       Z10, Z14, Z14
-	VMULPS       Z11, Z15, Z15
 	VMULPS       Z10, Z2, Z2
 	VMULPS       Z11, Z3, Z3
-	VMULPS       Z17, Z12, Z10
-	VMULPS       Z16, Z13, Z11
-	VMULPS       Z17, Z14, Z12
-	VMULPS       Z16, Z15, Z13
-	VMULPS       Z17, Z2, Z2
-	VMULPS       Z16, Z3, Z3
+	VADDPS       Z20, Z12, Z10
+	VADDPS       Z21, Z13, Z11
+	VADDPS       Z22, Z14, Z12
+	VADDPS       Z23, Z15, Z13
+	VADDPS       Z2, Z16, Z2
+	VADDPS       Z3, Z17, Z3
+	VMOVUPS      27648(DI)(AX*1), Z14
+	VMOVUPS      27712(DI)(AX*1), Z15
+	VMULPS       Z14, Z10, Z10
+	VMULPS       Z15, Z11, Z11
+	VMULPS       Z14, Z12, Z12
+	VMULPS       Z15, Z13, Z13
+	VMULPS       Z14, Z2, Z2
+	VMULPS       Z15, Z3, Z3
+	VMULPS       Z19, Z10, Z10
+	VMULPS       Z18, Z11, Z11
+	VMULPS       Z19, Z12, Z12
+	VMULPS       Z18, Z13, Z13
+	VMULPS       Z19, Z2, Z2
+	VMULPS       Z18, Z3, Z3
 	VMOVUPS      38912(DI)(AX*1), Z14
 	VMOVUPS      38976(DI)(AX*1), Z15
 	VMOVUPS      39936(DI)(AX*1), Z16
@@ -22045,13 +22099,13 @@ TEXT ·occludeBoxAVX512(SB), $640-24
 	LEAQ         63(SP), DX
 	ANDQ         $-64, DX
 	VBROADCASTSS 80(BX), Z0
-	VBROADCASTSS constants<>+52(SB), Z1
+	VBROADCASTSS constants<>+60(SB), Z1
 	VMULPS       Z1, Z0, Z2
 	VBROADCASTSS 84(BX), Z3
 	VMULPS       Z1, Z3, Z4
 	VBROADCASTSS 88(BX), Z5
 	VMULPS       Z1, Z5, Z1
-	VBROADCASTSS constants<>+68(SB), Z6
+	VBROADCASTSS constants<>+72(SB), Z6
 	VBROADCASTSS 92(BX), Z7
 	VMULPS       Z7, Z6, Z8
 	VBROADCASTSS constants<>+8(SB), Z9
@@ -22286,7 +22340,7 @@ loop:
 	VSUBPS       Z0, Z9, Z0
 	VMAXPS       Z4, Z1, Z1
 	VMAXPS       Z4, Z0, Z0
-	VBROADCASTSS constants<>+64(SB), Z3
+	VBROADCASTSS constants<>+48(SB), Z3
 	VMINPS       Z3, Z1, Z1
 	VMINPS       Z3, Z0, Z0
 	VANDPS       Z7, Z2, Z3
@@ -22294,12 +22348,12 @@ loop:
 	VBROADCASTSS constants<>+8(SB), Z7
 	VSUBPS       Z3, Z7, Z3
 	VSUBPS       Z5, Z7, Z5
-	VBROADCASTSS constants<>+48(SB), Z8
+	VBROADCASTSS constants<>+56(SB), Z8
 	VMULPS       Z3, Z8, Z3
 	VMULPS       Z5, Z8, Z5
 	VMULPS       Z1, Z3, Z3
 	VMULPS       Z0, Z5, Z5
-	VBROADCASTSS constants<>+68(SB), Z8
+	VBROADCASTSS constants<>+72(SB), Z8
 	VMOVUPS      512(DX), Z9
 	VMULPS       Z9, Z8, Z10
 	VMOVUPS      448(DX), Z11
@@ -22378,13 +22432,13 @@ TEXT ·occludeRoundAVX512(SB), $640-24
 	LEAQ         63(SP), DX
 	ANDQ         $-64, DX
 	VBROADCASTSS 80(BX), Z0
-	VBROADCASTSS constants<>+52(SB), Z1
+	VBROADCASTSS constants<>+60(SB), Z1
 	VMULPS       Z1, Z0, Z2
 	VBROADCASTSS 84(BX), Z3
 	VMULPS       Z1, Z3, Z4
 	VBROADCASTSS 88(BX), Z5
 	VMULPS       Z1, Z5, Z1
-	VBROADCASTSS constants<>+68(SB), Z6
+	VBROADCASTSS constants<>+72(SB), Z6
 	VBROADCASTSS 92(BX), Z7
 	VMULPS       Z7, Z6, Z8
 	VBROADCASTSS constants<>+8(SB), Z9
@@ -22647,7 +22701,7 @@ loop:
 	VSUBPS       Z1, Z9, Z1
 	VMAXPS       Z4, Z0, Z0
 	VMAXPS       Z4, Z1, Z1
-	VBROADCASTSS constants<>+64(SB), Z3
+	VBROADCASTSS constants<>+48(SB), Z3
 	VMINPS       Z3, Z0, Z0
 	VMINPS       Z3, Z1, Z1
 	VANDPS       Z7, Z2, Z3
@@ -22655,12 +22709,12 @@ loop:
 	VBROADCASTSS constants<>+8(SB), Z7
 	VSUBPS       Z3, Z7, Z3
 	VSUBPS       Z5, Z7, Z5
-	VBROADCASTSS constants<>+48(SB), Z8
+	VBROADCASTSS constants<>+56(SB), Z8
 	VMULPS       Z3, Z8, Z3
 	VMULPS       Z5, Z8, Z5
 	VMULPS       Z0, Z3, Z3
 	VMULPS       Z1, Z5, Z5
-	VBROADCASTSS constants<>+68(SB), Z8
+	VBROADCASTSS constants<>+72(SB), Z8
 	VMOVUPS      512(DX), Z9
 	VMULPS       Z9, Z8, Z10
 	VMOVUPS      448(DX), Z11
@@ -22832,7 +22886,7 @@ loop:
 	VMULPS       Z21, Z21, Z28
 	VSUBPS       Z27, Z25, Z25
 	VSUBPS       Z28, Z26, Z26
-	VBROADCASTSS constants<>+216(SB), Z27
+	VBROADCASTSS constants<>+220(SB), Z27
 	VMULPS       Z18, Z27, Z28
 	VMULPS       Z19, Z27, Z27
 	VMOVUPS      (DX), Z29
@@ -23024,12 +23078,12 @@ loop:
 	VMULPS       Z9, Z28, Z26
 	VMULPS       Z5, Z28, Z27
 	VMOVUPS      Z14, 2048(DX)
-	VBROADCASTSS constants<>+44(SB), Z14
+	VBROADCASTSS constants<>+52(SB), Z14
 	VMOVUPS      Z0, 2112(DX)
 	VMULPS       Z14, Z10, Z0
 	VMULPS       Z14, Z11, Z28
 	VMOVUPS      Z21, 2176(DX)
-	VBROADCASTSS constants<>+52(SB), Z21
+	VBROADCASTSS constants<>+60(SB), Z21
 	VMAXPS       Z21, Z0, Z0
 	VMAXPS       Z21, Z28, Z28
 	VMINPS       Z29, Z0, Z0
@@ -23070,7 +23124,7 @@ loop:
 	VADDPS       Z5, Z25, Z28
 	VMINPS       Z12, Z0, Z0
 	VMINPS       Z23, Z28, Z28
-	VBROADCASTSS constants<>+48(SB), Z21
+	VBROADCASTSS constants<>+56(SB), Z21
 	VMULPS       Z30, Z21, Z30
 	VMULPS       Z31, Z21, Z31
 	VMULPS       Z18, Z0, Z0
@@ -23089,11 +23143,11 @@ loop:
 	VMULPS       Z0, Z0, Z30
 	VMULPS       Z28, Z28, Z31
 	VMOVUPS      Z11, 2880(DX)
-	VBROADCASTSS constants<>+68(SB), Z11
+	VBROADCASTSS constants<>+72(SB), Z11
 	VMULPS       Z0, Z11, Z0
 	VMULPS       Z28, Z11, Z28
 	VMOVUPS      Z10, 2944(DX)
-	VBROADCASTSS constants<>+84(SB), Z10
+	VBROADCASTSS constants<>+88(SB), Z10
 	VSUBPS       Z0, Z10, Z0
 	VSUBPS       Z28, Z10, Z28
 	VMULPS       Z0, Z30, Z0
@@ -23229,12 +23283,12 @@ loop:
 	VXORPS       Z22, Z25, Z25
 	VMULPS       Z1, Z9, Z9
 	VMULPS       Z0, Z25, Z25
-	VBROADCASTSS constants<>+44(SB), Z6
+	VBROADCASTSS constants<>+52(SB), Z6
 	VMOVUPS      Z31, 3456(DX)
 	VMULPS       Z6, Z3, Z31
 	VMULPS       Z6, Z28, Z6
 	VMOVUPS      Z5, 3520(DX)
-	VBROADCASTSS constants<>+52(SB), Z5
+	VBROADCASTSS constants<>+60(SB), Z5
 	VMAXPS       Z5, Z31, Z31
 	VMAXPS       Z5, Z6, Z6
 	VMINPS       Z29, Z31, Z31
@@ -23539,7 +23593,7 @@ loop:
 	VMAXPS       Z8, Z14, Z8
 	VMAXPS       Z9, Z15, Z9
 	VMAXPS       Z10, Z16, Z10
-	VBROADCASTSS constants<>+52(SB), Z11
+	VBROADCASTSS constants<>+60(SB), Z11
 	VMULPS       Z11, Z4, Z4
 	VMULPS       Z11, Z6, Z6
 	VMULPS       Z11, Z7, Z7
@@ -23709,7 +23763,7 @@ loop:
 	VMULPS       Z21, Z21, Z28
 	VSUBPS       Z27, Z25, Z25
 	VSUBPS       Z28, Z26, Z26
-	VBROADCASTSS constants<>+216(SB), Z27
+	VBROADCASTSS constants<>+220(SB), Z27
 	VMULPS       Z18, Z27, Z28
 	VMULPS       Z19, Z27, Z27
 	VMOVUPS      (DX), Z29
@@ -23923,7 +23977,7 @@ loop:
 	VMAXPS       Z2, Z6, Z6
 	VSUBPS       Z3, Z5, Z7
 	VSUBPS       Z4, Z6, Z9
-	VBROADCASTSS constants<>+48(SB), Z11
+	VBROADCASTSS constants<>+56(SB), Z11
 	VMULPS       Z7, Z11, Z7
 	VMULPS       Z9, Z11, Z9
 	VMULPS       Z18, Z1, Z1
@@ -23942,10 +23996,10 @@ loop:
 	VMINPS       Z12, Z9, Z9
 	VMULPS       Z7, Z7, Z13
 	VMULPS       Z9, Z9, Z14
-	VBROADCASTSS constants<>+68(SB), Z15
+	VBROADCASTSS constants<>+72(SB), Z15
 	VMULPS       Z7, Z15, Z7
 	VMULPS       Z9, Z15, Z9
-	VBROADCASTSS constants<>+84(SB), Z16
+	VBROADCASTSS constants<>+88(SB), Z16
 	VSUBPS       Z7, Z16, Z7
 	VSUBPS       Z9, Z16, Z9
 	VMULPS       Z7, Z13, Z7
@@ -24118,7 +24172,7 @@ loop:
 	VBROADCASTSS 12(BX), Z7
 	VSUBPS       Z5, Z7, Z8
 	VSUBPS       Z6, Z7, Z7
-	VBROADCASTSS constants<>+48(SB), Z9
+	VBROADCASTSS constants<>+56(SB), Z9
 	VMULPS       Z8, Z9, Z8
 	VMULPS       Z7, Z9, Z7
 	VMULPS       Z17, Z21, Z10
@@ -24137,10 +24191,10 @@ loop:
 	VMINPS       Z12, Z7, Z7
 	VMULPS       Z8, Z8, Z13
 	VMULPS       Z7, Z7, Z14
-	VBROADCASTSS constants<>+68(SB), Z15
+	VBROADCASTSS constants<>+72(SB), Z15
 	VMULPS       Z8, Z15, Z8
 	VMULPS       Z7, Z15, Z7
-	VBROADCASTSS constants<>+84(SB), Z16
+	VBROADCASTSS constants<>+88(SB), Z16
 	VSUBPS       Z8, Z16, Z8
 	VSUBPS       Z7, Z16, Z7
 	VMULPS       Z8, Z13, Z8
@@ -24207,7 +24261,7 @@ TEXT ·surfaceBoxAVX512(SB), $448-24
 	LEAQ         63(SP), DX
 	ANDQ         $-64, DX
 	VBROADCASTSS 80(BX), Z0
-	VBROADCASTSS constants<>+52(SB), Z1
+	VBROADCASTSS constants<>+60(SB), Z1
 	VMULPS       Z1, Z0, Z2
 	VBROADCASTSS 84(BX), Z3
 	VMULPS       Z1, Z3, Z4
@@ -24227,12 +24281,12 @@ TEXT ·surfaceBoxAVX512(SB), $448-24
 	VBROADCASTSS constants<>+8(SB), Z11
 	VMINPS       Z11, Z7, Z7
 	VBROADCASTSS 156(BX), Z12
-	VBROADCASTSS constants<>+96(SB), Z13
+	VBROADCASTSS constants<>+100(SB), Z13
 	VPMULLD      Z13, Z12, Z13
 	VPADDD       Z9, Z13, Z13
-	VBROADCASTSS constants<>+124(SB), Z14
+	VBROADCASTSS constants<>+128(SB), Z14
 	VPADDD       Z14, Z13, Z13
-	VBROADCASTSS constants<>+128(SB), Z15
+	VBROADCASTSS constants<>+132(SB), Z15
 	VANDPS       Z15, Z13, Z13
 	VBROADCASTSS 60(BX), Z15
 	VPCMPEQD     Z14, Z15, K1
@@ -24406,7 +24460,7 @@ loop:
 	VADDPS       Z11, Z5, Z5
 	VADDPS       Z12, Z6, Z6
 	VBROADCASTSS constants<>+0(SB), Z11
-	VBROADCASTSS constants<>+52(SB), Z12
+	VBROADCASTSS constants<>+60(SB), Z12
 	VCMPPS       $0x1e, Z11, Z5, K1
 	VBLENDMPS    Z12, Z10, K1, Z5
 	VCMPPS       $0x1e, Z11, Z6, K1
@@ -24552,13 +24606,13 @@ TEXT ·surfaceRoundAVX512(SB), $640-24
 	LEAQ         63(SP), DX
 	ANDQ         $-64, DX
 	VBROADCASTSS 60(BX), Z0
-	VBROADCASTSS constants<>+120(SB), Z1
+	VBROADCASTSS constants<>+124(SB), Z1
 	VPCMPEQD     Z1, Z0, K1
 	VPMOVM2D     K1, Z1
 	VBROADCASTSS constants<>+32(SB), Z2
 	VXORPS       Z2, Z1, Z2
 	VBROADCASTSS 80(BX), Z3
-	VBROADCASTSS constants<>+52(SB), Z4
+	VBROADCASTSS constants<>+60(SB), Z4
 	VMULPS       Z4, Z3, Z5
 	VBROADCASTSS 84(BX), Z6
 	VMULPS       Z4, Z6, Z7
@@ -24581,12 +24635,12 @@ TEXT ·surfaceRoundAVX512(SB), $640-24
 	VBROADCASTSS constants<>+8(SB), Z16
 	VMINPS       Z16, Z12, Z12
 	VBROADCASTSS 156(BX), Z17
-	VBROADCASTSS constants<>+96(SB), Z18
+	VBROADCASTSS constants<>+100(SB), Z18
 	VPMULLD      Z18, Z17, Z18
 	VPADDD       Z14, Z18, Z18
-	VBROADCASTSS constants<>+124(SB), Z19
+	VBROADCASTSS constants<>+128(SB), Z19
 	VPADDD       Z19, Z18, Z18
-	VBROADCASTSS constants<>+128(SB), Z20
+	VBROADCASTSS constants<>+132(SB), Z20
 	VANDPS       Z20, Z18, Z18
 	VPCMPEQD     Z19, Z0, K1
 	VPMOVM2D     K1, Z0
@@ -24756,7 +24810,7 @@ loop:
 	VBLENDMPS    Z27, Z20, K1, Z20
 	VPMOVD2M     Z25, K1
 	VBLENDMPS    Z27, Z7, K1, Z7
-	VBROADCASTSS constants<>+52(SB), Z28
+	VBROADCASTSS constants<>+60(SB), Z28
 	VPMOVD2M     Z25, K1
 	VBLENDMPS    Z28, Z23, K1, Z23
 	VPMOVD2M     Z25, K1

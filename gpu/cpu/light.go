@@ -17,12 +17,13 @@ func diffuseOf(s *samples, i int) vec3 {
 	return s.albedo.at(i).Scale(mix(1, metalDiffuse, s.metallic[i]))
 }
 
-// reflectance is Schlick's Fresnel term, which roughness keeps from reaching 1.
+// reflectance is Schlick's Fresnel term, which roughness keeps from reaching 1. Metals get little of
+// it, or the top of a black one would mirror the sky and vanish against the ground.
 func reflectance(s *samples, i int, cosine float32) vec3 {
 	head := max3(s.albedo.at(i).Scale(s.metallic[i]*(1.15-metalDiffuse)), splat(0.025))
 	grazing := 1 - saturate(cosine)
 	grazing *= square(square(grazing))
-	return mix3(head, max3(head, splat(0.7*(1-s.roughness[i]))), grazing).Scale(s.gloss[i])
+	return mix3(head, max3(head, splat(mix(0.7, 0.08, s.metallic[i])*(1-s.roughness[i]))), grazing).Scale(s.gloss[i])
 }
 
 func hemisphere(view *stage.View, z float32) vec3 { return mix3(view.Below, view.Above, 0.5+0.5*z) }

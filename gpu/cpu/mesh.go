@@ -38,11 +38,15 @@ func (r *meshRay) corners(m *stage.Mesh, triangle int32) (a, b, c vec3) {
 	return m.Vertices[k[0]].Position.Sub(r.origin), m.Vertices[k[1]].Position.Sub(r.origin), m.Vertices[k[2]].Position.Sub(r.origin)
 }
 
-func (r *meshRay) triangleHit(m *stage.Mesh, triangle int32) float32 {
+// triangleHit finds the back of a one-sided triangle only for a shadow.
+func (r *meshRay) triangleHit(m *stage.Mesh, triangle int32, shadow bool) float32 {
 	a, b, c := r.corners(m, triangle)
 	w := r.weigh(a, b, c)
 	sum := w.X + w.Y + w.Z
 	if sum == 0 || min(w.X, w.Y, w.Z) < 0 && max(w.X, w.Y, w.Z) > 0 {
+		return miss
+	}
+	if sum > 0 && !shadow && m.Parts[m.Triangles[triangle].Part].OneSided != 0 {
 		return miss
 	}
 	if t := w.Dot(v3(a.Dot(r.direction), b.Dot(r.direction), c.Dot(r.direction))) / (sum * r.direction.Dot(r.direction)); t > 0 {
@@ -64,8 +68,8 @@ func nodeHit(n *stage.Node, origin, pace vec3) float32 {
 	return math.Float32frombits(uint32(enter))
 }
 
-// walk returns the nearest triangle before limit, or with anyHit the first found; -1 if there is none.
-func (r *meshRay) walk(m *stage.Mesh, limit float32, anyHit bool) (t float32, triangle int32) {
+// walk returns the nearest triangle before limit, or for a shadow the first found; -1 if there is none.
+func (r *meshRay) walk(m *stage.Mesh, limit float32, shadow bool) (t float32, triangle int32) {
 	var waiting [stage.MaxBVHDepth]int32
 	var entries [stage.MaxBVHDepth]float32
 	pace := inverse(r.direction)
@@ -87,7 +91,7 @@ func (r *meshRay) walk(m *stage.Mesh, limit float32, anyHit bool) (t float32, tr
 			}
 		} else {
 			for k := n.First; k < n.First+n.Count; k++ {
-				if hit := r.triangleHit(m, k); hit < t {
+				if hit := r.triangleHit(m, k, shadow); hit < t {
 					t, triangle = hit, k
 				}
 			}
@@ -95,7 +99,7 @@ func (r *meshRay) walk(m *stage.Mesh, limit float32, anyHit bool) (t float32, tr
 		for depth > 0 && entries[depth-1] >= t {
 			depth--
 		}
-		if depth == 0 || anyHit && triangle >= 0 {
+		if depth == 0 || shadow && triangle >= 0 {
 			return t, triangle
 		}
 		depth--
@@ -104,7 +108,7 @@ func (r *meshRay) walk(m *stage.Mesh, limit float32, anyHit bool) (t float32, tr
 }
 
 // meshHit traces a ray of the world to a model. It returns miss and -1 if nothing is before limit.
-func meshHit(o *stage.Object, m *stage.Mesh, origin, direction vec3, limit float32, anyHit bool) (t float32, triangle int32) {
+func meshHit(o *stage.Object, m *stage.Mesh, origin, direction vec3, limit float32, shadow bool) (t float32, triangle int32) {
 	origin, direction = toLocal(o, origin.Sub(o.Center)), toLocal(o, direction)
 	enter, exit := slabs(origin, direction, o.Half)
 	start := fmax(enter, nearest)
@@ -112,7 +116,7 @@ func meshHit(o *stage.Object, m *stage.Mesh, origin, direction vec3, limit float
 		return miss, -1
 	}
 	ray := newMeshRay(origin.Add(direction.Scale(start)).Mul(o.MeshScale), direction.Mul(o.MeshScale))
-	t, triangle = ray.walk(m, fmin(limit-start, miss), anyHit)
+	t, triangle = ray.walk(m, fmin(limit-start, miss), shadow)
 	return pick(triangle < 0, miss, start+t), triangle
 }
 

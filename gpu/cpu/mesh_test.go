@@ -37,7 +37,7 @@ func TestBVHAgreesWithBruteForce(t *testing.T) {
 			ray := newMeshRay(origin, []vec3{point().Scale(0.5).Sub(origin), v3(0, 0, -origin.Z)}[k%2])
 			want := float32(miss)
 			for i := range m.Triangles {
-				want = min(want, ray.triangleHit(m, int32(i)))
+				want = min(want, ray.triangleHit(m, int32(i), false))
 			}
 			if got, _ := ray.walk(m, miss, false); got != want {
 				t.Fatalf("the BVH finds %g, brute force %g", got, want)

@@ -2,6 +2,9 @@ package freeform
 
 import (
 	"math"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/sightline/sightline/scene"
 )
@@ -37,6 +40,26 @@ func exhibit(stage *scene.Stage) {
 		stage.Views[i].Camera.Position = stage.Views[i].Camera.Position.Sub(base).Mul(scale)
 	}
 	stage.World.Ground.Side = 100 * side * scale
+	// A one-sided sheet that faces away would leave the picture empty.
+	if !slices.ContainsFunc(objects, showsAFace) {
+		for _, o := range objects {
+			for i := range o.Mesh.Parts {
+				o.Mesh.Parts[i].OneSided = false
+			}
+		}
+	}
+}
+
+// showsAFace reports whether the framing camera can see any triangle of a model.
+func showsAFace(o scene.Object) bool {
+	_, _, forward := scene.Camera{Yaw: framingYaw, Pitch: framingPitch}.Axes()
+	d := o.Axes().Transpose().Mul3x1(forward)
+	return o.Mesh == nil || slices.ContainsFunc(o.Mesh.Parts, func(part scene.Part) bool {
+		return !part.OneSided || slices.ContainsFunc(part.Triangles, func(t [3]uint32) bool {
+			a, b, c := mgl32.Vec3(part.Positions[t[0]]), mgl32.Vec3(part.Positions[t[1]]), mgl32.Vec3(part.Positions[t[2]])
+			return b.Sub(a).Cross(c.Sub(a)).Dot(mgl32.Vec3{float32(d[0]), float32(d[1]), float32(d[2])}) < 0
+		})
+	})
 }
 
 // framing returns the nearest camera that has all the objects' boxes well inside its picture.

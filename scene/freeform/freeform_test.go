@@ -179,3 +179,13 @@ func TestTurnedShapesRestOnTheGround(t *testing.T) {
 		}
 	})
 }
+
+func TestOnlyASheetThatFacesAwayIsShownFromBothSides(t *testing.T) {
+	for yaw, want := range map[float64]bool{0: true, 180: false} {
+		sheet := scene.Part{Positions: [][3]float32{{0, 0, 0}, {1, 0, 0}, {0, 0, 1}}, Triangles: [][3]uint32{{0, 1, 2}}, OneSided: true}
+		o := scene.Object{Shape: scene.Model, Size: scene.Vec3{1, 0, 1}, Rotation: scene.Vec3{0, 0, yaw}, Mesh: &scene.Mesh{Parts: []scene.Part{sheet}}}
+		if exhibit(&scene.Stage{World: scene.World{Objects: []scene.Object{o}}}); o.Mesh.Parts[0].OneSided != want {
+			t.Errorf("turned by %g degrees, OneSided is %t", yaw, !want)
+		}
+	}
+}

@@ -56,6 +56,7 @@ func (r *reader) dress(part *scene.Part, index *int) (*textureUse, error) {
 			return nil, at("materials", *index, err)
 		}
 	}
+	part.OneSided = !m.DoubleSided
 	base := orElse(m.PBR.BaseColor, [4]float64{1, 1, 1, 1})
 	part.Material = scene.Material{
 		Color:     scene.RGB{unit(base[0]), unit(base[1]), unit(base[2])},

@@ -21,6 +21,7 @@ type geometry struct {
 type surface struct {
 	material scene.Material
 	texture  *scene.Texture
+	oneSided bool
 }
 
 // mesh returns the index of the glTF mesh for a look, adding it if it is new.
@@ -34,13 +35,13 @@ func (w *writer) mesh(l look) (int, error) {
 	}
 	primitives := slices.Clone(g.primitives)
 	for i, part := range g.parts {
-		s := surface{part.Material, part.Texture}
+		s := surface{part.Material, part.Texture, part.OneSided}
 		s.material.Pattern = scene.Plain
 		if len(part.UVs) == 0 {
 			s.texture = nil
 		}
 		if l.tinted {
-			s = surface{material: l.material}
+			s = surface{material: l.material, oneSided: part.OneSided}
 			primitives[i].Attributes = maps.Clone(primitives[i].Attributes)
 			delete(primitives[i].Attributes, "COLOR_0")
 		}
@@ -137,7 +138,7 @@ func (w *writer) material(s surface) (*int, error) {
 	if s.material.Pattern != scene.Plain && s.material.Pattern != scene.Tile { // a tile's joints are thin
 		color = color.Add(s.material.Accent).Mul(0.5)
 	}
-	m := material{DoubleSided: true}
+	m := material{DoubleSided: !s.oneSided}
 	m.PBR.BaseColor = &[4]float64{color[0], color[1], color[2], 1}
 	m.PBR.Metallic, m.PBR.Roughness = &s.material.Metallic, &s.material.Roughness
 	for c := range color {

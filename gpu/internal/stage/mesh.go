@@ -44,7 +44,7 @@ type Part struct {
 	Metallic, Glow       float32
 	WrapU, WrapV         int32 // each a scene.Wrap
 	Texel, Width, Height int32
-	_                    int32
+	OneSided             int32 // 1 or 0
 }
 
 // prepared maps a weak pointer to each live scene.Mesh to a function that prepares it once.
@@ -107,6 +107,7 @@ func newMesh(from *scene.Mesh) (*Mesh, error) {
 		}
 		material := &part.Material
 		p := Part{Color: narrow(material.Color), Roughness: float32(material.Roughness), Metallic: float32(material.Metallic), Glow: float32(material.Glow)}
+		p.OneSided = flag(part.OneSided)
 		if t := part.Texture; t != nil && len(part.UVs) > 0 {
 			p.Texel, p.WrapU, p.WrapV = textures.of(t.Image, m), int32(t.WrapU), int32(t.WrapV)
 			p.Width, p.Height = int32(t.Image.Rect.Dx()), int32(t.Image.Rect.Dy())
