@@ -94,11 +94,12 @@ func (r *row) setAnswer(answer string, options []scalar) (err error) {
 	for _, option := range options {
 		r.Options = append(r.Options, string(option))
 	}
-	if len(r.Options) > 0 {
+	switch {
+	case len(r.Options) > 0:
 		r.Question += " Reply with one of these: " + strings.Join(r.Options, ", ") + "."
-	} else if isAnswer("yes") || isAnswer("no") {
+	case isAnswer("yes") || isAnswer("no"):
 		r.Question, r.Options = r.Question+" Reply with yes or no.", []string{"yes", "no"}
-	} else {
+	default:
 		r.Type = cmp.Or(r.Type, "count")
 		if r.Answer, err = wholeNumber(answer); err != nil && answer != "" {
 			err = fmt.Errorf(`%w; any answer but a count, yes or no needs "options"`, err)

@@ -80,7 +80,7 @@ func readParquet(path string, required, optional []string, convert func(cells) (
 // table is an open Parquet file.
 type table struct {
 	file   *os.File
-	reader *parquet.Reader
+	reader *parquet.GenericReader[any]
 	// names has the wanted columns by their index.
 	names map[int]string
 	rows  []parquet.Row
@@ -120,7 +120,7 @@ func (t *table) open(required, optional []string) (err error) {
 			return fmt.Errorf("it has no column %q, only %q; is it this benchmark's file?", name, all)
 		}
 	}
-	t.reader = parquet.NewReader(f)
+	t.reader = parquet.NewGenericReader[any](f)
 	return nil
 }
 

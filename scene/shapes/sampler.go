@@ -83,7 +83,8 @@ func (s *Sampler) Sample(seed int64, index int) *Scene {
 	scene.ID, scene.Filename = index, fmt.Sprintf("image_%05d.png", index)
 	scene.Entities = s.entities(r)
 	// Only sizes give way to a crowded scene, so counts, shapes and colours stay exactly even.
-	for !s.arrange(r, scene.Entities) {
+	for placed := false; !placed; {
+		placed = s.arrange(r, scene.Entities)
 	}
 	for i, e := range scene.Entities {
 		scene.Entities[i].Box = scene.box(e)

@@ -71,11 +71,12 @@ func (x *indexer) run(ctx context.Context) ([]string, error) {
 		return nil, err
 	}
 	old, err := openQueries[keptEntry](x.dir)
-	if err == nil {
+	switch {
+	case err == nil:
 		defer old.close()
-	} else if slices.ContainsFunc(x.records, x.isForeign) {
+	case slices.ContainsFunc(x.records, x.isForeign):
 		return nil, fmt.Errorf("%w\n`sightline questions %s` replaces the file", err, x.dir)
-	} else {
+	default:
 		old = &queries[keptEntry]{} // nothing is in it that cannot be made again
 	}
 	if err := x.writeQueries(ctx, old); err != nil {
