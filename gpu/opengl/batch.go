@@ -57,7 +57,7 @@ func (c *context) prepare(b *batch) (err error) {
 	}
 	for i, p := range passes {
 		if b.programs[i] = 0; p.runs(b.variant) {
-			if b.programs[i], err = c.program(programKey{p.files, p.macro, b.features.only(p.needs)}); err != nil {
+			if b.programs[i], err = c.program(programKey{p.files, p.macro, b.only(p.needs)}); err != nil {
 				return err
 			}
 		}
