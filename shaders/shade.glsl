@@ -50,7 +50,7 @@ void resolve(View view, inout Sample s) {
 vec3 light(View view, int frame, inout Sample s, List darkeners, List shadowers) {
     resolve(view, s);
 #if !defined(DRAFT) && !defined(BACKDROP)
-    for (int i = 0; i < darkeners.count; i++) s.open *= 1.0 - occlude(objectOf(view, entry(darkeners, i) & 0xffff), s);
+    for (int i = 0; i < darkeners.count; i++) occlude(objectOf(view, entry(darkeners, i) & 0xffff), s);
 #endif
     vec3 color = ambient(view, s);
     int k = 0;

@@ -62,16 +62,20 @@ float shadow(Object o, inout Sample s, vec3 toLight, float spread, float distanc
     return o.shape == BOX ? boxShadow(o, p, l, spread, distance) : roundShadow(o, p, l, spread, distance);
 }
 
-// occlude returns the share of the ambient light that an object takes from a sample.
-float occlude(Object o, Sample s) {
+const float CONTACT_REACH = 0.045;
+
+// occlude dims the ambient light near an object, and all light right where it stands.
+void occlude(Object o, inout Sample s) {
     vec3 p = toLocal(o, s.position - o.center), e = fromCore(o, p);
     float distance = max(length(e), 1e-6), gap = max(distance - o.skin, 0.0);
-    if (o.id == s.id || gap >= o.reach) return 0.0;
+    if (o.id == s.id || gap >= o.reach) return;
     vec3 normal = toLocal(o, s.normal);
     float facing = -dot(normal, e) / distance;
     float height = clamp(dot(o.half_, abs(normal)) - dot(p, normal), 0.0, 0.7);
     float beside = 0.5 * (1.0 - abs(facing)) * height / (height + 2.0 * gap + 1e-4);
     float form = o.area / (o.area + gap * (gap + 2.0 * o.skin));
     float window = square(1.0 - square(square(gap / o.reach)));
-    return o.darkness * form * window * (max(facing, 0.0) + beside);
+    s.open *= 1.0 - o.darkness * form * window * (max(facing, 0.0) + beside);
+    float contact = saturate(s.normal.z) * saturate(20.0 * height) * square(max(1.0 - gap / CONTACT_REACH, 0.0));
+    s.albedo *= 1.0 - 0.6 * o.darkness * window * contact;
 }

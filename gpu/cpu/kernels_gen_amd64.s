@@ -90,11 +90,13 @@ DATA constants<>+336(SB)/4, $0x3e4ccccd
 DATA constants<>+340(SB)/4, $0x3fa00000
 DATA constants<>+344(SB)/4, $0x3e75c28f
 DATA constants<>+348(SB)/4, $0x358637bd
-DATA constants<>+352(SB)/4, $0x41a00000
-DATA constants<>+356(SB)/4, $0x41880000
-DATA constants<>+360(SB)/4, $0x40800000
-DATA constants<>+364(SB)/4, $0x42700000
-GLOBL constants<>(SB), RODATA|NOPTR, $368
+DATA constants<>+352(SB)/4, $0x3d3851ec
+DATA constants<>+356(SB)/4, $0x41a00000
+DATA constants<>+360(SB)/4, $0x41b1c71c
+DATA constants<>+364(SB)/4, $0x41880000
+DATA constants<>+368(SB)/4, $0x40800000
+DATA constants<>+372(SB)/4, $0x42700000
+GLOBL constants<>(SB), RODATA|NOPTR, $376
 
 // func aimAVX2(view *byte, s *byte, n int)
 // Requires: AVX
@@ -9982,7 +9984,7 @@ test:
 
 // func occludeBoxAVX2(o *byte, s *byte, n int)
 // Requires: AVX, AVX2
-TEXT ·occludeBoxAVX2(SB), $736-24
+TEXT ·occludeBoxAVX2(SB), $832-24
 	MOVQ         o+0(FP), BX
 	MOVQ         s+8(FP), SI
 	MOVQ         n+16(FP), CX
@@ -10003,11 +10005,15 @@ TEXT ·occludeBoxAVX2(SB), $736-24
 	VBROADCASTSS constants<>+8(SB), Y9
 	VBROADCASTSS 104(BX), Y10
 	VDIVPS       Y10, Y9, Y11
+	VBROADCASTSS constants<>+212(SB), Y12
+	VBROADCASTSS 108(BX), Y13
+	VMULPS       Y13, Y12, Y12
 	VMOVUPS      Y1, (DX)
 	VMOVUPS      Y2, 32(DX)
 	VMOVUPS      Y4, 64(DX)
 	VMOVUPS      Y8, 96(DX)
 	VMOVUPS      Y11, 128(DX)
+	VMOVUPS      Y12, 160(DX)
 	JMP          test
 
 loop:
@@ -10090,7 +10096,7 @@ loop:
 	VMOVUPS      (DX), Y14
 	VMAXPS       Y14, Y3, Y13
 	VMAXPS       Y14, Y5, Y14
-	VMOVUPS      Y1, 160(DX)
+	VMOVUPS      Y1, 192(DX)
 	VBROADCASTSS 80(BX), Y1
 	VMINPS       Y1, Y8, Y8
 	VMINPS       Y1, Y7, Y1
@@ -10107,11 +10113,11 @@ loop:
 	VSUBPS       Y13, Y3, Y13
 	VSUBPS       Y9, Y5, Y9
 	VMULPS       Y8, Y8, Y14
-	VMOVUPS      Y5, 192(DX)
+	VMOVUPS      Y5, 224(DX)
 	VMULPS       Y1, Y1, Y5
-	VMOVUPS      Y3, 224(DX)
+	VMOVUPS      Y3, 256(DX)
 	VMULPS       Y6, Y6, Y3
-	VMOVUPS      Y10, 256(DX)
+	VMOVUPS      Y10, 288(DX)
 	VMULPS       Y7, Y7, Y10
 	VADDPS       Y3, Y14, Y3
 	VADDPS       Y10, Y5, Y5
@@ -10130,14 +10136,14 @@ loop:
 	VMAXPS       Y4, Y14, Y14
 	VMAXPS       Y4, Y10, Y10
 	VBROADCASTSS 104(BX), Y4
-	VMOVUPS      Y14, 288(DX)
+	VMOVUPS      Y14, 320(DX)
 	VCMPPS       $0x1d, Y4, Y14, Y14
 	VCMPPS       $0x1d, Y4, Y10, Y4
 	VORPS        Y14, Y0, Y0
-	VMOVUPS      160(DX), Y14
+	VMOVUPS      192(DX), Y14
 	VORPS        Y4, Y14, Y4
 	VBROADCASTSS constants<>+32(SB), Y14
-	VMOVUPS      Y0, 320(DX)
+	VMOVUPS      Y0, 352(DX)
 	VXORPS       Y14, Y0, Y0
 	VXORPS       Y14, Y4, Y14
 	VORPS        Y14, Y0, Y0
@@ -10145,22 +10151,22 @@ loop:
 	JZ           next
 	VMOVUPS      16384(SI)(AX*1), Y0
 	VMOVUPS      16416(SI)(AX*1), Y14
-	VMOVUPS      Y4, 352(DX)
+	VMOVUPS      Y4, 384(DX)
 	VMOVUPS      17408(SI)(AX*1), Y4
-	VMOVUPS      Y10, 384(DX)
+	VMOVUPS      Y10, 416(DX)
 	VMOVUPS      17440(SI)(AX*1), Y10
-	VMOVUPS      Y2, 416(DX)
+	VMOVUPS      Y2, 448(DX)
 	VMOVUPS      18432(SI)(AX*1), Y2
-	VMOVUPS      Y12, 448(DX)
+	VMOVUPS      Y12, 480(DX)
 	VMOVUPS      18464(SI)(AX*1), Y12
-	VMOVUPS      Y11, 480(DX)
+	VMOVUPS      Y11, 512(DX)
 	VBROADCASTSS (BX), Y11
-	VMOVUPS      Y5, 512(DX)
+	VMOVUPS      Y5, 544(DX)
 	VMULPS       Y0, Y11, Y5
 	VMULPS       Y14, Y11, Y11
-	VMOVUPS      Y3, 544(DX)
+	VMOVUPS      Y3, 576(DX)
 	VBROADCASTSS 4(BX), Y3
-	VMOVUPS      Y9, 576(DX)
+	VMOVUPS      Y9, 608(DX)
 	VMULPS       Y4, Y3, Y9
 	VMULPS       Y10, Y3, Y3
 	VADDPS       Y9, Y5, Y5
@@ -10173,9 +10179,9 @@ loop:
 	VBROADCASTSS 16(BX), Y9
 	VMULPS       Y0, Y9, Y11
 	VMULPS       Y14, Y9, Y9
-	VMOVUPS      Y13, 608(DX)
+	VMOVUPS      Y13, 640(DX)
 	VBROADCASTSS 20(BX), Y13
-	VMOVUPS      Y7, 640(DX)
+	VMOVUPS      Y7, 672(DX)
 	VMULPS       Y4, Y13, Y7
 	VMULPS       Y10, Y13, Y13
 	VADDPS       Y7, Y11, Y7
@@ -10194,68 +10200,70 @@ loop:
 	VADDPS       Y4, Y0, Y0
 	VADDPS       Y10, Y11, Y4
 	VBROADCASTSS 40(BX), Y10
-	VMULPS       Y2, Y10, Y2
+	VMULPS       Y2, Y10, Y11
 	VMULPS       Y12, Y10, Y10
-	VADDPS       Y2, Y0, Y0
-	VADDPS       Y10, Y4, Y2
-	VMULPS       Y8, Y5, Y4
+	VADDPS       Y11, Y0, Y0
+	VADDPS       Y10, Y4, Y4
+	VMULPS       Y8, Y5, Y8
 	VMULPS       Y1, Y3, Y1
 	VMULPS       Y6, Y7, Y6
+	VMOVUPS      672(DX), Y10
+	VMULPS       Y10, Y9, Y10
+	VADDPS       Y6, Y8, Y6
+	VADDPS       Y10, Y1, Y1
 	VMOVUPS      640(DX), Y8
-	VMULPS       Y8, Y9, Y8
-	VADDPS       Y6, Y4, Y4
-	VADDPS       Y8, Y1, Y1
-	VMOVUPS      608(DX), Y6
-	VMULPS       Y6, Y0, Y6
+	VMULPS       Y8, Y0, Y8
+	VMOVUPS      608(DX), Y10
+	VMULPS       Y10, Y4, Y10
+	VADDPS       Y8, Y6, Y6
+	VADDPS       Y10, Y1, Y1
+	VBROADCASTSS constants<>+12(SB), Y8
+	VXORPS       Y8, Y6, Y6
+	VXORPS       Y8, Y1, Y1
 	VMOVUPS      576(DX), Y8
-	VMULPS       Y8, Y2, Y8
-	VADDPS       Y6, Y4, Y4
-	VADDPS       Y8, Y1, Y1
-	VBROADCASTSS constants<>+12(SB), Y6
-	VXORPS       Y6, Y4, Y4
-	VXORPS       Y6, Y1, Y1
-	VMOVUPS      544(DX), Y6
-	VDIVPS       Y6, Y4, Y4
-	VMOVUPS      512(DX), Y6
-	VDIVPS       Y6, Y1, Y1
-	VBROADCASTSS constants<>+20(SB), Y6
-	VANDPS       Y6, Y5, Y8
-	VANDPS       Y6, Y3, Y10
-	VANDPS       Y6, Y7, Y11
-	VANDPS       Y6, Y9, Y12
-	VANDPS       Y6, Y0, Y13
-	VANDPS       Y6, Y2, Y14
-	VMOVUPS      Y1, 672(DX)
+	VDIVPS       Y8, Y6, Y6
+	VMOVUPS      544(DX), Y8
+	VDIVPS       Y8, Y1, Y1
+	VBROADCASTSS constants<>+20(SB), Y8
+	VANDPS       Y8, Y5, Y10
+	VANDPS       Y8, Y3, Y11
+	VANDPS       Y8, Y7, Y13
+	VANDPS       Y8, Y9, Y14
+	VMOVUPS      Y12, 704(DX)
+	VANDPS       Y8, Y0, Y12
+	VMOVUPS      Y2, 736(DX)
+	VANDPS       Y8, Y4, Y2
+	VMOVUPS      Y1, 768(DX)
 	VBROADCASTSS 64(BX), Y1
-	VMULPS       Y8, Y1, Y8
-	VMULPS       Y10, Y1, Y1
-	VBROADCASTSS 68(BX), Y10
-	VMULPS       Y11, Y10, Y11
-	VMULPS       Y12, Y10, Y10
-	VADDPS       Y11, Y8, Y8
-	VADDPS       Y10, Y1, Y1
-	VBROADCASTSS 72(BX), Y10
-	VMULPS       Y13, Y10, Y11
-	VMULPS       Y14, Y10, Y10
-	VADDPS       Y11, Y8, Y8
-	VADDPS       Y10, Y1, Y1
-	VMOVUPS      480(DX), Y10
-	VMULPS       Y5, Y10, Y5
-	VMOVUPS      448(DX), Y10
-	VMULPS       Y3, Y10, Y3
-	VMOVUPS      416(DX), Y10
-	VMULPS       Y7, Y10, Y7
-	VMOVUPS      256(DX), Y10
-	VMULPS       Y9, Y10, Y9
-	VADDPS       Y7, Y5, Y5
-	VADDPS       Y9, Y3, Y3
-	VMOVUPS      224(DX), Y7
-	VMULPS       Y0, Y7, Y0
-	VMOVUPS      192(DX), Y7
-	VMULPS       Y2, Y7, Y2
-	VADDPS       Y0, Y5, Y0
-	VADDPS       Y2, Y3, Y2
-	VSUBPS       Y0, Y8, Y0
+	VMULPS       Y10, Y1, Y10
+	VMULPS       Y11, Y1, Y1
+	VBROADCASTSS 68(BX), Y11
+	VMULPS       Y13, Y11, Y13
+	VMULPS       Y14, Y11, Y11
+	VADDPS       Y13, Y10, Y10
+	VADDPS       Y11, Y1, Y1
+	VBROADCASTSS 72(BX), Y11
+	VMULPS       Y12, Y11, Y12
+	VMULPS       Y2, Y11, Y2
+	VADDPS       Y12, Y10, Y10
+	VADDPS       Y2, Y1, Y1
+	VMOVUPS      512(DX), Y2
+	VMULPS       Y5, Y2, Y2
+	VMOVUPS      480(DX), Y5
+	VMULPS       Y3, Y5, Y3
+	VMOVUPS      448(DX), Y5
+	VMULPS       Y7, Y5, Y5
+	VMOVUPS      288(DX), Y7
+	VMULPS       Y9, Y7, Y7
+	VADDPS       Y5, Y2, Y2
+	VADDPS       Y7, Y3, Y3
+	VMOVUPS      256(DX), Y5
+	VMULPS       Y0, Y5, Y0
+	VMOVUPS      224(DX), Y5
+	VMULPS       Y4, Y5, Y4
+	VADDPS       Y0, Y2, Y0
+	VADDPS       Y4, Y3, Y2
+	VSUBPS       Y0, Y10, Y0
 	VSUBPS       Y2, Y1, Y1
 	VBROADCASTSS constants<>+0(SB), Y2
 	VMAXPS       Y2, Y0, Y0
@@ -10263,73 +10271,139 @@ loop:
 	VBROADCASTSS constants<>+48(SB), Y3
 	VMINPS       Y3, Y0, Y0
 	VMINPS       Y3, Y1, Y1
-	VANDPS       Y6, Y4, Y3
-	VMOVUPS      672(DX), Y5
-	VANDPS       Y6, Y5, Y6
+	VANDPS       Y8, Y6, Y3
+	VMOVUPS      768(DX), Y4
+	VANDPS       Y8, Y4, Y5
 	VBROADCASTSS constants<>+8(SB), Y7
 	VSUBPS       Y3, Y7, Y3
-	VSUBPS       Y6, Y7, Y6
+	VSUBPS       Y5, Y7, Y5
 	VBROADCASTSS constants<>+56(SB), Y8
 	VMULPS       Y3, Y8, Y3
-	VMULPS       Y6, Y8, Y6
+	VMULPS       Y5, Y8, Y5
 	VMULPS       Y0, Y3, Y3
-	VMULPS       Y1, Y6, Y6
+	VMULPS       Y1, Y5, Y5
 	VBROADCASTSS constants<>+72(SB), Y8
-	VMOVUPS      288(DX), Y9
+	VMOVUPS      320(DX), Y9
 	VMULPS       Y9, Y8, Y10
-	VMOVUPS      384(DX), Y11
+	VMOVUPS      416(DX), Y11
 	VMULPS       Y11, Y8, Y8
-	VADDPS       Y10, Y0, Y0
-	VADDPS       Y8, Y1, Y1
-	VBROADCASTSS constants<>+320(SB), Y8
-	VADDPS       Y8, Y0, Y0
-	VADDPS       Y8, Y1, Y1
-	VDIVPS       Y0, Y3, Y0
-	VDIVPS       Y1, Y6, Y1
-	VMOVUPS      96(DX), Y3
-	VADDPS       Y3, Y9, Y6
-	VADDPS       Y3, Y11, Y3
-	VMULPS       Y6, Y9, Y6
-	VMULPS       Y3, Y11, Y3
-	VBROADCASTSS 100(BX), Y8
-	VADDPS       Y6, Y8, Y6
-	VADDPS       Y3, Y8, Y3
-	VDIVPS       Y6, Y8, Y6
-	VDIVPS       Y3, Y8, Y3
-	VMOVUPS      128(DX), Y8
-	VMULPS       Y8, Y9, Y9
+	VADDPS       Y10, Y0, Y10
+	VADDPS       Y8, Y1, Y8
+	VBROADCASTSS constants<>+320(SB), Y12
+	VADDPS       Y12, Y10, Y10
+	VADDPS       Y12, Y8, Y8
+	VDIVPS       Y10, Y3, Y3
+	VDIVPS       Y8, Y5, Y5
+	VMOVUPS      96(DX), Y8
+	VADDPS       Y8, Y9, Y10
+	VADDPS       Y8, Y11, Y8
+	VMULPS       Y10, Y9, Y10
 	VMULPS       Y8, Y11, Y8
-	VMULPS       Y9, Y9, Y9
-	VMULPS       Y8, Y8, Y8
-	VMULPS       Y9, Y9, Y9
-	VMULPS       Y8, Y8, Y8
-	VSUBPS       Y9, Y7, Y9
-	VSUBPS       Y8, Y7, Y8
-	VMULPS       Y9, Y9, Y9
-	VMULPS       Y8, Y8, Y8
-	VBROADCASTSS 108(BX), Y10
-	VMULPS       Y6, Y10, Y6
-	VMULPS       Y3, Y10, Y3
-	VMULPS       Y9, Y6, Y6
-	VMULPS       Y8, Y3, Y3
+	VBROADCASTSS 100(BX), Y12
+	VADDPS       Y10, Y12, Y10
+	VADDPS       Y8, Y12, Y8
+	VDIVPS       Y10, Y12, Y10
+	VDIVPS       Y8, Y12, Y8
+	VMOVUPS      128(DX), Y12
+	VMULPS       Y12, Y9, Y13
+	VMULPS       Y12, Y11, Y12
+	VMULPS       Y13, Y13, Y13
+	VMULPS       Y12, Y12, Y12
+	VMULPS       Y13, Y13, Y13
+	VMULPS       Y12, Y12, Y12
+	VSUBPS       Y13, Y7, Y13
+	VSUBPS       Y12, Y7, Y12
+	VMULPS       Y13, Y13, Y13
+	VMULPS       Y12, Y12, Y12
+	VBROADCASTSS 108(BX), Y14
+	VMULPS       Y10, Y14, Y10
+	VMULPS       Y8, Y14, Y8
+	VMULPS       Y13, Y10, Y10
+	VMULPS       Y12, Y8, Y8
+	VMAXPS       Y2, Y6, Y6
 	VMAXPS       Y2, Y4, Y4
-	VMAXPS       Y2, Y5, Y2
-	VADDPS       Y0, Y4, Y0
-	VADDPS       Y1, Y2, Y1
-	VMULPS       Y0, Y6, Y0
-	VMULPS       Y1, Y3, Y1
+	VADDPS       Y3, Y6, Y3
+	VADDPS       Y5, Y4, Y4
+	VMULPS       Y3, Y10, Y3
+	VMULPS       Y4, Y8, Y4
+	VSUBPS       Y3, Y7, Y3
+	VSUBPS       Y4, Y7, Y4
+	VMOVUPS      31744(SI)(AX*1), Y5
+	VMOVUPS      31776(SI)(AX*1), Y6
+	VMULPS       Y3, Y5, Y3
+	VMULPS       Y4, Y6, Y4
+	VMOVUPS      352(DX), Y8
+	VBLENDVPS    Y8, Y5, Y3, Y3
+	VMOVUPS      384(DX), Y5
+	VBLENDVPS    Y5, Y6, Y4, Y4
+	VMOVUPS      Y3, 31744(SI)(AX*1)
+	VMOVUPS      Y4, 31776(SI)(AX*1)
+	VBROADCASTSS constants<>+352(SB), Y3
+	VCMPPS       $0x1d, Y3, Y9, Y4
+	VCMPPS       $0x1d, Y3, Y11, Y3
+	VORPS        Y4, Y8, Y4
+	VORPS        Y3, Y5, Y3
+	VBROADCASTSS constants<>+32(SB), Y5
+	VXORPS       Y5, Y4, Y6
+	VXORPS       Y5, Y3, Y5
+	VORPS        Y5, Y6, Y5
+	VTESTPS      Y5, Y5
+	JZ           next
+	VMOVUPS      736(DX), Y5
+	VMAXPS       Y2, Y5, Y5
+	VMOVUPS      704(DX), Y6
+	VMAXPS       Y2, Y6, Y6
+	VMINPS       Y7, Y5, Y5
+	VMINPS       Y7, Y6, Y6
+	VBROADCASTSS constants<>+356(SB), Y8
+	VMULPS       Y0, Y8, Y0
+	VMULPS       Y1, Y8, Y1
+	VMAXPS       Y2, Y0, Y0
+	VMAXPS       Y2, Y1, Y1
+	VMINPS       Y7, Y0, Y0
+	VMINPS       Y7, Y1, Y1
+	VMULPS       Y0, Y5, Y0
+	VMULPS       Y1, Y6, Y1
+	VBROADCASTSS constants<>+360(SB), Y2
+	VMULPS       Y2, Y9, Y5
+	VMULPS       Y2, Y11, Y2
+	VSUBPS       Y5, Y7, Y5
+	VSUBPS       Y2, Y7, Y2
+	VMULPS       Y5, Y5, Y5
+	VMULPS       Y2, Y2, Y2
+	VMULPS       Y5, Y0, Y0
+	VMULPS       Y2, Y1, Y1
+	VMOVUPS      19456(SI)(AX*1), Y2
+	VMOVUPS      19488(SI)(AX*1), Y5
+	VMOVUPS      20480(SI)(AX*1), Y6
+	VMOVUPS      20512(SI)(AX*1), Y8
+	VMOVUPS      21504(SI)(AX*1), Y9
+	VMOVUPS      21536(SI)(AX*1), Y10
+	VMOVUPS      160(DX), Y11
+	VMULPS       Y13, Y11, Y13
+	VMULPS       Y12, Y11, Y11
+	VMULPS       Y0, Y13, Y0
+	VMULPS       Y1, Y11, Y1
 	VSUBPS       Y0, Y7, Y0
 	VSUBPS       Y1, Y7, Y1
-	VMOVUPS      31744(SI)(AX*1), Y2
-	VMOVUPS      31776(SI)(AX*1), Y3
-	VMULPS       Y0, Y2, Y0
-	VMULPS       Y1, Y3, Y1
-	VMOVUPS      320(DX), Y4
-	VBLENDVPS    Y4, Y2, Y0, Y0
-	VMOVUPS      352(DX), Y2
-	VBLENDVPS    Y2, Y3, Y1, Y1
-	VMOVUPS      Y0, 31744(SI)(AX*1)
-	VMOVUPS      Y1, 31776(SI)(AX*1)
+	VMULPS       Y0, Y2, Y7
+	VMULPS       Y1, Y5, Y11
+	VMULPS       Y0, Y6, Y12
+	VMULPS       Y1, Y8, Y13
+	VMULPS       Y0, Y9, Y0
+	VMULPS       Y1, Y10, Y1
+	VBLENDVPS    Y4, Y2, Y7, Y2
+	VBLENDVPS    Y3, Y5, Y11, Y5
+	VMOVUPS      Y2, 19456(SI)(AX*1)
+	VMOVUPS      Y5, 19488(SI)(AX*1)
+	VBLENDVPS    Y4, Y6, Y12, Y2
+	VBLENDVPS    Y3, Y8, Y13, Y5
+	VMOVUPS      Y2, 20480(SI)(AX*1)
+	VMOVUPS      Y5, 20512(SI)(AX*1)
+	VBLENDVPS    Y4, Y9, Y0, Y0
+	VBLENDVPS    Y3, Y10, Y1, Y1
+	VMOVUPS      Y0, 21504(SI)(AX*1)
+	VMOVUPS      Y1, 21536(SI)(AX*1)
 
 next:
 	ADDQ $0x00000040, AX
@@ -10342,7 +10416,7 @@ test:
 
 // func occludeRoundAVX2(o *byte, s *byte, n int)
 // Requires: AVX, AVX2
-TEXT ·occludeRoundAVX2(SB), $736-24
+TEXT ·occludeRoundAVX2(SB), $832-24
 	MOVQ         o+0(FP), BX
 	MOVQ         s+8(FP), SI
 	MOVQ         n+16(FP), CX
@@ -10363,11 +10437,15 @@ TEXT ·occludeRoundAVX2(SB), $736-24
 	VBROADCASTSS constants<>+8(SB), Y9
 	VBROADCASTSS 104(BX), Y10
 	VDIVPS       Y10, Y9, Y11
+	VBROADCASTSS constants<>+212(SB), Y12
+	VBROADCASTSS 108(BX), Y13
+	VMULPS       Y13, Y12, Y12
 	VMOVUPS      Y1, (DX)
 	VMOVUPS      Y2, 32(DX)
 	VMOVUPS      Y4, 64(DX)
 	VMOVUPS      Y8, 96(DX)
 	VMOVUPS      Y11, 128(DX)
+	VMOVUPS      Y12, 160(DX)
 	JMP          test
 
 loop:
@@ -10450,7 +10528,7 @@ loop:
 	VMOVUPS      (DX), Y14
 	VMAXPS       Y14, Y3, Y13
 	VMAXPS       Y14, Y5, Y14
-	VMOVUPS      Y1, 160(DX)
+	VMOVUPS      Y1, 192(DX)
 	VBROADCASTSS 80(BX), Y1
 	VMINPS       Y1, Y8, Y8
 	VMINPS       Y1, Y7, Y1
@@ -10465,9 +10543,9 @@ loop:
 	VSUBPS       Y6, Y2, Y6
 	VSUBPS       Y7, Y10, Y7
 	VSUBPS       Y13, Y3, Y14
-	VMOVUPS      Y5, 192(DX)
+	VMOVUPS      Y5, 224(DX)
 	VSUBPS       Y9, Y5, Y5
-	VMOVUPS      Y3, 224(DX)
+	VMOVUPS      Y3, 256(DX)
 	VBROADCASTSS 28(BX), Y3
 	VMULPS       Y13, Y3, Y13
 	VMULPS       Y9, Y3, Y3
@@ -10475,11 +10553,11 @@ loop:
 	VADDPS       Y13, Y9, Y13
 	VADDPS       Y3, Y9, Y3
 	VMULPS       Y8, Y8, Y9
-	VMOVUPS      Y10, 256(DX)
+	VMOVUPS      Y10, 288(DX)
 	VMULPS       Y1, Y1, Y10
-	VMOVUPS      Y2, 288(DX)
+	VMOVUPS      Y2, 320(DX)
 	VMULPS       Y6, Y6, Y2
-	VMOVUPS      Y12, 320(DX)
+	VMOVUPS      Y12, 352(DX)
 	VMULPS       Y7, Y7, Y12
 	VADDPS       Y2, Y9, Y2
 	VADDPS       Y12, Y10, Y9
@@ -10520,14 +10598,14 @@ loop:
 	VMAXPS       Y4, Y12, Y12
 	VMAXPS       Y4, Y10, Y10
 	VBROADCASTSS 104(BX), Y13
-	VMOVUPS      Y12, 352(DX)
+	VMOVUPS      Y12, 384(DX)
 	VCMPPS       $0x1d, Y13, Y12, Y12
 	VCMPPS       $0x1d, Y13, Y10, Y13
 	VORPS        Y12, Y0, Y0
-	VMOVUPS      160(DX), Y12
+	VMOVUPS      192(DX), Y12
 	VORPS        Y13, Y12, Y12
 	VBROADCASTSS constants<>+32(SB), Y13
-	VMOVUPS      Y0, 384(DX)
+	VMOVUPS      Y0, 416(DX)
 	VXORPS       Y13, Y0, Y0
 	VXORPS       Y13, Y12, Y13
 	VORPS        Y13, Y0, Y0
@@ -10535,20 +10613,20 @@ loop:
 	JZ           next
 	VMOVUPS      16384(SI)(AX*1), Y0
 	VMOVUPS      16416(SI)(AX*1), Y13
-	VMOVUPS      Y12, 416(DX)
+	VMOVUPS      Y12, 448(DX)
 	VMOVUPS      17408(SI)(AX*1), Y12
-	VMOVUPS      Y10, 448(DX)
+	VMOVUPS      Y10, 480(DX)
 	VMOVUPS      17440(SI)(AX*1), Y10
 	VMOVUPS      18432(SI)(AX*1), Y9
 	VMOVUPS      18464(SI)(AX*1), Y4
-	VMOVUPS      Y11, 480(DX)
+	VMOVUPS      Y11, 512(DX)
 	VBROADCASTSS (BX), Y11
-	VMOVUPS      Y7, 512(DX)
+	VMOVUPS      Y7, 544(DX)
 	VMULPS       Y0, Y11, Y7
 	VMULPS       Y13, Y11, Y11
-	VMOVUPS      Y6, 544(DX)
+	VMOVUPS      Y6, 576(DX)
 	VBROADCASTSS 4(BX), Y6
-	VMOVUPS      Y5, 576(DX)
+	VMOVUPS      Y5, 608(DX)
 	VMULPS       Y12, Y6, Y5
 	VMULPS       Y10, Y6, Y6
 	VADDPS       Y5, Y7, Y5
@@ -10561,9 +10639,9 @@ loop:
 	VBROADCASTSS 16(BX), Y7
 	VMULPS       Y0, Y7, Y11
 	VMULPS       Y13, Y7, Y7
-	VMOVUPS      Y14, 608(DX)
+	VMOVUPS      Y14, 640(DX)
 	VBROADCASTSS 20(BX), Y14
-	VMOVUPS      Y3, 640(DX)
+	VMOVUPS      Y3, 672(DX)
 	VMULPS       Y12, Y14, Y3
 	VMULPS       Y10, Y14, Y14
 	VADDPS       Y3, Y11, Y3
@@ -10582,68 +10660,70 @@ loop:
 	VADDPS       Y12, Y0, Y0
 	VADDPS       Y10, Y11, Y10
 	VBROADCASTSS 40(BX), Y11
-	VMULPS       Y9, Y11, Y9
-	VMULPS       Y4, Y11, Y4
-	VADDPS       Y9, Y0, Y0
-	VADDPS       Y4, Y10, Y4
+	VMULPS       Y9, Y11, Y12
+	VMULPS       Y4, Y11, Y11
+	VADDPS       Y12, Y0, Y0
+	VADDPS       Y11, Y10, Y10
 	VMULPS       Y8, Y5, Y8
 	VMULPS       Y1, Y6, Y1
 	VMULPS       Y2, Y3, Y2
-	VMOVUPS      640(DX), Y9
-	VMULPS       Y9, Y7, Y9
+	VMOVUPS      672(DX), Y11
+	VMULPS       Y11, Y7, Y11
 	VADDPS       Y2, Y8, Y2
-	VADDPS       Y9, Y1, Y1
-	VMOVUPS      608(DX), Y8
+	VADDPS       Y11, Y1, Y1
+	VMOVUPS      640(DX), Y8
 	VMULPS       Y8, Y0, Y8
-	VMOVUPS      576(DX), Y9
-	VMULPS       Y9, Y4, Y9
+	VMOVUPS      608(DX), Y11
+	VMULPS       Y11, Y10, Y11
 	VADDPS       Y8, Y2, Y2
-	VADDPS       Y9, Y1, Y1
+	VADDPS       Y11, Y1, Y1
 	VBROADCASTSS constants<>+12(SB), Y8
 	VXORPS       Y8, Y2, Y2
 	VXORPS       Y8, Y1, Y1
-	VMOVUPS      544(DX), Y8
+	VMOVUPS      576(DX), Y8
 	VDIVPS       Y8, Y2, Y2
-	VMOVUPS      512(DX), Y8
+	VMOVUPS      544(DX), Y8
 	VDIVPS       Y8, Y1, Y1
 	VBROADCASTSS constants<>+20(SB), Y8
-	VANDPS       Y8, Y5, Y9
-	VANDPS       Y8, Y6, Y10
-	VANDPS       Y8, Y3, Y11
-	VANDPS       Y8, Y7, Y12
-	VANDPS       Y8, Y0, Y13
-	VANDPS       Y8, Y4, Y14
-	VMOVUPS      Y1, 672(DX)
+	VANDPS       Y8, Y5, Y11
+	VANDPS       Y8, Y6, Y12
+	VANDPS       Y8, Y3, Y13
+	VANDPS       Y8, Y7, Y14
+	VMOVUPS      Y4, 704(DX)
+	VANDPS       Y8, Y0, Y4
+	VMOVUPS      Y9, 736(DX)
+	VANDPS       Y8, Y10, Y9
+	VMOVUPS      Y1, 768(DX)
 	VBROADCASTSS 64(BX), Y1
-	VMULPS       Y9, Y1, Y9
-	VMULPS       Y10, Y1, Y1
-	VBROADCASTSS 68(BX), Y10
-	VMULPS       Y11, Y10, Y11
-	VMULPS       Y12, Y10, Y10
-	VADDPS       Y11, Y9, Y9
-	VADDPS       Y10, Y1, Y1
-	VBROADCASTSS 72(BX), Y10
-	VMULPS       Y13, Y10, Y11
-	VMULPS       Y14, Y10, Y10
-	VADDPS       Y11, Y9, Y9
-	VADDPS       Y10, Y1, Y1
-	VMOVUPS      480(DX), Y10
-	VMULPS       Y5, Y10, Y5
-	VMOVUPS      320(DX), Y10
-	VMULPS       Y6, Y10, Y6
-	VMOVUPS      288(DX), Y10
-	VMULPS       Y3, Y10, Y3
-	VMOVUPS      256(DX), Y10
-	VMULPS       Y7, Y10, Y7
+	VMULPS       Y11, Y1, Y11
+	VMULPS       Y12, Y1, Y1
+	VBROADCASTSS 68(BX), Y12
+	VMULPS       Y13, Y12, Y13
+	VMULPS       Y14, Y12, Y12
+	VADDPS       Y13, Y11, Y11
+	VADDPS       Y12, Y1, Y1
+	VBROADCASTSS 72(BX), Y12
+	VMULPS       Y4, Y12, Y4
+	VMULPS       Y9, Y12, Y9
+	VADDPS       Y4, Y11, Y4
+	VADDPS       Y9, Y1, Y1
+	VMOVUPS      512(DX), Y9
+	VMULPS       Y5, Y9, Y5
+	VMOVUPS      352(DX), Y9
+	VMULPS       Y6, Y9, Y6
+	VMOVUPS      320(DX), Y9
+	VMULPS       Y3, Y9, Y3
+	VMOVUPS      288(DX), Y9
+	VMULPS       Y7, Y9, Y7
 	VADDPS       Y3, Y5, Y3
 	VADDPS       Y7, Y6, Y5
-	VMOVUPS      224(DX), Y6
+	VMOVUPS      256(DX), Y6
 	VMULPS       Y0, Y6, Y0
-	VMOVUPS      192(DX), Y6
-	VMULPS       Y4, Y6, Y4
+	VMOVUPS      224(DX), Y6
+	VMULPS       Y10, Y6, Y6
 	VADDPS       Y0, Y3, Y0
-	VADDPS       Y4, Y5, Y3
-	VSUBPS       Y0, Y9, Y0
+	VADDPS       Y6, Y5, Y3
+	VSUBPS       Y0, Y4, Y0
 	VSUBPS       Y3, Y1, Y1
 	VBROADCASTSS constants<>+0(SB), Y3
 	VMAXPS       Y3, Y0, Y0
@@ -10652,7 +10732,7 @@ loop:
 	VMINPS       Y4, Y0, Y0
 	VMINPS       Y4, Y1, Y1
 	VANDPS       Y8, Y2, Y4
-	VMOVUPS      672(DX), Y5
+	VMOVUPS      768(DX), Y5
 	VANDPS       Y8, Y5, Y6
 	VBROADCASTSS constants<>+8(SB), Y7
 	VSUBPS       Y4, Y7, Y4
@@ -10663,61 +10743,127 @@ loop:
 	VMULPS       Y0, Y4, Y4
 	VMULPS       Y1, Y6, Y6
 	VBROADCASTSS constants<>+72(SB), Y8
-	VMOVUPS      352(DX), Y9
+	VMOVUPS      384(DX), Y9
 	VMULPS       Y9, Y8, Y10
-	VMOVUPS      448(DX), Y11
+	VMOVUPS      480(DX), Y11
 	VMULPS       Y11, Y8, Y8
-	VADDPS       Y10, Y0, Y0
-	VADDPS       Y8, Y1, Y1
-	VBROADCASTSS constants<>+320(SB), Y8
-	VADDPS       Y8, Y0, Y0
-	VADDPS       Y8, Y1, Y1
-	VDIVPS       Y0, Y4, Y0
-	VDIVPS       Y1, Y6, Y1
-	VMOVUPS      96(DX), Y4
-	VADDPS       Y4, Y9, Y6
-	VADDPS       Y4, Y11, Y4
-	VMULPS       Y6, Y9, Y6
-	VMULPS       Y4, Y11, Y4
-	VBROADCASTSS 100(BX), Y8
-	VADDPS       Y6, Y8, Y6
-	VADDPS       Y4, Y8, Y4
-	VDIVPS       Y6, Y8, Y6
-	VDIVPS       Y4, Y8, Y4
-	VMOVUPS      128(DX), Y8
-	VMULPS       Y8, Y9, Y9
+	VADDPS       Y10, Y0, Y10
+	VADDPS       Y8, Y1, Y8
+	VBROADCASTSS constants<>+320(SB), Y12
+	VADDPS       Y12, Y10, Y10
+	VADDPS       Y12, Y8, Y8
+	VDIVPS       Y10, Y4, Y4
+	VDIVPS       Y8, Y6, Y6
+	VMOVUPS      96(DX), Y8
+	VADDPS       Y8, Y9, Y10
+	VADDPS       Y8, Y11, Y8
+	VMULPS       Y10, Y9, Y10
 	VMULPS       Y8, Y11, Y8
-	VMULPS       Y9, Y9, Y9
-	VMULPS       Y8, Y8, Y8
-	VMULPS       Y9, Y9, Y9
-	VMULPS       Y8, Y8, Y8
-	VSUBPS       Y9, Y7, Y9
-	VSUBPS       Y8, Y7, Y8
-	VMULPS       Y9, Y9, Y9
-	VMULPS       Y8, Y8, Y8
-	VBROADCASTSS 108(BX), Y10
-	VMULPS       Y6, Y10, Y6
-	VMULPS       Y4, Y10, Y4
-	VMULPS       Y9, Y6, Y6
-	VMULPS       Y8, Y4, Y4
+	VBROADCASTSS 100(BX), Y12
+	VADDPS       Y10, Y12, Y10
+	VADDPS       Y8, Y12, Y8
+	VDIVPS       Y10, Y12, Y10
+	VDIVPS       Y8, Y12, Y8
+	VMOVUPS      128(DX), Y12
+	VMULPS       Y12, Y9, Y13
+	VMULPS       Y12, Y11, Y12
+	VMULPS       Y13, Y13, Y13
+	VMULPS       Y12, Y12, Y12
+	VMULPS       Y13, Y13, Y13
+	VMULPS       Y12, Y12, Y12
+	VSUBPS       Y13, Y7, Y13
+	VSUBPS       Y12, Y7, Y12
+	VMULPS       Y13, Y13, Y13
+	VMULPS       Y12, Y12, Y12
+	VBROADCASTSS 108(BX), Y14
+	VMULPS       Y10, Y14, Y10
+	VMULPS       Y8, Y14, Y8
+	VMULPS       Y13, Y10, Y10
+	VMULPS       Y12, Y8, Y8
 	VMAXPS       Y3, Y2, Y2
-	VMAXPS       Y3, Y5, Y3
-	VADDPS       Y0, Y2, Y0
-	VADDPS       Y1, Y3, Y1
-	VMULPS       Y0, Y6, Y0
-	VMULPS       Y1, Y4, Y1
+	VMAXPS       Y3, Y5, Y5
+	VADDPS       Y4, Y2, Y2
+	VADDPS       Y6, Y5, Y4
+	VMULPS       Y2, Y10, Y2
+	VMULPS       Y4, Y8, Y4
+	VSUBPS       Y2, Y7, Y2
+	VSUBPS       Y4, Y7, Y4
+	VMOVUPS      31744(SI)(AX*1), Y5
+	VMOVUPS      31776(SI)(AX*1), Y6
+	VMULPS       Y2, Y5, Y2
+	VMULPS       Y4, Y6, Y4
+	VMOVUPS      416(DX), Y8
+	VBLENDVPS    Y8, Y5, Y2, Y2
+	VMOVUPS      448(DX), Y5
+	VBLENDVPS    Y5, Y6, Y4, Y4
+	VMOVUPS      Y2, 31744(SI)(AX*1)
+	VMOVUPS      Y4, 31776(SI)(AX*1)
+	VBROADCASTSS constants<>+352(SB), Y2
+	VCMPPS       $0x1d, Y2, Y9, Y4
+	VCMPPS       $0x1d, Y2, Y11, Y2
+	VORPS        Y4, Y8, Y4
+	VORPS        Y2, Y5, Y2
+	VBROADCASTSS constants<>+32(SB), Y5
+	VXORPS       Y5, Y4, Y6
+	VXORPS       Y5, Y2, Y5
+	VORPS        Y5, Y6, Y5
+	VTESTPS      Y5, Y5
+	JZ           next
+	VMOVUPS      736(DX), Y5
+	VMAXPS       Y3, Y5, Y5
+	VMOVUPS      704(DX), Y6
+	VMAXPS       Y3, Y6, Y6
+	VMINPS       Y7, Y5, Y5
+	VMINPS       Y7, Y6, Y6
+	VBROADCASTSS constants<>+356(SB), Y8
+	VMULPS       Y0, Y8, Y0
+	VMULPS       Y1, Y8, Y1
+	VMAXPS       Y3, Y0, Y0
+	VMAXPS       Y3, Y1, Y1
+	VMINPS       Y7, Y0, Y0
+	VMINPS       Y7, Y1, Y1
+	VMULPS       Y0, Y5, Y0
+	VMULPS       Y1, Y6, Y1
+	VBROADCASTSS constants<>+360(SB), Y3
+	VMULPS       Y3, Y9, Y5
+	VMULPS       Y3, Y11, Y3
+	VSUBPS       Y5, Y7, Y5
+	VSUBPS       Y3, Y7, Y3
+	VMULPS       Y5, Y5, Y5
+	VMULPS       Y3, Y3, Y3
+	VMULPS       Y5, Y0, Y0
+	VMULPS       Y3, Y1, Y1
+	VMOVUPS      19456(SI)(AX*1), Y3
+	VMOVUPS      19488(SI)(AX*1), Y5
+	VMOVUPS      20480(SI)(AX*1), Y6
+	VMOVUPS      20512(SI)(AX*1), Y8
+	VMOVUPS      21504(SI)(AX*1), Y9
+	VMOVUPS      21536(SI)(AX*1), Y10
+	VMOVUPS      160(DX), Y11
+	VMULPS       Y13, Y11, Y13
+	VMULPS       Y12, Y11, Y11
+	VMULPS       Y0, Y13, Y0
+	VMULPS       Y1, Y11, Y1
 	VSUBPS       Y0, Y7, Y0
 	VSUBPS       Y1, Y7, Y1
-	VMOVUPS      31744(SI)(AX*1), Y2
-	VMOVUPS      31776(SI)(AX*1), Y3
-	VMULPS       Y0, Y2, Y0
-	VMULPS       Y1, Y3, Y1
-	VMOVUPS      384(DX), Y4
-	VBLENDVPS    Y4, Y2, Y0, Y0
-	VMOVUPS      416(DX), Y2
-	VBLENDVPS    Y2, Y3, Y1, Y1
-	VMOVUPS      Y0, 31744(SI)(AX*1)
-	VMOVUPS      Y1, 31776(SI)(AX*1)
+	VMULPS       Y0, Y3, Y7
+	VMULPS       Y1, Y5, Y11
+	VMULPS       Y0, Y6, Y12
+	VMULPS       Y1, Y8, Y13
+	VMULPS       Y0, Y9, Y0
+	VMULPS       Y1, Y10, Y1
+	VBLENDVPS    Y4, Y3, Y7, Y3
+	VBLENDVPS    Y2, Y5, Y11, Y5
+	VMOVUPS      Y3, 19456(SI)(AX*1)
+	VMOVUPS      Y5, 19488(SI)(AX*1)
+	VBLENDVPS    Y4, Y6, Y12, Y3
+	VBLENDVPS    Y2, Y8, Y13, Y5
+	VMOVUPS      Y3, 20480(SI)(AX*1)
+	VMOVUPS      Y5, 20512(SI)(AX*1)
+	VBLENDVPS    Y4, Y9, Y0, Y0
+	VBLENDVPS    Y2, Y10, Y1, Y1
+	VMOVUPS      Y0, 21504(SI)(AX*1)
+	VMOVUPS      Y1, 21536(SI)(AX*1)
 
 next:
 	ADDQ $0x00000040, AX
@@ -12382,12 +12528,12 @@ TEXT ·surfaceBoxAVX2(SB), $288-24
 	VMULPS       Y1, Y3, Y4
 	VBROADCASTSS 88(BX), Y5
 	VMULPS       Y1, Y5, Y6
-	VBROADCASTSS constants<>+352(SB), Y7
+	VBROADCASTSS constants<>+356(SB), Y7
 	VBROADCASTSS 124(BX), Y8
 	VMULPS       Y8, Y7, Y7
-	VBROADCASTSS constants<>+356(SB), Y9
+	VBROADCASTSS constants<>+364(SB), Y9
 	VSUBPS       Y7, Y9, Y7
-	VBROADCASTSS constants<>+360(SB), Y9
+	VBROADCASTSS constants<>+368(SB), Y9
 	VBROADCASTSS 140(BX), Y10
 	VMULPS       Y10, Y9, Y9
 	VMAXPS       Y9, Y7, Y7
@@ -12669,7 +12815,7 @@ loop:
 	VMOVUPS      Y1, 30752(SI)(AX*1)
 	VMOVUPS      29696(SI)(AX*1), Y0
 	VMOVUPS      29728(SI)(AX*1), Y1
-	VBROADCASTSS constants<>+364(SB), Y2
+	VBROADCASTSS constants<>+372(SB), Y2
 	VBLENDVPS    Y9, Y2, Y0, Y0
 	VBLENDVPS    Y3, Y2, Y1, Y1
 	VMOVUPS      Y0, 29696(SI)(AX*1)
@@ -12716,12 +12862,12 @@ TEXT ·surfaceRoundAVX2(SB), $608-24
 	VBROADCASTSS 28(BX), Y10
 	VBROADCASTSS constants<>+12(SB), Y11
 	VXORPS       Y11, Y10, Y11
-	VBROADCASTSS constants<>+352(SB), Y12
+	VBROADCASTSS constants<>+356(SB), Y12
 	VBROADCASTSS 124(BX), Y13
 	VMULPS       Y13, Y12, Y12
-	VBROADCASTSS constants<>+356(SB), Y14
+	VBROADCASTSS constants<>+364(SB), Y14
 	VSUBPS       Y12, Y14, Y12
-	VBROADCASTSS constants<>+360(SB), Y14
+	VBROADCASTSS constants<>+368(SB), Y14
 	VBROADCASTSS 140(BX), Y13
 	VMULPS       Y13, Y14, Y14
 	VMAXPS       Y14, Y12, Y12
@@ -13093,7 +13239,7 @@ loop:
 	VMOVUPS      Y1, 30752(SI)(AX*1)
 	VMOVUPS      29696(SI)(AX*1), Y0
 	VMOVUPS      29728(SI)(AX*1), Y1
-	VBROADCASTSS constants<>+364(SB), Y2
+	VBROADCASTSS constants<>+372(SB), Y2
 	VBLENDVPS    Y11, Y2, Y0, Y0
 	VBLENDVPS    Y7, Y2, Y1, Y1
 	VMOVUPS      Y0, 29696(SI)(AX*1)
@@ -22090,7 +22236,7 @@ test:
 
 // func occludeBoxAVX512(o *byte, s *byte, n int)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·occludeBoxAVX512(SB), $640-24
+TEXT ·occludeBoxAVX512(SB), $704-24
 	MOVQ         o+0(FP), BX
 	MOVQ         s+8(FP), SI
 	MOVQ         n+16(FP), CX
@@ -22111,11 +22257,15 @@ TEXT ·occludeBoxAVX512(SB), $640-24
 	VBROADCASTSS constants<>+8(SB), Z9
 	VBROADCASTSS 104(BX), Z10
 	VDIVPS       Z10, Z9, Z11
+	VBROADCASTSS constants<>+212(SB), Z12
+	VBROADCASTSS 108(BX), Z13
+	VMULPS       Z13, Z12, Z12
 	VMOVUPS      Z1, (DX)
 	VMOVUPS      Z2, 64(DX)
 	VMOVUPS      Z4, 128(DX)
 	VMOVUPS      Z8, 192(DX)
 	VMOVUPS      Z11, 256(DX)
+	VMOVUPS      Z12, 320(DX)
 	JMP          test
 
 loop:
@@ -22246,171 +22396,244 @@ loop:
 	VORPS        Z30, Z0, Z0
 	VORPS        Z29, Z1, Z1
 	VXORPS       Z2, Z0, Z29
-	VXORPS       Z2, Z1, Z2
-	VORPS        Z2, Z29, Z2
-	VPMOVD2M     Z2, K1
+	VXORPS       Z2, Z1, Z30
+	VORPS        Z30, Z29, Z29
+	VPMOVD2M     Z29, K1
 	KORTESTW     K1, K1
 	JZ           next
-	VMOVUPS      16384(SI)(AX*1), Z2
-	VMOVUPS      16448(SI)(AX*1), Z29
-	VMOVUPS      17408(SI)(AX*1), Z30
-	VMOVUPS      17472(SI)(AX*1), Z31
-	VMOVUPS      Z1, 320(DX)
+	VMOVUPS      16384(SI)(AX*1), Z29
+	VMOVUPS      16448(SI)(AX*1), Z30
+	VMOVUPS      17408(SI)(AX*1), Z31
+	VMOVUPS      17472(SI)(AX*1), Z2
+	VMOVUPS      Z1, 384(DX)
 	VMOVUPS      18432(SI)(AX*1), Z1
-	VMOVUPS      Z0, 384(DX)
+	VMOVUPS      Z0, 448(DX)
 	VMOVUPS      18496(SI)(AX*1), Z0
-	VMOVUPS      Z27, 448(DX)
-	VMULPS       Z2, Z10, Z27
-	VMULPS       Z29, Z10, Z10
-	VMOVUPS      Z28, 512(DX)
-	VMULPS       Z30, Z13, Z28
-	VMULPS       Z31, Z13, Z13
+	VMOVUPS      Z27, 512(DX)
+	VMULPS       Z29, Z10, Z27
+	VMULPS       Z30, Z10, Z10
+	VMOVUPS      Z28, 576(DX)
+	VMULPS       Z31, Z13, Z28
+	VMULPS       Z2, Z13, Z13
 	VADDPS       Z28, Z27, Z27
 	VADDPS       Z13, Z10, Z10
 	VMULPS       Z1, Z14, Z13
 	VMULPS       Z0, Z14, Z14
 	VADDPS       Z13, Z27, Z13
 	VADDPS       Z14, Z10, Z10
-	VMULPS       Z2, Z15, Z14
-	VMULPS       Z29, Z15, Z15
-	VMULPS       Z30, Z18, Z27
-	VMULPS       Z31, Z18, Z18
+	VMULPS       Z29, Z15, Z14
+	VMULPS       Z30, Z15, Z15
+	VMULPS       Z31, Z18, Z27
+	VMULPS       Z2, Z18, Z18
 	VADDPS       Z27, Z14, Z14
 	VADDPS       Z18, Z15, Z15
 	VMULPS       Z1, Z19, Z18
 	VMULPS       Z0, Z19, Z19
 	VADDPS       Z18, Z14, Z14
 	VADDPS       Z19, Z15, Z15
-	VMULPS       Z2, Z20, Z2
 	VMULPS       Z29, Z20, Z18
-	VMULPS       Z30, Z21, Z19
+	VMULPS       Z30, Z20, Z19
 	VMULPS       Z31, Z21, Z20
-	VADDPS       Z19, Z2, Z2
+	VMULPS       Z2, Z21, Z2
 	VADDPS       Z20, Z18, Z18
-	VMULPS       Z1, Z6, Z1
-	VMULPS       Z0, Z6, Z0
-	VADDPS       Z1, Z2, Z1
-	VADDPS       Z0, Z18, Z0
-	VMULPS       Z8, Z13, Z2
-	VMULPS       Z7, Z10, Z6
-	VMULPS       Z22, Z14, Z7
-	VMULPS       Z9, Z15, Z8
-	VADDPS       Z7, Z2, Z2
+	VADDPS       Z2, Z19, Z2
+	VMULPS       Z1, Z6, Z19
+	VMULPS       Z0, Z6, Z6
+	VADDPS       Z19, Z18, Z18
+	VADDPS       Z6, Z2, Z2
+	VMULPS       Z8, Z13, Z6
+	VMULPS       Z7, Z10, Z7
+	VMULPS       Z22, Z14, Z8
+	VMULPS       Z9, Z15, Z9
 	VADDPS       Z8, Z6, Z6
-	VMULPS       Z24, Z1, Z7
-	VMULPS       Z23, Z0, Z8
-	VADDPS       Z7, Z2, Z2
+	VADDPS       Z9, Z7, Z7
+	VMULPS       Z24, Z18, Z8
+	VMULPS       Z23, Z2, Z9
 	VADDPS       Z8, Z6, Z6
-	VBROADCASTSS constants<>+12(SB), Z7
-	VXORPS       Z7, Z2, Z2
-	VXORPS       Z7, Z6, Z6
-	VDIVPS       Z25, Z2, Z2
-	VDIVPS       Z26, Z6, Z6
-	VBROADCASTSS constants<>+20(SB), Z7
-	VANDPS       Z7, Z13, Z8
-	VANDPS       Z7, Z10, Z9
-	VANDPS       Z7, Z14, Z18
-	VANDPS       Z7, Z15, Z19
-	VANDPS       Z7, Z1, Z20
-	VANDPS       Z7, Z0, Z21
-	VBROADCASTSS 64(BX), Z22
-	VMULPS       Z8, Z22, Z8
-	VMULPS       Z9, Z22, Z9
-	VBROADCASTSS 68(BX), Z22
-	VMULPS       Z18, Z22, Z18
-	VMULPS       Z19, Z22, Z19
-	VADDPS       Z18, Z8, Z8
-	VADDPS       Z19, Z9, Z9
-	VBROADCASTSS 72(BX), Z18
-	VMULPS       Z20, Z18, Z19
-	VMULPS       Z21, Z18, Z18
-	VADDPS       Z19, Z8, Z8
-	VADDPS       Z18, Z9, Z9
+	VADDPS       Z9, Z7, Z7
+	VBROADCASTSS constants<>+12(SB), Z8
+	VXORPS       Z8, Z6, Z6
+	VXORPS       Z8, Z7, Z7
+	VDIVPS       Z25, Z6, Z6
+	VDIVPS       Z26, Z7, Z7
+	VBROADCASTSS constants<>+20(SB), Z8
+	VANDPS       Z8, Z13, Z9
+	VANDPS       Z8, Z10, Z19
+	VANDPS       Z8, Z14, Z20
+	VANDPS       Z8, Z15, Z21
+	VANDPS       Z8, Z18, Z22
+	VANDPS       Z8, Z2, Z23
+	VBROADCASTSS 64(BX), Z24
+	VMULPS       Z9, Z24, Z9
+	VMULPS       Z19, Z24, Z19
+	VBROADCASTSS 68(BX), Z24
+	VMULPS       Z20, Z24, Z20
+	VMULPS       Z21, Z24, Z21
+	VADDPS       Z20, Z9, Z9
+	VADDPS       Z21, Z19, Z19
+	VBROADCASTSS 72(BX), Z20
+	VMULPS       Z22, Z20, Z21
+	VMULPS       Z23, Z20, Z20
+	VADDPS       Z21, Z9, Z9
+	VADDPS       Z20, Z19, Z19
 	VMULPS       Z13, Z11, Z11
 	VMULPS       Z10, Z12, Z10
 	VMULPS       Z14, Z16, Z12
 	VMULPS       Z15, Z17, Z13
 	VADDPS       Z12, Z11, Z11
 	VADDPS       Z13, Z10, Z10
-	VMULPS       Z1, Z3, Z1
-	VMULPS       Z0, Z5, Z0
-	VADDPS       Z1, Z11, Z1
-	VADDPS       Z0, Z10, Z0
-	VSUBPS       Z1, Z8, Z1
-	VSUBPS       Z0, Z9, Z0
+	VMULPS       Z18, Z3, Z3
+	VMULPS       Z2, Z5, Z2
+	VADDPS       Z3, Z11, Z3
+	VADDPS       Z2, Z10, Z2
+	VSUBPS       Z3, Z9, Z3
+	VSUBPS       Z2, Z19, Z2
+	VMAXPS       Z4, Z3, Z3
+	VMAXPS       Z4, Z2, Z2
+	VBROADCASTSS constants<>+48(SB), Z5
+	VMINPS       Z5, Z3, Z3
+	VMINPS       Z5, Z2, Z2
+	VANDPS       Z8, Z6, Z5
+	VANDPS       Z8, Z7, Z8
+	VBROADCASTSS constants<>+8(SB), Z9
+	VSUBPS       Z5, Z9, Z5
+	VSUBPS       Z8, Z9, Z8
+	VBROADCASTSS constants<>+56(SB), Z10
+	VMULPS       Z5, Z10, Z5
+	VMULPS       Z8, Z10, Z8
+	VMULPS       Z3, Z5, Z5
+	VMULPS       Z2, Z8, Z8
+	VBROADCASTSS constants<>+72(SB), Z10
+	VMOVUPS      576(DX), Z11
+	VMULPS       Z11, Z10, Z12
+	VMOVUPS      512(DX), Z13
+	VMULPS       Z13, Z10, Z10
+	VADDPS       Z12, Z3, Z12
+	VADDPS       Z10, Z2, Z10
+	VBROADCASTSS constants<>+320(SB), Z14
+	VADDPS       Z14, Z12, Z12
+	VADDPS       Z14, Z10, Z10
+	VDIVPS       Z12, Z5, Z5
+	VDIVPS       Z10, Z8, Z8
+	VMOVUPS      192(DX), Z10
+	VADDPS       Z10, Z11, Z12
+	VADDPS       Z10, Z13, Z10
+	VMULPS       Z12, Z11, Z12
+	VMULPS       Z10, Z13, Z10
+	VBROADCASTSS 100(BX), Z14
+	VADDPS       Z12, Z14, Z12
+	VADDPS       Z10, Z14, Z10
+	VDIVPS       Z12, Z14, Z12
+	VDIVPS       Z10, Z14, Z10
+	VMOVUPS      256(DX), Z14
+	VMULPS       Z14, Z11, Z15
+	VMULPS       Z14, Z13, Z14
+	VMULPS       Z15, Z15, Z15
+	VMULPS       Z14, Z14, Z14
+	VMULPS       Z15, Z15, Z15
+	VMULPS       Z14, Z14, Z14
+	VSUBPS       Z15, Z9, Z15
+	VSUBPS       Z14, Z9, Z14
+	VMULPS       Z15, Z15, Z15
+	VMULPS       Z14, Z14, Z14
+	VBROADCASTSS 108(BX), Z16
+	VMULPS       Z12, Z16, Z12
+	VMULPS       Z10, Z16, Z10
+	VMULPS       Z15, Z12, Z12
+	VMULPS       Z14, Z10, Z10
+	VMAXPS       Z4, Z6, Z6
+	VMAXPS       Z4, Z7, Z7
+	VADDPS       Z5, Z6, Z5
+	VADDPS       Z8, Z7, Z6
+	VMULPS       Z5, Z12, Z5
+	VMULPS       Z6, Z10, Z6
+	VSUBPS       Z5, Z9, Z5
+	VSUBPS       Z6, Z9, Z6
+	VMOVUPS      31744(SI)(AX*1), Z7
+	VMOVUPS      31808(SI)(AX*1), Z8
+	VMULPS       Z5, Z7, Z5
+	VMULPS       Z6, Z8, Z6
+	VMOVUPS      448(DX), Z10
+	VPMOVD2M     Z10, K1
+	VBLENDMPS    Z7, Z5, K1, Z5
+	VMOVUPS      384(DX), Z7
+	VPMOVD2M     Z7, K1
+	VBLENDMPS    Z8, Z6, K1, Z6
+	VMOVUPS      Z5, 31744(SI)(AX*1)
+	VMOVUPS      Z6, 31808(SI)(AX*1)
+	VBROADCASTSS constants<>+352(SB), Z5
+	VCMPPS       $0x1d, Z5, Z11, K1
+	VPMOVM2D     K1, Z6
+	VCMPPS       $0x1d, Z5, Z13, K1
+	VPMOVM2D     K1, Z5
+	VORPS        Z6, Z10, Z6
+	VORPS        Z5, Z7, Z5
+	VBROADCASTSS constants<>+32(SB), Z7
+	VXORPS       Z7, Z6, Z8
+	VXORPS       Z7, Z5, Z7
+	VORPS        Z7, Z8, Z7
+	VPMOVD2M     Z7, K1
+	KORTESTW     K1, K1
+	JZ           next
 	VMAXPS       Z4, Z1, Z1
 	VMAXPS       Z4, Z0, Z0
-	VBROADCASTSS constants<>+48(SB), Z3
-	VMINPS       Z3, Z1, Z1
-	VMINPS       Z3, Z0, Z0
-	VANDPS       Z7, Z2, Z3
-	VANDPS       Z7, Z6, Z5
-	VBROADCASTSS constants<>+8(SB), Z7
-	VSUBPS       Z3, Z7, Z3
-	VSUBPS       Z5, Z7, Z5
-	VBROADCASTSS constants<>+56(SB), Z8
-	VMULPS       Z3, Z8, Z3
-	VMULPS       Z5, Z8, Z5
-	VMULPS       Z1, Z3, Z3
-	VMULPS       Z0, Z5, Z5
-	VBROADCASTSS constants<>+72(SB), Z8
-	VMOVUPS      512(DX), Z9
-	VMULPS       Z9, Z8, Z10
-	VMOVUPS      448(DX), Z11
-	VMULPS       Z11, Z8, Z8
-	VADDPS       Z10, Z1, Z1
-	VADDPS       Z8, Z0, Z0
-	VBROADCASTSS constants<>+320(SB), Z8
-	VADDPS       Z8, Z1, Z1
-	VADDPS       Z8, Z0, Z0
-	VDIVPS       Z1, Z3, Z1
-	VDIVPS       Z0, Z5, Z0
-	VMOVUPS      192(DX), Z3
-	VADDPS       Z3, Z9, Z5
-	VADDPS       Z3, Z11, Z3
-	VMULPS       Z5, Z9, Z5
-	VMULPS       Z3, Z11, Z3
-	VBROADCASTSS 100(BX), Z8
-	VADDPS       Z5, Z8, Z5
-	VADDPS       Z3, Z8, Z3
-	VDIVPS       Z5, Z8, Z5
-	VDIVPS       Z3, Z8, Z3
-	VMOVUPS      256(DX), Z8
-	VMULPS       Z8, Z9, Z9
-	VMULPS       Z8, Z11, Z8
-	VMULPS       Z9, Z9, Z9
-	VMULPS       Z8, Z8, Z8
-	VMULPS       Z9, Z9, Z9
-	VMULPS       Z8, Z8, Z8
-	VSUBPS       Z9, Z7, Z9
-	VSUBPS       Z8, Z7, Z8
-	VMULPS       Z9, Z9, Z9
-	VMULPS       Z8, Z8, Z8
-	VBROADCASTSS 108(BX), Z10
-	VMULPS       Z5, Z10, Z5
-	VMULPS       Z3, Z10, Z3
-	VMULPS       Z9, Z5, Z5
-	VMULPS       Z8, Z3, Z3
+	VMINPS       Z9, Z1, Z1
+	VMINPS       Z9, Z0, Z0
+	VBROADCASTSS constants<>+356(SB), Z7
+	VMULPS       Z3, Z7, Z3
+	VMULPS       Z2, Z7, Z2
+	VMAXPS       Z4, Z3, Z3
 	VMAXPS       Z4, Z2, Z2
-	VMAXPS       Z4, Z6, Z4
-	VADDPS       Z1, Z2, Z1
-	VADDPS       Z0, Z4, Z0
-	VMULPS       Z1, Z5, Z1
-	VMULPS       Z0, Z3, Z0
-	VSUBPS       Z1, Z7, Z1
-	VSUBPS       Z0, Z7, Z0
-	VMOVUPS      31744(SI)(AX*1), Z2
-	VMOVUPS      31808(SI)(AX*1), Z3
-	VMULPS       Z1, Z2, Z1
-	VMULPS       Z0, Z3, Z0
-	VMOVUPS      384(DX), Z4
-	VPMOVD2M     Z4, K1
-	VBLENDMPS    Z2, Z1, K1, Z1
-	VMOVUPS      320(DX), Z2
-	VPMOVD2M     Z2, K1
-	VBLENDMPS    Z3, Z0, K1, Z0
-	VMOVUPS      Z1, 31744(SI)(AX*1)
-	VMOVUPS      Z0, 31808(SI)(AX*1)
+	VMINPS       Z9, Z3, Z3
+	VMINPS       Z9, Z2, Z2
+	VMULPS       Z3, Z1, Z1
+	VMULPS       Z2, Z0, Z0
+	VBROADCASTSS constants<>+360(SB), Z2
+	VMULPS       Z2, Z11, Z3
+	VMULPS       Z2, Z13, Z2
+	VSUBPS       Z3, Z9, Z3
+	VSUBPS       Z2, Z9, Z2
+	VMULPS       Z3, Z3, Z3
+	VMULPS       Z2, Z2, Z2
+	VMULPS       Z3, Z1, Z1
+	VMULPS       Z2, Z0, Z0
+	VMOVUPS      19456(SI)(AX*1), Z2
+	VMOVUPS      19520(SI)(AX*1), Z3
+	VMOVUPS      20480(SI)(AX*1), Z4
+	VMOVUPS      20544(SI)(AX*1), Z7
+	VMOVUPS      21504(SI)(AX*1), Z8
+	VMOVUPS      21568(SI)(AX*1), Z10
+	VMOVUPS      320(DX), Z11
+	VMULPS       Z15, Z11, Z12
+	VMULPS       Z14, Z11, Z11
+	VMULPS       Z1, Z12, Z1
+	VMULPS       Z0, Z11, Z0
+	VSUBPS       Z1, Z9, Z1
+	VSUBPS       Z0, Z9, Z0
+	VMULPS       Z1, Z2, Z9
+	VMULPS       Z0, Z3, Z11
+	VMULPS       Z1, Z4, Z12
+	VMULPS       Z0, Z7, Z13
+	VMULPS       Z1, Z8, Z1
+	VMULPS       Z0, Z10, Z0
+	VPMOVD2M     Z6, K1
+	VBLENDMPS    Z2, Z9, K1, Z2
+	VPMOVD2M     Z5, K1
+	VBLENDMPS    Z3, Z11, K1, Z3
+	VMOVUPS      Z2, 19456(SI)(AX*1)
+	VMOVUPS      Z3, 19520(SI)(AX*1)
+	VPMOVD2M     Z6, K1
+	VBLENDMPS    Z4, Z12, K1, Z2
+	VPMOVD2M     Z5, K1
+	VBLENDMPS    Z7, Z13, K1, Z3
+	VMOVUPS      Z2, 20480(SI)(AX*1)
+	VMOVUPS      Z3, 20544(SI)(AX*1)
+	VPMOVD2M     Z6, K1
+	VBLENDMPS    Z8, Z1, K1, Z1
+	VPMOVD2M     Z5, K1
+	VBLENDMPS    Z10, Z0, K1, Z0
+	VMOVUPS      Z1, 21504(SI)(AX*1)
+	VMOVUPS      Z0, 21568(SI)(AX*1)
 
 next:
 	ADDQ $0x00000080, AX
@@ -22423,7 +22646,7 @@ test:
 
 // func occludeRoundAVX512(o *byte, s *byte, n int)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·occludeRoundAVX512(SB), $640-24
+TEXT ·occludeRoundAVX512(SB), $704-24
 	MOVQ         o+0(FP), BX
 	MOVQ         s+8(FP), SI
 	MOVQ         n+16(FP), CX
@@ -22444,11 +22667,15 @@ TEXT ·occludeRoundAVX512(SB), $640-24
 	VBROADCASTSS constants<>+8(SB), Z9
 	VBROADCASTSS 104(BX), Z10
 	VDIVPS       Z10, Z9, Z11
+	VBROADCASTSS constants<>+212(SB), Z12
+	VBROADCASTSS 108(BX), Z13
+	VMULPS       Z13, Z12, Z12
 	VMOVUPS      Z1, (DX)
 	VMOVUPS      Z2, 64(DX)
 	VMOVUPS      Z4, 128(DX)
 	VMOVUPS      Z8, 192(DX)
 	VMOVUPS      Z11, 256(DX)
+	VMOVUPS      Z12, 320(DX)
 	JMP          test
 
 loop:
@@ -22607,24 +22834,24 @@ loop:
 	VORPS        Z31, Z0, Z0
 	VORPS        Z30, Z1, Z1
 	VXORPS       Z2, Z0, Z30
-	VXORPS       Z2, Z1, Z2
-	VORPS        Z2, Z30, Z2
-	VPMOVD2M     Z2, K1
+	VXORPS       Z2, Z1, Z31
+	VORPS        Z31, Z30, Z30
+	VPMOVD2M     Z30, K1
 	KORTESTW     K1, K1
 	JZ           next
-	VMOVUPS      16384(SI)(AX*1), Z2
-	VMOVUPS      16448(SI)(AX*1), Z30
-	VMOVUPS      17408(SI)(AX*1), Z31
-	VMOVUPS      Z1, 320(DX)
+	VMOVUPS      16384(SI)(AX*1), Z30
+	VMOVUPS      16448(SI)(AX*1), Z31
+	VMOVUPS      17408(SI)(AX*1), Z2
+	VMOVUPS      Z1, 384(DX)
 	VMOVUPS      17472(SI)(AX*1), Z1
-	VMOVUPS      Z0, 384(DX)
+	VMOVUPS      Z0, 448(DX)
 	VMOVUPS      18432(SI)(AX*1), Z0
-	VMOVUPS      Z28, 448(DX)
+	VMOVUPS      Z28, 512(DX)
 	VMOVUPS      18496(SI)(AX*1), Z28
-	VMOVUPS      Z29, 512(DX)
-	VMULPS       Z2, Z10, Z29
-	VMULPS       Z30, Z10, Z10
-	VMULPS       Z31, Z13, Z27
+	VMOVUPS      Z29, 576(DX)
+	VMULPS       Z30, Z10, Z29
+	VMULPS       Z31, Z10, Z10
+	VMULPS       Z2, Z13, Z27
 	VMULPS       Z1, Z13, Z13
 	VADDPS       Z27, Z29, Z27
 	VADDPS       Z13, Z10, Z10
@@ -22632,9 +22859,9 @@ loop:
 	VMULPS       Z28, Z14, Z14
 	VADDPS       Z13, Z27, Z13
 	VADDPS       Z14, Z10, Z10
-	VMULPS       Z2, Z15, Z14
-	VMULPS       Z30, Z15, Z15
-	VMULPS       Z31, Z18, Z27
+	VMULPS       Z30, Z15, Z14
+	VMULPS       Z31, Z15, Z15
+	VMULPS       Z2, Z18, Z27
 	VMULPS       Z1, Z18, Z18
 	VADDPS       Z27, Z14, Z14
 	VADDPS       Z18, Z15, Z15
@@ -22642,136 +22869,209 @@ loop:
 	VMULPS       Z28, Z19, Z19
 	VADDPS       Z18, Z14, Z14
 	VADDPS       Z19, Z15, Z15
-	VMULPS       Z2, Z20, Z2
 	VMULPS       Z30, Z20, Z18
-	VMULPS       Z31, Z21, Z19
+	VMULPS       Z31, Z20, Z19
+	VMULPS       Z2, Z21, Z2
 	VMULPS       Z1, Z21, Z1
-	VADDPS       Z19, Z2, Z2
-	VADDPS       Z1, Z18, Z1
-	VMULPS       Z0, Z6, Z0
+	VADDPS       Z2, Z18, Z2
+	VADDPS       Z1, Z19, Z1
+	VMULPS       Z0, Z6, Z18
 	VMULPS       Z28, Z6, Z6
-	VADDPS       Z0, Z2, Z0
+	VADDPS       Z18, Z2, Z2
 	VADDPS       Z6, Z1, Z1
-	VMULPS       Z8, Z13, Z2
-	VMULPS       Z7, Z10, Z6
-	VMULPS       Z22, Z14, Z7
-	VMULPS       Z9, Z15, Z8
-	VADDPS       Z7, Z2, Z2
+	VMULPS       Z8, Z13, Z6
+	VMULPS       Z7, Z10, Z7
+	VMULPS       Z22, Z14, Z8
+	VMULPS       Z9, Z15, Z9
 	VADDPS       Z8, Z6, Z6
-	VMULPS       Z25, Z0, Z7
-	VMULPS       Z26, Z1, Z8
-	VADDPS       Z7, Z2, Z2
+	VADDPS       Z9, Z7, Z7
+	VMULPS       Z25, Z2, Z8
+	VMULPS       Z26, Z1, Z9
 	VADDPS       Z8, Z6, Z6
-	VBROADCASTSS constants<>+12(SB), Z7
-	VXORPS       Z7, Z2, Z2
-	VXORPS       Z7, Z6, Z6
-	VDIVPS       Z23, Z2, Z2
-	VDIVPS       Z24, Z6, Z6
-	VBROADCASTSS constants<>+20(SB), Z7
-	VANDPS       Z7, Z13, Z8
-	VANDPS       Z7, Z10, Z9
-	VANDPS       Z7, Z14, Z18
-	VANDPS       Z7, Z15, Z19
-	VANDPS       Z7, Z0, Z20
-	VANDPS       Z7, Z1, Z21
-	VBROADCASTSS 64(BX), Z22
-	VMULPS       Z8, Z22, Z8
-	VMULPS       Z9, Z22, Z9
-	VBROADCASTSS 68(BX), Z22
-	VMULPS       Z18, Z22, Z18
-	VMULPS       Z19, Z22, Z19
-	VADDPS       Z18, Z8, Z8
+	VADDPS       Z9, Z7, Z7
+	VBROADCASTSS constants<>+12(SB), Z8
+	VXORPS       Z8, Z6, Z6
+	VXORPS       Z8, Z7, Z7
+	VDIVPS       Z23, Z6, Z6
+	VDIVPS       Z24, Z7, Z7
+	VBROADCASTSS constants<>+20(SB), Z8
+	VANDPS       Z8, Z13, Z9
+	VANDPS       Z8, Z10, Z18
+	VANDPS       Z8, Z14, Z19
+	VANDPS       Z8, Z15, Z20
+	VANDPS       Z8, Z2, Z21
+	VANDPS       Z8, Z1, Z22
+	VBROADCASTSS 64(BX), Z23
+	VMULPS       Z9, Z23, Z9
+	VMULPS       Z18, Z23, Z18
+	VBROADCASTSS 68(BX), Z23
+	VMULPS       Z19, Z23, Z19
+	VMULPS       Z20, Z23, Z20
 	VADDPS       Z19, Z9, Z9
-	VBROADCASTSS 72(BX), Z18
-	VMULPS       Z20, Z18, Z19
-	VMULPS       Z21, Z18, Z18
-	VADDPS       Z19, Z8, Z8
-	VADDPS       Z18, Z9, Z9
+	VADDPS       Z20, Z18, Z18
+	VBROADCASTSS 72(BX), Z19
+	VMULPS       Z21, Z19, Z20
+	VMULPS       Z22, Z19, Z19
+	VADDPS       Z20, Z9, Z9
+	VADDPS       Z19, Z18, Z18
 	VMULPS       Z13, Z11, Z11
 	VMULPS       Z10, Z12, Z10
 	VMULPS       Z14, Z16, Z12
 	VMULPS       Z15, Z17, Z13
 	VADDPS       Z12, Z11, Z11
 	VADDPS       Z13, Z10, Z10
-	VMULPS       Z0, Z3, Z0
+	VMULPS       Z2, Z3, Z2
 	VMULPS       Z1, Z5, Z1
-	VADDPS       Z0, Z11, Z0
+	VADDPS       Z2, Z11, Z2
 	VADDPS       Z1, Z10, Z1
-	VSUBPS       Z0, Z8, Z0
-	VSUBPS       Z1, Z9, Z1
-	VMAXPS       Z4, Z0, Z0
+	VSUBPS       Z2, Z9, Z2
+	VSUBPS       Z1, Z18, Z1
+	VMAXPS       Z4, Z2, Z2
 	VMAXPS       Z4, Z1, Z1
 	VBROADCASTSS constants<>+48(SB), Z3
-	VMINPS       Z3, Z0, Z0
+	VMINPS       Z3, Z2, Z2
 	VMINPS       Z3, Z1, Z1
-	VANDPS       Z7, Z2, Z3
-	VANDPS       Z7, Z6, Z5
-	VBROADCASTSS constants<>+8(SB), Z7
-	VSUBPS       Z3, Z7, Z3
-	VSUBPS       Z5, Z7, Z5
-	VBROADCASTSS constants<>+56(SB), Z8
-	VMULPS       Z3, Z8, Z3
-	VMULPS       Z5, Z8, Z5
-	VMULPS       Z0, Z3, Z3
-	VMULPS       Z1, Z5, Z5
-	VBROADCASTSS constants<>+72(SB), Z8
-	VMOVUPS      512(DX), Z9
-	VMULPS       Z9, Z8, Z10
-	VMOVUPS      448(DX), Z11
-	VMULPS       Z11, Z8, Z8
-	VADDPS       Z10, Z0, Z0
-	VADDPS       Z8, Z1, Z1
-	VBROADCASTSS constants<>+320(SB), Z8
-	VADDPS       Z8, Z0, Z0
-	VADDPS       Z8, Z1, Z1
-	VDIVPS       Z0, Z3, Z0
-	VDIVPS       Z1, Z5, Z1
-	VMOVUPS      192(DX), Z3
-	VADDPS       Z3, Z9, Z5
-	VADDPS       Z3, Z11, Z3
+	VANDPS       Z8, Z6, Z3
+	VANDPS       Z8, Z7, Z5
+	VBROADCASTSS constants<>+8(SB), Z8
+	VSUBPS       Z3, Z8, Z3
+	VSUBPS       Z5, Z8, Z5
+	VBROADCASTSS constants<>+56(SB), Z9
+	VMULPS       Z3, Z9, Z3
 	VMULPS       Z5, Z9, Z5
+	VMULPS       Z2, Z3, Z3
+	VMULPS       Z1, Z5, Z5
+	VBROADCASTSS constants<>+72(SB), Z9
+	VMOVUPS      576(DX), Z10
+	VMULPS       Z10, Z9, Z11
+	VMOVUPS      512(DX), Z12
+	VMULPS       Z12, Z9, Z9
+	VADDPS       Z11, Z2, Z11
+	VADDPS       Z9, Z1, Z9
+	VBROADCASTSS constants<>+320(SB), Z13
+	VADDPS       Z13, Z11, Z11
+	VADDPS       Z13, Z9, Z9
+	VDIVPS       Z11, Z3, Z3
+	VDIVPS       Z9, Z5, Z5
+	VMOVUPS      192(DX), Z9
+	VADDPS       Z9, Z10, Z11
+	VADDPS       Z9, Z12, Z9
+	VMULPS       Z11, Z10, Z11
+	VMULPS       Z9, Z12, Z9
+	VBROADCASTSS 100(BX), Z13
+	VADDPS       Z11, Z13, Z11
+	VADDPS       Z9, Z13, Z9
+	VDIVPS       Z11, Z13, Z11
+	VDIVPS       Z9, Z13, Z9
+	VMOVUPS      256(DX), Z13
+	VMULPS       Z13, Z10, Z14
+	VMULPS       Z13, Z12, Z13
+	VMULPS       Z14, Z14, Z14
+	VMULPS       Z13, Z13, Z13
+	VMULPS       Z14, Z14, Z14
+	VMULPS       Z13, Z13, Z13
+	VSUBPS       Z14, Z8, Z14
+	VSUBPS       Z13, Z8, Z13
+	VMULPS       Z14, Z14, Z14
+	VMULPS       Z13, Z13, Z13
+	VBROADCASTSS 108(BX), Z15
+	VMULPS       Z11, Z15, Z11
+	VMULPS       Z9, Z15, Z9
+	VMULPS       Z14, Z11, Z11
+	VMULPS       Z13, Z9, Z9
+	VMAXPS       Z4, Z6, Z6
+	VMAXPS       Z4, Z7, Z7
+	VADDPS       Z3, Z6, Z3
+	VADDPS       Z5, Z7, Z5
 	VMULPS       Z3, Z11, Z3
-	VBROADCASTSS 100(BX), Z8
-	VADDPS       Z5, Z8, Z5
-	VADDPS       Z3, Z8, Z3
-	VDIVPS       Z5, Z8, Z5
-	VDIVPS       Z3, Z8, Z3
-	VMOVUPS      256(DX), Z8
-	VMULPS       Z8, Z9, Z9
-	VMULPS       Z8, Z11, Z8
-	VMULPS       Z9, Z9, Z9
-	VMULPS       Z8, Z8, Z8
-	VMULPS       Z9, Z9, Z9
-	VMULPS       Z8, Z8, Z8
-	VSUBPS       Z9, Z7, Z9
-	VSUBPS       Z8, Z7, Z8
-	VMULPS       Z9, Z9, Z9
-	VMULPS       Z8, Z8, Z8
-	VBROADCASTSS 108(BX), Z10
-	VMULPS       Z5, Z10, Z5
-	VMULPS       Z3, Z10, Z3
-	VMULPS       Z9, Z5, Z5
-	VMULPS       Z8, Z3, Z3
+	VMULPS       Z5, Z9, Z5
+	VSUBPS       Z3, Z8, Z3
+	VSUBPS       Z5, Z8, Z5
+	VMOVUPS      31744(SI)(AX*1), Z6
+	VMOVUPS      31808(SI)(AX*1), Z7
+	VMULPS       Z3, Z6, Z3
+	VMULPS       Z5, Z7, Z5
+	VMOVUPS      448(DX), Z9
+	VPMOVD2M     Z9, K1
+	VBLENDMPS    Z6, Z3, K1, Z3
+	VMOVUPS      384(DX), Z6
+	VPMOVD2M     Z6, K1
+	VBLENDMPS    Z7, Z5, K1, Z5
+	VMOVUPS      Z3, 31744(SI)(AX*1)
+	VMOVUPS      Z5, 31808(SI)(AX*1)
+	VBROADCASTSS constants<>+352(SB), Z3
+	VCMPPS       $0x1d, Z3, Z10, K1
+	VPMOVM2D     K1, Z5
+	VCMPPS       $0x1d, Z3, Z12, K1
+	VPMOVM2D     K1, Z3
+	VORPS        Z5, Z9, Z5
+	VORPS        Z3, Z6, Z3
+	VBROADCASTSS constants<>+32(SB), Z6
+	VXORPS       Z6, Z5, Z7
+	VXORPS       Z6, Z3, Z6
+	VORPS        Z6, Z7, Z6
+	VPMOVD2M     Z6, K1
+	KORTESTW     K1, K1
+	JZ           next
+	VMAXPS       Z4, Z0, Z0
+	VMAXPS       Z4, Z28, Z6
+	VMINPS       Z8, Z0, Z0
+	VMINPS       Z8, Z6, Z6
+	VBROADCASTSS constants<>+356(SB), Z7
+	VMULPS       Z2, Z7, Z2
+	VMULPS       Z1, Z7, Z1
 	VMAXPS       Z4, Z2, Z2
-	VMAXPS       Z4, Z6, Z4
-	VADDPS       Z0, Z2, Z0
-	VADDPS       Z1, Z4, Z1
-	VMULPS       Z0, Z5, Z0
-	VMULPS       Z1, Z3, Z1
-	VSUBPS       Z0, Z7, Z0
-	VSUBPS       Z1, Z7, Z1
-	VMOVUPS      31744(SI)(AX*1), Z2
-	VMOVUPS      31808(SI)(AX*1), Z3
-	VMULPS       Z0, Z2, Z0
-	VMULPS       Z1, Z3, Z1
-	VMOVUPS      384(DX), Z4
-	VPMOVD2M     Z4, K1
-	VBLENDMPS    Z2, Z0, K1, Z0
-	VMOVUPS      320(DX), Z2
-	VPMOVD2M     Z2, K1
-	VBLENDMPS    Z3, Z1, K1, Z1
-	VMOVUPS      Z0, 31744(SI)(AX*1)
-	VMOVUPS      Z1, 31808(SI)(AX*1)
+	VMAXPS       Z4, Z1, Z1
+	VMINPS       Z8, Z2, Z2
+	VMINPS       Z8, Z1, Z1
+	VMULPS       Z2, Z0, Z0
+	VMULPS       Z1, Z6, Z1
+	VBROADCASTSS constants<>+360(SB), Z2
+	VMULPS       Z2, Z10, Z4
+	VMULPS       Z2, Z12, Z2
+	VSUBPS       Z4, Z8, Z4
+	VSUBPS       Z2, Z8, Z2
+	VMULPS       Z4, Z4, Z4
+	VMULPS       Z2, Z2, Z2
+	VMULPS       Z4, Z0, Z0
+	VMULPS       Z2, Z1, Z1
+	VMOVUPS      19456(SI)(AX*1), Z2
+	VMOVUPS      19520(SI)(AX*1), Z4
+	VMOVUPS      20480(SI)(AX*1), Z6
+	VMOVUPS      20544(SI)(AX*1), Z7
+	VMOVUPS      21504(SI)(AX*1), Z9
+	VMOVUPS      21568(SI)(AX*1), Z10
+	VMOVUPS      320(DX), Z11
+	VMULPS       Z14, Z11, Z12
+	VMULPS       Z13, Z11, Z11
+	VMULPS       Z0, Z12, Z0
+	VMULPS       Z1, Z11, Z1
+	VSUBPS       Z0, Z8, Z0
+	VSUBPS       Z1, Z8, Z1
+	VMULPS       Z0, Z2, Z8
+	VMULPS       Z1, Z4, Z11
+	VMULPS       Z0, Z6, Z12
+	VMULPS       Z1, Z7, Z13
+	VMULPS       Z0, Z9, Z0
+	VMULPS       Z1, Z10, Z1
+	VPMOVD2M     Z5, K1
+	VBLENDMPS    Z2, Z8, K1, Z2
+	VPMOVD2M     Z3, K1
+	VBLENDMPS    Z4, Z11, K1, Z4
+	VMOVUPS      Z2, 19456(SI)(AX*1)
+	VMOVUPS      Z4, 19520(SI)(AX*1)
+	VPMOVD2M     Z5, K1
+	VBLENDMPS    Z6, Z12, K1, Z2
+	VPMOVD2M     Z3, K1
+	VBLENDMPS    Z7, Z13, K1, Z4
+	VMOVUPS      Z2, 20480(SI)(AX*1)
+	VMOVUPS      Z4, 20544(SI)(AX*1)
+	VPMOVD2M     Z5, K1
+	VBLENDMPS    Z9, Z0, K1, Z0
+	VPMOVD2M     Z3, K1
+	VBLENDMPS    Z10, Z1, K1, Z1
+	VMOVUPS      Z0, 21504(SI)(AX*1)
+	VMOVUPS      Z1, 21568(SI)(AX*1)
 
 next:
 	ADDQ $0x00000080, AX
@@ -24267,12 +24567,12 @@ TEXT ·surfaceBoxAVX512(SB), $448-24
 	VMULPS       Z1, Z3, Z4
 	VBROADCASTSS 88(BX), Z5
 	VMULPS       Z1, Z5, Z6
-	VBROADCASTSS constants<>+352(SB), Z7
+	VBROADCASTSS constants<>+356(SB), Z7
 	VBROADCASTSS 124(BX), Z8
 	VMULPS       Z8, Z7, Z7
-	VBROADCASTSS constants<>+356(SB), Z9
+	VBROADCASTSS constants<>+364(SB), Z9
 	VSUBPS       Z7, Z9, Z7
-	VBROADCASTSS constants<>+360(SB), Z9
+	VBROADCASTSS constants<>+368(SB), Z9
 	VBROADCASTSS 140(BX), Z10
 	VMULPS       Z10, Z9, Z9
 	VMAXPS       Z9, Z7, Z7
@@ -24569,7 +24869,7 @@ loop:
 	VMOVUPS      Z3, 30784(SI)(AX*1)
 	VMOVUPS      29696(SI)(AX*1), Z2
 	VMOVUPS      29760(SI)(AX*1), Z3
-	VBROADCASTSS constants<>+364(SB), Z4
+	VBROADCASTSS constants<>+372(SB), Z4
 	VPMOVD2M     Z0, K1
 	VBLENDMPS    Z4, Z2, K1, Z2
 	VPMOVD2M     Z1, K1
@@ -24621,12 +24921,12 @@ TEXT ·surfaceRoundAVX512(SB), $640-24
 	VBROADCASTSS 28(BX), Z10
 	VBROADCASTSS constants<>+12(SB), Z11
 	VXORPS       Z11, Z10, Z11
-	VBROADCASTSS constants<>+352(SB), Z12
+	VBROADCASTSS constants<>+356(SB), Z12
 	VBROADCASTSS 124(BX), Z13
 	VMULPS       Z13, Z12, Z12
-	VBROADCASTSS constants<>+356(SB), Z14
+	VBROADCASTSS constants<>+364(SB), Z14
 	VSUBPS       Z12, Z14, Z12
-	VBROADCASTSS constants<>+360(SB), Z14
+	VBROADCASTSS constants<>+368(SB), Z14
 	VBROADCASTSS 140(BX), Z15
 	VMULPS       Z15, Z14, Z14
 	VMAXPS       Z14, Z12, Z12
@@ -25010,7 +25310,7 @@ loop:
 	VMOVUPS      Z3, 30784(SI)(AX*1)
 	VMOVUPS      29696(SI)(AX*1), Z2
 	VMOVUPS      29760(SI)(AX*1), Z3
-	VBROADCASTSS constants<>+364(SB), Z4
+	VBROADCASTSS constants<>+372(SB), Z4
 	VPMOVD2M     Z0, K1
 	VBLENDMPS    Z4, Z2, K1, Z2
 	VPMOVD2M     Z1, K1

@@ -90,6 +90,8 @@ func shadowRound(o *stage.Object, s *samples, i int) { shadow(o, s, i, int32(sce
 //vectorize:kernel
 func shadowBox(o *stage.Object, s *samples, i int) { shadow(o, s, i, int32(scene.Box)) }
 
+const contactReach = 0.045 // metres
+
 // occlude dims the ambient light near an object: by a disc's form factor where the surface faces
 // it, and by a half at most where it rises beside the surface.
 func occlude(o *stage.Object, s *samples, i int, round bool) {
@@ -110,6 +112,12 @@ func occlude(o *stage.Object, s *samples, i int, round bool) {
 	form := o.Area / (o.Area + gap*(gap+2*o.Skin))
 	window := square(1 - square(square(gap*(1/o.Reach))))
 	s.open[i] *= 1 - o.Darkness*form*window*(fmax(facing, 0)+beside)
+	if gap >= contactReach {
+		return
+	}
+	// Right where an object stands, all light is dimmed. Without this it seems to float.
+	contact := saturate(s.normal.z[i]) * saturate(20*height) * square(1-gap*(1/contactReach))
+	s.albedo.set(i, s.albedo.at(i).Scale(1-0.6*o.Darkness*window*contact))
 }
 
 //vectorize:kernel
