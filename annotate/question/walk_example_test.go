@@ -24,5 +24,5 @@ func ExampleWalk_Questions() {
 	// How many red objects are there? 2
 	// Are there more red objects or blue objects? red objects
 	// Is the blue cuboid to the left of the red cone? no
-	// Did we see the blue cuboid before, after, or at the same time as the red sphere? before
+	// Did we see the red sphere before, after, or at the same time as the blue cuboid? after
 }

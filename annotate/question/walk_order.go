@@ -12,13 +12,17 @@ import (
 
 // askOrder asks which of two objects was seen first. Small objects tend to show later, and so do
 // those with a look-alike to be told from, so it pairs only objects that are described alike, and
-// balances each such form by itself.
+// balances each such form by itself. Objects of one colour may have been planted together, and
+// are never paired.
 func askOrder(r *rand.Rand, referents []referent, n int) []Question {
 	earlier := func(a, b []bool) int { return cmp.Compare(slices.Index(b, true), slices.Index(a, true)) }
 	form := func(d WalkObject) string { return d.Size + strconv.FormatBool(d.Texture != "") }
 	forms := map[string]*ranking{}
 	for i, a := range referents {
 		for _, b := range referents[:i] {
+			if a.description.Color == b.description.Color {
+				continue
+			}
 			if key, sign := form(a.description), earlier(a.seen, b.seen); key == form(b.description) && sign == earlier(a.shown, b.shown) {
 				if forms[key] == nil {
 					forms[key] = new(ranking)

@@ -232,7 +232,7 @@ func TestWalkAnswersAreEvenInALopsidedWalk(t *testing.T) {
 	w := rowWalk([]question.WalkObject{
 		{Color: "red", Shape: "cone"}, {Color: "red", Shape: "sphere"}, {Color: "blue", Shape: "cone"},
 		{Color: "green", Shape: "cuboid"}, {Color: "orange", Shape: "cuboid"},
-	}, []int{0, 1}, []int{0, 2}, []int{2, 3}, []int{4})
+	}, []int{0, 2}, []int{0, 1}, []int{2, 3}, []int{4})
 	shares, totals := map[[2]string]float64{}, map[string]float64{}
 	for seed := range uint64(1500) {
 		for _, q := range w.Questions(rand.New(rand.NewPCG(seed, 0)), 5) {
@@ -249,5 +249,26 @@ func TestWalkAnswersAreEvenInALopsidedWalk(t *testing.T) {
 		if ratio := share / totals[key[0]]; ratio < 0.9 || ratio > 1.1 {
 			t.Errorf("%s: option %s is right %.2f times as often as chance", key[0], key[1], ratio)
 		}
+	}
+}
+
+func TestWalkOrderPairsOnlyObjectsDescribedAlike(t *testing.T) {
+	w := rowWalk([]question.WalkObject{
+		{"large", "red", "rubber", "cone"}, {"large", "red", "rubber", "sphere"}, {"large", "blue", "rubber", "cone"},
+		{"large", "green", "rubber", "cuboid"}, {"small", "green", "rubber", "cuboid"}, {"large", "orange", "rubber", "cone"},
+	}, []int{0, 1, 2, 3}, []int{4, 5})
+	asked := 0
+	for seed := range uint64(50) {
+		for _, q := range w.Questions(rand.New(rand.NewPCG(seed, 0)), 5) {
+			if q.Type != "order_preserving" {
+				continue
+			}
+			if asked++; strings.Contains(q.Text, "cuboid") || strings.Count(q.Text, " red ") > 1 {
+				t.Fatalf("asked %q", q.Text)
+			}
+		}
+	}
+	if asked == 0 {
+		t.Error("no order question was asked")
 	}
 }
