@@ -14,7 +14,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	_ "golang.org/x/image/webp"
+	_ "golang.org/x/image/webp" // and some of those are WebP
 
 	"github.com/sightline/sightline/internal/dataset"
 )

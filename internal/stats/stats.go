@@ -117,6 +117,9 @@ func (m *Mean) scenes() []repeated {
 }
 
 func bootstrap(scenes []repeated) (low, high float64) {
+	if !slices.ContainsFunc(scenes, func(s repeated) bool { return s.sum != 0 }) {
+		return 0, 0 // as most of a confusion matrix is
+	}
 	var pool []cluster
 	for _, s := range scenes {
 		pool = append(pool, slices.Repeat([]cluster{s.cluster}, s.times)...)

@@ -5,6 +5,7 @@ package chart
 import (
 	"bytes"
 	"image/color"
+	"image/png"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
@@ -87,7 +88,7 @@ func (c Chart) PNG() ([]byte, error) {
 	canvas := vgimg.NewWith(vgimg.UseWH(Width, c.Height()), vgimg.UseDPI(dpi))
 	c.draw(draw.New(canvas))
 	var b bytes.Buffer
-	_, err := vgimg.PngCanvas{Canvas: canvas}.WriteTo(&b)
+	err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&b, canvas.Image())
 	return b.Bytes(), err
 }
 
@@ -105,7 +106,7 @@ func (c Chart) Height() vg.Length {
 
 func (c Chart) draw(canvas draw.Canvas) {
 	canvas.SetColor(color.White)
-	canvas.Fill(canvas.Rectangle.Path())
+	canvas.Fill(canvas.Path())
 	canvas = draw.Crop(canvas, margin, -margin, margin, -margin)
 	key := c.legend()
 	key.draw(canvas)
