@@ -96,6 +96,10 @@ func (c *Census) countBatches(ctx context.Context, kind Kind, dir string, batche
 		}
 		c.Samples += spans[i].Last - spans[i].First + 1
 	}
+	workers := lookups
+	if verify {
+		workers = runtime.GOMAXPROCS(0)
+	}
 	meter := progress.Start(log, c.Samples, "samples")
 	defer meter.Stop()
 	for b, span := range spans {
@@ -104,9 +108,11 @@ func (c *Census) countBatches(ctx context.Context, kind Kind, dir string, batche
 			return err
 		}
 		faults := len(c.Missing) + len(c.Damaged)
-		err = Each(ctx, span.Last-span.First+1, runtime.GOMAXPROCS(0), func(_ context.Context, i int) error {
+		err = Each(ctx, span.Last-span.First+1, workers, func(_ context.Context, i int) error {
 			index := span.First + i
-			c.look(dir, index, recipe.Files(index))
+			if !recipe.isDone(dir, index) {
+				c.look(dir, index, recipe.Files(index))
+			}
 			if verify {
 				c.decode(dir, recipe.possibleFiles(kind, dir, index))
 			}

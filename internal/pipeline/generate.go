@@ -15,6 +15,9 @@ import (
 	"github.com/sightline/sightline/scene/asset"
 )
 
+// lookups is how many samples are looked for at once. That waits on the disk, not on a core.
+const lookups = 32
+
 // Runner does commands' work on one renderer.
 type Runner struct {
 	Renderer gpu.Renderer
@@ -89,14 +92,25 @@ func (g *Generation) makeSamples(ctx context.Context) (Result, error) {
 	meter := progress.Start(g.Log, total, "samples")
 	defer meter.Stop()
 	var made, kept atomic.Int64
-	staleIndex := sync.OnceValue(g.staleIndex)
-	err := Each(ctx, total, studio.InFlight(), func(ctx context.Context, i int) error {
-		index := first + i*step
-		if !g.Overwrite && g.Recipe.isDone(g.Dir, index) {
+	done := make([]bool, total)
+	keep := func(i int) bool {
+		if !done[i] && !g.Overwrite && g.Recipe.isDone(g.Dir, first+i*step) {
+			done[i] = true
 			kept.Add(1)
 			meter.Skip(1)
+		}
+		return done[i]
+	}
+	if !g.fresh {
+		// This can only be cancelled, which the next step reports.
+		_ = Each(ctx, total, lookups, func(_ context.Context, i int) error { keep(i); return nil })
+	}
+	staleIndex := sync.OnceValue(g.staleIndex)
+	err := Each(ctx, total, studio.InFlight(), func(ctx context.Context, i int) error {
+		if keep(i) { // another process may have made it since
 			return nil
 		}
+		index := first + i*step
 		err := staleIndex()
 		if err == nil && g.Overwrite && !g.fresh {
 			err = g.Recipe.clear(g.Kind, g.Dir, index)
