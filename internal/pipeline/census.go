@@ -107,10 +107,14 @@ func (c *Census) countBatches(ctx context.Context, kind Kind, dir string, batche
 		if err != nil {
 			return err
 		}
+		survey := newSurvey(recipe, dir)
+		if span.Last-span.First >= c.Samples/fewShards {
+			survey = survey.snapshot()
+		}
 		faults := len(c.Missing) + len(c.Damaged)
 		err = Each(ctx, span.Last-span.First+1, workers, func(_ context.Context, i int) error {
 			index := span.First + i
-			if !recipe.isDone(dir, index) {
+			if !survey.isDone(index) {
 				c.look(dir, index, recipe.Files(index))
 			}
 			if verify {

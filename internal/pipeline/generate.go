@@ -15,8 +15,12 @@ import (
 	"github.com/sightline/sightline/scene/asset"
 )
 
-// lookups is how many samples are looked for at once. That waits on the disk, not on a core.
-const lookups = 32
+const (
+	// lookups is how many samples are looked for at once. That waits on the disk, not on a core.
+	lookups = 32
+	// With more shards than fewShards, each has too few samples to list the whole dataset for them.
+	fewShards = 16
+)
 
 // Runner does commands' work on one renderer.
 type Runner struct {
@@ -93,21 +97,26 @@ func (g *Generation) makeSamples(ctx context.Context) (Result, error) {
 	defer meter.Stop()
 	var made, kept atomic.Int64
 	done := make([]bool, total)
-	keep := func(i int) bool {
-		if !done[i] && !g.Overwrite && g.Recipe.isDone(g.Dir, first+i*step) {
+	live := newSurvey(g.Recipe, g.Dir)
+	keep := func(s *survey, i int) bool {
+		if !done[i] && !g.Overwrite && s.isDone(first+i*step) {
 			done[i] = true
 			kept.Add(1)
 			meter.Skip(1)
 		}
 		return done[i]
 	}
-	if !g.fresh {
+	if !g.fresh && !g.Overwrite {
+		before := live
+		if step <= fewShards {
+			before = live.snapshot()
+		}
 		// This can only be cancelled, which the next step reports.
-		_ = Each(ctx, total, lookups, func(_ context.Context, i int) error { keep(i); return nil })
+		_ = Each(ctx, total, lookups, func(_ context.Context, i int) error { keep(before, i); return nil })
 	}
 	staleIndex := sync.OnceValue(g.staleIndex)
 	err := Each(ctx, total, studio.InFlight(), func(ctx context.Context, i int) error {
-		if keep(i) { // another process may have made it since
+		if keep(live, i) { // another process may have made it since
 			return nil
 		}
 		index := first + i*step

@@ -3,11 +3,8 @@ package pipeline
 import (
 	"encoding/json"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
-	"strings"
-	"sync"
 
 	"github.com/spf13/pflag"
 
@@ -23,8 +20,7 @@ type Recipe struct {
 	// Flags is bound to the generator and the output, but not to the seed.
 	Flags *pflag.FlagSet
 
-	assets        assets
-	sharedFolders func() map[string]bool
+	assets assets
 }
 
 // NewRecipe returns a kind's defaults.
@@ -32,7 +28,6 @@ func NewRecipe(kind Kind) *Recipe {
 	r := &Recipe{Generator: kind.Generator(), Flags: pflag.NewFlagSet(kind.Name(), pflag.ContinueOnError)}
 	defaults := r.Generator.Defaults()
 	r.Output.Width, r.Output.Height = defaults.Width, defaults.Height
-	r.sharedFolders = sync.OnceValue(r.findSharedFolders)
 	r.Flags.SortFlags = false
 	r.Generator.Flags(r.Flags)
 	if _, ok := r.Generator.(ModelUser); ok {
@@ -54,44 +49,6 @@ func RecipeOf(kind Kind, batch *dataset.Batch) (*Recipe, error) {
 
 // Files lists, relative to the dataset, what a finished sample consists of.
 func (r *Recipe) Files(index int) []string { return r.Generator.Files(r.Seed, index, r.Output) }
-
-// isDone looks for a sample's last file first, since an unfinished sample lacks that one. It lists
-// the folders that are the sample's own, which spares the file system from reading every inode.
-func (r *Recipe) isDone(dir string, index int) bool {
-	listings := map[string][]os.DirEntry{}
-	for _, file := range slices.Backward(r.Files(index)) {
-		folder, name := filepath.Split(file)
-		if r.sharedFolders()[folder] {
-			if !dataset.Exists(dir + string(filepath.Separator) + file) {
-				return false
-			}
-			continue
-		}
-		if listings[folder] == nil {
-			listings[folder], _ = os.ReadDir(filepath.Join(dir, folder)) // a missing folder has nothing
-		}
-		if _, found := slices.BinarySearchFunc(listings[folder], name, compareName); !found {
-			return false
-		}
-	}
-	return true
-}
-
-func compareName(entry os.DirEntry, name string) int { return strings.Compare(entry.Name(), name) }
-
-// findSharedFolders returns the folders that hold files of more than one sample.
-func (r *Recipe) findSharedFolders() map[string]bool {
-	shared := map[string]bool{}
-	for index := range 2 {
-		for _, file := range r.Files(index) {
-			folder, _ := filepath.Split(file)
-			if _, ofFirst := shared[folder]; index == 0 || ofFirst {
-				shared[folder] = index == 1
-			}
-		}
-	}
-	return shared
-}
 
 func (r *Recipe) isBegun(dir string, index int) bool {
 	return slices.ContainsFunc(r.Files(index), func(file string) bool { return dataset.Exists(filepath.Join(dir, file)) })
