@@ -32,6 +32,16 @@ const (
 	sampleStride = 7
 )
 
+// rows is a filtered picture, three bytes a word, the first in the lowest place.
+type rows struct {
+	words []uint32
+	// Each row has some whole words, then one more if it has a tail of one or two bytes.
+	whole, tail int
+	filter      uint8
+}
+
+func (r rows) stride() int { return r.whole + min(r.tail, 1) }
+
 // deflater writes the rows of a picture as a zlib stream of one block.
 type deflater struct {
 	bitWriter
@@ -41,23 +51,24 @@ type deflater struct {
 	a, b uint64
 }
 
-func appendZlib(dst []byte, pixels []uint32, width int) []byte {
+func appendZlib(dst []byte, r rows) []byte {
 	const headerBytes, maxPixelBytes = 512, 6
 	d := deflater{bitWriter: bitWriter{out: dst, at: len(dst)}, a: 1}
-	d.fit(pixels, width)
+	d.fit(r)
 	d.reserve(headerBytes)
 	d.write(code{0x0178, 16}) // zlib: deflate, 32 KiB window
 	writeBlockHeader(&d.bitWriter, d.literals[:])
-	for row := range slices.Chunk(pixels, width) {
-		d.reserve(maxPixelBytes * (width + 2))
-		d.write(d.literals[filterPaeth])
-		d.a += filterPaeth
-		d.b += d.a
-		for len(row) > 0 {
+	for words := range slices.Chunk(r.words, r.stride()) {
+		d.reserve(maxPixelBytes * (len(words) + 2))
+		d.writeByte(r.filter)
+		for row := words[:r.whole]; len(row) > 0; {
 			literals, repeats := nextRun(row)
 			d.writeLiterals(row[:literals])
 			d.writeRun(row[literals-1], repeats)
 			row = row[literals+repeats:]
+		}
+		for i := range r.tail {
+			d.writeByte(uint8(words[r.whole] >> (8 * i)))
 		}
 		d.a, d.b = d.a%adlerModulus, d.b%adlerModulus
 	}
@@ -66,20 +77,23 @@ func appendZlib(dst []byte, pixels []uint32, width int) []byte {
 }
 
 // fit chooses the codes.
-func (d *deflater) fit(pixels []uint32, width int) {
+func (d *deflater) fit(r rows) {
 	var counts [symbols]uint32
-	step, weight := width, uint32(1)
-	if len(pixels) > samplePixels {
+	step, weight := r.stride(), uint32(1)
+	if len(r.words) > samplePixels {
 		// The other rows may hold any symbol.
 		for i := range counts {
 			counts[i] = 1
 		}
-		step, weight = sampleStride*width, sampleStride
+		step, weight = sampleStride*step, sampleStride
 	}
 	counts[endOfBlock] = 1
-	for start := 0; start < len(pixels); start += step {
-		counts[filterPaeth] += weight
-		for row := pixels[start:][:width]; len(row) > 0; {
+	for start := 0; start < len(r.words); start += step {
+		counts[r.filter] += weight
+		for i := range r.tail {
+			counts[uint8(r.words[start+r.whole]>>(8*i))] += weight
+		}
+		for row := r.words[start:][:r.whole]; len(row) > 0; {
 			literals, repeats := nextRun(row)
 			for _, p := range row[:literals] {
 				counts[uint8(p)] += weight
@@ -126,6 +140,12 @@ func countRepeats(row []uint32) (n int) {
 		n++
 	}
 	return n
+}
+
+func (d *deflater) writeByte(v uint8) {
+	d.write(d.literals[v])
+	d.a += uint64(v)
+	d.b += d.a
 }
 
 func (d *deflater) writeLiterals(pixels []uint32) {

@@ -6,12 +6,10 @@
 package fastpng
 
 import (
-	"bytes"
 	"encoding/binary"
 	"hash/crc32"
+	"slices"
 	"sync"
-
-	"github.com/klauspost/compress/zlib"
 )
 
 // Values of the header's colour type, and of the byte that starts each row.
@@ -26,35 +24,33 @@ const (
 // filter, with red in the low byte and zero in the high one.
 func Append(dst []byte, filtered []uint32, width, height int) []byte {
 	return appendFile(dst, width, height, 8, colorRGB, func(dst []byte) []byte {
-		return appendZlib(dst, filtered, width)
+		return appendZlib(dst, rows{words: filtered, whole: width, filter: filterPaeth})
 	})
 }
 
-var grayWriters = sync.Pool{New: func() any {
-	w, _ := zlib.NewWriterLevel(nil, 2) // fails only for an unknown level
-	return w
-}}
+var grayWords = sync.Pool{New: func() any { return new([]uint32) }}
 
 // AppendGray16 appends a 16-bit grey PNG file to dst.
 func AppendGray16(dst []byte, pixels []uint16, width, height int) []byte {
-	return appendFile(dst, width, height, 16, colorGray, func(dst []byte) []byte {
-		buffer := bytes.NewBuffer(dst)
-		w := grayWriters.Get().(*zlib.Writer)
-		defer grayWriters.Put(w)
-		w.Reset(buffer)
-		line, above := make([]byte, 1+2*width), make([]uint16, width)
-		line[0] = filterUp
-		for y := range height {
-			row := pixels[y*width:][:width]
-			for x, v := range row {
-				line[1+2*x], line[2+2*x] = byte(v>>8)-byte(above[x]>>8), byte(v)-byte(above[x])
+	r := rows{whole: 2 * width / 3, tail: 2 * width % 3, filter: filterUp}
+	words := grayWords.Get().(*[]uint32)
+	defer grayWords.Put(words)
+	r.words = slices.Grow((*words)[:0], r.stride()*height)[:r.stride()*height]
+	*words = r.words
+	clear(r.words)
+	above := make([]uint16, width)
+	for y := range height {
+		row, out := pixels[y*width:][:width], r.words[y*r.stride():]
+		for x, v := range row {
+			if up := above[x]; v != up {
+				high, low := 2*x, 2*x+1
+				out[high/3] |= uint32(byte(v>>8)-byte(up>>8)) << (high % 3 * 8)
+				out[low/3] |= uint32(byte(v)-byte(up)) << (low % 3 * 8)
 			}
-			above = row
-			_, _ = w.Write(line) // writing to memory cannot fail
 		}
-		_ = w.Close()
-		return buffer.Bytes()
-	})
+		above = row
+	}
+	return appendFile(dst, width, height, 16, colorGray, func(dst []byte) []byte { return appendZlib(dst, r) })
 }
 
 func appendFile(dst []byte, width, height int, depth, colorType byte, data func([]byte) []byte) []byte {

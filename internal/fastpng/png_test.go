@@ -74,17 +74,36 @@ func TestExtremeStatistics(t *testing.T) {
 }
 
 func TestGray16(t *testing.T) {
-	pixels := make([]uint16, 37*11)
-	for i := range pixels {
-		pixels[i] = uint16(i * 7919)
+	for _, width := range []int{1, 2, 3, 37, 38, 999} {
+		const height = 300
+		pixels := make([]uint16, width*height)
+		for i := range pixels {
+			pixels[i] = uint16(i / 50 % 3 * i * 7919)
+		}
+		decoded, err := png.Decode(bytes.NewReader(AppendGray16(nil, pixels, width, height)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i, want := range pixels {
+			if got := decoded.(*image.Gray16).Gray16At(i%width, i/width).Y; got != want {
+				t.Fatalf("width %d: pixel %d is %d, want %d", width, i, got, want)
+			}
+		}
 	}
-	decoded, err := png.Decode(bytes.NewReader(AppendGray16(nil, pixels, 37, 11)))
+}
+
+func TestDrawing(t *testing.T) {
+	r, pixels := rand.New(rand.NewPCG(3, 4)), make([]uint32, 41*23)
+	for i := range pixels {
+		pixels[i] = []uint32{0xffffff, 0xffffff, 0x102030, r.Uint32() >> 8}[r.IntN(4)]
+	}
+	decoded, err := png.Decode(bytes.NewReader(AppendDrawing(nil, pixels, 41, 23)))
 	if err != nil {
 		t.Fatal(err)
 	}
 	for i, want := range pixels {
-		if got := decoded.(*image.Gray16).Gray16At(i%37, i/37).Y; got != want {
-			t.Fatalf("pixel %d is %d, want %d", i, got, want)
+		if c := decoded.(*image.RGBA).RGBAAt(i%41, i/41); uint32(c.R)|uint32(c.G)<<8|uint32(c.B)<<16 != want {
+			t.Fatalf("pixel %d is %v, want %#x", i, c, want)
 		}
 	}
 }

@@ -71,8 +71,7 @@ func PNG(s *trajectory.Scene) []byte {
 		// In a crowd, the index that ends a name has to do.
 		_ = p.label(o.Name, marks[i]) || p.label(strconv.Itoa(i), marks[i])
 	}
-	fastpng.FilterInPlace(p.sheet, side)
-	return fastpng.Append(nil, p.sheet, side, side)
+	return fastpng.AppendDrawing(nil, p.sheet, side, side)
 }
 
 func reachOf(s *trajectory.Scene, cameras []scene.Camera) int {
