@@ -26,20 +26,20 @@ func (b *bench) rows(compare func(result) string, works []string, generations ..
 }
 
 func (b *bench) trajectories() error {
-	peer, err := b.peer("MuJoCo", "mujoco_peer.py", walks(b.count(12), plainCPU))
+	peer, err := b.peer("MuJoCo", "mujoco_peer.py", walks(b.count(6), plainCPU))
 	if err != nil {
 		return err
 	}
 	return b.rows(func(r result) string { return speedup(r, peer, "MuJoCo") },
 		[]string{"CPU backend, `--no-plot`", "CPU backend, with the plot", "CPU backend, `--no-plot`, portable path", "OpenGL, `--no-plot`"},
-		walks(b.count(200), plainCPU),
-		walks(b.count(200), "--backend cpu"),
+		walks(b.count(100), plainCPU),
+		walks(b.count(100), "--backend cpu"),
 		walks(b.count(12), plainCPU, "SIGHTLINE_VECTOR=portable"),
-		walks(b.glCount(40), "--backend gl --no-plot"))
+		walks(b.glCount(20), "--backend gl --no-plot"))
 }
 
 func (b *bench) growth() error {
-	runs := b.count(100)
+	runs := b.count(50)
 	base, err := b.row("24 objects, all cores", walks(runs, plainCPU), uncompared)
 	if err != nil {
 		return err
@@ -63,7 +63,7 @@ func (b *bench) growth() error {
 
 func (b *bench) tabletop() error {
 	return b.rows(uncompared, []string{"CPU backend, retries included", "OpenGL, retries included"},
-		generation{kind: "tabletop", samples: b.count(60), frames: 5, flags: "--backend cpu"},
+		generation{kind: "tabletop", samples: b.count(40), frames: 5, flags: "--backend cpu"},
 		generation{kind: "tabletop", samples: b.glCount(3), frames: 5, flags: "--backend gl"})
 }
 
@@ -71,11 +71,11 @@ func (b *bench) shapes() error {
 	pairs := func(n int, backend string) generation {
 		return generation{kind: "shapes", samples: n, frames: 2, flags: "--backend " + backend}
 	}
-	peer, err := b.peer("Pillow, drawing and saving only", "pillow_peer.py", pairs(b.count(4000), "cpu"))
+	peer, err := b.peer("Pillow, drawing and saving only", "pillow_peer.py", pairs(b.count(3000), "cpu"))
 	if err != nil {
 		return err
 	}
 	return b.rows(func(r result) string { return speedup(r, peer, "Pillow") },
 		[]string{"CPU backend, twins and questions included", "OpenGL, twins and questions included"},
-		pairs(b.count(4000), "cpu"), pairs(b.count(1000), "gl"))
+		pairs(b.count(3000), "cpu"), pairs(b.count(500), "gl"))
 }

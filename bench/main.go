@@ -17,7 +17,8 @@ import (
 type bench struct {
 	binary, python, dir string
 	// scale multiplies the amount of work in each row.
-	scale float64
+	scale   float64
+	repeats int
 	// gl is the name of the OpenGL device, if there is one, and onGPU says that it is hardware.
 	gl    string
 	onGPU bool
@@ -29,6 +30,7 @@ func main() {
 	flag.StringVar(&b.python, "python", "python3", "a Python with mujoco and Pillow, for the peers")
 	flag.StringVar(&b.dir, "dir", "", "a folder on the disk to write to (default: the temporary folder)")
 	flag.Float64Var(&b.scale, "scale", 1, "multiplies the amount of work")
+	flag.IntVar(&b.repeats, "repeats", 3, "how often each command runs; the fastest counts")
 	only := flag.String("only", "", "run only the sections whose names hold this text")
 	flag.Parse()
 	if err := b.run(*only); err != nil {

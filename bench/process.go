@@ -54,6 +54,20 @@ func (b *bench) generate(g generation) (result, string, error) {
 	return r, dir, err
 }
 
+// best repeats a measurement and keeps the fastest, which a shared machine has disturbed least.
+func (b *bench) best(measure func() (result, error)) (best result, err error) {
+	for i := range max(b.repeats, 1) {
+		r, err := measure()
+		if err != nil {
+			return result{}, err
+		}
+		if i == 0 || r.Wall < best.Wall {
+			best = r
+		}
+	}
+	return best, nil
+}
+
 // row measures a generation and prints it. On OpenGL a first sample fills the driver's shader cache.
 func (b *bench) row(work string, g generation, compare func(result) string) (result, error) {
 	if strings.Contains(g.flags, "--backend gl") {
@@ -68,7 +82,10 @@ func (b *bench) row(work string, g generation, compare func(result) string) (res
 		}
 	}
 	// Nothing is deleted until the end: a file system is slower to create files after deletions.
-	r, _, err := b.generate(g)
+	r, err := b.best(func() (result, error) {
+		r, _, err := b.generate(g)
+		return r, err
+	})
 	if err == nil {
 		printRow(work, r, compare(r))
 	}
@@ -81,14 +98,22 @@ func (b *bench) peer(work, script string, g generation) (result, error) {
 	if err != nil {
 		return result{}, err
 	}
-	out, whole, err := execute(nil, b.python, filepath.Join("bench", script), dataset, dataset+"-peer")
+	r, err := b.best(func() (result, error) {
+		out, err := os.MkdirTemp(b.dir, "peer")
+		if err != nil {
+			return result{}, err
+		}
+		text, whole, err := execute(nil, b.python, filepath.Join("bench", script), dataset, out)
+		if err != nil {
+			return result{}, err
+		}
+		r := result{peak: whole.peak}
+		err = json.Unmarshal(text, &r)
+		return r, err
+	})
 	if err != nil {
 		printNote(work, "not run: "+err.Error())
 		return result{}, nil
-	}
-	r := result{peak: whole.peak}
-	if err := json.Unmarshal(out, &r); err != nil {
-		return r, fmt.Errorf("%s: %w", script, err)
 	}
 	printRow(work, r, "peer")
 	return r, nil

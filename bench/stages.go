@@ -106,7 +106,9 @@ func (b *bench) stages() error {
 		printRow("Render and measure, "+name, r, "")
 		after := passTimes(renderer)
 		for _, pass := range slices.Sorted(maps.Keys(after)) {
-			printNote("- "+pass, fmt.Sprintf("%.3f ms by the device's timer", (after[pass]-before[pass]).Seconds()*1000/float64(r.Frames)))
+			if spent := (after[pass] - before[pass]) / time.Duration(r.Frames); spent > 0 {
+				printNote("- "+pass, fmt.Sprintf("%.3f ms by the device's timer", spent.Seconds()*1000))
+			}
 		}
 		if renderer.Info().Backend == gpu.CPU {
 			return b.encoding(renderer, jobs)

@@ -12,9 +12,6 @@ func (w *worker) renderCanvas() {
 	for y := 1; y < height; y++ {
 		copy(w.color.row(y), w.color.row(0)[:width])
 	}
-	for i := range w.tiles {
-		w.tiles[i].busy = true
-	}
 	w.topmost, w.spans = stage.Resize(w.topmost, width*height), w.spans[:0]
 	for i := range w.stage.Figures {
 		w.paintFigure(i)
@@ -45,6 +42,9 @@ func (w *worker) paintFigure(index int) {
 		if from, to := max(x0, 0), min(x1, width-1); from <= to {
 			row := w.color.row(y)
 			w.spans = append(w.spans, span{index, from, to, y})
+			for x := from / stage.Tile; x <= to/stage.Tile; x++ {
+				w.tiles[y/stage.Tile*w.across+x].busy = true
+			}
 			fill(w.topmost[y*width:][from:to+1], uint16(index))
 			if figure.Outlined {
 				clear(row[from : to+1])

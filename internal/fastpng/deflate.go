@@ -128,20 +128,6 @@ func nextRun(row []uint32) (literals, repeats int) {
 	return len(row), 0
 }
 
-// countRepeats returns how many pixels after the first are equal to it.
-func countRepeats(row []uint32) (n int) {
-	for n+8 < len(row) && *(*[8]uint32)(row[n:]) == *(*[8]uint32)(row[n+1:]) {
-		// Comparing long arrays uses the processor's vectors.
-		for n += 8; n+64 < len(row) && row[n+64] == row[0] && *(*[64]uint32)(row[n:]) == *(*[64]uint32)(row[n+1:]); {
-			n += 64
-		}
-	}
-	for n+1 < len(row) && row[n+1] == row[0] {
-		n++
-	}
-	return n
-}
-
 func (d *deflater) writeByte(v uint8) {
 	d.write(d.literals[v])
 	d.a += uint64(v)

@@ -107,3 +107,17 @@ func TestDrawing(t *testing.T) {
 		}
 	}
 }
+
+func TestCountRepeatsStopsAtAChangeOrAtTheEnd(t *testing.T) {
+	for length := 1; length < 40; length++ {
+		for change := 1; change <= length; change++ {
+			row := make([]uint32, 64)
+			if change < length {
+				row[change] = 1 << (change % 24)
+			}
+			if got := countRepeats(row[:length]); got != change-1 {
+				t.Fatalf("%d pixels with a change at %d: got %d", length, change, got)
+			}
+		}
+	}
+}
