@@ -98,12 +98,17 @@ void main() {
     View view = viewOf(frame);
 
     int candidates = 0, darkeners = 0, shadowers = 0;
+    bool mirrors = false;
 #ifdef CANVAS
     bool covered = false, mixed = true, busy = true;
 #else
     for (int id = 1; id <= view.objects; id++) {
         ivec4 rect = objectOf(view, id).rect;
-        if (all(lessThan(corner, rect.zw)) && all(greaterThan(corner + TILE, rect.xy))) list(tile, CANDIDATES, candidates, id);
+        if (any(greaterThanEqual(corner, rect.zw)) || any(lessThanEqual(corner + TILE, rect.xy))) continue;
+        list(tile, CANDIDATES, candidates, id);
+#ifdef MIRRORS
+        mirrors = mirrors || objectOf(view, id).mirror != 0;
+#endif
     }
     Ground ground = groundIn(view, corner);
     vec2 range = depthRange(frame, corner, candidates > 0 ? TILE : 0);
@@ -132,7 +137,7 @@ void main() {
     tileLists[record + 1 + SHADOWERS] = shadowers;
     if (mixed) enqueue(MIXED_TILES, tile, 4u);
     if (busy) {
-        enqueue(covered ? COVERED_TILES : OPEN_TILES, tile, 1u);
+        enqueue(!covered ? OPEN_TILES : mirrors ? MIRROR_TILES : COVERED_TILES, tile, 1u);
         enqueue(BUSY_TILES, tile, 4u);
     }
     checkLoops();

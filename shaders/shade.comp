@@ -1,9 +1,10 @@
 // A workgroup a tile: shades the centre of each pixel, from the ID pass's hit.
 layout(local_size_x = 64) in;
 
-#ifdef OPEN_GROUND
-#undef MIRRORS
+#if defined(OPEN_GROUND)
 #define QUEUE OPEN_TILES
+#elif defined(MIRRORS)
+#define QUEUE MIRROR_TILES
 #else
 #define QUEUE COVERED_TILES
 #endif

@@ -18,8 +18,8 @@ int tileIndex(int frame, ivec2 at) { return (frame * batch.tiles.y + at.y) * bat
 
 // Work that one pass finds for a later one goes into queues, which are dispatched indirectly. All
 // hold tiles, but for EDGES, which holds pixels of the batch's image as x + 65536 y.
-const int OPEN_TILES = 0, COVERED_TILES = 1, BUSY_TILES = 2, BACKDROP_TILES = 3, CHANGING_TILES = 4, MIXED_TILES = 5;
-const int EDGES = 6;
+const int OPEN_TILES = 0, COVERED_TILES = 1, MIRROR_TILES = 2, BUSY_TILES = 3, BACKDROP_TILES = 4;
+const int CHANGING_TILES = 5, MIXED_TILES = 6, EDGES = 7;
 const uint GROUPS_ACROSS = 32768u;
 
 struct Queue {
@@ -27,7 +27,7 @@ struct Queue {
     uint count;
 };
 
-layout(std430, binding = 1) buffer Queues { Queue queues[7]; };
+layout(std430, binding = 1) buffer Queues { Queue queues[8]; };
 layout(std430, binding = 2) buffer QueueItems { uint items[]; };
 
 int queueStart(int queue) { return queue * batch.frames * batch.tiles.x * batch.tiles.y; }

@@ -32,19 +32,23 @@ const (
 	hostCommands = gl.BUFFER_UPDATE_BARRIER_BIT | gl.TEXTURE_UPDATE_BARRIER_BIT | gl.PIXEL_BUFFER_BARRIER_BIT | gl.FRAMEBUFFER_BARRIER_BIT
 )
 
-var shading = features{draft: true, geometry: true, mirrors: true, patterns: true, meshes: true, lights: 1, shadowLights: 1}
+var (
+	matteShading = features{draft: true, geometry: true, patterns: true, meshes: true, lights: 1, shadowLights: 1}
+	shading      = features{draft: true, geometry: true, patterns: true, meshes: true, lights: 1, shadowLights: 1, mirrors: true}
+)
 
-const passCount = 12
+const passCount = 13
 
 var passes = [passCount]pass{
 	{"id", "id.vert id.frag", "", features{meshes: true}, isWorld, draw, storage},
 	{"canvas", "id.vert canvas.frag", "", features{canvas: true}, isCanvas, draw, storage},
-	{"cull", "cull.comp", "", features{canvas: true, draft: true, shadowLights: 1}, always, everyTile, storage | texels | dispatch},
+	{"cull", "cull.comp", "", features{canvas: true, draft: true, mirrors: true, shadowLights: 1}, always, everyTile, storage | texels | dispatch},
 	{"cull", "tiles.comp", "", features{}, always, everyTile, storage | dispatch},
-	// These three write different tiles.
+	// These four write different tiles, each with no more code than its tiles need.
 	{"shade", "backdrop.comp", "", features{lights: 1}, isWorld, queued(backdropTiles), 0},
 	{"shade", "shade.comp", "OPEN_GROUND", features{draft: true, geometry: true, meshes: true, lights: 1, shadowLights: 1}, isWorld, queued(openTiles), 0},
-	{"shade", "shade.comp", "", shading, isWorld, queued(coveredTiles), images},
+	{"shade", "shade.comp", "", shading, hasMirrors, queued(mirrorTiles), 0},
+	{"shade", "shade.comp", "", matteShading, isWorld, queued(coveredTiles), images},
 	{"edges", "edges.comp", "", features{}, hasEdges, queued(busyTiles), storage | dispatch | images},
 	{"edges", "refine.comp", "", shading, hasEdges, queued(edgePixels), images},
 	{"measure", "measure.comp", "", features{}, always, queued(mixedTiles), storage},
@@ -55,6 +59,7 @@ var passes = [passCount]pass{
 func always(variant) bool        { return true }
 func isCanvas(v variant) bool    { return v.canvas }
 func isWorld(v variant) bool     { return !v.canvas }
+func hasMirrors(v variant) bool  { return v.mirrors }
 func hasEdges(v variant) bool    { return !v.canvas && !v.draft }
 func hasContrast(v variant) bool { return v.want&frame.Contrast != 0 }
 

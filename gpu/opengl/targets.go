@@ -10,7 +10,8 @@ import (
 const (
 	openTiles     = iota // to be shaded, and showing no object
 	coveredTiles         // showing an object
-	busyTiles            // either of those
+	mirrorTiles          // showing an object, which may be a mirror
+	busyTiles            // any of those
 	backdropTiles        // plain, but read by a later pass
 	changingTiles        // not all zeros once filtered
 	mixedTiles           // to be measured pixel by pixel
