@@ -36,9 +36,9 @@ var (
 		` (?:is|would be|should be|must be|will be|[:=-])|go(?:ing)? with|i (?:would |will )?(?:say|choose|pick|select|guess|estimate|answer))(?: [:-])?(?: |$)`)
 	conclusion = regexp.MustCompile(`(?:^|[,:-] |and )(?:so|therefore|thus|hence|overall|in conclusion|in summary|which means|this means|that means|meaning)\b|→`)
 	correction = regexp.MustCompile(`(?:\bno (?:, )?)?\b(?:wait|scratch that)\b|\b(?:correction|on second thought|i meant?|let me re(?:count|check|consider)|` +
-		`(?:on|upon) (?:closer|further) \w+|looking (?:again|more closely)|make that)\b|(?:^|, |- |but )actually\b`)
+		`(?:on|upon) (?:closer|further) \w+|looking (?:again|more closely)|make that)\b|(?:^|, |- |but )actually\b(?: (?:, )?(?:i am )?not (?:\w+ )?(?:sure|certain)\b)?`)
 	// After these, what came before stands only if it is said again.
-	retraction = regexp.MustCompile(`wait|scratch|correction|second thought|let me`)
+	retraction = regexp.MustCompile(`wait|scratch|correction|second thought|let me|sure|certain`)
 	inability  = regexp.MustCompile(`\b(?:(?:can not|could not|unable to|not able to|impossible to|not possible to|no way to|no way of) (?:\w+ly )?(?:be )?` +
 		`(?:tell|determine|say|answer|count|know|decide|judge|assess|compare|verify|confirm|help|assist|provide|give|view|access|open|load|read|make out|distinguish|process|analy[sz]e|identify)\w*|` +
 		`(?:not|unable to|not able to) (?:see|have access to|have|receive|find) (?:the |any |an |your |these )?(?:images?|pictures?|frames?|photos?|attachments?)|` +

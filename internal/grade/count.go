@@ -40,7 +40,7 @@ var (
 		`\b(?:no|not (?:\w+ ){0,2}any) (?:other|more|new|additional|further|duplicates?)\b(?: [XBNZ]\b)?`, "",
 		`\b(?:no|not (?:\w+ ){0,2}(?:any|a single|a))(?: such| visible)? ([XBNZ])\b`, "0 $1",
 		`\bnot (?:\w+ ){0,2}(?:any|anything)\b|\b(?:none|nothing|nil)\b`, "0",
-		`\b(?:a single|a lone|(?:only|just) an?)\b`, "1",
+		`\b(?:a single|a lone|(?:only|just) (?:an?|the one))\b`, "1",
 		`\ba pair of\b`, "2",
 		`\banother(?: 1)?\b`, "1 more", `\b1 more (\d+)`, "$1 more",
 	)
