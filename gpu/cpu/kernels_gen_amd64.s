@@ -112,9 +112,9 @@ TEXT ·aimAVX2(SB), $64-24
 	VBROADCASTSS constants<>+0(SB), Y1
 	VCMPPS       $0x1e, Y1, Y0, Y2
 	VMOVUPS      Y2, (DX)
-	JMP          test
+	JMP          v_test
 
-loop:
+v_loop:
 	VMOVUPS      1024(SI)(AX*1), Y0
 	VMOVUPS      1056(SI)(AX*1), Y1
 	VBROADCASTSS 60(BX), Y2
@@ -248,9 +248,9 @@ loop:
 	VMOVUPS      Y1, 10272(SI)(AX*1)
 	ADDQ         $0x00000040, AX
 
-test:
+v_test:
 	CMPQ AX, CX
-	JL   loop
+	JL   v_loop
 	VZEROUPPER
 	RET
 
@@ -269,9 +269,9 @@ TEXT ·aimTileAVX2(SB), $64-32
 	VBROADCASTSS constants<>+0(SB), Y1
 	VCMPPS       $0x1e, Y1, Y0, Y2
 	VMOVUPS      Y2, (DX)
-	JMP          test
+	JMP          v_test
 
-loop:
+v_loop:
 	VMOVUPS      8(SI)(AX*1), Y0
 	VMOVUPS      40(SI)(AX*1), Y1
 	VBROADCASTSS (SI), Y2
@@ -415,9 +415,9 @@ loop:
 	VMOVUPS      Y1, 10272(DI)(AX*1)
 	ADDQ         $0x00000040, AX
 
-test:
+v_test:
 	CMPQ AX, CX
-	JL   loop
+	JL   v_loop
 	VZEROUPPER
 	RET
 
@@ -457,64 +457,65 @@ TEXT ·ambientAVX2(SB), $1280-24
 	VMOVUPS      Y6, 96(DX)
 	VMOVUPS      Y8, 128(DX)
 	VMOVUPS      Y10, 160(DX)
-	JMP          test
+	JMP          v_test
 
-loop:
+v_loop:
 	VMOVUPS      10240(SI)(AX*1), Y0
 	VMOVUPS      10272(SI)(AX*1), Y1
 	VBROADCASTSS constants<>+0(SB), Y2
 	VPCMPEQD     Y2, Y0, Y0
 	VPCMPEQD     Y2, Y1, Y1
-	VBROADCASTSS constants<>+32(SB), Y3
-	VXORPS       Y3, Y0, Y4
-	VXORPS       Y3, Y1, Y5
-	VORPS        Y5, Y4, Y4
-	VTESTPS      Y4, Y4
-	JZ           next
-	VMOVUPS      16384(SI)(AX*1), Y4
-	VMOVUPS      16416(SI)(AX*1), Y5
-	VMOVUPS      17408(SI)(AX*1), Y6
-	VMOVUPS      17440(SI)(AX*1), Y7
-	VMOVUPS      18432(SI)(AX*1), Y8
-	VMOVUPS      18464(SI)(AX*1), Y9
-	VBROADCASTSS constants<>+8(SB), Y10
-	VSUBPS       Y8, Y10, Y11
-	VSUBPS       Y9, Y10, Y12
-	VMOVUPS      (DX), Y13
-	VMULPS       Y11, Y13, Y11
-	VMULPS       Y12, Y13, Y12
-	VMOVUPS      15360(SI)(AX*1), Y13
-	VMOVUPS      15392(SI)(AX*1), Y14
-	VMOVUPS      Y7, 192(DX)
-	VBROADCASTSS constants<>+20(SB), Y7
-	VANDPS       Y7, Y13, Y13
-	VANDPS       Y7, Y14, Y7
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y0, Y3
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y1, Y4
+	VORPS        Y3, Y4, Y15
+	VTESTPS      Y15, Y15
+	JZ           v_next
+	VMOVUPS      16384(SI)(AX*1), Y3
+	VMOVUPS      16416(SI)(AX*1), Y4
+	VMOVUPS      17408(SI)(AX*1), Y5
+	VMOVUPS      17440(SI)(AX*1), Y6
+	VMOVUPS      18432(SI)(AX*1), Y7
+	VMOVUPS      18464(SI)(AX*1), Y8
+	VBROADCASTSS constants<>+8(SB), Y9
+	VSUBPS       Y7, Y9, Y10
+	VSUBPS       Y8, Y9, Y11
+	VMOVUPS      (DX), Y12
+	VMULPS       Y10, Y12, Y10
+	VMULPS       Y11, Y12, Y11
+	VMOVUPS      15360(SI)(AX*1), Y12
+	VMOVUPS      15392(SI)(AX*1), Y13
+	VBROADCASTSS constants<>+20(SB), Y14
+	VANDPS       Y14, Y12, Y12
+	VANDPS       Y14, Y13, Y13
 	VBROADCASTSS constants<>+52(SB), Y14
+	VMULPS       Y12, Y14, Y12
 	VMULPS       Y13, Y14, Y13
-	VMULPS       Y7, Y14, Y7
-	VADDPS       Y13, Y10, Y13
-	VADDPS       Y7, Y10, Y7
+	VADDPS       Y12, Y9, Y12
+	VADDPS       Y13, Y9, Y13
+	VDIVPS       Y12, Y10, Y10
 	VDIVPS       Y13, Y11, Y11
-	VDIVPS       Y7, Y12, Y7
-	VSUBPS       Y11, Y10, Y11
-	VSUBPS       Y7, Y10, Y7
+	VSUBPS       Y10, Y9, Y10
+	VSUBPS       Y11, Y9, Y11
 	VMOVUPS      31744(SI)(AX*1), Y12
 	VMOVUPS      31776(SI)(AX*1), Y13
-	VMULPS       Y11, Y12, Y11
-	VMULPS       Y7, Y13, Y7
-	VBLENDVPS    Y0, Y12, Y11, Y11
-	VBLENDVPS    Y1, Y13, Y7, Y7
-	VMOVUPS      Y11, 31744(SI)(AX*1)
-	VMOVUPS      Y7, 31776(SI)(AX*1)
+	VMULPS       Y10, Y12, Y10
+	VMULPS       Y11, Y13, Y11
+	VBLENDVPS    Y0, Y12, Y10, Y10
+	VBLENDVPS    Y1, Y13, Y11, Y11
+	VMOVUPS      Y10, 31744(SI)(AX*1)
+	VMOVUPS      Y11, 31776(SI)(AX*1)
 	VMOVUPS      19456(SI)(AX*1), Y12
 	VMOVUPS      19488(SI)(AX*1), Y13
 	VMOVUPS      20480(SI)(AX*1), Y14
-	VMOVUPS      Y6, 224(DX)
+	VMOVUPS      Y6, 192(DX)
 	VMOVUPS      20512(SI)(AX*1), Y6
-	VMOVUPS      Y5, 256(DX)
+	VMOVUPS      Y5, 224(DX)
 	VMOVUPS      21504(SI)(AX*1), Y5
-	VMOVUPS      Y4, 288(DX)
+	VMOVUPS      Y4, 256(DX)
 	VMOVUPS      21536(SI)(AX*1), Y4
+	VMOVUPS      Y3, 288(DX)
 	VMOVUPS      26624(SI)(AX*1), Y3
 	VMOVUPS      26656(SI)(AX*1), Y2
 	VMOVUPS      Y1, 320(DX)
@@ -522,11 +523,11 @@ loop:
 	VMOVUPS      Y3, 352(DX)
 	VMULPS       Y3, Y1, Y3
 	VMULPS       Y2, Y1, Y1
-	VADDPS       Y3, Y10, Y3
-	VADDPS       Y1, Y10, Y1
+	VADDPS       Y3, Y9, Y3
+	VADDPS       Y1, Y9, Y1
 	VMOVUPS      Y2, 384(DX)
 	VMULPS       Y3, Y12, Y2
-	VMULPS       Y1, Y13, Y10
+	VMULPS       Y1, Y13, Y9
 	VMOVUPS      Y0, 416(DX)
 	VMULPS       Y3, Y14, Y0
 	VMOVUPS      Y6, 448(DX)
@@ -535,25 +536,25 @@ loop:
 	VMULPS       Y1, Y4, Y1
 	VMOVUPS      Y4, 480(DX)
 	VBROADCASTSS constants<>+56(SB), Y4
-	VMOVUPS      Y8, 512(DX)
+	VMOVUPS      Y7, 512(DX)
+	VMULPS       Y7, Y4, Y7
+	VMOVUPS      Y8, 544(DX)
 	VMULPS       Y8, Y4, Y8
-	VMOVUPS      Y9, 544(DX)
-	VMULPS       Y9, Y4, Y9
+	VADDPS       Y7, Y4, Y7
 	VADDPS       Y8, Y4, Y8
-	VADDPS       Y9, Y4, Y9
 	VMOVUPS      64(DX), Y4
 	VMOVUPS      Y5, 576(DX)
-	VMULPS       Y8, Y4, Y5
-	VMULPS       Y9, Y4, Y4
+	VMULPS       Y7, Y4, Y5
+	VMULPS       Y8, Y4, Y4
 	VMOVUPS      Y14, 608(DX)
 	VMOVUPS      96(DX), Y14
 	VMOVUPS      Y13, 640(DX)
-	VMULPS       Y8, Y14, Y13
-	VMULPS       Y9, Y14, Y14
+	VMULPS       Y7, Y14, Y13
+	VMULPS       Y8, Y14, Y14
 	VMOVUPS      Y12, 672(DX)
 	VMOVUPS      128(DX), Y12
+	VMULPS       Y7, Y12, Y7
 	VMULPS       Y8, Y12, Y8
-	VMULPS       Y9, Y12, Y9
 	VBROADCASTSS 128(BX), Y12
 	VADDPS       Y5, Y12, Y5
 	VADDPS       Y4, Y12, Y4
@@ -561,76 +562,77 @@ loop:
 	VADDPS       Y13, Y12, Y13
 	VADDPS       Y14, Y12, Y14
 	VBROADCASTSS 136(BX), Y12
+	VADDPS       Y7, Y12, Y7
 	VADDPS       Y8, Y12, Y8
-	VADDPS       Y9, Y12, Y9
 	VMULPS       Y5, Y2, Y2
-	VMULPS       Y4, Y10, Y4
+	VMULPS       Y4, Y9, Y4
 	VMULPS       Y13, Y0, Y0
 	VMULPS       Y14, Y6, Y5
-	VMULPS       Y8, Y3, Y3
-	VMULPS       Y9, Y1, Y1
-	VMULPS       Y11, Y2, Y2
-	VMULPS       Y7, Y4, Y4
-	VMULPS       Y11, Y0, Y0
-	VMULPS       Y7, Y5, Y5
-	VMULPS       Y11, Y3, Y3
-	VMULPS       Y7, Y1, Y1
+	VMULPS       Y7, Y3, Y3
+	VMULPS       Y8, Y1, Y1
+	VMULPS       Y10, Y2, Y2
+	VMULPS       Y11, Y4, Y4
+	VMULPS       Y10, Y0, Y0
+	VMULPS       Y11, Y5, Y5
+	VMULPS       Y10, Y3, Y3
+	VMULPS       Y11, Y1, Y1
 	VMOVUPS      28672(SI)(AX*1), Y6
-	VMOVUPS      28704(SI)(AX*1), Y8
-	VMOVUPS      672(DX), Y9
-	VMULPS       Y6, Y9, Y10
+	VMOVUPS      28704(SI)(AX*1), Y7
+	VMOVUPS      672(DX), Y8
+	VMULPS       Y6, Y8, Y9
 	VMOVUPS      640(DX), Y13
-	VMULPS       Y8, Y13, Y14
-	VMOVUPS      Y7, 704(DX)
-	VMOVUPS      608(DX), Y7
-	VMOVUPS      Y11, 736(DX)
-	VMULPS       Y6, Y7, Y11
+	VMULPS       Y7, Y13, Y14
+	VMOVUPS      Y11, 704(DX)
+	VMOVUPS      608(DX), Y11
+	VMOVUPS      Y10, 736(DX)
+	VMULPS       Y6, Y11, Y10
 	VMOVUPS      448(DX), Y12
-	VMULPS       Y8, Y12, Y12
-	VMOVUPS      576(DX), Y7
-	VMULPS       Y6, Y7, Y6
-	VMOVUPS      480(DX), Y7
-	VMULPS       Y8, Y7, Y8
-	VADDPS       Y10, Y2, Y2
+	VMULPS       Y7, Y12, Y12
+	VMOVUPS      576(DX), Y11
+	VMULPS       Y6, Y11, Y6
+	VMOVUPS      480(DX), Y11
+	VMULPS       Y7, Y11, Y7
+	VADDPS       Y9, Y2, Y2
 	VADDPS       Y14, Y4, Y4
-	VADDPS       Y11, Y0, Y0
+	VADDPS       Y10, Y0, Y0
 	VADDPS       Y12, Y5, Y5
 	VADDPS       Y6, Y3, Y3
-	VADDPS       Y8, Y1, Y1
+	VADDPS       Y7, Y1, Y1
 	VMOVUPS      38912(SI)(AX*1), Y6
-	VMOVUPS      38944(SI)(AX*1), Y8
-	VMOVUPS      416(DX), Y10
-	VBLENDVPS    Y10, Y6, Y2, Y2
+	VMOVUPS      38944(SI)(AX*1), Y7
+	VMOVUPS      416(DX), Y9
+	VBLENDVPS    Y9, Y6, Y2, Y2
 	VMOVUPS      320(DX), Y6
-	VBLENDVPS    Y6, Y8, Y4, Y4
+	VBLENDVPS    Y6, Y7, Y4, Y4
 	VMOVUPS      Y2, 38912(SI)(AX*1)
 	VMOVUPS      Y4, 38944(SI)(AX*1)
-	VMOVUPS      39936(SI)(AX*1), Y8
-	VMOVUPS      39968(SI)(AX*1), Y11
-	VBLENDVPS    Y10, Y8, Y0, Y0
-	VBLENDVPS    Y6, Y11, Y5, Y5
+	VMOVUPS      39936(SI)(AX*1), Y7
+	VMOVUPS      39968(SI)(AX*1), Y10
+	VBLENDVPS    Y9, Y7, Y0, Y0
+	VBLENDVPS    Y6, Y10, Y5, Y5
 	VMOVUPS      Y0, 39936(SI)(AX*1)
 	VMOVUPS      Y5, 39968(SI)(AX*1)
-	VMOVUPS      40960(SI)(AX*1), Y8
-	VMOVUPS      40992(SI)(AX*1), Y11
-	VBLENDVPS    Y10, Y8, Y3, Y3
-	VBLENDVPS    Y6, Y11, Y1, Y1
+	VMOVUPS      40960(SI)(AX*1), Y7
+	VMOVUPS      40992(SI)(AX*1), Y10
+	VBLENDVPS    Y9, Y7, Y3, Y3
+	VBLENDVPS    Y6, Y10, Y1, Y1
 	VMOVUPS      Y3, 40960(SI)(AX*1)
 	VMOVUPS      Y1, 40992(SI)(AX*1)
-	VMOVUPS      27648(SI)(AX*1), Y8
-	VMOVUPS      27680(SI)(AX*1), Y11
+	VMOVUPS      27648(SI)(AX*1), Y7
+	VMOVUPS      27680(SI)(AX*1), Y10
 	VBROADCASTSS constants<>+0(SB), Y12
-	VCMPPS       $0x00, Y12, Y8, Y14
+	VCMPPS       $0x00, Y12, Y7, Y14
 	VMOVUPS      Y1, 768(DX)
-	VCMPPS       $0x00, Y12, Y11, Y1
-	VORPS        Y14, Y10, Y10
+	VCMPPS       $0x00, Y12, Y10, Y1
+	VORPS        Y14, Y9, Y9
 	VORPS        Y1, Y6, Y1
-	VBROADCASTSS constants<>+32(SB), Y6
-	VXORPS       Y6, Y10, Y14
-	VXORPS       Y6, Y1, Y6
-	VORPS        Y6, Y14, Y6
-	VTESTPS      Y6, Y6
-	JZ           next
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y9, Y6
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y1, Y14
+	VORPS        Y6, Y14, Y15
+	VTESTPS      Y15, Y15
+	JZ           v_next
 	VMOVUPS      5120(SI)(AX*1), Y6
 	VMOVUPS      5152(SI)(AX*1), Y14
 	VMOVUPS      Y3, 800(DX)
@@ -643,54 +645,54 @@ loop:
 	VMOVUPS      7200(SI)(AX*1), Y4
 	VMOVUPS      Y2, 928(DX)
 	VMULPS       Y6, Y6, Y2
-	VMOVUPS      Y11, 960(DX)
-	VMULPS       Y14, Y14, Y11
-	VMOVUPS      Y8, 992(DX)
-	VMULPS       Y3, Y3, Y8
+	VMOVUPS      Y10, 960(DX)
+	VMULPS       Y14, Y14, Y10
+	VMOVUPS      Y7, 992(DX)
+	VMULPS       Y3, Y3, Y7
 	VMULPS       Y5, Y5, Y12
-	VADDPS       Y8, Y2, Y2
-	VADDPS       Y12, Y11, Y8
-	VMULPS       Y0, Y0, Y11
+	VADDPS       Y7, Y2, Y2
+	VADDPS       Y12, Y10, Y7
+	VMULPS       Y0, Y0, Y10
 	VMULPS       Y4, Y4, Y12
-	VADDPS       Y11, Y2, Y2
-	VADDPS       Y12, Y8, Y8
-	VBROADCASTSS constants<>+4(SB), Y11
-	VMAXPS       Y11, Y2, Y2
-	VMAXPS       Y11, Y8, Y8
+	VADDPS       Y10, Y2, Y2
+	VADDPS       Y12, Y7, Y7
+	VBROADCASTSS constants<>+4(SB), Y10
+	VMAXPS       Y10, Y2, Y2
+	VMAXPS       Y10, Y7, Y7
 	VSQRTPS      Y2, Y2
-	VSQRTPS      Y8, Y8
-	VBROADCASTSS constants<>+8(SB), Y11
-	VDIVPS       Y2, Y11, Y2
-	VDIVPS       Y8, Y11, Y8
+	VSQRTPS      Y7, Y7
+	VBROADCASTSS constants<>+8(SB), Y10
+	VDIVPS       Y2, Y10, Y2
+	VDIVPS       Y7, Y10, Y7
 	VMULPS       Y2, Y6, Y6
-	VMULPS       Y8, Y14, Y12
+	VMULPS       Y7, Y14, Y12
 	VMULPS       Y2, Y3, Y3
-	VMULPS       Y8, Y5, Y5
+	VMULPS       Y7, Y5, Y5
 	VMULPS       Y2, Y0, Y0
-	VMULPS       Y8, Y4, Y2
+	VMULPS       Y7, Y4, Y2
 	VBROADCASTSS constants<>+60(SB), Y4
-	VMULPS       Y4, Y6, Y8
+	VMULPS       Y4, Y6, Y7
 	VMULPS       Y4, Y12, Y14
-	VMULPS       Y4, Y3, Y11
-	VMULPS       Y4, Y5, Y7
+	VMULPS       Y4, Y3, Y10
+	VMULPS       Y4, Y5, Y11
 	VMULPS       Y4, Y0, Y13
 	VMULPS       Y4, Y2, Y4
-	VMOVUPS      22528(SI)(AX*1), Y9
+	VMOVUPS      22528(SI)(AX*1), Y8
 	VMOVUPS      Y2, 1024(DX)
 	VMOVUPS      22560(SI)(AX*1), Y2
-	VBLENDVPS    Y10, Y9, Y8, Y8
+	VBLENDVPS    Y9, Y8, Y7, Y7
 	VBLENDVPS    Y1, Y2, Y14, Y2
-	VMOVUPS      Y8, 22528(SI)(AX*1)
+	VMOVUPS      Y7, 22528(SI)(AX*1)
 	VMOVUPS      Y2, 22560(SI)(AX*1)
 	VMOVUPS      23552(SI)(AX*1), Y2
-	VMOVUPS      23584(SI)(AX*1), Y8
-	VBLENDVPS    Y10, Y2, Y11, Y2
-	VBLENDVPS    Y1, Y8, Y7, Y7
+	VMOVUPS      23584(SI)(AX*1), Y7
+	VBLENDVPS    Y9, Y2, Y10, Y2
+	VBLENDVPS    Y1, Y7, Y11, Y7
 	VMOVUPS      Y2, 23552(SI)(AX*1)
 	VMOVUPS      Y7, 23584(SI)(AX*1)
 	VMOVUPS      24576(SI)(AX*1), Y2
 	VMOVUPS      24608(SI)(AX*1), Y7
-	VBLENDVPS    Y10, Y2, Y13, Y2
+	VBLENDVPS    Y9, Y2, Y13, Y2
 	VBLENDVPS    Y1, Y7, Y4, Y4
 	VMOVUPS      Y2, 24576(SI)(AX*1)
 	VMOVUPS      Y4, 24608(SI)(AX*1)
@@ -698,8 +700,8 @@ loop:
 	VMULPS       Y6, Y2, Y4
 	VMOVUPS      256(DX), Y7
 	VMULPS       Y12, Y7, Y8
-	VMOVUPS      224(DX), Y9
-	VMULPS       Y3, Y9, Y11
+	VMOVUPS      224(DX), Y10
+	VMULPS       Y3, Y10, Y11
 	VMOVUPS      192(DX), Y13
 	VMULPS       Y5, Y13, Y14
 	VADDPS       Y11, Y4, Y4
@@ -708,9 +710,9 @@ loop:
 	VMULPS       Y0, Y11, Y14
 	VMOVUPS      Y1, 1056(DX)
 	VMOVUPS      544(DX), Y1
-	VMOVUPS      Y10, 1088(DX)
-	VMOVUPS      1024(DX), Y10
-	VMULPS       Y10, Y1, Y1
+	VMOVUPS      Y9, 1088(DX)
+	VMOVUPS      1024(DX), Y9
+	VMULPS       Y9, Y1, Y1
 	VADDPS       Y14, Y4, Y4
 	VADDPS       Y1, Y8, Y1
 	VBROADCASTSS constants<>+12(SB), Y8
@@ -718,22 +720,22 @@ loop:
 	VXORPS       Y8, Y1, Y1
 	VMOVUPS      352(DX), Y8
 	VBROADCASTSS constants<>+64(SB), Y14
-	VMULPS       Y14, Y8, Y10
+	VMULPS       Y14, Y8, Y9
 	VMOVUPS      Y0, 1120(DX)
 	VMOVUPS      384(DX), Y0
 	VMULPS       Y14, Y0, Y14
 	VMOVUPS      672(DX), Y11
-	VMULPS       Y10, Y11, Y11
+	VMULPS       Y9, Y11, Y11
 	VMOVUPS      Y5, 1152(DX)
 	VMOVUPS      640(DX), Y5
 	VMULPS       Y14, Y5, Y5
 	VMOVUPS      608(DX), Y13
-	VMULPS       Y10, Y13, Y13
+	VMULPS       Y9, Y13, Y13
 	VMOVUPS      Y3, 1184(DX)
 	VMOVUPS      448(DX), Y3
 	VMULPS       Y14, Y3, Y3
-	VMOVUPS      576(DX), Y9
-	VMULPS       Y10, Y9, Y9
+	VMOVUPS      576(DX), Y10
+	VMULPS       Y9, Y10, Y9
 	VMOVUPS      480(DX), Y10
 	VMULPS       Y14, Y10, Y10
 	VBROADCASTSS constants<>+68(SB), Y14
@@ -894,12 +896,12 @@ loop:
 	VMOVUPS      Y1, 40960(SI)(AX*1)
 	VMOVUPS      Y0, 40992(SI)(AX*1)
 
-next:
+v_next:
 	ADDQ $0x00000040, AX
 
-test:
+v_test:
 	CMPQ AX, CX
-	JL   loop
+	JL   v_loop
 	VZEROUPPER
 	RET
 
@@ -925,167 +927,168 @@ TEXT ·atmosphereAVX2(SB), $416-24
 	VMOVUPS      Y0, (DX)
 	VMOVUPS      Y2, 32(DX)
 	VMOVUPS      Y4, 64(DX)
-	JMP          test
+	JMP          v_test
 
-loop:
+v_loop:
 	VMOVUPS      10240(SI)(AX*1), Y0
 	VMOVUPS      10272(SI)(AX*1), Y1
 	VBROADCASTSS constants<>+0(SB), Y2
 	VPCMPGTD     Y2, Y0, Y3
 	VPCMPGTD     Y2, Y1, Y4
-	VBROADCASTSS constants<>+32(SB), Y5
-	VXORPS       Y5, Y3, Y6
-	VXORPS       Y5, Y4, Y7
-	VORPS        Y7, Y6, Y6
-	VTESTPS      Y6, Y6
-	JZ           next
-	VMOVUPS      8192(SI)(AX*1), Y6
-	VMOVUPS      8224(SI)(AX*1), Y7
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y3, Y5
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y4, Y6
+	VORPS        Y5, Y6, Y15
+	VTESTPS      Y15, Y15
+	JZ           v_next
+	VMOVUPS      8192(SI)(AX*1), Y5
+	VMOVUPS      8224(SI)(AX*1), Y6
+	VMAXPS       Y2, Y5, Y7
 	VMAXPS       Y2, Y6, Y8
-	VMAXPS       Y2, Y7, Y9
-	VBROADCASTSS constants<>+8(SB), Y10
-	VSUBPS       Y8, Y10, Y8
-	VSUBPS       Y9, Y10, Y9
+	VBROADCASTSS constants<>+8(SB), Y9
+	VSUBPS       Y7, Y9, Y7
+	VSUBPS       Y8, Y9, Y8
+	VMULPS       Y7, Y7, Y7
 	VMULPS       Y8, Y8, Y8
-	VMULPS       Y9, Y9, Y9
+	VMULPS       Y7, Y7, Y7
 	VMULPS       Y8, Y8, Y8
-	VMULPS       Y9, Y9, Y9
-	VMOVUPS      (DX), Y11
-	VMULPS       Y8, Y11, Y12
-	VMULPS       Y9, Y11, Y11
-	VMOVUPS      32(DX), Y13
-	VMULPS       Y8, Y13, Y14
-	VMULPS       Y9, Y13, Y13
+	VMOVUPS      (DX), Y10
+	VMULPS       Y7, Y10, Y11
+	VMULPS       Y8, Y10, Y10
+	VMOVUPS      32(DX), Y12
+	VMULPS       Y7, Y12, Y13
+	VMULPS       Y8, Y12, Y12
+	VMOVUPS      64(DX), Y14
+	VMULPS       Y7, Y14, Y7
+	VMULPS       Y8, Y14, Y8
+	VBROADCASTSS 80(BX), Y14
+	VADDPS       Y11, Y14, Y11
+	VADDPS       Y10, Y14, Y10
+	VBROADCASTSS 84(BX), Y14
+	VADDPS       Y13, Y14, Y13
+	VADDPS       Y12, Y14, Y12
+	VBROADCASTSS 88(BX), Y14
+	VADDPS       Y7, Y14, Y7
+	VADDPS       Y8, Y14, Y8
+	VBROADCASTSS constants<>+12(SB), Y14
+	VXORPS       Y14, Y5, Y5
+	VXORPS       Y14, Y6, Y6
+	VBROADCASTSS constants<>+76(SB), Y14
+	VMULPS       Y14, Y5, Y5
+	VMULPS       Y14, Y6, Y6
+	VMOVUPS      9216(SI)(AX*1), Y14
 	VMOVUPS      Y4, 96(DX)
-	VMOVUPS      64(DX), Y4
-	VMULPS       Y8, Y4, Y8
-	VMULPS       Y9, Y4, Y4
-	VBROADCASTSS 80(BX), Y9
-	VADDPS       Y12, Y9, Y12
-	VADDPS       Y11, Y9, Y9
-	VBROADCASTSS 84(BX), Y11
-	VADDPS       Y14, Y11, Y14
-	VADDPS       Y13, Y11, Y11
-	VBROADCASTSS 88(BX), Y13
-	VADDPS       Y8, Y13, Y8
-	VADDPS       Y4, Y13, Y4
-	VBROADCASTSS constants<>+12(SB), Y13
-	VXORPS       Y13, Y6, Y6
-	VXORPS       Y13, Y7, Y7
-	VBROADCASTSS constants<>+76(SB), Y13
-	VMULPS       Y13, Y6, Y6
-	VMULPS       Y13, Y7, Y7
-	VMOVUPS      9216(SI)(AX*1), Y13
+	VMOVUPS      9248(SI)(AX*1), Y4
 	VMOVUPS      Y3, 128(DX)
-	VMOVUPS      9248(SI)(AX*1), Y3
-	VMOVUPS      Y4, 160(DX)
-	VBROADCASTSS constants<>+80(SB), Y4
-	VDIVPS       Y13, Y4, Y13
-	VDIVPS       Y3, Y4, Y3
-	VMAXPS       Y13, Y6, Y4
-	VMAXPS       Y3, Y7, Y3
-	VSUBPS       Y10, Y4, Y6
-	VSUBPS       Y10, Y3, Y7
-	VBROADCASTSS constants<>+84(SB), Y13
-	VMULPS       Y13, Y6, Y6
-	VMULPS       Y13, Y7, Y7
-	VMAXPS       Y2, Y6, Y6
-	VMAXPS       Y2, Y7, Y2
-	VMINPS       Y10, Y6, Y6
-	VMINPS       Y10, Y2, Y2
-	VMULPS       Y6, Y6, Y7
-	VMULPS       Y2, Y2, Y13
-	VMOVUPS      Y8, 192(DX)
+	VBROADCASTSS constants<>+80(SB), Y3
+	VDIVPS       Y14, Y3, Y14
+	VDIVPS       Y4, Y3, Y3
+	VMAXPS       Y14, Y5, Y4
+	VMAXPS       Y3, Y6, Y3
+	VSUBPS       Y9, Y4, Y5
+	VSUBPS       Y9, Y3, Y6
+	VBROADCASTSS constants<>+84(SB), Y14
+	VMULPS       Y14, Y5, Y5
+	VMULPS       Y14, Y6, Y6
+	VMAXPS       Y2, Y5, Y5
+	VMAXPS       Y2, Y6, Y2
+	VMINPS       Y9, Y5, Y5
+	VMINPS       Y9, Y2, Y2
+	VMULPS       Y5, Y5, Y6
+	VMULPS       Y2, Y2, Y14
+	VMOVUPS      Y8, 160(DX)
 	VBROADCASTSS constants<>+72(SB), Y8
-	VMULPS       Y6, Y8, Y6
+	VMULPS       Y5, Y8, Y5
 	VMULPS       Y2, Y8, Y2
 	VBROADCASTSS constants<>+88(SB), Y8
-	VSUBPS       Y6, Y8, Y6
+	VSUBPS       Y5, Y8, Y5
 	VSUBPS       Y2, Y8, Y2
-	VMULPS       Y6, Y7, Y6
-	VMULPS       Y2, Y13, Y2
-	VSUBPS       Y6, Y10, Y6
-	VSUBPS       Y2, Y10, Y2
-	VMULPS       Y6, Y6, Y6
+	VMULPS       Y5, Y6, Y5
+	VMULPS       Y2, Y14, Y2
+	VSUBPS       Y5, Y9, Y5
+	VSUBPS       Y2, Y9, Y2
+	VMULPS       Y5, Y5, Y5
 	VMULPS       Y2, Y2, Y2
-	VADDPS       Y10, Y4, Y4
-	VADDPS       Y10, Y3, Y3
-	VBROADCASTSS constants<>+40(SB), Y7
-	VDIVPS       Y4, Y7, Y4
-	VDIVPS       Y3, Y7, Y3
-	VSUBPS       Y6, Y10, Y7
-	VSUBPS       Y2, Y10, Y8
-	VMULPS       Y4, Y7, Y4
+	VADDPS       Y9, Y4, Y4
+	VADDPS       Y9, Y3, Y3
+	VBROADCASTSS constants<>+40(SB), Y6
+	VDIVPS       Y4, Y6, Y4
+	VDIVPS       Y3, Y6, Y3
+	VSUBPS       Y5, Y9, Y6
+	VSUBPS       Y2, Y9, Y8
+	VMULPS       Y4, Y6, Y4
 	VMULPS       Y3, Y8, Y3
-	VADDPS       Y4, Y6, Y4
+	VADDPS       Y4, Y5, Y4
 	VADDPS       Y3, Y2, Y2
-	VPCMPEQD     Y5, Y0, Y0
-	VPCMPEQD     Y5, Y1, Y1
+	VBROADCASTSS constants<>+32(SB), Y3
+	VPCMPEQD     Y3, Y0, Y0
+	VPCMPEQD     Y3, Y1, Y1
 	VMOVUPS      38912(SI)(AX*1), Y3
 	VMOVUPS      38944(SI)(AX*1), Y5
 	VMOVUPS      39936(SI)(AX*1), Y6
-	VMOVUPS      39968(SI)(AX*1), Y7
-	VMOVUPS      40960(SI)(AX*1), Y8
-	VMOVUPS      40992(SI)(AX*1), Y10
-	VSUBPS       Y3, Y12, Y13
-	VMOVUPS      Y1, 224(DX)
-	VSUBPS       Y5, Y9, Y1
-	VMOVUPS      Y14, 256(DX)
-	VSUBPS       Y6, Y14, Y14
-	VMOVUPS      Y11, 288(DX)
-	VSUBPS       Y7, Y11, Y11
-	VMOVUPS      Y9, 320(DX)
-	VMOVUPS      192(DX), Y9
-	VSUBPS       Y8, Y9, Y9
+	VMOVUPS      39968(SI)(AX*1), Y8
+	VMOVUPS      40960(SI)(AX*1), Y9
+	VMOVUPS      40992(SI)(AX*1), Y14
+	VMOVUPS      Y1, 192(DX)
+	VSUBPS       Y3, Y11, Y1
+	VMOVUPS      Y10, 224(DX)
+	VSUBPS       Y5, Y10, Y10
+	VMOVUPS      Y13, 256(DX)
+	VSUBPS       Y6, Y13, Y13
+	VMOVUPS      Y12, 288(DX)
+	VSUBPS       Y8, Y12, Y12
+	VMOVUPS      Y7, 320(DX)
+	VSUBPS       Y9, Y7, Y7
 	VMOVUPS      Y0, 352(DX)
 	VMOVUPS      160(DX), Y0
-	VSUBPS       Y10, Y0, Y0
+	VSUBPS       Y14, Y0, Y0
+	VMULPS       Y4, Y1, Y1
+	VMULPS       Y2, Y10, Y10
 	VMULPS       Y4, Y13, Y13
-	VMULPS       Y2, Y1, Y1
-	VMULPS       Y4, Y14, Y14
-	VMULPS       Y2, Y11, Y11
-	VMULPS       Y4, Y9, Y4
+	VMULPS       Y2, Y12, Y12
+	VMULPS       Y4, Y7, Y4
 	VMULPS       Y2, Y0, Y0
-	VADDPS       Y13, Y3, Y2
-	VADDPS       Y1, Y5, Y1
-	VADDPS       Y14, Y6, Y9
-	VADDPS       Y11, Y7, Y11
-	VADDPS       Y4, Y8, Y4
-	VADDPS       Y0, Y10, Y0
-	VMOVUPS      352(DX), Y13
-	VBLENDVPS    Y13, Y2, Y12, Y2
-	VMOVUPS      224(DX), Y12
-	VMOVUPS      320(DX), Y14
-	VBLENDVPS    Y12, Y1, Y14, Y1
-	VMOVUPS      256(DX), Y14
-	VBLENDVPS    Y13, Y9, Y14, Y9
-	VMOVUPS      288(DX), Y14
-	VBLENDVPS    Y12, Y11, Y14, Y11
-	VMOVUPS      192(DX), Y14
-	VBLENDVPS    Y13, Y4, Y14, Y4
-	VMOVUPS      160(DX), Y13
-	VBLENDVPS    Y12, Y0, Y13, Y0
-	VMOVUPS      128(DX), Y12
-	VBLENDVPS    Y12, Y3, Y2, Y2
+	VADDPS       Y1, Y3, Y1
+	VADDPS       Y10, Y5, Y2
+	VADDPS       Y13, Y6, Y7
+	VADDPS       Y12, Y8, Y10
+	VADDPS       Y4, Y9, Y4
+	VADDPS       Y0, Y14, Y0
+	VMOVUPS      352(DX), Y12
+	VBLENDVPS    Y12, Y1, Y11, Y1
+	VMOVUPS      192(DX), Y11
+	VMOVUPS      224(DX), Y13
+	VBLENDVPS    Y11, Y2, Y13, Y2
+	VMOVUPS      256(DX), Y13
+	VBLENDVPS    Y12, Y7, Y13, Y7
+	VMOVUPS      288(DX), Y13
+	VBLENDVPS    Y11, Y10, Y13, Y10
+	VMOVUPS      320(DX), Y13
+	VBLENDVPS    Y12, Y4, Y13, Y4
+	VMOVUPS      160(DX), Y12
+	VBLENDVPS    Y11, Y0, Y12, Y0
+	VMOVUPS      128(DX), Y11
+	VBLENDVPS    Y11, Y3, Y1, Y1
 	VMOVUPS      96(DX), Y3
-	VBLENDVPS    Y3, Y5, Y1, Y1
-	VMOVUPS      Y2, 38912(SI)(AX*1)
-	VMOVUPS      Y1, 38944(SI)(AX*1)
-	VBLENDVPS    Y12, Y6, Y9, Y1
-	VBLENDVPS    Y3, Y7, Y11, Y2
+	VBLENDVPS    Y3, Y5, Y2, Y2
+	VMOVUPS      Y1, 38912(SI)(AX*1)
+	VMOVUPS      Y2, 38944(SI)(AX*1)
+	VBLENDVPS    Y11, Y6, Y7, Y1
+	VBLENDVPS    Y3, Y8, Y10, Y2
 	VMOVUPS      Y1, 39936(SI)(AX*1)
 	VMOVUPS      Y2, 39968(SI)(AX*1)
-	VBLENDVPS    Y12, Y8, Y4, Y1
-	VBLENDVPS    Y3, Y10, Y0, Y0
+	VBLENDVPS    Y11, Y9, Y4, Y1
+	VBLENDVPS    Y3, Y14, Y0, Y0
 	VMOVUPS      Y1, 40960(SI)(AX*1)
 	VMOVUPS      Y0, 40992(SI)(AX*1)
 
-next:
+v_next:
 	ADDQ $0x00000040, AX
 
-test:
+v_test:
 	CMPQ AX, CX
-	JL   loop
+	JL   v_loop
 	VZEROUPPER
 	RET
 
@@ -1101,9 +1104,9 @@ TEXT ·bounceAVX2(SB), $384-40
 	XORQ AX, AX
 	LEAQ 31(SP), DX
 	ANDQ $-32, DX
-	JMP  test
+	JMP  v_test
 
-loop:
+v_loop:
 	VBROADCASTSS constants<>+92(SB), Y0
 	VMOVUPS      Y0, 9216(R8)(AX*1)
 	VMOVUPS      Y0, 9248(R8)(AX*1)
@@ -1122,9 +1125,9 @@ loop:
 	VCMPPS       $0x1e, Y6, Y5, Y5
 	VANDPS       Y4, Y2, Y2
 	VANDPS       Y5, Y3, Y3
-	VORPS        Y3, Y2, Y4
-	VTESTPS      Y4, Y4
-	JZ           next
+	VORPS        Y2, Y3, Y15
+	VTESTPS      Y15, Y15
+	JZ           v_next
 	VMOVUPS      5120(DI)(AX*1), Y4
 	VMOVUPS      5152(DI)(AX*1), Y5
 	VMOVUPS      6144(DI)(AX*1), Y6
@@ -1329,12 +1332,12 @@ loop:
 	VMOVUPS      Y1, 10240(R8)(AX*1)
 	VMOVUPS      Y0, 10272(R8)(AX*1)
 
-next:
+v_next:
 	ADDQ $0x00000040, AX
 
-test:
+v_test:
 	CMPQ AX, CX
-	JL   loop
+	JL   v_loop
 	VZEROUPPER
 	RET
 
@@ -1431,17 +1434,17 @@ TEXT ·decoratePlanksAVX2(SB), $3136-32
 	VMOVUPS      Y1, 352(DX)
 	VMOVUPS      Y2, 384(DX)
 	VMOVUPS      Y14, 416(DX)
-	JMP          test
+	JMP          v_test
 
-loop:
+v_loop:
 	VMOVUPS      10240(DI)(AX*1), Y0
 	VMOVUPS      10272(DI)(AX*1), Y1
 	VBROADCASTSS 156(SI), Y2
 	VPCMPEQD     Y2, Y0, Y0
 	VPCMPEQD     Y2, Y1, Y1
-	VORPS        Y1, Y0, Y2
-	VTESTPS      Y2, Y2
-	JZ           next
+	VORPS        Y0, Y1, Y15
+	VTESTPS      Y15, Y15
+	JZ           v_next
 	VMOVUPS      13312(DI)(AX*1), Y2
 	VMOVUPS      13344(DI)(AX*1), Y3
 	VMOVUPS      14336(DI)(AX*1), Y4
@@ -2749,12 +2752,12 @@ loop:
 	VMOVUPS      Y0, 21504(DI)(AX*1)
 	VMOVUPS      Y1, 21536(DI)(AX*1)
 
-next:
+v_next:
 	ADDQ $0x00000040, AX
 
-test:
+v_test:
 	CMPQ AX, CX
-	JL   loop
+	JL   v_loop
 	VZEROUPPER
 	RET
 
@@ -2840,17 +2843,17 @@ TEXT ·decoratePlasterAVX2(SB), $2048-32
 	VMOVUPS      Y1, 256(DX)
 	VMOVUPS      Y2, 288(DX)
 	VMOVUPS      Y14, 320(DX)
-	JMP          test
+	JMP          v_test
 
-loop:
+v_loop:
 	VMOVUPS      10240(DI)(AX*1), Y0
 	VMOVUPS      10272(DI)(AX*1), Y1
 	VBROADCASTSS 156(SI), Y2
 	VPCMPEQD     Y2, Y0, Y0
 	VPCMPEQD     Y2, Y1, Y1
-	VORPS        Y1, Y0, Y2
-	VTESTPS      Y2, Y2
-	JZ           next
+	VORPS        Y0, Y1, Y15
+	VTESTPS      Y15, Y15
+	JZ           v_next
 	VMOVUPS      13312(DI)(AX*1), Y2
 	VMOVUPS      13344(DI)(AX*1), Y3
 	VMOVUPS      14336(DI)(AX*1), Y4
@@ -3681,12 +3684,12 @@ loop:
 	VMOVUPS      Y0, 21504(DI)(AX*1)
 	VMOVUPS      Y1, 21536(DI)(AX*1)
 
-next:
+v_next:
 	ADDQ $0x00000040, AX
 
-test:
+v_test:
 	CMPQ AX, CX
-	JL   loop
+	JL   v_loop
 	VZEROUPPER
 	RET
 
@@ -3764,17 +3767,17 @@ TEXT ·decorateTileAVX2(SB), $2112-32
 	VMOVUPS      Y1, 192(DX)
 	VMOVUPS      Y2, 224(DX)
 	VMOVUPS      Y14, 256(DX)
-	JMP          test
+	JMP          v_test
 
-loop:
+v_loop:
 	VMOVUPS      10240(DI)(AX*1), Y0
 	VMOVUPS      10272(DI)(AX*1), Y1
 	VBROADCASTSS 156(SI), Y2
 	VPCMPEQD     Y2, Y0, Y0
 	VPCMPEQD     Y2, Y1, Y1
-	VORPS        Y1, Y0, Y2
-	VTESTPS      Y2, Y2
-	JZ           next
+	VORPS        Y0, Y1, Y15
+	VTESTPS      Y15, Y15
+	JZ           v_next
 	VMOVUPS      13312(DI)(AX*1), Y2
 	VMOVUPS      13344(DI)(AX*1), Y3
 	VMOVUPS      14336(DI)(AX*1), Y4
@@ -4586,12 +4589,12 @@ loop:
 	VMOVUPS      Y1, 21504(DI)(AX*1)
 	VMOVUPS      Y0, 21536(DI)(AX*1)
 
-next:
+v_next:
 	ADDQ $0x00000040, AX
 
-test:
+v_test:
 	CMPQ AX, CX
-	JL   loop
+	JL   v_loop
 	VZEROUPPER
 	RET
 
@@ -4677,17 +4680,17 @@ TEXT ·decorateWoodAVX2(SB), $2496-32
 	VMOVUPS      Y1, 256(DX)
 	VMOVUPS      Y2, 288(DX)
 	VMOVUPS      Y14, 320(DX)
-	JMP          test
+	JMP          v_test
 
-loop:
+v_loop:
 	VMOVUPS      10240(DI)(AX*1), Y0
 	VMOVUPS      10272(DI)(AX*1), Y1
 	VBROADCASTSS 156(SI), Y2
 	VPCMPEQD     Y2, Y0, Y0
 	VPCMPEQD     Y2, Y1, Y1
-	VORPS        Y1, Y0, Y2
-	VTESTPS      Y2, Y2
-	JZ           next
+	VORPS        Y0, Y1, Y15
+	VTESTPS      Y15, Y15
+	JZ           v_next
 	VMOVUPS      13312(DI)(AX*1), Y2
 	VMOVUPS      13344(DI)(AX*1), Y3
 	VMOVUPS      14336(DI)(AX*1), Y4
@@ -5723,12 +5726,12 @@ loop:
 	VMOVUPS      Y1, 21504(DI)(AX*1)
 	VMOVUPS      Y0, 21536(DI)(AX*1)
 
-next:
+v_next:
 	ADDQ $0x00000040, AX
 
-test:
+v_test:
 	CMPQ AX, CX
-	JL   loop
+	JL   v_loop
 	VZEROUPPER
 	RET
 
@@ -5741,9 +5744,9 @@ TEXT ·developAVX2(SB), $96-16
 	XORQ AX, AX
 	LEAQ 31(SP), DX
 	ANDQ $-32, DX
-	JMP  test
+	JMP  v_test
 
-loop:
+v_loop:
 	VMOVUPS      38912(BX)(AX*1), Y0
 	VMOVUPS      38944(BX)(AX*1), Y1
 	VMOVUPS      39936(BX)(AX*1), Y2
@@ -5950,9 +5953,9 @@ loop:
 	VMOVUPS      Y1, 42016(BX)(AX*1)
 	ADDQ         $0x00000040, AX
 
-test:
+v_test:
 	CMPQ AX, CX
-	JL   loop
+	JL   v_loop
 	VZEROUPPER
 	RET
 
@@ -5972,9 +5975,9 @@ TEXT ·faceLightAVX2(SB), $128-24
 	VBROADCASTSS constants<>+96(SB), Y3
 	VMAXPS       Y3, Y2, Y2
 	VMOVUPS      Y2, (DX)
-	JMP          test
+	JMP          v_test
 
-loop:
+v_loop:
 	VMOVUPS      13312(SI)(AX*1), Y0
 	VMOVUPS      13344(SI)(AX*1), Y1
 	VMOVUPS      14336(SI)(AX*1), Y2
@@ -6078,9 +6081,9 @@ loop:
 	VMOVUPS      Y1, 37920(SI)(AX*1)
 	ADDQ         $0x00000040, AX
 
-test:
+v_test:
 	CMPQ AX, CX
-	JL   loop
+	JL   v_loop
 	VZEROUPPER
 	RET
 
@@ -6088,19 +6091,19 @@ test:
 // Requires: AVX, AVX2
 TEXT ·filterAVX2(SB), $64-16
 	MOVQ q+0(FP), BX
-	MOVQ 96(BX), SI
-	MOVQ (BX), DI
-	MOVQ 24(BX), R8
-	MOVQ 48(BX), R9
-	MOVQ 72(BX), R10
 	MOVQ n+8(FP), CX
 	SHLQ $0x02, CX
 	XORQ AX, AX
 	LEAQ 31(SP), DX
 	ANDQ $-32, DX
-	JMP  test
+	MOVQ 96(BX), SI
+	MOVQ (BX), DI
+	MOVQ 24(BX), R8
+	MOVQ 48(BX), R9
+	MOVQ 72(BX), R10
+	JMP  v_test
 
-loop:
+v_loop:
 	VBROADCASTSS constants<>+0(SB), Y0
 	VMOVUPS      Y0, (SI)(AX*1)
 	VMOVUPS      (DI)(AX*1), Y1
@@ -6110,10 +6113,11 @@ loop:
 	VMOVUPS      (R10)(AX*1), Y5
 	VPCMPEQD     Y5, Y4, Y6
 	VANDPS       Y6, Y3, Y3
-	VBROADCASTSS constants<>+32(SB), Y6
-	VXORPS       Y6, Y3, Y6
-	VTESTPS      Y6, Y6
-	JZ           next
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y3, Y6
+	VORPS        Y6, Y6, Y15
+	VTESTPS      Y15, Y15
+	JZ           v_next
 	VPSRLVD      Y0, Y2, Y6
 	VBROADCASTSS constants<>+308(SB), Y7
 	VANDPS       Y7, Y6, Y6
@@ -6208,12 +6212,12 @@ loop:
 	VBLENDVPS    Y1, Y2, Y0, Y0
 	VMOVUPS      Y0, (SI)(AX*1)
 
-next:
+v_next:
 	ADDQ $0x00000020, AX
 
-test:
+v_test:
 	CMPQ AX, CX
-	JL   loop
+	JL   v_loop
 	VZEROUPPER
 	RET
 
@@ -6221,16 +6225,16 @@ test:
 // Requires: AVX, AVX2
 TEXT ·foldDepthsAVX2(SB), $32-16
 	MOVQ d+0(FP), BX
-	MOVQ 280(BX), SI
-	MOVQ 256(BX), DI
 	MOVQ n+8(FP), CX
 	SHLQ $0x02, CX
 	XORQ AX, AX
 	LEAQ 31(SP), DX
 	ANDQ $-32, DX
-	JMP  test
+	MOVQ 280(BX), SI
+	MOVQ 256(BX), DI
+	JMP  v_test
 
-loop:
+v_loop:
 	VMOVUPS      (SI)(AX*1), Y0
 	VMOVUPS      32(SI)(AX*1), Y1
 	VBROADCASTSS constants<>+0(SB), Y2
@@ -6256,14 +6260,14 @@ loop:
 	VMOVUPS      Y1, 160(BX)(AX*1)
 	ADDQ         $0x00000040, AX
 
-test:
+v_test:
 	CMPQ AX, CX
-	JL   loop
+	JL   v_loop
 	VZEROUPPER
 	RET
 
 // func illuminateAVX2(light *byte, s *byte, n int)
-// Requires: AVX
+// Requires: AVX, AVX2
 TEXT ·illuminateAVX2(SB), $1888-24
 	MOVQ         light+0(FP), BX
 	MOVQ         s+8(FP), SI
@@ -6280,33 +6284,32 @@ TEXT ·illuminateAVX2(SB), $1888-24
 	VSUBPS       Y3, Y2, Y2
 	VMOVUPS      Y0, (DX)
 	VMOVUPS      Y2, 32(DX)
-	JMP          test
+	JMP          v_test
 
-loop:
+v_loop:
 	VMOVUPS      37888(SI)(AX*1), Y0
 	VMOVUPS      37920(SI)(AX*1), Y1
 	VBROADCASTSS constants<>+0(SB), Y2
 	VCMPPS       $0x12, Y2, Y0, Y3
 	VCMPPS       $0x12, Y2, Y1, Y4
-	VBROADCASTSS constants<>+32(SB), Y5
-	VXORPS       Y5, Y3, Y6
-	VXORPS       Y5, Y4, Y7
-	VORPS        Y7, Y6, Y6
-	VTESTPS      Y6, Y6
-	JZ           next
-	VBROADCASTSS 16(BX), Y6
-	VMULPS       Y0, Y6, Y7
-	VMULPS       Y1, Y6, Y6
-	VBROADCASTSS 20(BX), Y8
-	VMULPS       Y0, Y8, Y9
-	VMULPS       Y1, Y8, Y8
-	VBROADCASTSS 24(BX), Y10
-	VMULPS       Y0, Y10, Y11
-	VMULPS       Y1, Y10, Y10
-	VMOVUPS      38912(SI)(AX*1), Y12
-	VMOVUPS      38944(SI)(AX*1), Y13
-	VMOVUPS      39936(SI)(AX*1), Y14
-	VMOVUPS      39968(SI)(AX*1), Y5
+	VCMPPS       $0x16, Y2, Y0, Y5
+	VCMPPS       $0x16, Y2, Y1, Y6
+	VORPS        Y5, Y6, Y15
+	VTESTPS      Y15, Y15
+	JZ           v_next
+	VBROADCASTSS 16(BX), Y5
+	VMULPS       Y0, Y5, Y6
+	VMULPS       Y1, Y5, Y5
+	VBROADCASTSS 20(BX), Y7
+	VMULPS       Y0, Y7, Y8
+	VMULPS       Y1, Y7, Y7
+	VBROADCASTSS 24(BX), Y9
+	VMULPS       Y0, Y9, Y10
+	VMULPS       Y1, Y9, Y9
+	VMOVUPS      38912(SI)(AX*1), Y11
+	VMOVUPS      38944(SI)(AX*1), Y12
+	VMOVUPS      39936(SI)(AX*1), Y13
+	VMOVUPS      39968(SI)(AX*1), Y14
 	VMOVUPS      Y4, 64(DX)
 	VMOVUPS      40960(SI)(AX*1), Y4
 	VMOVUPS      Y3, 96(DX)
@@ -6320,76 +6323,76 @@ loop:
 	VMOVUPS      20512(SI)(AX*1), Y3
 	VMOVUPS      Y4, 224(DX)
 	VMOVUPS      21504(SI)(AX*1), Y4
-	VMOVUPS      Y5, 256(DX)
-	VMOVUPS      21536(SI)(AX*1), Y5
-	VMOVUPS      Y14, 288(DX)
-	VMOVUPS      26624(SI)(AX*1), Y14
-	VMOVUPS      Y13, 320(DX)
-	VMOVUPS      26656(SI)(AX*1), Y13
-	VMOVUPS      Y12, 352(DX)
-	VMOVUPS      (DX), Y12
-	VMOVUPS      Y14, 384(DX)
-	VMULPS       Y14, Y12, Y14
-	VMULPS       Y13, Y12, Y12
-	VMOVUPS      Y13, 416(DX)
-	VBROADCASTSS constants<>+8(SB), Y13
-	VADDPS       Y14, Y13, Y14
-	VADDPS       Y12, Y13, Y12
+	VMOVUPS      Y14, 256(DX)
+	VMOVUPS      21536(SI)(AX*1), Y14
+	VMOVUPS      Y13, 288(DX)
+	VMOVUPS      26624(SI)(AX*1), Y13
+	VMOVUPS      Y12, 320(DX)
+	VMOVUPS      26656(SI)(AX*1), Y12
+	VMOVUPS      Y11, 352(DX)
+	VMOVUPS      (DX), Y11
+	VMOVUPS      Y13, 384(DX)
+	VMULPS       Y13, Y11, Y13
+	VMULPS       Y12, Y11, Y11
+	VMOVUPS      Y12, 416(DX)
+	VBROADCASTSS constants<>+8(SB), Y12
+	VADDPS       Y13, Y12, Y13
+	VADDPS       Y11, Y12, Y11
 	VMOVUPS      Y1, 448(DX)
-	VMULPS       Y14, Y1, Y1
+	VMULPS       Y13, Y1, Y1
 	VMOVUPS      Y0, 480(DX)
-	VMULPS       Y12, Y0, Y0
+	VMULPS       Y11, Y0, Y0
 	VMOVUPS      Y2, 512(DX)
-	VMULPS       Y14, Y2, Y2
+	VMULPS       Y13, Y2, Y2
 	VMOVUPS      Y3, 544(DX)
-	VMULPS       Y12, Y3, Y3
-	VMULPS       Y14, Y4, Y14
-	VMULPS       Y12, Y5, Y12
-	VMULPS       Y1, Y7, Y1
-	VMULPS       Y0, Y6, Y0
-	VMULPS       Y2, Y9, Y2
-	VMULPS       Y3, Y8, Y3
-	VMULPS       Y14, Y11, Y14
-	VMULPS       Y12, Y10, Y12
-	VMOVUPS      Y10, 576(DX)
-	VMOVUPS      352(DX), Y10
-	VADDPS       Y1, Y10, Y1
-	VMOVUPS      Y11, 608(DX)
-	VMOVUPS      320(DX), Y11
-	VADDPS       Y0, Y11, Y0
-	VMOVUPS      Y8, 640(DX)
-	VMOVUPS      288(DX), Y8
-	VADDPS       Y2, Y8, Y2
-	VMOVUPS      Y9, 672(DX)
-	VMOVUPS      256(DX), Y9
-	VADDPS       Y3, Y9, Y3
-	VMOVUPS      Y6, 704(DX)
-	VMOVUPS      224(DX), Y6
-	VADDPS       Y14, Y6, Y14
-	VMOVUPS      Y7, 736(DX)
-	VMOVUPS      192(DX), Y7
-	VADDPS       Y12, Y7, Y12
-	VMOVUPS      Y5, 768(DX)
-	VMOVUPS      160(DX), Y5
+	VMULPS       Y11, Y3, Y3
+	VMULPS       Y13, Y4, Y13
+	VMULPS       Y11, Y14, Y11
+	VMULPS       Y1, Y6, Y1
+	VMULPS       Y0, Y5, Y0
+	VMULPS       Y2, Y8, Y2
+	VMULPS       Y3, Y7, Y3
+	VMULPS       Y13, Y10, Y13
+	VMULPS       Y11, Y9, Y11
+	VMOVUPS      Y9, 576(DX)
+	VMOVUPS      352(DX), Y9
+	VADDPS       Y1, Y9, Y1
+	VMOVUPS      Y10, 608(DX)
+	VMOVUPS      320(DX), Y10
+	VADDPS       Y0, Y10, Y0
+	VMOVUPS      Y7, 640(DX)
+	VMOVUPS      288(DX), Y7
+	VADDPS       Y2, Y7, Y2
+	VMOVUPS      Y8, 672(DX)
+	VMOVUPS      256(DX), Y8
+	VADDPS       Y3, Y8, Y3
+	VMOVUPS      Y5, 704(DX)
+	VMOVUPS      224(DX), Y5
+	VADDPS       Y13, Y5, Y13
+	VMOVUPS      Y6, 736(DX)
+	VMOVUPS      192(DX), Y6
+	VADDPS       Y11, Y6, Y11
+	VMOVUPS      Y14, 768(DX)
+	VMOVUPS      160(DX), Y14
 	VMOVUPS      Y4, 800(DX)
 	VBROADCASTSS constants<>+0(SB), Y4
-	VCMPPS       $0x12, Y4, Y5, Y15
-	VBLENDVPS    Y15, Y10, Y1, Y1
-	VMOVUPS      128(DX), Y10
-	VCMPPS       $0x12, Y4, Y10, Y15
-	VBLENDVPS    Y15, Y11, Y0, Y0
+	VCMPPS       $0x16, Y4, Y14, Y15
+	VBLENDVPS    Y15, Y1, Y9, Y1
+	VMOVUPS      128(DX), Y9
+	VCMPPS       $0x16, Y4, Y9, Y15
+	VBLENDVPS    Y15, Y0, Y10, Y0
 	VMOVUPS      Y1, 38912(SI)(AX*1)
 	VMOVUPS      Y0, 38944(SI)(AX*1)
-	VCMPPS       $0x12, Y4, Y5, Y15
-	VBLENDVPS    Y15, Y8, Y2, Y2
-	VCMPPS       $0x12, Y4, Y10, Y15
-	VBLENDVPS    Y15, Y9, Y3, Y3
+	VCMPPS       $0x16, Y4, Y14, Y15
+	VBLENDVPS    Y15, Y2, Y7, Y2
+	VCMPPS       $0x16, Y4, Y9, Y15
+	VBLENDVPS    Y15, Y3, Y8, Y3
 	VMOVUPS      Y2, 39936(SI)(AX*1)
 	VMOVUPS      Y3, 39968(SI)(AX*1)
-	VCMPPS       $0x12, Y4, Y5, Y15
-	VBLENDVPS    Y15, Y6, Y14, Y5
-	VCMPPS       $0x12, Y4, Y10, Y15
-	VBLENDVPS    Y15, Y7, Y12, Y6
+	VCMPPS       $0x16, Y4, Y14, Y15
+	VBLENDVPS    Y15, Y13, Y5, Y5
+	VCMPPS       $0x16, Y4, Y9, Y15
+	VBLENDVPS    Y15, Y11, Y6, Y6
 	VMOVUPS      Y5, 40960(SI)(AX*1)
 	VMOVUPS      Y6, 40992(SI)(AX*1)
 	VMOVUPS      27648(SI)(AX*1), Y7
@@ -6400,14 +6403,15 @@ loop:
 	VORPS        Y9, Y11, Y9
 	VMOVUPS      64(DX), Y11
 	VORPS        Y10, Y11, Y10
-	VBROADCASTSS constants<>+32(SB), Y11
-	VXORPS       Y11, Y9, Y12
-	VXORPS       Y11, Y10, Y11
-	VORPS        Y11, Y12, Y11
-	VTESTPS      Y11, Y11
-	JZ           next
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y9, Y11
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y10, Y13
+	VORPS        Y11, Y13, Y15
+	VTESTPS      Y15, Y15
+	JZ           v_next
 	VMOVUPS      16384(SI)(AX*1), Y11
-	VMOVUPS      16416(SI)(AX*1), Y12
+	VMOVUPS      16416(SI)(AX*1), Y13
 	VMOVUPS      17408(SI)(AX*1), Y14
 	VMOVUPS      Y10, 832(DX)
 	VMOVUPS      17440(SI)(AX*1), Y10
@@ -6469,8 +6473,8 @@ loop:
 	VMAXPS       Y10, Y6, Y6
 	VSQRTPS      Y9, Y9
 	VSQRTPS      Y6, Y6
-	VDIVPS       Y9, Y13, Y9
-	VDIVPS       Y6, Y13, Y6
+	VDIVPS       Y9, Y12, Y9
+	VDIVPS       Y6, Y12, Y6
 	VMULPS       Y9, Y5, Y5
 	VMULPS       Y6, Y3, Y3
 	VMULPS       Y9, Y2, Y2
@@ -6494,21 +6498,21 @@ loop:
 	VBROADCASTSS constants<>+312(SB), Y10
 	VMAXPS       Y10, Y9, Y9
 	VMAXPS       Y10, Y8, Y8
-	VMINPS       Y13, Y9, Y9
-	VMINPS       Y13, Y8, Y8
+	VMINPS       Y12, Y9, Y9
+	VMINPS       Y12, Y8, Y8
 	VMULPS       Y7, Y11, Y7
-	VMULPS       Y4, Y12, Y4
+	VMULPS       Y4, Y13, Y4
 	VMOVUPS      1248(DX), Y10
 	VMOVUPS      1568(DX), Y14
 	VMULPS       Y14, Y10, Y14
 	VMOVUPS      1216(DX), Y6
-	VMOVUPS      1536(DX), Y13
-	VMULPS       Y13, Y6, Y13
+	VMOVUPS      1536(DX), Y12
+	VMULPS       Y12, Y6, Y12
 	VADDPS       Y14, Y7, Y7
-	VADDPS       Y13, Y4, Y4
-	VMOVUPS      1184(DX), Y13
+	VADDPS       Y12, Y4, Y4
+	VMOVUPS      1184(DX), Y12
 	VMOVUPS      1504(DX), Y14
-	VMULPS       Y14, Y13, Y14
+	VMULPS       Y14, Y12, Y14
 	VMOVUPS      Y8, 1696(DX)
 	VMOVUPS      1152(DX), Y8
 	VMOVUPS      Y9, 1728(DX)
@@ -6519,7 +6523,7 @@ loop:
 	VMOVUPS      1280(DX), Y9
 	VMULPS       Y9, Y11, Y14
 	VMOVUPS      1312(DX), Y9
-	VMULPS       Y9, Y12, Y9
+	VMULPS       Y9, Y13, Y9
 	VMOVUPS      Y4, 1760(DX)
 	VMOVUPS      1344(DX), Y4
 	VMULPS       Y4, Y10, Y4
@@ -6529,7 +6533,7 @@ loop:
 	VADDPS       Y4, Y14, Y4
 	VADDPS       Y7, Y9, Y7
 	VMOVUPS      1408(DX), Y9
-	VMULPS       Y9, Y13, Y14
+	VMULPS       Y9, Y12, Y14
 	VMOVUPS      1440(DX), Y9
 	VMULPS       Y9, Y8, Y9
 	VADDPS       Y14, Y4, Y4
@@ -6538,12 +6542,12 @@ loop:
 	VMAXPS       Y9, Y4, Y4
 	VMAXPS       Y9, Y7, Y7
 	VMULPS       Y5, Y11, Y9
-	VMULPS       Y3, Y12, Y11
+	VMULPS       Y3, Y13, Y11
 	VMULPS       Y2, Y10, Y10
 	VMULPS       Y0, Y6, Y6
 	VADDPS       Y10, Y9, Y9
 	VADDPS       Y6, Y11, Y6
-	VMULPS       Y1, Y13, Y10
+	VMULPS       Y1, Y12, Y10
 	VMOVUPS      1664(DX), Y11
 	VMULPS       Y11, Y8, Y8
 	VADDPS       Y10, Y9, Y9
@@ -6735,18 +6739,18 @@ loop:
 	VMOVUPS      Y1, 40960(SI)(AX*1)
 	VMOVUPS      Y0, 40992(SI)(AX*1)
 
-next:
+v_next:
 	ADDQ $0x00000040, AX
 
-test:
+v_test:
 	CMPQ AX, CX
-	JL   loop
+	JL   v_loop
 	VZEROUPPER
 	RET
 
 // func intersectBoxAVX2(o *byte, s *byte, n int)
-// Requires: AVX
-TEXT ·intersectBoxAVX2(SB), $1824-24
+// Requires: AVX, AVX2
+TEXT ·intersectBoxAVX2(SB), $1760-24
 	MOVQ         o+0(FP), BX
 	MOVQ         s+8(FP), SI
 	MOVQ         n+16(FP), CX
@@ -6773,9 +6777,9 @@ TEXT ·intersectBoxAVX2(SB), $1824-24
 	VMOVUPS      Y4, 64(DX)
 	VMOVUPS      Y6, 96(DX)
 	VMOVUPS      Y9, 128(DX)
-	JMP          test
+	JMP          v_test
 
-loop:
+v_loop:
 	VBROADCASTSS constants<>+0(SB), Y0
 	VMOVUPS      Y0, 11264(SI)(AX*1)
 	VMOVUPS      Y0, 11296(SI)(AX*1)
@@ -6783,207 +6787,206 @@ loop:
 	VMOVUPS      9248(SI)(AX*1), Y2
 	VCMPPS       $0x11, Y0, Y1, Y3
 	VCMPPS       $0x11, Y0, Y2, Y4
-	VBROADCASTSS constants<>+32(SB), Y5
-	VXORPS       Y5, Y3, Y6
-	VXORPS       Y5, Y4, Y7
-	VORPS        Y7, Y6, Y6
-	VTESTPS      Y6, Y6
-	JZ           next
-	VMOVUPS      2048(SI)(AX*1), Y6
-	VMOVUPS      2080(SI)(AX*1), Y7
-	VMOVUPS      3072(SI)(AX*1), Y8
-	VMOVUPS      3104(SI)(AX*1), Y9
-	VMOVUPS      4096(SI)(AX*1), Y10
-	VMOVUPS      4128(SI)(AX*1), Y11
-	VBROADCASTSS 48(BX), Y12
-	VSUBPS       Y12, Y6, Y6
-	VSUBPS       Y12, Y7, Y7
-	VBROADCASTSS 52(BX), Y12
-	VSUBPS       Y12, Y8, Y8
-	VSUBPS       Y12, Y9, Y9
-	VBROADCASTSS 56(BX), Y12
-	VSUBPS       Y12, Y10, Y10
-	VSUBPS       Y12, Y11, Y11
-	VBROADCASTSS (BX), Y12
-	VMULPS       Y6, Y12, Y13
-	VMULPS       Y7, Y12, Y14
-	VBROADCASTSS 4(BX), Y0
-	VMULPS       Y8, Y0, Y5
+	VCMPPS       $0x15, Y0, Y1, Y5
+	VCMPPS       $0x15, Y0, Y2, Y6
+	VORPS        Y5, Y6, Y15
+	VTESTPS      Y15, Y15
+	JZ           v_next
+	VMOVUPS      2048(SI)(AX*1), Y5
+	VMOVUPS      2080(SI)(AX*1), Y6
+	VMOVUPS      3072(SI)(AX*1), Y7
+	VMOVUPS      3104(SI)(AX*1), Y8
+	VMOVUPS      4096(SI)(AX*1), Y9
+	VMOVUPS      4128(SI)(AX*1), Y10
+	VBROADCASTSS 48(BX), Y11
+	VSUBPS       Y11, Y5, Y5
+	VSUBPS       Y11, Y6, Y6
+	VBROADCASTSS 52(BX), Y11
+	VSUBPS       Y11, Y7, Y7
+	VSUBPS       Y11, Y8, Y8
+	VBROADCASTSS 56(BX), Y11
+	VSUBPS       Y11, Y9, Y9
+	VSUBPS       Y11, Y10, Y10
+	VBROADCASTSS (BX), Y11
+	VMULPS       Y5, Y11, Y12
+	VMULPS       Y6, Y11, Y13
+	VBROADCASTSS 4(BX), Y14
+	VMULPS       Y7, Y14, Y0
 	VMOVUPS      Y4, 160(DX)
-	VMULPS       Y9, Y0, Y4
-	VADDPS       Y5, Y13, Y5
-	VADDPS       Y4, Y14, Y4
-	VBROADCASTSS 8(BX), Y13
-	VMULPS       Y10, Y13, Y14
+	VMULPS       Y8, Y14, Y4
+	VADDPS       Y0, Y12, Y0
+	VADDPS       Y4, Y13, Y4
+	VBROADCASTSS 8(BX), Y12
+	VMULPS       Y9, Y12, Y13
 	VMOVUPS      Y3, 192(DX)
-	VMULPS       Y11, Y13, Y3
-	VADDPS       Y14, Y5, Y5
+	VMULPS       Y10, Y12, Y3
+	VADDPS       Y13, Y0, Y0
 	VADDPS       Y3, Y4, Y3
 	VBROADCASTSS 16(BX), Y4
-	VMULPS       Y6, Y4, Y14
+	VMULPS       Y5, Y4, Y13
 	VMOVUPS      Y2, 224(DX)
-	VMULPS       Y7, Y4, Y2
+	VMULPS       Y6, Y4, Y2
 	VMOVUPS      Y1, 256(DX)
 	VBROADCASTSS 20(BX), Y1
 	VMOVUPS      Y3, 288(DX)
-	VMULPS       Y8, Y1, Y3
-	VMOVUPS      Y5, 320(DX)
-	VMULPS       Y9, Y1, Y5
-	VADDPS       Y3, Y14, Y3
-	VADDPS       Y5, Y2, Y2
-	VBROADCASTSS 24(BX), Y5
-	VMULPS       Y10, Y5, Y14
-	VMULPS       Y11, Y5, Y5
-	VADDPS       Y14, Y3, Y3
-	VADDPS       Y5, Y2, Y2
-	VBROADCASTSS 32(BX), Y5
-	VMULPS       Y6, Y5, Y6
-	VMULPS       Y7, Y5, Y7
-	VBROADCASTSS 36(BX), Y14
-	VMULPS       Y8, Y14, Y8
-	VMULPS       Y9, Y14, Y9
+	VMULPS       Y7, Y1, Y3
+	VMOVUPS      Y0, 320(DX)
+	VMULPS       Y8, Y1, Y0
+	VADDPS       Y3, Y13, Y3
+	VADDPS       Y0, Y2, Y0
+	VBROADCASTSS 24(BX), Y2
+	VMULPS       Y9, Y2, Y13
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y13, Y3, Y3
+	VADDPS       Y2, Y0, Y0
+	VBROADCASTSS 32(BX), Y2
+	VMULPS       Y5, Y2, Y5
+	VMULPS       Y6, Y2, Y6
+	VBROADCASTSS 36(BX), Y13
+	VMULPS       Y7, Y13, Y7
+	VMULPS       Y8, Y13, Y8
+	VADDPS       Y7, Y5, Y5
 	VADDPS       Y8, Y6, Y6
-	VADDPS       Y9, Y7, Y7
-	VBROADCASTSS 40(BX), Y8
-	VMULPS       Y10, Y8, Y9
-	VMULPS       Y11, Y8, Y10
+	VBROADCASTSS 40(BX), Y7
+	VMULPS       Y9, Y7, Y8
+	VMULPS       Y10, Y7, Y9
+	VADDPS       Y8, Y5, Y5
 	VADDPS       Y9, Y6, Y6
-	VADDPS       Y10, Y7, Y7
-	VMOVUPS      5120(SI)(AX*1), Y9
-	VMOVUPS      5152(SI)(AX*1), Y10
-	VMOVUPS      6144(SI)(AX*1), Y11
-	VMOVUPS      Y7, 352(DX)
-	VMOVUPS      6176(SI)(AX*1), Y7
-	VMOVUPS      Y6, 384(DX)
-	VMOVUPS      7168(SI)(AX*1), Y6
-	VMOVUPS      Y2, 416(DX)
-	VMOVUPS      7200(SI)(AX*1), Y2
+	VMOVUPS      5120(SI)(AX*1), Y8
+	VMOVUPS      5152(SI)(AX*1), Y9
+	VMOVUPS      6144(SI)(AX*1), Y10
+	VMOVUPS      Y6, 352(DX)
+	VMOVUPS      6176(SI)(AX*1), Y6
+	VMOVUPS      Y5, 384(DX)
+	VMOVUPS      7168(SI)(AX*1), Y5
+	VMOVUPS      Y0, 416(DX)
+	VMOVUPS      7200(SI)(AX*1), Y0
 	VMOVUPS      Y3, 448(DX)
-	VMULPS       Y9, Y12, Y3
-	VMULPS       Y10, Y12, Y12
-	VMULPS       Y11, Y0, Y8
-	VMULPS       Y7, Y0, Y0
-	VADDPS       Y8, Y3, Y3
-	VADDPS       Y0, Y12, Y0
-	VMULPS       Y6, Y13, Y8
-	VMULPS       Y2, Y13, Y12
-	VADDPS       Y8, Y3, Y3
-	VADDPS       Y12, Y0, Y0
-	VMULPS       Y9, Y4, Y8
-	VMULPS       Y10, Y4, Y4
-	VMULPS       Y11, Y1, Y12
-	VMULPS       Y7, Y1, Y1
-	VADDPS       Y12, Y8, Y8
+	VMULPS       Y8, Y11, Y3
+	VMULPS       Y9, Y11, Y11
+	VMULPS       Y10, Y14, Y7
+	VMULPS       Y6, Y14, Y14
+	VADDPS       Y7, Y3, Y3
+	VADDPS       Y14, Y11, Y7
+	VMULPS       Y5, Y12, Y11
+	VMULPS       Y0, Y12, Y12
+	VADDPS       Y11, Y3, Y3
+	VADDPS       Y12, Y7, Y7
+	VMULPS       Y8, Y4, Y11
+	VMULPS       Y9, Y4, Y4
+	VMULPS       Y10, Y1, Y12
+	VMULPS       Y6, Y1, Y1
+	VADDPS       Y12, Y11, Y11
 	VADDPS       Y1, Y4, Y1
 	VBROADCASTSS 24(BX), Y4
-	VMULPS       Y6, Y4, Y12
-	VMULPS       Y2, Y4, Y4
-	VADDPS       Y12, Y8, Y8
+	VMULPS       Y5, Y4, Y12
+	VMULPS       Y0, Y4, Y4
+	VADDPS       Y12, Y11, Y11
 	VADDPS       Y4, Y1, Y1
-	VMULPS       Y9, Y5, Y4
-	VMULPS       Y10, Y5, Y5
-	VMULPS       Y11, Y14, Y9
-	VMULPS       Y7, Y14, Y7
-	VADDPS       Y9, Y4, Y4
-	VADDPS       Y7, Y5, Y5
-	VBROADCASTSS 40(BX), Y7
-	VMULPS       Y6, Y7, Y6
-	VMULPS       Y2, Y7, Y2
-	VADDPS       Y6, Y4, Y4
-	VADDPS       Y2, Y5, Y2
-	VBROADCASTSS constants<>+20(SB), Y5
-	VANDPS       Y5, Y3, Y6
-	VANDPS       Y5, Y0, Y7
-	VBROADCASTSS constants<>+16(SB), Y9
-	VCMPPS       $0x11, Y9, Y6, Y15
-	VBLENDVPS    Y15, Y9, Y3, Y6
-	VCMPPS       $0x11, Y9, Y7, Y15
-	VBLENDVPS    Y15, Y9, Y0, Y7
-	VBROADCASTSS constants<>+8(SB), Y10
-	VDIVPS       Y6, Y10, Y6
-	VDIVPS       Y7, Y10, Y7
-	VANDPS       Y5, Y8, Y11
-	VANDPS       Y5, Y1, Y12
-	VCMPPS       $0x11, Y9, Y11, Y15
-	VBLENDVPS    Y15, Y9, Y8, Y11
-	VCMPPS       $0x11, Y9, Y12, Y15
-	VBLENDVPS    Y15, Y9, Y1, Y12
-	VDIVPS       Y11, Y10, Y11
-	VDIVPS       Y12, Y10, Y12
-	VANDPS       Y5, Y4, Y13
-	VANDPS       Y5, Y2, Y14
-	VCMPPS       $0x11, Y9, Y13, Y15
-	VBLENDVPS    Y15, Y9, Y4, Y13
-	VCMPPS       $0x11, Y9, Y14, Y15
-	VBLENDVPS    Y15, Y9, Y2, Y14
-	VDIVPS       Y13, Y10, Y13
-	VDIVPS       Y14, Y10, Y10
+	VMULPS       Y8, Y2, Y4
+	VMULPS       Y9, Y2, Y2
+	VMULPS       Y10, Y13, Y8
+	VMULPS       Y6, Y13, Y6
+	VADDPS       Y8, Y4, Y4
+	VADDPS       Y6, Y2, Y2
+	VBROADCASTSS 40(BX), Y6
+	VMULPS       Y5, Y6, Y5
+	VMULPS       Y0, Y6, Y0
+	VADDPS       Y5, Y4, Y4
+	VADDPS       Y0, Y2, Y0
+	VBROADCASTSS constants<>+20(SB), Y2
+	VANDPS       Y2, Y3, Y5
+	VANDPS       Y2, Y7, Y6
+	VBROADCASTSS constants<>+16(SB), Y8
+	VCMPPS       $0x11, Y8, Y5, Y15
+	VBLENDVPS    Y15, Y8, Y3, Y5
+	VCMPPS       $0x11, Y8, Y6, Y15
+	VBLENDVPS    Y15, Y8, Y7, Y6
+	VBROADCASTSS constants<>+8(SB), Y9
+	VDIVPS       Y5, Y9, Y5
+	VDIVPS       Y6, Y9, Y6
+	VANDPS       Y2, Y11, Y10
+	VANDPS       Y2, Y1, Y12
+	VCMPPS       $0x11, Y8, Y10, Y15
+	VBLENDVPS    Y15, Y8, Y11, Y10
+	VCMPPS       $0x11, Y8, Y12, Y15
+	VBLENDVPS    Y15, Y8, Y1, Y12
+	VDIVPS       Y10, Y9, Y10
+	VDIVPS       Y12, Y9, Y12
+	VANDPS       Y2, Y4, Y13
+	VANDPS       Y2, Y0, Y14
+	VCMPPS       $0x11, Y8, Y13, Y15
+	VBLENDVPS    Y15, Y8, Y4, Y13
+	VCMPPS       $0x11, Y8, Y14, Y15
+	VBLENDVPS    Y15, Y8, Y0, Y14
+	VDIVPS       Y13, Y9, Y13
+	VDIVPS       Y14, Y9, Y9
 	VMOVUPS      320(DX), Y14
-	VMULPS       Y6, Y14, Y9
+	VMULPS       Y5, Y14, Y8
 	VMOVUPS      288(DX), Y14
-	VMULPS       Y7, Y14, Y14
-	VMOVUPS      Y2, 480(DX)
-	VMOVUPS      448(DX), Y2
-	VMULPS       Y11, Y2, Y2
+	VMULPS       Y6, Y14, Y14
+	VMOVUPS      Y0, 480(DX)
+	VMOVUPS      448(DX), Y0
+	VMULPS       Y10, Y0, Y0
 	VMOVUPS      Y4, 512(DX)
 	VMOVUPS      416(DX), Y4
 	VMULPS       Y12, Y4, Y4
 	VMOVUPS      Y1, 544(DX)
 	VMOVUPS      384(DX), Y1
 	VMULPS       Y13, Y1, Y1
-	VMOVUPS      Y8, 576(DX)
-	VMOVUPS      352(DX), Y8
-	VMULPS       Y10, Y8, Y8
-	VANDPS       Y5, Y6, Y6
-	VANDPS       Y5, Y7, Y7
-	VANDPS       Y5, Y11, Y11
-	VANDPS       Y5, Y12, Y12
-	VANDPS       Y5, Y13, Y13
-	VANDPS       Y5, Y10, Y5
-	VBROADCASTSS 64(BX), Y10
-	VMULPS       Y6, Y10, Y6
-	VMULPS       Y7, Y10, Y7
-	VBROADCASTSS 68(BX), Y10
-	VMULPS       Y11, Y10, Y11
-	VMULPS       Y12, Y10, Y10
+	VMOVUPS      Y11, 576(DX)
+	VMOVUPS      352(DX), Y11
+	VMULPS       Y9, Y11, Y11
+	VANDPS       Y2, Y5, Y5
+	VANDPS       Y2, Y6, Y6
+	VANDPS       Y2, Y10, Y10
+	VANDPS       Y2, Y12, Y12
+	VANDPS       Y2, Y13, Y13
+	VANDPS       Y2, Y9, Y2
+	VBROADCASTSS 64(BX), Y9
+	VMULPS       Y5, Y9, Y5
+	VMULPS       Y6, Y9, Y6
+	VBROADCASTSS 68(BX), Y9
+	VMULPS       Y10, Y9, Y10
+	VMULPS       Y12, Y9, Y9
 	VBROADCASTSS 72(BX), Y12
 	VMULPS       Y13, Y12, Y13
-	VMULPS       Y5, Y12, Y5
-	VADDPS       Y6, Y9, Y12
-	VMOVUPS      Y0, 608(DX)
-	VADDPS       Y7, Y14, Y0
+	VMULPS       Y2, Y12, Y2
+	VADDPS       Y5, Y8, Y12
+	VMOVUPS      Y7, 608(DX)
+	VADDPS       Y6, Y14, Y7
 	VMOVUPS      Y3, 640(DX)
-	VADDPS       Y11, Y2, Y3
+	VADDPS       Y10, Y0, Y3
 	VMOVUPS      Y4, 672(DX)
-	VADDPS       Y10, Y4, Y4
+	VADDPS       Y9, Y4, Y4
 	VMOVUPS      Y1, 704(DX)
 	VADDPS       Y13, Y1, Y1
-	VMOVUPS      Y5, 736(DX)
-	VADDPS       Y5, Y8, Y5
+	VMOVUPS      Y2, 736(DX)
+	VADDPS       Y2, Y11, Y2
 	VMINPS       Y3, Y12, Y3
-	VMINPS       Y4, Y0, Y0
+	VMINPS       Y4, Y7, Y4
 	VMINPS       Y1, Y3, Y1
-	VMINPS       Y5, Y0, Y0
+	VMINPS       Y2, Y4, Y2
 	VBROADCASTSS constants<>+12(SB), Y3
 	VXORPS       Y3, Y1, Y1
-	VXORPS       Y3, Y0, Y0
-	VSUBPS       Y9, Y6, Y4
-	VSUBPS       Y14, Y7, Y5
-	VSUBPS       Y2, Y11, Y2
+	VXORPS       Y3, Y2, Y2
+	VSUBPS       Y8, Y5, Y4
+	VSUBPS       Y14, Y6, Y5
+	VSUBPS       Y0, Y10, Y0
 	VMOVUPS      672(DX), Y6
-	VSUBPS       Y6, Y10, Y6
+	VSUBPS       Y6, Y9, Y6
 	VMOVUPS      704(DX), Y7
 	VSUBPS       Y7, Y13, Y7
-	VMOVUPS      736(DX), Y9
-	VSUBPS       Y8, Y9, Y8
-	VMINPS       Y2, Y4, Y2
+	VMOVUPS      736(DX), Y8
+	VSUBPS       Y11, Y8, Y8
+	VMINPS       Y0, Y4, Y0
 	VMINPS       Y6, Y5, Y4
-	VMINPS       Y7, Y2, Y2
+	VMINPS       Y7, Y0, Y0
 	VMINPS       Y8, Y4, Y4
-	VCMPPS       $0x1e, Y2, Y1, Y5
-	VCMPPS       $0x1e, Y4, Y0, Y6
+	VCMPPS       $0x1e, Y0, Y1, Y5
+	VCMPPS       $0x1e, Y4, Y2, Y6
 	VBROADCASTSS constants<>+320(SB), Y7
-	VCMPPS       $0x12, Y7, Y2, Y8
+	VCMPPS       $0x12, Y7, Y0, Y8
 	VCMPPS       $0x12, Y7, Y4, Y9
 	VORPS        Y8, Y5, Y5
 	VORPS        Y9, Y6, Y6
@@ -6993,326 +6996,328 @@ loop:
 	VMOVUPS      224(DX), Y11
 	VADDPS       Y9, Y11, Y9
 	VCMPPS       $0x1e, Y10, Y1, Y10
-	VCMPPS       $0x1e, Y9, Y0, Y9
+	VCMPPS       $0x1e, Y9, Y2, Y9
 	VORPS        Y10, Y5, Y10
 	VORPS        Y9, Y6, Y9
 	VMOVUPS      192(DX), Y12
 	VORPS        Y10, Y12, Y10
 	VMOVUPS      160(DX), Y12
 	VORPS        Y9, Y12, Y9
-	VBROADCASTSS constants<>+32(SB), Y12
-	VXORPS       Y12, Y10, Y13
-	VXORPS       Y12, Y9, Y14
-	VORPS        Y14, Y13, Y13
-	VTESTPS      Y13, Y13
-	JZ           next
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y10, Y12
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y9, Y13
+	VORPS        Y12, Y13, Y15
+	VTESTPS      Y15, Y15
+	JZ           v_next
 	VORPS        Y5, Y10, Y5
 	VORPS        Y6, Y9, Y6
-	VXORPS       Y12, Y5, Y9
-	VXORPS       Y12, Y6, Y10
-	VORPS        Y10, Y9, Y13
-	VTESTPS      Y13, Y13
-	JZ           next
-	VCMPPS       $0x12, Y7, Y1, Y13
-	VCMPPS       $0x12, Y7, Y0, Y14
-	VMOVUPS      (DX), Y3
-	VORPS        Y3, Y13, Y13
-	VORPS        Y3, Y14, Y3
-	VMOVUPS      640(DX), Y14
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y5, Y9
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y6, Y10
+	VORPS        Y9, Y10, Y15
+	VTESTPS      Y15, Y15
+	JZ           v_next
+	VCMPPS       $0x12, Y7, Y1, Y9
+	VCMPPS       $0x12, Y7, Y2, Y10
+	VMOVUPS      (DX), Y12
+	VORPS        Y12, Y9, Y9
+	VORPS        Y12, Y10, Y10
+	VMOVUPS      640(DX), Y12
+	VMULPS       Y1, Y12, Y13
+	VMOVUPS      608(DX), Y14
+	VMULPS       Y2, Y14, Y3
+	VMOVUPS      576(DX), Y14
 	VMULPS       Y1, Y14, Y14
-	VMOVUPS      608(DX), Y12
-	VMULPS       Y0, Y12, Y12
-	VMOVUPS      Y6, 768(DX)
-	VMOVUPS      576(DX), Y6
-	VMULPS       Y1, Y6, Y6
-	VMOVUPS      Y5, 800(DX)
-	VMOVUPS      544(DX), Y5
-	VMULPS       Y0, Y5, Y5
+	VMOVUPS      544(DX), Y12
+	VMULPS       Y2, Y12, Y12
 	VMOVUPS      512(DX), Y11
 	VMULPS       Y1, Y11, Y11
 	VMOVUPS      480(DX), Y8
-	VMULPS       Y0, Y8, Y8
-	VMOVUPS      Y0, 832(DX)
-	VMOVUPS      320(DX), Y0
-	VADDPS       Y14, Y0, Y0
-	VMOVUPS      288(DX), Y14
-	VADDPS       Y12, Y14, Y12
-	VMOVUPS      448(DX), Y14
-	VADDPS       Y6, Y14, Y6
+	VMULPS       Y2, Y8, Y8
+	VMOVUPS      Y2, 768(DX)
+	VMOVUPS      320(DX), Y2
+	VADDPS       Y13, Y2, Y2
+	VMOVUPS      288(DX), Y13
+	VADDPS       Y3, Y13, Y3
+	VMOVUPS      448(DX), Y13
+	VADDPS       Y14, Y13, Y13
 	VMOVUPS      416(DX), Y14
-	VADDPS       Y5, Y14, Y5
+	VADDPS       Y12, Y14, Y12
 	VMOVUPS      384(DX), Y14
 	VADDPS       Y11, Y14, Y11
 	VMOVUPS      352(DX), Y14
 	VADDPS       Y8, Y14, Y8
 	VMOVUPS      64(DX), Y14
-	VMOVUPS      Y4, 864(DX)
-	VMAXPS       Y14, Y0, Y4
-	VMAXPS       Y14, Y12, Y14
-	VMOVUPS      Y1, 896(DX)
-	VMOVUPS      96(DX), Y1
-	VMOVUPS      Y2, 928(DX)
-	VMAXPS       Y1, Y6, Y2
-	VMAXPS       Y1, Y5, Y1
+	VMOVUPS      Y4, 800(DX)
+	VMAXPS       Y14, Y2, Y4
+	VMAXPS       Y14, Y3, Y14
+	VMOVUPS      Y0, 832(DX)
+	VMOVUPS      96(DX), Y0
+	VMOVUPS      Y1, 864(DX)
+	VMAXPS       Y0, Y13, Y1
+	VMAXPS       Y0, Y12, Y0
 	VMOVUPS      32(DX), Y7
-	VMOVUPS      Y10, 960(DX)
-	VMAXPS       Y7, Y11, Y10
+	VMOVUPS      Y6, 896(DX)
+	VMAXPS       Y7, Y11, Y6
 	VMAXPS       Y7, Y8, Y7
-	VMOVUPS      Y9, 992(DX)
-	VBROADCASTSS 80(BX), Y9
-	VMINPS       Y9, Y4, Y4
-	VMINPS       Y9, Y14, Y14
-	VBROADCASTSS 84(BX), Y9
-	VMINPS       Y9, Y2, Y2
-	VMINPS       Y9, Y1, Y1
-	VBROADCASTSS 88(BX), Y9
-	VMINPS       Y9, Y10, Y10
-	VMINPS       Y9, Y7, Y7
-	VSUBPS       Y4, Y0, Y4
-	VSUBPS       Y14, Y12, Y14
-	VSUBPS       Y2, Y6, Y2
-	VSUBPS       Y1, Y5, Y1
-	VSUBPS       Y10, Y11, Y10
+	VMOVUPS      Y5, 928(DX)
+	VBROADCASTSS 80(BX), Y5
+	VMINPS       Y5, Y4, Y4
+	VMINPS       Y5, Y14, Y14
+	VBROADCASTSS 84(BX), Y5
+	VMINPS       Y5, Y1, Y1
+	VMINPS       Y5, Y0, Y0
+	VBROADCASTSS 88(BX), Y5
+	VMINPS       Y5, Y6, Y6
+	VMINPS       Y5, Y7, Y7
+	VSUBPS       Y4, Y2, Y4
+	VSUBPS       Y14, Y3, Y14
+	VSUBPS       Y1, Y13, Y1
+	VSUBPS       Y0, Y12, Y0
+	VSUBPS       Y6, Y11, Y6
 	VSUBPS       Y7, Y8, Y7
 	VMULPS       Y4, Y4, Y4
 	VMULPS       Y14, Y14, Y14
-	VMULPS       Y2, Y2, Y2
 	VMULPS       Y1, Y1, Y1
-	VADDPS       Y2, Y4, Y2
-	VADDPS       Y1, Y14, Y1
-	VMULPS       Y10, Y10, Y4
-	VMULPS       Y7, Y7, Y7
-	VADDPS       Y4, Y2, Y2
-	VADDPS       Y7, Y1, Y1
+	VMULPS       Y0, Y0, Y0
+	VADDPS       Y1, Y4, Y1
+	VADDPS       Y0, Y14, Y0
+	VMULPS       Y6, Y6, Y4
+	VMULPS       Y7, Y7, Y6
+	VADDPS       Y4, Y1, Y1
+	VADDPS       Y6, Y0, Y0
 	VMOVUPS      128(DX), Y4
-	VCMPPS       $0x12, Y4, Y2, Y2
 	VCMPPS       $0x12, Y4, Y1, Y1
-	VORPS        Y2, Y13, Y2
-	VORPS        Y1, Y3, Y1
-	VMOVUPS      992(DX), Y3
-	VANDPS       Y3, Y2, Y3
-	VMOVUPS      960(DX), Y7
-	VANDPS       Y7, Y1, Y7
-	VMOVUPS      896(DX), Y10
-	VBROADCASTSS constants<>+320(SB), Y13
-	VMOVUPS      928(DX), Y14
-	VCMPPS       $0x1e, Y13, Y10, Y15
-	VBLENDVPS    Y15, Y10, Y14, Y14
-	VMOVUPS      832(DX), Y4
-	VMOVUPS      864(DX), Y10
-	VCMPPS       $0x1e, Y13, Y4, Y15
-	VBLENDVPS    Y15, Y4, Y10, Y10
-	VBROADCASTSS constants<>+28(SB), Y13
-	VCMPPS       $0x11, Y13, Y14, Y4
-	VCMPPS       $0x11, Y13, Y10, Y13
-	VANDPS       Y4, Y3, Y9
-	VMOVUPS      Y8, 1024(DX)
-	VANDPS       Y13, Y7, Y8
-	VMOVUPS      Y11, 1056(DX)
-	VBROADCASTSS constants<>+128(SB), Y11
-	VMOVUPS      Y5, 1088(DX)
-	VBROADCASTSS constants<>+0(SB), Y5
-	VBLENDVPS    Y9, Y11, Y5, Y9
-	VBLENDVPS    Y8, Y11, Y5, Y8
-	VMOVUPS      Y9, 11264(SI)(AX*1)
-	VMOVUPS      Y8, 11296(SI)(AX*1)
-	VMOVUPS      Y8, 1120(DX)
-	VMOVUPS      256(DX), Y8
-	VMOVUPS      Y9, 1152(DX)
-	VCMPPS       $0x11, Y8, Y14, Y9
-	VMOVUPS      224(DX), Y11
-	VMOVUPS      Y6, 1184(DX)
-	VCMPPS       $0x11, Y11, Y10, Y6
-	VANDPS       Y9, Y4, Y4
-	VANDPS       Y6, Y13, Y6
-	VANDPS       Y4, Y3, Y3
-	VANDPS       Y6, Y7, Y4
-	VBLENDVPS    Y3, Y14, Y8, Y6
-	VBLENDVPS    Y4, Y10, Y11, Y7
-	VMOVUPS      Y6, 9216(SI)(AX*1)
-	VMOVUPS      Y7, 9248(SI)(AX*1)
-	VMOVUPS      10240(SI)(AX*1), Y8
-	VMOVUPS      10272(SI)(AX*1), Y9
-	VBROADCASTSS 156(BX), Y10
-	VBLENDVPS    Y3, Y10, Y8, Y3
-	VBLENDVPS    Y4, Y10, Y9, Y4
-	VMOVUPS      Y3, 10240(SI)(AX*1)
-	VMOVUPS      Y4, 10272(SI)(AX*1)
+	VCMPPS       $0x12, Y4, Y0, Y0
+	VORPS        Y1, Y9, Y1
+	VORPS        Y0, Y10, Y0
+	VMOVUPS      928(DX), Y6
+	VANDNPS      Y1, Y6, Y7
+	VMOVUPS      896(DX), Y9
+	VANDNPS      Y0, Y9, Y10
+	VMOVUPS      864(DX), Y14
+	VBROADCASTSS constants<>+320(SB), Y4
+	VMOVUPS      832(DX), Y5
+	VCMPPS       $0x1e, Y4, Y14, Y15
+	VBLENDVPS    Y15, Y14, Y5, Y5
+	VMOVUPS      768(DX), Y14
+	VMOVUPS      Y8, 960(DX)
 	VMOVUPS      800(DX), Y8
-	VORPS        Y2, Y8, Y2
-	VMOVUPS      768(DX), Y8
-	VORPS        Y1, Y8, Y1
-	VBROADCASTSS constants<>+32(SB), Y8
-	VXORPS       Y8, Y2, Y2
-	VXORPS       Y8, Y1, Y1
-	VORPS        Y1, Y2, Y8
-	VTESTPS      Y8, Y8
-	JZ           next
-	VMOVUPS      640(DX), Y8
-	VMULPS       Y5, Y8, Y9
-	VMOVUPS      608(DX), Y11
-	VMULPS       Y5, Y11, Y13
-	VMOVUPS      576(DX), Y14
-	VMOVUPS      Y4, 1216(DX)
-	VMULPS       Y5, Y14, Y4
-	VMOVUPS      Y3, 1248(DX)
-	VMOVUPS      544(DX), Y3
-	VMULPS       Y5, Y3, Y10
-	VMOVUPS      Y7, 1280(DX)
-	VMOVUPS      512(DX), Y7
-	VMOVUPS      Y6, 1312(DX)
-	VMULPS       Y5, Y7, Y6
-	VMOVUPS      Y1, 1344(DX)
-	VMOVUPS      480(DX), Y1
-	VMOVUPS      Y2, 1376(DX)
-	VMULPS       Y5, Y1, Y2
-	VADDPS       Y9, Y0, Y9
-	VADDPS       Y13, Y12, Y13
-	VMOVUPS      Y12, 1408(DX)
-	VMOVUPS      1184(DX), Y12
-	VADDPS       Y4, Y12, Y4
-	VMOVUPS      1088(DX), Y12
-	VADDPS       Y10, Y12, Y10
-	VMOVUPS      1056(DX), Y12
-	VADDPS       Y6, Y12, Y6
-	VMOVUPS      1024(DX), Y12
-	VADDPS       Y2, Y12, Y2
-	VMOVUPS      64(DX), Y12
-	VMOVUPS      Y0, 1440(DX)
-	VMAXPS       Y12, Y9, Y0
-	VMAXPS       Y12, Y13, Y12
-	VMOVUPS      96(DX), Y5
-	VMAXPS       Y5, Y4, Y1
-	VMAXPS       Y5, Y10, Y5
-	VMOVUPS      32(DX), Y7
-	VMAXPS       Y7, Y6, Y3
-	VMAXPS       Y7, Y2, Y7
-	VBROADCASTSS 80(BX), Y14
-	VMINPS       Y14, Y0, Y0
-	VMINPS       Y14, Y12, Y12
-	VBROADCASTSS 84(BX), Y14
-	VMINPS       Y14, Y1, Y1
-	VMINPS       Y14, Y5, Y5
-	VBROADCASTSS 88(BX), Y14
-	VMINPS       Y14, Y3, Y3
-	VMINPS       Y14, Y7, Y7
-	VSUBPS       Y0, Y9, Y0
-	VSUBPS       Y12, Y13, Y9
-	VSUBPS       Y1, Y4, Y1
-	VSUBPS       Y5, Y10, Y4
-	VSUBPS       Y3, Y6, Y3
-	VSUBPS       Y7, Y2, Y2
-	VMULPS       Y0, Y0, Y5
-	VMULPS       Y9, Y9, Y6
-	VMULPS       Y1, Y1, Y7
-	VMULPS       Y4, Y4, Y10
-	VADDPS       Y7, Y5, Y5
-	VADDPS       Y10, Y6, Y6
-	VMULPS       Y3, Y3, Y7
-	VMULPS       Y2, Y2, Y10
-	VADDPS       Y7, Y5, Y5
-	VADDPS       Y10, Y6, Y6
-	VSQRTPS      Y5, Y5
-	VSQRTPS      Y6, Y6
-	VMULPS       Y8, Y0, Y0
-	VMULPS       Y11, Y9, Y7
-	VMOVUPS      576(DX), Y9
-	VMULPS       Y9, Y1, Y1
-	VMOVUPS      544(DX), Y10
-	VMULPS       Y10, Y4, Y4
-	VADDPS       Y1, Y0, Y0
-	VADDPS       Y4, Y7, Y1
-	VMOVUPS      512(DX), Y4
-	VMULPS       Y4, Y3, Y3
-	VMOVUPS      480(DX), Y7
-	VMULPS       Y7, Y2, Y2
-	VADDPS       Y3, Y0, Y0
-	VADDPS       Y2, Y1, Y1
-	VBROADCASTSS constants<>+12(SB), Y2
-	VXORPS       Y2, Y0, Y0
-	VXORPS       Y2, Y1, Y1
-	VBROADCASTSS 92(BX), Y3
-	VSUBPS       Y3, Y5, Y12
-	VSUBPS       Y3, Y6, Y13
-	VMULPS       Y5, Y12, Y5
-	VMULPS       Y6, Y13, Y6
-	VDIVPS       Y0, Y5, Y5
-	VDIVPS       Y1, Y6, Y6
-	VBROADCASTSS constants<>+304(SB), Y12
-	VMINPS       Y12, Y5, Y5
-	VMINPS       Y12, Y6, Y6
-	VBROADCASTSS constants<>+0(SB), Y13
-	VADDPS       Y5, Y13, Y5
-	VADDPS       Y6, Y13, Y6
-	VBROADCASTSS constants<>+16(SB), Y12
-	VCMPPS       $0x1e, Y12, Y0, Y15
-	VBLENDVPS    Y15, Y5, Y13, Y0
-	VCMPPS       $0x1e, Y12, Y1, Y15
-	VBLENDVPS    Y15, Y6, Y13, Y1
-	VMULPS       Y0, Y8, Y5
-	VMULPS       Y1, Y11, Y6
-	VMULPS       Y0, Y9, Y13
-	VMULPS       Y1, Y10, Y12
-	VMOVUPS      Y0, 1472(DX)
-	VMULPS       Y0, Y4, Y0
-	VMOVUPS      Y1, 1504(DX)
-	VMULPS       Y1, Y7, Y1
-	VMOVUPS      1440(DX), Y3
-	VADDPS       Y5, Y3, Y5
-	VMOVUPS      1408(DX), Y3
-	VADDPS       Y6, Y3, Y6
-	VMOVUPS      1184(DX), Y3
-	VADDPS       Y13, Y3, Y13
-	VMOVUPS      1088(DX), Y3
-	VADDPS       Y12, Y3, Y12
-	VMOVUPS      1056(DX), Y3
-	VADDPS       Y0, Y3, Y0
-	VMOVUPS      1024(DX), Y3
-	VADDPS       Y1, Y3, Y1
-	VMOVUPS      64(DX), Y3
-	VMAXPS       Y3, Y5, Y2
-	VMAXPS       Y3, Y6, Y3
-	VMOVUPS      96(DX), Y7
-	VMAXPS       Y7, Y13, Y4
-	VMAXPS       Y7, Y12, Y7
-	VMOVUPS      32(DX), Y10
-	VMAXPS       Y10, Y0, Y9
-	VMAXPS       Y10, Y1, Y10
-	VBROADCASTSS 80(BX), Y11
-	VMINPS       Y11, Y2, Y2
-	VMINPS       Y11, Y3, Y3
-	VBROADCASTSS 84(BX), Y11
-	VMINPS       Y11, Y4, Y4
-	VMINPS       Y11, Y7, Y7
-	VMINPS       Y14, Y9, Y9
-	VMINPS       Y14, Y10, Y10
-	VSUBPS       Y2, Y5, Y2
-	VSUBPS       Y3, Y6, Y3
-	VSUBPS       Y4, Y13, Y4
-	VSUBPS       Y7, Y12, Y5
-	VSUBPS       Y9, Y0, Y0
-	VSUBPS       Y10, Y1, Y1
-	VMULPS       Y2, Y2, Y6
-	VMULPS       Y3, Y3, Y7
-	VMULPS       Y4, Y4, Y9
-	VMULPS       Y5, Y5, Y10
-	VADDPS       Y9, Y6, Y6
-	VADDPS       Y10, Y7, Y7
-	VMULPS       Y0, Y0, Y9
-	VMULPS       Y1, Y1, Y10
-	VADDPS       Y9, Y6, Y6
-	VADDPS       Y10, Y7, Y7
-	VSQRTPS      Y6, Y6
-	VSQRTPS      Y7, Y7
-	VMULPS       Y8, Y2, Y2
+	VCMPPS       $0x1e, Y4, Y14, Y15
+	VBLENDVPS    Y15, Y14, Y8, Y4
+	VBROADCASTSS constants<>+28(SB), Y8
+	VCMPPS       $0x11, Y8, Y5, Y14
+	VCMPPS       $0x11, Y8, Y4, Y8
+	VMOVUPS      Y11, 992(DX)
+	VANDPS       Y14, Y7, Y11
+	VMOVUPS      Y12, 1024(DX)
+	VANDPS       Y8, Y10, Y12
+	VMOVUPS      Y13, 1056(DX)
+	VBROADCASTSS constants<>+128(SB), Y13
+	VMOVUPS      Y3, 1088(DX)
+	VBROADCASTSS constants<>+0(SB), Y3
+	VBLENDVPS    Y11, Y13, Y3, Y11
+	VBLENDVPS    Y12, Y13, Y3, Y12
+	VMOVUPS      Y11, 11264(SI)(AX*1)
+	VMOVUPS      Y12, 11296(SI)(AX*1)
+	VMOVUPS      Y12, 1120(DX)
+	VMOVUPS      256(DX), Y12
+	VMOVUPS      Y11, 1152(DX)
+	VCMPPS       $0x11, Y12, Y5, Y11
+	VMOVUPS      224(DX), Y13
+	VMOVUPS      Y2, 1184(DX)
+	VCMPPS       $0x11, Y13, Y4, Y2
+	VANDPS       Y11, Y14, Y11
+	VANDPS       Y2, Y8, Y2
+	VANDPS       Y11, Y7, Y7
+	VANDPS       Y2, Y10, Y2
+	VBLENDVPS    Y7, Y5, Y12, Y5
+	VBLENDVPS    Y2, Y4, Y13, Y4
+	VMOVUPS      Y5, 9216(SI)(AX*1)
+	VMOVUPS      Y4, 9248(SI)(AX*1)
+	VMOVUPS      10240(SI)(AX*1), Y8
+	VMOVUPS      10272(SI)(AX*1), Y10
+	VBROADCASTSS 156(BX), Y11
+	VBLENDVPS    Y7, Y11, Y8, Y7
+	VBLENDVPS    Y2, Y11, Y10, Y2
+	VMOVUPS      Y7, 10240(SI)(AX*1)
+	VMOVUPS      Y2, 10272(SI)(AX*1)
+	VORPS        Y1, Y6, Y1
+	VORPS        Y0, Y9, Y0
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y1, Y6
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y0, Y8
+	VORPS        Y6, Y8, Y15
+	VTESTPS      Y15, Y15
+	JZ           v_next
+	VMOVUPS      640(DX), Y6
+	VMULPS       Y3, Y6, Y8
 	VMOVUPS      608(DX), Y9
-	VMULPS       Y9, Y3, Y3
+	VMULPS       Y3, Y9, Y10
+	VMOVUPS      576(DX), Y12
+	VMULPS       Y3, Y12, Y13
+	VMOVUPS      544(DX), Y14
+	VMOVUPS      Y2, 1216(DX)
+	VMULPS       Y3, Y14, Y2
+	VMOVUPS      Y7, 1248(DX)
+	VMOVUPS      512(DX), Y7
+	VMULPS       Y3, Y7, Y11
+	VMOVUPS      Y4, 1280(DX)
+	VMOVUPS      480(DX), Y4
+	VMOVUPS      Y5, 1312(DX)
+	VMULPS       Y3, Y4, Y5
+	VMOVUPS      Y0, 1344(DX)
+	VMOVUPS      1184(DX), Y0
+	VADDPS       Y8, Y0, Y8
+	VMOVUPS      Y1, 1376(DX)
+	VMOVUPS      1088(DX), Y1
+	VADDPS       Y10, Y1, Y10
+	VMOVUPS      1056(DX), Y1
+	VADDPS       Y13, Y1, Y13
+	VMOVUPS      1024(DX), Y1
+	VADDPS       Y2, Y1, Y2
+	VMOVUPS      992(DX), Y1
+	VADDPS       Y11, Y1, Y11
+	VMOVUPS      960(DX), Y1
+	VADDPS       Y5, Y1, Y5
+	VMOVUPS      64(DX), Y1
+	VMAXPS       Y1, Y8, Y0
+	VMAXPS       Y1, Y10, Y1
+	VMOVUPS      96(DX), Y3
+	VMAXPS       Y3, Y13, Y4
+	VMAXPS       Y3, Y2, Y3
+	VMOVUPS      32(DX), Y7
+	VMAXPS       Y7, Y11, Y14
+	VMAXPS       Y7, Y5, Y7
+	VBROADCASTSS 80(BX), Y12
+	VMINPS       Y12, Y0, Y0
+	VMINPS       Y12, Y1, Y1
+	VBROADCASTSS 84(BX), Y12
+	VMINPS       Y12, Y4, Y4
+	VMINPS       Y12, Y3, Y3
+	VBROADCASTSS 88(BX), Y12
+	VMINPS       Y12, Y14, Y14
+	VMINPS       Y12, Y7, Y7
+	VSUBPS       Y0, Y8, Y0
+	VSUBPS       Y1, Y10, Y1
+	VSUBPS       Y4, Y13, Y4
+	VSUBPS       Y3, Y2, Y2
+	VSUBPS       Y14, Y11, Y3
+	VSUBPS       Y7, Y5, Y5
+	VMULPS       Y0, Y0, Y7
+	VMULPS       Y1, Y1, Y8
+	VMULPS       Y4, Y4, Y10
+	VMULPS       Y2, Y2, Y11
+	VADDPS       Y10, Y7, Y7
+	VADDPS       Y11, Y8, Y8
+	VMULPS       Y3, Y3, Y10
+	VMULPS       Y5, Y5, Y11
+	VADDPS       Y10, Y7, Y7
+	VADDPS       Y11, Y8, Y8
+	VSQRTPS      Y7, Y7
+	VSQRTPS      Y8, Y8
+	VMULPS       Y6, Y0, Y0
+	VMULPS       Y9, Y1, Y1
 	VMOVUPS      576(DX), Y10
 	VMULPS       Y10, Y4, Y4
-	VMOVUPS      544(DX), Y12
-	VMULPS       Y12, Y5, Y5
-	VADDPS       Y4, Y2, Y2
-	VADDPS       Y5, Y3, Y3
+	VMOVUPS      544(DX), Y11
+	VMULPS       Y11, Y2, Y2
+	VADDPS       Y4, Y0, Y0
+	VADDPS       Y2, Y1, Y1
+	VMOVUPS      512(DX), Y2
+	VMULPS       Y2, Y3, Y3
+	VMOVUPS      480(DX), Y4
+	VMULPS       Y4, Y5, Y5
+	VADDPS       Y3, Y0, Y0
+	VADDPS       Y5, Y1, Y1
+	VBROADCASTSS constants<>+12(SB), Y3
+	VXORPS       Y3, Y0, Y0
+	VXORPS       Y3, Y1, Y1
+	VBROADCASTSS 92(BX), Y5
+	VSUBPS       Y5, Y7, Y13
+	VSUBPS       Y5, Y8, Y14
+	VMULPS       Y7, Y13, Y7
+	VMULPS       Y8, Y14, Y8
+	VDIVPS       Y0, Y7, Y7
+	VDIVPS       Y1, Y8, Y8
+	VBROADCASTSS constants<>+304(SB), Y13
+	VMINPS       Y13, Y7, Y7
+	VMINPS       Y13, Y8, Y8
+	VBROADCASTSS constants<>+0(SB), Y14
+	VADDPS       Y7, Y14, Y7
+	VADDPS       Y8, Y14, Y8
+	VBROADCASTSS constants<>+16(SB), Y13
+	VCMPPS       $0x1e, Y13, Y0, Y15
+	VBLENDVPS    Y15, Y7, Y14, Y0
+	VCMPPS       $0x1e, Y13, Y1, Y15
+	VBLENDVPS    Y15, Y8, Y14, Y1
+	VMULPS       Y0, Y6, Y7
+	VMULPS       Y1, Y9, Y8
+	VMULPS       Y0, Y10, Y14
+	VMULPS       Y1, Y11, Y13
+	VMOVUPS      Y0, 1408(DX)
+	VMULPS       Y0, Y2, Y0
+	VMOVUPS      Y1, 1440(DX)
+	VMULPS       Y1, Y4, Y1
+	VMOVUPS      1184(DX), Y5
+	VADDPS       Y7, Y5, Y7
+	VMOVUPS      1088(DX), Y5
+	VADDPS       Y8, Y5, Y8
+	VMOVUPS      1056(DX), Y5
+	VADDPS       Y14, Y5, Y14
+	VMOVUPS      1024(DX), Y5
+	VADDPS       Y13, Y5, Y13
+	VMOVUPS      992(DX), Y5
+	VADDPS       Y0, Y5, Y0
+	VMOVUPS      960(DX), Y5
+	VADDPS       Y1, Y5, Y1
+	VMOVUPS      64(DX), Y5
+	VMAXPS       Y5, Y7, Y3
+	VMAXPS       Y5, Y8, Y5
+	VMOVUPS      96(DX), Y4
+	VMAXPS       Y4, Y14, Y2
+	VMAXPS       Y4, Y13, Y4
+	VMOVUPS      32(DX), Y11
+	VMAXPS       Y11, Y0, Y10
+	VMAXPS       Y11, Y1, Y11
+	VBROADCASTSS 80(BX), Y9
+	VMINPS       Y9, Y3, Y3
+	VMINPS       Y9, Y5, Y5
+	VBROADCASTSS 84(BX), Y9
+	VMINPS       Y9, Y2, Y2
+	VMINPS       Y9, Y4, Y4
+	VMINPS       Y12, Y10, Y10
+	VMINPS       Y12, Y11, Y11
+	VSUBPS       Y3, Y7, Y3
+	VSUBPS       Y5, Y8, Y5
+	VSUBPS       Y2, Y14, Y2
+	VSUBPS       Y4, Y13, Y4
+	VSUBPS       Y10, Y0, Y0
+	VSUBPS       Y11, Y1, Y1
+	VMULPS       Y3, Y3, Y7
+	VMULPS       Y5, Y5, Y8
+	VMULPS       Y2, Y2, Y10
+	VMULPS       Y4, Y4, Y11
+	VADDPS       Y10, Y7, Y7
+	VADDPS       Y11, Y8, Y8
+	VMULPS       Y0, Y0, Y10
+	VMULPS       Y1, Y1, Y11
+	VADDPS       Y10, Y7, Y7
+	VADDPS       Y11, Y8, Y8
+	VSQRTPS      Y7, Y7
+	VSQRTPS      Y8, Y8
+	VMULPS       Y6, Y3, Y3
+	VMOVUPS      608(DX), Y10
+	VMULPS       Y10, Y5, Y5
+	VMOVUPS      576(DX), Y11
+	VMULPS       Y11, Y2, Y2
+	VMOVUPS      544(DX), Y13
+	VMULPS       Y13, Y4, Y4
+	VADDPS       Y2, Y3, Y2
+	VADDPS       Y4, Y5, Y3
 	VMOVUPS      512(DX), Y4
 	VMULPS       Y4, Y0, Y0
 	VMOVUPS      480(DX), Y5
@@ -7323,86 +7328,86 @@ loop:
 	VXORPS       Y2, Y0, Y0
 	VXORPS       Y2, Y1, Y1
 	VBROADCASTSS 92(BX), Y3
-	VSUBPS       Y3, Y6, Y13
-	VSUBPS       Y3, Y7, Y3
-	VMULPS       Y6, Y13, Y6
-	VMULPS       Y7, Y3, Y3
-	VDIVPS       Y0, Y6, Y6
+	VSUBPS       Y3, Y7, Y14
+	VSUBPS       Y3, Y8, Y3
+	VMULPS       Y7, Y14, Y7
+	VMULPS       Y8, Y3, Y3
+	VDIVPS       Y0, Y7, Y7
 	VDIVPS       Y1, Y3, Y3
-	VBROADCASTSS constants<>+304(SB), Y7
-	VMINPS       Y7, Y6, Y6
-	VMINPS       Y7, Y3, Y3
-	VMOVUPS      1472(DX), Y13
-	VADDPS       Y6, Y13, Y6
-	VMOVUPS      1504(DX), Y7
-	VADDPS       Y3, Y7, Y3
+	VBROADCASTSS constants<>+304(SB), Y8
+	VMINPS       Y8, Y7, Y7
+	VMINPS       Y8, Y3, Y3
+	VMOVUPS      1408(DX), Y14
+	VADDPS       Y7, Y14, Y7
+	VMOVUPS      1440(DX), Y8
+	VADDPS       Y3, Y8, Y3
 	VBROADCASTSS constants<>+16(SB), Y2
 	VCMPPS       $0x1e, Y2, Y0, Y15
-	VBLENDVPS    Y15, Y6, Y13, Y0
+	VBLENDVPS    Y15, Y7, Y14, Y0
 	VCMPPS       $0x1e, Y2, Y1, Y15
-	VBLENDVPS    Y15, Y3, Y7, Y1
-	VMULPS       Y0, Y8, Y3
-	VMULPS       Y1, Y9, Y6
-	VMULPS       Y0, Y10, Y7
-	VMULPS       Y1, Y12, Y13
+	VBLENDVPS    Y15, Y3, Y8, Y1
+	VMULPS       Y0, Y6, Y3
+	VMULPS       Y1, Y10, Y7
+	VMULPS       Y0, Y11, Y8
+	VMULPS       Y1, Y13, Y14
 	VMULPS       Y0, Y4, Y2
-	VMOVUPS      Y1, 1536(DX)
+	VMOVUPS      Y1, 1472(DX)
 	VMULPS       Y1, Y5, Y1
-	VMOVUPS      Y0, 1568(DX)
-	VMOVUPS      1440(DX), Y0
-	VADDPS       Y3, Y0, Y3
-	VMOVUPS      1408(DX), Y0
-	VADDPS       Y6, Y0, Y6
+	VMOVUPS      Y0, 1504(DX)
 	VMOVUPS      1184(DX), Y0
-	VADDPS       Y7, Y0, Y7
+	VADDPS       Y3, Y0, Y3
 	VMOVUPS      1088(DX), Y0
-	VADDPS       Y13, Y0, Y13
+	VADDPS       Y7, Y0, Y7
 	VMOVUPS      1056(DX), Y0
-	VADDPS       Y2, Y0, Y2
+	VADDPS       Y8, Y0, Y8
 	VMOVUPS      1024(DX), Y0
+	VADDPS       Y14, Y0, Y14
+	VMOVUPS      992(DX), Y0
+	VADDPS       Y2, Y0, Y2
+	VMOVUPS      960(DX), Y0
 	VADDPS       Y1, Y0, Y1
 	VMOVUPS      64(DX), Y0
 	VMAXPS       Y0, Y3, Y5
-	VMAXPS       Y0, Y6, Y0
+	VMAXPS       Y0, Y7, Y0
 	VMOVUPS      96(DX), Y4
-	VMAXPS       Y4, Y7, Y12
-	VMAXPS       Y4, Y13, Y4
-	VMOVUPS      32(DX), Y10
-	VMAXPS       Y10, Y2, Y9
-	VMAXPS       Y10, Y1, Y10
-	VBROADCASTSS 80(BX), Y8
-	VMINPS       Y8, Y5, Y5
-	VMINPS       Y8, Y0, Y0
-	VMINPS       Y11, Y12, Y12
-	VMINPS       Y11, Y4, Y4
-	VMINPS       Y14, Y9, Y9
-	VMINPS       Y14, Y10, Y10
+	VMAXPS       Y4, Y8, Y13
+	VMAXPS       Y4, Y14, Y4
+	VMOVUPS      32(DX), Y11
+	VMAXPS       Y11, Y2, Y10
+	VMAXPS       Y11, Y1, Y11
+	VBROADCASTSS 80(BX), Y6
+	VMINPS       Y6, Y5, Y5
+	VMINPS       Y6, Y0, Y0
+	VMINPS       Y9, Y13, Y13
+	VMINPS       Y9, Y4, Y4
+	VMINPS       Y12, Y10, Y10
+	VMINPS       Y12, Y11, Y11
 	VSUBPS       Y5, Y3, Y3
-	VSUBPS       Y0, Y6, Y0
-	VSUBPS       Y12, Y7, Y5
-	VSUBPS       Y4, Y13, Y4
-	VSUBPS       Y9, Y2, Y2
-	VSUBPS       Y10, Y1, Y1
-	VMULPS       Y3, Y3, Y6
-	VMULPS       Y0, Y0, Y7
-	VMULPS       Y5, Y5, Y9
-	VMULPS       Y4, Y4, Y10
-	VADDPS       Y9, Y6, Y6
+	VSUBPS       Y0, Y7, Y0
+	VSUBPS       Y13, Y8, Y5
+	VSUBPS       Y4, Y14, Y4
+	VSUBPS       Y10, Y2, Y2
+	VSUBPS       Y11, Y1, Y1
+	VMULPS       Y3, Y3, Y7
+	VMULPS       Y0, Y0, Y8
+	VMULPS       Y5, Y5, Y10
+	VMULPS       Y4, Y4, Y11
 	VADDPS       Y10, Y7, Y7
-	VMULPS       Y2, Y2, Y9
-	VMULPS       Y1, Y1, Y10
-	VADDPS       Y9, Y6, Y6
+	VADDPS       Y11, Y8, Y8
+	VMULPS       Y2, Y2, Y10
+	VMULPS       Y1, Y1, Y11
 	VADDPS       Y10, Y7, Y7
-	VSQRTPS      Y6, Y6
+	VADDPS       Y11, Y8, Y8
 	VSQRTPS      Y7, Y7
-	VMOVUPS      640(DX), Y9
-	VMULPS       Y9, Y3, Y3
-	VMOVUPS      608(DX), Y10
-	VMULPS       Y10, Y0, Y0
-	VMOVUPS      576(DX), Y12
-	VMULPS       Y12, Y5, Y5
-	VMOVUPS      544(DX), Y13
-	VMULPS       Y13, Y4, Y4
+	VSQRTPS      Y8, Y8
+	VMOVUPS      640(DX), Y10
+	VMULPS       Y10, Y3, Y3
+	VMOVUPS      608(DX), Y11
+	VMULPS       Y11, Y0, Y0
+	VMOVUPS      576(DX), Y13
+	VMULPS       Y13, Y5, Y5
+	VMOVUPS      544(DX), Y14
+	VMULPS       Y14, Y4, Y4
 	VADDPS       Y5, Y3, Y3
 	VADDPS       Y4, Y0, Y0
 	VMOVUPS      512(DX), Y4
@@ -7415,81 +7420,81 @@ loop:
 	VXORPS       Y1, Y2, Y2
 	VXORPS       Y1, Y0, Y0
 	VBROADCASTSS 92(BX), Y3
-	VSUBPS       Y3, Y6, Y1
-	VSUBPS       Y3, Y7, Y3
-	VMULPS       Y6, Y1, Y1
-	VMULPS       Y7, Y3, Y3
+	VSUBPS       Y3, Y7, Y1
+	VSUBPS       Y3, Y8, Y3
+	VMULPS       Y7, Y1, Y1
+	VMULPS       Y8, Y3, Y3
 	VDIVPS       Y2, Y1, Y1
 	VDIVPS       Y0, Y3, Y3
-	VBROADCASTSS constants<>+304(SB), Y6
-	VMINPS       Y6, Y1, Y1
-	VMINPS       Y6, Y3, Y3
-	VMOVUPS      1568(DX), Y7
-	VADDPS       Y1, Y7, Y1
-	VMOVUPS      1536(DX), Y6
-	VADDPS       Y3, Y6, Y3
-	VBROADCASTSS constants<>+16(SB), Y14
-	VCMPPS       $0x1e, Y14, Y2, Y15
-	VBLENDVPS    Y15, Y1, Y7, Y1
-	VCMPPS       $0x1e, Y14, Y0, Y15
-	VBLENDVPS    Y15, Y3, Y6, Y0
-	VMULPS       Y1, Y9, Y2
-	VMULPS       Y0, Y10, Y3
-	VMULPS       Y1, Y12, Y6
-	VMULPS       Y0, Y13, Y7
-	VMULPS       Y1, Y4, Y14
-	VMOVUPS      Y0, 1600(DX)
+	VBROADCASTSS constants<>+304(SB), Y7
+	VMINPS       Y7, Y1, Y1
+	VMINPS       Y7, Y3, Y3
+	VMOVUPS      1504(DX), Y8
+	VADDPS       Y1, Y8, Y1
+	VMOVUPS      1472(DX), Y7
+	VADDPS       Y3, Y7, Y3
+	VBROADCASTSS constants<>+16(SB), Y12
+	VCMPPS       $0x1e, Y12, Y2, Y15
+	VBLENDVPS    Y15, Y1, Y8, Y1
+	VCMPPS       $0x1e, Y12, Y0, Y15
+	VBLENDVPS    Y15, Y3, Y7, Y0
+	VMULPS       Y1, Y10, Y2
+	VMULPS       Y0, Y11, Y3
+	VMULPS       Y1, Y13, Y7
+	VMULPS       Y0, Y14, Y8
+	VMULPS       Y1, Y4, Y12
+	VMOVUPS      Y0, 1536(DX)
 	VMULPS       Y0, Y5, Y0
-	VMOVUPS      Y1, 1632(DX)
-	VMOVUPS      1440(DX), Y1
-	VADDPS       Y2, Y1, Y2
-	VMOVUPS      1408(DX), Y1
-	VADDPS       Y3, Y1, Y3
+	VMOVUPS      Y1, 1568(DX)
 	VMOVUPS      1184(DX), Y1
-	VADDPS       Y6, Y1, Y6
+	VADDPS       Y2, Y1, Y2
 	VMOVUPS      1088(DX), Y1
-	VADDPS       Y7, Y1, Y7
+	VADDPS       Y3, Y1, Y3
 	VMOVUPS      1056(DX), Y1
-	VADDPS       Y14, Y1, Y14
+	VADDPS       Y7, Y1, Y7
 	VMOVUPS      1024(DX), Y1
+	VADDPS       Y8, Y1, Y8
+	VMOVUPS      992(DX), Y1
+	VADDPS       Y12, Y1, Y12
+	VMOVUPS      960(DX), Y1
 	VADDPS       Y0, Y1, Y0
 	VMOVUPS      64(DX), Y1
 	VMAXPS       Y1, Y2, Y5
 	VMAXPS       Y1, Y3, Y1
 	VMOVUPS      96(DX), Y4
-	VMAXPS       Y4, Y6, Y13
-	VMAXPS       Y4, Y7, Y4
-	VMOVUPS      32(DX), Y12
-	VMAXPS       Y12, Y14, Y10
-	VMAXPS       Y12, Y0, Y12
-	VMINPS       Y8, Y5, Y5
-	VMINPS       Y8, Y1, Y1
-	VMINPS       Y11, Y13, Y13
-	VMINPS       Y11, Y4, Y4
-	VBROADCASTSS 88(BX), Y11
-	VMINPS       Y11, Y10, Y10
-	VMINPS       Y11, Y12, Y12
+	VMAXPS       Y4, Y7, Y14
+	VMAXPS       Y4, Y8, Y4
+	VMOVUPS      32(DX), Y13
+	VMAXPS       Y13, Y12, Y11
+	VMAXPS       Y13, Y0, Y13
+	VMINPS       Y6, Y5, Y5
+	VMINPS       Y6, Y1, Y1
+	VMINPS       Y9, Y14, Y14
+	VMINPS       Y9, Y4, Y4
+	VBROADCASTSS 88(BX), Y9
+	VMINPS       Y9, Y11, Y11
+	VMINPS       Y9, Y13, Y13
 	VSUBPS       Y5, Y2, Y2
 	VSUBPS       Y1, Y3, Y1
-	VSUBPS       Y13, Y6, Y3
-	VSUBPS       Y4, Y7, Y4
-	VSUBPS       Y10, Y14, Y5
-	VSUBPS       Y12, Y0, Y0
-	VMULPS       Y2, Y2, Y6
-	VMULPS       Y1, Y1, Y7
-	VMULPS       Y3, Y3, Y10
+	VSUBPS       Y14, Y7, Y3
+	VSUBPS       Y4, Y8, Y4
+	VSUBPS       Y11, Y12, Y5
+	VSUBPS       Y13, Y0, Y0
+	VMULPS       Y2, Y2, Y7
+	VMULPS       Y1, Y1, Y8
+	VMULPS       Y3, Y3, Y11
 	VMULPS       Y4, Y4, Y12
-	VADDPS       Y10, Y6, Y6
-	VADDPS       Y12, Y7, Y7
-	VMULPS       Y5, Y5, Y10
+	VADDPS       Y11, Y7, Y7
+	VADDPS       Y12, Y8, Y8
+	VMULPS       Y5, Y5, Y11
 	VMULPS       Y0, Y0, Y12
-	VADDPS       Y10, Y6, Y6
-	VADDPS       Y12, Y7, Y7
-	VSQRTPS      Y6, Y6
+	VADDPS       Y11, Y7, Y7
+	VADDPS       Y12, Y8, Y8
 	VSQRTPS      Y7, Y7
-	VMULPS       Y9, Y2, Y2
-	VMOVUPS      608(DX), Y10
-	VMULPS       Y10, Y1, Y1
+	VSQRTPS      Y8, Y8
+	VMULPS       Y10, Y2, Y2
+	VMOVUPS      608(DX), Y11
+	VMULPS       Y11, Y1, Y1
 	VMOVUPS      576(DX), Y12
 	VMULPS       Y12, Y3, Y3
 	VMOVUPS      544(DX), Y13
@@ -7506,81 +7511,81 @@ loop:
 	VXORPS       Y1, Y2, Y2
 	VXORPS       Y1, Y0, Y0
 	VBROADCASTSS 92(BX), Y4
-	VSUBPS       Y4, Y6, Y14
-	VSUBPS       Y4, Y7, Y4
-	VMULPS       Y6, Y14, Y6
-	VMULPS       Y7, Y4, Y4
-	VDIVPS       Y2, Y6, Y6
+	VSUBPS       Y4, Y7, Y14
+	VSUBPS       Y4, Y8, Y4
+	VMULPS       Y7, Y14, Y7
+	VMULPS       Y8, Y4, Y4
+	VDIVPS       Y2, Y7, Y7
 	VDIVPS       Y0, Y4, Y4
-	VBROADCASTSS constants<>+304(SB), Y7
-	VMINPS       Y7, Y6, Y6
-	VMINPS       Y7, Y4, Y4
-	VMOVUPS      1632(DX), Y14
-	VADDPS       Y6, Y14, Y6
-	VMOVUPS      1600(DX), Y7
-	VADDPS       Y4, Y7, Y4
+	VBROADCASTSS constants<>+304(SB), Y8
+	VMINPS       Y8, Y7, Y7
+	VMINPS       Y8, Y4, Y4
+	VMOVUPS      1568(DX), Y14
+	VADDPS       Y7, Y14, Y7
+	VMOVUPS      1536(DX), Y8
+	VADDPS       Y4, Y8, Y4
 	VBROADCASTSS constants<>+16(SB), Y1
 	VCMPPS       $0x1e, Y1, Y2, Y15
-	VBLENDVPS    Y15, Y6, Y14, Y2
+	VBLENDVPS    Y15, Y7, Y14, Y2
 	VCMPPS       $0x1e, Y1, Y0, Y15
-	VBLENDVPS    Y15, Y4, Y7, Y0
-	VMULPS       Y2, Y9, Y4
-	VMULPS       Y0, Y10, Y6
-	VMULPS       Y2, Y12, Y7
+	VBLENDVPS    Y15, Y4, Y8, Y0
+	VMULPS       Y2, Y10, Y4
+	VMULPS       Y0, Y11, Y7
+	VMULPS       Y2, Y12, Y8
 	VMULPS       Y0, Y13, Y14
 	VMULPS       Y2, Y3, Y1
-	VMOVUPS      Y0, 1664(DX)
+	VMOVUPS      Y0, 1600(DX)
 	VMULPS       Y0, Y5, Y0
-	VMOVUPS      Y2, 1696(DX)
-	VMOVUPS      1440(DX), Y2
-	VADDPS       Y4, Y2, Y4
-	VMOVUPS      1408(DX), Y2
-	VADDPS       Y6, Y2, Y6
+	VMOVUPS      Y2, 1632(DX)
 	VMOVUPS      1184(DX), Y2
-	VADDPS       Y7, Y2, Y7
+	VADDPS       Y4, Y2, Y4
 	VMOVUPS      1088(DX), Y2
-	VADDPS       Y14, Y2, Y14
+	VADDPS       Y7, Y2, Y7
 	VMOVUPS      1056(DX), Y2
-	VADDPS       Y1, Y2, Y1
+	VADDPS       Y8, Y2, Y8
 	VMOVUPS      1024(DX), Y2
+	VADDPS       Y14, Y2, Y14
+	VMOVUPS      992(DX), Y2
+	VADDPS       Y1, Y2, Y1
+	VMOVUPS      960(DX), Y2
 	VADDPS       Y0, Y2, Y0
 	VMOVUPS      64(DX), Y2
 	VMAXPS       Y2, Y4, Y5
-	VMAXPS       Y2, Y6, Y2
+	VMAXPS       Y2, Y7, Y2
 	VMOVUPS      96(DX), Y3
-	VMAXPS       Y3, Y7, Y13
+	VMAXPS       Y3, Y8, Y13
 	VMAXPS       Y3, Y14, Y3
 	VMOVUPS      32(DX), Y12
-	VMAXPS       Y12, Y1, Y10
+	VMAXPS       Y12, Y1, Y11
 	VMAXPS       Y12, Y0, Y12
-	VMINPS       Y8, Y5, Y5
-	VMINPS       Y8, Y2, Y2
-	VBROADCASTSS 84(BX), Y8
-	VMINPS       Y8, Y13, Y13
-	VMINPS       Y8, Y3, Y3
-	VMINPS       Y11, Y10, Y10
-	VMINPS       Y11, Y12, Y12
+	VMINPS       Y6, Y5, Y5
+	VMINPS       Y6, Y2, Y2
+	VBROADCASTSS 84(BX), Y6
+	VMINPS       Y6, Y13, Y13
+	VMINPS       Y6, Y3, Y3
+	VMINPS       Y9, Y11, Y11
+	VMINPS       Y9, Y12, Y12
 	VSUBPS       Y5, Y4, Y4
-	VSUBPS       Y2, Y6, Y2
-	VSUBPS       Y13, Y7, Y5
+	VSUBPS       Y2, Y7, Y2
+	VSUBPS       Y13, Y8, Y5
 	VSUBPS       Y3, Y14, Y3
-	VSUBPS       Y10, Y1, Y1
+	VSUBPS       Y11, Y1, Y1
 	VSUBPS       Y12, Y0, Y0
-	VMULPS       Y4, Y4, Y6
-	VMULPS       Y2, Y2, Y7
-	VMULPS       Y5, Y5, Y10
+	VMULPS       Y4, Y4, Y7
+	VMULPS       Y2, Y2, Y8
+	VMULPS       Y5, Y5, Y11
 	VMULPS       Y3, Y3, Y12
-	VADDPS       Y10, Y6, Y6
-	VADDPS       Y12, Y7, Y7
-	VMULPS       Y1, Y1, Y10
+	VADDPS       Y11, Y7, Y7
+	VADDPS       Y12, Y8, Y8
+	VMULPS       Y1, Y1, Y11
 	VMULPS       Y0, Y0, Y12
-	VADDPS       Y10, Y6, Y6
-	VADDPS       Y12, Y7, Y7
-	VSQRTPS      Y6, Y6
+	VADDPS       Y11, Y7, Y7
+	VADDPS       Y12, Y8, Y8
 	VSQRTPS      Y7, Y7
-	VMULPS       Y9, Y4, Y4
-	VMOVUPS      608(DX), Y10
-	VMULPS       Y10, Y2, Y2
+	VSQRTPS      Y8, Y8
+	VMULPS       Y10, Y4, Y4
+	VMOVUPS      608(DX), Y11
+	VMULPS       Y11, Y2, Y2
 	VMOVUPS      576(DX), Y12
 	VMULPS       Y12, Y5, Y5
 	VMOVUPS      544(DX), Y13
@@ -7597,66 +7602,66 @@ loop:
 	VXORPS       Y2, Y1, Y1
 	VXORPS       Y2, Y0, Y0
 	VBROADCASTSS 92(BX), Y2
-	VSUBPS       Y2, Y6, Y4
-	VSUBPS       Y2, Y7, Y2
-	VMULPS       Y6, Y4, Y4
-	VMULPS       Y7, Y2, Y2
+	VSUBPS       Y2, Y7, Y4
+	VSUBPS       Y2, Y8, Y2
+	VMULPS       Y7, Y4, Y4
+	VMULPS       Y8, Y2, Y2
 	VDIVPS       Y1, Y4, Y4
 	VDIVPS       Y0, Y2, Y2
-	VBROADCASTSS constants<>+304(SB), Y6
-	VMINPS       Y6, Y4, Y4
-	VMINPS       Y6, Y2, Y2
-	VMOVUPS      1696(DX), Y6
-	VADDPS       Y4, Y6, Y4
-	VMOVUPS      1664(DX), Y7
-	VADDPS       Y2, Y7, Y2
+	VBROADCASTSS constants<>+304(SB), Y7
+	VMINPS       Y7, Y4, Y4
+	VMINPS       Y7, Y2, Y2
+	VMOVUPS      1632(DX), Y7
+	VADDPS       Y4, Y7, Y4
+	VMOVUPS      1600(DX), Y8
+	VADDPS       Y2, Y8, Y2
 	VBROADCASTSS constants<>+16(SB), Y14
 	VCMPPS       $0x1e, Y14, Y1, Y15
-	VBLENDVPS    Y15, Y4, Y6, Y1
+	VBLENDVPS    Y15, Y4, Y7, Y1
 	VCMPPS       $0x1e, Y14, Y0, Y15
-	VBLENDVPS    Y15, Y2, Y7, Y0
-	VMULPS       Y1, Y9, Y2
-	VMULPS       Y0, Y10, Y4
-	VMULPS       Y1, Y12, Y6
-	VMULPS       Y0, Y13, Y7
+	VBLENDVPS    Y15, Y2, Y8, Y0
+	VMULPS       Y1, Y10, Y2
+	VMULPS       Y0, Y11, Y4
+	VMULPS       Y1, Y12, Y7
+	VMULPS       Y0, Y13, Y8
 	VMULPS       Y1, Y3, Y3
 	VMULPS       Y0, Y5, Y5
-	VMOVUPS      1440(DX), Y9
-	VADDPS       Y2, Y9, Y2
-	VMOVUPS      1408(DX), Y9
-	VADDPS       Y4, Y9, Y4
-	VMOVUPS      1184(DX), Y9
-	VADDPS       Y6, Y9, Y6
-	VMOVUPS      1088(DX), Y9
-	VADDPS       Y7, Y9, Y7
-	VMOVUPS      1056(DX), Y9
-	VADDPS       Y3, Y9, Y3
-	VMOVUPS      1024(DX), Y9
-	VADDPS       Y5, Y9, Y5
-	VMOVUPS      64(DX), Y9
-	VMAXPS       Y9, Y2, Y10
-	VMAXPS       Y9, Y4, Y9
+	VMOVUPS      1184(DX), Y10
+	VADDPS       Y2, Y10, Y2
+	VMOVUPS      1088(DX), Y10
+	VADDPS       Y4, Y10, Y4
+	VMOVUPS      1056(DX), Y10
+	VADDPS       Y7, Y10, Y7
+	VMOVUPS      1024(DX), Y10
+	VADDPS       Y8, Y10, Y8
+	VMOVUPS      992(DX), Y10
+	VADDPS       Y3, Y10, Y3
+	VMOVUPS      960(DX), Y10
+	VADDPS       Y5, Y10, Y5
+	VMOVUPS      64(DX), Y10
+	VMAXPS       Y10, Y2, Y11
+	VMAXPS       Y10, Y4, Y10
 	VMOVUPS      96(DX), Y12
-	VMAXPS       Y12, Y6, Y13
-	VMAXPS       Y12, Y7, Y12
+	VMAXPS       Y12, Y7, Y13
+	VMAXPS       Y12, Y8, Y12
 	VMOVUPS      32(DX), Y14
-	VMOVUPS      Y0, 1728(DX)
+	VMOVUPS      Y0, 1664(DX)
 	VMAXPS       Y14, Y3, Y0
 	VMAXPS       Y14, Y5, Y14
-	VMOVUPS      Y1, 1760(DX)
+	VMOVUPS      Y1, 1696(DX)
 	VBROADCASTSS 80(BX), Y1
-	VMINPS       Y1, Y10, Y10
-	VMINPS       Y1, Y9, Y1
-	VMINPS       Y8, Y13, Y9
-	VMINPS       Y8, Y12, Y8
-	VMINPS       Y11, Y0, Y0
-	VMINPS       Y11, Y14, Y11
-	VSUBPS       Y10, Y2, Y2
+	VMINPS       Y1, Y11, Y11
+	VMINPS       Y1, Y10, Y1
+	VMINPS       Y6, Y13, Y10
+	VMINPS       Y6, Y12, Y6
+	VMINPS       Y9, Y0, Y0
+	VMINPS       Y9, Y14, Y9
+	VSUBPS       Y11, Y2, Y2
 	VSUBPS       Y1, Y4, Y1
-	VSUBPS       Y9, Y6, Y4
-	VSUBPS       Y8, Y7, Y6
+	VSUBPS       Y10, Y7, Y4
+	VSUBPS       Y6, Y8, Y6
 	VSUBPS       Y0, Y3, Y0
-	VSUBPS       Y11, Y5, Y3
+	VSUBPS       Y9, Y5, Y3
 	VMULPS       Y2, Y2, Y2
 	VMULPS       Y1, Y1, Y1
 	VMULPS       Y4, Y4, Y4
@@ -7667,11 +7672,11 @@ loop:
 	VMULPS       Y3, Y3, Y3
 	VADDPS       Y0, Y2, Y0
 	VADDPS       Y3, Y1, Y1
-	VMOVUPS      896(DX), Y2
-	VMOVUPS      1760(DX), Y3
+	VMOVUPS      864(DX), Y2
+	VMOVUPS      1696(DX), Y3
 	VADDPS       Y3, Y2, Y2
-	VMOVUPS      832(DX), Y3
-	VMOVUPS      1728(DX), Y4
+	VMOVUPS      768(DX), Y3
+	VMOVUPS      1664(DX), Y4
 	VADDPS       Y4, Y3, Y3
 	VMOVUPS      128(DX), Y4
 	VBROADCASTSS constants<>+28(SB), Y5
@@ -7682,9 +7687,9 @@ loop:
 	VCMPPS       $0x11, Y5, Y0, Y2
 	VCMPPS       $0x11, Y5, Y1, Y3
 	VMOVUPS      1376(DX), Y4
-	VANDPS       Y2, Y4, Y5
+	VANDNPS      Y2, Y4, Y5
 	VMOVUPS      1344(DX), Y6
-	VANDPS       Y3, Y6, Y7
+	VANDNPS      Y3, Y6, Y7
 	VBROADCASTSS constants<>+128(SB), Y8
 	VMOVUPS      1152(DX), Y9
 	VBLENDVPS    Y5, Y8, Y9, Y5
@@ -7698,8 +7703,8 @@ loop:
 	VCMPPS       $0x11, Y8, Y1, Y9
 	VANDPS       Y7, Y2, Y2
 	VANDPS       Y9, Y3, Y3
-	VANDPS       Y2, Y4, Y2
-	VANDPS       Y3, Y6, Y3
+	VANDNPS      Y2, Y4, Y2
+	VANDNPS      Y3, Y6, Y3
 	VBLENDVPS    Y2, Y0, Y5, Y0
 	VBLENDVPS    Y3, Y1, Y8, Y1
 	VMOVUPS      Y0, 9216(SI)(AX*1)
@@ -7712,18 +7717,18 @@ loop:
 	VMOVUPS      Y1, 10240(SI)(AX*1)
 	VMOVUPS      Y0, 10272(SI)(AX*1)
 
-next:
+v_next:
 	ADDQ $0x00000040, AX
 
-test:
+v_test:
 	CMPQ AX, CX
-	JL   loop
+	JL   v_loop
 	VZEROUPPER
 	RET
 
 // func intersectRoundAVX2(o *byte, s *byte, n int)
-// Requires: AVX
-TEXT ·intersectRoundAVX2(SB), $2368-24
+// Requires: AVX, AVX2
+TEXT ·intersectRoundAVX2(SB), $2304-24
 	MOVQ         o+0(FP), BX
 	MOVQ         s+8(FP), SI
 	MOVQ         n+16(FP), CX
@@ -7750,9 +7755,9 @@ TEXT ·intersectRoundAVX2(SB), $2368-24
 	VMOVUPS      Y4, 64(DX)
 	VMOVUPS      Y6, 96(DX)
 	VMOVUPS      Y9, 128(DX)
-	JMP          test
+	JMP          v_test
 
-loop:
+v_loop:
 	VBROADCASTSS constants<>+0(SB), Y0
 	VMOVUPS      Y0, 11264(SI)(AX*1)
 	VMOVUPS      Y0, 11296(SI)(AX*1)
@@ -7760,208 +7765,207 @@ loop:
 	VMOVUPS      9248(SI)(AX*1), Y2
 	VCMPPS       $0x11, Y0, Y1, Y3
 	VCMPPS       $0x11, Y0, Y2, Y4
-	VBROADCASTSS constants<>+32(SB), Y5
-	VXORPS       Y5, Y3, Y6
-	VXORPS       Y5, Y4, Y7
-	VORPS        Y7, Y6, Y6
-	VTESTPS      Y6, Y6
-	JZ           next
-	VMOVUPS      2048(SI)(AX*1), Y6
-	VMOVUPS      2080(SI)(AX*1), Y7
-	VMOVUPS      3072(SI)(AX*1), Y8
-	VMOVUPS      3104(SI)(AX*1), Y9
-	VMOVUPS      4096(SI)(AX*1), Y10
-	VMOVUPS      4128(SI)(AX*1), Y11
-	VBROADCASTSS 48(BX), Y12
-	VSUBPS       Y12, Y6, Y6
-	VSUBPS       Y12, Y7, Y7
-	VBROADCASTSS 52(BX), Y12
-	VSUBPS       Y12, Y8, Y8
-	VSUBPS       Y12, Y9, Y9
-	VBROADCASTSS 56(BX), Y12
-	VSUBPS       Y12, Y10, Y10
-	VSUBPS       Y12, Y11, Y11
-	VBROADCASTSS (BX), Y12
-	VMULPS       Y6, Y12, Y13
-	VMULPS       Y7, Y12, Y14
-	VBROADCASTSS 4(BX), Y0
-	VMULPS       Y8, Y0, Y5
+	VCMPPS       $0x15, Y0, Y1, Y5
+	VCMPPS       $0x15, Y0, Y2, Y6
+	VORPS        Y5, Y6, Y15
+	VTESTPS      Y15, Y15
+	JZ           v_next
+	VMOVUPS      2048(SI)(AX*1), Y5
+	VMOVUPS      2080(SI)(AX*1), Y6
+	VMOVUPS      3072(SI)(AX*1), Y7
+	VMOVUPS      3104(SI)(AX*1), Y8
+	VMOVUPS      4096(SI)(AX*1), Y9
+	VMOVUPS      4128(SI)(AX*1), Y10
+	VBROADCASTSS 48(BX), Y11
+	VSUBPS       Y11, Y5, Y5
+	VSUBPS       Y11, Y6, Y6
+	VBROADCASTSS 52(BX), Y11
+	VSUBPS       Y11, Y7, Y7
+	VSUBPS       Y11, Y8, Y8
+	VBROADCASTSS 56(BX), Y11
+	VSUBPS       Y11, Y9, Y9
+	VSUBPS       Y11, Y10, Y10
+	VBROADCASTSS (BX), Y11
+	VMULPS       Y5, Y11, Y12
+	VMULPS       Y6, Y11, Y13
+	VBROADCASTSS 4(BX), Y14
+	VMULPS       Y7, Y14, Y0
 	VMOVUPS      Y4, 160(DX)
-	VMULPS       Y9, Y0, Y4
-	VADDPS       Y5, Y13, Y5
-	VADDPS       Y4, Y14, Y4
-	VBROADCASTSS 8(BX), Y13
-	VMULPS       Y10, Y13, Y14
+	VMULPS       Y8, Y14, Y4
+	VADDPS       Y0, Y12, Y0
+	VADDPS       Y4, Y13, Y4
+	VBROADCASTSS 8(BX), Y12
+	VMULPS       Y9, Y12, Y13
 	VMOVUPS      Y3, 192(DX)
-	VMULPS       Y11, Y13, Y3
-	VADDPS       Y14, Y5, Y5
+	VMULPS       Y10, Y12, Y3
+	VADDPS       Y13, Y0, Y0
 	VADDPS       Y3, Y4, Y3
 	VBROADCASTSS 16(BX), Y4
-	VMULPS       Y6, Y4, Y14
+	VMULPS       Y5, Y4, Y13
 	VMOVUPS      Y2, 224(DX)
-	VMULPS       Y7, Y4, Y2
+	VMULPS       Y6, Y4, Y2
 	VMOVUPS      Y1, 256(DX)
 	VBROADCASTSS 20(BX), Y1
 	VMOVUPS      Y3, 288(DX)
-	VMULPS       Y8, Y1, Y3
-	VMOVUPS      Y5, 320(DX)
-	VMULPS       Y9, Y1, Y5
-	VADDPS       Y3, Y14, Y3
-	VADDPS       Y5, Y2, Y2
-	VBROADCASTSS 24(BX), Y5
-	VMULPS       Y10, Y5, Y14
-	VMULPS       Y11, Y5, Y5
-	VADDPS       Y14, Y3, Y3
-	VADDPS       Y5, Y2, Y2
-	VBROADCASTSS 32(BX), Y5
-	VMULPS       Y6, Y5, Y6
-	VMULPS       Y7, Y5, Y7
-	VBROADCASTSS 36(BX), Y14
-	VMULPS       Y8, Y14, Y8
-	VMULPS       Y9, Y14, Y9
+	VMULPS       Y7, Y1, Y3
+	VMOVUPS      Y0, 320(DX)
+	VMULPS       Y8, Y1, Y0
+	VADDPS       Y3, Y13, Y3
+	VADDPS       Y0, Y2, Y0
+	VBROADCASTSS 24(BX), Y2
+	VMULPS       Y9, Y2, Y13
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y13, Y3, Y3
+	VADDPS       Y2, Y0, Y0
+	VBROADCASTSS 32(BX), Y2
+	VMULPS       Y5, Y2, Y5
+	VMULPS       Y6, Y2, Y6
+	VBROADCASTSS 36(BX), Y13
+	VMULPS       Y7, Y13, Y7
+	VMULPS       Y8, Y13, Y8
+	VADDPS       Y7, Y5, Y5
 	VADDPS       Y8, Y6, Y6
-	VADDPS       Y9, Y7, Y7
-	VBROADCASTSS 40(BX), Y8
-	VMULPS       Y10, Y8, Y9
-	VMULPS       Y11, Y8, Y10
+	VBROADCASTSS 40(BX), Y7
+	VMULPS       Y9, Y7, Y8
+	VMULPS       Y10, Y7, Y9
+	VADDPS       Y8, Y5, Y5
 	VADDPS       Y9, Y6, Y6
-	VADDPS       Y10, Y7, Y7
-	VMOVUPS      5120(SI)(AX*1), Y9
-	VMOVUPS      5152(SI)(AX*1), Y10
-	VMOVUPS      6144(SI)(AX*1), Y11
-	VMOVUPS      Y7, 352(DX)
-	VMOVUPS      6176(SI)(AX*1), Y7
-	VMOVUPS      Y6, 384(DX)
-	VMOVUPS      7168(SI)(AX*1), Y6
-	VMOVUPS      Y2, 416(DX)
-	VMOVUPS      7200(SI)(AX*1), Y2
+	VMOVUPS      5120(SI)(AX*1), Y8
+	VMOVUPS      5152(SI)(AX*1), Y9
+	VMOVUPS      6144(SI)(AX*1), Y10
+	VMOVUPS      Y6, 352(DX)
+	VMOVUPS      6176(SI)(AX*1), Y6
+	VMOVUPS      Y5, 384(DX)
+	VMOVUPS      7168(SI)(AX*1), Y5
+	VMOVUPS      Y0, 416(DX)
+	VMOVUPS      7200(SI)(AX*1), Y0
 	VMOVUPS      Y3, 448(DX)
-	VMULPS       Y9, Y12, Y3
-	VMULPS       Y10, Y12, Y12
-	VMULPS       Y11, Y0, Y8
-	VMULPS       Y7, Y0, Y0
-	VADDPS       Y8, Y3, Y3
-	VADDPS       Y0, Y12, Y0
-	VMULPS       Y6, Y13, Y8
-	VMULPS       Y2, Y13, Y12
-	VADDPS       Y8, Y3, Y3
-	VADDPS       Y12, Y0, Y0
-	VMULPS       Y9, Y4, Y8
-	VMULPS       Y10, Y4, Y4
-	VMULPS       Y11, Y1, Y12
-	VMULPS       Y7, Y1, Y1
-	VADDPS       Y12, Y8, Y8
+	VMULPS       Y8, Y11, Y3
+	VMULPS       Y9, Y11, Y11
+	VMULPS       Y10, Y14, Y7
+	VMULPS       Y6, Y14, Y14
+	VADDPS       Y7, Y3, Y3
+	VADDPS       Y14, Y11, Y7
+	VMULPS       Y5, Y12, Y11
+	VMULPS       Y0, Y12, Y12
+	VADDPS       Y11, Y3, Y3
+	VADDPS       Y12, Y7, Y7
+	VMULPS       Y8, Y4, Y11
+	VMULPS       Y9, Y4, Y4
+	VMULPS       Y10, Y1, Y12
+	VMULPS       Y6, Y1, Y1
+	VADDPS       Y12, Y11, Y11
 	VADDPS       Y1, Y4, Y1
 	VBROADCASTSS 24(BX), Y4
-	VMULPS       Y6, Y4, Y12
-	VMULPS       Y2, Y4, Y4
-	VADDPS       Y12, Y8, Y8
+	VMULPS       Y5, Y4, Y12
+	VMULPS       Y0, Y4, Y4
+	VADDPS       Y12, Y11, Y11
 	VADDPS       Y4, Y1, Y1
-	VMULPS       Y9, Y5, Y4
-	VMULPS       Y10, Y5, Y5
-	VMULPS       Y11, Y14, Y9
-	VMULPS       Y7, Y14, Y7
-	VADDPS       Y9, Y4, Y4
-	VADDPS       Y7, Y5, Y5
-	VBROADCASTSS 40(BX), Y7
-	VMULPS       Y6, Y7, Y6
-	VMULPS       Y2, Y7, Y2
-	VADDPS       Y6, Y4, Y4
-	VADDPS       Y2, Y5, Y2
-	VBROADCASTSS constants<>+20(SB), Y5
-	VANDPS       Y5, Y3, Y6
-	VANDPS       Y5, Y0, Y7
-	VBROADCASTSS constants<>+16(SB), Y9
-	VCMPPS       $0x11, Y9, Y6, Y15
-	VBLENDVPS    Y15, Y9, Y3, Y6
-	VCMPPS       $0x11, Y9, Y7, Y15
-	VBLENDVPS    Y15, Y9, Y0, Y7
-	VBROADCASTSS constants<>+8(SB), Y10
-	VDIVPS       Y6, Y10, Y6
-	VDIVPS       Y7, Y10, Y7
-	VANDPS       Y5, Y8, Y11
-	VANDPS       Y5, Y1, Y12
-	VCMPPS       $0x11, Y9, Y11, Y15
-	VBLENDVPS    Y15, Y9, Y8, Y11
-	VCMPPS       $0x11, Y9, Y12, Y15
-	VBLENDVPS    Y15, Y9, Y1, Y12
-	VDIVPS       Y11, Y10, Y11
-	VDIVPS       Y12, Y10, Y12
-	VANDPS       Y5, Y4, Y13
-	VANDPS       Y5, Y2, Y14
-	VCMPPS       $0x11, Y9, Y13, Y15
-	VBLENDVPS    Y15, Y9, Y4, Y13
-	VCMPPS       $0x11, Y9, Y14, Y15
-	VBLENDVPS    Y15, Y9, Y2, Y14
-	VDIVPS       Y13, Y10, Y13
-	VDIVPS       Y14, Y10, Y14
-	VMOVUPS      320(DX), Y10
-	VMULPS       Y6, Y10, Y9
-	VMOVUPS      288(DX), Y10
-	VMULPS       Y7, Y10, Y10
-	VMOVUPS      Y2, 480(DX)
-	VMOVUPS      448(DX), Y2
-	VMULPS       Y11, Y2, Y2
+	VMULPS       Y8, Y2, Y4
+	VMULPS       Y9, Y2, Y2
+	VMULPS       Y10, Y13, Y8
+	VMULPS       Y6, Y13, Y6
+	VADDPS       Y8, Y4, Y4
+	VADDPS       Y6, Y2, Y2
+	VBROADCASTSS 40(BX), Y6
+	VMULPS       Y5, Y6, Y5
+	VMULPS       Y0, Y6, Y0
+	VADDPS       Y5, Y4, Y4
+	VADDPS       Y0, Y2, Y0
+	VBROADCASTSS constants<>+20(SB), Y2
+	VANDPS       Y2, Y3, Y5
+	VANDPS       Y2, Y7, Y6
+	VBROADCASTSS constants<>+16(SB), Y8
+	VCMPPS       $0x11, Y8, Y5, Y15
+	VBLENDVPS    Y15, Y8, Y3, Y5
+	VCMPPS       $0x11, Y8, Y6, Y15
+	VBLENDVPS    Y15, Y8, Y7, Y6
+	VBROADCASTSS constants<>+8(SB), Y9
+	VDIVPS       Y5, Y9, Y5
+	VDIVPS       Y6, Y9, Y6
+	VANDPS       Y2, Y11, Y10
+	VANDPS       Y2, Y1, Y12
+	VCMPPS       $0x11, Y8, Y10, Y15
+	VBLENDVPS    Y15, Y8, Y11, Y10
+	VCMPPS       $0x11, Y8, Y12, Y15
+	VBLENDVPS    Y15, Y8, Y1, Y12
+	VDIVPS       Y10, Y9, Y10
+	VDIVPS       Y12, Y9, Y12
+	VANDPS       Y2, Y4, Y13
+	VANDPS       Y2, Y0, Y14
+	VCMPPS       $0x11, Y8, Y13, Y15
+	VBLENDVPS    Y15, Y8, Y4, Y13
+	VCMPPS       $0x11, Y8, Y14, Y15
+	VBLENDVPS    Y15, Y8, Y0, Y14
+	VDIVPS       Y13, Y9, Y13
+	VDIVPS       Y14, Y9, Y14
+	VMOVUPS      320(DX), Y9
+	VMULPS       Y5, Y9, Y8
+	VMOVUPS      288(DX), Y9
+	VMULPS       Y6, Y9, Y9
+	VMOVUPS      Y0, 480(DX)
+	VMOVUPS      448(DX), Y0
+	VMULPS       Y10, Y0, Y0
 	VMOVUPS      Y4, 512(DX)
 	VMOVUPS      416(DX), Y4
 	VMULPS       Y12, Y4, Y4
 	VMOVUPS      Y1, 544(DX)
 	VMOVUPS      384(DX), Y1
 	VMULPS       Y13, Y1, Y1
-	VMOVUPS      Y8, 576(DX)
-	VMOVUPS      352(DX), Y8
-	VMULPS       Y14, Y8, Y8
-	VANDPS       Y5, Y6, Y6
-	VANDPS       Y5, Y7, Y7
-	VANDPS       Y5, Y11, Y11
-	VANDPS       Y5, Y12, Y12
-	VANDPS       Y5, Y13, Y13
-	VANDPS       Y5, Y14, Y14
-	VBROADCASTSS 64(BX), Y5
-	VMULPS       Y6, Y5, Y6
-	VMULPS       Y7, Y5, Y5
-	VBROADCASTSS 68(BX), Y7
-	VMULPS       Y11, Y7, Y11
-	VMULPS       Y12, Y7, Y7
+	VMOVUPS      Y11, 576(DX)
+	VMOVUPS      352(DX), Y11
+	VMULPS       Y14, Y11, Y11
+	VANDPS       Y2, Y5, Y5
+	VANDPS       Y2, Y6, Y6
+	VANDPS       Y2, Y10, Y10
+	VANDPS       Y2, Y12, Y12
+	VANDPS       Y2, Y13, Y13
+	VANDPS       Y2, Y14, Y14
+	VBROADCASTSS 64(BX), Y2
+	VMULPS       Y5, Y2, Y5
+	VMULPS       Y6, Y2, Y2
+	VBROADCASTSS 68(BX), Y6
+	VMULPS       Y10, Y6, Y10
+	VMULPS       Y12, Y6, Y6
 	VBROADCASTSS 72(BX), Y12
 	VMULPS       Y13, Y12, Y13
 	VMULPS       Y14, Y12, Y12
-	VADDPS       Y6, Y9, Y14
-	VMOVUPS      Y0, 608(DX)
-	VADDPS       Y5, Y10, Y0
+	VADDPS       Y5, Y8, Y14
+	VMOVUPS      Y7, 608(DX)
+	VADDPS       Y2, Y9, Y7
 	VMOVUPS      Y3, 640(DX)
-	VADDPS       Y11, Y2, Y3
+	VADDPS       Y10, Y0, Y3
 	VMOVUPS      Y4, 672(DX)
-	VADDPS       Y7, Y4, Y4
+	VADDPS       Y6, Y4, Y4
 	VMOVUPS      Y1, 704(DX)
 	VADDPS       Y13, Y1, Y1
-	VMOVUPS      Y8, 736(DX)
-	VADDPS       Y12, Y8, Y8
+	VMOVUPS      Y11, 736(DX)
+	VADDPS       Y12, Y11, Y11
 	VMINPS       Y3, Y14, Y3
-	VMINPS       Y4, Y0, Y0
+	VMINPS       Y4, Y7, Y4
 	VMINPS       Y1, Y3, Y1
-	VMINPS       Y8, Y0, Y0
-	VBROADCASTSS constants<>+12(SB), Y3
-	VXORPS       Y3, Y1, Y1
-	VXORPS       Y3, Y0, Y0
-	VSUBPS       Y9, Y6, Y4
-	VSUBPS       Y10, Y5, Y5
-	VSUBPS       Y2, Y11, Y2
-	VMOVUPS      672(DX), Y6
-	VSUBPS       Y6, Y7, Y6
+	VMINPS       Y11, Y4, Y3
+	VBROADCASTSS constants<>+12(SB), Y4
+	VXORPS       Y4, Y1, Y1
+	VXORPS       Y4, Y3, Y3
+	VSUBPS       Y8, Y5, Y5
+	VSUBPS       Y9, Y2, Y2
+	VSUBPS       Y0, Y10, Y0
+	VMOVUPS      672(DX), Y7
+	VSUBPS       Y7, Y6, Y6
 	VMOVUPS      704(DX), Y7
 	VSUBPS       Y7, Y13, Y7
 	VMOVUPS      736(DX), Y8
 	VSUBPS       Y8, Y12, Y8
-	VMINPS       Y2, Y4, Y2
-	VMINPS       Y6, Y5, Y4
-	VMINPS       Y7, Y2, Y2
-	VMINPS       Y8, Y4, Y4
-	VCMPPS       $0x1e, Y2, Y1, Y5
-	VCMPPS       $0x1e, Y4, Y0, Y6
+	VMINPS       Y0, Y5, Y0
+	VMINPS       Y6, Y2, Y2
+	VMINPS       Y7, Y0, Y0
+	VMINPS       Y8, Y2, Y2
+	VCMPPS       $0x1e, Y0, Y1, Y5
+	VCMPPS       $0x1e, Y2, Y3, Y6
 	VBROADCASTSS constants<>+320(SB), Y7
-	VCMPPS       $0x12, Y7, Y2, Y8
-	VCMPPS       $0x12, Y7, Y4, Y9
+	VCMPPS       $0x12, Y7, Y0, Y8
+	VCMPPS       $0x12, Y7, Y2, Y9
 	VORPS        Y8, Y5, Y5
 	VORPS        Y9, Y6, Y6
 	VMOVUPS      256(DX), Y8
@@ -7970,137 +7974,138 @@ loop:
 	VMOVUPS      224(DX), Y11
 	VADDPS       Y9, Y11, Y9
 	VCMPPS       $0x1e, Y10, Y1, Y10
-	VCMPPS       $0x1e, Y9, Y0, Y9
+	VCMPPS       $0x1e, Y9, Y3, Y9
 	VORPS        Y10, Y5, Y5
 	VORPS        Y9, Y6, Y6
 	VMOVUPS      192(DX), Y9
 	VORPS        Y5, Y9, Y5
 	VMOVUPS      160(DX), Y9
 	VORPS        Y6, Y9, Y6
-	VBROADCASTSS constants<>+32(SB), Y9
-	VXORPS       Y9, Y5, Y10
-	VXORPS       Y9, Y6, Y12
-	VORPS        Y12, Y10, Y10
-	VTESTPS      Y10, Y10
-	JZ           next
-	VBROADCASTSS constants<>+0(SB), Y10
-	VMAXPS       Y10, Y1, Y12
-	VMAXPS       Y10, Y0, Y13
-	VMOVUPS      640(DX), Y14
-	VMULPS       Y12, Y14, Y11
-	VMOVUPS      608(DX), Y8
-	VMULPS       Y13, Y8, Y9
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y5, Y9
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y6, Y10
+	VORPS        Y9, Y10, Y15
+	VTESTPS      Y15, Y15
+	JZ           v_next
+	VBROADCASTSS constants<>+0(SB), Y9
+	VMAXPS       Y9, Y1, Y10
+	VMAXPS       Y9, Y3, Y12
+	VMOVUPS      640(DX), Y13
+	VMULPS       Y10, Y13, Y14
+	VMOVUPS      608(DX), Y11
+	VMULPS       Y12, Y11, Y8
 	VMOVUPS      Y6, 768(DX)
 	VMOVUPS      576(DX), Y6
 	VMOVUPS      Y5, 800(DX)
-	VMULPS       Y12, Y6, Y5
+	VMULPS       Y10, Y6, Y5
 	VMOVUPS      544(DX), Y7
-	VMOVUPS      Y4, 832(DX)
-	VMULPS       Y13, Y7, Y4
-	VMOVUPS      Y2, 864(DX)
-	VMOVUPS      512(DX), Y2
-	VMOVUPS      Y0, 896(DX)
-	VMULPS       Y12, Y2, Y0
+	VMOVUPS      Y2, 832(DX)
+	VMULPS       Y12, Y7, Y2
+	VMOVUPS      Y0, 864(DX)
+	VMOVUPS      512(DX), Y0
+	VMOVUPS      Y3, 896(DX)
+	VMULPS       Y10, Y0, Y3
 	VMOVUPS      Y1, 928(DX)
 	VMOVUPS      480(DX), Y1
-	VMOVUPS      Y13, 960(DX)
-	VMULPS       Y13, Y1, Y13
-	VMOVUPS      Y12, 992(DX)
-	VMOVUPS      320(DX), Y12
-	VADDPS       Y11, Y12, Y11
-	VMOVUPS      288(DX), Y12
-	VADDPS       Y9, Y12, Y9
-	VMOVUPS      448(DX), Y12
-	VADDPS       Y5, Y12, Y5
-	VMOVUPS      416(DX), Y12
+	VMOVUPS      Y12, 960(DX)
+	VMULPS       Y12, Y1, Y12
+	VMOVUPS      Y10, 992(DX)
+	VMOVUPS      320(DX), Y10
+	VADDPS       Y14, Y10, Y14
+	VMOVUPS      288(DX), Y10
+	VADDPS       Y8, Y10, Y8
+	VMOVUPS      448(DX), Y10
+	VADDPS       Y5, Y10, Y5
+	VMOVUPS      416(DX), Y10
+	VADDPS       Y2, Y10, Y2
+	VMOVUPS      384(DX), Y10
+	VADDPS       Y3, Y10, Y3
+	VMOVUPS      352(DX), Y10
+	VADDPS       Y12, Y10, Y12
+	VBROADCASTSS 28(BX), Y10
+	VMULPS       Y3, Y10, Y4
+	VMULPS       Y12, Y10, Y9
+	VMOVUPS      Y12, 1024(DX)
+	VBROADCASTSS 12(BX), Y12
 	VADDPS       Y4, Y12, Y4
-	VMOVUPS      384(DX), Y12
-	VADDPS       Y0, Y12, Y0
-	VMOVUPS      352(DX), Y12
-	VADDPS       Y13, Y12, Y13
-	VBROADCASTSS 28(BX), Y12
-	VMULPS       Y0, Y12, Y3
-	VMULPS       Y13, Y12, Y10
-	VMOVUPS      Y13, 1024(DX)
-	VBROADCASTSS 12(BX), Y13
-	VADDPS       Y3, Y13, Y3
-	VADDPS       Y10, Y13, Y10
-	VMULPS       Y2, Y12, Y13
-	VMULPS       Y1, Y12, Y12
-	VMOVUPS      Y10, 1056(DX)
-	VMULPS       Y14, Y14, Y10
-	VMOVUPS      Y3, 1088(DX)
-	VMULPS       Y8, Y8, Y3
-	VMOVUPS      Y0, 1120(DX)
-	VMULPS       Y6, Y6, Y0
-	VMOVUPS      Y4, 1152(DX)
-	VMULPS       Y7, Y7, Y4
-	VADDPS       Y0, Y10, Y0
-	VADDPS       Y4, Y3, Y3
-	VBROADCASTSS 44(BX), Y4
-	VMULPS       Y2, Y4, Y10
-	VMULPS       Y1, Y4, Y4
-	VMULPS       Y2, Y10, Y10
-	VMULPS       Y1, Y4, Y4
-	VADDPS       Y10, Y0, Y0
-	VADDPS       Y4, Y3, Y3
-	VMULPS       Y13, Y13, Y4
-	VMULPS       Y12, Y12, Y10
-	VSUBPS       Y4, Y0, Y0
-	VSUBPS       Y10, Y3, Y3
-	VBROADCASTSS constants<>+20(SB), Y4
-	VANDPS       Y4, Y0, Y10
-	VANDPS       Y4, Y3, Y4
-	VMOVUPS      Y12, 1184(DX)
-	VBROADCASTSS constants<>+16(SB), Y12
-	VCMPPS       $0x11, Y12, Y10, Y15
-	VBLENDVPS    Y15, Y12, Y0, Y0
-	VCMPPS       $0x11, Y12, Y4, Y15
-	VBLENDVPS    Y15, Y12, Y3, Y3
-	VMULPS       Y14, Y11, Y4
-	VMULPS       Y8, Y9, Y10
-	VMULPS       Y6, Y5, Y6
-	VMOVUPS      1152(DX), Y8
-	VMULPS       Y7, Y8, Y7
-	VADDPS       Y6, Y4, Y4
-	VADDPS       Y7, Y10, Y6
-	VBROADCASTSS 44(BX), Y7
-	VMOVUPS      1120(DX), Y10
-	VMULPS       Y10, Y7, Y14
-	VMOVUPS      1024(DX), Y12
-	VMULPS       Y12, Y7, Y7
-	VMULPS       Y2, Y14, Y2
-	VMULPS       Y1, Y7, Y1
+	VADDPS       Y9, Y12, Y9
+	VMULPS       Y0, Y10, Y12
+	VMULPS       Y1, Y10, Y10
+	VMOVUPS      Y9, 1056(DX)
+	VMULPS       Y13, Y13, Y9
+	VMOVUPS      Y4, 1088(DX)
+	VMULPS       Y11, Y11, Y4
+	VMOVUPS      Y3, 1120(DX)
+	VMULPS       Y6, Y6, Y3
+	VMOVUPS      Y2, 1152(DX)
+	VMULPS       Y7, Y7, Y2
+	VADDPS       Y3, Y9, Y3
 	VADDPS       Y2, Y4, Y2
+	VBROADCASTSS 44(BX), Y4
+	VMULPS       Y0, Y4, Y9
+	VMULPS       Y1, Y4, Y4
+	VMULPS       Y0, Y9, Y9
+	VMULPS       Y1, Y4, Y4
+	VADDPS       Y9, Y3, Y3
+	VADDPS       Y4, Y2, Y2
+	VMULPS       Y12, Y12, Y4
+	VMULPS       Y10, Y10, Y9
+	VSUBPS       Y4, Y3, Y3
+	VSUBPS       Y9, Y2, Y2
+	VBROADCASTSS constants<>+20(SB), Y4
+	VANDPS       Y4, Y3, Y9
+	VANDPS       Y4, Y2, Y4
+	VMOVUPS      Y10, 1184(DX)
+	VBROADCASTSS constants<>+16(SB), Y10
+	VCMPPS       $0x11, Y10, Y9, Y15
+	VBLENDVPS    Y15, Y10, Y3, Y3
+	VCMPPS       $0x11, Y10, Y4, Y15
+	VBLENDVPS    Y15, Y10, Y2, Y2
+	VMULPS       Y13, Y14, Y4
+	VMULPS       Y11, Y8, Y9
+	VMULPS       Y6, Y5, Y6
+	VMOVUPS      1152(DX), Y11
+	VMULPS       Y7, Y11, Y7
+	VADDPS       Y6, Y4, Y4
+	VADDPS       Y7, Y9, Y6
+	VBROADCASTSS 44(BX), Y7
+	VMOVUPS      1120(DX), Y9
+	VMULPS       Y9, Y7, Y13
+	VMOVUPS      1024(DX), Y10
+	VMULPS       Y10, Y7, Y7
+	VMULPS       Y0, Y13, Y0
+	VMULPS       Y1, Y7, Y1
+	VADDPS       Y0, Y4, Y0
 	VADDPS       Y1, Y6, Y1
 	VMOVUPS      1088(DX), Y4
-	VMULPS       Y4, Y13, Y6
-	VMOVUPS      Y13, 1216(DX)
-	VMOVUPS      1184(DX), Y13
-	VMOVUPS      Y3, 1248(DX)
-	VMOVUPS      1056(DX), Y3
-	VMULPS       Y3, Y13, Y13
-	VSUBPS       Y6, Y2, Y2
-	VSUBPS       Y13, Y1, Y1
-	VMULPS       Y11, Y11, Y6
-	VMULPS       Y9, Y9, Y9
-	VMULPS       Y5, Y5, Y5
+	VMULPS       Y4, Y12, Y6
+	VMOVUPS      Y12, 1216(DX)
+	VMOVUPS      1184(DX), Y12
+	VMOVUPS      Y2, 1248(DX)
+	VMOVUPS      1056(DX), Y2
+	VMULPS       Y2, Y12, Y12
+	VSUBPS       Y6, Y0, Y0
+	VSUBPS       Y12, Y1, Y1
+	VMULPS       Y14, Y14, Y6
 	VMULPS       Y8, Y8, Y8
+	VMULPS       Y5, Y5, Y5
+	VMULPS       Y11, Y11, Y11
 	VADDPS       Y5, Y6, Y5
-	VADDPS       Y8, Y9, Y6
-	VMULPS       Y10, Y14, Y8
-	VMULPS       Y12, Y7, Y7
+	VADDPS       Y11, Y8, Y6
+	VMULPS       Y9, Y13, Y8
+	VMULPS       Y10, Y7, Y7
 	VADDPS       Y8, Y5, Y5
 	VADDPS       Y7, Y6, Y6
 	VMULPS       Y4, Y4, Y4
-	VMULPS       Y3, Y3, Y3
+	VMULPS       Y2, Y2, Y2
 	VSUBPS       Y4, Y5, Y4
-	VSUBPS       Y3, Y6, Y3
-	VMULPS       Y2, Y2, Y5
+	VSUBPS       Y2, Y6, Y2
+	VMULPS       Y0, Y0, Y5
 	VMULPS       Y1, Y1, Y6
-	VMULPS       Y4, Y0, Y7
+	VMULPS       Y4, Y3, Y7
 	VMOVUPS      1248(DX), Y8
-	VMULPS       Y3, Y8, Y9
+	VMULPS       Y2, Y8, Y9
 	VSUBPS       Y7, Y5, Y5
 	VSUBPS       Y9, Y6, Y6
 	VBROADCASTSS constants<>+0(SB), Y7
@@ -8108,14 +8113,14 @@ loop:
 	VMAXPS       Y7, Y6, Y10
 	VSQRTPS      Y9, Y9
 	VSQRTPS      Y10, Y10
-	VSUBPS       Y2, Y9, Y11
+	VSUBPS       Y0, Y9, Y11
 	VSUBPS       Y1, Y10, Y12
 	VBROADCASTSS constants<>+12(SB), Y13
 	VXORPS       Y13, Y9, Y9
 	VXORPS       Y13, Y10, Y10
-	VSUBPS       Y2, Y9, Y9
+	VSUBPS       Y0, Y9, Y9
 	VSUBPS       Y1, Y10, Y10
-	VCMPPS       $0x11, Y7, Y2, Y15
+	VCMPPS       $0x11, Y7, Y0, Y15
 	VBLENDVPS    Y15, Y11, Y9, Y9
 	VCMPPS       $0x11, Y7, Y1, Y15
 	VBLENDVPS    Y15, Y12, Y10, Y10
@@ -8128,62 +8133,62 @@ loop:
 	VCMPPS       $0x11, Y14, Y11, Y15
 	VBLENDVPS    Y15, Y14, Y10, Y10
 	VDIVPS       Y9, Y4, Y4
-	VDIVPS       Y10, Y3, Y3
-	VDIVPS       Y0, Y9, Y9
+	VDIVPS       Y10, Y2, Y2
+	VDIVPS       Y3, Y9, Y9
 	VDIVPS       Y8, Y10, Y10
-	VCMPPS       $0x11, Y7, Y2, Y15
+	VCMPPS       $0x11, Y7, Y0, Y15
 	VBLENDVPS    Y15, Y4, Y9, Y11
 	VCMPPS       $0x11, Y7, Y1, Y15
-	VBLENDVPS    Y15, Y3, Y10, Y12
+	VBLENDVPS    Y15, Y2, Y10, Y12
 	VMOVUPS      992(DX), Y13
 	VADDPS       Y11, Y13, Y11
 	VMOVUPS      960(DX), Y14
 	VADDPS       Y12, Y14, Y12
-	VCMPPS       $0x11, Y7, Y2, Y15
-	VBLENDVPS    Y15, Y9, Y4, Y2
+	VCMPPS       $0x11, Y7, Y0, Y15
+	VBLENDVPS    Y15, Y9, Y4, Y0
 	VCMPPS       $0x11, Y7, Y1, Y15
-	VBLENDVPS    Y15, Y10, Y3, Y1
-	VADDPS       Y2, Y13, Y2
+	VBLENDVPS    Y15, Y10, Y2, Y1
+	VADDPS       Y0, Y13, Y0
 	VADDPS       Y1, Y14, Y1
-	VCMPPS       $0x11, Y7, Y0, Y3
+	VCMPPS       $0x11, Y7, Y3, Y2
 	VCMPPS       $0x11, Y7, Y8, Y4
 	VMOVUPS      1216(DX), Y9
 	VCMPPS       $0x11, Y7, Y9, Y10
 	VMOVUPS      1184(DX), Y13
 	VCMPPS       $0x11, Y7, Y13, Y14
-	VANDPS       Y10, Y3, Y10
+	VANDPS       Y10, Y2, Y10
 	VANDPS       Y14, Y4, Y14
 	VBROADCASTSS constants<>+92(SB), Y8
 	VBLENDVPS    Y10, Y8, Y11, Y10
 	VBLENDVPS    Y14, Y8, Y12, Y8
 	VCMPPS       $0x1e, Y7, Y9, Y9
 	VCMPPS       $0x1e, Y7, Y13, Y11
-	VANDPS       Y9, Y3, Y3
+	VANDPS       Y9, Y2, Y2
 	VANDPS       Y11, Y4, Y4
 	VBROADCASTSS constants<>+28(SB), Y9
-	VBLENDVPS    Y3, Y9, Y2, Y2
+	VBLENDVPS    Y2, Y9, Y0, Y0
 	VBLENDVPS    Y4, Y9, Y1, Y1
-	VCMPPS       $0x11, Y7, Y5, Y3
+	VCMPPS       $0x11, Y7, Y5, Y2
 	VCMPPS       $0x11, Y7, Y6, Y4
-	VCMPPS       $0x1e, Y7, Y0, Y0
+	VCMPPS       $0x1e, Y7, Y3, Y3
 	VMOVUPS      1248(DX), Y5
 	VCMPPS       $0x1e, Y7, Y5, Y5
-	VANDPS       Y0, Y3, Y0
+	VANDPS       Y3, Y2, Y2
 	VANDPS       Y5, Y4, Y3
 	VMOVUPS      928(DX), Y4
 	VMAXPS       Y10, Y4, Y4
 	VMOVUPS      896(DX), Y5
 	VMAXPS       Y8, Y5, Y5
-	VBLENDVPS    Y0, Y9, Y4, Y0
+	VBLENDVPS    Y2, Y9, Y4, Y2
 	VBLENDVPS    Y3, Y9, Y5, Y3
 	VMOVUPS      864(DX), Y4
-	VMINPS       Y2, Y4, Y2
+	VMINPS       Y0, Y4, Y0
 	VMOVUPS      832(DX), Y4
 	VMINPS       Y1, Y4, Y1
-	VCMPPS       $0x1e, Y2, Y0, Y4
+	VCMPPS       $0x1e, Y0, Y2, Y4
 	VCMPPS       $0x1e, Y1, Y3, Y5
 	VBROADCASTSS constants<>+320(SB), Y6
-	VCMPPS       $0x12, Y6, Y2, Y8
+	VCMPPS       $0x12, Y6, Y0, Y8
 	VCMPPS       $0x12, Y6, Y1, Y10
 	VORPS        Y8, Y4, Y4
 	VORPS        Y10, Y5, Y5
@@ -8191,396 +8196,395 @@ loop:
 	VORPS        Y4, Y8, Y4
 	VMOVUPS      768(DX), Y8
 	VORPS        Y5, Y8, Y5
-	VBROADCASTSS constants<>+32(SB), Y8
-	VXORPS       Y8, Y4, Y10
-	VXORPS       Y8, Y5, Y11
-	VORPS        Y11, Y10, Y12
-	VTESTPS      Y12, Y12
-	JZ           next
-	VCMPPS       $0x12, Y6, Y0, Y12
-	VCMPPS       $0x12, Y6, Y3, Y13
-	VMOVUPS      (DX), Y14
-	VORPS        Y14, Y12, Y12
-	VORPS        Y14, Y13, Y13
-	VMOVUPS      640(DX), Y14
-	VMULPS       Y0, Y14, Y14
-	VMOVUPS      608(DX), Y8
-	VMULPS       Y3, Y8, Y8
-	VMOVUPS      Y5, 1280(DX)
-	VMOVUPS      576(DX), Y5
-	VMULPS       Y0, Y5, Y5
-	VMOVUPS      Y4, 1312(DX)
-	VMOVUPS      544(DX), Y4
-	VMULPS       Y3, Y4, Y4
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y4, Y8
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y5, Y10
+	VORPS        Y8, Y10, Y15
+	VTESTPS      Y15, Y15
+	JZ           v_next
+	VCMPPS       $0x12, Y6, Y2, Y8
+	VCMPPS       $0x12, Y6, Y3, Y10
+	VMOVUPS      (DX), Y11
+	VORPS        Y11, Y8, Y8
+	VORPS        Y11, Y10, Y10
+	VMOVUPS      640(DX), Y11
+	VMULPS       Y2, Y11, Y12
+	VMOVUPS      608(DX), Y13
+	VMULPS       Y3, Y13, Y14
+	VMOVUPS      576(DX), Y13
+	VMULPS       Y2, Y13, Y13
+	VMOVUPS      544(DX), Y11
+	VMULPS       Y3, Y11, Y11
 	VMOVUPS      512(DX), Y9
-	VMULPS       Y0, Y9, Y9
-	VMOVUPS      Y1, 1344(DX)
+	VMULPS       Y2, Y9, Y9
+	VMOVUPS      Y1, 1280(DX)
 	VMOVUPS      480(DX), Y1
 	VMULPS       Y3, Y1, Y1
-	VMOVUPS      Y3, 1376(DX)
+	VMOVUPS      Y3, 1312(DX)
 	VMOVUPS      320(DX), Y3
-	VADDPS       Y14, Y3, Y3
-	VMOVUPS      288(DX), Y14
-	VADDPS       Y8, Y14, Y8
+	VADDPS       Y12, Y3, Y3
+	VMOVUPS      288(DX), Y12
+	VADDPS       Y14, Y12, Y12
 	VMOVUPS      448(DX), Y14
-	VADDPS       Y5, Y14, Y5
+	VADDPS       Y13, Y14, Y13
 	VMOVUPS      416(DX), Y14
-	VADDPS       Y4, Y14, Y4
+	VADDPS       Y11, Y14, Y11
 	VMOVUPS      384(DX), Y14
 	VADDPS       Y9, Y14, Y9
 	VMOVUPS      352(DX), Y14
 	VADDPS       Y1, Y14, Y1
 	VMOVUPS      64(DX), Y14
-	VMOVUPS      Y0, 1408(DX)
+	VMOVUPS      Y0, 1344(DX)
 	VMAXPS       Y14, Y3, Y0
-	VMAXPS       Y14, Y8, Y14
-	VMOVUPS      Y2, 1440(DX)
+	VMAXPS       Y14, Y12, Y14
+	VMOVUPS      Y2, 1376(DX)
 	VMOVUPS      96(DX), Y2
-	VMAXPS       Y2, Y5, Y6
-	VMAXPS       Y2, Y4, Y2
-	VMOVUPS      Y11, 1472(DX)
-	VMOVUPS      32(DX), Y11
-	VMOVUPS      Y10, 1504(DX)
-	VMAXPS       Y11, Y9, Y10
-	VMAXPS       Y11, Y1, Y11
-	VMOVUPS      Y13, 1536(DX)
-	VBROADCASTSS 80(BX), Y13
-	VMINPS       Y13, Y0, Y0
-	VMINPS       Y13, Y14, Y14
-	VBROADCASTSS 84(BX), Y13
-	VMINPS       Y13, Y6, Y6
-	VMINPS       Y13, Y2, Y2
-	VBROADCASTSS 88(BX), Y13
-	VMINPS       Y13, Y10, Y10
-	VMINPS       Y13, Y11, Y11
+	VMAXPS       Y2, Y13, Y6
+	VMAXPS       Y2, Y11, Y2
+	VMOVUPS      Y5, 1408(DX)
+	VMOVUPS      32(DX), Y5
+	VMOVUPS      Y4, 1440(DX)
+	VMAXPS       Y5, Y9, Y4
+	VMAXPS       Y5, Y1, Y5
+	VMOVUPS      Y10, 1472(DX)
+	VBROADCASTSS 80(BX), Y10
+	VMINPS       Y10, Y0, Y0
+	VMINPS       Y10, Y14, Y14
+	VBROADCASTSS 84(BX), Y10
+	VMINPS       Y10, Y6, Y6
+	VMINPS       Y10, Y2, Y2
+	VBROADCASTSS 88(BX), Y10
+	VMINPS       Y10, Y4, Y4
+	VMINPS       Y10, Y5, Y5
 	VSUBPS       Y0, Y3, Y0
-	VSUBPS       Y14, Y8, Y14
-	VSUBPS       Y6, Y5, Y6
-	VSUBPS       Y2, Y4, Y2
-	VSUBPS       Y10, Y9, Y13
-	VMOVUPS      Y1, 1568(DX)
-	VSUBPS       Y11, Y1, Y1
-	VMOVUPS      Y9, 1600(DX)
+	VSUBPS       Y14, Y12, Y14
+	VSUBPS       Y6, Y13, Y6
+	VSUBPS       Y2, Y11, Y2
+	VSUBPS       Y4, Y9, Y10
+	VMOVUPS      Y1, 1504(DX)
+	VSUBPS       Y5, Y1, Y1
+	VMOVUPS      Y9, 1536(DX)
 	VBROADCASTSS 28(BX), Y9
-	VMULPS       Y10, Y9, Y10
-	VMULPS       Y11, Y9, Y11
+	VMULPS       Y4, Y9, Y4
+	VMULPS       Y5, Y9, Y5
 	VBROADCASTSS 96(BX), Y9
-	VADDPS       Y10, Y9, Y10
-	VADDPS       Y11, Y9, Y11
-	VMULPS       Y0, Y0, Y9
-	VMOVUPS      Y4, 1632(DX)
-	VMULPS       Y14, Y14, Y4
-	VMOVUPS      Y5, 1664(DX)
-	VMULPS       Y6, Y6, Y5
-	VMOVUPS      Y8, 1696(DX)
-	VMULPS       Y2, Y2, Y8
+	VADDPS       Y4, Y9, Y4
 	VADDPS       Y5, Y9, Y5
-	VADDPS       Y8, Y4, Y4
-	VBROADCASTSS constants<>+16(SB), Y8
-	VMAXPS       Y8, Y5, Y5
-	VMAXPS       Y8, Y4, Y4
-	VSQRTPS      Y5, Y5
-	VSQRTPS      Y4, Y4
-	VDIVPS       Y5, Y10, Y5
-	VDIVPS       Y4, Y11, Y4
+	VMULPS       Y0, Y0, Y9
+	VMOVUPS      Y11, 1568(DX)
+	VMULPS       Y14, Y14, Y11
+	VMOVUPS      Y13, 1600(DX)
+	VMULPS       Y6, Y6, Y13
+	VMOVUPS      Y12, 1632(DX)
+	VMULPS       Y2, Y2, Y12
+	VADDPS       Y13, Y9, Y9
+	VADDPS       Y12, Y11, Y11
+	VBROADCASTSS constants<>+16(SB), Y12
+	VMAXPS       Y12, Y9, Y9
+	VMAXPS       Y12, Y11, Y11
+	VSQRTPS      Y9, Y9
+	VSQRTPS      Y11, Y11
+	VDIVPS       Y9, Y4, Y4
+	VDIVPS       Y11, Y5, Y5
 	VBROADCASTSS constants<>+8(SB), Y9
-	VSUBPS       Y5, Y9, Y5
 	VSUBPS       Y4, Y9, Y4
-	VMAXPS       Y7, Y5, Y5
+	VSUBPS       Y5, Y9, Y5
 	VMAXPS       Y7, Y4, Y4
-	VMULPS       Y5, Y0, Y0
-	VMULPS       Y4, Y14, Y10
-	VMULPS       Y5, Y6, Y5
-	VMULPS       Y4, Y2, Y2
+	VMAXPS       Y7, Y5, Y5
+	VMULPS       Y4, Y0, Y0
+	VMULPS       Y5, Y14, Y11
+	VMULPS       Y4, Y6, Y4
+	VMULPS       Y5, Y2, Y2
 	VMULPS       Y0, Y0, Y0
-	VMULPS       Y10, Y10, Y4
-	VMULPS       Y5, Y5, Y5
+	VMULPS       Y11, Y11, Y5
+	VMULPS       Y4, Y4, Y4
 	VMULPS       Y2, Y2, Y2
-	VADDPS       Y5, Y0, Y0
-	VADDPS       Y2, Y4, Y2
-	VMULPS       Y13, Y13, Y4
+	VADDPS       Y4, Y0, Y0
+	VADDPS       Y2, Y5, Y2
+	VMULPS       Y10, Y10, Y4
 	VMULPS       Y1, Y1, Y1
 	VADDPS       Y4, Y0, Y0
 	VADDPS       Y1, Y2, Y1
 	VMOVUPS      128(DX), Y2
 	VCMPPS       $0x12, Y2, Y0, Y0
 	VCMPPS       $0x12, Y2, Y1, Y1
-	VORPS        Y0, Y12, Y0
-	VMOVUPS      1536(DX), Y4
+	VORPS        Y0, Y8, Y0
+	VMOVUPS      1472(DX), Y4
 	VORPS        Y1, Y4, Y1
-	VMOVUPS      1504(DX), Y4
-	VANDPS       Y4, Y0, Y4
-	VMOVUPS      1472(DX), Y5
-	VANDPS       Y5, Y1, Y5
+	VMOVUPS      1440(DX), Y4
+	VANDNPS      Y0, Y4, Y5
 	VMOVUPS      1408(DX), Y6
-	VBROADCASTSS constants<>+320(SB), Y10
-	VMOVUPS      1440(DX), Y11
-	VCMPPS       $0x1e, Y10, Y6, Y15
-	VBLENDVPS    Y15, Y6, Y11, Y11
-	VMOVUPS      1376(DX), Y12
+	VANDNPS      Y1, Y6, Y8
+	VMOVUPS      1376(DX), Y10
+	VBROADCASTSS constants<>+320(SB), Y11
 	VMOVUPS      1344(DX), Y13
-	VCMPPS       $0x1e, Y10, Y12, Y15
-	VBLENDVPS    Y15, Y12, Y13, Y10
-	VBROADCASTSS constants<>+28(SB), Y13
-	VCMPPS       $0x11, Y13, Y11, Y14
-	VCMPPS       $0x11, Y13, Y10, Y2
-	VANDPS       Y14, Y4, Y13
-	VANDPS       Y2, Y5, Y12
-	VBROADCASTSS constants<>+128(SB), Y6
-	VBLENDVPS    Y13, Y6, Y7, Y13
-	VBLENDVPS    Y12, Y6, Y7, Y12
-	VMOVUPS      Y13, 11264(SI)(AX*1)
-	VMOVUPS      Y12, 11296(SI)(AX*1)
-	VMOVUPS      Y12, 1728(DX)
-	VMOVUPS      256(DX), Y12
-	VCMPPS       $0x11, Y12, Y11, Y6
-	VMOVUPS      Y13, 1760(DX)
-	VMOVUPS      224(DX), Y13
-	VCMPPS       $0x11, Y13, Y10, Y9
-	VANDPS       Y6, Y14, Y6
-	VANDPS       Y9, Y2, Y2
-	VANDPS       Y6, Y4, Y4
-	VANDPS       Y2, Y5, Y2
-	VBLENDVPS    Y4, Y11, Y12, Y5
-	VBLENDVPS    Y2, Y10, Y13, Y6
-	VMOVUPS      Y5, 9216(SI)(AX*1)
-	VMOVUPS      Y6, 9248(SI)(AX*1)
+	VCMPPS       $0x1e, Y11, Y10, Y15
+	VBLENDVPS    Y15, Y10, Y13, Y13
+	VMOVUPS      1312(DX), Y14
+	VMOVUPS      1280(DX), Y2
+	VCMPPS       $0x1e, Y11, Y14, Y15
+	VBLENDVPS    Y15, Y14, Y2, Y2
+	VBROADCASTSS constants<>+28(SB), Y11
+	VCMPPS       $0x11, Y11, Y13, Y14
+	VCMPPS       $0x11, Y11, Y2, Y11
+	VANDPS       Y14, Y5, Y10
+	VANDPS       Y11, Y8, Y9
+	VBROADCASTSS constants<>+128(SB), Y12
+	VBLENDVPS    Y10, Y12, Y7, Y10
+	VBLENDVPS    Y9, Y12, Y7, Y9
+	VMOVUPS      Y10, 11264(SI)(AX*1)
+	VMOVUPS      Y9, 11296(SI)(AX*1)
+	VMOVUPS      Y9, 1664(DX)
+	VMOVUPS      256(DX), Y9
+	VMOVUPS      Y10, 1696(DX)
+	VCMPPS       $0x11, Y9, Y13, Y10
+	VMOVUPS      224(DX), Y12
+	VMOVUPS      Y3, 1728(DX)
+	VCMPPS       $0x11, Y12, Y2, Y3
+	VANDPS       Y10, Y14, Y10
+	VANDPS       Y3, Y11, Y3
+	VANDPS       Y10, Y5, Y5
+	VANDPS       Y3, Y8, Y3
+	VBLENDVPS    Y5, Y13, Y9, Y8
+	VBLENDVPS    Y3, Y2, Y12, Y2
+	VMOVUPS      Y8, 9216(SI)(AX*1)
+	VMOVUPS      Y2, 9248(SI)(AX*1)
 	VMOVUPS      10240(SI)(AX*1), Y9
 	VMOVUPS      10272(SI)(AX*1), Y10
 	VBROADCASTSS 156(BX), Y11
-	VBLENDVPS    Y4, Y11, Y9, Y4
-	VBLENDVPS    Y2, Y11, Y10, Y2
-	VMOVUPS      Y4, 10240(SI)(AX*1)
-	VMOVUPS      Y2, 10272(SI)(AX*1)
-	VMOVUPS      1312(DX), Y9
-	VORPS        Y0, Y9, Y0
-	VMOVUPS      1280(DX), Y9
-	VORPS        Y1, Y9, Y1
-	VBROADCASTSS constants<>+32(SB), Y9
-	VXORPS       Y9, Y0, Y0
-	VXORPS       Y9, Y1, Y1
-	VORPS        Y1, Y0, Y9
-	VTESTPS      Y9, Y9
-	JZ           next
-	VMOVUPS      640(DX), Y9
+	VBLENDVPS    Y5, Y11, Y9, Y5
+	VBLENDVPS    Y3, Y11, Y10, Y3
+	VMOVUPS      Y5, 10240(SI)(AX*1)
+	VMOVUPS      Y3, 10272(SI)(AX*1)
+	VORPS        Y0, Y4, Y0
+	VORPS        Y1, Y6, Y1
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y0, Y4
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y1, Y6
+	VORPS        Y4, Y6, Y15
+	VTESTPS      Y15, Y15
+	JZ           v_next
+	VMOVUPS      640(DX), Y4
+	VMULPS       Y7, Y4, Y6
+	VMOVUPS      608(DX), Y9
 	VMULPS       Y7, Y9, Y10
-	VMOVUPS      608(DX), Y12
+	VMOVUPS      576(DX), Y12
 	VMULPS       Y7, Y12, Y13
-	VMOVUPS      576(DX), Y14
-	VMOVUPS      Y2, 1792(DX)
-	VMULPS       Y7, Y14, Y2
-	VMOVUPS      Y4, 1824(DX)
-	VMOVUPS      544(DX), Y4
-	VMULPS       Y7, Y4, Y11
-	VMOVUPS      Y6, 1856(DX)
-	VMOVUPS      512(DX), Y6
-	VMOVUPS      Y5, 1888(DX)
-	VMULPS       Y7, Y6, Y5
-	VMOVUPS      Y1, 1920(DX)
-	VMOVUPS      480(DX), Y1
-	VMOVUPS      Y0, 1952(DX)
-	VMULPS       Y7, Y1, Y0
-	VADDPS       Y10, Y3, Y10
-	VMOVUPS      Y3, 1984(DX)
-	VMOVUPS      1696(DX), Y3
-	VADDPS       Y13, Y3, Y13
-	VMOVUPS      1664(DX), Y3
-	VADDPS       Y2, Y3, Y2
-	VMOVUPS      1632(DX), Y3
-	VADDPS       Y11, Y3, Y11
-	VMOVUPS      1600(DX), Y3
-	VADDPS       Y5, Y3, Y5
-	VMOVUPS      1568(DX), Y3
-	VADDPS       Y0, Y3, Y0
-	VMOVUPS      64(DX), Y3
-	VMAXPS       Y3, Y10, Y1
-	VMAXPS       Y3, Y13, Y3
-	VMOVUPS      96(DX), Y6
-	VMAXPS       Y6, Y2, Y4
-	VMAXPS       Y6, Y11, Y6
+	VMOVUPS      544(DX), Y14
+	VMOVUPS      Y3, 1760(DX)
+	VMULPS       Y7, Y14, Y3
+	VMOVUPS      Y5, 1792(DX)
+	VMOVUPS      512(DX), Y5
+	VMULPS       Y7, Y5, Y11
+	VMOVUPS      Y2, 1824(DX)
+	VMOVUPS      480(DX), Y2
+	VMOVUPS      Y8, 1856(DX)
+	VMULPS       Y7, Y2, Y8
+	VMOVUPS      Y1, 1888(DX)
+	VMOVUPS      1728(DX), Y1
+	VADDPS       Y6, Y1, Y6
+	VMOVUPS      Y0, 1920(DX)
+	VMOVUPS      1632(DX), Y0
+	VADDPS       Y10, Y0, Y10
+	VMOVUPS      1600(DX), Y0
+	VADDPS       Y13, Y0, Y13
+	VMOVUPS      1568(DX), Y0
+	VADDPS       Y3, Y0, Y3
+	VMOVUPS      1536(DX), Y0
+	VADDPS       Y11, Y0, Y11
+	VMOVUPS      1504(DX), Y0
+	VADDPS       Y8, Y0, Y8
+	VMOVUPS      64(DX), Y0
+	VMAXPS       Y0, Y6, Y1
+	VMAXPS       Y0, Y10, Y0
+	VMOVUPS      96(DX), Y2
+	VMAXPS       Y2, Y13, Y5
+	VMAXPS       Y2, Y3, Y2
 	VMOVUPS      32(DX), Y14
-	VMAXPS       Y14, Y5, Y12
-	VMAXPS       Y14, Y0, Y14
+	VMAXPS       Y14, Y11, Y12
+	VMAXPS       Y14, Y8, Y14
 	VBROADCASTSS 80(BX), Y9
 	VMINPS       Y9, Y1, Y1
-	VMINPS       Y9, Y3, Y3
+	VMINPS       Y9, Y0, Y0
 	VBROADCASTSS 84(BX), Y9
-	VMINPS       Y9, Y4, Y4
-	VMINPS       Y9, Y6, Y6
+	VMINPS       Y9, Y5, Y5
+	VMINPS       Y9, Y2, Y2
 	VBROADCASTSS 88(BX), Y9
 	VMINPS       Y9, Y12, Y12
 	VMINPS       Y9, Y14, Y14
-	VSUBPS       Y1, Y10, Y1
-	VSUBPS       Y3, Y13, Y3
-	VSUBPS       Y4, Y2, Y2
-	VSUBPS       Y6, Y11, Y4
-	VSUBPS       Y12, Y5, Y5
-	VSUBPS       Y14, Y0, Y0
-	VBROADCASTSS 28(BX), Y6
-	VMULPS       Y12, Y6, Y10
-	VMULPS       Y14, Y6, Y11
+	VSUBPS       Y1, Y6, Y1
+	VSUBPS       Y0, Y10, Y0
+	VSUBPS       Y5, Y13, Y5
+	VSUBPS       Y2, Y3, Y2
+	VSUBPS       Y12, Y11, Y3
+	VSUBPS       Y14, Y8, Y6
+	VBROADCASTSS 28(BX), Y8
+	VMULPS       Y12, Y8, Y10
+	VMULPS       Y14, Y8, Y11
 	VBROADCASTSS 96(BX), Y12
 	VADDPS       Y10, Y12, Y10
 	VADDPS       Y11, Y12, Y11
 	VMULPS       Y1, Y1, Y13
-	VMULPS       Y3, Y3, Y14
-	VMULPS       Y2, Y2, Y12
-	VMULPS       Y4, Y4, Y6
+	VMULPS       Y0, Y0, Y14
+	VMULPS       Y5, Y5, Y12
+	VMULPS       Y2, Y2, Y8
 	VADDPS       Y12, Y13, Y12
-	VADDPS       Y6, Y14, Y6
-	VMAXPS       Y8, Y12, Y12
-	VMAXPS       Y8, Y6, Y6
+	VADDPS       Y8, Y14, Y8
+	VBROADCASTSS constants<>+16(SB), Y13
+	VMAXPS       Y13, Y12, Y12
+	VMAXPS       Y13, Y8, Y8
 	VSQRTPS      Y12, Y12
-	VSQRTPS      Y6, Y6
+	VSQRTPS      Y8, Y8
 	VDIVPS       Y12, Y10, Y10
-	VDIVPS       Y6, Y11, Y6
+	VDIVPS       Y8, Y11, Y8
 	VBROADCASTSS constants<>+8(SB), Y11
 	VSUBPS       Y10, Y11, Y10
-	VSUBPS       Y6, Y11, Y6
+	VSUBPS       Y8, Y11, Y8
 	VMAXPS       Y7, Y10, Y10
-	VMAXPS       Y7, Y6, Y6
+	VMAXPS       Y7, Y8, Y8
 	VMULPS       Y10, Y1, Y1
-	VMULPS       Y6, Y3, Y3
-	VMULPS       Y10, Y2, Y2
-	VMULPS       Y6, Y4, Y4
-	VMULPS       Y1, Y1, Y6
-	VMULPS       Y3, Y3, Y10
-	VMULPS       Y2, Y2, Y12
-	VMULPS       Y4, Y4, Y13
-	VADDPS       Y12, Y6, Y6
-	VADDPS       Y13, Y10, Y10
+	VMULPS       Y8, Y0, Y0
+	VMULPS       Y10, Y5, Y5
+	VMULPS       Y8, Y2, Y2
+	VMULPS       Y1, Y1, Y8
+	VMULPS       Y0, Y0, Y10
 	VMULPS       Y5, Y5, Y12
-	VMULPS       Y0, Y0, Y13
-	VADDPS       Y12, Y6, Y6
-	VADDPS       Y13, Y10, Y10
-	VSQRTPS      Y6, Y6
+	VMULPS       Y2, Y2, Y14
+	VADDPS       Y12, Y8, Y8
+	VADDPS       Y14, Y10, Y10
+	VMULPS       Y3, Y3, Y12
+	VMULPS       Y6, Y6, Y14
+	VADDPS       Y12, Y8, Y8
+	VADDPS       Y14, Y10, Y10
+	VSQRTPS      Y8, Y8
 	VSQRTPS      Y10, Y10
-	VMOVUPS      640(DX), Y12
-	VMULPS       Y12, Y1, Y1
-	VMOVUPS      608(DX), Y13
-	VMULPS       Y13, Y3, Y3
+	VMULPS       Y4, Y1, Y1
+	VMOVUPS      608(DX), Y12
+	VMULPS       Y12, Y0, Y0
 	VMOVUPS      576(DX), Y14
-	VMULPS       Y14, Y2, Y2
+	VMULPS       Y14, Y5, Y5
 	VMOVUPS      544(DX), Y11
-	VMULPS       Y11, Y4, Y4
-	VADDPS       Y2, Y1, Y1
-	VADDPS       Y4, Y3, Y2
-	VMOVUPS      512(DX), Y3
-	VMULPS       Y3, Y5, Y4
+	VMULPS       Y11, Y2, Y2
+	VADDPS       Y5, Y1, Y1
+	VADDPS       Y2, Y0, Y0
+	VMOVUPS      512(DX), Y2
+	VMULPS       Y2, Y3, Y3
 	VMOVUPS      480(DX), Y5
-	VMULPS       Y5, Y0, Y0
-	VADDPS       Y4, Y1, Y1
-	VADDPS       Y0, Y2, Y0
-	VBROADCASTSS constants<>+12(SB), Y2
-	VXORPS       Y2, Y1, Y1
-	VXORPS       Y2, Y0, Y0
-	VBROADCASTSS 92(BX), Y4
-	VSUBPS       Y4, Y6, Y2
-	VSUBPS       Y4, Y10, Y4
-	VMULPS       Y6, Y2, Y2
-	VMULPS       Y10, Y4, Y4
-	VDIVPS       Y1, Y2, Y2
-	VDIVPS       Y0, Y4, Y4
-	VBROADCASTSS constants<>+304(SB), Y6
-	VMINPS       Y6, Y2, Y2
-	VMINPS       Y6, Y4, Y4
-	VADDPS       Y2, Y7, Y2
-	VADDPS       Y4, Y7, Y4
-	VCMPPS       $0x1e, Y8, Y1, Y15
-	VBLENDVPS    Y15, Y2, Y7, Y1
-	VCMPPS       $0x1e, Y8, Y0, Y15
-	VBLENDVPS    Y15, Y4, Y7, Y0
-	VMULPS       Y1, Y12, Y2
-	VMULPS       Y0, Y13, Y4
+	VMULPS       Y5, Y6, Y6
+	VADDPS       Y3, Y1, Y1
+	VADDPS       Y6, Y0, Y0
+	VBROADCASTSS constants<>+12(SB), Y3
+	VXORPS       Y3, Y1, Y1
+	VXORPS       Y3, Y0, Y0
+	VBROADCASTSS 92(BX), Y6
+	VSUBPS       Y6, Y8, Y3
+	VSUBPS       Y6, Y10, Y6
+	VMULPS       Y8, Y3, Y3
+	VMULPS       Y10, Y6, Y6
+	VDIVPS       Y1, Y3, Y3
+	VDIVPS       Y0, Y6, Y6
+	VBROADCASTSS constants<>+304(SB), Y8
+	VMINPS       Y8, Y3, Y3
+	VMINPS       Y8, Y6, Y6
+	VADDPS       Y3, Y7, Y3
+	VADDPS       Y6, Y7, Y6
+	VCMPPS       $0x1e, Y13, Y1, Y15
+	VBLENDVPS    Y15, Y3, Y7, Y1
+	VCMPPS       $0x1e, Y13, Y0, Y15
+	VBLENDVPS    Y15, Y6, Y7, Y0
+	VMULPS       Y1, Y4, Y3
+	VMULPS       Y0, Y12, Y6
 	VMULPS       Y1, Y14, Y10
-	VMULPS       Y0, Y11, Y6
-	VMOVUPS      Y1, 2016(DX)
-	VMULPS       Y1, Y3, Y1
-	VMOVUPS      Y0, 2048(DX)
+	VMULPS       Y0, Y11, Y8
+	VMOVUPS      Y1, 1952(DX)
+	VMULPS       Y1, Y2, Y1
+	VMOVUPS      Y0, 1984(DX)
 	VMULPS       Y0, Y5, Y0
-	VMOVUPS      1984(DX), Y5
-	VADDPS       Y2, Y5, Y2
-	VMOVUPS      1696(DX), Y5
-	VADDPS       Y4, Y5, Y4
-	VMOVUPS      1664(DX), Y5
-	VADDPS       Y10, Y5, Y10
+	VMOVUPS      1728(DX), Y5
+	VADDPS       Y3, Y5, Y3
 	VMOVUPS      1632(DX), Y5
 	VADDPS       Y6, Y5, Y6
 	VMOVUPS      1600(DX), Y5
-	VADDPS       Y1, Y5, Y1
+	VADDPS       Y10, Y5, Y10
 	VMOVUPS      1568(DX), Y5
+	VADDPS       Y8, Y5, Y8
+	VMOVUPS      1536(DX), Y5
+	VADDPS       Y1, Y5, Y1
+	VMOVUPS      1504(DX), Y5
 	VADDPS       Y0, Y5, Y0
 	VMOVUPS      64(DX), Y5
-	VMAXPS       Y5, Y2, Y3
-	VMAXPS       Y5, Y4, Y5
+	VMAXPS       Y5, Y3, Y2
+	VMAXPS       Y5, Y6, Y5
 	VMOVUPS      96(DX), Y11
 	VMAXPS       Y11, Y10, Y14
-	VMAXPS       Y11, Y6, Y11
-	VMOVUPS      32(DX), Y13
-	VMAXPS       Y13, Y1, Y12
-	VMAXPS       Y13, Y0, Y13
+	VMAXPS       Y11, Y8, Y11
+	VMOVUPS      32(DX), Y12
+	VMAXPS       Y12, Y1, Y4
+	VMAXPS       Y12, Y0, Y12
 	VBROADCASTSS 80(BX), Y7
-	VMINPS       Y7, Y3, Y3
+	VMINPS       Y7, Y2, Y2
 	VMINPS       Y7, Y5, Y5
 	VBROADCASTSS 84(BX), Y7
 	VMINPS       Y7, Y14, Y14
 	VMINPS       Y7, Y11, Y11
+	VMINPS       Y9, Y4, Y4
 	VMINPS       Y9, Y12, Y12
-	VMINPS       Y9, Y13, Y13
-	VSUBPS       Y3, Y2, Y2
-	VSUBPS       Y5, Y4, Y3
-	VSUBPS       Y14, Y10, Y4
-	VSUBPS       Y11, Y6, Y5
-	VSUBPS       Y12, Y1, Y1
-	VSUBPS       Y13, Y0, Y0
-	VBROADCASTSS 28(BX), Y6
-	VMULPS       Y12, Y6, Y10
-	VMULPS       Y13, Y6, Y11
-	VBROADCASTSS 96(BX), Y12
-	VADDPS       Y10, Y12, Y10
-	VADDPS       Y11, Y12, Y11
-	VMULPS       Y2, Y2, Y13
+	VSUBPS       Y2, Y3, Y2
+	VSUBPS       Y5, Y6, Y3
+	VSUBPS       Y14, Y10, Y5
+	VSUBPS       Y11, Y8, Y6
+	VSUBPS       Y4, Y1, Y1
+	VSUBPS       Y12, Y0, Y0
+	VBROADCASTSS 28(BX), Y8
+	VMULPS       Y4, Y8, Y4
+	VMULPS       Y12, Y8, Y10
+	VBROADCASTSS 96(BX), Y11
+	VADDPS       Y4, Y11, Y4
+	VADDPS       Y10, Y11, Y10
+	VMULPS       Y2, Y2, Y12
 	VMULPS       Y3, Y3, Y14
-	VMULPS       Y4, Y4, Y12
-	VMULPS       Y5, Y5, Y6
-	VADDPS       Y12, Y13, Y12
-	VADDPS       Y6, Y14, Y6
-	VMAXPS       Y8, Y12, Y12
-	VMAXPS       Y8, Y6, Y6
-	VSQRTPS      Y12, Y12
-	VSQRTPS      Y6, Y6
-	VDIVPS       Y12, Y10, Y10
-	VDIVPS       Y6, Y11, Y6
-	VBROADCASTSS constants<>+8(SB), Y11
-	VSUBPS       Y10, Y11, Y10
-	VSUBPS       Y6, Y11, Y6
-	VBROADCASTSS constants<>+0(SB), Y12
-	VMAXPS       Y12, Y10, Y10
-	VMAXPS       Y12, Y6, Y6
-	VMULPS       Y10, Y2, Y2
-	VMULPS       Y6, Y3, Y3
-	VMULPS       Y10, Y4, Y4
-	VMULPS       Y6, Y5, Y5
+	VMULPS       Y5, Y5, Y11
+	VMULPS       Y6, Y6, Y8
+	VADDPS       Y11, Y12, Y11
+	VADDPS       Y8, Y14, Y8
+	VMAXPS       Y13, Y11, Y11
+	VMAXPS       Y13, Y8, Y8
+	VSQRTPS      Y11, Y11
+	VSQRTPS      Y8, Y8
+	VDIVPS       Y11, Y4, Y4
+	VDIVPS       Y8, Y10, Y8
+	VBROADCASTSS constants<>+8(SB), Y10
+	VSUBPS       Y4, Y10, Y4
+	VSUBPS       Y8, Y10, Y8
+	VBROADCASTSS constants<>+0(SB), Y11
+	VMAXPS       Y11, Y4, Y4
+	VMAXPS       Y11, Y8, Y8
+	VMULPS       Y4, Y2, Y2
+	VMULPS       Y8, Y3, Y3
+	VMULPS       Y4, Y5, Y4
+	VMULPS       Y8, Y6, Y5
 	VMULPS       Y2, Y2, Y6
-	VMULPS       Y3, Y3, Y10
-	VMULPS       Y4, Y4, Y13
+	VMULPS       Y3, Y3, Y8
+	VMULPS       Y4, Y4, Y12
 	VMULPS       Y5, Y5, Y14
-	VADDPS       Y13, Y6, Y6
-	VADDPS       Y14, Y10, Y10
-	VMULPS       Y1, Y1, Y13
+	VADDPS       Y12, Y6, Y6
+	VADDPS       Y14, Y8, Y8
+	VMULPS       Y1, Y1, Y12
 	VMULPS       Y0, Y0, Y14
-	VADDPS       Y13, Y6, Y6
-	VADDPS       Y14, Y10, Y10
+	VADDPS       Y12, Y6, Y6
+	VADDPS       Y14, Y8, Y8
 	VSQRTPS      Y6, Y6
-	VSQRTPS      Y10, Y10
-	VMOVUPS      640(DX), Y13
-	VMULPS       Y13, Y2, Y2
+	VSQRTPS      Y8, Y8
+	VMOVUPS      640(DX), Y12
+	VMULPS       Y12, Y2, Y2
 	VMOVUPS      608(DX), Y14
 	VMULPS       Y14, Y3, Y3
-	VMOVUPS      576(DX), Y12
-	VMULPS       Y12, Y4, Y4
-	VMOVUPS      544(DX), Y11
-	VMULPS       Y11, Y5, Y5
+	VMOVUPS      576(DX), Y11
+	VMULPS       Y11, Y4, Y4
+	VMOVUPS      544(DX), Y10
+	VMULPS       Y10, Y5, Y5
 	VADDPS       Y4, Y2, Y2
 	VADDPS       Y5, Y3, Y3
 	VMOVUPS      512(DX), Y4
@@ -8594,111 +8598,111 @@ loop:
 	VXORPS       Y2, Y0, Y0
 	VBROADCASTSS 92(BX), Y3
 	VSUBPS       Y3, Y6, Y2
-	VSUBPS       Y3, Y10, Y3
+	VSUBPS       Y3, Y8, Y3
 	VMULPS       Y6, Y2, Y2
-	VMULPS       Y10, Y3, Y3
+	VMULPS       Y8, Y3, Y3
 	VDIVPS       Y1, Y2, Y2
 	VDIVPS       Y0, Y3, Y3
 	VBROADCASTSS constants<>+304(SB), Y6
 	VMINPS       Y6, Y2, Y2
 	VMINPS       Y6, Y3, Y3
-	VMOVUPS      2016(DX), Y10
-	VADDPS       Y2, Y10, Y2
-	VMOVUPS      2048(DX), Y6
+	VMOVUPS      1952(DX), Y8
+	VADDPS       Y2, Y8, Y2
+	VMOVUPS      1984(DX), Y6
 	VADDPS       Y3, Y6, Y3
-	VCMPPS       $0x1e, Y8, Y1, Y15
-	VBLENDVPS    Y15, Y2, Y10, Y1
-	VCMPPS       $0x1e, Y8, Y0, Y15
+	VCMPPS       $0x1e, Y13, Y1, Y15
+	VBLENDVPS    Y15, Y2, Y8, Y1
+	VCMPPS       $0x1e, Y13, Y0, Y15
 	VBLENDVPS    Y15, Y3, Y6, Y0
-	VMULPS       Y1, Y13, Y2
+	VMULPS       Y1, Y12, Y2
 	VMULPS       Y0, Y14, Y3
-	VMULPS       Y1, Y12, Y6
-	VMULPS       Y0, Y11, Y10
-	VMOVUPS      Y1, 2080(DX)
+	VMULPS       Y1, Y11, Y6
+	VMULPS       Y0, Y10, Y8
+	VMOVUPS      Y1, 2016(DX)
 	VMULPS       Y1, Y4, Y1
-	VMOVUPS      Y0, 2112(DX)
+	VMOVUPS      Y0, 2048(DX)
 	VMULPS       Y0, Y5, Y0
-	VMOVUPS      1984(DX), Y5
+	VMOVUPS      1728(DX), Y5
 	VADDPS       Y2, Y5, Y2
-	VMOVUPS      1696(DX), Y5
-	VADDPS       Y3, Y5, Y3
-	VMOVUPS      1664(DX), Y5
-	VADDPS       Y6, Y5, Y6
 	VMOVUPS      1632(DX), Y5
-	VADDPS       Y10, Y5, Y10
+	VADDPS       Y3, Y5, Y3
 	VMOVUPS      1600(DX), Y5
-	VADDPS       Y1, Y5, Y1
+	VADDPS       Y6, Y5, Y6
 	VMOVUPS      1568(DX), Y5
+	VADDPS       Y8, Y5, Y8
+	VMOVUPS      1536(DX), Y5
+	VADDPS       Y1, Y5, Y1
+	VMOVUPS      1504(DX), Y5
 	VADDPS       Y0, Y5, Y0
 	VMOVUPS      64(DX), Y5
 	VMAXPS       Y5, Y2, Y4
 	VMAXPS       Y5, Y3, Y5
-	VMOVUPS      96(DX), Y11
-	VMAXPS       Y11, Y6, Y12
-	VMAXPS       Y11, Y10, Y11
+	VMOVUPS      96(DX), Y10
+	VMAXPS       Y10, Y6, Y11
+	VMAXPS       Y10, Y8, Y10
 	VMOVUPS      32(DX), Y14
-	VMAXPS       Y14, Y1, Y13
+	VMAXPS       Y14, Y1, Y12
 	VMAXPS       Y14, Y0, Y14
-	VBROADCASTSS 80(BX), Y8
-	VMINPS       Y8, Y4, Y4
-	VMINPS       Y8, Y5, Y5
-	VMINPS       Y7, Y12, Y12
+	VBROADCASTSS 80(BX), Y13
+	VMINPS       Y13, Y4, Y4
+	VMINPS       Y13, Y5, Y5
 	VMINPS       Y7, Y11, Y11
-	VMINPS       Y9, Y13, Y13
+	VMINPS       Y7, Y10, Y10
+	VMINPS       Y9, Y12, Y12
 	VMINPS       Y9, Y14, Y14
 	VSUBPS       Y4, Y2, Y2
 	VSUBPS       Y5, Y3, Y3
-	VSUBPS       Y12, Y6, Y4
-	VSUBPS       Y11, Y10, Y5
-	VSUBPS       Y13, Y1, Y1
+	VSUBPS       Y11, Y6, Y4
+	VSUBPS       Y10, Y8, Y5
+	VSUBPS       Y12, Y1, Y1
 	VSUBPS       Y14, Y0, Y0
 	VBROADCASTSS 28(BX), Y6
-	VMULPS       Y13, Y6, Y10
-	VMULPS       Y14, Y6, Y11
-	VBROADCASTSS 96(BX), Y12
-	VADDPS       Y10, Y12, Y10
-	VADDPS       Y11, Y12, Y11
-	VMULPS       Y2, Y2, Y13
+	VMULPS       Y12, Y6, Y8
+	VMULPS       Y14, Y6, Y10
+	VBROADCASTSS 96(BX), Y11
+	VADDPS       Y8, Y11, Y8
+	VADDPS       Y10, Y11, Y10
+	VMULPS       Y2, Y2, Y12
 	VMULPS       Y3, Y3, Y14
-	VMULPS       Y4, Y4, Y12
+	VMULPS       Y4, Y4, Y11
 	VMULPS       Y5, Y5, Y6
-	VADDPS       Y12, Y13, Y12
+	VADDPS       Y11, Y12, Y11
 	VADDPS       Y6, Y14, Y6
-	VBROADCASTSS constants<>+16(SB), Y13
-	VMAXPS       Y13, Y12, Y12
-	VMAXPS       Y13, Y6, Y6
-	VSQRTPS      Y12, Y12
-	VSQRTPS      Y6, Y6
-	VDIVPS       Y12, Y10, Y10
-	VDIVPS       Y6, Y11, Y6
-	VBROADCASTSS constants<>+8(SB), Y11
-	VSUBPS       Y10, Y11, Y10
-	VSUBPS       Y6, Y11, Y6
-	VBROADCASTSS constants<>+0(SB), Y12
-	VMAXPS       Y12, Y10, Y10
+	VBROADCASTSS constants<>+16(SB), Y12
+	VMAXPS       Y12, Y11, Y11
 	VMAXPS       Y12, Y6, Y6
-	VMULPS       Y10, Y2, Y2
+	VSQRTPS      Y11, Y11
+	VSQRTPS      Y6, Y6
+	VDIVPS       Y11, Y8, Y8
+	VDIVPS       Y6, Y10, Y6
+	VBROADCASTSS constants<>+8(SB), Y10
+	VSUBPS       Y8, Y10, Y8
+	VSUBPS       Y6, Y10, Y6
+	VBROADCASTSS constants<>+0(SB), Y11
+	VMAXPS       Y11, Y8, Y8
+	VMAXPS       Y11, Y6, Y6
+	VMULPS       Y8, Y2, Y2
 	VMULPS       Y6, Y3, Y3
-	VMULPS       Y10, Y4, Y4
+	VMULPS       Y8, Y4, Y4
 	VMULPS       Y6, Y5, Y5
 	VMULPS       Y2, Y2, Y6
-	VMULPS       Y3, Y3, Y10
+	VMULPS       Y3, Y3, Y8
 	VMULPS       Y4, Y4, Y14
-	VMULPS       Y5, Y5, Y12
+	VMULPS       Y5, Y5, Y11
 	VADDPS       Y14, Y6, Y6
-	VADDPS       Y12, Y10, Y10
-	VMULPS       Y1, Y1, Y12
+	VADDPS       Y11, Y8, Y8
+	VMULPS       Y1, Y1, Y11
 	VMULPS       Y0, Y0, Y14
-	VADDPS       Y12, Y6, Y6
-	VADDPS       Y14, Y10, Y10
+	VADDPS       Y11, Y6, Y6
+	VADDPS       Y14, Y8, Y8
 	VSQRTPS      Y6, Y6
-	VSQRTPS      Y10, Y10
-	VMOVUPS      640(DX), Y12
-	VMULPS       Y12, Y2, Y2
+	VSQRTPS      Y8, Y8
+	VMOVUPS      640(DX), Y11
+	VMULPS       Y11, Y2, Y2
 	VMOVUPS      608(DX), Y14
 	VMULPS       Y14, Y3, Y3
-	VMOVUPS      576(DX), Y11
-	VMULPS       Y11, Y4, Y4
+	VMOVUPS      576(DX), Y10
+	VMULPS       Y10, Y4, Y4
 	VMOVUPS      544(DX), Y9
 	VMULPS       Y9, Y5, Y5
 	VADDPS       Y4, Y2, Y2
@@ -8714,112 +8718,112 @@ loop:
 	VXORPS       Y2, Y0, Y0
 	VBROADCASTSS 92(BX), Y3
 	VSUBPS       Y3, Y6, Y2
-	VSUBPS       Y3, Y10, Y3
+	VSUBPS       Y3, Y8, Y3
 	VMULPS       Y6, Y2, Y2
-	VMULPS       Y10, Y3, Y3
+	VMULPS       Y8, Y3, Y3
 	VDIVPS       Y1, Y2, Y2
 	VDIVPS       Y0, Y3, Y3
 	VBROADCASTSS constants<>+304(SB), Y6
 	VMINPS       Y6, Y2, Y2
 	VMINPS       Y6, Y3, Y3
-	VMOVUPS      2080(DX), Y10
-	VADDPS       Y2, Y10, Y2
-	VMOVUPS      2112(DX), Y6
+	VMOVUPS      2016(DX), Y8
+	VADDPS       Y2, Y8, Y2
+	VMOVUPS      2048(DX), Y6
 	VADDPS       Y3, Y6, Y3
-	VCMPPS       $0x1e, Y13, Y1, Y15
-	VBLENDVPS    Y15, Y2, Y10, Y1
-	VCMPPS       $0x1e, Y13, Y0, Y15
+	VCMPPS       $0x1e, Y12, Y1, Y15
+	VBLENDVPS    Y15, Y2, Y8, Y1
+	VCMPPS       $0x1e, Y12, Y0, Y15
 	VBLENDVPS    Y15, Y3, Y6, Y0
-	VMULPS       Y1, Y12, Y2
+	VMULPS       Y1, Y11, Y2
 	VMULPS       Y0, Y14, Y3
-	VMULPS       Y1, Y11, Y6
-	VMULPS       Y0, Y9, Y10
-	VMOVUPS      Y1, 2144(DX)
+	VMULPS       Y1, Y10, Y6
+	VMULPS       Y0, Y9, Y8
+	VMOVUPS      Y1, 2080(DX)
 	VMULPS       Y1, Y4, Y1
-	VMOVUPS      Y0, 2176(DX)
+	VMOVUPS      Y0, 2112(DX)
 	VMULPS       Y0, Y5, Y0
-	VMOVUPS      1984(DX), Y5
+	VMOVUPS      1728(DX), Y5
 	VADDPS       Y2, Y5, Y2
-	VMOVUPS      1696(DX), Y5
-	VADDPS       Y3, Y5, Y3
-	VMOVUPS      1664(DX), Y5
-	VADDPS       Y6, Y5, Y6
 	VMOVUPS      1632(DX), Y5
-	VADDPS       Y10, Y5, Y10
+	VADDPS       Y3, Y5, Y3
 	VMOVUPS      1600(DX), Y5
-	VADDPS       Y1, Y5, Y1
+	VADDPS       Y6, Y5, Y6
 	VMOVUPS      1568(DX), Y5
+	VADDPS       Y8, Y5, Y8
+	VMOVUPS      1536(DX), Y5
+	VADDPS       Y1, Y5, Y1
+	VMOVUPS      1504(DX), Y5
 	VADDPS       Y0, Y5, Y0
 	VMOVUPS      64(DX), Y5
 	VMAXPS       Y5, Y2, Y4
 	VMAXPS       Y5, Y3, Y5
 	VMOVUPS      96(DX), Y9
-	VMAXPS       Y9, Y6, Y11
-	VMAXPS       Y9, Y10, Y9
+	VMAXPS       Y9, Y6, Y10
+	VMAXPS       Y9, Y8, Y9
 	VMOVUPS      32(DX), Y14
-	VMAXPS       Y14, Y1, Y12
+	VMAXPS       Y14, Y1, Y11
 	VMAXPS       Y14, Y0, Y14
-	VMINPS       Y8, Y4, Y4
-	VMINPS       Y8, Y5, Y5
-	VMINPS       Y7, Y11, Y11
+	VMINPS       Y13, Y4, Y4
+	VMINPS       Y13, Y5, Y5
+	VMINPS       Y7, Y10, Y10
 	VMINPS       Y7, Y9, Y9
 	VBROADCASTSS 88(BX), Y7
-	VMINPS       Y7, Y12, Y12
+	VMINPS       Y7, Y11, Y11
 	VMINPS       Y7, Y14, Y14
 	VSUBPS       Y4, Y2, Y2
 	VSUBPS       Y5, Y3, Y3
-	VSUBPS       Y11, Y6, Y4
-	VSUBPS       Y9, Y10, Y5
-	VSUBPS       Y12, Y1, Y1
+	VSUBPS       Y10, Y6, Y4
+	VSUBPS       Y9, Y8, Y5
+	VSUBPS       Y11, Y1, Y1
 	VSUBPS       Y14, Y0, Y0
 	VBROADCASTSS 28(BX), Y6
-	VMULPS       Y12, Y6, Y9
-	VMULPS       Y14, Y6, Y10
-	VBROADCASTSS 96(BX), Y11
-	VADDPS       Y9, Y11, Y9
-	VADDPS       Y10, Y11, Y10
-	VMULPS       Y2, Y2, Y12
+	VMULPS       Y11, Y6, Y8
+	VMULPS       Y14, Y6, Y9
+	VBROADCASTSS 96(BX), Y10
+	VADDPS       Y8, Y10, Y8
+	VADDPS       Y9, Y10, Y9
+	VMULPS       Y2, Y2, Y11
 	VMULPS       Y3, Y3, Y14
-	VMULPS       Y4, Y4, Y11
+	VMULPS       Y4, Y4, Y10
 	VMULPS       Y5, Y5, Y6
-	VADDPS       Y11, Y12, Y11
+	VADDPS       Y10, Y11, Y10
 	VADDPS       Y6, Y14, Y6
-	VMAXPS       Y13, Y11, Y11
-	VMAXPS       Y13, Y6, Y6
-	VSQRTPS      Y11, Y11
+	VMAXPS       Y12, Y10, Y10
+	VMAXPS       Y12, Y6, Y6
+	VSQRTPS      Y10, Y10
 	VSQRTPS      Y6, Y6
-	VDIVPS       Y11, Y9, Y9
-	VDIVPS       Y6, Y10, Y6
-	VBROADCASTSS constants<>+8(SB), Y10
-	VSUBPS       Y9, Y10, Y9
-	VSUBPS       Y6, Y10, Y6
-	VBROADCASTSS constants<>+0(SB), Y11
-	VMAXPS       Y11, Y9, Y9
-	VMAXPS       Y11, Y6, Y6
-	VMULPS       Y9, Y2, Y2
+	VDIVPS       Y10, Y8, Y8
+	VDIVPS       Y6, Y9, Y6
+	VBROADCASTSS constants<>+8(SB), Y9
+	VSUBPS       Y8, Y9, Y8
+	VSUBPS       Y6, Y9, Y6
+	VBROADCASTSS constants<>+0(SB), Y10
+	VMAXPS       Y10, Y8, Y8
+	VMAXPS       Y10, Y6, Y6
+	VMULPS       Y8, Y2, Y2
 	VMULPS       Y6, Y3, Y3
-	VMULPS       Y9, Y4, Y4
+	VMULPS       Y8, Y4, Y4
 	VMULPS       Y6, Y5, Y5
 	VMULPS       Y2, Y2, Y6
-	VMULPS       Y3, Y3, Y9
-	VMULPS       Y4, Y4, Y12
+	VMULPS       Y3, Y3, Y8
+	VMULPS       Y4, Y4, Y11
 	VMULPS       Y5, Y5, Y14
-	VADDPS       Y12, Y6, Y6
-	VADDPS       Y14, Y9, Y9
-	VMULPS       Y1, Y1, Y12
+	VADDPS       Y11, Y6, Y6
+	VADDPS       Y14, Y8, Y8
+	VMULPS       Y1, Y1, Y11
 	VMULPS       Y0, Y0, Y14
-	VADDPS       Y12, Y6, Y6
-	VADDPS       Y14, Y9, Y9
+	VADDPS       Y11, Y6, Y6
+	VADDPS       Y14, Y8, Y8
 	VSQRTPS      Y6, Y6
-	VSQRTPS      Y9, Y9
-	VMOVUPS      640(DX), Y12
-	VMULPS       Y12, Y2, Y2
+	VSQRTPS      Y8, Y8
+	VMOVUPS      640(DX), Y11
+	VMULPS       Y11, Y2, Y2
 	VMOVUPS      608(DX), Y14
 	VMULPS       Y14, Y3, Y3
-	VMOVUPS      576(DX), Y11
-	VMULPS       Y11, Y4, Y4
-	VMOVUPS      544(DX), Y10
-	VMULPS       Y10, Y5, Y5
+	VMOVUPS      576(DX), Y10
+	VMULPS       Y10, Y4, Y4
+	VMOVUPS      544(DX), Y9
+	VMULPS       Y9, Y5, Y5
 	VADDPS       Y4, Y2, Y2
 	VADDPS       Y5, Y3, Y3
 	VMOVUPS      512(DX), Y4
@@ -8833,112 +8837,112 @@ loop:
 	VXORPS       Y2, Y0, Y0
 	VBROADCASTSS 92(BX), Y3
 	VSUBPS       Y3, Y6, Y2
-	VSUBPS       Y3, Y9, Y3
+	VSUBPS       Y3, Y8, Y3
 	VMULPS       Y6, Y2, Y2
-	VMULPS       Y9, Y3, Y3
+	VMULPS       Y8, Y3, Y3
 	VDIVPS       Y1, Y2, Y2
 	VDIVPS       Y0, Y3, Y3
 	VBROADCASTSS constants<>+304(SB), Y6
 	VMINPS       Y6, Y2, Y2
 	VMINPS       Y6, Y3, Y3
-	VMOVUPS      2144(DX), Y9
-	VADDPS       Y2, Y9, Y2
-	VMOVUPS      2176(DX), Y6
+	VMOVUPS      2080(DX), Y8
+	VADDPS       Y2, Y8, Y2
+	VMOVUPS      2112(DX), Y6
 	VADDPS       Y3, Y6, Y3
-	VCMPPS       $0x1e, Y13, Y1, Y15
-	VBLENDVPS    Y15, Y2, Y9, Y1
-	VCMPPS       $0x1e, Y13, Y0, Y15
+	VCMPPS       $0x1e, Y12, Y1, Y15
+	VBLENDVPS    Y15, Y2, Y8, Y1
+	VCMPPS       $0x1e, Y12, Y0, Y15
 	VBLENDVPS    Y15, Y3, Y6, Y0
-	VMULPS       Y1, Y12, Y2
+	VMULPS       Y1, Y11, Y2
 	VMULPS       Y0, Y14, Y3
-	VMULPS       Y1, Y11, Y6
-	VMULPS       Y0, Y10, Y9
-	VMOVUPS      Y1, 2208(DX)
+	VMULPS       Y1, Y10, Y6
+	VMULPS       Y0, Y9, Y8
+	VMOVUPS      Y1, 2144(DX)
 	VMULPS       Y1, Y4, Y1
-	VMOVUPS      Y0, 2240(DX)
+	VMOVUPS      Y0, 2176(DX)
 	VMULPS       Y0, Y5, Y0
-	VMOVUPS      1984(DX), Y5
+	VMOVUPS      1728(DX), Y5
 	VADDPS       Y2, Y5, Y2
-	VMOVUPS      1696(DX), Y5
-	VADDPS       Y3, Y5, Y3
-	VMOVUPS      1664(DX), Y5
-	VADDPS       Y6, Y5, Y6
 	VMOVUPS      1632(DX), Y5
-	VADDPS       Y9, Y5, Y9
+	VADDPS       Y3, Y5, Y3
 	VMOVUPS      1600(DX), Y5
-	VADDPS       Y1, Y5, Y1
+	VADDPS       Y6, Y5, Y6
 	VMOVUPS      1568(DX), Y5
+	VADDPS       Y8, Y5, Y8
+	VMOVUPS      1536(DX), Y5
+	VADDPS       Y1, Y5, Y1
+	VMOVUPS      1504(DX), Y5
 	VADDPS       Y0, Y5, Y0
 	VMOVUPS      64(DX), Y5
 	VMAXPS       Y5, Y2, Y4
 	VMAXPS       Y5, Y3, Y5
-	VMOVUPS      96(DX), Y10
-	VMAXPS       Y10, Y6, Y11
-	VMAXPS       Y10, Y9, Y10
+	VMOVUPS      96(DX), Y9
+	VMAXPS       Y9, Y6, Y10
+	VMAXPS       Y9, Y8, Y9
 	VMOVUPS      32(DX), Y14
-	VMAXPS       Y14, Y1, Y12
+	VMAXPS       Y14, Y1, Y11
 	VMAXPS       Y14, Y0, Y14
-	VMINPS       Y8, Y4, Y4
-	VMINPS       Y8, Y5, Y5
-	VBROADCASTSS 84(BX), Y8
-	VMINPS       Y8, Y11, Y11
-	VMINPS       Y8, Y10, Y10
-	VMINPS       Y7, Y12, Y12
+	VMINPS       Y13, Y4, Y4
+	VMINPS       Y13, Y5, Y5
+	VBROADCASTSS 84(BX), Y13
+	VMINPS       Y13, Y10, Y10
+	VMINPS       Y13, Y9, Y9
+	VMINPS       Y7, Y11, Y11
 	VMINPS       Y7, Y14, Y14
 	VSUBPS       Y4, Y2, Y2
 	VSUBPS       Y5, Y3, Y3
-	VSUBPS       Y11, Y6, Y4
-	VSUBPS       Y10, Y9, Y5
-	VSUBPS       Y12, Y1, Y1
+	VSUBPS       Y10, Y6, Y4
+	VSUBPS       Y9, Y8, Y5
+	VSUBPS       Y11, Y1, Y1
 	VSUBPS       Y14, Y0, Y0
 	VBROADCASTSS 28(BX), Y6
-	VMULPS       Y12, Y6, Y9
-	VMULPS       Y14, Y6, Y10
-	VBROADCASTSS 96(BX), Y11
-	VADDPS       Y9, Y11, Y9
-	VADDPS       Y10, Y11, Y10
-	VMULPS       Y2, Y2, Y12
+	VMULPS       Y11, Y6, Y8
+	VMULPS       Y14, Y6, Y9
+	VBROADCASTSS 96(BX), Y10
+	VADDPS       Y8, Y10, Y8
+	VADDPS       Y9, Y10, Y9
+	VMULPS       Y2, Y2, Y11
 	VMULPS       Y3, Y3, Y14
-	VMULPS       Y4, Y4, Y11
+	VMULPS       Y4, Y4, Y10
 	VMULPS       Y5, Y5, Y6
-	VADDPS       Y11, Y12, Y11
+	VADDPS       Y10, Y11, Y10
 	VADDPS       Y6, Y14, Y6
-	VMAXPS       Y13, Y11, Y11
-	VMAXPS       Y13, Y6, Y6
-	VSQRTPS      Y11, Y11
+	VMAXPS       Y12, Y10, Y10
+	VMAXPS       Y12, Y6, Y6
+	VSQRTPS      Y10, Y10
 	VSQRTPS      Y6, Y6
-	VDIVPS       Y11, Y9, Y9
-	VDIVPS       Y6, Y10, Y6
-	VBROADCASTSS constants<>+8(SB), Y10
-	VSUBPS       Y9, Y10, Y9
-	VSUBPS       Y6, Y10, Y6
-	VBROADCASTSS constants<>+0(SB), Y11
-	VMAXPS       Y11, Y9, Y9
-	VMAXPS       Y11, Y6, Y6
-	VMULPS       Y9, Y2, Y2
+	VDIVPS       Y10, Y8, Y8
+	VDIVPS       Y6, Y9, Y6
+	VBROADCASTSS constants<>+8(SB), Y9
+	VSUBPS       Y8, Y9, Y8
+	VSUBPS       Y6, Y9, Y6
+	VBROADCASTSS constants<>+0(SB), Y10
+	VMAXPS       Y10, Y8, Y8
+	VMAXPS       Y10, Y6, Y6
+	VMULPS       Y8, Y2, Y2
 	VMULPS       Y6, Y3, Y3
-	VMULPS       Y9, Y4, Y4
+	VMULPS       Y8, Y4, Y4
 	VMULPS       Y6, Y5, Y5
 	VMULPS       Y2, Y2, Y6
-	VMULPS       Y3, Y3, Y9
-	VMULPS       Y4, Y4, Y12
+	VMULPS       Y3, Y3, Y8
+	VMULPS       Y4, Y4, Y11
 	VMULPS       Y5, Y5, Y14
-	VADDPS       Y12, Y6, Y6
-	VADDPS       Y14, Y9, Y9
-	VMULPS       Y1, Y1, Y12
+	VADDPS       Y11, Y6, Y6
+	VADDPS       Y14, Y8, Y8
+	VMULPS       Y1, Y1, Y11
 	VMULPS       Y0, Y0, Y14
-	VADDPS       Y12, Y6, Y6
-	VADDPS       Y14, Y9, Y9
+	VADDPS       Y11, Y6, Y6
+	VADDPS       Y14, Y8, Y8
 	VSQRTPS      Y6, Y6
-	VSQRTPS      Y9, Y9
-	VMOVUPS      640(DX), Y12
-	VMULPS       Y12, Y2, Y2
+	VSQRTPS      Y8, Y8
+	VMOVUPS      640(DX), Y11
+	VMULPS       Y11, Y2, Y2
 	VMOVUPS      608(DX), Y14
 	VMULPS       Y14, Y3, Y3
-	VMOVUPS      576(DX), Y11
-	VMULPS       Y11, Y4, Y4
-	VMOVUPS      544(DX), Y10
-	VMULPS       Y10, Y5, Y5
+	VMOVUPS      576(DX), Y10
+	VMULPS       Y10, Y4, Y4
+	VMOVUPS      544(DX), Y9
+	VMULPS       Y9, Y5, Y5
 	VADDPS       Y4, Y2, Y2
 	VADDPS       Y5, Y3, Y3
 	VMOVUPS      512(DX), Y4
@@ -8952,62 +8956,62 @@ loop:
 	VXORPS       Y2, Y0, Y0
 	VBROADCASTSS 92(BX), Y2
 	VSUBPS       Y2, Y6, Y3
-	VSUBPS       Y2, Y9, Y2
+	VSUBPS       Y2, Y8, Y2
 	VMULPS       Y6, Y3, Y3
-	VMULPS       Y9, Y2, Y2
+	VMULPS       Y8, Y2, Y2
 	VDIVPS       Y1, Y3, Y3
 	VDIVPS       Y0, Y2, Y2
 	VBROADCASTSS constants<>+304(SB), Y6
 	VMINPS       Y6, Y3, Y3
 	VMINPS       Y6, Y2, Y2
-	VMOVUPS      2208(DX), Y6
+	VMOVUPS      2144(DX), Y6
 	VADDPS       Y3, Y6, Y3
-	VMOVUPS      2240(DX), Y9
-	VADDPS       Y2, Y9, Y2
-	VCMPPS       $0x1e, Y13, Y1, Y15
+	VMOVUPS      2176(DX), Y8
+	VADDPS       Y2, Y8, Y2
+	VCMPPS       $0x1e, Y12, Y1, Y15
 	VBLENDVPS    Y15, Y3, Y6, Y1
-	VCMPPS       $0x1e, Y13, Y0, Y15
-	VBLENDVPS    Y15, Y2, Y9, Y0
-	VMULPS       Y1, Y12, Y2
+	VCMPPS       $0x1e, Y12, Y0, Y15
+	VBLENDVPS    Y15, Y2, Y8, Y0
+	VMULPS       Y1, Y11, Y2
 	VMULPS       Y0, Y14, Y3
-	VMULPS       Y1, Y11, Y6
-	VMULPS       Y0, Y10, Y9
+	VMULPS       Y1, Y10, Y6
+	VMULPS       Y0, Y9, Y8
 	VMULPS       Y1, Y4, Y4
 	VMULPS       Y0, Y5, Y5
-	VMOVUPS      1984(DX), Y10
-	VADDPS       Y2, Y10, Y2
-	VMOVUPS      1696(DX), Y10
-	VADDPS       Y3, Y10, Y3
-	VMOVUPS      1664(DX), Y10
-	VADDPS       Y6, Y10, Y6
-	VMOVUPS      1632(DX), Y10
-	VADDPS       Y9, Y10, Y9
-	VMOVUPS      1600(DX), Y10
-	VADDPS       Y4, Y10, Y4
-	VMOVUPS      1568(DX), Y10
-	VADDPS       Y5, Y10, Y5
-	VMOVUPS      64(DX), Y10
-	VMAXPS       Y10, Y2, Y11
-	VMAXPS       Y10, Y3, Y10
-	VMOVUPS      96(DX), Y12
-	VMAXPS       Y12, Y6, Y14
-	VMAXPS       Y12, Y9, Y12
-	VMOVUPS      Y0, 2272(DX)
+	VMOVUPS      1728(DX), Y9
+	VADDPS       Y2, Y9, Y2
+	VMOVUPS      1632(DX), Y9
+	VADDPS       Y3, Y9, Y3
+	VMOVUPS      1600(DX), Y9
+	VADDPS       Y6, Y9, Y6
+	VMOVUPS      1568(DX), Y9
+	VADDPS       Y8, Y9, Y8
+	VMOVUPS      1536(DX), Y9
+	VADDPS       Y4, Y9, Y4
+	VMOVUPS      1504(DX), Y9
+	VADDPS       Y5, Y9, Y5
+	VMOVUPS      64(DX), Y9
+	VMAXPS       Y9, Y2, Y10
+	VMAXPS       Y9, Y3, Y9
+	VMOVUPS      96(DX), Y11
+	VMAXPS       Y11, Y6, Y14
+	VMAXPS       Y11, Y8, Y11
+	VMOVUPS      Y0, 2208(DX)
 	VMOVUPS      32(DX), Y0
-	VMOVUPS      Y1, 2304(DX)
+	VMOVUPS      Y1, 2240(DX)
 	VMAXPS       Y0, Y4, Y1
 	VMAXPS       Y0, Y5, Y0
-	VBROADCASTSS 80(BX), Y13
+	VBROADCASTSS 80(BX), Y12
+	VMINPS       Y12, Y10, Y10
+	VMINPS       Y12, Y9, Y9
+	VMINPS       Y13, Y14, Y12
 	VMINPS       Y13, Y11, Y11
-	VMINPS       Y13, Y10, Y10
-	VMINPS       Y8, Y14, Y13
-	VMINPS       Y8, Y12, Y8
 	VMINPS       Y7, Y1, Y1
 	VMINPS       Y7, Y0, Y0
-	VSUBPS       Y11, Y2, Y2
-	VSUBPS       Y10, Y3, Y3
-	VSUBPS       Y13, Y6, Y6
-	VSUBPS       Y8, Y9, Y7
+	VSUBPS       Y10, Y2, Y2
+	VSUBPS       Y9, Y3, Y3
+	VSUBPS       Y12, Y6, Y6
+	VSUBPS       Y11, Y8, Y7
 	VSUBPS       Y1, Y4, Y4
 	VSUBPS       Y0, Y5, Y5
 	VBROADCASTSS 28(BX), Y8
@@ -9049,11 +9053,11 @@ loop:
 	VMULPS       Y5, Y5, Y3
 	VADDPS       Y2, Y1, Y1
 	VADDPS       Y3, Y0, Y0
-	VMOVUPS      1408(DX), Y2
-	VMOVUPS      2304(DX), Y3
+	VMOVUPS      1376(DX), Y2
+	VMOVUPS      2240(DX), Y3
 	VADDPS       Y3, Y2, Y2
-	VMOVUPS      1376(DX), Y3
-	VMOVUPS      2272(DX), Y4
+	VMOVUPS      1312(DX), Y3
+	VMOVUPS      2208(DX), Y4
 	VADDPS       Y4, Y3, Y3
 	VMOVUPS      128(DX), Y4
 	VBROADCASTSS constants<>+28(SB), Y5
@@ -9063,50 +9067,55 @@ loop:
 	VBLENDVPS    Y15, Y3, Y5, Y0
 	VCMPPS       $0x11, Y5, Y1, Y2
 	VCMPPS       $0x11, Y5, Y0, Y3
-	VMOVUPS      1952(DX), Y4
-	VANDPS       Y2, Y4, Y5
-	VMOVUPS      1920(DX), Y6
-	VANDPS       Y3, Y6, Y7
+	VMOVUPS      1920(DX), Y4
+	VANDNPS      Y2, Y4, Y5
+	VMOVUPS      1888(DX), Y6
+	VANDNPS      Y3, Y6, Y7
 	VBROADCASTSS constants<>+128(SB), Y8
-	VMOVUPS      1760(DX), Y9
+	VMOVUPS      1696(DX), Y9
 	VBLENDVPS    Y5, Y8, Y9, Y5
-	VMOVUPS      1728(DX), Y9
+	VMOVUPS      1664(DX), Y9
 	VBLENDVPS    Y7, Y8, Y9, Y7
 	VMOVUPS      Y5, 11264(SI)(AX*1)
 	VMOVUPS      Y7, 11296(SI)(AX*1)
-	VMOVUPS      1888(DX), Y5
+	VMOVUPS      1856(DX), Y5
 	VCMPPS       $0x11, Y5, Y1, Y7
-	VMOVUPS      1856(DX), Y8
+	VMOVUPS      1824(DX), Y8
 	VCMPPS       $0x11, Y8, Y0, Y9
 	VANDPS       Y7, Y2, Y2
 	VANDPS       Y9, Y3, Y3
-	VANDPS       Y2, Y4, Y2
-	VANDPS       Y3, Y6, Y3
+	VANDNPS      Y2, Y4, Y2
+	VANDNPS      Y3, Y6, Y3
 	VBLENDVPS    Y2, Y1, Y5, Y1
 	VBLENDVPS    Y3, Y0, Y8, Y0
 	VMOVUPS      Y1, 9216(SI)(AX*1)
 	VMOVUPS      Y0, 9248(SI)(AX*1)
 	VBROADCASTSS 156(BX), Y0
-	VMOVUPS      1824(DX), Y1
+	VMOVUPS      1792(DX), Y1
 	VBLENDVPS    Y2, Y0, Y1, Y1
-	VMOVUPS      1792(DX), Y2
+	VMOVUPS      1760(DX), Y2
 	VBLENDVPS    Y3, Y0, Y2, Y0
 	VMOVUPS      Y1, 10240(SI)(AX*1)
 	VMOVUPS      Y0, 10272(SI)(AX*1)
 
-next:
+v_next:
 	ADDQ $0x00000040, AX
 
-test:
+v_test:
 	CMPQ AX, CX
-	JL   loop
+	JL   v_loop
 	VZEROUPPER
 	RET
 
 // func isEdgeAVX2(c *byte, n int)
 // Requires: AVX, AVX2
-TEXT ·isEdgeAVX2(SB), $736-16
+TEXT ·isEdgeAVX2(SB), $672-16
 	MOVQ c+0(FP), BX
+	MOVQ n+8(FP), CX
+	SHLQ $0x02, CX
+	XORQ AX, AX
+	LEAQ 31(SP), DX
+	ANDQ $-32, DX
 	MOVQ (BX), SI
 	MOVQ 24(BX), DI
 	MOVQ 48(BX), R8
@@ -9114,14 +9123,9 @@ TEXT ·isEdgeAVX2(SB), $736-16
 	MOVQ 96(BX), R10
 	MOVQ 120(BX), R11
 	MOVQ 144(BX), R12
-	MOVQ n+8(FP), CX
-	SHLQ $0x02, CX
-	XORQ AX, AX
-	LEAQ 31(SP), DX
-	ANDQ $-32, DX
-	JMP  test
+	JMP  v_test
 
-loop:
+v_loop:
 	VMOVUPS      (SI)(AX*1), Y0
 	VMOVUPS      (DI)(AX*1), Y1
 	VMOVUPS      (R8)(AX*1), Y2
@@ -9147,220 +9151,214 @@ loop:
 	VBROADCASTSS constants<>+136(SB), Y13
 	VANDPS       Y13, Y12, Y12
 	VPCMPEQD     Y6, Y12, Y12
-	VBROADCASTSS constants<>+32(SB), Y13
-	VXORPS       Y13, Y12, Y12
-	VBROADCASTSS constants<>+324(SB), Y14
-	VANDPS       Y14, Y8, Y14
-	VPCMPEQD     Y6, Y14, Y14
-	VORPS        Y14, Y12, Y12
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y12, Y12
+	VBROADCASTSS constants<>+324(SB), Y13
+	VANDPS       Y13, Y8, Y13
+	VPCMPEQD     Y6, Y13, Y13
+	VORPS        Y13, Y12, Y12
 	VPSRLVD      Y11, Y8, Y8
 	VPCMPEQD     Y6, Y8, Y8
-	VANDPS       Y12, Y8, Y14
+	VANDPS       Y12, Y8, Y13
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y13, Y14
+	VORPS        Y14, Y14, Y15
+	VTESTPS      Y15, Y15
+	JZ           v_next
+	VPSRLVD      Y6, Y1, Y14
 	VMOVUPS      Y10, (DX)
-	VXORPS       Y13, Y14, Y10
-	VTESTPS      Y10, Y10
-	JZ           next
-	VXORPS       Y13, Y12, Y12
+	VBROADCASTSS constants<>+308(SB), Y10
+	VANDPS       Y10, Y14, Y14
 	VMOVUPS      Y9, 32(DX)
-	VPSRLVD      Y6, Y1, Y9
-	VMOVUPS      Y7, 64(DX)
-	VBROADCASTSS constants<>+308(SB), Y7
-	VANDPS       Y7, Y9, Y9
-	VMOVUPS      Y5, 96(DX)
-	VPSRLVD      Y6, Y2, Y5
-	VANDPS       Y7, Y5, Y5
-	VMOVUPS      Y5, 128(DX)
-	VPADDD       Y5, Y9, Y5
-	VMOVUPS      Y9, 160(DX)
-	VPSRLVD      Y6, Y0, Y9
-	VANDPS       Y7, Y9, Y9
-	VBROADCASTSS constants<>+128(SB), Y11
-	VMOVUPS      Y9, 192(DX)
-	VPSLLVD      Y11, Y9, Y9
-	VPSUBD       Y9, Y5, Y13
-	VPSUBD       Y5, Y9, Y5
-	VPMAXSD      Y5, Y13, Y5
-	VBROADCASTSS constants<>+156(SB), Y13
+	VPSRLVD      Y6, Y2, Y9
+	VANDPS       Y10, Y9, Y9
+	VMOVUPS      Y9, 64(DX)
+	VPADDD       Y9, Y14, Y9
+	VMOVUPS      Y7, 96(DX)
+	VPSRLVD      Y6, Y0, Y7
+	VANDPS       Y10, Y7, Y7
+	VMOVUPS      Y14, 128(DX)
+	VBROADCASTSS constants<>+128(SB), Y14
+	VMOVUPS      Y7, 160(DX)
+	VPSLLVD      Y14, Y7, Y7
+	VMOVUPS      Y5, 192(DX)
+	VPSUBD       Y7, Y9, Y5
+	VPSUBD       Y9, Y7, Y9
+	VPMAXSD      Y9, Y5, Y5
+	VBROADCASTSS constants<>+156(SB), Y9
+	VPSRLVD      Y9, Y1, Y11
+	VANDPS       Y10, Y11, Y11
 	VMOVUPS      Y8, 224(DX)
-	VPSRLVD      Y13, Y1, Y8
-	VANDPS       Y7, Y8, Y8
-	VMOVUPS      Y14, 256(DX)
-	VPSRLVD      Y13, Y2, Y14
-	VANDPS       Y7, Y14, Y14
-	VMOVUPS      Y14, 288(DX)
-	VPADDD       Y14, Y8, Y14
-	VMOVUPS      Y8, 320(DX)
-	VPSRLVD      Y13, Y0, Y8
-	VANDPS       Y7, Y8, Y8
-	VMOVUPS      Y8, 352(DX)
-	VPSLLVD      Y11, Y8, Y8
-	VMOVUPS      Y10, 384(DX)
-	VPSUBD       Y8, Y14, Y10
-	VPSUBD       Y14, Y8, Y14
-	VPMAXSD      Y14, Y10, Y10
-	VBROADCASTSS constants<>+296(SB), Y14
-	VPSRLVD      Y14, Y1, Y1
-	VANDPS       Y7, Y1, Y1
-	VPSRLVD      Y14, Y2, Y2
-	VANDPS       Y7, Y2, Y2
-	VMOVUPS      Y2, 416(DX)
+	VPSRLVD      Y9, Y2, Y8
+	VANDPS       Y10, Y8, Y8
+	VMOVUPS      Y8, 256(DX)
+	VPADDD       Y8, Y11, Y8
+	VMOVUPS      Y11, 288(DX)
+	VPSRLVD      Y9, Y0, Y11
+	VANDPS       Y10, Y11, Y11
+	VMOVUPS      Y11, 320(DX)
+	VPSLLVD      Y14, Y11, Y11
+	VMOVUPS      Y13, 352(DX)
+	VPSUBD       Y11, Y8, Y13
+	VPSUBD       Y8, Y11, Y8
+	VPMAXSD      Y8, Y13, Y8
+	VBROADCASTSS constants<>+296(SB), Y13
+	VPSRLVD      Y13, Y1, Y1
+	VANDPS       Y10, Y1, Y1
+	VPSRLVD      Y13, Y2, Y2
+	VANDPS       Y10, Y2, Y2
+	VMOVUPS      Y2, 384(DX)
 	VPADDD       Y2, Y1, Y2
-	VPSRLVD      Y14, Y0, Y0
-	VANDPS       Y7, Y0, Y0
-	VMOVUPS      Y0, 448(DX)
-	VPSLLVD      Y11, Y0, Y0
-	VMOVUPS      Y1, 480(DX)
+	VPSRLVD      Y13, Y0, Y0
+	VANDPS       Y10, Y0, Y0
+	VMOVUPS      Y0, 416(DX)
+	VPSLLVD      Y14, Y0, Y0
+	VMOVUPS      Y1, 448(DX)
 	VPSUBD       Y0, Y2, Y1
 	VPSUBD       Y2, Y0, Y2
 	VPMAXSD      Y2, Y1, Y1
-	VPMAXSD      Y10, Y5, Y2
+	VPMAXSD      Y8, Y5, Y2
 	VPMAXSD      Y1, Y2, Y1
 	VPSRLVD      Y6, Y3, Y2
-	VANDPS       Y7, Y2, Y2
+	VANDPS       Y10, Y2, Y2
 	VPSRLVD      Y6, Y4, Y5
-	VANDPS       Y7, Y5, Y5
-	VPADDD       Y5, Y2, Y10
-	VMOVUPS      Y5, 512(DX)
-	VPSUBD       Y9, Y10, Y5
-	VPSUBD       Y10, Y9, Y9
-	VPMAXSD      Y9, Y5, Y5
-	VPSRLVD      Y13, Y3, Y9
-	VANDPS       Y7, Y9, Y9
-	VPSRLVD      Y13, Y4, Y10
-	VANDPS       Y7, Y10, Y10
-	VPADDD       Y10, Y9, Y13
-	VMOVUPS      Y10, 544(DX)
-	VPSUBD       Y8, Y13, Y10
-	VPSUBD       Y13, Y8, Y8
-	VPMAXSD      Y8, Y10, Y8
-	VPSRLVD      Y14, Y3, Y3
-	VANDPS       Y7, Y3, Y3
-	VPSRLVD      Y14, Y4, Y4
-	VANDPS       Y7, Y4, Y4
-	VPADDD       Y4, Y3, Y7
-	VPSUBD       Y0, Y7, Y10
-	VPSUBD       Y7, Y0, Y0
+	VANDPS       Y10, Y5, Y5
+	VPADDD       Y5, Y2, Y8
+	VMOVUPS      Y5, 480(DX)
+	VPSUBD       Y7, Y8, Y5
+	VPSUBD       Y8, Y7, Y7
+	VPMAXSD      Y7, Y5, Y5
+	VPSRLVD      Y9, Y3, Y7
+	VANDPS       Y10, Y7, Y7
+	VPSRLVD      Y9, Y4, Y8
+	VANDPS       Y10, Y8, Y8
+	VPADDD       Y8, Y7, Y9
+	VMOVUPS      Y8, 512(DX)
+	VPSUBD       Y11, Y9, Y8
+	VPSUBD       Y9, Y11, Y9
+	VPMAXSD      Y9, Y8, Y8
+	VPSRLVD      Y13, Y3, Y3
+	VANDPS       Y10, Y3, Y3
+	VPSRLVD      Y13, Y4, Y4
+	VANDPS       Y10, Y4, Y4
+	VPADDD       Y4, Y3, Y9
+	VPSUBD       Y0, Y9, Y10
+	VPSUBD       Y9, Y0, Y0
 	VPMAXSD      Y0, Y10, Y0
 	VPMAXSD      Y8, Y5, Y5
 	VPMAXSD      Y0, Y5, Y0
 	VPMAXSD      Y0, Y1, Y0
 	VBROADCASTSS constants<>+328(SB), Y1
 	VPCMPGTD     Y1, Y0, Y0
-	VANDPS       Y0, Y12, Y0
-	VMOVUPS      384(DX), Y1
-	VANDPS       Y1, Y0, Y0
-	VBLENDVPS    Y0, Y11, Y6, Y0
+	VANDNPS      Y0, Y12, Y0
+	VMOVUPS      352(DX), Y1
+	VANDNPS      Y0, Y1, Y0
+	VBLENDVPS    Y0, Y14, Y6, Y0
 	VMOVUPS      Y0, (R12)(AX*1)
-	VMOVUPS      256(DX), Y1
 	VMOVUPS      224(DX), Y5
 	VORPS        Y5, Y1, Y1
-	VBROADCASTSS constants<>+32(SB), Y5
-	VXORPS       Y5, Y1, Y1
-	VTESTPS      Y1, Y1
-	JZ           next
-	VMOVUPS      96(DX), Y7
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y1, Y5
+	VORPS        Y5, Y5, Y15
+	VTESTPS      Y15, Y15
+	JZ           v_next
+	VMOVUPS      192(DX), Y5
 	VBROADCASTSS constants<>+300(SB), Y8
-	VPSRLVD      Y8, Y7, Y7
-	VPCMPEQD     Y6, Y7, Y7
-	VXORPS       Y5, Y7, Y7
-	VMOVUPS      192(DX), Y10
-	VMOVUPS      160(DX), Y12
-	VPSUBD       Y12, Y10, Y13
-	VPSUBD       Y10, Y12, Y12
-	VPMAXSD      Y12, Y13, Y12
-	VMOVUPS      352(DX), Y13
-	VMOVUPS      320(DX), Y14
-	VMOVUPS      Y0, 576(DX)
-	VPSUBD       Y14, Y13, Y0
-	VPSUBD       Y13, Y14, Y14
-	VPMAXSD      Y14, Y0, Y0
-	VMOVUPS      448(DX), Y14
-	VMOVUPS      480(DX), Y11
-	VMOVUPS      Y1, 608(DX)
-	VPSUBD       Y11, Y14, Y1
-	VPSUBD       Y14, Y11, Y11
-	VPMAXSD      Y11, Y1, Y1
-	VPMAXSD      Y0, Y12, Y0
-	VPMAXSD      Y1, Y0, Y0
-	VBROADCASTSS constants<>+332(SB), Y1
-	VPCMPGTD     Y1, Y0, Y0
-	VANDPS       Y0, Y7, Y0
-	VMOVUPS      64(DX), Y7
-	VPSRLVD      Y8, Y7, Y7
-	VPCMPEQD     Y6, Y7, Y7
-	VXORPS       Y5, Y7, Y7
-	VMOVUPS      128(DX), Y11
-	VPSUBD       Y11, Y10, Y12
-	VPSUBD       Y10, Y11, Y11
-	VPMAXSD      Y11, Y12, Y11
+	VPSRLVD      Y8, Y5, Y5
+	VPCMPEQD     Y6, Y5, Y5
+	VMOVUPS      160(DX), Y9
+	VMOVUPS      128(DX), Y10
+	VPSUBD       Y10, Y9, Y11
+	VPSUBD       Y9, Y10, Y10
+	VPMAXSD      Y10, Y11, Y10
+	VMOVUPS      320(DX), Y11
 	VMOVUPS      288(DX), Y12
-	VMOVUPS      Y4, 640(DX)
-	VPSUBD       Y12, Y13, Y4
-	VPSUBD       Y13, Y12, Y12
-	VPMAXSD      Y12, Y4, Y4
-	VMOVUPS      416(DX), Y12
-	VMOVUPS      Y3, 672(DX)
-	VPSUBD       Y12, Y14, Y3
-	VPSUBD       Y14, Y12, Y12
-	VPMAXSD      Y12, Y3, Y3
-	VPMAXSD      Y4, Y11, Y4
-	VPMAXSD      Y3, Y4, Y3
-	VPCMPGTD     Y1, Y3, Y3
-	VANDPS       Y3, Y7, Y3
-	VORPS        Y3, Y0, Y0
-	VMOVUPS      32(DX), Y3
-	VPSRLVD      Y8, Y3, Y3
-	VPCMPEQD     Y6, Y3, Y3
-	VXORPS       Y5, Y3, Y3
-	VPSUBD       Y2, Y10, Y4
-	VPSUBD       Y10, Y2, Y2
+	VPSUBD       Y12, Y11, Y13
+	VPSUBD       Y11, Y12, Y12
+	VPMAXSD      Y12, Y13, Y12
+	VMOVUPS      416(DX), Y13
+	VMOVUPS      Y0, 544(DX)
+	VMOVUPS      448(DX), Y0
+	VPSUBD       Y0, Y13, Y14
+	VPSUBD       Y13, Y0, Y0
+	VPMAXSD      Y0, Y14, Y0
+	VPMAXSD      Y12, Y10, Y10
+	VPMAXSD      Y0, Y10, Y0
+	VBROADCASTSS constants<>+332(SB), Y10
+	VPCMPGTD     Y10, Y0, Y0
+	VANDNPS      Y0, Y5, Y0
+	VMOVUPS      96(DX), Y5
+	VPSRLVD      Y8, Y5, Y5
+	VPCMPEQD     Y6, Y5, Y5
+	VMOVUPS      64(DX), Y12
+	VPSUBD       Y12, Y9, Y14
+	VPSUBD       Y9, Y12, Y12
+	VPMAXSD      Y12, Y14, Y12
+	VMOVUPS      256(DX), Y14
+	VMOVUPS      Y1, 576(DX)
+	VPSUBD       Y14, Y11, Y1
+	VPSUBD       Y11, Y14, Y14
+	VPMAXSD      Y14, Y1, Y1
+	VMOVUPS      384(DX), Y14
+	VMOVUPS      Y4, 608(DX)
+	VPSUBD       Y14, Y13, Y4
+	VPSUBD       Y13, Y14, Y14
+	VPMAXSD      Y14, Y4, Y4
+	VPMAXSD      Y1, Y12, Y1
+	VPMAXSD      Y4, Y1, Y1
+	VPCMPGTD     Y10, Y1, Y1
+	VANDNPS      Y1, Y5, Y1
+	VORPS        Y1, Y0, Y0
+	VMOVUPS      32(DX), Y1
+	VPSRLVD      Y8, Y1, Y1
+	VPCMPEQD     Y6, Y1, Y1
+	VPSUBD       Y2, Y9, Y4
+	VPSUBD       Y9, Y2, Y2
 	VPMAXSD      Y2, Y4, Y2
-	VPSUBD       Y9, Y13, Y4
-	VPSUBD       Y13, Y9, Y7
-	VPMAXSD      Y7, Y4, Y4
-	VMOVUPS      672(DX), Y7
-	VPSUBD       Y7, Y14, Y9
-	VPSUBD       Y14, Y7, Y7
-	VPMAXSD      Y7, Y9, Y7
+	VPSUBD       Y7, Y11, Y4
+	VPSUBD       Y11, Y7, Y5
+	VPMAXSD      Y5, Y4, Y4
+	VPSUBD       Y3, Y13, Y5
+	VPSUBD       Y13, Y3, Y3
+	VPMAXSD      Y3, Y5, Y3
 	VPMAXSD      Y4, Y2, Y2
-	VPMAXSD      Y7, Y2, Y2
-	VPCMPGTD     Y1, Y2, Y2
-	VANDPS       Y2, Y3, Y2
-	VORPS        Y2, Y0, Y0
-	VMOVUPS      (DX), Y2
-	VPSRLVD      Y8, Y2, Y2
-	VPCMPEQD     Y6, Y2, Y2
-	VXORPS       Y5, Y2, Y2
+	VPMAXSD      Y3, Y2, Y2
+	VPCMPGTD     Y10, Y2, Y2
+	VANDNPS      Y2, Y1, Y1
+	VORPS        Y1, Y0, Y0
+	VMOVUPS      (DX), Y1
+	VPSRLVD      Y8, Y1, Y1
+	VPCMPEQD     Y6, Y1, Y1
+	VMOVUPS      480(DX), Y2
+	VPSUBD       Y2, Y9, Y3
+	VPSUBD       Y9, Y2, Y2
+	VPMAXSD      Y2, Y3, Y2
 	VMOVUPS      512(DX), Y3
-	VPSUBD       Y3, Y10, Y4
-	VPSUBD       Y10, Y3, Y3
+	VPSUBD       Y3, Y11, Y4
+	VPSUBD       Y11, Y3, Y3
 	VPMAXSD      Y3, Y4, Y3
-	VMOVUPS      544(DX), Y4
+	VMOVUPS      608(DX), Y4
 	VPSUBD       Y4, Y13, Y5
 	VPSUBD       Y13, Y4, Y4
 	VPMAXSD      Y4, Y5, Y4
-	VMOVUPS      640(DX), Y5
-	VPSUBD       Y5, Y14, Y6
-	VPSUBD       Y14, Y5, Y5
-	VPMAXSD      Y5, Y6, Y5
-	VPMAXSD      Y4, Y3, Y3
-	VPMAXSD      Y5, Y3, Y3
-	VPCMPGTD     Y1, Y3, Y1
-	VANDPS       Y1, Y2, Y1
+	VPMAXSD      Y3, Y2, Y2
+	VPMAXSD      Y4, Y2, Y2
+	VPCMPGTD     Y10, Y2, Y2
+	VANDNPS      Y2, Y1, Y1
 	VORPS        Y1, Y0, Y0
-	VMOVUPS      608(DX), Y1
-	VANDPS       Y1, Y0, Y0
+	VMOVUPS      576(DX), Y1
+	VANDNPS      Y0, Y1, Y0
 	VBROADCASTSS constants<>+128(SB), Y1
-	VMOVUPS      576(DX), Y2
+	VMOVUPS      544(DX), Y2
 	VBLENDVPS    Y0, Y1, Y2, Y0
 	VMOVUPS      Y0, (R12)(AX*1)
 
-next:
+v_next:
 	ADDQ $0x00000020, AX
 
-test:
+v_test:
 	CMPQ AX, CX
-	JL   loop
+	JL   v_loop
 	VZEROUPPER
 	RET
 
@@ -9374,9 +9372,9 @@ TEXT ·locateAVX2(SB), $64-24
 	XORQ AX, AX
 	LEAQ 31(SP), DX
 	ANDQ $-32, DX
-	JMP  test
+	JMP  v_test
 
-loop:
+v_loop:
 	VMOVUPS      2048(SI)(AX*1), Y0
 	VMOVUPS      2080(SI)(AX*1), Y1
 	VMOVUPS      3072(SI)(AX*1), Y2
@@ -9447,9 +9445,9 @@ loop:
 	VMOVUPS      Y0, 31776(SI)(AX*1)
 	ADDQ         $0x00000040, AX
 
-test:
+v_test:
 	CMPQ AX, CX
-	JL   loop
+	JL   v_loop
 	VZEROUPPER
 	RET
 
@@ -9457,6 +9455,11 @@ test:
 // Requires: AVX
 TEXT ·mayDarkenAVX2(SB), $32-16
 	MOVQ c+0(FP), BX
+	MOVQ n+8(FP), CX
+	SHLQ $0x02, CX
+	XORQ AX, AX
+	LEAQ 31(SP), DX
+	ANDQ $-32, DX
 	MOVQ (BX), SI
 	MOVQ 24(BX), DI
 	MOVQ 48(BX), R8
@@ -9465,14 +9468,9 @@ TEXT ·mayDarkenAVX2(SB), $32-16
 	MOVQ 120(BX), R11
 	MOVQ 144(BX), R12
 	MOVQ 192(BX), R13
-	MOVQ n+8(FP), CX
-	SHLQ $0x02, CX
-	XORQ AX, AX
-	LEAQ 31(SP), DX
-	ANDQ $-32, DX
-	JMP  test
+	JMP  v_test
 
-loop:
+v_loop:
 	VMOVUPS      (SI)(AX*1), Y0
 	VMOVUPS      (DI)(AX*1), Y1
 	VMOVUPS      (R8)(AX*1), Y2
@@ -9517,9 +9515,9 @@ loop:
 	VMOVUPS      Y0, (R13)(AX*1)
 	ADDQ         $0x00000020, AX
 
-test:
+v_test:
 	CMPQ AX, CX
-	JL   loop
+	JL   v_loop
 	VZEROUPPER
 	RET
 
@@ -9527,6 +9525,11 @@ test:
 // Requires: AVX, AVX2
 TEXT ·mayShadowAVX2(SB), $352-16
 	MOVQ         c+0(FP), BX
+	MOVQ         n+8(FP), CX
+	SHLQ         $0x02, CX
+	XORQ         AX, AX
+	LEAQ         31(SP), DX
+	ANDQ         $-32, DX
 	MOVQ         (BX), SI
 	MOVQ         24(BX), DI
 	MOVQ         48(BX), R8
@@ -9535,11 +9538,6 @@ TEXT ·mayShadowAVX2(SB), $352-16
 	MOVQ         120(BX), R11
 	MOVQ         168(BX), R12
 	MOVQ         192(BX), R13
-	MOVQ         n+8(FP), CX
-	SHLQ         $0x02, CX
-	XORQ         AX, AX
-	LEAQ         31(SP), DX
-	ANDQ         $-32, DX
 	VBROADCASTSS 240(BX), Y0
 	VBROADCASTSS constants<>+20(SB), Y1
 	VANDPS       Y1, Y0, Y2
@@ -9574,9 +9572,9 @@ TEXT ·mayShadowAVX2(SB), $352-16
 	VMOVUPS      Y11, 224(DX)
 	VMOVUPS      Y12, 256(DX)
 	VMOVUPS      Y13, 288(DX)
-	JMP          test
+	JMP          v_test
 
-loop:
+v_loop:
 	VMOVUPS      (SI)(AX*1), Y0
 	VMOVUPS      (DI)(AX*1), Y1
 	VMOVUPS      (R8)(AX*1), Y2
@@ -9663,9 +9661,7 @@ loop:
 	VANDPS       Y1, Y0, Y0
 	VMOVUPS      (R12)(AX*1), Y1
 	VPCMPEQD     Y7, Y1, Y1
-	VBROADCASTSS constants<>+32(SB), Y2
-	VXORPS       Y2, Y1, Y1
-	VANDPS       Y1, Y0, Y0
+	VANDNPS      Y0, Y1, Y0
 	VMOVUPS      (R13)(AX*1), Y1
 	VBROADCASTSS 264(BX), Y2
 	VORPS        Y2, Y1, Y2
@@ -9673,9 +9669,9 @@ loop:
 	VMOVUPS      Y0, (R13)(AX*1)
 	ADDQ         $0x00000020, AX
 
-test:
+v_test:
 	CMPQ AX, CX
-	JL   loop
+	JL   v_loop
 	VZEROUPPER
 	RET
 
@@ -9707,9 +9703,9 @@ TEXT ·mirrorAVX2(SB), $480-40
 	VMOVUPS      Y2, 32(DX)
 	VMOVUPS      Y4, 64(DX)
 	VMOVUPS      Y6, 96(DX)
-	JMP          test
+	JMP          v_test
 
-loop:
+v_loop:
 	VMOVUPS      10240(DI)(AX*1), Y0
 	VMOVUPS      10272(DI)(AX*1), Y1
 	VBROADCASTSS 156(SI), Y2
@@ -9722,9 +9718,9 @@ loop:
 	VCMPPS       $0x1e, Y4, Y3, Y6
 	VANDPS       Y5, Y0, Y0
 	VANDPS       Y6, Y1, Y1
-	VORPS        Y1, Y0, Y5
-	VTESTPS      Y5, Y5
-	JZ           next
+	VORPS        Y0, Y1, Y15
+	VTESTPS      Y15, Y15
+	JZ           v_next
 	VMOVUPS      38912(R8)(AX*1), Y5
 	VMOVUPS      38944(R8)(AX*1), Y6
 	VMOVUPS      39936(R8)(AX*1), Y7
@@ -9973,12 +9969,12 @@ loop:
 	VMOVUPS      Y0, 40960(DI)(AX*1)
 	VMOVUPS      Y1, 40992(DI)(AX*1)
 
-next:
+v_next:
 	ADDQ $0x00000040, AX
 
-test:
+v_test:
 	CMPQ AX, CX
-	JL   loop
+	JL   v_loop
 	VZEROUPPER
 	RET
 
@@ -10014,9 +10010,9 @@ TEXT ·occludeBoxAVX2(SB), $832-24
 	VMOVUPS      Y8, 96(DX)
 	VMOVUPS      Y11, 128(DX)
 	VMOVUPS      Y12, 160(DX)
-	JMP          test
+	JMP          v_test
 
-loop:
+v_loop:
 	VMOVUPS      10240(SI)(AX*1), Y0
 	VMOVUPS      10272(SI)(AX*1), Y1
 	VBROADCASTSS 156(BX), Y2
@@ -10027,242 +10023,244 @@ loop:
 	VPCMPEQD     Y4, Y1, Y1
 	VORPS        Y0, Y3, Y0
 	VORPS        Y1, Y2, Y1
-	VBROADCASTSS constants<>+32(SB), Y2
-	VXORPS       Y2, Y0, Y3
-	VXORPS       Y2, Y1, Y5
-	VORPS        Y5, Y3, Y3
-	VTESTPS      Y3, Y3
-	JZ           next
-	VMOVUPS      13312(SI)(AX*1), Y3
-	VMOVUPS      13344(SI)(AX*1), Y5
-	VMOVUPS      14336(SI)(AX*1), Y6
-	VMOVUPS      14368(SI)(AX*1), Y7
-	VMOVUPS      15360(SI)(AX*1), Y8
-	VMOVUPS      15392(SI)(AX*1), Y9
-	VBROADCASTSS 48(BX), Y10
-	VSUBPS       Y10, Y3, Y3
-	VSUBPS       Y10, Y5, Y5
-	VBROADCASTSS 52(BX), Y10
-	VSUBPS       Y10, Y6, Y6
-	VSUBPS       Y10, Y7, Y7
-	VBROADCASTSS 56(BX), Y10
-	VSUBPS       Y10, Y8, Y8
-	VSUBPS       Y10, Y9, Y9
-	VBROADCASTSS (BX), Y10
-	VMULPS       Y3, Y10, Y11
-	VMULPS       Y5, Y10, Y12
-	VBROADCASTSS 4(BX), Y13
-	VMULPS       Y6, Y13, Y14
-	VMULPS       Y7, Y13, Y13
-	VADDPS       Y14, Y11, Y11
-	VADDPS       Y13, Y12, Y12
-	VBROADCASTSS 8(BX), Y13
-	VMULPS       Y8, Y13, Y14
-	VMULPS       Y9, Y13, Y13
-	VADDPS       Y14, Y11, Y11
-	VADDPS       Y13, Y12, Y12
-	VBROADCASTSS 16(BX), Y13
-	VMULPS       Y3, Y13, Y14
-	VMULPS       Y5, Y13, Y13
-	VBROADCASTSS 20(BX), Y10
-	VMULPS       Y6, Y10, Y2
-	VMULPS       Y7, Y10, Y10
-	VADDPS       Y2, Y14, Y2
-	VADDPS       Y10, Y13, Y10
-	VBROADCASTSS 24(BX), Y13
-	VMULPS       Y8, Y13, Y14
-	VMULPS       Y9, Y13, Y13
-	VADDPS       Y14, Y2, Y2
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y0, Y2
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y1, Y3
+	VORPS        Y2, Y3, Y15
+	VTESTPS      Y15, Y15
+	JZ           v_next
+	VMOVUPS      13312(SI)(AX*1), Y2
+	VMOVUPS      13344(SI)(AX*1), Y3
+	VMOVUPS      14336(SI)(AX*1), Y5
+	VMOVUPS      14368(SI)(AX*1), Y6
+	VMOVUPS      15360(SI)(AX*1), Y7
+	VMOVUPS      15392(SI)(AX*1), Y8
+	VBROADCASTSS 48(BX), Y9
+	VSUBPS       Y9, Y2, Y2
+	VSUBPS       Y9, Y3, Y3
+	VBROADCASTSS 52(BX), Y9
+	VSUBPS       Y9, Y5, Y5
+	VSUBPS       Y9, Y6, Y6
+	VBROADCASTSS 56(BX), Y9
+	VSUBPS       Y9, Y7, Y7
+	VSUBPS       Y9, Y8, Y8
+	VBROADCASTSS (BX), Y9
+	VMULPS       Y2, Y9, Y10
+	VMULPS       Y3, Y9, Y11
+	VBROADCASTSS 4(BX), Y12
+	VMULPS       Y5, Y12, Y13
+	VMULPS       Y6, Y12, Y14
 	VADDPS       Y13, Y10, Y10
+	VADDPS       Y14, Y11, Y11
+	VBROADCASTSS 8(BX), Y13
+	VMULPS       Y7, Y13, Y14
+	VMULPS       Y8, Y13, Y13
+	VADDPS       Y14, Y10, Y10
+	VADDPS       Y13, Y11, Y11
+	VBROADCASTSS 16(BX), Y13
+	VMULPS       Y2, Y13, Y14
+	VMULPS       Y3, Y13, Y13
+	VBROADCASTSS 20(BX), Y12
+	VMULPS       Y5, Y12, Y9
+	VMULPS       Y6, Y12, Y12
+	VADDPS       Y9, Y14, Y9
+	VADDPS       Y12, Y13, Y12
+	VBROADCASTSS 24(BX), Y13
+	VMULPS       Y7, Y13, Y14
+	VMULPS       Y8, Y13, Y13
+	VADDPS       Y14, Y9, Y9
+	VADDPS       Y13, Y12, Y12
 	VBROADCASTSS 32(BX), Y13
+	VMULPS       Y2, Y13, Y2
 	VMULPS       Y3, Y13, Y3
-	VMULPS       Y5, Y13, Y5
 	VBROADCASTSS 36(BX), Y14
+	VMULPS       Y5, Y14, Y5
 	VMULPS       Y6, Y14, Y6
-	VMULPS       Y7, Y14, Y7
+	VADDPS       Y5, Y2, Y2
 	VADDPS       Y6, Y3, Y3
-	VADDPS       Y7, Y5, Y5
-	VBROADCASTSS 40(BX), Y6
-	VMULPS       Y8, Y6, Y7
-	VMULPS       Y9, Y6, Y8
+	VBROADCASTSS 40(BX), Y5
+	VMULPS       Y7, Y5, Y6
+	VMULPS       Y8, Y5, Y7
+	VADDPS       Y6, Y2, Y2
 	VADDPS       Y7, Y3, Y3
-	VADDPS       Y8, Y5, Y5
-	VMOVUPS      32(DX), Y7
-	VMAXPS       Y7, Y11, Y8
-	VMAXPS       Y7, Y12, Y7
-	VMOVUPS      64(DX), Y9
-	VMAXPS       Y9, Y2, Y6
-	VMAXPS       Y9, Y10, Y9
+	VMOVUPS      32(DX), Y6
+	VMAXPS       Y6, Y10, Y7
+	VMAXPS       Y6, Y11, Y6
+	VMOVUPS      64(DX), Y8
+	VMAXPS       Y8, Y9, Y5
+	VMAXPS       Y8, Y12, Y8
 	VMOVUPS      (DX), Y14
-	VMAXPS       Y14, Y3, Y13
-	VMAXPS       Y14, Y5, Y14
+	VMAXPS       Y14, Y2, Y13
+	VMAXPS       Y14, Y3, Y14
 	VMOVUPS      Y1, 192(DX)
 	VBROADCASTSS 80(BX), Y1
-	VMINPS       Y1, Y8, Y8
-	VMINPS       Y1, Y7, Y1
-	VBROADCASTSS 84(BX), Y7
-	VMINPS       Y7, Y6, Y6
-	VMINPS       Y7, Y9, Y7
-	VBROADCASTSS 88(BX), Y9
-	VMINPS       Y9, Y13, Y13
-	VMINPS       Y9, Y14, Y9
-	VSUBPS       Y8, Y11, Y8
-	VSUBPS       Y1, Y12, Y1
-	VSUBPS       Y6, Y2, Y6
+	VMINPS       Y1, Y7, Y7
+	VMINPS       Y1, Y6, Y1
+	VBROADCASTSS 84(BX), Y6
+	VMINPS       Y6, Y5, Y5
+	VMINPS       Y6, Y8, Y6
+	VBROADCASTSS 88(BX), Y8
+	VMINPS       Y8, Y13, Y13
+	VMINPS       Y8, Y14, Y8
 	VSUBPS       Y7, Y10, Y7
-	VSUBPS       Y13, Y3, Y13
-	VSUBPS       Y9, Y5, Y9
+	VSUBPS       Y1, Y11, Y1
+	VSUBPS       Y5, Y9, Y5
+	VSUBPS       Y6, Y12, Y6
+	VSUBPS       Y13, Y2, Y13
+	VSUBPS       Y8, Y3, Y8
+	VMULPS       Y7, Y7, Y14
+	VMOVUPS      Y3, 224(DX)
+	VMULPS       Y1, Y1, Y3
+	VMOVUPS      Y2, 256(DX)
+	VMULPS       Y5, Y5, Y2
+	VMOVUPS      Y12, 288(DX)
+	VMULPS       Y6, Y6, Y12
+	VADDPS       Y2, Y14, Y2
+	VADDPS       Y12, Y3, Y3
+	VMULPS       Y13, Y13, Y12
 	VMULPS       Y8, Y8, Y14
-	VMOVUPS      Y5, 224(DX)
-	VMULPS       Y1, Y1, Y5
-	VMOVUPS      Y3, 256(DX)
-	VMULPS       Y6, Y6, Y3
-	VMOVUPS      Y10, 288(DX)
-	VMULPS       Y7, Y7, Y10
-	VADDPS       Y3, Y14, Y3
-	VADDPS       Y10, Y5, Y5
-	VMULPS       Y13, Y13, Y10
-	VMULPS       Y9, Y9, Y14
-	VADDPS       Y10, Y3, Y3
-	VADDPS       Y14, Y5, Y5
+	VADDPS       Y12, Y2, Y2
+	VADDPS       Y14, Y3, Y3
+	VSQRTPS      Y2, Y2
 	VSQRTPS      Y3, Y3
-	VSQRTPS      Y5, Y5
-	VBROADCASTSS constants<>+348(SB), Y10
-	VMAXPS       Y10, Y3, Y3
-	VMAXPS       Y10, Y5, Y5
-	VBROADCASTSS 92(BX), Y10
-	VSUBPS       Y10, Y3, Y14
-	VSUBPS       Y10, Y5, Y10
+	VBROADCASTSS constants<>+348(SB), Y12
+	VMAXPS       Y12, Y2, Y2
+	VMAXPS       Y12, Y3, Y3
+	VBROADCASTSS 92(BX), Y12
+	VSUBPS       Y12, Y2, Y14
+	VSUBPS       Y12, Y3, Y12
 	VMAXPS       Y4, Y14, Y14
-	VMAXPS       Y4, Y10, Y10
+	VMAXPS       Y4, Y12, Y12
 	VBROADCASTSS 104(BX), Y4
 	VMOVUPS      Y14, 320(DX)
 	VCMPPS       $0x1d, Y4, Y14, Y14
-	VCMPPS       $0x1d, Y4, Y10, Y4
+	VCMPPS       $0x1d, Y4, Y12, Y4
 	VORPS        Y14, Y0, Y0
 	VMOVUPS      192(DX), Y14
 	VORPS        Y4, Y14, Y4
-	VBROADCASTSS constants<>+32(SB), Y14
-	VMOVUPS      Y0, 352(DX)
-	VXORPS       Y14, Y0, Y0
-	VXORPS       Y14, Y4, Y14
-	VORPS        Y14, Y0, Y0
-	VTESTPS      Y0, Y0
-	JZ           next
-	VMOVUPS      16384(SI)(AX*1), Y0
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y0, Y14
+	VMOVUPS      Y4, 352(DX)
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y4, Y4
+	VORPS        Y14, Y4, Y15
+	VTESTPS      Y15, Y15
+	JZ           v_next
+	VMOVUPS      16384(SI)(AX*1), Y4
 	VMOVUPS      16416(SI)(AX*1), Y14
-	VMOVUPS      Y4, 384(DX)
-	VMOVUPS      17408(SI)(AX*1), Y4
-	VMOVUPS      Y10, 416(DX)
-	VMOVUPS      17440(SI)(AX*1), Y10
-	VMOVUPS      Y2, 448(DX)
-	VMOVUPS      18432(SI)(AX*1), Y2
-	VMOVUPS      Y12, 480(DX)
-	VMOVUPS      18464(SI)(AX*1), Y12
-	VMOVUPS      Y11, 512(DX)
-	VBROADCASTSS (BX), Y11
-	VMOVUPS      Y5, 544(DX)
-	VMULPS       Y0, Y11, Y5
-	VMULPS       Y14, Y11, Y11
-	VMOVUPS      Y3, 576(DX)
-	VBROADCASTSS 4(BX), Y3
-	VMOVUPS      Y9, 608(DX)
-	VMULPS       Y4, Y3, Y9
-	VMULPS       Y10, Y3, Y3
-	VADDPS       Y9, Y5, Y5
-	VADDPS       Y3, Y11, Y3
-	VBROADCASTSS 8(BX), Y9
-	VMULPS       Y2, Y9, Y11
-	VMULPS       Y12, Y9, Y9
-	VADDPS       Y11, Y5, Y5
-	VADDPS       Y9, Y3, Y3
-	VBROADCASTSS 16(BX), Y9
-	VMULPS       Y0, Y9, Y11
-	VMULPS       Y14, Y9, Y9
+	VMOVUPS      Y0, 384(DX)
+	VMOVUPS      17408(SI)(AX*1), Y0
+	VMOVUPS      Y12, 416(DX)
+	VMOVUPS      17440(SI)(AX*1), Y12
+	VMOVUPS      Y9, 448(DX)
+	VMOVUPS      18432(SI)(AX*1), Y9
+	VMOVUPS      Y11, 480(DX)
+	VMOVUPS      18464(SI)(AX*1), Y11
+	VMOVUPS      Y10, 512(DX)
+	VBROADCASTSS (BX), Y10
+	VMOVUPS      Y3, 544(DX)
+	VMULPS       Y4, Y10, Y3
+	VMULPS       Y14, Y10, Y10
+	VMOVUPS      Y2, 576(DX)
+	VBROADCASTSS 4(BX), Y2
+	VMOVUPS      Y8, 608(DX)
+	VMULPS       Y0, Y2, Y8
+	VMULPS       Y12, Y2, Y2
+	VADDPS       Y8, Y3, Y3
+	VADDPS       Y2, Y10, Y2
+	VBROADCASTSS 8(BX), Y8
+	VMULPS       Y9, Y8, Y10
+	VMULPS       Y11, Y8, Y8
+	VADDPS       Y10, Y3, Y3
+	VADDPS       Y8, Y2, Y2
+	VBROADCASTSS 16(BX), Y8
+	VMULPS       Y4, Y8, Y10
+	VMULPS       Y14, Y8, Y8
 	VMOVUPS      Y13, 640(DX)
 	VBROADCASTSS 20(BX), Y13
-	VMOVUPS      Y7, 672(DX)
-	VMULPS       Y4, Y13, Y7
-	VMULPS       Y10, Y13, Y13
-	VADDPS       Y7, Y11, Y7
-	VADDPS       Y13, Y9, Y9
-	VBROADCASTSS 24(BX), Y11
-	VMULPS       Y2, Y11, Y13
-	VMULPS       Y12, Y11, Y11
-	VADDPS       Y13, Y7, Y7
-	VADDPS       Y11, Y9, Y9
-	VBROADCASTSS 32(BX), Y11
-	VMULPS       Y0, Y11, Y0
-	VMULPS       Y14, Y11, Y11
+	VMOVUPS      Y6, 672(DX)
+	VMULPS       Y0, Y13, Y6
+	VMULPS       Y12, Y13, Y13
+	VADDPS       Y6, Y10, Y6
+	VADDPS       Y13, Y8, Y8
+	VBROADCASTSS 24(BX), Y10
+	VMULPS       Y9, Y10, Y13
+	VMULPS       Y11, Y10, Y10
+	VADDPS       Y13, Y6, Y6
+	VADDPS       Y10, Y8, Y8
+	VBROADCASTSS 32(BX), Y10
+	VMULPS       Y4, Y10, Y4
+	VMULPS       Y14, Y10, Y10
 	VBROADCASTSS 36(BX), Y13
-	VMULPS       Y4, Y13, Y4
-	VMULPS       Y10, Y13, Y10
-	VADDPS       Y4, Y0, Y0
-	VADDPS       Y10, Y11, Y4
+	VMULPS       Y0, Y13, Y0
+	VMULPS       Y12, Y13, Y12
+	VADDPS       Y0, Y4, Y0
+	VADDPS       Y12, Y10, Y4
 	VBROADCASTSS 40(BX), Y10
-	VMULPS       Y2, Y10, Y11
-	VMULPS       Y12, Y10, Y10
-	VADDPS       Y11, Y0, Y0
+	VMULPS       Y9, Y10, Y12
+	VMULPS       Y11, Y10, Y10
+	VADDPS       Y12, Y0, Y0
 	VADDPS       Y10, Y4, Y4
-	VMULPS       Y8, Y5, Y8
-	VMULPS       Y1, Y3, Y1
-	VMULPS       Y6, Y7, Y6
+	VMULPS       Y7, Y3, Y7
+	VMULPS       Y1, Y2, Y1
+	VMULPS       Y5, Y6, Y5
 	VMOVUPS      672(DX), Y10
-	VMULPS       Y10, Y9, Y10
-	VADDPS       Y6, Y8, Y6
+	VMULPS       Y10, Y8, Y10
+	VADDPS       Y5, Y7, Y5
 	VADDPS       Y10, Y1, Y1
-	VMOVUPS      640(DX), Y8
-	VMULPS       Y8, Y0, Y8
+	VMOVUPS      640(DX), Y7
+	VMULPS       Y7, Y0, Y7
 	VMOVUPS      608(DX), Y10
 	VMULPS       Y10, Y4, Y10
-	VADDPS       Y8, Y6, Y6
+	VADDPS       Y7, Y5, Y5
 	VADDPS       Y10, Y1, Y1
-	VBROADCASTSS constants<>+12(SB), Y8
-	VXORPS       Y8, Y6, Y6
-	VXORPS       Y8, Y1, Y1
-	VMOVUPS      576(DX), Y8
-	VDIVPS       Y8, Y6, Y6
-	VMOVUPS      544(DX), Y8
-	VDIVPS       Y8, Y1, Y1
-	VBROADCASTSS constants<>+20(SB), Y8
-	VANDPS       Y8, Y5, Y10
-	VANDPS       Y8, Y3, Y11
-	VANDPS       Y8, Y7, Y13
-	VANDPS       Y8, Y9, Y14
-	VMOVUPS      Y12, 704(DX)
-	VANDPS       Y8, Y0, Y12
-	VMOVUPS      Y2, 736(DX)
-	VANDPS       Y8, Y4, Y2
+	VBROADCASTSS constants<>+12(SB), Y7
+	VXORPS       Y7, Y5, Y5
+	VXORPS       Y7, Y1, Y1
+	VMOVUPS      576(DX), Y7
+	VDIVPS       Y7, Y5, Y5
+	VMOVUPS      544(DX), Y7
+	VDIVPS       Y7, Y1, Y1
+	VBROADCASTSS constants<>+20(SB), Y7
+	VANDPS       Y7, Y3, Y10
+	VANDPS       Y7, Y2, Y12
+	VANDPS       Y7, Y6, Y13
+	VANDPS       Y7, Y8, Y14
+	VMOVUPS      Y11, 704(DX)
+	VANDPS       Y7, Y0, Y11
+	VMOVUPS      Y9, 736(DX)
+	VANDPS       Y7, Y4, Y9
 	VMOVUPS      Y1, 768(DX)
 	VBROADCASTSS 64(BX), Y1
 	VMULPS       Y10, Y1, Y10
-	VMULPS       Y11, Y1, Y1
-	VBROADCASTSS 68(BX), Y11
-	VMULPS       Y13, Y11, Y13
-	VMULPS       Y14, Y11, Y11
+	VMULPS       Y12, Y1, Y1
+	VBROADCASTSS 68(BX), Y12
+	VMULPS       Y13, Y12, Y13
+	VMULPS       Y14, Y12, Y12
 	VADDPS       Y13, Y10, Y10
-	VADDPS       Y11, Y1, Y1
-	VBROADCASTSS 72(BX), Y11
-	VMULPS       Y12, Y11, Y12
-	VMULPS       Y2, Y11, Y2
-	VADDPS       Y12, Y10, Y10
-	VADDPS       Y2, Y1, Y1
-	VMOVUPS      512(DX), Y2
-	VMULPS       Y5, Y2, Y2
-	VMOVUPS      480(DX), Y5
-	VMULPS       Y3, Y5, Y3
-	VMOVUPS      448(DX), Y5
-	VMULPS       Y7, Y5, Y5
-	VMOVUPS      288(DX), Y7
-	VMULPS       Y9, Y7, Y7
-	VADDPS       Y5, Y2, Y2
-	VADDPS       Y7, Y3, Y3
-	VMOVUPS      256(DX), Y5
-	VMULPS       Y0, Y5, Y0
-	VMOVUPS      224(DX), Y5
-	VMULPS       Y4, Y5, Y4
-	VADDPS       Y0, Y2, Y0
-	VADDPS       Y4, Y3, Y2
+	VADDPS       Y12, Y1, Y1
+	VBROADCASTSS 72(BX), Y12
+	VMULPS       Y11, Y12, Y11
+	VMULPS       Y9, Y12, Y9
+	VADDPS       Y11, Y10, Y10
+	VADDPS       Y9, Y1, Y1
+	VMOVUPS      512(DX), Y9
+	VMULPS       Y3, Y9, Y3
+	VMOVUPS      480(DX), Y9
+	VMULPS       Y2, Y9, Y2
+	VMOVUPS      448(DX), Y9
+	VMULPS       Y6, Y9, Y6
+	VMOVUPS      288(DX), Y9
+	VMULPS       Y8, Y9, Y8
+	VADDPS       Y6, Y3, Y3
+	VADDPS       Y8, Y2, Y2
+	VMOVUPS      256(DX), Y6
+	VMULPS       Y0, Y6, Y0
+	VMOVUPS      224(DX), Y6
+	VMULPS       Y4, Y6, Y4
+	VADDPS       Y0, Y3, Y0
+	VADDPS       Y4, Y2, Y2
 	VSUBPS       Y0, Y10, Y0
 	VSUBPS       Y2, Y1, Y1
 	VBROADCASTSS constants<>+0(SB), Y2
@@ -10271,17 +10269,17 @@ loop:
 	VBROADCASTSS constants<>+48(SB), Y3
 	VMINPS       Y3, Y0, Y0
 	VMINPS       Y3, Y1, Y1
-	VANDPS       Y8, Y6, Y3
+	VANDPS       Y7, Y5, Y3
 	VMOVUPS      768(DX), Y4
-	VANDPS       Y8, Y4, Y5
+	VANDPS       Y7, Y4, Y6
 	VBROADCASTSS constants<>+8(SB), Y7
 	VSUBPS       Y3, Y7, Y3
-	VSUBPS       Y5, Y7, Y5
+	VSUBPS       Y6, Y7, Y6
 	VBROADCASTSS constants<>+56(SB), Y8
 	VMULPS       Y3, Y8, Y3
-	VMULPS       Y5, Y8, Y5
+	VMULPS       Y6, Y8, Y6
 	VMULPS       Y0, Y3, Y3
-	VMULPS       Y1, Y5, Y5
+	VMULPS       Y1, Y6, Y6
 	VBROADCASTSS constants<>+72(SB), Y8
 	VMOVUPS      320(DX), Y9
 	VMULPS       Y9, Y8, Y10
@@ -10293,7 +10291,7 @@ loop:
 	VADDPS       Y12, Y10, Y10
 	VADDPS       Y12, Y8, Y8
 	VDIVPS       Y10, Y3, Y3
-	VDIVPS       Y8, Y5, Y5
+	VDIVPS       Y8, Y6, Y6
 	VMOVUPS      96(DX), Y8
 	VADDPS       Y8, Y9, Y10
 	VADDPS       Y8, Y11, Y8
@@ -10320,10 +10318,10 @@ loop:
 	VMULPS       Y8, Y14, Y8
 	VMULPS       Y13, Y10, Y10
 	VMULPS       Y12, Y8, Y8
-	VMAXPS       Y2, Y6, Y6
+	VMAXPS       Y2, Y5, Y5
 	VMAXPS       Y2, Y4, Y4
-	VADDPS       Y3, Y6, Y3
-	VADDPS       Y5, Y4, Y4
+	VADDPS       Y3, Y5, Y3
+	VADDPS       Y6, Y4, Y4
 	VMULPS       Y3, Y10, Y3
 	VMULPS       Y4, Y8, Y4
 	VSUBPS       Y3, Y7, Y3
@@ -10332,9 +10330,9 @@ loop:
 	VMOVUPS      31776(SI)(AX*1), Y6
 	VMULPS       Y3, Y5, Y3
 	VMULPS       Y4, Y6, Y4
-	VMOVUPS      352(DX), Y8
+	VMOVUPS      384(DX), Y8
 	VBLENDVPS    Y8, Y5, Y3, Y3
-	VMOVUPS      384(DX), Y5
+	VMOVUPS      352(DX), Y5
 	VBLENDVPS    Y5, Y6, Y4, Y4
 	VMOVUPS      Y3, 31744(SI)(AX*1)
 	VMOVUPS      Y4, 31776(SI)(AX*1)
@@ -10343,12 +10341,13 @@ loop:
 	VCMPPS       $0x1d, Y3, Y11, Y3
 	VORPS        Y4, Y8, Y4
 	VORPS        Y3, Y5, Y3
-	VBROADCASTSS constants<>+32(SB), Y5
-	VXORPS       Y5, Y4, Y6
-	VXORPS       Y5, Y3, Y5
-	VORPS        Y5, Y6, Y5
-	VTESTPS      Y5, Y5
-	JZ           next
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y4, Y5
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y3, Y6
+	VORPS        Y5, Y6, Y15
+	VTESTPS      Y15, Y15
+	JZ           v_next
 	VMOVUPS      736(DX), Y5
 	VMAXPS       Y2, Y5, Y5
 	VMOVUPS      704(DX), Y6
@@ -10405,12 +10404,12 @@ loop:
 	VMOVUPS      Y0, 21504(SI)(AX*1)
 	VMOVUPS      Y1, 21536(SI)(AX*1)
 
-next:
+v_next:
 	ADDQ $0x00000040, AX
 
-test:
+v_test:
 	CMPQ AX, CX
-	JL   loop
+	JL   v_loop
 	VZEROUPPER
 	RET
 
@@ -10446,9 +10445,9 @@ TEXT ·occludeRoundAVX2(SB), $832-24
 	VMOVUPS      Y8, 96(DX)
 	VMOVUPS      Y11, 128(DX)
 	VMOVUPS      Y12, 160(DX)
-	JMP          test
+	JMP          v_test
 
-loop:
+v_loop:
 	VMOVUPS      10240(SI)(AX*1), Y0
 	VMOVUPS      10272(SI)(AX*1), Y1
 	VBROADCASTSS 156(BX), Y2
@@ -10459,240 +10458,242 @@ loop:
 	VPCMPEQD     Y4, Y1, Y1
 	VORPS        Y0, Y3, Y0
 	VORPS        Y1, Y2, Y1
-	VBROADCASTSS constants<>+32(SB), Y2
-	VXORPS       Y2, Y0, Y3
-	VXORPS       Y2, Y1, Y5
-	VORPS        Y5, Y3, Y3
-	VTESTPS      Y3, Y3
-	JZ           next
-	VMOVUPS      13312(SI)(AX*1), Y3
-	VMOVUPS      13344(SI)(AX*1), Y5
-	VMOVUPS      14336(SI)(AX*1), Y6
-	VMOVUPS      14368(SI)(AX*1), Y7
-	VMOVUPS      15360(SI)(AX*1), Y8
-	VMOVUPS      15392(SI)(AX*1), Y9
-	VBROADCASTSS 48(BX), Y10
-	VSUBPS       Y10, Y3, Y3
-	VSUBPS       Y10, Y5, Y5
-	VBROADCASTSS 52(BX), Y10
-	VSUBPS       Y10, Y6, Y6
-	VSUBPS       Y10, Y7, Y7
-	VBROADCASTSS 56(BX), Y10
-	VSUBPS       Y10, Y8, Y8
-	VSUBPS       Y10, Y9, Y9
-	VBROADCASTSS (BX), Y10
-	VMULPS       Y3, Y10, Y11
-	VMULPS       Y5, Y10, Y12
-	VBROADCASTSS 4(BX), Y13
-	VMULPS       Y6, Y13, Y14
-	VMULPS       Y7, Y13, Y13
-	VADDPS       Y14, Y11, Y11
-	VADDPS       Y13, Y12, Y12
-	VBROADCASTSS 8(BX), Y13
-	VMULPS       Y8, Y13, Y14
-	VMULPS       Y9, Y13, Y13
-	VADDPS       Y14, Y11, Y11
-	VADDPS       Y13, Y12, Y12
-	VBROADCASTSS 16(BX), Y13
-	VMULPS       Y3, Y13, Y14
-	VMULPS       Y5, Y13, Y13
-	VBROADCASTSS 20(BX), Y10
-	VMULPS       Y6, Y10, Y2
-	VMULPS       Y7, Y10, Y10
-	VADDPS       Y2, Y14, Y2
-	VADDPS       Y10, Y13, Y10
-	VBROADCASTSS 24(BX), Y13
-	VMULPS       Y8, Y13, Y14
-	VMULPS       Y9, Y13, Y13
-	VADDPS       Y14, Y2, Y2
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y0, Y2
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y1, Y3
+	VORPS        Y2, Y3, Y15
+	VTESTPS      Y15, Y15
+	JZ           v_next
+	VMOVUPS      13312(SI)(AX*1), Y2
+	VMOVUPS      13344(SI)(AX*1), Y3
+	VMOVUPS      14336(SI)(AX*1), Y5
+	VMOVUPS      14368(SI)(AX*1), Y6
+	VMOVUPS      15360(SI)(AX*1), Y7
+	VMOVUPS      15392(SI)(AX*1), Y8
+	VBROADCASTSS 48(BX), Y9
+	VSUBPS       Y9, Y2, Y2
+	VSUBPS       Y9, Y3, Y3
+	VBROADCASTSS 52(BX), Y9
+	VSUBPS       Y9, Y5, Y5
+	VSUBPS       Y9, Y6, Y6
+	VBROADCASTSS 56(BX), Y9
+	VSUBPS       Y9, Y7, Y7
+	VSUBPS       Y9, Y8, Y8
+	VBROADCASTSS (BX), Y9
+	VMULPS       Y2, Y9, Y10
+	VMULPS       Y3, Y9, Y11
+	VBROADCASTSS 4(BX), Y12
+	VMULPS       Y5, Y12, Y13
+	VMULPS       Y6, Y12, Y14
 	VADDPS       Y13, Y10, Y10
+	VADDPS       Y14, Y11, Y11
+	VBROADCASTSS 8(BX), Y13
+	VMULPS       Y7, Y13, Y14
+	VMULPS       Y8, Y13, Y13
+	VADDPS       Y14, Y10, Y10
+	VADDPS       Y13, Y11, Y11
+	VBROADCASTSS 16(BX), Y13
+	VMULPS       Y2, Y13, Y14
+	VMULPS       Y3, Y13, Y13
+	VBROADCASTSS 20(BX), Y12
+	VMULPS       Y5, Y12, Y9
+	VMULPS       Y6, Y12, Y12
+	VADDPS       Y9, Y14, Y9
+	VADDPS       Y12, Y13, Y12
+	VBROADCASTSS 24(BX), Y13
+	VMULPS       Y7, Y13, Y14
+	VMULPS       Y8, Y13, Y13
+	VADDPS       Y14, Y9, Y9
+	VADDPS       Y13, Y12, Y12
 	VBROADCASTSS 32(BX), Y13
+	VMULPS       Y2, Y13, Y2
 	VMULPS       Y3, Y13, Y3
-	VMULPS       Y5, Y13, Y5
 	VBROADCASTSS 36(BX), Y14
+	VMULPS       Y5, Y14, Y5
 	VMULPS       Y6, Y14, Y6
-	VMULPS       Y7, Y14, Y7
+	VADDPS       Y5, Y2, Y2
 	VADDPS       Y6, Y3, Y3
-	VADDPS       Y7, Y5, Y5
-	VBROADCASTSS 40(BX), Y6
-	VMULPS       Y8, Y6, Y7
-	VMULPS       Y9, Y6, Y8
+	VBROADCASTSS 40(BX), Y5
+	VMULPS       Y7, Y5, Y6
+	VMULPS       Y8, Y5, Y7
+	VADDPS       Y6, Y2, Y2
 	VADDPS       Y7, Y3, Y3
-	VADDPS       Y8, Y5, Y5
-	VMOVUPS      32(DX), Y7
-	VMAXPS       Y7, Y11, Y8
-	VMAXPS       Y7, Y12, Y7
-	VMOVUPS      64(DX), Y9
-	VMAXPS       Y9, Y2, Y6
-	VMAXPS       Y9, Y10, Y9
+	VMOVUPS      32(DX), Y6
+	VMAXPS       Y6, Y10, Y7
+	VMAXPS       Y6, Y11, Y6
+	VMOVUPS      64(DX), Y8
+	VMAXPS       Y8, Y9, Y5
+	VMAXPS       Y8, Y12, Y8
 	VMOVUPS      (DX), Y14
-	VMAXPS       Y14, Y3, Y13
-	VMAXPS       Y14, Y5, Y14
+	VMAXPS       Y14, Y2, Y13
+	VMAXPS       Y14, Y3, Y14
 	VMOVUPS      Y1, 192(DX)
 	VBROADCASTSS 80(BX), Y1
-	VMINPS       Y1, Y8, Y8
-	VMINPS       Y1, Y7, Y1
-	VBROADCASTSS 84(BX), Y7
-	VMINPS       Y7, Y6, Y6
-	VMINPS       Y7, Y9, Y7
-	VBROADCASTSS 88(BX), Y9
-	VMINPS       Y9, Y13, Y13
-	VMINPS       Y9, Y14, Y9
-	VSUBPS       Y8, Y11, Y8
-	VSUBPS       Y1, Y12, Y1
-	VSUBPS       Y6, Y2, Y6
+	VMINPS       Y1, Y7, Y7
+	VMINPS       Y1, Y6, Y1
+	VBROADCASTSS 84(BX), Y6
+	VMINPS       Y6, Y5, Y5
+	VMINPS       Y6, Y8, Y6
+	VBROADCASTSS 88(BX), Y8
+	VMINPS       Y8, Y13, Y13
+	VMINPS       Y8, Y14, Y8
 	VSUBPS       Y7, Y10, Y7
-	VSUBPS       Y13, Y3, Y14
-	VMOVUPS      Y5, 224(DX)
-	VSUBPS       Y9, Y5, Y5
-	VMOVUPS      Y3, 256(DX)
-	VBROADCASTSS 28(BX), Y3
-	VMULPS       Y13, Y3, Y13
-	VMULPS       Y9, Y3, Y3
-	VBROADCASTSS 96(BX), Y9
-	VADDPS       Y13, Y9, Y13
-	VADDPS       Y3, Y9, Y3
-	VMULPS       Y8, Y8, Y9
-	VMOVUPS      Y10, 288(DX)
-	VMULPS       Y1, Y1, Y10
-	VMOVUPS      Y2, 320(DX)
-	VMULPS       Y6, Y6, Y2
-	VMOVUPS      Y12, 352(DX)
-	VMULPS       Y7, Y7, Y12
-	VADDPS       Y2, Y9, Y2
-	VADDPS       Y12, Y10, Y9
-	VBROADCASTSS constants<>+16(SB), Y10
-	VMAXPS       Y10, Y2, Y2
-	VMAXPS       Y10, Y9, Y9
-	VSQRTPS      Y2, Y2
+	VSUBPS       Y1, Y11, Y1
+	VSUBPS       Y5, Y9, Y5
+	VSUBPS       Y6, Y12, Y6
+	VSUBPS       Y13, Y2, Y14
+	VMOVUPS      Y3, 224(DX)
+	VSUBPS       Y8, Y3, Y3
+	VMOVUPS      Y2, 256(DX)
+	VBROADCASTSS 28(BX), Y2
+	VMULPS       Y13, Y2, Y13
+	VMULPS       Y8, Y2, Y2
+	VBROADCASTSS 96(BX), Y8
+	VADDPS       Y13, Y8, Y13
+	VADDPS       Y2, Y8, Y2
+	VMULPS       Y7, Y7, Y8
+	VMOVUPS      Y12, 288(DX)
+	VMULPS       Y1, Y1, Y12
+	VMOVUPS      Y9, 320(DX)
+	VMULPS       Y5, Y5, Y9
+	VMOVUPS      Y11, 352(DX)
+	VMULPS       Y6, Y6, Y11
+	VADDPS       Y9, Y8, Y8
+	VADDPS       Y11, Y12, Y9
+	VBROADCASTSS constants<>+16(SB), Y11
+	VMAXPS       Y11, Y8, Y8
+	VMAXPS       Y11, Y9, Y9
+	VSQRTPS      Y8, Y8
 	VSQRTPS      Y9, Y9
-	VDIVPS       Y2, Y13, Y2
-	VDIVPS       Y9, Y3, Y3
+	VDIVPS       Y8, Y13, Y8
+	VDIVPS       Y9, Y2, Y2
 	VBROADCASTSS constants<>+8(SB), Y9
+	VSUBPS       Y8, Y9, Y8
 	VSUBPS       Y2, Y9, Y2
-	VSUBPS       Y3, Y9, Y3
+	VMAXPS       Y4, Y8, Y8
 	VMAXPS       Y4, Y2, Y2
-	VMAXPS       Y4, Y3, Y3
-	VMULPS       Y2, Y8, Y8
-	VMULPS       Y3, Y1, Y1
+	VMULPS       Y8, Y7, Y7
+	VMULPS       Y2, Y1, Y1
+	VMULPS       Y8, Y5, Y5
 	VMULPS       Y2, Y6, Y2
-	VMULPS       Y3, Y7, Y3
-	VMULPS       Y8, Y8, Y6
-	VMULPS       Y1, Y1, Y7
-	VMULPS       Y2, Y2, Y10
+	VMULPS       Y7, Y7, Y6
+	VMULPS       Y1, Y1, Y8
+	VMULPS       Y5, Y5, Y11
+	VMULPS       Y2, Y2, Y12
+	VADDPS       Y11, Y6, Y6
+	VADDPS       Y12, Y8, Y8
+	VMULPS       Y14, Y14, Y11
 	VMULPS       Y3, Y3, Y12
-	VADDPS       Y10, Y6, Y6
-	VADDPS       Y12, Y7, Y7
-	VMULPS       Y14, Y14, Y10
-	VMULPS       Y5, Y5, Y12
-	VADDPS       Y10, Y6, Y6
-	VADDPS       Y12, Y7, Y7
+	VADDPS       Y11, Y6, Y6
+	VADDPS       Y12, Y8, Y8
 	VSQRTPS      Y6, Y6
-	VSQRTPS      Y7, Y7
-	VBROADCASTSS constants<>+348(SB), Y10
-	VMAXPS       Y10, Y6, Y6
-	VMAXPS       Y10, Y7, Y7
-	VBROADCASTSS 92(BX), Y10
-	VSUBPS       Y10, Y6, Y12
-	VSUBPS       Y10, Y7, Y10
+	VSQRTPS      Y8, Y8
+	VBROADCASTSS constants<>+348(SB), Y11
+	VMAXPS       Y11, Y6, Y6
+	VMAXPS       Y11, Y8, Y8
+	VBROADCASTSS 92(BX), Y11
+	VSUBPS       Y11, Y6, Y12
+	VSUBPS       Y11, Y8, Y11
 	VMAXPS       Y4, Y12, Y12
-	VMAXPS       Y4, Y10, Y10
+	VMAXPS       Y4, Y11, Y11
 	VBROADCASTSS 104(BX), Y13
 	VMOVUPS      Y12, 384(DX)
 	VCMPPS       $0x1d, Y13, Y12, Y12
-	VCMPPS       $0x1d, Y13, Y10, Y13
+	VCMPPS       $0x1d, Y13, Y11, Y13
 	VORPS        Y12, Y0, Y0
 	VMOVUPS      192(DX), Y12
 	VORPS        Y13, Y12, Y12
-	VBROADCASTSS constants<>+32(SB), Y13
-	VMOVUPS      Y0, 416(DX)
-	VXORPS       Y13, Y0, Y0
-	VXORPS       Y13, Y12, Y13
-	VORPS        Y13, Y0, Y0
-	VTESTPS      Y0, Y0
-	JZ           next
-	VMOVUPS      16384(SI)(AX*1), Y0
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y0, Y13
+	VMOVUPS      Y12, 416(DX)
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y12, Y12
+	VORPS        Y13, Y12, Y15
+	VTESTPS      Y15, Y15
+	JZ           v_next
+	VMOVUPS      16384(SI)(AX*1), Y12
 	VMOVUPS      16416(SI)(AX*1), Y13
-	VMOVUPS      Y12, 448(DX)
-	VMOVUPS      17408(SI)(AX*1), Y12
-	VMOVUPS      Y10, 480(DX)
-	VMOVUPS      17440(SI)(AX*1), Y10
+	VMOVUPS      Y0, 448(DX)
+	VMOVUPS      17408(SI)(AX*1), Y0
+	VMOVUPS      Y11, 480(DX)
+	VMOVUPS      17440(SI)(AX*1), Y11
 	VMOVUPS      18432(SI)(AX*1), Y9
 	VMOVUPS      18464(SI)(AX*1), Y4
-	VMOVUPS      Y11, 512(DX)
-	VBROADCASTSS (BX), Y11
-	VMOVUPS      Y7, 544(DX)
-	VMULPS       Y0, Y11, Y7
-	VMULPS       Y13, Y11, Y11
+	VMOVUPS      Y10, 512(DX)
+	VBROADCASTSS (BX), Y10
+	VMOVUPS      Y8, 544(DX)
+	VMULPS       Y12, Y10, Y8
+	VMULPS       Y13, Y10, Y10
 	VMOVUPS      Y6, 576(DX)
 	VBROADCASTSS 4(BX), Y6
-	VMOVUPS      Y5, 608(DX)
-	VMULPS       Y12, Y6, Y5
-	VMULPS       Y10, Y6, Y6
-	VADDPS       Y5, Y7, Y5
-	VADDPS       Y6, Y11, Y6
-	VBROADCASTSS 8(BX), Y7
-	VMULPS       Y9, Y7, Y11
-	VMULPS       Y4, Y7, Y7
-	VADDPS       Y11, Y5, Y5
-	VADDPS       Y7, Y6, Y6
-	VBROADCASTSS 16(BX), Y7
-	VMULPS       Y0, Y7, Y11
-	VMULPS       Y13, Y7, Y7
+	VMOVUPS      Y3, 608(DX)
+	VMULPS       Y0, Y6, Y3
+	VMULPS       Y11, Y6, Y6
+	VADDPS       Y3, Y8, Y3
+	VADDPS       Y6, Y10, Y6
+	VBROADCASTSS 8(BX), Y8
+	VMULPS       Y9, Y8, Y10
+	VMULPS       Y4, Y8, Y8
+	VADDPS       Y10, Y3, Y3
+	VADDPS       Y8, Y6, Y6
+	VBROADCASTSS 16(BX), Y8
+	VMULPS       Y12, Y8, Y10
+	VMULPS       Y13, Y8, Y8
 	VMOVUPS      Y14, 640(DX)
 	VBROADCASTSS 20(BX), Y14
-	VMOVUPS      Y3, 672(DX)
-	VMULPS       Y12, Y14, Y3
-	VMULPS       Y10, Y14, Y14
-	VADDPS       Y3, Y11, Y3
-	VADDPS       Y14, Y7, Y7
-	VBROADCASTSS 24(BX), Y11
-	VMULPS       Y9, Y11, Y14
-	VMULPS       Y4, Y11, Y11
-	VADDPS       Y14, Y3, Y3
-	VADDPS       Y11, Y7, Y7
-	VBROADCASTSS 32(BX), Y11
-	VMULPS       Y0, Y11, Y0
-	VMULPS       Y13, Y11, Y11
+	VMOVUPS      Y2, 672(DX)
+	VMULPS       Y0, Y14, Y2
+	VMULPS       Y11, Y14, Y14
+	VADDPS       Y2, Y10, Y2
+	VADDPS       Y14, Y8, Y8
+	VBROADCASTSS 24(BX), Y10
+	VMULPS       Y9, Y10, Y14
+	VMULPS       Y4, Y10, Y10
+	VADDPS       Y14, Y2, Y2
+	VADDPS       Y10, Y8, Y8
+	VBROADCASTSS 32(BX), Y10
+	VMULPS       Y12, Y10, Y12
+	VMULPS       Y13, Y10, Y10
 	VBROADCASTSS 36(BX), Y13
-	VMULPS       Y12, Y13, Y12
-	VMULPS       Y10, Y13, Y10
-	VADDPS       Y12, Y0, Y0
-	VADDPS       Y10, Y11, Y10
+	VMULPS       Y0, Y13, Y0
+	VMULPS       Y11, Y13, Y11
+	VADDPS       Y0, Y12, Y0
+	VADDPS       Y11, Y10, Y10
 	VBROADCASTSS 40(BX), Y11
 	VMULPS       Y9, Y11, Y12
 	VMULPS       Y4, Y11, Y11
 	VADDPS       Y12, Y0, Y0
 	VADDPS       Y11, Y10, Y10
-	VMULPS       Y8, Y5, Y8
+	VMULPS       Y7, Y3, Y7
 	VMULPS       Y1, Y6, Y1
-	VMULPS       Y2, Y3, Y2
+	VMULPS       Y5, Y2, Y5
 	VMOVUPS      672(DX), Y11
-	VMULPS       Y11, Y7, Y11
-	VADDPS       Y2, Y8, Y2
+	VMULPS       Y11, Y8, Y11
+	VADDPS       Y5, Y7, Y5
 	VADDPS       Y11, Y1, Y1
-	VMOVUPS      640(DX), Y8
-	VMULPS       Y8, Y0, Y8
+	VMOVUPS      640(DX), Y7
+	VMULPS       Y7, Y0, Y7
 	VMOVUPS      608(DX), Y11
 	VMULPS       Y11, Y10, Y11
-	VADDPS       Y8, Y2, Y2
+	VADDPS       Y7, Y5, Y5
 	VADDPS       Y11, Y1, Y1
-	VBROADCASTSS constants<>+12(SB), Y8
-	VXORPS       Y8, Y2, Y2
-	VXORPS       Y8, Y1, Y1
-	VMOVUPS      576(DX), Y8
-	VDIVPS       Y8, Y2, Y2
-	VMOVUPS      544(DX), Y8
-	VDIVPS       Y8, Y1, Y1
-	VBROADCASTSS constants<>+20(SB), Y8
-	VANDPS       Y8, Y5, Y11
-	VANDPS       Y8, Y6, Y12
-	VANDPS       Y8, Y3, Y13
-	VANDPS       Y8, Y7, Y14
+	VBROADCASTSS constants<>+12(SB), Y7
+	VXORPS       Y7, Y5, Y5
+	VXORPS       Y7, Y1, Y1
+	VMOVUPS      576(DX), Y7
+	VDIVPS       Y7, Y5, Y5
+	VMOVUPS      544(DX), Y7
+	VDIVPS       Y7, Y1, Y1
+	VBROADCASTSS constants<>+20(SB), Y7
+	VANDPS       Y7, Y3, Y11
+	VANDPS       Y7, Y6, Y12
+	VANDPS       Y7, Y2, Y13
+	VANDPS       Y7, Y8, Y14
 	VMOVUPS      Y4, 704(DX)
-	VANDPS       Y8, Y0, Y4
+	VANDPS       Y7, Y0, Y4
 	VMOVUPS      Y9, 736(DX)
-	VANDPS       Y8, Y10, Y9
+	VANDPS       Y7, Y10, Y9
 	VMOVUPS      Y1, 768(DX)
 	VBROADCASTSS 64(BX), Y1
 	VMULPS       Y11, Y1, Y11
@@ -10708,39 +10709,39 @@ loop:
 	VADDPS       Y4, Y11, Y4
 	VADDPS       Y9, Y1, Y1
 	VMOVUPS      512(DX), Y9
-	VMULPS       Y5, Y9, Y5
+	VMULPS       Y3, Y9, Y3
 	VMOVUPS      352(DX), Y9
 	VMULPS       Y6, Y9, Y6
 	VMOVUPS      320(DX), Y9
-	VMULPS       Y3, Y9, Y3
+	VMULPS       Y2, Y9, Y2
 	VMOVUPS      288(DX), Y9
-	VMULPS       Y7, Y9, Y7
-	VADDPS       Y3, Y5, Y3
-	VADDPS       Y7, Y6, Y5
+	VMULPS       Y8, Y9, Y8
+	VADDPS       Y2, Y3, Y2
+	VADDPS       Y8, Y6, Y3
 	VMOVUPS      256(DX), Y6
 	VMULPS       Y0, Y6, Y0
 	VMOVUPS      224(DX), Y6
 	VMULPS       Y10, Y6, Y6
-	VADDPS       Y0, Y3, Y0
-	VADDPS       Y6, Y5, Y3
+	VADDPS       Y0, Y2, Y0
+	VADDPS       Y6, Y3, Y2
 	VSUBPS       Y0, Y4, Y0
-	VSUBPS       Y3, Y1, Y1
-	VBROADCASTSS constants<>+0(SB), Y3
-	VMAXPS       Y3, Y0, Y0
-	VMAXPS       Y3, Y1, Y1
-	VBROADCASTSS constants<>+48(SB), Y4
-	VMINPS       Y4, Y0, Y0
-	VMINPS       Y4, Y1, Y1
-	VANDPS       Y8, Y2, Y4
-	VMOVUPS      768(DX), Y5
-	VANDPS       Y8, Y5, Y6
+	VSUBPS       Y2, Y1, Y1
+	VBROADCASTSS constants<>+0(SB), Y2
+	VMAXPS       Y2, Y0, Y0
+	VMAXPS       Y2, Y1, Y1
+	VBROADCASTSS constants<>+48(SB), Y3
+	VMINPS       Y3, Y0, Y0
+	VMINPS       Y3, Y1, Y1
+	VANDPS       Y7, Y5, Y3
+	VMOVUPS      768(DX), Y4
+	VANDPS       Y7, Y4, Y6
 	VBROADCASTSS constants<>+8(SB), Y7
-	VSUBPS       Y4, Y7, Y4
+	VSUBPS       Y3, Y7, Y3
 	VSUBPS       Y6, Y7, Y6
 	VBROADCASTSS constants<>+56(SB), Y8
-	VMULPS       Y4, Y8, Y4
+	VMULPS       Y3, Y8, Y3
 	VMULPS       Y6, Y8, Y6
-	VMULPS       Y0, Y4, Y4
+	VMULPS       Y0, Y3, Y3
 	VMULPS       Y1, Y6, Y6
 	VBROADCASTSS constants<>+72(SB), Y8
 	VMOVUPS      384(DX), Y9
@@ -10752,7 +10753,7 @@ loop:
 	VBROADCASTSS constants<>+320(SB), Y12
 	VADDPS       Y12, Y10, Y10
 	VADDPS       Y12, Y8, Y8
-	VDIVPS       Y10, Y4, Y4
+	VDIVPS       Y10, Y3, Y3
 	VDIVPS       Y8, Y6, Y6
 	VMOVUPS      96(DX), Y8
 	VADDPS       Y8, Y9, Y10
@@ -10780,60 +10781,61 @@ loop:
 	VMULPS       Y8, Y14, Y8
 	VMULPS       Y13, Y10, Y10
 	VMULPS       Y12, Y8, Y8
-	VMAXPS       Y3, Y2, Y2
-	VMAXPS       Y3, Y5, Y5
-	VADDPS       Y4, Y2, Y2
-	VADDPS       Y6, Y5, Y4
-	VMULPS       Y2, Y10, Y2
+	VMAXPS       Y2, Y5, Y5
+	VMAXPS       Y2, Y4, Y4
+	VADDPS       Y3, Y5, Y3
+	VADDPS       Y6, Y4, Y4
+	VMULPS       Y3, Y10, Y3
 	VMULPS       Y4, Y8, Y4
-	VSUBPS       Y2, Y7, Y2
+	VSUBPS       Y3, Y7, Y3
 	VSUBPS       Y4, Y7, Y4
 	VMOVUPS      31744(SI)(AX*1), Y5
 	VMOVUPS      31776(SI)(AX*1), Y6
-	VMULPS       Y2, Y5, Y2
+	VMULPS       Y3, Y5, Y3
 	VMULPS       Y4, Y6, Y4
-	VMOVUPS      416(DX), Y8
-	VBLENDVPS    Y8, Y5, Y2, Y2
-	VMOVUPS      448(DX), Y5
+	VMOVUPS      448(DX), Y8
+	VBLENDVPS    Y8, Y5, Y3, Y3
+	VMOVUPS      416(DX), Y5
 	VBLENDVPS    Y5, Y6, Y4, Y4
-	VMOVUPS      Y2, 31744(SI)(AX*1)
+	VMOVUPS      Y3, 31744(SI)(AX*1)
 	VMOVUPS      Y4, 31776(SI)(AX*1)
-	VBROADCASTSS constants<>+352(SB), Y2
-	VCMPPS       $0x1d, Y2, Y9, Y4
-	VCMPPS       $0x1d, Y2, Y11, Y2
+	VBROADCASTSS constants<>+352(SB), Y3
+	VCMPPS       $0x1d, Y3, Y9, Y4
+	VCMPPS       $0x1d, Y3, Y11, Y3
 	VORPS        Y4, Y8, Y4
-	VORPS        Y2, Y5, Y2
-	VBROADCASTSS constants<>+32(SB), Y5
-	VXORPS       Y5, Y4, Y6
-	VXORPS       Y5, Y2, Y5
-	VORPS        Y5, Y6, Y5
-	VTESTPS      Y5, Y5
-	JZ           next
+	VORPS        Y3, Y5, Y3
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y4, Y5
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y3, Y6
+	VORPS        Y5, Y6, Y15
+	VTESTPS      Y15, Y15
+	JZ           v_next
 	VMOVUPS      736(DX), Y5
-	VMAXPS       Y3, Y5, Y5
+	VMAXPS       Y2, Y5, Y5
 	VMOVUPS      704(DX), Y6
-	VMAXPS       Y3, Y6, Y6
+	VMAXPS       Y2, Y6, Y6
 	VMINPS       Y7, Y5, Y5
 	VMINPS       Y7, Y6, Y6
 	VBROADCASTSS constants<>+356(SB), Y8
 	VMULPS       Y0, Y8, Y0
 	VMULPS       Y1, Y8, Y1
-	VMAXPS       Y3, Y0, Y0
-	VMAXPS       Y3, Y1, Y1
+	VMAXPS       Y2, Y0, Y0
+	VMAXPS       Y2, Y1, Y1
 	VMINPS       Y7, Y0, Y0
 	VMINPS       Y7, Y1, Y1
 	VMULPS       Y0, Y5, Y0
 	VMULPS       Y1, Y6, Y1
-	VBROADCASTSS constants<>+360(SB), Y3
-	VMULPS       Y3, Y9, Y5
-	VMULPS       Y3, Y11, Y3
+	VBROADCASTSS constants<>+360(SB), Y2
+	VMULPS       Y2, Y9, Y5
+	VMULPS       Y2, Y11, Y2
 	VSUBPS       Y5, Y7, Y5
-	VSUBPS       Y3, Y7, Y3
+	VSUBPS       Y2, Y7, Y2
 	VMULPS       Y5, Y5, Y5
-	VMULPS       Y3, Y3, Y3
+	VMULPS       Y2, Y2, Y2
 	VMULPS       Y5, Y0, Y0
-	VMULPS       Y3, Y1, Y1
-	VMOVUPS      19456(SI)(AX*1), Y3
+	VMULPS       Y2, Y1, Y1
+	VMOVUPS      19456(SI)(AX*1), Y2
 	VMOVUPS      19488(SI)(AX*1), Y5
 	VMOVUPS      20480(SI)(AX*1), Y6
 	VMOVUPS      20512(SI)(AX*1), Y8
@@ -10846,31 +10848,31 @@ loop:
 	VMULPS       Y1, Y11, Y1
 	VSUBPS       Y0, Y7, Y0
 	VSUBPS       Y1, Y7, Y1
-	VMULPS       Y0, Y3, Y7
+	VMULPS       Y0, Y2, Y7
 	VMULPS       Y1, Y5, Y11
 	VMULPS       Y0, Y6, Y12
 	VMULPS       Y1, Y8, Y13
 	VMULPS       Y0, Y9, Y0
 	VMULPS       Y1, Y10, Y1
-	VBLENDVPS    Y4, Y3, Y7, Y3
-	VBLENDVPS    Y2, Y5, Y11, Y5
-	VMOVUPS      Y3, 19456(SI)(AX*1)
+	VBLENDVPS    Y4, Y2, Y7, Y2
+	VBLENDVPS    Y3, Y5, Y11, Y5
+	VMOVUPS      Y2, 19456(SI)(AX*1)
 	VMOVUPS      Y5, 19488(SI)(AX*1)
-	VBLENDVPS    Y4, Y6, Y12, Y3
-	VBLENDVPS    Y2, Y8, Y13, Y5
-	VMOVUPS      Y3, 20480(SI)(AX*1)
+	VBLENDVPS    Y4, Y6, Y12, Y2
+	VBLENDVPS    Y3, Y8, Y13, Y5
+	VMOVUPS      Y2, 20480(SI)(AX*1)
 	VMOVUPS      Y5, 20512(SI)(AX*1)
 	VBLENDVPS    Y4, Y9, Y0, Y0
-	VBLENDVPS    Y2, Y10, Y1, Y1
+	VBLENDVPS    Y3, Y10, Y1, Y1
 	VMOVUPS      Y0, 21504(SI)(AX*1)
 	VMOVUPS      Y1, 21536(SI)(AX*1)
 
-next:
+v_next:
 	ADDQ $0x00000040, AX
 
-test:
+v_test:
 	CMPQ AX, CX
-	JL   loop
+	JL   v_loop
 	VZEROUPPER
 	RET
 
@@ -10897,9 +10899,9 @@ TEXT ·shadowBoxAVX2(SB), $3200-24
 	VXORPS       Y4, Y1, Y5
 	VMOVUPS      Y1, (DX)
 	VMOVUPS      Y5, 32(DX)
-	JMP          test
+	JMP          v_test
 
-loop:
+v_loop:
 	VMOVUPS      37888(SI)(AX*1), Y0
 	VMOVUPS      37920(SI)(AX*1), Y1
 	VBROADCASTSS constants<>+0(SB), Y2
@@ -10912,279 +10914,281 @@ loop:
 	VPCMPEQD     Y7, Y6, Y6
 	VORPS        Y5, Y3, Y3
 	VORPS        Y6, Y4, Y4
-	VBROADCASTSS constants<>+32(SB), Y5
-	VXORPS       Y5, Y3, Y6
-	VXORPS       Y5, Y4, Y7
-	VORPS        Y7, Y6, Y6
-	VTESTPS      Y6, Y6
-	JZ           next
-	VMOVUPS      13312(SI)(AX*1), Y6
-	VMOVUPS      13344(SI)(AX*1), Y7
-	VMOVUPS      14336(SI)(AX*1), Y8
-	VMOVUPS      14368(SI)(AX*1), Y9
-	VMOVUPS      15360(SI)(AX*1), Y10
-	VMOVUPS      15392(SI)(AX*1), Y11
-	VBROADCASTSS 48(BX), Y12
-	VSUBPS       Y12, Y6, Y6
-	VSUBPS       Y12, Y7, Y7
-	VBROADCASTSS 52(BX), Y12
-	VSUBPS       Y12, Y8, Y8
-	VSUBPS       Y12, Y9, Y9
-	VBROADCASTSS 56(BX), Y12
-	VSUBPS       Y12, Y10, Y10
-	VSUBPS       Y12, Y11, Y11
-	VMOVUPS      32768(SI)(AX*1), Y12
-	VMOVUPS      32800(SI)(AX*1), Y13
-	VMOVUPS      33792(SI)(AX*1), Y14
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y3, Y5
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y4, Y6
+	VORPS        Y5, Y6, Y15
+	VTESTPS      Y15, Y15
+	JZ           v_next
+	VMOVUPS      13312(SI)(AX*1), Y5
+	VMOVUPS      13344(SI)(AX*1), Y6
+	VMOVUPS      14336(SI)(AX*1), Y7
+	VMOVUPS      14368(SI)(AX*1), Y8
+	VMOVUPS      15360(SI)(AX*1), Y9
+	VMOVUPS      15392(SI)(AX*1), Y10
+	VBROADCASTSS 48(BX), Y11
+	VSUBPS       Y11, Y5, Y5
+	VSUBPS       Y11, Y6, Y6
+	VBROADCASTSS 52(BX), Y11
+	VSUBPS       Y11, Y7, Y7
+	VSUBPS       Y11, Y8, Y8
+	VBROADCASTSS 56(BX), Y11
+	VSUBPS       Y11, Y9, Y9
+	VSUBPS       Y11, Y10, Y10
+	VMOVUPS      32768(SI)(AX*1), Y11
+	VMOVUPS      32800(SI)(AX*1), Y12
+	VMOVUPS      33792(SI)(AX*1), Y13
+	VMOVUPS      33824(SI)(AX*1), Y14
 	VMOVUPS      Y1, 64(DX)
-	VMOVUPS      33824(SI)(AX*1), Y1
+	VMOVUPS      34816(SI)(AX*1), Y1
 	VMOVUPS      Y0, 96(DX)
-	VMOVUPS      34816(SI)(AX*1), Y0
-	VMOVUPS      34848(SI)(AX*1), Y2
-	VMOVUPS      36864(SI)(AX*1), Y5
+	VMOVUPS      34848(SI)(AX*1), Y0
+	VMOVUPS      36864(SI)(AX*1), Y2
 	VMOVUPS      Y4, 128(DX)
 	VMOVUPS      36896(SI)(AX*1), Y4
-	VMOVUPS      Y12, 160(DX)
+	VMOVUPS      Y11, 160(DX)
+	VMULPS       Y11, Y5, Y11
+	VMOVUPS      Y12, 192(DX)
 	VMULPS       Y12, Y6, Y12
-	VMOVUPS      Y13, 192(DX)
+	VMOVUPS      Y13, 224(DX)
 	VMULPS       Y13, Y7, Y13
-	VMOVUPS      Y14, 224(DX)
+	VMOVUPS      Y14, 256(DX)
 	VMULPS       Y14, Y8, Y14
-	VMOVUPS      Y1, 256(DX)
-	VMULPS       Y1, Y9, Y1
+	VADDPS       Y13, Y11, Y11
 	VADDPS       Y14, Y12, Y12
-	VADDPS       Y1, Y13, Y1
-	VMULPS       Y0, Y10, Y13
-	VMULPS       Y2, Y11, Y14
-	VADDPS       Y13, Y12, Y12
-	VADDPS       Y14, Y1, Y1
+	VMULPS       Y1, Y9, Y13
+	VMULPS       Y0, Y10, Y14
+	VADDPS       Y13, Y11, Y11
+	VADDPS       Y14, Y12, Y12
 	VBROADCASTSS constants<>+12(SB), Y13
+	VXORPS       Y13, Y11, Y11
 	VXORPS       Y13, Y12, Y12
-	VXORPS       Y13, Y1, Y1
 	VMOVUPS      32(DX), Y14
-	VCMPPS       $0x11, Y14, Y12, Y13
-	VCMPPS       $0x11, Y14, Y1, Y14
-	VMOVUPS      Y2, 288(DX)
-	VMULPS       Y6, Y6, Y2
-	VMOVUPS      Y0, 320(DX)
-	VMULPS       Y7, Y7, Y0
-	VMOVUPS      Y8, 352(DX)
+	VCMPPS       $0x11, Y14, Y11, Y13
+	VCMPPS       $0x11, Y14, Y12, Y14
+	VMOVUPS      Y0, 288(DX)
+	VMULPS       Y5, Y5, Y0
+	VMOVUPS      Y1, 320(DX)
+	VMULPS       Y6, Y6, Y1
+	VMOVUPS      Y7, 352(DX)
+	VMULPS       Y7, Y7, Y7
+	VMOVUPS      Y8, 384(DX)
 	VMULPS       Y8, Y8, Y8
-	VMOVUPS      Y9, 384(DX)
-	VMULPS       Y9, Y9, Y9
-	VADDPS       Y8, Y2, Y2
-	VADDPS       Y9, Y0, Y0
+	VADDPS       Y7, Y0, Y0
+	VADDPS       Y8, Y1, Y1
+	VMULPS       Y9, Y9, Y7
 	VMULPS       Y10, Y10, Y8
-	VMULPS       Y11, Y11, Y9
-	VADDPS       Y8, Y2, Y2
-	VADDPS       Y9, Y0, Y0
+	VADDPS       Y7, Y0, Y0
+	VADDPS       Y8, Y1, Y1
+	VMULPS       Y11, Y11, Y7
 	VMULPS       Y12, Y12, Y8
-	VMULPS       Y1, Y1, Y9
-	VSUBPS       Y8, Y2, Y2
-	VSUBPS       Y9, Y0, Y0
-	VBROADCASTSS constants<>+220(SB), Y8
-	VMULPS       Y5, Y8, Y9
-	VMULPS       Y4, Y8, Y8
+	VSUBPS       Y7, Y0, Y0
+	VSUBPS       Y8, Y1, Y1
+	VBROADCASTSS constants<>+220(SB), Y7
+	VMULPS       Y2, Y7, Y8
+	VMULPS       Y4, Y7, Y7
 	VMOVUPS      Y4, 416(DX)
 	VMOVUPS      (DX), Y4
+	VADDPS       Y4, Y11, Y11
 	VADDPS       Y4, Y12, Y12
-	VADDPS       Y4, Y1, Y1
-	VMULPS       Y12, Y9, Y9
-	VMULPS       Y1, Y8, Y1
-	VADDPS       Y9, Y4, Y8
-	VADDPS       Y1, Y4, Y1
-	VMULPS       Y8, Y8, Y4
-	VMULPS       Y1, Y1, Y1
-	VCMPPS       $0x1e, Y4, Y2, Y2
-	VCMPPS       $0x1e, Y1, Y0, Y0
-	VORPS        Y2, Y13, Y1
-	VORPS        Y0, Y14, Y0
+	VMULPS       Y11, Y8, Y8
+	VMULPS       Y12, Y7, Y7
+	VADDPS       Y8, Y4, Y8
+	VADDPS       Y7, Y4, Y4
+	VMULPS       Y8, Y8, Y7
+	VMULPS       Y4, Y4, Y4
+	VCMPPS       $0x1e, Y7, Y0, Y0
+	VCMPPS       $0x1e, Y4, Y1, Y1
+	VORPS        Y0, Y13, Y0
+	VORPS        Y1, Y14, Y1
+	VORPS        Y0, Y3, Y0
+	VMOVUPS      128(DX), Y3
 	VORPS        Y1, Y3, Y1
-	VMOVUPS      128(DX), Y2
-	VORPS        Y0, Y2, Y0
-	VBROADCASTSS constants<>+32(SB), Y2
-	VXORPS       Y2, Y1, Y3
-	VXORPS       Y2, Y0, Y2
-	VORPS        Y2, Y3, Y2
-	VTESTPS      Y2, Y2
-	JZ           next
-	VBROADCASTSS (BX), Y2
-	VMULPS       Y6, Y2, Y3
-	VMULPS       Y7, Y2, Y4
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y0, Y3
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y1, Y4
+	VORPS        Y3, Y4, Y15
+	VTESTPS      Y15, Y15
+	JZ           v_next
+	VBROADCASTSS (BX), Y3
+	VMULPS       Y5, Y3, Y4
+	VMULPS       Y6, Y3, Y7
 	VBROADCASTSS 4(BX), Y8
-	VMOVUPS      352(DX), Y9
-	VMULPS       Y9, Y8, Y12
+	VMOVUPS      352(DX), Y11
+	VMULPS       Y11, Y8, Y12
 	VMOVUPS      384(DX), Y13
 	VMULPS       Y13, Y8, Y14
-	VADDPS       Y12, Y3, Y3
-	VADDPS       Y14, Y4, Y4
+	VADDPS       Y12, Y4, Y4
+	VADDPS       Y14, Y7, Y7
 	VBROADCASTSS 8(BX), Y12
-	VMULPS       Y10, Y12, Y14
-	VMOVUPS      Y0, 448(DX)
-	VMULPS       Y11, Y12, Y0
-	VADDPS       Y14, Y3, Y3
-	VADDPS       Y0, Y4, Y0
-	VBROADCASTSS 16(BX), Y4
-	VMULPS       Y6, Y4, Y14
-	VMOVUPS      Y1, 480(DX)
-	VMULPS       Y7, Y4, Y1
-	VMOVUPS      Y5, 512(DX)
-	VBROADCASTSS 20(BX), Y5
-	VMOVUPS      Y0, 544(DX)
-	VMULPS       Y9, Y5, Y0
-	VMOVUPS      Y3, 576(DX)
-	VMULPS       Y13, Y5, Y3
-	VADDPS       Y0, Y14, Y0
-	VADDPS       Y3, Y1, Y1
-	VBROADCASTSS 24(BX), Y3
-	VMULPS       Y10, Y3, Y14
-	VMULPS       Y11, Y3, Y3
-	VADDPS       Y14, Y0, Y0
-	VADDPS       Y3, Y1, Y1
-	VBROADCASTSS 32(BX), Y3
-	VMULPS       Y6, Y3, Y6
-	VMULPS       Y7, Y3, Y7
+	VMULPS       Y9, Y12, Y14
+	VMOVUPS      Y1, 448(DX)
+	VMULPS       Y10, Y12, Y1
+	VADDPS       Y14, Y4, Y4
+	VADDPS       Y1, Y7, Y1
+	VBROADCASTSS 16(BX), Y7
+	VMULPS       Y5, Y7, Y14
+	VMOVUPS      Y0, 480(DX)
+	VMULPS       Y6, Y7, Y0
+	VMOVUPS      Y2, 512(DX)
+	VBROADCASTSS 20(BX), Y2
+	VMOVUPS      Y1, 544(DX)
+	VMULPS       Y11, Y2, Y1
+	VMOVUPS      Y4, 576(DX)
+	VMULPS       Y13, Y2, Y4
+	VADDPS       Y1, Y14, Y1
+	VADDPS       Y4, Y0, Y0
+	VBROADCASTSS 24(BX), Y4
+	VMULPS       Y9, Y4, Y14
+	VMULPS       Y10, Y4, Y4
+	VADDPS       Y14, Y1, Y1
+	VADDPS       Y4, Y0, Y0
+	VBROADCASTSS 32(BX), Y4
+	VMULPS       Y5, Y4, Y5
+	VMULPS       Y6, Y4, Y6
 	VBROADCASTSS 36(BX), Y14
-	VMULPS       Y9, Y14, Y9
+	VMULPS       Y11, Y14, Y11
 	VMULPS       Y13, Y14, Y13
-	VADDPS       Y9, Y6, Y6
-	VADDPS       Y13, Y7, Y7
-	VBROADCASTSS 40(BX), Y9
-	VMULPS       Y10, Y9, Y10
-	VMULPS       Y11, Y9, Y11
+	VADDPS       Y11, Y5, Y5
+	VADDPS       Y13, Y6, Y6
+	VBROADCASTSS 40(BX), Y11
+	VMULPS       Y9, Y11, Y9
+	VMULPS       Y10, Y11, Y10
+	VADDPS       Y9, Y5, Y5
 	VADDPS       Y10, Y6, Y6
-	VADDPS       Y11, Y7, Y7
-	VMOVUPS      160(DX), Y10
-	VMULPS       Y10, Y2, Y11
+	VMOVUPS      160(DX), Y9
+	VMULPS       Y9, Y3, Y10
 	VMOVUPS      192(DX), Y13
-	VMULPS       Y13, Y2, Y2
-	VMOVUPS      Y7, 608(DX)
-	VMOVUPS      224(DX), Y7
-	VMOVUPS      Y6, 640(DX)
-	VMULPS       Y7, Y8, Y6
-	VMOVUPS      Y1, 672(DX)
-	VMOVUPS      256(DX), Y1
-	VMULPS       Y1, Y8, Y8
-	VADDPS       Y6, Y11, Y6
-	VADDPS       Y8, Y2, Y2
-	VMOVUPS      320(DX), Y8
-	VMULPS       Y8, Y12, Y11
-	VMOVUPS      Y0, 704(DX)
-	VMOVUPS      288(DX), Y0
-	VMULPS       Y0, Y12, Y12
-	VADDPS       Y11, Y6, Y6
-	VADDPS       Y12, Y2, Y2
-	VMULPS       Y10, Y4, Y11
-	VMULPS       Y13, Y4, Y4
-	VMULPS       Y7, Y5, Y12
-	VMULPS       Y1, Y5, Y5
-	VADDPS       Y12, Y11, Y11
-	VADDPS       Y5, Y4, Y4
-	VBROADCASTSS 24(BX), Y5
-	VMULPS       Y8, Y5, Y12
-	VMULPS       Y0, Y5, Y5
-	VADDPS       Y12, Y11, Y11
-	VADDPS       Y5, Y4, Y4
-	VMULPS       Y10, Y3, Y5
 	VMULPS       Y13, Y3, Y3
-	VMULPS       Y7, Y14, Y7
-	VMULPS       Y1, Y14, Y1
-	VADDPS       Y7, Y5, Y5
-	VADDPS       Y1, Y3, Y1
-	VMULPS       Y8, Y9, Y3
-	VMULPS       Y0, Y9, Y0
-	VADDPS       Y3, Y5, Y3
-	VADDPS       Y0, Y1, Y0
+	VMOVUPS      Y6, 608(DX)
+	VMOVUPS      224(DX), Y6
+	VMOVUPS      Y5, 640(DX)
+	VMULPS       Y6, Y8, Y5
+	VMOVUPS      Y0, 672(DX)
+	VMOVUPS      256(DX), Y0
+	VMULPS       Y0, Y8, Y8
+	VADDPS       Y5, Y10, Y5
+	VADDPS       Y8, Y3, Y3
+	VMOVUPS      320(DX), Y8
+	VMULPS       Y8, Y12, Y10
+	VMOVUPS      Y1, 704(DX)
+	VMOVUPS      288(DX), Y1
+	VMULPS       Y1, Y12, Y12
+	VADDPS       Y10, Y5, Y5
+	VADDPS       Y12, Y3, Y3
+	VMULPS       Y9, Y7, Y10
+	VMULPS       Y13, Y7, Y7
+	VMULPS       Y6, Y2, Y12
+	VMULPS       Y0, Y2, Y2
+	VADDPS       Y12, Y10, Y10
+	VADDPS       Y2, Y7, Y2
+	VBROADCASTSS 24(BX), Y7
+	VMULPS       Y8, Y7, Y12
+	VMULPS       Y1, Y7, Y7
+	VADDPS       Y12, Y10, Y10
+	VADDPS       Y7, Y2, Y2
+	VMULPS       Y9, Y4, Y7
+	VMULPS       Y13, Y4, Y4
+	VMULPS       Y6, Y14, Y6
+	VMULPS       Y0, Y14, Y0
+	VADDPS       Y6, Y7, Y6
+	VADDPS       Y0, Y4, Y0
+	VMULPS       Y8, Y11, Y4
+	VMULPS       Y1, Y11, Y1
+	VADDPS       Y4, Y6, Y4
+	VADDPS       Y1, Y0, Y0
 	VMOVUPS      35840(SI)(AX*1), Y1
-	VMOVUPS      35872(SI)(AX*1), Y5
+	VMOVUPS      35872(SI)(AX*1), Y6
 	VMOVUPS      576(DX), Y7
-	VMULPS       Y6, Y7, Y8
+	VMULPS       Y5, Y7, Y8
 	VMOVUPS      544(DX), Y9
-	VMULPS       Y2, Y9, Y10
+	VMULPS       Y3, Y9, Y11
 	VMOVUPS      704(DX), Y12
-	VMULPS       Y11, Y12, Y13
+	VMULPS       Y10, Y12, Y13
 	VMOVUPS      672(DX), Y14
-	VMOVUPS      Y5, 736(DX)
-	VMULPS       Y4, Y14, Y5
+	VMOVUPS      Y6, 736(DX)
+	VMULPS       Y2, Y14, Y6
 	VMOVUPS      Y1, 768(DX)
 	VADDPS       Y13, Y8, Y1
-	VMOVUPS      Y5, 800(DX)
-	VADDPS       Y5, Y10, Y5
+	VMOVUPS      Y6, 800(DX)
+	VADDPS       Y6, Y11, Y6
 	VMOVUPS      Y13, 832(DX)
 	VMOVUPS      640(DX), Y13
-	VMULPS       Y3, Y13, Y13
-	VMOVUPS      Y10, 864(DX)
-	VMOVUPS      608(DX), Y10
-	VMULPS       Y0, Y10, Y10
+	VMULPS       Y4, Y13, Y13
+	VMOVUPS      Y11, 864(DX)
+	VMOVUPS      608(DX), Y11
+	VMULPS       Y0, Y11, Y11
 	VMOVUPS      Y13, 896(DX)
 	VADDPS       Y13, Y1, Y13
-	VMOVUPS      Y10, 928(DX)
-	VADDPS       Y10, Y5, Y10
+	VMOVUPS      Y11, 928(DX)
+	VADDPS       Y11, Y6, Y11
 	VMOVUPS      Y8, 960(DX)
 	VBROADCASTSS constants<>+12(SB), Y8
 	VXORPS       Y8, Y13, Y13
-	VXORPS       Y8, Y10, Y10
-	VMOVUPS      Y5, 992(DX)
-	VBROADCASTSS constants<>+20(SB), Y5
+	VXORPS       Y8, Y11, Y11
+	VMOVUPS      Y6, 992(DX)
+	VBROADCASTSS constants<>+20(SB), Y6
 	VMOVUPS      Y1, 1024(DX)
-	VANDPS       Y5, Y6, Y1
-	VANDPS       Y5, Y2, Y8
-	VANDPS       Y5, Y11, Y14
-	VANDPS       Y5, Y4, Y12
-	VMOVUPS      Y3, 1056(DX)
-	VANDPS       Y5, Y3, Y3
+	VANDPS       Y6, Y5, Y1
+	VANDPS       Y6, Y3, Y8
+	VANDPS       Y6, Y10, Y14
+	VANDPS       Y6, Y2, Y12
+	VMOVUPS      Y4, 1056(DX)
+	VANDPS       Y6, Y4, Y4
 	VMOVUPS      Y0, 1088(DX)
-	VANDPS       Y5, Y0, Y0
-	VBROADCASTSS 64(BX), Y5
+	VANDPS       Y6, Y0, Y0
+	VBROADCASTSS 64(BX), Y6
 	VMOVUPS      Y1, 1120(DX)
-	VMULPS       Y1, Y5, Y1
+	VMULPS       Y1, Y6, Y1
 	VMOVUPS      Y8, 1152(DX)
-	VMULPS       Y8, Y5, Y8
-	VBROADCASTSS 68(BX), Y5
+	VMULPS       Y8, Y6, Y8
+	VBROADCASTSS 68(BX), Y6
 	VMOVUPS      Y14, 1184(DX)
-	VMULPS       Y14, Y5, Y14
-	VMULPS       Y12, Y5, Y5
+	VMULPS       Y14, Y6, Y14
+	VMULPS       Y12, Y6, Y6
 	VMOVUPS      Y14, 1216(DX)
 	VADDPS       Y14, Y1, Y14
-	VMOVUPS      Y5, 1248(DX)
-	VADDPS       Y5, Y8, Y5
+	VMOVUPS      Y6, 1248(DX)
+	VADDPS       Y6, Y8, Y6
 	VMOVUPS      Y8, 1280(DX)
 	VBROADCASTSS 72(BX), Y8
-	VMOVUPS      Y3, 1312(DX)
-	VMULPS       Y3, Y8, Y3
+	VMOVUPS      Y4, 1312(DX)
+	VMULPS       Y4, Y8, Y4
 	VMULPS       Y0, Y8, Y8
-	VADDPS       Y3, Y14, Y14
-	VADDPS       Y8, Y5, Y5
+	VADDPS       Y4, Y14, Y14
+	VADDPS       Y8, Y6, Y6
 	VADDPS       Y14, Y13, Y14
-	VADDPS       Y5, Y10, Y5
-	VMOVUPS      Y10, 1344(DX)
-	VMULPS       Y6, Y6, Y10
+	VADDPS       Y6, Y11, Y6
+	VMOVUPS      Y11, 1344(DX)
+	VMULPS       Y5, Y5, Y11
 	VMOVUPS      Y13, 1376(DX)
-	VMULPS       Y2, Y2, Y13
+	VMULPS       Y3, Y3, Y13
 	VMOVUPS      Y8, 1408(DX)
-	VMULPS       Y11, Y11, Y8
-	VMOVUPS      Y3, 1440(DX)
-	VMULPS       Y4, Y4, Y3
-	VMOVUPS      Y10, 1472(DX)
-	VADDPS       Y8, Y10, Y10
+	VMULPS       Y10, Y10, Y8
+	VMOVUPS      Y4, 1440(DX)
+	VMULPS       Y2, Y2, Y4
+	VMOVUPS      Y11, 1472(DX)
+	VADDPS       Y8, Y11, Y11
 	VMOVUPS      Y13, 1504(DX)
-	VADDPS       Y3, Y13, Y13
+	VADDPS       Y4, Y13, Y13
 	VMOVUPS      Y0, 1536(DX)
 	VBROADCASTSS constants<>+16(SB), Y0
-	VMAXPS       Y0, Y10, Y10
+	VMAXPS       Y0, Y11, Y11
 	VMAXPS       Y0, Y13, Y13
 	VBROADCASTSS constants<>+8(SB), Y0
-	VDIVPS       Y10, Y0, Y10
+	VDIVPS       Y11, Y0, Y11
 	VDIVPS       Y13, Y0, Y13
-	VMOVUPS      Y3, 1568(DX)
-	VMULPS       Y11, Y7, Y3
+	VMOVUPS      Y4, 1568(DX)
+	VMULPS       Y10, Y7, Y4
 	VMOVUPS      Y8, 1600(DX)
-	VMULPS       Y4, Y9, Y8
+	VMULPS       Y2, Y9, Y8
 	VMOVUPS      704(DX), Y9
-	VMULPS       Y6, Y9, Y9
+	VMULPS       Y5, Y9, Y9
 	VMOVUPS      672(DX), Y7
-	VMULPS       Y2, Y7, Y7
-	VSUBPS       Y9, Y3, Y3
+	VMULPS       Y3, Y7, Y7
+	VSUBPS       Y9, Y4, Y4
 	VSUBPS       Y7, Y8, Y7
 	VBROADCASTSS 64(BX), Y8
 	VMOVUPS      1184(DX), Y9
@@ -11193,13 +11197,13 @@ loop:
 	VMULPS       Y12, Y8, Y12
 	VMOVUPS      Y1, 1664(DX)
 	VBROADCASTSS 68(BX), Y1
-	VMOVUPS      Y5, 1696(DX)
-	VMOVUPS      1120(DX), Y5
-	VMULPS       Y5, Y1, Y5
+	VMOVUPS      Y6, 1696(DX)
+	VMOVUPS      1120(DX), Y6
+	VMULPS       Y6, Y1, Y6
 	VMOVUPS      Y14, 1728(DX)
 	VMOVUPS      1152(DX), Y14
 	VMULPS       Y14, Y1, Y14
-	VADDPS       Y5, Y9, Y5
+	VADDPS       Y6, Y9, Y6
 	VADDPS       Y14, Y12, Y9
 	VMOVUPS      1024(DX), Y12
 	VBROADCASTSS constants<>+12(SB), Y14
@@ -11207,20 +11211,20 @@ loop:
 	VMOVUPS      Y7, 1760(DX)
 	VMOVUPS      992(DX), Y7
 	VXORPS       Y14, Y7, Y7
-	VMULPS       Y10, Y12, Y12
+	VMULPS       Y11, Y12, Y12
 	VMULPS       Y13, Y7, Y7
-	VMULPS       Y6, Y8, Y14
-	VMULPS       Y2, Y8, Y8
+	VMULPS       Y5, Y8, Y14
+	VMULPS       Y3, Y8, Y8
 	VMOVUPS      Y7, 1792(DX)
 	VBROADCASTSS constants<>+52(SB), Y7
 	VMOVUPS      Y12, 1824(DX)
-	VMULPS       Y7, Y11, Y12
+	VMULPS       Y7, Y10, Y12
 	VMOVUPS      Y9, 1856(DX)
-	VMULPS       Y7, Y4, Y9
-	VMOVUPS      Y3, 1888(DX)
-	VBROADCASTSS constants<>+60(SB), Y3
-	VMAXPS       Y3, Y12, Y12
-	VMAXPS       Y3, Y9, Y9
+	VMULPS       Y7, Y2, Y9
+	VMOVUPS      Y4, 1888(DX)
+	VBROADCASTSS constants<>+60(SB), Y4
+	VMAXPS       Y4, Y12, Y12
+	VMAXPS       Y4, Y9, Y9
 	VMINPS       Y0, Y12, Y12
 	VMINPS       Y0, Y9, Y9
 	VMOVUPS      Y14, 1920(DX)
@@ -11228,128 +11232,128 @@ loop:
 	VMOVUPS      Y8, 1952(DX)
 	VMULPS       Y9, Y8, Y8
 	VMOVUPS      Y9, 1984(DX)
-	VMULPS       Y11, Y1, Y9
+	VMULPS       Y10, Y1, Y9
 	VMOVUPS      Y12, 2016(DX)
-	VMULPS       Y4, Y1, Y12
-	VMOVUPS      Y6, 2048(DX)
-	VMULPS       Y7, Y6, Y6
-	VMOVUPS      Y2, 2080(DX)
-	VMULPS       Y7, Y2, Y2
-	VMAXPS       Y3, Y6, Y6
-	VMAXPS       Y3, Y2, Y2
-	VMINPS       Y0, Y6, Y6
-	VMINPS       Y0, Y2, Y2
-	VMOVUPS      Y6, 2112(DX)
-	VMULPS       Y6, Y9, Y6
-	VMOVUPS      Y2, 2144(DX)
-	VMULPS       Y2, Y12, Y2
-	VSUBPS       Y6, Y14, Y6
-	VSUBPS       Y2, Y8, Y2
-	VMULPS       Y10, Y6, Y6
-	VMULPS       Y13, Y2, Y2
-	VSQRTPS      Y10, Y8
-	VSQRTPS      Y13, Y10
+	VMULPS       Y2, Y1, Y12
+	VMOVUPS      Y5, 2048(DX)
+	VMULPS       Y7, Y5, Y5
+	VMOVUPS      Y3, 2080(DX)
+	VMULPS       Y7, Y3, Y3
+	VMAXPS       Y4, Y5, Y5
+	VMAXPS       Y4, Y3, Y3
+	VMINPS       Y0, Y5, Y5
+	VMINPS       Y0, Y3, Y3
+	VMOVUPS      Y5, 2112(DX)
+	VMULPS       Y5, Y9, Y5
+	VMOVUPS      Y3, 2144(DX)
+	VMULPS       Y3, Y12, Y3
+	VSUBPS       Y5, Y14, Y5
+	VSUBPS       Y3, Y8, Y3
+	VMULPS       Y11, Y5, Y5
+	VMULPS       Y13, Y3, Y3
+	VSQRTPS      Y11, Y8
+	VSQRTPS      Y13, Y11
 	VMOVUPS      1888(DX), Y13
-	VSUBPS       Y13, Y5, Y14
+	VSUBPS       Y13, Y6, Y14
 	VMOVUPS      Y12, 2176(DX)
 	VMOVUPS      1856(DX), Y12
 	VMOVUPS      Y9, 2208(DX)
 	VMOVUPS      1760(DX), Y9
-	VSUBPS       Y9, Y12, Y3
+	VSUBPS       Y9, Y12, Y4
 	VMULPS       Y8, Y14, Y14
-	VMULPS       Y10, Y3, Y3
-	VMOVUPS      1824(DX), Y7
-	VMOVUPS      Y4, 2240(DX)
-	VADDPS       Y6, Y7, Y4
-	VMOVUPS      Y11, 2272(DX)
-	VMOVUPS      1792(DX), Y11
-	VADDPS       Y2, Y11, Y1
-	VMOVUPS      Y2, 2304(DX)
-	VMOVUPS      1728(DX), Y2
-	VMINPS       Y2, Y4, Y4
-	VMOVUPS      1696(DX), Y2
-	VMINPS       Y2, Y1, Y1
-	VBROADCASTSS constants<>+56(SB), Y2
-	VMULPS       Y14, Y2, Y14
-	VMULPS       Y3, Y2, Y3
-	VMOVUPS      512(DX), Y11
 	VMULPS       Y11, Y4, Y4
-	VMOVUPS      416(DX), Y11
-	VMULPS       Y11, Y1, Y1
-	VBROADCASTSS constants<>+348(SB), Y11
-	VMAXPS       Y11, Y4, Y4
-	VMAXPS       Y11, Y1, Y1
-	VDIVPS       Y4, Y14, Y4
-	VDIVPS       Y1, Y3, Y1
-	VADDPS       Y4, Y2, Y3
-	VADDPS       Y1, Y2, Y1
+	VMOVUPS      1824(DX), Y7
+	VMOVUPS      Y2, 2240(DX)
+	VADDPS       Y5, Y7, Y2
+	VMOVUPS      Y10, 2272(DX)
+	VMOVUPS      1792(DX), Y10
+	VADDPS       Y3, Y10, Y1
+	VMOVUPS      Y3, 2304(DX)
+	VMOVUPS      1728(DX), Y3
+	VMINPS       Y3, Y2, Y2
+	VMOVUPS      1696(DX), Y3
+	VMINPS       Y3, Y1, Y1
+	VBROADCASTSS constants<>+56(SB), Y3
+	VMULPS       Y14, Y3, Y14
+	VMULPS       Y4, Y3, Y4
+	VMOVUPS      512(DX), Y10
+	VMULPS       Y10, Y2, Y2
+	VMOVUPS      416(DX), Y10
+	VMULPS       Y10, Y1, Y1
+	VBROADCASTSS constants<>+348(SB), Y10
+	VMAXPS       Y10, Y2, Y2
+	VMAXPS       Y10, Y1, Y1
+	VDIVPS       Y2, Y14, Y2
+	VDIVPS       Y1, Y4, Y1
+	VADDPS       Y2, Y3, Y2
+	VADDPS       Y1, Y3, Y1
 	VBROADCASTSS constants<>+0(SB), Y4
-	VMAXPS       Y4, Y3, Y3
+	VMAXPS       Y4, Y2, Y2
 	VMAXPS       Y4, Y1, Y1
-	VMINPS       Y0, Y3, Y3
+	VMINPS       Y0, Y2, Y2
 	VMINPS       Y0, Y1, Y1
-	VMULPS       Y3, Y3, Y14
+	VMULPS       Y2, Y2, Y14
 	VMULPS       Y1, Y1, Y0
 	VBROADCASTSS constants<>+72(SB), Y4
-	VMULPS       Y3, Y4, Y3
+	VMULPS       Y2, Y4, Y2
 	VMULPS       Y1, Y4, Y1
 	VBROADCASTSS constants<>+88(SB), Y4
-	VSUBPS       Y3, Y4, Y3
+	VSUBPS       Y2, Y4, Y2
 	VSUBPS       Y1, Y4, Y1
-	VMULPS       Y3, Y14, Y3
+	VMULPS       Y2, Y14, Y2
 	VMULPS       Y1, Y0, Y0
 	VBROADCASTSS constants<>+12(SB), Y1
-	VXORPS       Y1, Y5, Y14
+	VXORPS       Y1, Y6, Y14
 	VXORPS       Y1, Y12, Y1
 	VSUBPS       Y13, Y14, Y14
 	VSUBPS       Y9, Y1, Y1
 	VMULPS       Y8, Y14, Y8
-	VMULPS       Y10, Y1, Y1
-	VSUBPS       Y6, Y7, Y6
+	VMULPS       Y11, Y1, Y1
+	VSUBPS       Y5, Y7, Y5
 	VMOVUPS      1792(DX), Y7
-	VMOVUPS      2304(DX), Y10
-	VSUBPS       Y10, Y7, Y7
-	VMOVUPS      1728(DX), Y10
-	VMINPS       Y10, Y6, Y6
+	VMOVUPS      2304(DX), Y11
+	VSUBPS       Y11, Y7, Y7
+	VMOVUPS      1728(DX), Y11
+	VMINPS       Y11, Y5, Y5
 	VMOVUPS      1696(DX), Y14
 	VMINPS       Y14, Y7, Y7
-	VMULPS       Y8, Y2, Y8
-	VMULPS       Y1, Y2, Y1
+	VMULPS       Y8, Y3, Y8
+	VMULPS       Y1, Y3, Y1
 	VMOVUPS      512(DX), Y14
-	VMULPS       Y14, Y6, Y6
+	VMULPS       Y14, Y5, Y5
 	VMOVUPS      416(DX), Y14
 	VMULPS       Y14, Y7, Y7
-	VMAXPS       Y11, Y6, Y6
-	VMAXPS       Y11, Y7, Y7
-	VDIVPS       Y6, Y8, Y6
+	VMAXPS       Y10, Y5, Y5
+	VMAXPS       Y10, Y7, Y7
+	VDIVPS       Y5, Y8, Y5
 	VDIVPS       Y7, Y1, Y1
-	VADDPS       Y6, Y2, Y6
-	VADDPS       Y1, Y2, Y1
+	VADDPS       Y5, Y3, Y5
+	VADDPS       Y1, Y3, Y1
 	VBROADCASTSS constants<>+0(SB), Y7
-	VMAXPS       Y7, Y6, Y6
+	VMAXPS       Y7, Y5, Y5
 	VMAXPS       Y7, Y1, Y1
 	VBROADCASTSS constants<>+8(SB), Y8
-	VMINPS       Y8, Y6, Y6
+	VMINPS       Y8, Y5, Y5
 	VMINPS       Y8, Y1, Y1
-	VMULPS       Y6, Y6, Y11
+	VMULPS       Y5, Y5, Y10
 	VMULPS       Y1, Y1, Y14
-	VBROADCASTSS constants<>+72(SB), Y2
-	VMULPS       Y6, Y2, Y6
-	VMULPS       Y1, Y2, Y1
-	VSUBPS       Y6, Y4, Y6
+	VBROADCASTSS constants<>+72(SB), Y3
+	VMULPS       Y5, Y3, Y5
+	VMULPS       Y1, Y3, Y1
+	VSUBPS       Y5, Y4, Y5
 	VSUBPS       Y1, Y4, Y1
-	VMULPS       Y6, Y11, Y6
+	VMULPS       Y5, Y10, Y5
 	VMULPS       Y1, Y14, Y1
-	VSUBPS       Y6, Y3, Y3
+	VSUBPS       Y5, Y2, Y2
 	VSUBPS       Y1, Y0, Y0
 	VBROADCASTSS constants<>+20(SB), Y1
-	VANDPS       Y1, Y13, Y6
+	VANDPS       Y1, Y13, Y5
 	VANDPS       Y1, Y9, Y9
-	VCMPPS       $0x11, Y5, Y6, Y5
+	VCMPPS       $0x11, Y6, Y5, Y5
 	VCMPPS       $0x11, Y12, Y9, Y6
 	VMOVUPS      960(DX), Y9
-	VMOVUPS      1664(DX), Y11
-	VCMPPS       $0x1d, Y11, Y9, Y11
+	VMOVUPS      1664(DX), Y10
+	VCMPPS       $0x1d, Y10, Y9, Y10
 	VMOVUPS      864(DX), Y12
 	VMOVUPS      1280(DX), Y13
 	VCMPPS       $0x1d, Y13, Y12, Y13
@@ -11360,7 +11364,7 @@ loop:
 	VBROADCASTSS 64(BX), Y14
 	VCMPPS       $0x1e, Y14, Y12, Y12
 	VCMPPS       $0x1e, Y14, Y9, Y9
-	VANDPS       Y12, Y11, Y11
+	VANDPS       Y12, Y10, Y10
 	VANDPS       Y9, Y13, Y9
 	VMOVUPS      832(DX), Y12
 	VMOVUPS      1216(DX), Y13
@@ -11368,22 +11372,22 @@ loop:
 	VMOVUPS      800(DX), Y14
 	VMOVUPS      1248(DX), Y4
 	VCMPPS       $0x1d, Y4, Y14, Y4
-	VMOVUPS      704(DX), Y2
-	VANDPS       Y1, Y2, Y10
+	VMOVUPS      704(DX), Y3
+	VANDPS       Y1, Y3, Y11
 	VMOVUPS      672(DX), Y14
 	VANDPS       Y1, Y14, Y1
 	VBROADCASTSS 68(BX), Y12
-	VCMPPS       $0x1e, Y12, Y10, Y10
+	VCMPPS       $0x1e, Y12, Y11, Y11
 	VCMPPS       $0x1e, Y12, Y1, Y1
-	VANDPS       Y10, Y13, Y10
+	VANDPS       Y11, Y13, Y11
 	VANDPS       Y1, Y4, Y1
-	VORPS        Y10, Y11, Y4
+	VORPS        Y11, Y10, Y4
 	VORPS        Y1, Y9, Y13
 	VANDPS       Y4, Y5, Y4
 	VANDPS       Y13, Y6, Y5
-	VMAXPS       Y7, Y3, Y3
+	VMAXPS       Y7, Y2, Y2
 	VMAXPS       Y7, Y0, Y0
-	VBLENDVPS    Y4, Y7, Y3, Y3
+	VBLENDVPS    Y4, Y7, Y2, Y2
 	VBLENDVPS    Y5, Y7, Y0, Y0
 	VMOVUPS      1056(DX), Y4
 	VMULPS       Y4, Y4, Y5
@@ -11392,27 +11396,27 @@ loop:
 	VMOVUPS      Y0, 2336(DX)
 	VMOVUPS      1600(DX), Y0
 	VADDPS       Y5, Y0, Y0
-	VMOVUPS      Y3, 2368(DX)
-	VMOVUPS      1568(DX), Y3
-	VADDPS       Y13, Y3, Y3
+	VMOVUPS      Y2, 2368(DX)
+	VMOVUPS      1568(DX), Y2
+	VADDPS       Y13, Y2, Y2
 	VMOVUPS      Y9, 2400(DX)
 	VBROADCASTSS constants<>+16(SB), Y9
 	VMAXPS       Y9, Y0, Y0
-	VMAXPS       Y9, Y3, Y3
+	VMAXPS       Y9, Y2, Y2
 	VDIVPS       Y0, Y8, Y0
-	VDIVPS       Y3, Y8, Y3
-	VMULPS       Y4, Y2, Y2
+	VDIVPS       Y2, Y8, Y2
+	VMULPS       Y4, Y3, Y3
 	VMULPS       Y6, Y14, Y14
-	VMOVUPS      Y11, 2432(DX)
-	VMOVUPS      640(DX), Y11
+	VMOVUPS      Y10, 2432(DX)
+	VMOVUPS      640(DX), Y10
 	VMOVUPS      2272(DX), Y9
-	VMULPS       Y9, Y11, Y9
+	VMULPS       Y9, Y10, Y9
 	VMOVUPS      Y13, 2464(DX)
 	VMOVUPS      608(DX), Y13
 	VMOVUPS      Y5, 2496(DX)
 	VMOVUPS      2240(DX), Y5
 	VMULPS       Y5, Y13, Y5
-	VSUBPS       Y9, Y2, Y2
+	VSUBPS       Y9, Y3, Y3
 	VSUBPS       Y5, Y14, Y5
 	VMOVUPS      1312(DX), Y9
 	VMULPS       Y9, Y12, Y14
@@ -11422,35 +11426,35 @@ loop:
 	VMOVUPS      Y1, 2528(DX)
 	VMOVUPS      1184(DX), Y1
 	VMULPS       Y1, Y9, Y1
-	VMOVUPS      Y10, 2560(DX)
-	VMOVUPS      1632(DX), Y10
-	VMULPS       Y10, Y9, Y10
+	VMOVUPS      Y11, 2560(DX)
+	VMOVUPS      1632(DX), Y11
+	VMULPS       Y11, Y9, Y11
 	VADDPS       Y1, Y14, Y1
-	VADDPS       Y10, Y12, Y10
+	VADDPS       Y11, Y12, Y11
 	VMOVUPS      832(DX), Y12
 	VMOVUPS      896(DX), Y14
 	VADDPS       Y14, Y12, Y12
 	VMOVUPS      800(DX), Y13
-	VMOVUPS      928(DX), Y11
-	VADDPS       Y11, Y13, Y13
-	VBROADCASTSS constants<>+12(SB), Y11
-	VXORPS       Y11, Y12, Y12
-	VXORPS       Y11, Y13, Y13
+	VMOVUPS      928(DX), Y10
+	VADDPS       Y10, Y13, Y13
+	VBROADCASTSS constants<>+12(SB), Y10
+	VXORPS       Y10, Y12, Y12
+	VXORPS       Y10, Y13, Y13
 	VMULPS       Y0, Y12, Y12
-	VMULPS       Y3, Y13, Y13
+	VMULPS       Y2, Y13, Y13
 	VBROADCASTSS constants<>+52(SB), Y14
-	VMULPS       Y14, Y4, Y11
+	VMULPS       Y14, Y4, Y10
 	VMULPS       Y14, Y6, Y14
 	VBROADCASTSS constants<>+60(SB), Y7
-	VMAXPS       Y7, Y11, Y11
+	VMAXPS       Y7, Y10, Y10
 	VMAXPS       Y7, Y14, Y14
-	VMINPS       Y8, Y11, Y11
+	VMINPS       Y8, Y10, Y10
 	VMINPS       Y8, Y14, Y14
 	VMOVUPS      2208(DX), Y7
-	VMULPS       Y11, Y7, Y7
-	VMOVUPS      Y11, 2592(DX)
-	VMOVUPS      2176(DX), Y11
-	VMULPS       Y14, Y11, Y11
+	VMULPS       Y10, Y7, Y7
+	VMOVUPS      Y10, 2592(DX)
+	VMOVUPS      2176(DX), Y10
+	VMULPS       Y14, Y10, Y10
 	VMOVUPS      Y14, 2624(DX)
 	VMULPS       Y4, Y9, Y14
 	VMULPS       Y6, Y9, Y6
@@ -11460,15 +11464,15 @@ loop:
 	VMOVUPS      1984(DX), Y14
 	VMULPS       Y14, Y6, Y14
 	VSUBPS       Y4, Y7, Y4
-	VSUBPS       Y14, Y11, Y7
+	VSUBPS       Y14, Y10, Y7
 	VMULPS       Y0, Y4, Y4
-	VMULPS       Y3, Y7, Y7
+	VMULPS       Y2, Y7, Y7
 	VSQRTPS      Y0, Y0
-	VSQRTPS      Y3, Y3
-	VSUBPS       Y2, Y1, Y11
-	VSUBPS       Y5, Y10, Y14
-	VMULPS       Y0, Y11, Y11
-	VMULPS       Y3, Y14, Y14
+	VSQRTPS      Y2, Y2
+	VSUBPS       Y3, Y1, Y10
+	VSUBPS       Y5, Y11, Y14
+	VMULPS       Y0, Y10, Y10
+	VMULPS       Y2, Y14, Y14
 	VMOVUPS      Y6, 2688(DX)
 	VADDPS       Y4, Y12, Y6
 	VADDPS       Y7, Y13, Y9
@@ -11478,7 +11482,7 @@ loop:
 	VMOVUPS      1696(DX), Y7
 	VMINPS       Y7, Y9, Y9
 	VBROADCASTSS constants<>+56(SB), Y7
-	VMULPS       Y11, Y7, Y11
+	VMULPS       Y10, Y7, Y10
 	VMULPS       Y14, Y7, Y14
 	VMOVUPS      Y13, 2752(DX)
 	VMOVUPS      512(DX), Y13
@@ -11488,32 +11492,32 @@ loop:
 	VBROADCASTSS constants<>+348(SB), Y13
 	VMAXPS       Y13, Y6, Y6
 	VMAXPS       Y13, Y9, Y9
-	VDIVPS       Y6, Y11, Y6
+	VDIVPS       Y6, Y10, Y6
 	VDIVPS       Y9, Y14, Y9
 	VADDPS       Y6, Y7, Y6
 	VADDPS       Y9, Y7, Y9
-	VBROADCASTSS constants<>+0(SB), Y11
-	VMAXPS       Y11, Y6, Y6
-	VMAXPS       Y11, Y9, Y9
+	VBROADCASTSS constants<>+0(SB), Y10
+	VMAXPS       Y10, Y6, Y6
+	VMAXPS       Y10, Y9, Y9
 	VMINPS       Y8, Y6, Y6
 	VMINPS       Y8, Y9, Y9
 	VMULPS       Y6, Y6, Y14
 	VMULPS       Y9, Y9, Y8
-	VBROADCASTSS constants<>+72(SB), Y11
-	VMULPS       Y6, Y11, Y6
-	VMULPS       Y9, Y11, Y9
-	VBROADCASTSS constants<>+88(SB), Y11
-	VSUBPS       Y6, Y11, Y6
-	VSUBPS       Y9, Y11, Y9
+	VBROADCASTSS constants<>+72(SB), Y10
+	VMULPS       Y6, Y10, Y6
+	VMULPS       Y9, Y10, Y9
+	VBROADCASTSS constants<>+88(SB), Y10
+	VSUBPS       Y6, Y10, Y6
+	VSUBPS       Y9, Y10, Y9
 	VMULPS       Y6, Y14, Y6
 	VMULPS       Y9, Y8, Y8
 	VBROADCASTSS constants<>+12(SB), Y9
 	VXORPS       Y9, Y1, Y14
-	VXORPS       Y9, Y10, Y9
-	VSUBPS       Y2, Y14, Y14
+	VXORPS       Y9, Y11, Y9
+	VSUBPS       Y3, Y14, Y14
 	VSUBPS       Y5, Y9, Y9
 	VMULPS       Y0, Y14, Y0
-	VMULPS       Y3, Y9, Y3
+	VMULPS       Y2, Y9, Y2
 	VSUBPS       Y4, Y12, Y4
 	VMOVUPS      2752(DX), Y9
 	VMOVUPS      2720(DX), Y12
@@ -11523,7 +11527,7 @@ loop:
 	VMOVUPS      1696(DX), Y14
 	VMINPS       Y14, Y9, Y9
 	VMULPS       Y0, Y7, Y0
-	VMULPS       Y3, Y7, Y3
+	VMULPS       Y2, Y7, Y2
 	VMOVUPS      512(DX), Y14
 	VMULPS       Y14, Y4, Y4
 	VMOVUPS      416(DX), Y14
@@ -11531,82 +11535,82 @@ loop:
 	VMAXPS       Y13, Y4, Y4
 	VMAXPS       Y13, Y9, Y9
 	VDIVPS       Y4, Y0, Y0
-	VDIVPS       Y9, Y3, Y3
+	VDIVPS       Y9, Y2, Y2
 	VADDPS       Y0, Y7, Y0
-	VADDPS       Y3, Y7, Y3
+	VADDPS       Y2, Y7, Y2
 	VBROADCASTSS constants<>+0(SB), Y4
 	VMAXPS       Y4, Y0, Y0
-	VMAXPS       Y4, Y3, Y3
+	VMAXPS       Y4, Y2, Y2
 	VBROADCASTSS constants<>+8(SB), Y9
 	VMINPS       Y9, Y0, Y0
-	VMINPS       Y9, Y3, Y3
+	VMINPS       Y9, Y2, Y2
 	VMULPS       Y0, Y0, Y13
-	VMULPS       Y3, Y3, Y14
+	VMULPS       Y2, Y2, Y14
 	VBROADCASTSS constants<>+72(SB), Y7
 	VMULPS       Y0, Y7, Y0
-	VMULPS       Y3, Y7, Y3
-	VSUBPS       Y0, Y11, Y0
-	VSUBPS       Y3, Y11, Y3
+	VMULPS       Y2, Y7, Y2
+	VSUBPS       Y0, Y10, Y0
+	VSUBPS       Y2, Y10, Y2
 	VMULPS       Y0, Y13, Y0
-	VMULPS       Y3, Y14, Y3
+	VMULPS       Y2, Y14, Y2
 	VSUBPS       Y0, Y6, Y0
-	VSUBPS       Y3, Y8, Y3
+	VSUBPS       Y2, Y8, Y2
 	VBROADCASTSS constants<>+20(SB), Y6
-	VANDPS       Y6, Y2, Y2
+	VANDPS       Y6, Y3, Y3
 	VANDPS       Y6, Y5, Y5
-	VCMPPS       $0x11, Y1, Y2, Y1
-	VCMPPS       $0x11, Y10, Y5, Y2
+	VCMPPS       $0x11, Y1, Y3, Y1
+	VCMPPS       $0x11, Y11, Y5, Y3
 	VMOVUPS      896(DX), Y5
 	VMOVUPS      1440(DX), Y8
 	VCMPPS       $0x1d, Y8, Y5, Y8
-	VMOVUPS      928(DX), Y10
+	VMOVUPS      928(DX), Y11
 	VMOVUPS      1408(DX), Y13
-	VCMPPS       $0x1d, Y13, Y10, Y13
+	VCMPPS       $0x1d, Y13, Y11, Y13
 	VMOVUPS      640(DX), Y14
-	VANDPS       Y6, Y14, Y11
+	VANDPS       Y6, Y14, Y10
 	VMOVUPS      608(DX), Y7
 	VANDPS       Y6, Y7, Y6
 	VBROADCASTSS 72(BX), Y12
-	VCMPPS       $0x1e, Y12, Y11, Y11
+	VCMPPS       $0x1e, Y12, Y10, Y10
 	VCMPPS       $0x1e, Y12, Y6, Y6
-	VANDPS       Y11, Y8, Y8
+	VANDPS       Y10, Y8, Y8
 	VANDPS       Y6, Y13, Y6
-	VMOVUPS      2560(DX), Y11
-	VORPS        Y8, Y11, Y11
+	VMOVUPS      2560(DX), Y10
+	VORPS        Y8, Y10, Y10
 	VMOVUPS      2528(DX), Y13
 	VORPS        Y6, Y13, Y13
-	VANDPS       Y11, Y1, Y1
-	VANDPS       Y13, Y2, Y2
+	VANDPS       Y10, Y1, Y1
+	VANDPS       Y13, Y3, Y3
 	VMAXPS       Y4, Y0, Y0
-	VMAXPS       Y4, Y3, Y3
+	VMAXPS       Y4, Y2, Y2
 	VBLENDVPS    Y1, Y4, Y0, Y0
-	VBLENDVPS    Y2, Y4, Y3, Y1
+	VBLENDVPS    Y3, Y4, Y2, Y1
 	VMOVUPS      2496(DX), Y2
 	VMOVUPS      1472(DX), Y3
 	VADDPS       Y3, Y2, Y2
 	VMOVUPS      2464(DX), Y3
-	VMOVUPS      1504(DX), Y11
-	VADDPS       Y11, Y3, Y3
-	VBROADCASTSS constants<>+16(SB), Y11
-	VMAXPS       Y11, Y2, Y2
-	VMAXPS       Y11, Y3, Y3
+	VMOVUPS      1504(DX), Y10
+	VADDPS       Y10, Y3, Y3
+	VBROADCASTSS constants<>+16(SB), Y10
+	VMAXPS       Y10, Y2, Y2
+	VMAXPS       Y10, Y3, Y3
 	VDIVPS       Y2, Y9, Y2
 	VDIVPS       Y3, Y9, Y3
-	VMOVUPS      2048(DX), Y11
-	VMULPS       Y11, Y14, Y13
+	VMOVUPS      2048(DX), Y10
+	VMULPS       Y10, Y14, Y13
 	VMOVUPS      2080(DX), Y14
 	VMULPS       Y14, Y7, Y7
 	VMOVUPS      576(DX), Y14
-	VMOVUPS      1056(DX), Y11
-	VMULPS       Y11, Y14, Y14
-	VMOVUPS      544(DX), Y11
+	VMOVUPS      1056(DX), Y10
+	VMULPS       Y10, Y14, Y14
+	VMOVUPS      544(DX), Y10
 	VMOVUPS      Y1, 2784(DX)
 	VMOVUPS      1088(DX), Y1
-	VMULPS       Y1, Y11, Y11
+	VMULPS       Y1, Y10, Y10
 	VSUBPS       Y14, Y13, Y13
-	VSUBPS       Y11, Y7, Y7
-	VMOVUPS      1120(DX), Y11
-	VMULPS       Y11, Y12, Y11
+	VSUBPS       Y10, Y7, Y7
+	VMOVUPS      1120(DX), Y10
+	VMULPS       Y10, Y12, Y10
 	VMOVUPS      1152(DX), Y14
 	VMULPS       Y14, Y12, Y14
 	VBROADCASTSS 64(BX), Y12
@@ -11615,12 +11619,12 @@ loop:
 	VMOVUPS      Y0, 2816(DX)
 	VMOVUPS      1536(DX), Y0
 	VMULPS       Y0, Y12, Y0
-	VADDPS       Y1, Y11, Y1
+	VADDPS       Y1, Y10, Y1
 	VADDPS       Y0, Y14, Y0
-	VMOVUPS      960(DX), Y11
-	VADDPS       Y11, Y5, Y5
-	VMOVUPS      864(DX), Y11
-	VADDPS       Y11, Y10, Y10
+	VMOVUPS      960(DX), Y10
+	VADDPS       Y10, Y5, Y5
+	VMOVUPS      864(DX), Y10
+	VADDPS       Y10, Y11, Y10
 	VBROADCASTSS constants<>+12(SB), Y11
 	VXORPS       Y11, Y5, Y5
 	VXORPS       Y11, Y10, Y10
@@ -11857,12 +11861,12 @@ loop:
 	VMOVUPS      Y0, 37888(SI)(AX*1)
 	VMOVUPS      Y1, 37920(SI)(AX*1)
 
-next:
+v_next:
 	ADDQ $0x00000040, AX
 
-test:
+v_test:
 	CMPQ AX, CX
-	JL   loop
+	JL   v_loop
 	VZEROUPPER
 	RET
 
@@ -11889,9 +11893,9 @@ TEXT ·shadowRoundAVX2(SB), $1120-24
 	VXORPS       Y2, Y0, Y3
 	VMOVUPS      Y0, (DX)
 	VMOVUPS      Y3, 32(DX)
-	JMP          test
+	JMP          v_test
 
-loop:
+v_loop:
 	VMOVUPS      37888(SI)(AX*1), Y0
 	VMOVUPS      37920(SI)(AX*1), Y1
 	VBROADCASTSS constants<>+0(SB), Y2
@@ -11904,199 +11908,201 @@ loop:
 	VPCMPEQD     Y7, Y6, Y6
 	VORPS        Y5, Y3, Y3
 	VORPS        Y6, Y4, Y4
-	VBROADCASTSS constants<>+32(SB), Y5
-	VXORPS       Y5, Y3, Y6
-	VXORPS       Y5, Y4, Y7
-	VORPS        Y7, Y6, Y6
-	VTESTPS      Y6, Y6
-	JZ           next
-	VMOVUPS      13312(SI)(AX*1), Y6
-	VMOVUPS      13344(SI)(AX*1), Y7
-	VMOVUPS      14336(SI)(AX*1), Y8
-	VMOVUPS      14368(SI)(AX*1), Y9
-	VMOVUPS      15360(SI)(AX*1), Y10
-	VMOVUPS      15392(SI)(AX*1), Y11
-	VBROADCASTSS 48(BX), Y12
-	VSUBPS       Y12, Y6, Y6
-	VSUBPS       Y12, Y7, Y7
-	VBROADCASTSS 52(BX), Y12
-	VSUBPS       Y12, Y8, Y8
-	VSUBPS       Y12, Y9, Y9
-	VBROADCASTSS 56(BX), Y12
-	VSUBPS       Y12, Y10, Y10
-	VSUBPS       Y12, Y11, Y11
-	VMOVUPS      32768(SI)(AX*1), Y12
-	VMOVUPS      32800(SI)(AX*1), Y13
-	VMOVUPS      33792(SI)(AX*1), Y14
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y3, Y5
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y4, Y6
+	VORPS        Y5, Y6, Y15
+	VTESTPS      Y15, Y15
+	JZ           v_next
+	VMOVUPS      13312(SI)(AX*1), Y5
+	VMOVUPS      13344(SI)(AX*1), Y6
+	VMOVUPS      14336(SI)(AX*1), Y7
+	VMOVUPS      14368(SI)(AX*1), Y8
+	VMOVUPS      15360(SI)(AX*1), Y9
+	VMOVUPS      15392(SI)(AX*1), Y10
+	VBROADCASTSS 48(BX), Y11
+	VSUBPS       Y11, Y5, Y5
+	VSUBPS       Y11, Y6, Y6
+	VBROADCASTSS 52(BX), Y11
+	VSUBPS       Y11, Y7, Y7
+	VSUBPS       Y11, Y8, Y8
+	VBROADCASTSS 56(BX), Y11
+	VSUBPS       Y11, Y9, Y9
+	VSUBPS       Y11, Y10, Y10
+	VMOVUPS      32768(SI)(AX*1), Y11
+	VMOVUPS      32800(SI)(AX*1), Y12
+	VMOVUPS      33792(SI)(AX*1), Y13
+	VMOVUPS      33824(SI)(AX*1), Y14
 	VMOVUPS      Y1, 64(DX)
-	VMOVUPS      33824(SI)(AX*1), Y1
+	VMOVUPS      34816(SI)(AX*1), Y1
 	VMOVUPS      Y0, 96(DX)
-	VMOVUPS      34816(SI)(AX*1), Y0
-	VMOVUPS      34848(SI)(AX*1), Y2
-	VMOVUPS      36864(SI)(AX*1), Y5
+	VMOVUPS      34848(SI)(AX*1), Y0
+	VMOVUPS      36864(SI)(AX*1), Y2
 	VMOVUPS      Y4, 128(DX)
 	VMOVUPS      36896(SI)(AX*1), Y4
-	VMOVUPS      Y12, 160(DX)
+	VMOVUPS      Y11, 160(DX)
+	VMULPS       Y11, Y5, Y11
+	VMOVUPS      Y12, 192(DX)
 	VMULPS       Y12, Y6, Y12
-	VMOVUPS      Y13, 192(DX)
+	VMOVUPS      Y13, 224(DX)
 	VMULPS       Y13, Y7, Y13
-	VMOVUPS      Y14, 224(DX)
+	VMOVUPS      Y14, 256(DX)
 	VMULPS       Y14, Y8, Y14
-	VMOVUPS      Y1, 256(DX)
-	VMULPS       Y1, Y9, Y1
+	VADDPS       Y13, Y11, Y11
 	VADDPS       Y14, Y12, Y12
-	VADDPS       Y1, Y13, Y1
-	VMULPS       Y0, Y10, Y13
-	VMULPS       Y2, Y11, Y14
-	VADDPS       Y13, Y12, Y12
-	VADDPS       Y14, Y1, Y1
+	VMULPS       Y1, Y9, Y13
+	VMULPS       Y0, Y10, Y14
+	VADDPS       Y13, Y11, Y11
+	VADDPS       Y14, Y12, Y12
 	VBROADCASTSS constants<>+12(SB), Y13
+	VXORPS       Y13, Y11, Y11
 	VXORPS       Y13, Y12, Y12
-	VXORPS       Y13, Y1, Y1
 	VMOVUPS      32(DX), Y14
-	VCMPPS       $0x11, Y14, Y12, Y13
-	VCMPPS       $0x11, Y14, Y1, Y14
-	VMOVUPS      Y2, 288(DX)
-	VMULPS       Y6, Y6, Y2
-	VMOVUPS      Y0, 320(DX)
-	VMULPS       Y7, Y7, Y0
-	VMOVUPS      Y8, 352(DX)
+	VCMPPS       $0x11, Y14, Y11, Y13
+	VCMPPS       $0x11, Y14, Y12, Y14
+	VMOVUPS      Y0, 288(DX)
+	VMULPS       Y5, Y5, Y0
+	VMOVUPS      Y1, 320(DX)
+	VMULPS       Y6, Y6, Y1
+	VMOVUPS      Y7, 352(DX)
+	VMULPS       Y7, Y7, Y7
+	VMOVUPS      Y8, 384(DX)
 	VMULPS       Y8, Y8, Y8
-	VMOVUPS      Y9, 384(DX)
-	VMULPS       Y9, Y9, Y9
-	VADDPS       Y8, Y2, Y2
-	VADDPS       Y9, Y0, Y0
+	VADDPS       Y7, Y0, Y0
+	VADDPS       Y8, Y1, Y1
+	VMULPS       Y9, Y9, Y7
 	VMULPS       Y10, Y10, Y8
-	VMULPS       Y11, Y11, Y9
-	VADDPS       Y8, Y2, Y2
-	VADDPS       Y9, Y0, Y0
+	VADDPS       Y7, Y0, Y0
+	VADDPS       Y8, Y1, Y1
+	VMULPS       Y11, Y11, Y7
 	VMULPS       Y12, Y12, Y8
-	VMULPS       Y1, Y1, Y9
-	VSUBPS       Y8, Y2, Y2
-	VSUBPS       Y9, Y0, Y0
-	VBROADCASTSS constants<>+220(SB), Y8
-	VMULPS       Y5, Y8, Y9
-	VMULPS       Y4, Y8, Y8
+	VSUBPS       Y7, Y0, Y0
+	VSUBPS       Y8, Y1, Y1
+	VBROADCASTSS constants<>+220(SB), Y7
+	VMULPS       Y2, Y7, Y8
+	VMULPS       Y4, Y7, Y7
 	VMOVUPS      Y4, 416(DX)
 	VMOVUPS      (DX), Y4
+	VADDPS       Y4, Y11, Y11
 	VADDPS       Y4, Y12, Y12
-	VADDPS       Y4, Y1, Y1
-	VMULPS       Y12, Y9, Y9
-	VMULPS       Y1, Y8, Y1
-	VADDPS       Y9, Y4, Y8
-	VADDPS       Y1, Y4, Y1
-	VMULPS       Y8, Y8, Y4
-	VMULPS       Y1, Y1, Y1
-	VCMPPS       $0x1e, Y4, Y2, Y2
-	VCMPPS       $0x1e, Y1, Y0, Y0
-	VORPS        Y2, Y13, Y1
-	VORPS        Y0, Y14, Y0
+	VMULPS       Y11, Y8, Y8
+	VMULPS       Y12, Y7, Y7
+	VADDPS       Y8, Y4, Y8
+	VADDPS       Y7, Y4, Y4
+	VMULPS       Y8, Y8, Y7
+	VMULPS       Y4, Y4, Y4
+	VCMPPS       $0x1e, Y7, Y0, Y0
+	VCMPPS       $0x1e, Y4, Y1, Y1
+	VORPS        Y0, Y13, Y0
+	VORPS        Y1, Y14, Y1
+	VORPS        Y0, Y3, Y0
+	VMOVUPS      128(DX), Y3
 	VORPS        Y1, Y3, Y1
-	VMOVUPS      128(DX), Y2
-	VORPS        Y0, Y2, Y0
-	VBROADCASTSS constants<>+32(SB), Y2
-	VXORPS       Y2, Y1, Y3
-	VXORPS       Y2, Y0, Y2
-	VORPS        Y2, Y3, Y2
-	VTESTPS      Y2, Y2
-	JZ           next
-	VBROADCASTSS (BX), Y2
-	VMULPS       Y6, Y2, Y3
-	VMULPS       Y7, Y2, Y4
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y0, Y3
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y1, Y4
+	VORPS        Y3, Y4, Y15
+	VTESTPS      Y15, Y15
+	JZ           v_next
+	VBROADCASTSS (BX), Y3
+	VMULPS       Y5, Y3, Y4
+	VMULPS       Y6, Y3, Y7
 	VBROADCASTSS 4(BX), Y8
-	VMOVUPS      352(DX), Y9
-	VMULPS       Y9, Y8, Y12
+	VMOVUPS      352(DX), Y11
+	VMULPS       Y11, Y8, Y12
 	VMOVUPS      384(DX), Y13
 	VMULPS       Y13, Y8, Y14
-	VADDPS       Y12, Y3, Y3
-	VADDPS       Y14, Y4, Y4
+	VADDPS       Y12, Y4, Y4
+	VADDPS       Y14, Y7, Y7
 	VBROADCASTSS 8(BX), Y12
-	VMULPS       Y10, Y12, Y14
-	VMOVUPS      Y0, 448(DX)
-	VMULPS       Y11, Y12, Y0
-	VADDPS       Y14, Y3, Y3
-	VADDPS       Y0, Y4, Y0
-	VBROADCASTSS 16(BX), Y4
-	VMULPS       Y6, Y4, Y14
-	VMOVUPS      Y1, 480(DX)
-	VMULPS       Y7, Y4, Y1
-	VMOVUPS      Y5, 512(DX)
-	VBROADCASTSS 20(BX), Y5
-	VMOVUPS      Y0, 544(DX)
-	VMULPS       Y9, Y5, Y0
-	VMOVUPS      Y3, 576(DX)
-	VMULPS       Y13, Y5, Y3
-	VADDPS       Y0, Y14, Y0
-	VADDPS       Y3, Y1, Y1
-	VBROADCASTSS 24(BX), Y3
-	VMULPS       Y10, Y3, Y14
-	VMULPS       Y11, Y3, Y3
-	VADDPS       Y14, Y0, Y0
-	VADDPS       Y3, Y1, Y1
-	VBROADCASTSS 32(BX), Y3
-	VMULPS       Y6, Y3, Y6
-	VMULPS       Y7, Y3, Y7
+	VMULPS       Y9, Y12, Y14
+	VMOVUPS      Y1, 448(DX)
+	VMULPS       Y10, Y12, Y1
+	VADDPS       Y14, Y4, Y4
+	VADDPS       Y1, Y7, Y1
+	VBROADCASTSS 16(BX), Y7
+	VMULPS       Y5, Y7, Y14
+	VMOVUPS      Y0, 480(DX)
+	VMULPS       Y6, Y7, Y0
+	VMOVUPS      Y2, 512(DX)
+	VBROADCASTSS 20(BX), Y2
+	VMOVUPS      Y1, 544(DX)
+	VMULPS       Y11, Y2, Y1
+	VMOVUPS      Y4, 576(DX)
+	VMULPS       Y13, Y2, Y4
+	VADDPS       Y1, Y14, Y1
+	VADDPS       Y4, Y0, Y0
+	VBROADCASTSS 24(BX), Y4
+	VMULPS       Y9, Y4, Y14
+	VMULPS       Y10, Y4, Y4
+	VADDPS       Y14, Y1, Y1
+	VADDPS       Y4, Y0, Y0
+	VBROADCASTSS 32(BX), Y4
+	VMULPS       Y5, Y4, Y5
+	VMULPS       Y6, Y4, Y6
 	VBROADCASTSS 36(BX), Y14
-	VMULPS       Y9, Y14, Y9
+	VMULPS       Y11, Y14, Y11
 	VMULPS       Y13, Y14, Y13
-	VADDPS       Y9, Y6, Y6
-	VADDPS       Y13, Y7, Y7
-	VBROADCASTSS 40(BX), Y9
-	VMULPS       Y10, Y9, Y10
-	VMULPS       Y11, Y9, Y11
+	VADDPS       Y11, Y5, Y5
+	VADDPS       Y13, Y6, Y6
+	VBROADCASTSS 40(BX), Y11
+	VMULPS       Y9, Y11, Y9
+	VMULPS       Y10, Y11, Y10
+	VADDPS       Y9, Y5, Y5
 	VADDPS       Y10, Y6, Y6
-	VADDPS       Y11, Y7, Y7
-	VMOVUPS      160(DX), Y10
-	VMULPS       Y10, Y2, Y11
+	VMOVUPS      160(DX), Y9
+	VMULPS       Y9, Y3, Y10
 	VMOVUPS      192(DX), Y13
-	VMULPS       Y13, Y2, Y2
-	VMOVUPS      Y1, 608(DX)
-	VMOVUPS      224(DX), Y1
-	VMOVUPS      Y0, 640(DX)
-	VMULPS       Y1, Y8, Y0
-	VMOVUPS      Y7, 672(DX)
-	VMOVUPS      256(DX), Y7
-	VMULPS       Y7, Y8, Y8
-	VADDPS       Y0, Y11, Y0
-	VADDPS       Y8, Y2, Y2
-	VMOVUPS      320(DX), Y8
-	VMULPS       Y8, Y12, Y11
-	VMOVUPS      Y6, 704(DX)
-	VMOVUPS      288(DX), Y6
-	VMULPS       Y6, Y12, Y12
-	VADDPS       Y11, Y0, Y0
-	VADDPS       Y12, Y2, Y2
-	VMULPS       Y10, Y4, Y11
-	VMULPS       Y13, Y4, Y4
-	VMULPS       Y1, Y5, Y12
-	VMULPS       Y7, Y5, Y5
-	VADDPS       Y12, Y11, Y11
-	VADDPS       Y5, Y4, Y4
-	VBROADCASTSS 24(BX), Y5
-	VMULPS       Y8, Y5, Y12
-	VMULPS       Y6, Y5, Y5
-	VADDPS       Y12, Y11, Y11
-	VADDPS       Y5, Y4, Y4
-	VMULPS       Y10, Y3, Y5
 	VMULPS       Y13, Y3, Y3
-	VMULPS       Y1, Y14, Y1
-	VMULPS       Y7, Y14, Y7
-	VADDPS       Y1, Y5, Y1
-	VADDPS       Y7, Y3, Y3
-	VMULPS       Y8, Y9, Y5
-	VMULPS       Y6, Y9, Y6
-	VADDPS       Y5, Y1, Y1
-	VADDPS       Y6, Y3, Y3
+	VMOVUPS      Y0, 608(DX)
+	VMOVUPS      224(DX), Y0
+	VMOVUPS      Y1, 640(DX)
+	VMULPS       Y0, Y8, Y1
+	VMOVUPS      Y6, 672(DX)
+	VMOVUPS      256(DX), Y6
+	VMULPS       Y6, Y8, Y8
+	VADDPS       Y1, Y10, Y1
+	VADDPS       Y8, Y3, Y3
+	VMOVUPS      320(DX), Y8
+	VMULPS       Y8, Y12, Y10
+	VMOVUPS      Y5, 704(DX)
+	VMOVUPS      288(DX), Y5
+	VMULPS       Y5, Y12, Y12
+	VADDPS       Y10, Y1, Y1
+	VADDPS       Y12, Y3, Y3
+	VMULPS       Y9, Y7, Y10
+	VMULPS       Y13, Y7, Y7
+	VMULPS       Y0, Y2, Y12
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y12, Y10, Y10
+	VADDPS       Y2, Y7, Y2
+	VBROADCASTSS 24(BX), Y7
+	VMULPS       Y8, Y7, Y12
+	VMULPS       Y5, Y7, Y7
+	VADDPS       Y12, Y10, Y10
+	VADDPS       Y7, Y2, Y2
+	VMULPS       Y9, Y4, Y7
+	VMULPS       Y13, Y4, Y4
+	VMULPS       Y0, Y14, Y0
+	VMULPS       Y6, Y14, Y6
+	VADDPS       Y0, Y7, Y0
+	VADDPS       Y6, Y4, Y4
+	VMULPS       Y8, Y11, Y6
+	VMULPS       Y5, Y11, Y5
+	VADDPS       Y6, Y0, Y0
+	VADDPS       Y5, Y4, Y4
 	VMOVUPS      35840(SI)(AX*1), Y5
 	VMOVUPS      35872(SI)(AX*1), Y6
 	VBROADCASTSS constants<>+20(SB), Y7
-	VANDPS       Y7, Y1, Y8
-	VANDPS       Y7, Y3, Y9
-	VBROADCASTSS constants<>+16(SB), Y10
-	VCMPPS       $0x11, Y10, Y8, Y15
-	VBLENDVPS    Y15, Y10, Y1, Y8
-	VCMPPS       $0x11, Y10, Y9, Y15
-	VBLENDVPS    Y15, Y10, Y3, Y9
+	VANDPS       Y7, Y0, Y8
+	VANDPS       Y7, Y4, Y9
+	VBROADCASTSS constants<>+16(SB), Y11
+	VCMPPS       $0x11, Y11, Y8, Y15
+	VBLENDVPS    Y15, Y11, Y0, Y8
+	VCMPPS       $0x11, Y11, Y9, Y15
+	VBLENDVPS    Y15, Y11, Y4, Y9
 	VBROADCASTSS constants<>+8(SB), Y12
 	VDIVPS       Y8, Y12, Y8
 	VDIVPS       Y9, Y12, Y9
@@ -12121,84 +12127,84 @@ loop:
 	VMAXPS       Y13, Y6, Y6
 	VADDPS       Y8, Y12, Y8
 	VADDPS       Y5, Y14, Y5
-	VMULPS       Y0, Y0, Y12
-	VMULPS       Y2, Y2, Y14
-	VMULPS       Y11, Y11, Y13
+	VMULPS       Y1, Y1, Y12
+	VMULPS       Y3, Y3, Y14
+	VMULPS       Y10, Y10, Y13
 	VMOVUPS      Y5, 800(DX)
-	VMULPS       Y4, Y4, Y5
+	VMULPS       Y2, Y2, Y5
 	VADDPS       Y13, Y12, Y12
 	VADDPS       Y5, Y14, Y5
-	VMAXPS       Y10, Y12, Y12
-	VMAXPS       Y10, Y5, Y5
+	VMAXPS       Y11, Y12, Y12
+	VMAXPS       Y11, Y5, Y5
 	VBROADCASTSS 28(BX), Y13
-	VMULPS       Y1, Y13, Y14
-	VMULPS       Y3, Y13, Y13
-	VMOVUPS      Y3, 832(DX)
-	VMOVUPS      576(DX), Y3
-	VMOVUPS      Y1, 864(DX)
-	VMULPS       Y11, Y3, Y1
+	VMULPS       Y0, Y13, Y14
+	VMULPS       Y4, Y13, Y13
+	VMOVUPS      Y4, 832(DX)
+	VMOVUPS      576(DX), Y4
+	VMOVUPS      Y0, 864(DX)
+	VMULPS       Y10, Y4, Y0
 	VMOVUPS      Y8, 896(DX)
 	VMOVUPS      544(DX), Y8
 	VMOVUPS      Y6, 928(DX)
-	VMULPS       Y4, Y8, Y6
+	VMULPS       Y2, Y8, Y6
 	VMOVUPS      Y9, 960(DX)
 	VMOVUPS      640(DX), Y9
-	VMOVUPS      Y4, 992(DX)
-	VMULPS       Y0, Y9, Y4
+	VMOVUPS      Y2, 992(DX)
+	VMULPS       Y1, Y9, Y2
 	VMOVUPS      608(DX), Y9
-	VMULPS       Y2, Y9, Y9
-	VSUBPS       Y4, Y1, Y1
-	VSUBPS       Y9, Y6, Y4
-	VANDPS       Y7, Y1, Y1
-	VANDPS       Y7, Y4, Y4
+	VMULPS       Y3, Y9, Y9
+	VSUBPS       Y2, Y0, Y0
+	VSUBPS       Y9, Y6, Y2
+	VANDPS       Y7, Y0, Y0
+	VANDPS       Y7, Y2, Y2
 	VBROADCASTSS constants<>+320(SB), Y6
-	VADDPS       Y6, Y1, Y1
-	VADDPS       Y6, Y4, Y4
-	VMULPS       Y1, Y14, Y1
-	VMULPS       Y4, Y13, Y4
+	VADDPS       Y6, Y0, Y0
+	VADDPS       Y6, Y2, Y2
+	VMULPS       Y0, Y14, Y0
+	VMULPS       Y2, Y13, Y2
 	VMULPS       Y14, Y14, Y6
 	VMULPS       Y13, Y13, Y7
 	VSUBPS       Y6, Y12, Y6
 	VSUBPS       Y7, Y5, Y7
-	VMAXPS       Y10, Y6, Y6
-	VMAXPS       Y10, Y7, Y7
+	VMAXPS       Y11, Y6, Y6
+	VMAXPS       Y11, Y7, Y7
 	VSQRTPS      Y6, Y6
 	VSQRTPS      Y7, Y7
-	VDIVPS       Y6, Y1, Y1
-	VDIVPS       Y7, Y4, Y4
-	VMULPS       Y0, Y3, Y6
-	VMULPS       Y2, Y8, Y7
-	VSUBPS       Y6, Y1, Y1
-	VSUBPS       Y7, Y4, Y4
+	VDIVPS       Y6, Y0, Y0
+	VDIVPS       Y7, Y2, Y2
+	VMULPS       Y1, Y4, Y6
+	VMULPS       Y3, Y8, Y7
+	VSUBPS       Y6, Y0, Y0
+	VSUBPS       Y7, Y2, Y2
 	VMOVUPS      640(DX), Y6
-	VMULPS       Y11, Y6, Y7
+	VMULPS       Y10, Y6, Y7
 	VMOVUPS      608(DX), Y9
-	VMOVUPS      992(DX), Y10
-	VMULPS       Y10, Y9, Y13
-	VSUBPS       Y7, Y1, Y1
-	VSUBPS       Y13, Y4, Y4
-	VDIVPS       Y12, Y1, Y1
-	VDIVPS       Y5, Y4, Y4
+	VMOVUPS      992(DX), Y11
+	VMULPS       Y11, Y9, Y13
+	VSUBPS       Y7, Y0, Y0
+	VSUBPS       Y13, Y2, Y2
+	VDIVPS       Y12, Y0, Y0
+	VDIVPS       Y5, Y2, Y2
 	VMOVUPS      960(DX), Y5
-	VMAXPS       Y5, Y1, Y1
+	VMAXPS       Y5, Y0, Y0
 	VMOVUPS      928(DX), Y5
-	VMAXPS       Y5, Y4, Y4
+	VMAXPS       Y5, Y2, Y2
 	VMOVUPS      896(DX), Y5
-	VMINPS       Y5, Y1, Y1
+	VMINPS       Y5, Y0, Y0
 	VMOVUPS      800(DX), Y7
-	VMINPS       Y7, Y4, Y4
-	VMULPS       Y1, Y0, Y0
-	VMULPS       Y4, Y2, Y2
-	VMULPS       Y1, Y11, Y11
-	VMULPS       Y4, Y10, Y10
+	VMINPS       Y7, Y2, Y2
+	VMULPS       Y0, Y1, Y1
+	VMULPS       Y2, Y3, Y3
+	VMULPS       Y0, Y10, Y10
+	VMULPS       Y2, Y11, Y11
 	VMOVUPS      864(DX), Y12
-	VMULPS       Y1, Y12, Y12
+	VMULPS       Y0, Y12, Y12
 	VMOVUPS      832(DX), Y13
-	VMULPS       Y4, Y13, Y13
-	VADDPS       Y0, Y3, Y0
-	VADDPS       Y2, Y8, Y2
-	VADDPS       Y11, Y6, Y3
-	VADDPS       Y10, Y9, Y6
+	VMULPS       Y2, Y13, Y13
+	VADDPS       Y1, Y4, Y1
+	VADDPS       Y3, Y8, Y3
+	VADDPS       Y10, Y6, Y4
+	VADDPS       Y11, Y9, Y6
 	VMOVUPS      704(DX), Y8
 	VADDPS       Y12, Y8, Y8
 	VMOVUPS      672(DX), Y9
@@ -12207,41 +12213,41 @@ loop:
 	VCMPPS       $0x1e, Y10, Y5, Y5
 	VCMPPS       $0x1e, Y10, Y7, Y7
 	VMOVUPS      768(DX), Y11
-	VCMPPS       $0x11, Y11, Y1, Y11
+	VCMPPS       $0x11, Y11, Y0, Y11
 	VMOVUPS      736(DX), Y12
-	VCMPPS       $0x11, Y12, Y4, Y12
+	VCMPPS       $0x11, Y12, Y2, Y12
 	VANDPS       Y11, Y5, Y5
 	VANDPS       Y12, Y7, Y7
-	VMULPS       Y0, Y0, Y0
-	VMULPS       Y2, Y2, Y2
+	VMULPS       Y1, Y1, Y1
 	VMULPS       Y3, Y3, Y3
+	VMULPS       Y4, Y4, Y4
 	VMULPS       Y6, Y6, Y6
-	VADDPS       Y3, Y0, Y0
-	VADDPS       Y6, Y2, Y2
-	VSQRTPS      Y0, Y0
-	VSQRTPS      Y2, Y2
-	VBROADCASTSS 28(BX), Y3
-	VMULPS       Y8, Y3, Y6
-	VMULPS       Y9, Y3, Y3
+	VADDPS       Y4, Y1, Y1
+	VADDPS       Y6, Y3, Y3
+	VSQRTPS      Y1, Y1
+	VSQRTPS      Y3, Y3
+	VBROADCASTSS 28(BX), Y4
+	VMULPS       Y8, Y4, Y6
+	VMULPS       Y9, Y4, Y4
 	VBROADCASTSS 12(BX), Y8
 	VADDPS       Y6, Y8, Y6
-	VADDPS       Y3, Y8, Y3
+	VADDPS       Y4, Y8, Y4
 	VMAXPS       Y10, Y6, Y6
-	VMAXPS       Y10, Y3, Y3
-	VSUBPS       Y0, Y6, Y8
-	VSUBPS       Y2, Y3, Y9
+	VMAXPS       Y10, Y4, Y4
+	VSUBPS       Y1, Y6, Y8
+	VSUBPS       Y3, Y4, Y9
 	VBROADCASTSS constants<>+56(SB), Y11
 	VMULPS       Y8, Y11, Y8
 	VMULPS       Y9, Y11, Y9
 	VMOVUPS      512(DX), Y12
-	VMULPS       Y12, Y1, Y1
+	VMULPS       Y12, Y0, Y0
 	VMOVUPS      416(DX), Y12
-	VMULPS       Y12, Y4, Y4
+	VMULPS       Y12, Y2, Y2
 	VBROADCASTSS constants<>+348(SB), Y12
-	VMAXPS       Y12, Y1, Y1
-	VMAXPS       Y12, Y4, Y4
-	VDIVPS       Y1, Y8, Y8
-	VDIVPS       Y4, Y9, Y9
+	VMAXPS       Y12, Y0, Y0
+	VMAXPS       Y12, Y2, Y2
+	VDIVPS       Y0, Y8, Y8
+	VDIVPS       Y2, Y9, Y9
 	VADDPS       Y8, Y11, Y8
 	VADDPS       Y9, Y11, Y9
 	VMAXPS       Y10, Y8, Y8
@@ -12263,13 +12269,13 @@ loop:
 	VMULPS       Y9, Y14, Y9
 	VBROADCASTSS constants<>+12(SB), Y13
 	VXORPS       Y13, Y6, Y6
-	VXORPS       Y13, Y3, Y3
-	VSUBPS       Y0, Y6, Y0
-	VSUBPS       Y2, Y3, Y2
-	VMULPS       Y0, Y11, Y0
-	VMULPS       Y2, Y11, Y2
-	VDIVPS       Y1, Y0, Y0
-	VDIVPS       Y4, Y2, Y1
+	VXORPS       Y13, Y4, Y4
+	VSUBPS       Y1, Y6, Y1
+	VSUBPS       Y3, Y4, Y3
+	VMULPS       Y1, Y11, Y1
+	VMULPS       Y3, Y11, Y3
+	VDIVPS       Y0, Y1, Y0
+	VDIVPS       Y2, Y3, Y1
 	VADDPS       Y0, Y11, Y0
 	VADDPS       Y1, Y11, Y1
 	VMAXPS       Y10, Y0, Y0
@@ -12303,12 +12309,12 @@ loop:
 	VMOVUPS      Y0, 37888(SI)(AX*1)
 	VMOVUPS      Y1, 37920(SI)(AX*1)
 
-next:
+v_next:
 	ADDQ $0x00000040, AX
 
-test:
+v_test:
 	CMPQ AX, CX
-	JL   loop
+	JL   v_loop
 	VZEROUPPER
 	RET
 
@@ -12326,9 +12332,9 @@ TEXT ·shadowSphereAVX2(SB), $384-24
 	VBROADCASTSS constants<>+12(SB), Y1
 	VXORPS       Y1, Y0, Y2
 	VMOVUPS      Y2, (DX)
-	JMP          test
+	JMP          v_test
 
-loop:
+v_loop:
 	VMOVUPS      37888(SI)(AX*1), Y0
 	VMOVUPS      37920(SI)(AX*1), Y1
 	VBROADCASTSS constants<>+0(SB), Y2
@@ -12341,12 +12347,13 @@ loop:
 	VPCMPEQD     Y7, Y6, Y6
 	VORPS        Y5, Y3, Y3
 	VORPS        Y6, Y4, Y4
-	VBROADCASTSS constants<>+32(SB), Y5
-	VXORPS       Y5, Y3, Y6
-	VXORPS       Y5, Y4, Y5
-	VORPS        Y5, Y6, Y5
-	VTESTPS      Y5, Y5
-	JZ           next
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y3, Y5
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y4, Y6
+	VORPS        Y5, Y6, Y15
+	VTESTPS      Y15, Y15
+	JZ           v_next
 	VMOVUPS      13312(SI)(AX*1), Y5
 	VMOVUPS      13344(SI)(AX*1), Y6
 	VMOVUPS      14336(SI)(AX*1), Y7
@@ -12488,32 +12495,29 @@ loop:
 	VBLENDVPS    Y1, Y3, Y2, Y1
 	VSUBPS       Y0, Y10, Y0
 	VSUBPS       Y1, Y10, Y1
-	VMOVUPS      128(DX), Y3
-	VMULPS       Y0, Y3, Y0
-	VMOVUPS      96(DX), Y4
-	VMULPS       Y1, Y4, Y1
-	VMOVUPS      64(DX), Y5
-	VBLENDVPS    Y5, Y3, Y0, Y0
-	VMOVUPS      32(DX), Y3
-	VBLENDVPS    Y3, Y4, Y1, Y1
+	VMOVUPS      128(DX), Y2
+	VMULPS       Y0, Y2, Y0
+	VMOVUPS      96(DX), Y3
+	VMULPS       Y1, Y3, Y1
+	VMOVUPS      64(DX), Y4
+	VBLENDVPS    Y4, Y2, Y0, Y0
+	VMOVUPS      32(DX), Y2
+	VBLENDVPS    Y2, Y3, Y1, Y1
 	VMOVUPS      Y0, 37888(SI)(AX*1)
 	VMOVUPS      Y1, 37920(SI)(AX*1)
-	VORPS        Y2, Y2, Y0
-	VTESTPS      Y0, Y0
-	JZ           next
 
-next:
+v_next:
 	ADDQ $0x00000040, AX
 
-test:
+v_test:
 	CMPQ AX, CX
-	JL   loop
+	JL   v_loop
 	VZEROUPPER
 	RET
 
 // func surfaceBoxAVX2(o *byte, s *byte, n int)
 // Requires: AVX, AVX2
-TEXT ·surfaceBoxAVX2(SB), $288-24
+TEXT ·surfaceBoxAVX2(SB), $256-24
 	MOVQ         o+0(FP), BX
 	MOVQ         s+8(FP), SI
 	MOVQ         n+16(FP), CX
@@ -12521,6 +12525,8 @@ TEXT ·surfaceBoxAVX2(SB), $288-24
 	XORQ         AX, AX
 	LEAQ         31(SP), DX
 	ANDQ         $-32, DX
+	CMPL         60(BX), $0x00000001
+	JNE          vn
 	VBROADCASTSS 80(BX), Y0
 	VBROADCASTSS constants<>+60(SB), Y1
 	VMULPS       Y1, Y0, Y2
@@ -12547,27 +12553,24 @@ TEXT ·surfaceBoxAVX2(SB), $288-24
 	VPADDD       Y9, Y13, Y13
 	VBROADCASTSS constants<>+128(SB), Y14
 	VPADDD       Y14, Y13, Y13
-	VMOVUPS      Y7, (DX)
-	VBROADCASTSS constants<>+132(SB), Y7
-	VANDPS       Y7, Y13, Y7
-	VBROADCASTSS 60(BX), Y13
-	VPCMPEQD     Y14, Y13, Y13
-	VMOVUPS      Y2, 32(DX)
-	VMOVUPS      Y4, 64(DX)
-	VMOVUPS      Y6, 96(DX)
-	VMOVUPS      Y7, 128(DX)
-	VMOVUPS      Y13, 160(DX)
-	JMP          test
+	VBROADCASTSS constants<>+132(SB), Y14
+	VANDPS       Y14, Y13, Y13
+	VMOVUPS      Y2, (DX)
+	VMOVUPS      Y4, 32(DX)
+	VMOVUPS      Y6, 64(DX)
+	VMOVUPS      Y7, 96(DX)
+	VMOVUPS      Y13, 128(DX)
+	JMP          vy_test
 
-loop:
+vy_loop:
 	VMOVUPS      10240(SI)(AX*1), Y0
 	VMOVUPS      10272(SI)(AX*1), Y1
 	VBROADCASTSS 156(BX), Y2
 	VPCMPEQD     Y2, Y0, Y0
 	VPCMPEQD     Y2, Y1, Y1
-	VORPS        Y1, Y0, Y2
-	VTESTPS      Y2, Y2
-	JZ           next
+	VORPS        Y0, Y1, Y15
+	VTESTPS      Y15, Y15
+	JZ           vy_next
 	VMOVUPS      13312(SI)(AX*1), Y2
 	VMOVUPS      13344(SI)(AX*1), Y3
 	VMOVUPS      14336(SI)(AX*1), Y4
@@ -12598,9 +12601,9 @@ loop:
 	VADDPS       Y14, Y10, Y10
 	VBROADCASTSS 16(BX), Y13
 	VMULPS       Y2, Y13, Y14
-	VMOVUPS      Y1, 192(DX)
+	VMOVUPS      Y1, 160(DX)
 	VMULPS       Y3, Y13, Y1
-	VMOVUPS      Y0, 224(DX)
+	VMOVUPS      Y0, 192(DX)
 	VBROADCASTSS 20(BX), Y0
 	VMULPS       Y4, Y0, Y13
 	VMULPS       Y5, Y0, Y0
@@ -12624,13 +12627,13 @@ loop:
 	VMULPS       Y7, Y4, Y6
 	VADDPS       Y5, Y2, Y2
 	VADDPS       Y6, Y3, Y3
-	VMOVUPS      32(DX), Y5
+	VMOVUPS      (DX), Y5
 	VMAXPS       Y5, Y9, Y6
 	VMAXPS       Y5, Y10, Y5
-	VMOVUPS      64(DX), Y7
+	VMOVUPS      32(DX), Y7
 	VMAXPS       Y7, Y13, Y4
 	VMAXPS       Y7, Y0, Y7
-	VMOVUPS      96(DX), Y14
+	VMOVUPS      64(DX), Y14
 	VMAXPS       Y14, Y2, Y1
 	VMAXPS       Y14, Y3, Y14
 	VBROADCASTSS 80(BX), Y12
@@ -12739,9 +12742,9 @@ loop:
 	VMULPS       Y4, Y0, Y0
 	VMOVUPS      16384(SI)(AX*1), Y2
 	VMOVUPS      16416(SI)(AX*1), Y4
-	VMOVUPS      224(DX), Y9
+	VMOVUPS      192(DX), Y9
 	VBLENDVPS    Y9, Y3, Y2, Y2
-	VMOVUPS      192(DX), Y3
+	VMOVUPS      160(DX), Y3
 	VBLENDVPS    Y3, Y5, Y4, Y4
 	VMOVUPS      Y2, 16384(SI)(AX*1)
 	VMOVUPS      Y4, 16416(SI)(AX*1)
@@ -12794,7 +12797,7 @@ loop:
 	VMOVUPS      Y1, 26656(SI)(AX*1)
 	VMOVUPS      27648(SI)(AX*1), Y0
 	VMOVUPS      27680(SI)(AX*1), Y1
-	VMOVUPS      (DX), Y2
+	VMOVUPS      96(DX), Y2
 	VBLENDVPS    Y9, Y2, Y0, Y0
 	VBLENDVPS    Y3, Y2, Y1, Y1
 	VMOVUPS      Y0, 27648(SI)(AX*1)
@@ -12820,90 +12823,65 @@ loop:
 	VBLENDVPS    Y3, Y2, Y1, Y1
 	VMOVUPS      Y0, 29696(SI)(AX*1)
 	VMOVUPS      Y1, 29728(SI)(AX*1)
-	VMOVUPS      160(DX), Y2
-	VANDPS       Y9, Y2, Y4
-	VANDPS       Y3, Y2, Y2
-	VBLENDVPS    Y4, Y8, Y0, Y0
-	VBLENDVPS    Y2, Y8, Y1, Y1
+	VBLENDVPS    Y9, Y8, Y0, Y0
+	VBLENDVPS    Y3, Y8, Y1, Y1
 	VMOVUPS      Y0, 29696(SI)(AX*1)
 	VMOVUPS      Y1, 29728(SI)(AX*1)
 
-next:
+vy_next:
 	ADDQ $0x00000040, AX
 
-test:
+vy_test:
 	CMPQ AX, CX
-	JL   loop
+	JL   vy_loop
 	VZEROUPPER
 	RET
 
-// func surfaceRoundAVX2(o *byte, s *byte, n int)
-// Requires: AVX, AVX2
-TEXT ·surfaceRoundAVX2(SB), $608-24
-	MOVQ         o+0(FP), BX
-	MOVQ         s+8(FP), SI
-	MOVQ         n+16(FP), CX
-	SHLQ         $0x02, CX
-	XORQ         AX, AX
-	LEAQ         31(SP), DX
-	ANDQ         $-32, DX
-	VBROADCASTSS 60(BX), Y0
-	VBROADCASTSS constants<>+124(SB), Y1
-	VPCMPEQD     Y1, Y0, Y1
-	VBROADCASTSS constants<>+32(SB), Y2
-	VXORPS       Y2, Y1, Y2
-	VBROADCASTSS 80(BX), Y3
-	VBROADCASTSS constants<>+60(SB), Y4
-	VMULPS       Y4, Y3, Y5
-	VBROADCASTSS 84(BX), Y6
-	VMULPS       Y4, Y6, Y7
-	VBROADCASTSS 88(BX), Y8
-	VMULPS       Y4, Y8, Y9
-	VBROADCASTSS 28(BX), Y10
-	VBROADCASTSS constants<>+12(SB), Y11
-	VXORPS       Y11, Y10, Y11
-	VBROADCASTSS constants<>+356(SB), Y12
-	VBROADCASTSS 124(BX), Y13
-	VMULPS       Y13, Y12, Y12
-	VBROADCASTSS constants<>+364(SB), Y14
-	VSUBPS       Y12, Y14, Y12
-	VBROADCASTSS constants<>+368(SB), Y14
-	VBROADCASTSS 140(BX), Y13
-	VMULPS       Y13, Y14, Y14
-	VMAXPS       Y14, Y12, Y12
-	VBROADCASTSS constants<>+0(SB), Y14
-	VMAXPS       Y14, Y12, Y12
-	VBROADCASTSS constants<>+8(SB), Y13
-	VMINPS       Y13, Y12, Y12
-	VMOVUPS      Y12, (DX)
+vn:
+	VBROADCASTSS 80(BX), Y0
+	VBROADCASTSS constants<>+60(SB), Y1
+	VMULPS       Y1, Y0, Y2
+	VBROADCASTSS 84(BX), Y3
+	VMULPS       Y1, Y3, Y4
+	VBROADCASTSS 88(BX), Y5
+	VMULPS       Y1, Y5, Y6
+	VBROADCASTSS constants<>+356(SB), Y7
+	VBROADCASTSS 124(BX), Y8
+	VMULPS       Y8, Y7, Y7
+	VBROADCASTSS constants<>+364(SB), Y9
+	VSUBPS       Y7, Y9, Y7
+	VBROADCASTSS constants<>+368(SB), Y9
+	VBROADCASTSS 140(BX), Y10
+	VMULPS       Y10, Y9, Y9
+	VMAXPS       Y9, Y7, Y7
+	VBROADCASTSS constants<>+0(SB), Y9
+	VMAXPS       Y9, Y7, Y7
+	VBROADCASTSS constants<>+8(SB), Y11
+	VMINPS       Y11, Y7, Y7
 	VBROADCASTSS 156(BX), Y12
-	VMOVUPS      Y11, 32(DX)
-	VBROADCASTSS constants<>+100(SB), Y11
-	VPMULLD      Y11, Y12, Y11
-	VPADDD       Y14, Y11, Y11
-	VMOVUPS      Y2, 64(DX)
-	VBROADCASTSS constants<>+128(SB), Y2
-	VPADDD       Y2, Y11, Y11
-	VBROADCASTSS constants<>+132(SB), Y4
-	VANDPS       Y4, Y11, Y4
-	VPCMPEQD     Y2, Y0, Y0
-	VMOVUPS      Y0, 96(DX)
-	VMOVUPS      Y1, 128(DX)
-	VMOVUPS      Y4, 160(DX)
-	VMOVUPS      Y5, 192(DX)
-	VMOVUPS      Y7, 224(DX)
-	VMOVUPS      Y9, 256(DX)
-	JMP          test
+	VBROADCASTSS constants<>+100(SB), Y13
+	VPMULLD      Y13, Y12, Y13
+	VPADDD       Y9, Y13, Y13
+	VBROADCASTSS constants<>+128(SB), Y14
+	VPADDD       Y14, Y13, Y13
+	VBROADCASTSS constants<>+132(SB), Y14
+	VANDPS       Y14, Y13, Y13
+	VMOVUPS      Y2, (DX)
+	VMOVUPS      Y4, 32(DX)
+	VMOVUPS      Y6, 64(DX)
+	VMOVUPS      Y7, 96(DX)
+	VMOVUPS      Y13, 128(DX)
+	JMP          vn_test
 
-loop:
+vn_loop:
 	VMOVUPS      10240(SI)(AX*1), Y0
 	VMOVUPS      10272(SI)(AX*1), Y1
 	VBROADCASTSS 156(BX), Y2
 	VPCMPEQD     Y2, Y0, Y0
 	VPCMPEQD     Y2, Y1, Y1
-	VORPS        Y1, Y0, Y2
-	VTESTPS      Y2, Y2
-	JZ           next
+	VORPS        Y0, Y1, Y15
+	VTESTPS      Y15, Y15
+	JZ           vn_next
 	VMOVUPS      13312(SI)(AX*1), Y2
 	VMOVUPS      13344(SI)(AX*1), Y3
 	VMOVUPS      14336(SI)(AX*1), Y4
@@ -12934,9 +12912,9 @@ loop:
 	VADDPS       Y14, Y10, Y10
 	VBROADCASTSS 16(BX), Y13
 	VMULPS       Y2, Y13, Y14
-	VMOVUPS      Y1, 288(DX)
+	VMOVUPS      Y1, 160(DX)
 	VMULPS       Y3, Y13, Y1
-	VMOVUPS      Y0, 320(DX)
+	VMOVUPS      Y0, 192(DX)
 	VBROADCASTSS 20(BX), Y0
 	VMULPS       Y4, Y0, Y13
 	VMULPS       Y5, Y0, Y0
@@ -12960,13 +12938,13 @@ loop:
 	VMULPS       Y7, Y4, Y6
 	VADDPS       Y5, Y2, Y2
 	VADDPS       Y6, Y3, Y3
-	VMOVUPS      192(DX), Y5
+	VMOVUPS      (DX), Y5
 	VMAXPS       Y5, Y9, Y6
 	VMAXPS       Y5, Y10, Y5
-	VMOVUPS      224(DX), Y7
+	VMOVUPS      32(DX), Y7
 	VMAXPS       Y7, Y13, Y4
 	VMAXPS       Y7, Y0, Y7
-	VMOVUPS      256(DX), Y14
+	VMOVUPS      64(DX), Y14
 	VMAXPS       Y14, Y2, Y1
 	VMAXPS       Y14, Y3, Y14
 	VBROADCASTSS 80(BX), Y12
@@ -12981,294 +12959,1232 @@ loop:
 	VSUBPS       Y6, Y9, Y6
 	VSUBPS       Y5, Y10, Y5
 	VSUBPS       Y4, Y13, Y4
-	VSUBPS       Y7, Y0, Y7
-	VSUBPS       Y1, Y2, Y14
-	VSUBPS       Y12, Y3, Y11
-	VBROADCASTSS 28(BX), Y8
-	VMULPS       Y1, Y8, Y1
-	VMULPS       Y12, Y8, Y12
-	VMOVUPS      Y11, 352(DX)
-	VBROADCASTSS 96(BX), Y11
-	VADDPS       Y1, Y11, Y1
-	VADDPS       Y12, Y11, Y11
-	VMULPS       Y6, Y6, Y12
-	VMOVUPS      Y14, 384(DX)
-	VMULPS       Y5, Y5, Y14
-	VMULPS       Y4, Y4, Y8
-	VMOVUPS      Y3, 416(DX)
-	VMULPS       Y7, Y7, Y3
-	VADDPS       Y8, Y12, Y8
-	VADDPS       Y3, Y14, Y3
-	VBROADCASTSS constants<>+16(SB), Y12
-	VMAXPS       Y12, Y8, Y8
-	VMAXPS       Y12, Y3, Y3
-	VSQRTPS      Y8, Y8
-	VSQRTPS      Y3, Y3
-	VDIVPS       Y8, Y1, Y1
-	VDIVPS       Y3, Y11, Y3
-	VBROADCASTSS constants<>+8(SB), Y8
-	VSUBPS       Y1, Y8, Y1
-	VSUBPS       Y3, Y8, Y3
-	VBROADCASTSS constants<>+0(SB), Y11
-	VMAXPS       Y11, Y1, Y1
-	VMAXPS       Y11, Y3, Y3
-	VMULPS       Y1, Y6, Y6
-	VMULPS       Y3, Y5, Y5
-	VMULPS       Y1, Y4, Y1
-	VMULPS       Y3, Y7, Y3
-	VMULPS       Y9, Y9, Y4
-	VMULPS       Y10, Y10, Y7
-	VMULPS       Y13, Y13, Y14
-	VMULPS       Y0, Y0, Y8
-	VADDPS       Y14, Y4, Y4
-	VADDPS       Y8, Y7, Y7
-	VMAXPS       Y12, Y4, Y4
-	VMAXPS       Y12, Y7, Y7
-	VSQRTPS      Y4, Y4
-	VSQRTPS      Y7, Y7
-	VBROADCASTSS 72(BX), Y8
-	VADDPS       Y8, Y2, Y12
-	VMOVUPS      416(DX), Y14
-	VADDPS       Y8, Y14, Y8
-	VMOVUPS      Y0, 448(DX)
-	VBROADCASTSS 28(BX), Y0
-	VMULPS       Y2, Y0, Y2
-	VMULPS       Y14, Y0, Y0
-	VBROADCASTSS 12(BX), Y14
-	VADDPS       Y2, Y14, Y2
-	VADDPS       Y0, Y14, Y0
-	VSUBPS       Y4, Y2, Y2
 	VSUBPS       Y7, Y0, Y0
-	VBROADCASTSS constants<>+20(SB), Y14
-	VANDPS       Y14, Y2, Y2
-	VANDPS       Y14, Y0, Y0
-	VCMPPS       $0x11, Y2, Y12, Y2
-	VCMPPS       $0x11, Y0, Y8, Y0
-	VMOVUPS      128(DX), Y8
-	VBLENDVPS    Y8, Y11, Y6, Y6
-	VBLENDVPS    Y8, Y11, Y5, Y5
-	VBLENDVPS    Y8, Y11, Y1, Y1
-	VBLENDVPS    Y8, Y11, Y3, Y3
-	VBROADCASTSS constants<>+60(SB), Y12
-	VMOVUPS      384(DX), Y14
-	VBLENDVPS    Y8, Y12, Y14, Y14
-	VMOVUPS      352(DX), Y11
-	VBLENDVPS    Y8, Y12, Y11, Y8
-	VMOVUPS      64(DX), Y11
-	VORPS        Y2, Y11, Y2
-	VORPS        Y0, Y11, Y0
-	VMOVUPS      32(DX), Y11
-	VMULPS       Y4, Y11, Y4
-	VMULPS       Y7, Y11, Y7
-	VBLENDVPS    Y2, Y6, Y9, Y6
-	VBLENDVPS    Y0, Y5, Y10, Y5
-	VBLENDVPS    Y2, Y1, Y13, Y1
-	VMOVUPS      448(DX), Y9
-	VBLENDVPS    Y0, Y3, Y9, Y3
-	VBLENDVPS    Y2, Y14, Y4, Y2
-	VBLENDVPS    Y0, Y8, Y7, Y0
-	VBROADCASTSS (BX), Y4
-	VMULPS       Y6, Y4, Y7
-	VMULPS       Y5, Y4, Y4
-	VBROADCASTSS 4(BX), Y8
-	VMULPS       Y6, Y8, Y9
-	VMULPS       Y5, Y8, Y8
+	VSUBPS       Y1, Y2, Y1
+	VSUBPS       Y12, Y3, Y2
+	VMULPS       Y6, Y8, Y3
+	VMULPS       Y5, Y8, Y7
+	VMULPS       Y6, Y11, Y8
+	VMULPS       Y5, Y11, Y9
 	VBROADCASTSS 8(BX), Y10
-	VMULPS       Y6, Y10, Y11
-	VMULPS       Y5, Y10, Y10
-	VBROADCASTSS 16(BX), Y13
-	VMULPS       Y1, Y13, Y14
-	VMULPS       Y3, Y13, Y13
-	VMOVUPS      Y5, 480(DX)
-	VBROADCASTSS 20(BX), Y5
-	VMOVUPS      Y6, 512(DX)
-	VMULPS       Y1, Y5, Y6
-	VMULPS       Y3, Y5, Y5
-	VBROADCASTSS 24(BX), Y12
-	VMOVUPS      Y1, 544(DX)
-	VMULPS       Y1, Y12, Y1
-	VMULPS       Y3, Y12, Y12
-	VADDPS       Y14, Y7, Y7
-	VADDPS       Y13, Y4, Y4
-	VADDPS       Y6, Y9, Y6
-	VADDPS       Y5, Y8, Y5
-	VADDPS       Y1, Y11, Y1
-	VADDPS       Y12, Y10, Y8
-	VBROADCASTSS 32(BX), Y9
-	VMULPS       Y2, Y9, Y10
-	VMULPS       Y0, Y9, Y9
-	VBROADCASTSS 36(BX), Y11
-	VMULPS       Y2, Y11, Y12
-	VMULPS       Y0, Y11, Y11
-	VBROADCASTSS 40(BX), Y13
-	VMULPS       Y2, Y13, Y2
-	VMULPS       Y0, Y13, Y0
+	VMULPS       Y6, Y10, Y6
+	VMULPS       Y5, Y10, Y5
+	VBROADCASTSS 16(BX), Y10
+	VMULPS       Y4, Y10, Y11
+	VMULPS       Y0, Y10, Y10
+	VBROADCASTSS 20(BX), Y12
+	VMULPS       Y4, Y12, Y13
+	VMULPS       Y0, Y12, Y12
+	VBROADCASTSS 24(BX), Y14
+	VMULPS       Y4, Y14, Y4
+	VMULPS       Y0, Y14, Y0
+	VADDPS       Y11, Y3, Y3
 	VADDPS       Y10, Y7, Y7
+	VADDPS       Y13, Y8, Y8
+	VADDPS       Y12, Y9, Y9
+	VADDPS       Y4, Y6, Y4
+	VADDPS       Y0, Y5, Y0
+	VBROADCASTSS 32(BX), Y5
+	VMULPS       Y1, Y5, Y6
+	VMULPS       Y2, Y5, Y5
+	VBROADCASTSS 36(BX), Y10
+	VMULPS       Y1, Y10, Y11
+	VMULPS       Y2, Y10, Y10
+	VBROADCASTSS 40(BX), Y12
+	VMULPS       Y1, Y12, Y1
+	VMULPS       Y2, Y12, Y2
+	VADDPS       Y6, Y3, Y3
+	VADDPS       Y5, Y7, Y5
+	VADDPS       Y11, Y8, Y6
+	VADDPS       Y10, Y9, Y7
+	VADDPS       Y1, Y4, Y1
+	VADDPS       Y2, Y0, Y0
+	VMULPS       Y3, Y3, Y2
+	VMULPS       Y5, Y5, Y4
+	VMULPS       Y6, Y6, Y8
+	VMULPS       Y7, Y7, Y9
+	VADDPS       Y8, Y2, Y2
 	VADDPS       Y9, Y4, Y4
-	VADDPS       Y12, Y6, Y6
-	VADDPS       Y11, Y5, Y5
-	VADDPS       Y2, Y1, Y1
-	VADDPS       Y0, Y8, Y0
-	VMULPS       Y7, Y7, Y2
-	VMULPS       Y4, Y4, Y8
-	VMULPS       Y6, Y6, Y9
-	VMULPS       Y5, Y5, Y10
-	VADDPS       Y9, Y2, Y2
-	VADDPS       Y10, Y8, Y8
-	VMULPS       Y1, Y1, Y9
-	VMULPS       Y0, Y0, Y10
-	VADDPS       Y9, Y2, Y2
-	VADDPS       Y10, Y8, Y8
-	VBROADCASTSS constants<>+4(SB), Y9
-	VMAXPS       Y9, Y2, Y2
-	VMAXPS       Y9, Y8, Y8
+	VMULPS       Y1, Y1, Y8
+	VMULPS       Y0, Y0, Y9
+	VADDPS       Y8, Y2, Y2
+	VADDPS       Y9, Y4, Y4
+	VBROADCASTSS constants<>+4(SB), Y8
+	VMAXPS       Y8, Y2, Y2
+	VMAXPS       Y8, Y4, Y4
 	VSQRTPS      Y2, Y2
-	VSQRTPS      Y8, Y8
-	VBROADCASTSS constants<>+8(SB), Y9
-	VDIVPS       Y2, Y9, Y2
-	VDIVPS       Y8, Y9, Y8
-	VMULPS       Y2, Y7, Y7
-	VMULPS       Y8, Y4, Y4
+	VSQRTPS      Y4, Y4
+	VBROADCASTSS constants<>+8(SB), Y8
+	VDIVPS       Y2, Y8, Y2
+	VDIVPS       Y4, Y8, Y4
+	VMULPS       Y2, Y3, Y3
+	VMULPS       Y4, Y5, Y5
 	VMULPS       Y2, Y6, Y6
-	VMULPS       Y8, Y5, Y5
+	VMULPS       Y4, Y7, Y7
 	VMULPS       Y2, Y1, Y1
-	VMULPS       Y8, Y0, Y0
+	VMULPS       Y4, Y0, Y0
 	VMOVUPS      5120(SI)(AX*1), Y2
-	VMOVUPS      5152(SI)(AX*1), Y8
-	VMOVUPS      6144(SI)(AX*1), Y10
-	VMOVUPS      6176(SI)(AX*1), Y11
-	VMOVUPS      7168(SI)(AX*1), Y12
-	VMOVUPS      7200(SI)(AX*1), Y13
-	VMULPS       Y2, Y7, Y2
-	VMULPS       Y8, Y4, Y8
-	VMULPS       Y10, Y6, Y10
-	VMULPS       Y11, Y5, Y11
-	VADDPS       Y10, Y2, Y2
-	VADDPS       Y11, Y8, Y8
-	VMULPS       Y12, Y1, Y10
-	VMULPS       Y13, Y0, Y11
-	VADDPS       Y10, Y2, Y2
-	VADDPS       Y11, Y8, Y8
-	VBROADCASTSS constants<>+0(SB), Y10
-	VBROADCASTSS constants<>+60(SB), Y11
-	VCMPPS       $0x1e, Y10, Y2, Y15
-	VBLENDVPS    Y15, Y11, Y9, Y2
-	VCMPPS       $0x1e, Y10, Y8, Y15
-	VBLENDVPS    Y15, Y11, Y9, Y8
-	VMULPS       Y2, Y7, Y7
-	VMULPS       Y8, Y4, Y4
+	VMOVUPS      5152(SI)(AX*1), Y4
+	VMOVUPS      6144(SI)(AX*1), Y9
+	VMOVUPS      6176(SI)(AX*1), Y10
+	VMOVUPS      7168(SI)(AX*1), Y11
+	VMOVUPS      7200(SI)(AX*1), Y12
+	VMULPS       Y2, Y3, Y2
+	VMULPS       Y4, Y5, Y4
+	VMULPS       Y9, Y6, Y9
+	VMULPS       Y10, Y7, Y10
+	VADDPS       Y9, Y2, Y2
+	VADDPS       Y10, Y4, Y4
+	VMULPS       Y11, Y1, Y9
+	VMULPS       Y12, Y0, Y10
+	VADDPS       Y9, Y2, Y2
+	VADDPS       Y10, Y4, Y4
+	VBROADCASTSS constants<>+0(SB), Y9
+	VBROADCASTSS constants<>+60(SB), Y10
+	VCMPPS       $0x1e, Y9, Y2, Y15
+	VBLENDVPS    Y15, Y10, Y8, Y2
+	VCMPPS       $0x1e, Y9, Y4, Y15
+	VBLENDVPS    Y15, Y10, Y8, Y4
+	VMULPS       Y2, Y3, Y3
+	VMULPS       Y4, Y5, Y5
 	VMULPS       Y2, Y6, Y6
-	VMULPS       Y8, Y5, Y5
+	VMULPS       Y4, Y7, Y7
 	VMULPS       Y2, Y1, Y1
-	VMULPS       Y8, Y0, Y0
+	VMULPS       Y4, Y0, Y0
 	VMOVUPS      16384(SI)(AX*1), Y2
-	VMOVUPS      16416(SI)(AX*1), Y8
-	VMOVUPS      320(DX), Y11
-	VBLENDVPS    Y11, Y7, Y2, Y2
-	VMOVUPS      288(DX), Y7
-	VBLENDVPS    Y7, Y4, Y8, Y4
+	VMOVUPS      16416(SI)(AX*1), Y4
+	VMOVUPS      192(DX), Y8
+	VBLENDVPS    Y8, Y3, Y2, Y2
+	VMOVUPS      160(DX), Y3
+	VBLENDVPS    Y3, Y5, Y4, Y4
 	VMOVUPS      Y2, 16384(SI)(AX*1)
 	VMOVUPS      Y4, 16416(SI)(AX*1)
 	VMOVUPS      17408(SI)(AX*1), Y2
 	VMOVUPS      17440(SI)(AX*1), Y4
-	VBLENDVPS    Y11, Y6, Y2, Y2
-	VBLENDVPS    Y7, Y5, Y4, Y4
+	VBLENDVPS    Y8, Y6, Y2, Y2
+	VBLENDVPS    Y3, Y7, Y4, Y4
 	VMOVUPS      Y2, 17408(SI)(AX*1)
 	VMOVUPS      Y4, 17440(SI)(AX*1)
 	VMOVUPS      18432(SI)(AX*1), Y2
 	VMOVUPS      18464(SI)(AX*1), Y4
-	VBLENDVPS    Y11, Y1, Y2, Y1
-	VBLENDVPS    Y7, Y0, Y4, Y0
+	VBLENDVPS    Y8, Y1, Y2, Y1
+	VBLENDVPS    Y3, Y0, Y4, Y0
 	VMOVUPS      Y1, 18432(SI)(AX*1)
 	VMOVUPS      Y0, 18464(SI)(AX*1)
 	VMOVUPS      19456(SI)(AX*1), Y0
 	VMOVUPS      19488(SI)(AX*1), Y1
 	VBROADCASTSS 112(BX), Y2
-	VBLENDVPS    Y11, Y2, Y0, Y0
-	VBLENDVPS    Y7, Y2, Y1, Y1
+	VBLENDVPS    Y8, Y2, Y0, Y0
+	VBLENDVPS    Y3, Y2, Y1, Y1
 	VMOVUPS      Y0, 19456(SI)(AX*1)
 	VMOVUPS      Y1, 19488(SI)(AX*1)
 	VMOVUPS      20480(SI)(AX*1), Y0
 	VMOVUPS      20512(SI)(AX*1), Y1
 	VBROADCASTSS 116(BX), Y2
-	VBLENDVPS    Y11, Y2, Y0, Y0
-	VBLENDVPS    Y7, Y2, Y1, Y1
+	VBLENDVPS    Y8, Y2, Y0, Y0
+	VBLENDVPS    Y3, Y2, Y1, Y1
 	VMOVUPS      Y0, 20480(SI)(AX*1)
 	VMOVUPS      Y1, 20512(SI)(AX*1)
 	VMOVUPS      21504(SI)(AX*1), Y0
 	VMOVUPS      21536(SI)(AX*1), Y1
 	VBROADCASTSS 120(BX), Y2
-	VBLENDVPS    Y11, Y2, Y0, Y0
-	VBLENDVPS    Y7, Y2, Y1, Y1
+	VBLENDVPS    Y8, Y2, Y0, Y0
+	VBLENDVPS    Y3, Y2, Y1, Y1
 	VMOVUPS      Y0, 21504(SI)(AX*1)
 	VMOVUPS      Y1, 21536(SI)(AX*1)
 	VMOVUPS      25600(SI)(AX*1), Y0
 	VMOVUPS      25632(SI)(AX*1), Y1
 	VBROADCASTSS 124(BX), Y2
-	VBLENDVPS    Y11, Y2, Y0, Y0
-	VBLENDVPS    Y7, Y2, Y1, Y1
+	VBLENDVPS    Y8, Y2, Y0, Y0
+	VBLENDVPS    Y3, Y2, Y1, Y1
 	VMOVUPS      Y0, 25600(SI)(AX*1)
 	VMOVUPS      Y1, 25632(SI)(AX*1)
 	VMOVUPS      26624(SI)(AX*1), Y0
 	VMOVUPS      26656(SI)(AX*1), Y1
 	VBROADCASTSS 140(BX), Y2
-	VBLENDVPS    Y11, Y2, Y0, Y0
-	VBLENDVPS    Y7, Y2, Y1, Y1
+	VBLENDVPS    Y8, Y2, Y0, Y0
+	VBLENDVPS    Y3, Y2, Y1, Y1
 	VMOVUPS      Y0, 26624(SI)(AX*1)
 	VMOVUPS      Y1, 26656(SI)(AX*1)
 	VMOVUPS      27648(SI)(AX*1), Y0
 	VMOVUPS      27680(SI)(AX*1), Y1
-	VMOVUPS      (DX), Y2
-	VBLENDVPS    Y11, Y2, Y0, Y0
-	VBLENDVPS    Y7, Y2, Y1, Y1
+	VMOVUPS      96(DX), Y2
+	VBLENDVPS    Y8, Y2, Y0, Y0
+	VBLENDVPS    Y3, Y2, Y1, Y1
 	VMOVUPS      Y0, 27648(SI)(AX*1)
 	VMOVUPS      Y1, 27680(SI)(AX*1)
 	VMOVUPS      28672(SI)(AX*1), Y0
 	VMOVUPS      28704(SI)(AX*1), Y1
 	VBROADCASTSS 144(BX), Y2
-	VBLENDVPS    Y11, Y2, Y0, Y0
-	VBLENDVPS    Y7, Y2, Y1, Y1
+	VBLENDVPS    Y8, Y2, Y0, Y0
+	VBLENDVPS    Y3, Y2, Y1, Y1
 	VMOVUPS      Y0, 28672(SI)(AX*1)
 	VMOVUPS      Y1, 28704(SI)(AX*1)
 	VMOVUPS      30720(SI)(AX*1), Y0
 	VMOVUPS      30752(SI)(AX*1), Y1
-	VMOVUPS      160(DX), Y2
-	VBLENDVPS    Y11, Y2, Y0, Y0
-	VBLENDVPS    Y7, Y2, Y1, Y1
+	VMOVUPS      128(DX), Y2
+	VBLENDVPS    Y8, Y2, Y0, Y0
+	VBLENDVPS    Y3, Y2, Y1, Y1
 	VMOVUPS      Y0, 30720(SI)(AX*1)
 	VMOVUPS      Y1, 30752(SI)(AX*1)
 	VMOVUPS      29696(SI)(AX*1), Y0
 	VMOVUPS      29728(SI)(AX*1), Y1
 	VBROADCASTSS constants<>+372(SB), Y2
-	VBLENDVPS    Y11, Y2, Y0, Y0
-	VBLENDVPS    Y7, Y2, Y1, Y1
-	VMOVUPS      Y0, 29696(SI)(AX*1)
-	VMOVUPS      Y1, 29728(SI)(AX*1)
-	VMOVUPS      512(DX), Y2
-	VCMPPS       $0x00, Y10, Y2, Y2
-	VMOVUPS      480(DX), Y4
-	VCMPPS       $0x00, Y10, Y4, Y4
-	VMOVUPS      544(DX), Y5
-	VCMPPS       $0x00, Y10, Y5, Y5
-	VCMPPS       $0x00, Y10, Y3, Y3
-	VANDPS       Y5, Y2, Y2
-	VANDPS       Y3, Y4, Y3
-	VMOVUPS      96(DX), Y4
-	VORPS        Y2, Y4, Y2
-	VORPS        Y3, Y4, Y3
-	VANDPS       Y11, Y2, Y2
-	VANDPS       Y7, Y3, Y3
-	VBLENDVPS    Y2, Y9, Y0, Y0
-	VBLENDVPS    Y3, Y9, Y1, Y1
+	VBLENDVPS    Y8, Y2, Y0, Y0
+	VBLENDVPS    Y3, Y2, Y1, Y1
 	VMOVUPS      Y0, 29696(SI)(AX*1)
 	VMOVUPS      Y1, 29728(SI)(AX*1)
 
-next:
+vn_next:
 	ADDQ $0x00000040, AX
 
-test:
+vn_test:
 	CMPQ AX, CX
-	JL   loop
+	JL   vn_loop
+	VZEROUPPER
+	RET
+
+// func surfaceRoundAVX2(o *byte, s *byte, n int)
+// Requires: AVX, AVX2
+TEXT ·surfaceRoundAVX2(SB), $352-24
+	MOVQ         o+0(FP), BX
+	MOVQ         s+8(FP), SI
+	MOVQ         n+16(FP), CX
+	SHLQ         $0x02, CX
+	XORQ         AX, AX
+	LEAQ         31(SP), DX
+	ANDQ         $-32, DX
+	CMPL         60(BX), $0x00000002
+	JNE          vn
+	VBROADCASTSS 28(BX), Y0
+	VBROADCASTSS constants<>+12(SB), Y1
+	VXORPS       Y1, Y0, Y1
+	VBROADCASTSS constants<>+356(SB), Y2
+	VBROADCASTSS 124(BX), Y3
+	VMULPS       Y3, Y2, Y2
+	VBROADCASTSS constants<>+364(SB), Y4
+	VSUBPS       Y2, Y4, Y2
+	VBROADCASTSS constants<>+368(SB), Y4
+	VBROADCASTSS 140(BX), Y5
+	VMULPS       Y5, Y4, Y4
+	VMAXPS       Y4, Y2, Y2
+	VBROADCASTSS constants<>+0(SB), Y4
+	VMAXPS       Y4, Y2, Y2
+	VBROADCASTSS constants<>+8(SB), Y6
+	VMINPS       Y6, Y2, Y2
+	VBROADCASTSS 156(BX), Y7
+	VBROADCASTSS constants<>+100(SB), Y8
+	VPMULLD      Y8, Y7, Y8
+	VPADDD       Y4, Y8, Y8
+	VBROADCASTSS constants<>+128(SB), Y9
+	VPADDD       Y9, Y8, Y8
+	VBROADCASTSS constants<>+132(SB), Y9
+	VANDPS       Y9, Y8, Y8
+	VMOVUPS      Y1, (DX)
+	VMOVUPS      Y2, 32(DX)
+	VMOVUPS      Y8, 64(DX)
+	JMP          vy_test
+
+vy_loop:
+	VMOVUPS      10240(SI)(AX*1), Y0
+	VMOVUPS      10272(SI)(AX*1), Y1
+	VBROADCASTSS 156(BX), Y2
+	VPCMPEQD     Y2, Y0, Y0
+	VPCMPEQD     Y2, Y1, Y1
+	VORPS        Y0, Y1, Y15
+	VTESTPS      Y15, Y15
+	JZ           vy_next
+	VMOVUPS      13312(SI)(AX*1), Y2
+	VMOVUPS      13344(SI)(AX*1), Y3
+	VMOVUPS      14336(SI)(AX*1), Y4
+	VMOVUPS      14368(SI)(AX*1), Y5
+	VMOVUPS      15360(SI)(AX*1), Y6
+	VMOVUPS      15392(SI)(AX*1), Y7
+	VBROADCASTSS 48(BX), Y8
+	VSUBPS       Y8, Y2, Y2
+	VSUBPS       Y8, Y3, Y3
+	VBROADCASTSS 52(BX), Y8
+	VSUBPS       Y8, Y4, Y4
+	VSUBPS       Y8, Y5, Y5
+	VBROADCASTSS 56(BX), Y8
+	VSUBPS       Y8, Y6, Y6
+	VSUBPS       Y8, Y7, Y7
+	VBROADCASTSS (BX), Y8
+	VMULPS       Y2, Y8, Y9
+	VMULPS       Y3, Y8, Y10
+	VBROADCASTSS 4(BX), Y11
+	VMULPS       Y4, Y11, Y12
+	VMULPS       Y5, Y11, Y13
+	VADDPS       Y12, Y9, Y9
+	VADDPS       Y13, Y10, Y10
+	VBROADCASTSS 8(BX), Y12
+	VMULPS       Y6, Y12, Y13
+	VMULPS       Y7, Y12, Y14
+	VADDPS       Y13, Y9, Y9
+	VADDPS       Y14, Y10, Y10
+	VBROADCASTSS 16(BX), Y13
+	VMULPS       Y2, Y13, Y14
+	VMOVUPS      Y1, 96(DX)
+	VMULPS       Y3, Y13, Y1
+	VMOVUPS      Y0, 128(DX)
+	VBROADCASTSS 20(BX), Y0
+	VMULPS       Y4, Y0, Y13
+	VMULPS       Y5, Y0, Y0
+	VADDPS       Y13, Y14, Y13
+	VADDPS       Y0, Y1, Y0
+	VBROADCASTSS 24(BX), Y1
+	VMULPS       Y6, Y1, Y14
+	VMULPS       Y7, Y1, Y1
+	VADDPS       Y14, Y13, Y13
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS 32(BX), Y1
+	VMULPS       Y2, Y1, Y2
+	VMULPS       Y3, Y1, Y3
+	VBROADCASTSS 36(BX), Y14
+	VMULPS       Y4, Y14, Y4
+	VMULPS       Y5, Y14, Y5
+	VADDPS       Y4, Y2, Y2
+	VADDPS       Y5, Y3, Y3
+	VBROADCASTSS 40(BX), Y4
+	VMULPS       Y6, Y4, Y5
+	VMULPS       Y7, Y4, Y6
+	VADDPS       Y5, Y2, Y2
+	VADDPS       Y6, Y3, Y3
+	VMULPS       Y9, Y9, Y5
+	VMULPS       Y10, Y10, Y6
+	VMULPS       Y13, Y13, Y7
+	VMULPS       Y0, Y0, Y4
+	VADDPS       Y7, Y5, Y5
+	VADDPS       Y4, Y6, Y4
+	VBROADCASTSS constants<>+16(SB), Y6
+	VMAXPS       Y6, Y5, Y5
+	VMAXPS       Y6, Y4, Y4
+	VSQRTPS      Y5, Y5
+	VSQRTPS      Y4, Y4
+	VBROADCASTSS 72(BX), Y6
+	VADDPS       Y6, Y2, Y7
+	VADDPS       Y6, Y3, Y6
+	VBROADCASTSS 28(BX), Y14
+	VMULPS       Y2, Y14, Y2
+	VMULPS       Y3, Y14, Y3
+	VBROADCASTSS 12(BX), Y14
+	VADDPS       Y2, Y14, Y2
+	VADDPS       Y3, Y14, Y3
+	VSUBPS       Y5, Y2, Y2
+	VSUBPS       Y4, Y3, Y3
+	VBROADCASTSS constants<>+20(SB), Y14
+	VANDPS       Y14, Y2, Y2
+	VANDPS       Y14, Y3, Y3
+	VMOVUPS      (DX), Y14
+	VMULPS       Y5, Y14, Y5
+	VMULPS       Y4, Y14, Y4
+	VBROADCASTSS constants<>+0(SB), Y14
+	VCMPPS       $0x11, Y2, Y7, Y15
+	VBLENDVPS    Y15, Y14, Y9, Y9
+	VCMPPS       $0x11, Y3, Y6, Y15
+	VBLENDVPS    Y15, Y14, Y10, Y10
+	VCMPPS       $0x11, Y2, Y7, Y15
+	VBLENDVPS    Y15, Y14, Y13, Y13
+	VCMPPS       $0x11, Y3, Y6, Y15
+	VBLENDVPS    Y15, Y14, Y0, Y0
+	VBROADCASTSS constants<>+60(SB), Y14
+	VCMPPS       $0x11, Y2, Y7, Y15
+	VBLENDVPS    Y15, Y14, Y5, Y2
+	VCMPPS       $0x11, Y3, Y6, Y15
+	VBLENDVPS    Y15, Y14, Y4, Y3
+	VMULPS       Y9, Y8, Y4
+	VMULPS       Y10, Y8, Y5
+	VMULPS       Y9, Y11, Y6
+	VMULPS       Y10, Y11, Y7
+	VMULPS       Y9, Y12, Y8
+	VMULPS       Y10, Y12, Y11
+	VBROADCASTSS 16(BX), Y12
+	VMOVUPS      Y10, 160(DX)
+	VMULPS       Y13, Y12, Y10
+	VMULPS       Y0, Y12, Y12
+	VMOVUPS      Y9, 192(DX)
+	VBROADCASTSS 20(BX), Y9
+	VMULPS       Y13, Y9, Y14
+	VMULPS       Y0, Y9, Y9
+	VMOVUPS      Y3, 224(DX)
+	VBROADCASTSS 24(BX), Y3
+	VMOVUPS      Y13, 256(DX)
+	VMULPS       Y13, Y3, Y13
+	VMULPS       Y0, Y3, Y3
+	VADDPS       Y10, Y4, Y4
+	VADDPS       Y12, Y5, Y5
+	VADDPS       Y14, Y6, Y6
+	VADDPS       Y9, Y7, Y7
+	VADDPS       Y13, Y8, Y8
+	VADDPS       Y3, Y11, Y3
+	VMULPS       Y2, Y1, Y9
+	VMOVUPS      224(DX), Y10
+	VMULPS       Y10, Y1, Y1
+	VBROADCASTSS 36(BX), Y11
+	VMULPS       Y2, Y11, Y12
+	VMULPS       Y10, Y11, Y11
+	VBROADCASTSS 40(BX), Y13
+	VMULPS       Y2, Y13, Y2
+	VMULPS       Y10, Y13, Y10
+	VADDPS       Y9, Y4, Y4
+	VADDPS       Y1, Y5, Y1
+	VADDPS       Y12, Y6, Y5
+	VADDPS       Y11, Y7, Y6
+	VADDPS       Y2, Y8, Y2
+	VADDPS       Y10, Y3, Y3
+	VMULPS       Y4, Y4, Y7
+	VMULPS       Y1, Y1, Y8
+	VMULPS       Y5, Y5, Y9
+	VMULPS       Y6, Y6, Y10
+	VADDPS       Y9, Y7, Y7
+	VADDPS       Y10, Y8, Y8
+	VMULPS       Y2, Y2, Y9
+	VMULPS       Y3, Y3, Y10
+	VADDPS       Y9, Y7, Y7
+	VADDPS       Y10, Y8, Y8
+	VBROADCASTSS constants<>+4(SB), Y9
+	VMAXPS       Y9, Y7, Y7
+	VMAXPS       Y9, Y8, Y8
+	VSQRTPS      Y7, Y7
+	VSQRTPS      Y8, Y8
+	VBROADCASTSS constants<>+8(SB), Y9
+	VDIVPS       Y7, Y9, Y7
+	VDIVPS       Y8, Y9, Y8
+	VMULPS       Y7, Y4, Y4
+	VMULPS       Y8, Y1, Y1
+	VMULPS       Y7, Y5, Y5
+	VMULPS       Y8, Y6, Y6
+	VMULPS       Y7, Y2, Y2
+	VMULPS       Y8, Y3, Y3
+	VMOVUPS      5120(SI)(AX*1), Y7
+	VMOVUPS      5152(SI)(AX*1), Y8
+	VMOVUPS      6144(SI)(AX*1), Y10
+	VMOVUPS      6176(SI)(AX*1), Y11
+	VMOVUPS      7168(SI)(AX*1), Y12
+	VMOVUPS      7200(SI)(AX*1), Y13
+	VMULPS       Y7, Y4, Y7
+	VMULPS       Y8, Y1, Y8
+	VMULPS       Y10, Y5, Y10
+	VMULPS       Y11, Y6, Y11
+	VADDPS       Y10, Y7, Y7
+	VADDPS       Y11, Y8, Y8
+	VMULPS       Y12, Y2, Y10
+	VMULPS       Y13, Y3, Y11
+	VADDPS       Y10, Y7, Y7
+	VADDPS       Y11, Y8, Y8
+	VBROADCASTSS constants<>+0(SB), Y10
+	VBROADCASTSS constants<>+60(SB), Y11
+	VCMPPS       $0x1e, Y10, Y7, Y15
+	VBLENDVPS    Y15, Y11, Y9, Y7
+	VCMPPS       $0x1e, Y10, Y8, Y15
+	VBLENDVPS    Y15, Y11, Y9, Y8
+	VMULPS       Y7, Y4, Y4
+	VMULPS       Y8, Y1, Y1
+	VMULPS       Y7, Y5, Y5
+	VMULPS       Y8, Y6, Y6
+	VMULPS       Y7, Y2, Y2
+	VMULPS       Y8, Y3, Y3
+	VMOVUPS      16384(SI)(AX*1), Y7
+	VMOVUPS      16416(SI)(AX*1), Y8
+	VMOVUPS      128(DX), Y11
+	VBLENDVPS    Y11, Y4, Y7, Y4
+	VMOVUPS      96(DX), Y7
+	VBLENDVPS    Y7, Y1, Y8, Y1
+	VMOVUPS      Y4, 16384(SI)(AX*1)
+	VMOVUPS      Y1, 16416(SI)(AX*1)
+	VMOVUPS      17408(SI)(AX*1), Y1
+	VMOVUPS      17440(SI)(AX*1), Y4
+	VBLENDVPS    Y11, Y5, Y1, Y1
+	VBLENDVPS    Y7, Y6, Y4, Y4
+	VMOVUPS      Y1, 17408(SI)(AX*1)
+	VMOVUPS      Y4, 17440(SI)(AX*1)
+	VMOVUPS      18432(SI)(AX*1), Y1
+	VMOVUPS      18464(SI)(AX*1), Y4
+	VBLENDVPS    Y11, Y2, Y1, Y1
+	VBLENDVPS    Y7, Y3, Y4, Y2
+	VMOVUPS      Y1, 18432(SI)(AX*1)
+	VMOVUPS      Y2, 18464(SI)(AX*1)
+	VMOVUPS      19456(SI)(AX*1), Y1
+	VMOVUPS      19488(SI)(AX*1), Y2
+	VBROADCASTSS 112(BX), Y3
+	VBLENDVPS    Y11, Y3, Y1, Y1
+	VBLENDVPS    Y7, Y3, Y2, Y2
+	VMOVUPS      Y1, 19456(SI)(AX*1)
+	VMOVUPS      Y2, 19488(SI)(AX*1)
+	VMOVUPS      20480(SI)(AX*1), Y1
+	VMOVUPS      20512(SI)(AX*1), Y2
+	VBROADCASTSS 116(BX), Y3
+	VBLENDVPS    Y11, Y3, Y1, Y1
+	VBLENDVPS    Y7, Y3, Y2, Y2
+	VMOVUPS      Y1, 20480(SI)(AX*1)
+	VMOVUPS      Y2, 20512(SI)(AX*1)
+	VMOVUPS      21504(SI)(AX*1), Y1
+	VMOVUPS      21536(SI)(AX*1), Y2
+	VBROADCASTSS 120(BX), Y3
+	VBLENDVPS    Y11, Y3, Y1, Y1
+	VBLENDVPS    Y7, Y3, Y2, Y2
+	VMOVUPS      Y1, 21504(SI)(AX*1)
+	VMOVUPS      Y2, 21536(SI)(AX*1)
+	VMOVUPS      25600(SI)(AX*1), Y1
+	VMOVUPS      25632(SI)(AX*1), Y2
+	VBROADCASTSS 124(BX), Y3
+	VBLENDVPS    Y11, Y3, Y1, Y1
+	VBLENDVPS    Y7, Y3, Y2, Y2
+	VMOVUPS      Y1, 25600(SI)(AX*1)
+	VMOVUPS      Y2, 25632(SI)(AX*1)
+	VMOVUPS      26624(SI)(AX*1), Y1
+	VMOVUPS      26656(SI)(AX*1), Y2
+	VBROADCASTSS 140(BX), Y3
+	VBLENDVPS    Y11, Y3, Y1, Y1
+	VBLENDVPS    Y7, Y3, Y2, Y2
+	VMOVUPS      Y1, 26624(SI)(AX*1)
+	VMOVUPS      Y2, 26656(SI)(AX*1)
+	VMOVUPS      27648(SI)(AX*1), Y1
+	VMOVUPS      27680(SI)(AX*1), Y2
+	VMOVUPS      32(DX), Y3
+	VBLENDVPS    Y11, Y3, Y1, Y1
+	VBLENDVPS    Y7, Y3, Y2, Y2
+	VMOVUPS      Y1, 27648(SI)(AX*1)
+	VMOVUPS      Y2, 27680(SI)(AX*1)
+	VMOVUPS      28672(SI)(AX*1), Y1
+	VMOVUPS      28704(SI)(AX*1), Y2
+	VBROADCASTSS 144(BX), Y3
+	VBLENDVPS    Y11, Y3, Y1, Y1
+	VBLENDVPS    Y7, Y3, Y2, Y2
+	VMOVUPS      Y1, 28672(SI)(AX*1)
+	VMOVUPS      Y2, 28704(SI)(AX*1)
+	VMOVUPS      30720(SI)(AX*1), Y1
+	VMOVUPS      30752(SI)(AX*1), Y2
+	VMOVUPS      64(DX), Y3
+	VBLENDVPS    Y11, Y3, Y1, Y1
+	VBLENDVPS    Y7, Y3, Y2, Y2
+	VMOVUPS      Y1, 30720(SI)(AX*1)
+	VMOVUPS      Y2, 30752(SI)(AX*1)
+	VMOVUPS      29696(SI)(AX*1), Y1
+	VMOVUPS      29728(SI)(AX*1), Y2
+	VBROADCASTSS constants<>+372(SB), Y3
+	VBLENDVPS    Y11, Y3, Y1, Y1
+	VBLENDVPS    Y7, Y3, Y2, Y2
+	VMOVUPS      Y1, 29696(SI)(AX*1)
+	VMOVUPS      Y2, 29728(SI)(AX*1)
+	VMOVUPS      192(DX), Y3
+	VCMPPS       $0x00, Y10, Y3, Y3
+	VMOVUPS      160(DX), Y4
+	VCMPPS       $0x00, Y10, Y4, Y4
+	VMOVUPS      256(DX), Y5
+	VCMPPS       $0x00, Y10, Y5, Y5
+	VCMPPS       $0x00, Y10, Y0, Y0
+	VANDPS       Y5, Y3, Y3
+	VANDPS       Y0, Y4, Y0
+	VANDPS       Y11, Y3, Y3
+	VANDPS       Y7, Y0, Y0
+	VBLENDVPS    Y3, Y9, Y1, Y1
+	VBLENDVPS    Y0, Y9, Y2, Y0
+	VMOVUPS      Y1, 29696(SI)(AX*1)
+	VMOVUPS      Y0, 29728(SI)(AX*1)
+
+vy_next:
+	ADDQ $0x00000040, AX
+
+vy_test:
+	CMPQ AX, CX
+	JL   vy_loop
+	VZEROUPPER
+	RET
+
+vn:
+	CMPL         60(BX), $0x00000001
+	JNE          vnn
+	VBROADCASTSS 80(BX), Y0
+	VBROADCASTSS constants<>+60(SB), Y1
+	VMULPS       Y1, Y0, Y2
+	VBROADCASTSS 84(BX), Y3
+	VMULPS       Y1, Y3, Y4
+	VBROADCASTSS 88(BX), Y5
+	VMULPS       Y1, Y5, Y6
+	VBROADCASTSS constants<>+356(SB), Y7
+	VBROADCASTSS 124(BX), Y8
+	VMULPS       Y8, Y7, Y7
+	VBROADCASTSS constants<>+364(SB), Y9
+	VSUBPS       Y7, Y9, Y7
+	VBROADCASTSS constants<>+368(SB), Y9
+	VBROADCASTSS 140(BX), Y10
+	VMULPS       Y10, Y9, Y9
+	VMAXPS       Y9, Y7, Y7
+	VBROADCASTSS constants<>+0(SB), Y9
+	VMAXPS       Y9, Y7, Y7
+	VBROADCASTSS constants<>+8(SB), Y11
+	VMINPS       Y11, Y7, Y7
+	VBROADCASTSS 156(BX), Y12
+	VBROADCASTSS constants<>+100(SB), Y13
+	VPMULLD      Y13, Y12, Y13
+	VPADDD       Y9, Y13, Y13
+	VBROADCASTSS constants<>+128(SB), Y14
+	VPADDD       Y14, Y13, Y13
+	VBROADCASTSS constants<>+132(SB), Y14
+	VANDPS       Y14, Y13, Y13
+	VMOVUPS      Y2, (DX)
+	VMOVUPS      Y4, 32(DX)
+	VMOVUPS      Y6, 64(DX)
+	VMOVUPS      Y7, 96(DX)
+	VMOVUPS      Y13, 128(DX)
+	JMP          vny_test
+
+vny_loop:
+	VMOVUPS      10240(SI)(AX*1), Y0
+	VMOVUPS      10272(SI)(AX*1), Y1
+	VBROADCASTSS 156(BX), Y2
+	VPCMPEQD     Y2, Y0, Y0
+	VPCMPEQD     Y2, Y1, Y1
+	VORPS        Y0, Y1, Y15
+	VTESTPS      Y15, Y15
+	JZ           vny_next
+	VMOVUPS      13312(SI)(AX*1), Y2
+	VMOVUPS      13344(SI)(AX*1), Y3
+	VMOVUPS      14336(SI)(AX*1), Y4
+	VMOVUPS      14368(SI)(AX*1), Y5
+	VMOVUPS      15360(SI)(AX*1), Y6
+	VMOVUPS      15392(SI)(AX*1), Y7
+	VBROADCASTSS 48(BX), Y8
+	VSUBPS       Y8, Y2, Y2
+	VSUBPS       Y8, Y3, Y3
+	VBROADCASTSS 52(BX), Y8
+	VSUBPS       Y8, Y4, Y4
+	VSUBPS       Y8, Y5, Y5
+	VBROADCASTSS 56(BX), Y8
+	VSUBPS       Y8, Y6, Y6
+	VSUBPS       Y8, Y7, Y7
+	VBROADCASTSS (BX), Y8
+	VMULPS       Y2, Y8, Y9
+	VMULPS       Y3, Y8, Y10
+	VBROADCASTSS 4(BX), Y11
+	VMULPS       Y4, Y11, Y12
+	VMULPS       Y5, Y11, Y13
+	VADDPS       Y12, Y9, Y9
+	VADDPS       Y13, Y10, Y10
+	VBROADCASTSS 8(BX), Y12
+	VMULPS       Y6, Y12, Y13
+	VMULPS       Y7, Y12, Y14
+	VADDPS       Y13, Y9, Y9
+	VADDPS       Y14, Y10, Y10
+	VBROADCASTSS 16(BX), Y13
+	VMULPS       Y2, Y13, Y14
+	VMOVUPS      Y1, 160(DX)
+	VMULPS       Y3, Y13, Y1
+	VMOVUPS      Y0, 192(DX)
+	VBROADCASTSS 20(BX), Y0
+	VMULPS       Y4, Y0, Y13
+	VMULPS       Y5, Y0, Y0
+	VADDPS       Y13, Y14, Y13
+	VADDPS       Y0, Y1, Y0
+	VBROADCASTSS 24(BX), Y1
+	VMULPS       Y6, Y1, Y14
+	VMULPS       Y7, Y1, Y1
+	VADDPS       Y14, Y13, Y13
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS 32(BX), Y1
+	VMULPS       Y2, Y1, Y2
+	VMULPS       Y3, Y1, Y3
+	VBROADCASTSS 36(BX), Y14
+	VMULPS       Y4, Y14, Y4
+	VMULPS       Y5, Y14, Y5
+	VADDPS       Y4, Y2, Y2
+	VADDPS       Y5, Y3, Y3
+	VBROADCASTSS 40(BX), Y4
+	VMULPS       Y6, Y4, Y5
+	VMULPS       Y7, Y4, Y6
+	VADDPS       Y5, Y2, Y2
+	VADDPS       Y6, Y3, Y3
+	VMOVUPS      (DX), Y5
+	VMAXPS       Y5, Y9, Y6
+	VMAXPS       Y5, Y10, Y5
+	VMOVUPS      32(DX), Y7
+	VMAXPS       Y7, Y13, Y4
+	VMAXPS       Y7, Y0, Y7
+	VMOVUPS      64(DX), Y14
+	VMAXPS       Y14, Y2, Y1
+	VMAXPS       Y14, Y3, Y14
+	VBROADCASTSS 80(BX), Y12
+	VMINPS       Y12, Y6, Y6
+	VMINPS       Y12, Y5, Y5
+	VBROADCASTSS 84(BX), Y12
+	VMINPS       Y12, Y4, Y4
+	VMINPS       Y12, Y7, Y7
+	VBROADCASTSS 88(BX), Y12
+	VMINPS       Y12, Y1, Y1
+	VMINPS       Y12, Y14, Y12
+	VSUBPS       Y6, Y9, Y6
+	VSUBPS       Y5, Y10, Y5
+	VSUBPS       Y4, Y13, Y4
+	VSUBPS       Y7, Y0, Y0
+	VSUBPS       Y1, Y2, Y2
+	VSUBPS       Y12, Y3, Y3
+	VBROADCASTSS 28(BX), Y7
+	VMULPS       Y1, Y7, Y1
+	VMULPS       Y12, Y7, Y7
+	VBROADCASTSS 96(BX), Y9
+	VADDPS       Y1, Y9, Y1
+	VADDPS       Y7, Y9, Y7
+	VMULPS       Y6, Y6, Y9
+	VMULPS       Y5, Y5, Y10
+	VMULPS       Y4, Y4, Y12
+	VMULPS       Y0, Y0, Y13
+	VADDPS       Y12, Y9, Y9
+	VADDPS       Y13, Y10, Y10
+	VBROADCASTSS constants<>+16(SB), Y12
+	VMAXPS       Y12, Y9, Y9
+	VMAXPS       Y12, Y10, Y10
+	VSQRTPS      Y9, Y9
+	VSQRTPS      Y10, Y10
+	VDIVPS       Y9, Y1, Y1
+	VDIVPS       Y10, Y7, Y7
+	VBROADCASTSS constants<>+8(SB), Y9
+	VSUBPS       Y1, Y9, Y1
+	VSUBPS       Y7, Y9, Y7
+	VBROADCASTSS constants<>+0(SB), Y10
+	VMAXPS       Y10, Y1, Y1
+	VMAXPS       Y10, Y7, Y7
+	VMULPS       Y1, Y6, Y6
+	VMULPS       Y7, Y5, Y5
+	VMULPS       Y1, Y4, Y1
+	VMULPS       Y7, Y0, Y0
+	VMULPS       Y6, Y8, Y4
+	VMULPS       Y5, Y8, Y7
+	VMULPS       Y6, Y11, Y8
+	VMULPS       Y5, Y11, Y11
+	VBROADCASTSS 8(BX), Y12
+	VMULPS       Y6, Y12, Y6
+	VMULPS       Y5, Y12, Y5
+	VBROADCASTSS 16(BX), Y12
+	VMULPS       Y1, Y12, Y13
+	VMULPS       Y0, Y12, Y12
+	VBROADCASTSS 20(BX), Y14
+	VMULPS       Y1, Y14, Y10
+	VMULPS       Y0, Y14, Y14
+	VBROADCASTSS 24(BX), Y9
+	VMULPS       Y1, Y9, Y1
+	VMULPS       Y0, Y9, Y0
+	VADDPS       Y13, Y4, Y4
+	VADDPS       Y12, Y7, Y7
+	VADDPS       Y10, Y8, Y8
+	VADDPS       Y14, Y11, Y9
+	VADDPS       Y1, Y6, Y1
+	VADDPS       Y0, Y5, Y0
+	VBROADCASTSS 32(BX), Y5
+	VMULPS       Y2, Y5, Y6
+	VMULPS       Y3, Y5, Y5
+	VBROADCASTSS 36(BX), Y10
+	VMULPS       Y2, Y10, Y11
+	VMULPS       Y3, Y10, Y10
+	VBROADCASTSS 40(BX), Y12
+	VMULPS       Y2, Y12, Y2
+	VMULPS       Y3, Y12, Y3
+	VADDPS       Y6, Y4, Y4
+	VADDPS       Y5, Y7, Y5
+	VADDPS       Y11, Y8, Y6
+	VADDPS       Y10, Y9, Y7
+	VADDPS       Y2, Y1, Y1
+	VADDPS       Y3, Y0, Y0
+	VMULPS       Y4, Y4, Y2
+	VMULPS       Y5, Y5, Y3
+	VMULPS       Y6, Y6, Y8
+	VMULPS       Y7, Y7, Y9
+	VADDPS       Y8, Y2, Y2
+	VADDPS       Y9, Y3, Y3
+	VMULPS       Y1, Y1, Y8
+	VMULPS       Y0, Y0, Y9
+	VADDPS       Y8, Y2, Y2
+	VADDPS       Y9, Y3, Y3
+	VBROADCASTSS constants<>+4(SB), Y8
+	VMAXPS       Y8, Y2, Y2
+	VMAXPS       Y8, Y3, Y3
+	VSQRTPS      Y2, Y2
+	VSQRTPS      Y3, Y3
+	VBROADCASTSS constants<>+8(SB), Y8
+	VDIVPS       Y2, Y8, Y2
+	VDIVPS       Y3, Y8, Y3
+	VMULPS       Y2, Y4, Y4
+	VMULPS       Y3, Y5, Y5
+	VMULPS       Y2, Y6, Y6
+	VMULPS       Y3, Y7, Y7
+	VMULPS       Y2, Y1, Y1
+	VMULPS       Y3, Y0, Y0
+	VMOVUPS      5120(SI)(AX*1), Y2
+	VMOVUPS      5152(SI)(AX*1), Y3
+	VMOVUPS      6144(SI)(AX*1), Y9
+	VMOVUPS      6176(SI)(AX*1), Y10
+	VMOVUPS      7168(SI)(AX*1), Y11
+	VMOVUPS      7200(SI)(AX*1), Y12
+	VMULPS       Y2, Y4, Y2
+	VMULPS       Y3, Y5, Y3
+	VMULPS       Y9, Y6, Y9
+	VMULPS       Y10, Y7, Y10
+	VADDPS       Y9, Y2, Y2
+	VADDPS       Y10, Y3, Y3
+	VMULPS       Y11, Y1, Y9
+	VMULPS       Y12, Y0, Y10
+	VADDPS       Y9, Y2, Y2
+	VADDPS       Y10, Y3, Y3
+	VBROADCASTSS constants<>+0(SB), Y9
+	VBROADCASTSS constants<>+60(SB), Y10
+	VCMPPS       $0x1e, Y9, Y2, Y15
+	VBLENDVPS    Y15, Y10, Y8, Y2
+	VCMPPS       $0x1e, Y9, Y3, Y15
+	VBLENDVPS    Y15, Y10, Y8, Y3
+	VMULPS       Y2, Y4, Y4
+	VMULPS       Y3, Y5, Y5
+	VMULPS       Y2, Y6, Y6
+	VMULPS       Y3, Y7, Y7
+	VMULPS       Y2, Y1, Y1
+	VMULPS       Y3, Y0, Y0
+	VMOVUPS      16384(SI)(AX*1), Y2
+	VMOVUPS      16416(SI)(AX*1), Y3
+	VMOVUPS      192(DX), Y9
+	VBLENDVPS    Y9, Y4, Y2, Y2
+	VMOVUPS      160(DX), Y4
+	VBLENDVPS    Y4, Y5, Y3, Y3
+	VMOVUPS      Y2, 16384(SI)(AX*1)
+	VMOVUPS      Y3, 16416(SI)(AX*1)
+	VMOVUPS      17408(SI)(AX*1), Y2
+	VMOVUPS      17440(SI)(AX*1), Y3
+	VBLENDVPS    Y9, Y6, Y2, Y2
+	VBLENDVPS    Y4, Y7, Y3, Y3
+	VMOVUPS      Y2, 17408(SI)(AX*1)
+	VMOVUPS      Y3, 17440(SI)(AX*1)
+	VMOVUPS      18432(SI)(AX*1), Y2
+	VMOVUPS      18464(SI)(AX*1), Y3
+	VBLENDVPS    Y9, Y1, Y2, Y1
+	VBLENDVPS    Y4, Y0, Y3, Y0
+	VMOVUPS      Y1, 18432(SI)(AX*1)
+	VMOVUPS      Y0, 18464(SI)(AX*1)
+	VMOVUPS      19456(SI)(AX*1), Y0
+	VMOVUPS      19488(SI)(AX*1), Y1
+	VBROADCASTSS 112(BX), Y2
+	VBLENDVPS    Y9, Y2, Y0, Y0
+	VBLENDVPS    Y4, Y2, Y1, Y1
+	VMOVUPS      Y0, 19456(SI)(AX*1)
+	VMOVUPS      Y1, 19488(SI)(AX*1)
+	VMOVUPS      20480(SI)(AX*1), Y0
+	VMOVUPS      20512(SI)(AX*1), Y1
+	VBROADCASTSS 116(BX), Y2
+	VBLENDVPS    Y9, Y2, Y0, Y0
+	VBLENDVPS    Y4, Y2, Y1, Y1
+	VMOVUPS      Y0, 20480(SI)(AX*1)
+	VMOVUPS      Y1, 20512(SI)(AX*1)
+	VMOVUPS      21504(SI)(AX*1), Y0
+	VMOVUPS      21536(SI)(AX*1), Y1
+	VBROADCASTSS 120(BX), Y2
+	VBLENDVPS    Y9, Y2, Y0, Y0
+	VBLENDVPS    Y4, Y2, Y1, Y1
+	VMOVUPS      Y0, 21504(SI)(AX*1)
+	VMOVUPS      Y1, 21536(SI)(AX*1)
+	VMOVUPS      25600(SI)(AX*1), Y0
+	VMOVUPS      25632(SI)(AX*1), Y1
+	VBROADCASTSS 124(BX), Y2
+	VBLENDVPS    Y9, Y2, Y0, Y0
+	VBLENDVPS    Y4, Y2, Y1, Y1
+	VMOVUPS      Y0, 25600(SI)(AX*1)
+	VMOVUPS      Y1, 25632(SI)(AX*1)
+	VMOVUPS      26624(SI)(AX*1), Y0
+	VMOVUPS      26656(SI)(AX*1), Y1
+	VBROADCASTSS 140(BX), Y2
+	VBLENDVPS    Y9, Y2, Y0, Y0
+	VBLENDVPS    Y4, Y2, Y1, Y1
+	VMOVUPS      Y0, 26624(SI)(AX*1)
+	VMOVUPS      Y1, 26656(SI)(AX*1)
+	VMOVUPS      27648(SI)(AX*1), Y0
+	VMOVUPS      27680(SI)(AX*1), Y1
+	VMOVUPS      96(DX), Y2
+	VBLENDVPS    Y9, Y2, Y0, Y0
+	VBLENDVPS    Y4, Y2, Y1, Y1
+	VMOVUPS      Y0, 27648(SI)(AX*1)
+	VMOVUPS      Y1, 27680(SI)(AX*1)
+	VMOVUPS      28672(SI)(AX*1), Y0
+	VMOVUPS      28704(SI)(AX*1), Y1
+	VBROADCASTSS 144(BX), Y2
+	VBLENDVPS    Y9, Y2, Y0, Y0
+	VBLENDVPS    Y4, Y2, Y1, Y1
+	VMOVUPS      Y0, 28672(SI)(AX*1)
+	VMOVUPS      Y1, 28704(SI)(AX*1)
+	VMOVUPS      30720(SI)(AX*1), Y0
+	VMOVUPS      30752(SI)(AX*1), Y1
+	VMOVUPS      128(DX), Y2
+	VBLENDVPS    Y9, Y2, Y0, Y0
+	VBLENDVPS    Y4, Y2, Y1, Y1
+	VMOVUPS      Y0, 30720(SI)(AX*1)
+	VMOVUPS      Y1, 30752(SI)(AX*1)
+	VMOVUPS      29696(SI)(AX*1), Y0
+	VMOVUPS      29728(SI)(AX*1), Y1
+	VBROADCASTSS constants<>+372(SB), Y2
+	VBLENDVPS    Y9, Y2, Y0, Y0
+	VBLENDVPS    Y4, Y2, Y1, Y1
+	VMOVUPS      Y0, 29696(SI)(AX*1)
+	VMOVUPS      Y1, 29728(SI)(AX*1)
+	VBLENDVPS    Y9, Y8, Y0, Y0
+	VBLENDVPS    Y4, Y8, Y1, Y1
+	VMOVUPS      Y0, 29696(SI)(AX*1)
+	VMOVUPS      Y1, 29728(SI)(AX*1)
+
+vny_next:
+	ADDQ $0x00000040, AX
+
+vny_test:
+	CMPQ AX, CX
+	JL   vny_loop
+	VZEROUPPER
+	RET
+
+vnn:
+	VBROADCASTSS 80(BX), Y0
+	VBROADCASTSS constants<>+60(SB), Y1
+	VMULPS       Y1, Y0, Y2
+	VBROADCASTSS 84(BX), Y3
+	VMULPS       Y1, Y3, Y4
+	VBROADCASTSS 88(BX), Y5
+	VMULPS       Y1, Y5, Y6
+	VBROADCASTSS constants<>+356(SB), Y7
+	VBROADCASTSS 124(BX), Y8
+	VMULPS       Y8, Y7, Y7
+	VBROADCASTSS constants<>+364(SB), Y9
+	VSUBPS       Y7, Y9, Y7
+	VBROADCASTSS constants<>+368(SB), Y9
+	VBROADCASTSS 140(BX), Y10
+	VMULPS       Y10, Y9, Y9
+	VMAXPS       Y9, Y7, Y7
+	VBROADCASTSS constants<>+0(SB), Y9
+	VMAXPS       Y9, Y7, Y7
+	VBROADCASTSS constants<>+8(SB), Y11
+	VMINPS       Y11, Y7, Y7
+	VBROADCASTSS 156(BX), Y12
+	VBROADCASTSS constants<>+100(SB), Y13
+	VPMULLD      Y13, Y12, Y13
+	VPADDD       Y9, Y13, Y13
+	VBROADCASTSS constants<>+128(SB), Y14
+	VPADDD       Y14, Y13, Y13
+	VBROADCASTSS constants<>+132(SB), Y14
+	VANDPS       Y14, Y13, Y13
+	VMOVUPS      Y2, (DX)
+	VMOVUPS      Y4, 32(DX)
+	VMOVUPS      Y6, 64(DX)
+	VMOVUPS      Y7, 96(DX)
+	VMOVUPS      Y13, 128(DX)
+	JMP          vnn_test
+
+vnn_loop:
+	VMOVUPS      10240(SI)(AX*1), Y0
+	VMOVUPS      10272(SI)(AX*1), Y1
+	VBROADCASTSS 156(BX), Y2
+	VPCMPEQD     Y2, Y0, Y0
+	VPCMPEQD     Y2, Y1, Y1
+	VORPS        Y0, Y1, Y15
+	VTESTPS      Y15, Y15
+	JZ           vnn_next
+	VMOVUPS      13312(SI)(AX*1), Y2
+	VMOVUPS      13344(SI)(AX*1), Y3
+	VMOVUPS      14336(SI)(AX*1), Y4
+	VMOVUPS      14368(SI)(AX*1), Y5
+	VMOVUPS      15360(SI)(AX*1), Y6
+	VMOVUPS      15392(SI)(AX*1), Y7
+	VBROADCASTSS 48(BX), Y8
+	VSUBPS       Y8, Y2, Y2
+	VSUBPS       Y8, Y3, Y3
+	VBROADCASTSS 52(BX), Y8
+	VSUBPS       Y8, Y4, Y4
+	VSUBPS       Y8, Y5, Y5
+	VBROADCASTSS 56(BX), Y8
+	VSUBPS       Y8, Y6, Y6
+	VSUBPS       Y8, Y7, Y7
+	VBROADCASTSS (BX), Y8
+	VMULPS       Y2, Y8, Y9
+	VMULPS       Y3, Y8, Y10
+	VBROADCASTSS 4(BX), Y11
+	VMULPS       Y4, Y11, Y12
+	VMULPS       Y5, Y11, Y13
+	VADDPS       Y12, Y9, Y9
+	VADDPS       Y13, Y10, Y10
+	VBROADCASTSS 8(BX), Y12
+	VMULPS       Y6, Y12, Y13
+	VMULPS       Y7, Y12, Y14
+	VADDPS       Y13, Y9, Y9
+	VADDPS       Y14, Y10, Y10
+	VBROADCASTSS 16(BX), Y13
+	VMULPS       Y2, Y13, Y14
+	VMOVUPS      Y1, 160(DX)
+	VMULPS       Y3, Y13, Y1
+	VMOVUPS      Y0, 192(DX)
+	VBROADCASTSS 20(BX), Y0
+	VMULPS       Y4, Y0, Y13
+	VMULPS       Y5, Y0, Y0
+	VADDPS       Y13, Y14, Y13
+	VADDPS       Y0, Y1, Y0
+	VBROADCASTSS 24(BX), Y1
+	VMULPS       Y6, Y1, Y14
+	VMULPS       Y7, Y1, Y1
+	VADDPS       Y14, Y13, Y13
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS 32(BX), Y1
+	VMULPS       Y2, Y1, Y2
+	VMULPS       Y3, Y1, Y3
+	VBROADCASTSS 36(BX), Y14
+	VMULPS       Y4, Y14, Y4
+	VMULPS       Y5, Y14, Y5
+	VADDPS       Y4, Y2, Y2
+	VADDPS       Y5, Y3, Y3
+	VBROADCASTSS 40(BX), Y4
+	VMULPS       Y6, Y4, Y5
+	VMULPS       Y7, Y4, Y6
+	VADDPS       Y5, Y2, Y2
+	VADDPS       Y6, Y3, Y3
+	VMOVUPS      (DX), Y5
+	VMAXPS       Y5, Y9, Y6
+	VMAXPS       Y5, Y10, Y5
+	VMOVUPS      32(DX), Y7
+	VMAXPS       Y7, Y13, Y4
+	VMAXPS       Y7, Y0, Y7
+	VMOVUPS      64(DX), Y14
+	VMAXPS       Y14, Y2, Y1
+	VMAXPS       Y14, Y3, Y14
+	VBROADCASTSS 80(BX), Y12
+	VMINPS       Y12, Y6, Y6
+	VMINPS       Y12, Y5, Y5
+	VBROADCASTSS 84(BX), Y12
+	VMINPS       Y12, Y4, Y4
+	VMINPS       Y12, Y7, Y7
+	VBROADCASTSS 88(BX), Y12
+	VMINPS       Y12, Y1, Y1
+	VMINPS       Y12, Y14, Y12
+	VSUBPS       Y6, Y9, Y6
+	VSUBPS       Y5, Y10, Y5
+	VSUBPS       Y4, Y13, Y4
+	VSUBPS       Y7, Y0, Y0
+	VSUBPS       Y1, Y2, Y2
+	VSUBPS       Y12, Y3, Y3
+	VBROADCASTSS 28(BX), Y7
+	VMULPS       Y1, Y7, Y1
+	VMULPS       Y12, Y7, Y7
+	VBROADCASTSS 96(BX), Y9
+	VADDPS       Y1, Y9, Y1
+	VADDPS       Y7, Y9, Y7
+	VMULPS       Y6, Y6, Y9
+	VMULPS       Y5, Y5, Y10
+	VMULPS       Y4, Y4, Y12
+	VMULPS       Y0, Y0, Y13
+	VADDPS       Y12, Y9, Y9
+	VADDPS       Y13, Y10, Y10
+	VBROADCASTSS constants<>+16(SB), Y12
+	VMAXPS       Y12, Y9, Y9
+	VMAXPS       Y12, Y10, Y10
+	VSQRTPS      Y9, Y9
+	VSQRTPS      Y10, Y10
+	VDIVPS       Y9, Y1, Y1
+	VDIVPS       Y10, Y7, Y7
+	VBROADCASTSS constants<>+8(SB), Y9
+	VSUBPS       Y1, Y9, Y1
+	VSUBPS       Y7, Y9, Y7
+	VBROADCASTSS constants<>+0(SB), Y10
+	VMAXPS       Y10, Y1, Y1
+	VMAXPS       Y10, Y7, Y7
+	VMULPS       Y1, Y6, Y6
+	VMULPS       Y7, Y5, Y5
+	VMULPS       Y1, Y4, Y1
+	VMULPS       Y7, Y0, Y0
+	VMULPS       Y6, Y8, Y4
+	VMULPS       Y5, Y8, Y7
+	VMULPS       Y6, Y11, Y8
+	VMULPS       Y5, Y11, Y11
+	VBROADCASTSS 8(BX), Y12
+	VMULPS       Y6, Y12, Y13
+	VMULPS       Y5, Y12, Y12
+	VBROADCASTSS 16(BX), Y14
+	VMOVUPS      Y5, 224(DX)
+	VMULPS       Y1, Y14, Y5
+	VMULPS       Y0, Y14, Y14
+	VMOVUPS      Y6, 256(DX)
+	VBROADCASTSS 20(BX), Y6
+	VMULPS       Y1, Y6, Y10
+	VMULPS       Y0, Y6, Y6
+	VBROADCASTSS 24(BX), Y9
+	VMOVUPS      Y1, 288(DX)
+	VMULPS       Y1, Y9, Y1
+	VMULPS       Y0, Y9, Y9
+	VADDPS       Y5, Y4, Y4
+	VADDPS       Y14, Y7, Y5
+	VADDPS       Y10, Y8, Y7
+	VADDPS       Y6, Y11, Y6
+	VADDPS       Y1, Y13, Y1
+	VADDPS       Y9, Y12, Y8
+	VBROADCASTSS 32(BX), Y9
+	VMULPS       Y2, Y9, Y10
+	VMULPS       Y3, Y9, Y9
+	VBROADCASTSS 36(BX), Y11
+	VMULPS       Y2, Y11, Y12
+	VMULPS       Y3, Y11, Y11
+	VBROADCASTSS 40(BX), Y13
+	VMULPS       Y2, Y13, Y2
+	VMULPS       Y3, Y13, Y3
+	VADDPS       Y10, Y4, Y4
+	VADDPS       Y9, Y5, Y5
+	VADDPS       Y12, Y7, Y7
+	VADDPS       Y11, Y6, Y6
+	VADDPS       Y2, Y1, Y1
+	VADDPS       Y3, Y8, Y2
+	VMULPS       Y4, Y4, Y3
+	VMULPS       Y5, Y5, Y8
+	VMULPS       Y7, Y7, Y9
+	VMULPS       Y6, Y6, Y10
+	VADDPS       Y9, Y3, Y3
+	VADDPS       Y10, Y8, Y8
+	VMULPS       Y1, Y1, Y9
+	VMULPS       Y2, Y2, Y10
+	VADDPS       Y9, Y3, Y3
+	VADDPS       Y10, Y8, Y8
+	VBROADCASTSS constants<>+4(SB), Y9
+	VMAXPS       Y9, Y3, Y3
+	VMAXPS       Y9, Y8, Y8
+	VSQRTPS      Y3, Y3
+	VSQRTPS      Y8, Y8
+	VBROADCASTSS constants<>+8(SB), Y9
+	VDIVPS       Y3, Y9, Y3
+	VDIVPS       Y8, Y9, Y8
+	VMULPS       Y3, Y4, Y4
+	VMULPS       Y8, Y5, Y5
+	VMULPS       Y3, Y7, Y7
+	VMULPS       Y8, Y6, Y6
+	VMULPS       Y3, Y1, Y1
+	VMULPS       Y8, Y2, Y2
+	VMOVUPS      5120(SI)(AX*1), Y3
+	VMOVUPS      5152(SI)(AX*1), Y8
+	VMOVUPS      6144(SI)(AX*1), Y10
+	VMOVUPS      6176(SI)(AX*1), Y11
+	VMOVUPS      7168(SI)(AX*1), Y12
+	VMOVUPS      7200(SI)(AX*1), Y13
+	VMULPS       Y3, Y4, Y3
+	VMULPS       Y8, Y5, Y8
+	VMULPS       Y10, Y7, Y10
+	VMULPS       Y11, Y6, Y11
+	VADDPS       Y10, Y3, Y3
+	VADDPS       Y11, Y8, Y8
+	VMULPS       Y12, Y1, Y10
+	VMULPS       Y13, Y2, Y11
+	VADDPS       Y10, Y3, Y3
+	VADDPS       Y11, Y8, Y8
+	VBROADCASTSS constants<>+0(SB), Y10
+	VBROADCASTSS constants<>+60(SB), Y11
+	VCMPPS       $0x1e, Y10, Y3, Y15
+	VBLENDVPS    Y15, Y11, Y9, Y3
+	VCMPPS       $0x1e, Y10, Y8, Y15
+	VBLENDVPS    Y15, Y11, Y9, Y8
+	VMULPS       Y3, Y4, Y4
+	VMULPS       Y8, Y5, Y5
+	VMULPS       Y3, Y7, Y7
+	VMULPS       Y8, Y6, Y6
+	VMULPS       Y3, Y1, Y1
+	VMULPS       Y8, Y2, Y2
+	VMOVUPS      16384(SI)(AX*1), Y3
+	VMOVUPS      16416(SI)(AX*1), Y8
+	VMOVUPS      192(DX), Y11
+	VBLENDVPS    Y11, Y4, Y3, Y3
+	VMOVUPS      160(DX), Y4
+	VBLENDVPS    Y4, Y5, Y8, Y5
+	VMOVUPS      Y3, 16384(SI)(AX*1)
+	VMOVUPS      Y5, 16416(SI)(AX*1)
+	VMOVUPS      17408(SI)(AX*1), Y3
+	VMOVUPS      17440(SI)(AX*1), Y5
+	VBLENDVPS    Y11, Y7, Y3, Y3
+	VBLENDVPS    Y4, Y6, Y5, Y5
+	VMOVUPS      Y3, 17408(SI)(AX*1)
+	VMOVUPS      Y5, 17440(SI)(AX*1)
+	VMOVUPS      18432(SI)(AX*1), Y3
+	VMOVUPS      18464(SI)(AX*1), Y5
+	VBLENDVPS    Y11, Y1, Y3, Y1
+	VBLENDVPS    Y4, Y2, Y5, Y2
+	VMOVUPS      Y1, 18432(SI)(AX*1)
+	VMOVUPS      Y2, 18464(SI)(AX*1)
+	VMOVUPS      19456(SI)(AX*1), Y1
+	VMOVUPS      19488(SI)(AX*1), Y2
+	VBROADCASTSS 112(BX), Y3
+	VBLENDVPS    Y11, Y3, Y1, Y1
+	VBLENDVPS    Y4, Y3, Y2, Y2
+	VMOVUPS      Y1, 19456(SI)(AX*1)
+	VMOVUPS      Y2, 19488(SI)(AX*1)
+	VMOVUPS      20480(SI)(AX*1), Y1
+	VMOVUPS      20512(SI)(AX*1), Y2
+	VBROADCASTSS 116(BX), Y3
+	VBLENDVPS    Y11, Y3, Y1, Y1
+	VBLENDVPS    Y4, Y3, Y2, Y2
+	VMOVUPS      Y1, 20480(SI)(AX*1)
+	VMOVUPS      Y2, 20512(SI)(AX*1)
+	VMOVUPS      21504(SI)(AX*1), Y1
+	VMOVUPS      21536(SI)(AX*1), Y2
+	VBROADCASTSS 120(BX), Y3
+	VBLENDVPS    Y11, Y3, Y1, Y1
+	VBLENDVPS    Y4, Y3, Y2, Y2
+	VMOVUPS      Y1, 21504(SI)(AX*1)
+	VMOVUPS      Y2, 21536(SI)(AX*1)
+	VMOVUPS      25600(SI)(AX*1), Y1
+	VMOVUPS      25632(SI)(AX*1), Y2
+	VBROADCASTSS 124(BX), Y3
+	VBLENDVPS    Y11, Y3, Y1, Y1
+	VBLENDVPS    Y4, Y3, Y2, Y2
+	VMOVUPS      Y1, 25600(SI)(AX*1)
+	VMOVUPS      Y2, 25632(SI)(AX*1)
+	VMOVUPS      26624(SI)(AX*1), Y1
+	VMOVUPS      26656(SI)(AX*1), Y2
+	VBROADCASTSS 140(BX), Y3
+	VBLENDVPS    Y11, Y3, Y1, Y1
+	VBLENDVPS    Y4, Y3, Y2, Y2
+	VMOVUPS      Y1, 26624(SI)(AX*1)
+	VMOVUPS      Y2, 26656(SI)(AX*1)
+	VMOVUPS      27648(SI)(AX*1), Y1
+	VMOVUPS      27680(SI)(AX*1), Y2
+	VMOVUPS      96(DX), Y3
+	VBLENDVPS    Y11, Y3, Y1, Y1
+	VBLENDVPS    Y4, Y3, Y2, Y2
+	VMOVUPS      Y1, 27648(SI)(AX*1)
+	VMOVUPS      Y2, 27680(SI)(AX*1)
+	VMOVUPS      28672(SI)(AX*1), Y1
+	VMOVUPS      28704(SI)(AX*1), Y2
+	VBROADCASTSS 144(BX), Y3
+	VBLENDVPS    Y11, Y3, Y1, Y1
+	VBLENDVPS    Y4, Y3, Y2, Y2
+	VMOVUPS      Y1, 28672(SI)(AX*1)
+	VMOVUPS      Y2, 28704(SI)(AX*1)
+	VMOVUPS      30720(SI)(AX*1), Y1
+	VMOVUPS      30752(SI)(AX*1), Y2
+	VMOVUPS      128(DX), Y3
+	VBLENDVPS    Y11, Y3, Y1, Y1
+	VBLENDVPS    Y4, Y3, Y2, Y2
+	VMOVUPS      Y1, 30720(SI)(AX*1)
+	VMOVUPS      Y2, 30752(SI)(AX*1)
+	VMOVUPS      29696(SI)(AX*1), Y1
+	VMOVUPS      29728(SI)(AX*1), Y2
+	VBROADCASTSS constants<>+372(SB), Y3
+	VBLENDVPS    Y11, Y3, Y1, Y1
+	VBLENDVPS    Y4, Y3, Y2, Y2
+	VMOVUPS      Y1, 29696(SI)(AX*1)
+	VMOVUPS      Y2, 29728(SI)(AX*1)
+	VMOVUPS      256(DX), Y3
+	VCMPPS       $0x00, Y10, Y3, Y3
+	VMOVUPS      224(DX), Y5
+	VCMPPS       $0x00, Y10, Y5, Y5
+	VMOVUPS      288(DX), Y6
+	VCMPPS       $0x00, Y10, Y6, Y6
+	VCMPPS       $0x00, Y10, Y0, Y0
+	VANDPS       Y6, Y3, Y3
+	VANDPS       Y0, Y5, Y0
+	VANDPS       Y11, Y3, Y3
+	VANDPS       Y4, Y0, Y0
+	VBLENDVPS    Y3, Y9, Y1, Y1
+	VBLENDVPS    Y0, Y9, Y2, Y0
+	VMOVUPS      Y1, 29696(SI)(AX*1)
+	VMOVUPS      Y0, 29728(SI)(AX*1)
+
+vnn_next:
+	ADDQ $0x00000040, AX
+
+vnn_test:
+	CMPQ AX, CX
+	JL   vnn_loop
 	VZEROUPPER
 	RET
 
@@ -13284,12 +14200,11 @@ TEXT ·aimAVX512(SB), $128-24
 	ANDQ         $-64, DX
 	VBROADCASTSS 8(BX), Z0
 	VBROADCASTSS constants<>+0(SB), Z1
-	VCMPPS       $0x1e, Z1, Z0, K1
-	VPMOVM2D     K1, Z2
-	VMOVUPS      Z2, (DX)
-	JMP          test
+	VCMPPS       $0x1e, Z1, Z0, K2
+	KMOVW        K2, (DX)
+	JMP          v_test
 
-loop:
+v_loop:
 	VMOVUPS      1024(SI)(AX*1), Z0
 	VMOVUPS      1088(SI)(AX*1), Z1
 	VBROADCASTSS 60(BX), Z2
@@ -13394,44 +14309,36 @@ loop:
 	VMAXPS       Z5, Z3, Z3
 	VMAXPS       Z4, Z2, Z2
 	VBROADCASTSS constants<>+0(SB), Z4
-	VCMPPS       $0x11, Z4, Z0, K1
-	VPMOVM2D     K1, Z0
-	VCMPPS       $0x11, Z4, Z1, K1
-	VPMOVM2D     K1, Z1
-	VMOVUPS      (DX), Z5
-	VANDPS       Z0, Z5, Z0
-	VANDPS       Z1, Z5, Z1
-	VBROADCASTSS 76(BX), Z5
-	VCMPPS       $0x11, Z5, Z3, K1
-	VPMOVM2D     K1, Z3
-	VCMPPS       $0x11, Z5, Z2, K1
-	VPMOVM2D     K1, Z2
-	VANDPS       Z3, Z0, Z0
-	VANDPS       Z2, Z1, Z1
-	VBROADCASTSS constants<>+24(SB), Z2
-	VMULPS       Z2, Z10, Z3
-	VMULPS       Z2, Z8, Z2
-	VBROADCASTSS constants<>+28(SB), Z5
-	VPMOVD2M     Z0, K1
-	VBLENDMPS    Z3, Z5, K1, Z0
-	VPMOVD2M     Z1, K1
-	VBLENDMPS    Z2, Z5, K1, Z1
-	VMOVUPS      Z0, 9216(SI)(AX*1)
-	VMOVUPS      Z1, 9280(SI)(AX*1)
+	VCMPPS       $0x11, Z4, Z0, K2
+	VCMPPS       $0x11, Z4, Z1, K3
+	KMOVW        (DX), K4
+	KANDW        K2, K4, K2
+	KANDW        K3, K4, K3
+	VBROADCASTSS 76(BX), Z0
+	VCMPPS       $0x11, Z0, Z3, K4
+	VCMPPS       $0x11, Z0, Z2, K5
+	KANDW        K4, K2, K2
+	KANDW        K5, K3, K3
+	VBROADCASTSS constants<>+24(SB), Z0
+	VMULPS       Z0, Z10, Z1
+	VMULPS       Z0, Z8, Z0
+	VBROADCASTSS constants<>+28(SB), Z2
+	VBLENDMPS    Z1, Z2, K2, Z1
+	VBLENDMPS    Z0, Z2, K3, Z0
+	VMOVUPS      Z1, 9216(SI)(AX*1)
+	VMOVUPS      Z0, 9280(SI)(AX*1)
 	VMOVUPS      Z4, 10240(SI)(AX*1)
 	VMOVUPS      Z4, 10304(SI)(AX*1)
-	VBROADCASTSS constants<>+32(SB), Z2
-	VCMPPS       $0x11, Z5, Z0, K1
-	VBLENDMPS    Z2, Z4, K1, Z0
-	VCMPPS       $0x11, Z5, Z1, K1
-	VBLENDMPS    Z2, Z4, K1, Z1
-	VMOVUPS      Z0, 10240(SI)(AX*1)
-	VMOVUPS      Z1, 10304(SI)(AX*1)
+	VCMPPS       $0x11, Z2, Z1, K2
+	VCMPPS       $0x11, Z2, Z0, K3
+	VBROADCASTSS constants<>+32(SB), Z0
+	VMOVUPS      Z0, K2, 10240(SI)(AX*1)
+	VMOVUPS      Z0, K3, 10304(SI)(AX*1)
 	ADDQ         $0x00000080, AX
 
-test:
+v_test:
 	CMPQ AX, CX
-	JL   loop
+	JL   v_loop
 	VZEROUPPER
 	RET
 
@@ -13448,12 +14355,11 @@ TEXT ·aimTileAVX512(SB), $128-32
 	ANDQ         $-64, DX
 	VBROADCASTSS 8(BX), Z0
 	VBROADCASTSS constants<>+0(SB), Z1
-	VCMPPS       $0x1e, Z1, Z0, K1
-	VPMOVM2D     K1, Z2
-	VMOVUPS      Z2, (DX)
-	JMP          test
+	VCMPPS       $0x1e, Z1, Z0, K2
+	KMOVW        K2, (DX)
+	JMP          v_test
 
-loop:
+v_loop:
 	VMOVUPS      8(SI)(AX*1), Z0
 	VMOVUPS      72(SI)(AX*1), Z1
 	VBROADCASTSS (SI), Z2
@@ -13568,50 +14474,42 @@ loop:
 	VMAXPS       Z6, Z5, Z4
 	VMAXPS       Z3, Z2, Z2
 	VBROADCASTSS constants<>+0(SB), Z3
-	VCMPPS       $0x11, Z3, Z0, K1
-	VPMOVM2D     K1, Z0
-	VCMPPS       $0x11, Z3, Z1, K1
-	VPMOVM2D     K1, Z1
-	VMOVUPS      (DX), Z5
-	VANDPS       Z0, Z5, Z0
-	VANDPS       Z1, Z5, Z1
-	VBROADCASTSS 76(BX), Z5
-	VCMPPS       $0x11, Z5, Z4, K1
-	VPMOVM2D     K1, Z4
-	VCMPPS       $0x11, Z5, Z2, K1
-	VPMOVM2D     K1, Z2
-	VANDPS       Z4, Z0, Z0
-	VANDPS       Z2, Z1, Z1
-	VBROADCASTSS constants<>+24(SB), Z2
-	VMULPS       Z2, Z10, Z4
-	VMULPS       Z2, Z8, Z2
-	VBROADCASTSS constants<>+28(SB), Z5
-	VPMOVD2M     Z0, K1
-	VBLENDMPS    Z4, Z5, K1, Z0
-	VPMOVD2M     Z1, K1
-	VBLENDMPS    Z2, Z5, K1, Z1
-	VMOVUPS      Z0, 9216(DI)(AX*1)
-	VMOVUPS      Z1, 9280(DI)(AX*1)
+	VCMPPS       $0x11, Z3, Z0, K2
+	VCMPPS       $0x11, Z3, Z1, K3
+	KMOVW        (DX), K4
+	KANDW        K2, K4, K2
+	KANDW        K3, K4, K3
+	VBROADCASTSS 76(BX), Z0
+	VCMPPS       $0x11, Z0, Z4, K4
+	VCMPPS       $0x11, Z0, Z2, K5
+	KANDW        K4, K2, K2
+	KANDW        K5, K3, K3
+	VBROADCASTSS constants<>+24(SB), Z0
+	VMULPS       Z0, Z10, Z1
+	VMULPS       Z0, Z8, Z0
+	VBROADCASTSS constants<>+28(SB), Z2
+	VBLENDMPS    Z1, Z2, K2, Z1
+	VBLENDMPS    Z0, Z2, K3, Z0
+	VMOVUPS      Z1, 9216(DI)(AX*1)
+	VMOVUPS      Z0, 9280(DI)(AX*1)
 	VMOVUPS      Z3, 10240(DI)(AX*1)
 	VMOVUPS      Z3, 10304(DI)(AX*1)
-	VBROADCASTSS constants<>+32(SB), Z2
-	VCMPPS       $0x11, Z5, Z0, K1
-	VBLENDMPS    Z2, Z3, K1, Z0
-	VCMPPS       $0x11, Z5, Z1, K1
-	VBLENDMPS    Z2, Z3, K1, Z1
-	VMOVUPS      Z0, 10240(DI)(AX*1)
-	VMOVUPS      Z1, 10304(DI)(AX*1)
+	VCMPPS       $0x11, Z2, Z1, K2
+	VCMPPS       $0x11, Z2, Z0, K3
+	VBROADCASTSS constants<>+32(SB), Z0
+	VMOVUPS      Z0, K2, 10240(DI)(AX*1)
+	VMOVUPS      Z0, K3, 10304(DI)(AX*1)
 	ADDQ         $0x00000080, AX
 
-test:
+v_test:
 	CMPQ AX, CX
-	JL   loop
+	JL   v_loop
 	VZEROUPPER
 	RET
 
 // func ambientAVX512(view *byte, s *byte, n int)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·ambientAVX512(SB), $1088-24
+TEXT ·ambientAVX512(SB), $960-24
 	MOVQ         view+0(FP), BX
 	MOVQ         s+8(FP), SI
 	MOVQ         n+16(FP), CX
@@ -13645,411 +14543,358 @@ TEXT ·ambientAVX512(SB), $1088-24
 	VMOVUPS      Z6, 192(DX)
 	VMOVUPS      Z8, 256(DX)
 	VMOVUPS      Z10, 320(DX)
-	JMP          test
+	JMP          v_test
 
-loop:
+v_loop:
 	VMOVUPS      10240(SI)(AX*1), Z0
 	VMOVUPS      10304(SI)(AX*1), Z1
 	VBROADCASTSS constants<>+0(SB), Z2
-	VPCMPEQD     Z2, Z0, K1
-	VPMOVM2D     K1, Z0
-	VPCMPEQD     Z2, Z1, K1
-	VPMOVM2D     K1, Z1
-	VBROADCASTSS constants<>+32(SB), Z3
-	VXORPS       Z3, Z0, Z4
-	VXORPS       Z3, Z1, Z5
-	VORPS        Z5, Z4, Z4
-	VPMOVD2M     Z4, K1
-	KORTESTW     K1, K1
-	JZ           next
-	VMOVUPS      16384(SI)(AX*1), Z4
-	VMOVUPS      16448(SI)(AX*1), Z5
-	VMOVUPS      17408(SI)(AX*1), Z6
-	VMOVUPS      17472(SI)(AX*1), Z7
-	VMOVUPS      18432(SI)(AX*1), Z8
-	VMOVUPS      18496(SI)(AX*1), Z9
-	VBROADCASTSS constants<>+8(SB), Z10
-	VSUBPS       Z8, Z10, Z11
-	VSUBPS       Z9, Z10, Z12
-	VMOVUPS      (DX), Z13
-	VMULPS       Z11, Z13, Z11
-	VMULPS       Z12, Z13, Z12
-	VMOVUPS      15360(SI)(AX*1), Z13
-	VMOVUPS      15424(SI)(AX*1), Z14
-	VBROADCASTSS constants<>+20(SB), Z15
-	VANDPS       Z15, Z13, Z13
-	VANDPS       Z15, Z14, Z14
-	VBROADCASTSS constants<>+52(SB), Z15
-	VMULPS       Z13, Z15, Z13
-	VMULPS       Z14, Z15, Z14
-	VADDPS       Z13, Z10, Z13
-	VADDPS       Z14, Z10, Z14
-	VDIVPS       Z13, Z11, Z11
-	VDIVPS       Z14, Z12, Z12
-	VSUBPS       Z11, Z10, Z11
-	VSUBPS       Z12, Z10, Z12
-	VMOVUPS      31744(SI)(AX*1), Z13
-	VMOVUPS      31808(SI)(AX*1), Z14
-	VMULPS       Z11, Z13, Z11
-	VMULPS       Z12, Z14, Z12
-	VPMOVD2M     Z0, K1
-	VBLENDMPS    Z13, Z11, K1, Z11
-	VPMOVD2M     Z1, K1
-	VBLENDMPS    Z14, Z12, K1, Z12
-	VMOVUPS      Z11, 31744(SI)(AX*1)
-	VMOVUPS      Z12, 31808(SI)(AX*1)
-	VMOVUPS      19456(SI)(AX*1), Z13
-	VMOVUPS      19520(SI)(AX*1), Z14
-	VMOVUPS      20480(SI)(AX*1), Z15
-	VMOVUPS      20544(SI)(AX*1), Z16
-	VMOVUPS      21504(SI)(AX*1), Z17
-	VMOVUPS      21568(SI)(AX*1), Z18
-	VMOVUPS      26624(SI)(AX*1), Z19
-	VMOVUPS      26688(SI)(AX*1), Z20
-	VMOVUPS      64(DX), Z21
-	VMULPS       Z19, Z21, Z22
-	VMULPS       Z20, Z21, Z21
-	VADDPS       Z22, Z10, Z22
-	VADDPS       Z21, Z10, Z21
-	VMULPS       Z22, Z13, Z23
-	VMULPS       Z21, Z14, Z24
-	VMULPS       Z22, Z15, Z25
-	VMULPS       Z21, Z16, Z26
-	VMULPS       Z22, Z17, Z22
-	VMULPS       Z21, Z18, Z21
-	VBROADCASTSS constants<>+56(SB), Z27
-	VMULPS       Z8, Z27, Z28
-	VMULPS       Z9, Z27, Z29
+	VPCMPEQD     Z2, Z0, K2
+	VPCMPEQD     Z2, Z1, K3
+	KNOTW        K2, K4
+	KNOTW        K3, K5
+	KORTESTW     K4, K5
+	JZ           v_next
+	VMOVUPS      16384(SI)(AX*1), Z0
+	VMOVUPS      16448(SI)(AX*1), Z1
+	VMOVUPS      17408(SI)(AX*1), Z3
+	VMOVUPS      17472(SI)(AX*1), Z4
+	VMOVUPS      18432(SI)(AX*1), Z5
+	VMOVUPS      18496(SI)(AX*1), Z6
+	VBROADCASTSS constants<>+8(SB), Z7
+	VSUBPS       Z5, Z7, Z8
+	VSUBPS       Z6, Z7, Z9
+	VMOVUPS      (DX), Z10
+	VMULPS       Z8, Z10, Z8
+	VMULPS       Z9, Z10, Z9
+	VMOVUPS      15360(SI)(AX*1), Z10
+	VMOVUPS      15424(SI)(AX*1), Z11
+	VBROADCASTSS constants<>+20(SB), Z12
+	VANDPS       Z12, Z10, Z10
+	VANDPS       Z12, Z11, Z11
+	VBROADCASTSS constants<>+52(SB), Z12
+	VMULPS       Z10, Z12, Z10
+	VMULPS       Z11, Z12, Z11
+	VADDPS       Z10, Z7, Z10
+	VADDPS       Z11, Z7, Z11
+	VDIVPS       Z10, Z8, Z8
+	VDIVPS       Z11, Z9, Z9
+	VSUBPS       Z8, Z7, Z8
+	VSUBPS       Z9, Z7, Z9
+	VMOVUPS      31744(SI)(AX*1), Z10
+	VMOVUPS      31808(SI)(AX*1), Z11
+	VMULPS       Z8, Z10, Z8
+	VMULPS       Z9, Z11, Z9
+	VBLENDMPS    Z10, Z8, K2, Z10
+	VBLENDMPS    Z11, Z9, K3, Z11
+	VMOVUPS      Z8, K4, 31744(SI)(AX*1)
+	VMOVUPS      Z9, K5, 31808(SI)(AX*1)
+	VMOVUPS      19456(SI)(AX*1), Z8
+	VMOVUPS      19520(SI)(AX*1), Z9
+	VMOVUPS      20480(SI)(AX*1), Z12
+	VMOVUPS      20544(SI)(AX*1), Z13
+	VMOVUPS      21504(SI)(AX*1), Z14
+	VMOVUPS      21568(SI)(AX*1), Z15
+	VMOVUPS      26624(SI)(AX*1), Z16
+	VMOVUPS      26688(SI)(AX*1), Z17
+	VMOVUPS      64(DX), Z18
+	VMULPS       Z16, Z18, Z19
+	VMULPS       Z17, Z18, Z18
+	VADDPS       Z19, Z7, Z19
+	VADDPS       Z18, Z7, Z18
+	VMULPS       Z19, Z8, Z20
+	VMULPS       Z18, Z9, Z21
+	VMULPS       Z19, Z12, Z22
+	VMULPS       Z18, Z13, Z23
+	VMULPS       Z19, Z14, Z19
+	VMULPS       Z18, Z15, Z18
+	VBROADCASTSS constants<>+56(SB), Z24
+	VMULPS       Z5, Z24, Z25
+	VMULPS       Z6, Z24, Z26
+	VADDPS       Z25, Z24, Z25
+	VADDPS       Z26, Z24, Z26
+	VMOVUPS      128(DX), Z27
+	VMULPS       Z25, Z27, Z28
+	VMULPS       Z26, Z27, Z29
+	VMOVUPS      192(DX), Z30
+	VMULPS       Z25, Z30, Z31
+	VMULPS       Z26, Z30, Z30
+	VMOVUPS      256(DX), Z27
+	VMULPS       Z25, Z27, Z25
+	VMULPS       Z26, Z27, Z26
+	VBROADCASTSS 128(BX), Z27
 	VADDPS       Z28, Z27, Z28
 	VADDPS       Z29, Z27, Z29
-	VMOVUPS      128(DX), Z30
-	VMULPS       Z28, Z30, Z31
-	VMULPS       Z29, Z30, Z30
-	VMOVUPS      192(DX), Z27
-	VMOVUPS      Z20, 384(DX)
-	VMULPS       Z28, Z27, Z20
-	VMULPS       Z29, Z27, Z27
-	VMOVUPS      Z19, 448(DX)
-	VMOVUPS      256(DX), Z19
-	VMULPS       Z28, Z19, Z28
-	VMULPS       Z29, Z19, Z29
-	VBROADCASTSS 128(BX), Z19
-	VADDPS       Z31, Z19, Z31
-	VADDPS       Z30, Z19, Z30
-	VBROADCASTSS 132(BX), Z19
-	VADDPS       Z20, Z19, Z20
-	VADDPS       Z27, Z19, Z27
-	VBROADCASTSS 136(BX), Z19
-	VADDPS       Z28, Z19, Z28
-	VADDPS       Z29, Z19, Z29
-	VMULPS       Z31, Z23, Z23
-	VMULPS       Z30, Z24, Z24
-	VMULPS       Z20, Z25, Z20
-	VMULPS       Z27, Z26, Z25
-	VMULPS       Z28, Z22, Z22
+	VBROADCASTSS 132(BX), Z27
+	VADDPS       Z31, Z27, Z31
+	VADDPS       Z30, Z27, Z30
+	VBROADCASTSS 136(BX), Z27
+	VADDPS       Z25, Z27, Z25
+	VADDPS       Z26, Z27, Z26
+	VMULPS       Z28, Z20, Z20
 	VMULPS       Z29, Z21, Z21
+	VMULPS       Z31, Z22, Z22
+	VMULPS       Z30, Z23, Z23
+	VMULPS       Z25, Z19, Z19
+	VMULPS       Z26, Z18, Z18
+	VMULPS       Z10, Z20, Z20
+	VMULPS       Z11, Z21, Z21
+	VMULPS       Z10, Z22, Z22
 	VMULPS       Z11, Z23, Z23
-	VMULPS       Z12, Z24, Z24
-	VMULPS       Z11, Z20, Z20
-	VMULPS       Z12, Z25, Z25
-	VMULPS       Z11, Z22, Z22
-	VMULPS       Z12, Z21, Z21
-	VMOVUPS      28672(SI)(AX*1), Z26
-	VMOVUPS      28736(SI)(AX*1), Z27
-	VMULPS       Z26, Z13, Z28
-	VMULPS       Z27, Z14, Z29
-	VMULPS       Z26, Z15, Z30
-	VMULPS       Z27, Z16, Z31
-	VMULPS       Z26, Z17, Z26
-	VMULPS       Z27, Z18, Z27
-	VADDPS       Z28, Z23, Z23
-	VADDPS       Z29, Z24, Z24
-	VADDPS       Z30, Z20, Z20
-	VADDPS       Z31, Z25, Z25
-	VADDPS       Z26, Z22, Z22
-	VADDPS       Z27, Z21, Z21
-	VMOVUPS      38912(SI)(AX*1), Z26
-	VMOVUPS      38976(SI)(AX*1), Z27
-	VPMOVD2M     Z0, K1
-	VBLENDMPS    Z26, Z23, K1, Z23
-	VPMOVD2M     Z1, K1
-	VBLENDMPS    Z27, Z24, K1, Z24
-	VMOVUPS      Z23, 38912(SI)(AX*1)
-	VMOVUPS      Z24, 38976(SI)(AX*1)
-	VMOVUPS      39936(SI)(AX*1), Z26
-	VMOVUPS      40000(SI)(AX*1), Z27
-	VPMOVD2M     Z0, K1
-	VBLENDMPS    Z26, Z20, K1, Z20
-	VPMOVD2M     Z1, K1
-	VBLENDMPS    Z27, Z25, K1, Z25
-	VMOVUPS      Z20, 39936(SI)(AX*1)
-	VMOVUPS      Z25, 40000(SI)(AX*1)
-	VMOVUPS      40960(SI)(AX*1), Z26
-	VMOVUPS      41024(SI)(AX*1), Z27
-	VPMOVD2M     Z0, K1
-	VBLENDMPS    Z26, Z22, K1, Z22
-	VPMOVD2M     Z1, K1
-	VBLENDMPS    Z27, Z21, K1, Z21
-	VMOVUPS      Z22, 40960(SI)(AX*1)
-	VMOVUPS      Z21, 41024(SI)(AX*1)
-	VMOVUPS      27648(SI)(AX*1), Z26
-	VMOVUPS      27712(SI)(AX*1), Z27
-	VCMPPS       $0x00, Z2, Z26, K1
-	VPMOVM2D     K1, Z28
-	VCMPPS       $0x00, Z2, Z27, K1
-	VPMOVM2D     K1, Z29
-	VORPS        Z28, Z0, Z0
-	VORPS        Z29, Z1, Z1
-	VXORPS       Z3, Z0, Z28
-	VXORPS       Z3, Z1, Z3
-	VORPS        Z3, Z28, Z3
-	VPMOVD2M     Z3, K1
-	KORTESTW     K1, K1
-	JZ           next
-	VMOVUPS      5120(SI)(AX*1), Z3
-	VMOVUPS      5184(SI)(AX*1), Z28
-	VMOVUPS      6144(SI)(AX*1), Z29
-	VMOVUPS      6208(SI)(AX*1), Z30
-	VMOVUPS      7168(SI)(AX*1), Z31
+	VMULPS       Z10, Z19, Z19
+	VMULPS       Z11, Z18, Z18
+	VMOVUPS      28672(SI)(AX*1), Z25
+	VMOVUPS      28736(SI)(AX*1), Z26
+	VMULPS       Z25, Z8, Z28
+	VMULPS       Z26, Z9, Z29
+	VMULPS       Z25, Z12, Z30
+	VMULPS       Z26, Z13, Z31
+	VMULPS       Z25, Z14, Z25
+	VMULPS       Z26, Z15, Z26
+	VADDPS       Z28, Z20, Z20
+	VADDPS       Z29, Z21, Z21
+	VADDPS       Z30, Z22, Z22
+	VADDPS       Z31, Z23, Z23
+	VADDPS       Z25, Z19, Z19
+	VADDPS       Z26, Z18, Z18
+	VMOVUPS      38912(SI)(AX*1), Z25
+	VMOVUPS      38976(SI)(AX*1), Z26
+	VBLENDMPS    Z25, Z20, K2, Z25
+	VBLENDMPS    Z26, Z21, K3, Z26
+	VMOVUPS      Z20, K4, 38912(SI)(AX*1)
+	VMOVUPS      Z21, K5, 38976(SI)(AX*1)
+	VMOVUPS      39936(SI)(AX*1), Z20
+	VMOVUPS      40000(SI)(AX*1), Z21
+	VBLENDMPS    Z20, Z22, K2, Z20
+	VBLENDMPS    Z21, Z23, K3, Z21
+	VMOVUPS      Z22, K4, 39936(SI)(AX*1)
+	VMOVUPS      Z23, K5, 40000(SI)(AX*1)
+	VMOVUPS      40960(SI)(AX*1), Z22
+	VMOVUPS      41024(SI)(AX*1), Z23
+	VBLENDMPS    Z22, Z19, K2, Z22
+	VBLENDMPS    Z23, Z18, K3, Z23
+	VMOVUPS      Z19, K4, 40960(SI)(AX*1)
+	VMOVUPS      Z18, K5, 41024(SI)(AX*1)
+	VMOVUPS      27648(SI)(AX*1), Z18
+	VMOVUPS      27712(SI)(AX*1), Z19
+	VCMPPS       $0x00, Z2, Z18, K4
+	VCMPPS       $0x00, Z2, Z19, K5
+	KORW         K4, K2, K2
+	KORW         K5, K3, K3
+	KNOTW        K2, K2
+	KNOTW        K3, K3
+	KORTESTW     K2, K3
+	JZ           v_next
+	VMOVUPS      5120(SI)(AX*1), Z28
+	VMOVUPS      5184(SI)(AX*1), Z29
+	VMOVUPS      6144(SI)(AX*1), Z30
+	VMOVUPS      6208(SI)(AX*1), Z31
+	VMOVUPS      Z23, 384(DX)
+	VMOVUPS      7168(SI)(AX*1), Z23
+	VMOVUPS      Z22, 448(DX)
+	VMOVUPS      7232(SI)(AX*1), Z22
 	VMOVUPS      Z21, 512(DX)
-	VMOVUPS      7232(SI)(AX*1), Z21
-	VMOVUPS      Z22, 576(DX)
-	VMULPS       Z3, Z3, Z22
-	VMOVUPS      Z25, 640(DX)
-	VMULPS       Z28, Z28, Z25
-	VMOVUPS      Z20, 704(DX)
+	VMULPS       Z28, Z28, Z21
+	VMOVUPS      Z20, 576(DX)
 	VMULPS       Z29, Z29, Z20
-	VMOVUPS      Z24, 768(DX)
-	VMULPS       Z30, Z30, Z24
-	VADDPS       Z20, Z22, Z20
-	VADDPS       Z24, Z25, Z22
-	VMULPS       Z31, Z31, Z24
-	VMULPS       Z21, Z21, Z25
-	VADDPS       Z24, Z20, Z20
-	VADDPS       Z25, Z22, Z22
-	VBROADCASTSS constants<>+4(SB), Z24
-	VMAXPS       Z24, Z20, Z20
-	VMAXPS       Z24, Z22, Z22
+	VMOVUPS      Z26, 640(DX)
+	VMULPS       Z30, Z30, Z26
+	VMOVUPS      Z25, 704(DX)
+	VMULPS       Z31, Z31, Z25
+	VADDPS       Z26, Z21, Z21
+	VADDPS       Z25, Z20, Z20
+	VMULPS       Z23, Z23, Z25
+	VMULPS       Z22, Z22, Z26
+	VADDPS       Z25, Z21, Z21
+	VADDPS       Z26, Z20, Z20
+	VBROADCASTSS constants<>+4(SB), Z25
+	VMAXPS       Z25, Z21, Z21
+	VMAXPS       Z25, Z20, Z20
+	VSQRTPS      Z21, Z21
 	VSQRTPS      Z20, Z20
-	VSQRTPS      Z22, Z22
-	VDIVPS       Z20, Z10, Z20
-	VDIVPS       Z22, Z10, Z22
-	VMULPS       Z20, Z3, Z3
-	VMULPS       Z22, Z28, Z24
-	VMULPS       Z20, Z29, Z25
-	VMULPS       Z22, Z30, Z28
-	VMULPS       Z20, Z31, Z20
-	VMULPS       Z22, Z21, Z21
+	VDIVPS       Z21, Z7, Z21
+	VDIVPS       Z20, Z7, Z20
+	VMULPS       Z21, Z28, Z25
+	VMULPS       Z20, Z29, Z26
+	VMULPS       Z21, Z30, Z28
+	VMULPS       Z20, Z31, Z29
+	VMULPS       Z21, Z23, Z21
+	VMULPS       Z20, Z22, Z20
 	VBROADCASTSS constants<>+60(SB), Z22
-	VMULPS       Z22, Z3, Z29
-	VMULPS       Z22, Z24, Z30
-	VMULPS       Z22, Z25, Z31
-	VMOVUPS      Z23, 832(DX)
-	VMULPS       Z22, Z28, Z23
-	VMOVUPS      Z12, 896(DX)
-	VMULPS       Z22, Z20, Z12
-	VMULPS       Z22, Z21, Z22
-	VMOVUPS      Z11, 960(DX)
-	VMOVUPS      22528(SI)(AX*1), Z11
-	VMOVUPS      22592(SI)(AX*1), Z19
-	VPMOVD2M     Z0, K1
-	VBLENDMPS    Z11, Z29, K1, Z11
-	VPMOVD2M     Z1, K1
-	VBLENDMPS    Z19, Z30, K1, Z19
-	VMOVUPS      Z11, 22528(SI)(AX*1)
-	VMOVUPS      Z19, 22592(SI)(AX*1)
-	VMOVUPS      23552(SI)(AX*1), Z11
-	VMOVUPS      23616(SI)(AX*1), Z19
-	VPMOVD2M     Z0, K1
-	VBLENDMPS    Z11, Z31, K1, Z11
-	VPMOVD2M     Z1, K1
-	VBLENDMPS    Z19, Z23, K1, Z19
-	VMOVUPS      Z11, 23552(SI)(AX*1)
-	VMOVUPS      Z19, 23616(SI)(AX*1)
-	VMOVUPS      24576(SI)(AX*1), Z11
-	VMOVUPS      24640(SI)(AX*1), Z19
-	VPMOVD2M     Z0, K1
-	VBLENDMPS    Z11, Z12, K1, Z11
-	VPMOVD2M     Z1, K1
-	VBLENDMPS    Z19, Z22, K1, Z12
-	VMOVUPS      Z11, 24576(SI)(AX*1)
-	VMOVUPS      Z12, 24640(SI)(AX*1)
-	VMULPS       Z3, Z4, Z11
-	VMULPS       Z24, Z5, Z12
-	VMULPS       Z25, Z6, Z19
-	VMULPS       Z28, Z7, Z22
-	VADDPS       Z19, Z11, Z11
-	VADDPS       Z22, Z12, Z12
-	VMULPS       Z20, Z8, Z19
-	VMULPS       Z21, Z9, Z22
-	VADDPS       Z19, Z11, Z11
-	VADDPS       Z22, Z12, Z12
-	VBROADCASTSS constants<>+12(SB), Z19
-	VXORPS       Z19, Z11, Z11
-	VXORPS       Z19, Z12, Z12
-	VMOVUPS      448(DX), Z19
+	VMULPS       Z22, Z25, Z23
+	VMULPS       Z22, Z26, Z30
+	VMULPS       Z22, Z28, Z31
+	VMOVUPS      Z11, 768(DX)
+	VMULPS       Z22, Z29, Z11
+	VMOVUPS      Z10, 832(DX)
+	VMULPS       Z22, Z21, Z10
+	VMULPS       Z22, Z20, Z22
+	VMOVUPS      Z23, K2, 22528(SI)(AX*1)
+	VMOVUPS      Z30, K3, 22592(SI)(AX*1)
+	VMOVUPS      Z31, K2, 23552(SI)(AX*1)
+	VMOVUPS      Z11, K3, 23616(SI)(AX*1)
+	VMOVUPS      Z10, K2, 24576(SI)(AX*1)
+	VMOVUPS      Z22, K3, 24640(SI)(AX*1)
+	VMULPS       Z25, Z0, Z10
+	VMULPS       Z26, Z1, Z11
+	VMULPS       Z28, Z3, Z22
+	VMULPS       Z29, Z4, Z23
+	VADDPS       Z22, Z10, Z10
+	VADDPS       Z23, Z11, Z11
+	VMULPS       Z21, Z5, Z22
+	VMULPS       Z20, Z6, Z23
+	VADDPS       Z22, Z10, Z10
+	VADDPS       Z23, Z11, Z11
+	VBROADCASTSS constants<>+12(SB), Z22
+	VXORPS       Z22, Z10, Z10
+	VXORPS       Z22, Z11, Z11
 	VBROADCASTSS constants<>+64(SB), Z22
-	VMULPS       Z22, Z19, Z23
-	VMOVUPS      384(DX), Z29
-	VMULPS       Z22, Z29, Z22
-	VMULPS       Z23, Z13, Z13
-	VMULPS       Z22, Z14, Z14
-	VMULPS       Z23, Z15, Z15
-	VMULPS       Z22, Z16, Z16
-	VMULPS       Z23, Z17, Z17
-	VMULPS       Z22, Z18, Z18
+	VMULPS       Z22, Z16, Z23
+	VMULPS       Z22, Z17, Z22
+	VMULPS       Z23, Z8, Z8
+	VMULPS       Z22, Z9, Z9
+	VMULPS       Z23, Z12, Z12
+	VMULPS       Z22, Z13, Z13
+	VMULPS       Z23, Z14, Z14
+	VMULPS       Z22, Z15, Z15
 	VBROADCASTSS constants<>+68(SB), Z22
+	VMAXPS       Z22, Z8, Z8
+	VMAXPS       Z22, Z9, Z9
+	VMAXPS       Z22, Z12, Z12
 	VMAXPS       Z22, Z13, Z13
 	VMAXPS       Z22, Z14, Z14
 	VMAXPS       Z22, Z15, Z15
-	VMAXPS       Z22, Z16, Z16
-	VMAXPS       Z22, Z17, Z17
-	VMAXPS       Z22, Z18, Z18
-	VMAXPS       Z2, Z11, Z11
-	VMAXPS       Z2, Z12, Z2
-	VMINPS       Z10, Z11, Z11
-	VMINPS       Z10, Z2, Z2
-	VSUBPS       Z11, Z10, Z11
-	VSUBPS       Z2, Z10, Z2
-	VMULPS       Z11, Z11, Z12
+	VMAXPS       Z2, Z10, Z10
+	VMAXPS       Z2, Z11, Z2
+	VMINPS       Z7, Z10, Z10
+	VMINPS       Z7, Z2, Z2
+	VSUBPS       Z10, Z7, Z10
+	VSUBPS       Z2, Z7, Z2
+	VMULPS       Z10, Z10, Z11
 	VMULPS       Z2, Z2, Z22
-	VMULPS       Z12, Z12, Z12
+	VMULPS       Z11, Z11, Z11
 	VMULPS       Z22, Z22, Z22
-	VMULPS       Z12, Z11, Z11
+	VMULPS       Z11, Z10, Z10
 	VMULPS       Z22, Z2, Z2
-	VMOVUPS      320(DX), Z12
-	VMULPS       Z19, Z12, Z19
-	VMULPS       Z29, Z12, Z12
-	VBROADCASTSS constants<>+48(SB), Z22
-	VADDPS       Z19, Z22, Z19
-	VADDPS       Z12, Z22, Z12
-	VMOVUPS      25600(SI)(AX*1), Z22
-	VMOVUPS      25664(SI)(AX*1), Z23
-	VSUBPS       Z22, Z10, Z22
-	VSUBPS       Z23, Z10, Z10
-	VMULPS       Z22, Z19, Z19
-	VMULPS       Z10, Z12, Z10
-	VMAXPS       Z19, Z13, Z12
-	VMAXPS       Z10, Z14, Z22
-	VMAXPS       Z19, Z15, Z23
-	VMAXPS       Z10, Z16, Z29
-	VMAXPS       Z19, Z17, Z19
-	VMAXPS       Z10, Z18, Z10
-	VSUBPS       Z13, Z12, Z12
-	VSUBPS       Z14, Z22, Z22
-	VSUBPS       Z15, Z23, Z23
-	VSUBPS       Z16, Z29, Z29
-	VSUBPS       Z17, Z19, Z19
-	VSUBPS       Z18, Z10, Z10
-	VMULPS       Z11, Z12, Z12
-	VMULPS       Z2, Z22, Z22
-	VMULPS       Z11, Z23, Z23
-	VMULPS       Z2, Z29, Z29
-	VMULPS       Z11, Z19, Z11
-	VMULPS       Z2, Z10, Z2
-	VADDPS       Z12, Z13, Z10
-	VADDPS       Z22, Z14, Z12
-	VADDPS       Z23, Z15, Z13
-	VADDPS       Z29, Z16, Z14
+	VMOVUPS      320(DX), Z11
+	VMULPS       Z16, Z11, Z16
+	VMULPS       Z17, Z11, Z11
+	VBROADCASTSS constants<>+48(SB), Z17
+	VADDPS       Z16, Z17, Z16
 	VADDPS       Z11, Z17, Z11
-	VADDPS       Z2, Z18, Z2
-	VMULPS       Z26, Z10, Z10
-	VMULPS       Z27, Z12, Z12
-	VMULPS       Z26, Z13, Z13
-	VMULPS       Z27, Z14, Z14
-	VMULPS       Z26, Z11, Z11
-	VMULPS       Z27, Z2, Z2
-	VMULPS       Z4, Z3, Z3
-	VMULPS       Z5, Z24, Z4
-	VMULPS       Z6, Z25, Z5
-	VMULPS       Z7, Z28, Z6
-	VADDPS       Z5, Z3, Z3
-	VADDPS       Z6, Z4, Z4
-	VMULPS       Z8, Z20, Z5
-	VMULPS       Z9, Z21, Z6
-	VADDPS       Z5, Z3, Z3
-	VADDPS       Z6, Z4, Z4
-	VBROADCASTSS constants<>+72(SB), Z5
-	VMULPS       Z3, Z5, Z3
-	VMULPS       Z4, Z5, Z4
-	VMULPS       Z3, Z8, Z3
-	VMULPS       Z4, Z9, Z4
-	VSUBPS       Z3, Z20, Z3
-	VSUBPS       Z4, Z21, Z4
-	VBROADCASTSS constants<>+56(SB), Z5
-	VMULPS       Z3, Z5, Z3
-	VMULPS       Z4, Z5, Z4
-	VADDPS       Z3, Z5, Z3
-	VADDPS       Z4, Z5, Z4
-	VMOVUPS      128(DX), Z5
-	VMULPS       Z3, Z5, Z6
-	VMULPS       Z4, Z5, Z5
-	VMOVUPS      192(DX), Z7
-	VMULPS       Z3, Z7, Z8
-	VMULPS       Z4, Z7, Z7
-	VMOVUPS      256(DX), Z9
-	VMULPS       Z3, Z9, Z3
-	VMULPS       Z4, Z9, Z4
-	VBROADCASTSS 128(BX), Z9
-	VADDPS       Z6, Z9, Z6
-	VADDPS       Z5, Z9, Z5
-	VBROADCASTSS 132(BX), Z9
-	VADDPS       Z8, Z9, Z8
-	VADDPS       Z7, Z9, Z7
-	VBROADCASTSS 136(BX), Z9
-	VADDPS       Z3, Z9, Z3
-	VADDPS       Z4, Z9, Z4
-	VMULPS       Z6, Z10, Z6
-	VMULPS       Z5, Z12, Z5
-	VMULPS       Z8, Z13, Z8
-	VMULPS       Z7, Z14, Z7
-	VMULPS       Z3, Z11, Z3
-	VMULPS       Z4, Z2, Z2
-	VMOVUPS      960(DX), Z4
-	VMULPS       Z4, Z6, Z6
-	VMOVUPS      896(DX), Z9
-	VMULPS       Z9, Z5, Z5
-	VMULPS       Z4, Z8, Z8
-	VMULPS       Z9, Z7, Z7
-	VMULPS       Z4, Z3, Z3
-	VMULPS       Z9, Z2, Z2
-	VMOVUPS      832(DX), Z4
-	VADDPS       Z6, Z4, Z6
-	VMOVUPS      768(DX), Z9
-	VADDPS       Z5, Z9, Z5
-	VMOVUPS      704(DX), Z10
-	VADDPS       Z8, Z10, Z8
-	VMOVUPS      640(DX), Z11
-	VADDPS       Z7, Z11, Z7
-	VMOVUPS      576(DX), Z12
+	VMOVUPS      25600(SI)(AX*1), Z17
+	VMOVUPS      25664(SI)(AX*1), Z22
+	VSUBPS       Z17, Z7, Z17
+	VSUBPS       Z22, Z7, Z7
+	VMULPS       Z17, Z16, Z16
+	VMULPS       Z7, Z11, Z7
+	VMAXPS       Z16, Z8, Z11
+	VMAXPS       Z7, Z9, Z17
+	VMAXPS       Z16, Z12, Z22
+	VMAXPS       Z7, Z13, Z23
+	VMAXPS       Z16, Z14, Z16
+	VMAXPS       Z7, Z15, Z7
+	VSUBPS       Z8, Z11, Z11
+	VSUBPS       Z9, Z17, Z17
+	VSUBPS       Z12, Z22, Z22
+	VSUBPS       Z13, Z23, Z23
+	VSUBPS       Z14, Z16, Z16
+	VSUBPS       Z15, Z7, Z7
+	VMULPS       Z10, Z11, Z11
+	VMULPS       Z2, Z17, Z17
+	VMULPS       Z10, Z22, Z22
+	VMULPS       Z2, Z23, Z23
+	VMULPS       Z10, Z16, Z10
+	VMULPS       Z2, Z7, Z2
+	VADDPS       Z11, Z8, Z7
+	VADDPS       Z17, Z9, Z8
+	VADDPS       Z22, Z12, Z9
+	VADDPS       Z23, Z13, Z11
+	VADDPS       Z10, Z14, Z10
+	VADDPS       Z2, Z15, Z2
+	VMULPS       Z18, Z7, Z7
+	VMULPS       Z19, Z8, Z8
+	VMULPS       Z18, Z9, Z9
+	VMULPS       Z19, Z11, Z11
+	VMULPS       Z18, Z10, Z10
+	VMULPS       Z19, Z2, Z2
+	VMULPS       Z0, Z25, Z0
+	VMULPS       Z1, Z26, Z1
+	VMULPS       Z3, Z28, Z3
+	VMULPS       Z4, Z29, Z4
+	VADDPS       Z3, Z0, Z0
+	VADDPS       Z4, Z1, Z1
+	VMULPS       Z5, Z21, Z3
+	VMULPS       Z6, Z20, Z4
+	VADDPS       Z3, Z0, Z0
+	VADDPS       Z4, Z1, Z1
+	VBROADCASTSS constants<>+72(SB), Z3
+	VMULPS       Z0, Z3, Z0
+	VMULPS       Z1, Z3, Z1
+	VMULPS       Z0, Z5, Z0
+	VMULPS       Z1, Z6, Z1
+	VSUBPS       Z0, Z21, Z0
+	VSUBPS       Z1, Z20, Z1
+	VMULPS       Z0, Z24, Z0
+	VMULPS       Z1, Z24, Z1
+	VADDPS       Z0, Z24, Z0
+	VADDPS       Z1, Z24, Z1
+	VMOVUPS      128(DX), Z3
+	VMULPS       Z0, Z3, Z4
+	VMULPS       Z1, Z3, Z3
+	VMOVUPS      192(DX), Z5
+	VMULPS       Z0, Z5, Z6
+	VMULPS       Z1, Z5, Z5
+	VMOVUPS      256(DX), Z12
+	VMULPS       Z0, Z12, Z0
+	VMULPS       Z1, Z12, Z1
+	VBROADCASTSS 128(BX), Z12
+	VADDPS       Z4, Z12, Z4
 	VADDPS       Z3, Z12, Z3
-	VMOVUPS      512(DX), Z13
-	VADDPS       Z2, Z13, Z2
-	VPMOVD2M     Z0, K1
-	VBLENDMPS    Z4, Z6, K1, Z4
-	VPMOVD2M     Z1, K1
-	VBLENDMPS    Z9, Z5, K1, Z5
-	VMOVUPS      Z4, 38912(SI)(AX*1)
-	VMOVUPS      Z5, 38976(SI)(AX*1)
-	VPMOVD2M     Z0, K1
-	VBLENDMPS    Z10, Z8, K1, Z4
-	VPMOVD2M     Z1, K1
-	VBLENDMPS    Z11, Z7, K1, Z5
-	VMOVUPS      Z4, 39936(SI)(AX*1)
-	VMOVUPS      Z5, 40000(SI)(AX*1)
-	VPMOVD2M     Z0, K1
-	VBLENDMPS    Z12, Z3, K1, Z0
-	VPMOVD2M     Z1, K1
-	VBLENDMPS    Z13, Z2, K1, Z1
-	VMOVUPS      Z0, 40960(SI)(AX*1)
-	VMOVUPS      Z1, 41024(SI)(AX*1)
+	VBROADCASTSS 132(BX), Z12
+	VADDPS       Z6, Z12, Z6
+	VADDPS       Z5, Z12, Z5
+	VADDPS       Z0, Z27, Z0
+	VADDPS       Z1, Z27, Z1
+	VMULPS       Z4, Z7, Z4
+	VMULPS       Z3, Z8, Z3
+	VMULPS       Z6, Z9, Z6
+	VMULPS       Z5, Z11, Z5
+	VMULPS       Z0, Z10, Z0
+	VMULPS       Z1, Z2, Z1
+	VMOVUPS      832(DX), Z2
+	VMULPS       Z2, Z4, Z4
+	VMOVUPS      768(DX), Z7
+	VMULPS       Z7, Z3, Z3
+	VMULPS       Z2, Z6, Z6
+	VMULPS       Z7, Z5, Z5
+	VMULPS       Z2, Z0, Z0
+	VMULPS       Z7, Z1, Z1
+	VMOVUPS      704(DX), Z2
+	VADDPS       Z4, Z2, Z2
+	VMOVUPS      640(DX), Z4
+	VADDPS       Z3, Z4, Z3
+	VMOVUPS      576(DX), Z4
+	VADDPS       Z6, Z4, Z4
+	VMOVUPS      512(DX), Z6
+	VADDPS       Z5, Z6, Z5
+	VMOVUPS      448(DX), Z6
+	VADDPS       Z0, Z6, Z0
+	VMOVUPS      384(DX), Z6
+	VADDPS       Z1, Z6, Z1
+	VMOVUPS      Z2, K2, 38912(SI)(AX*1)
+	VMOVUPS      Z3, K3, 38976(SI)(AX*1)
+	VMOVUPS      Z4, K2, 39936(SI)(AX*1)
+	VMOVUPS      Z5, K3, 40000(SI)(AX*1)
+	VMOVUPS      Z0, K2, 40960(SI)(AX*1)
+	VMOVUPS      Z1, K3, 41024(SI)(AX*1)
 
-next:
+v_next:
 	ADDQ $0x00000080, AX
 
-test:
+v_test:
 	CMPQ AX, CX
-	JL   loop
+	JL   v_loop
 	VZEROUPPER
 	RET
 
@@ -14075,164 +14920,140 @@ TEXT ·atmosphereAVX512(SB), $256-24
 	VMOVUPS      Z0, (DX)
 	VMOVUPS      Z2, 64(DX)
 	VMOVUPS      Z4, 128(DX)
-	JMP          test
+	JMP          v_test
 
-loop:
+v_loop:
 	VMOVUPS      10240(SI)(AX*1), Z0
 	VMOVUPS      10304(SI)(AX*1), Z1
 	VBROADCASTSS constants<>+0(SB), Z2
-	VPCMPGTD     Z2, Z0, K1
-	VPMOVM2D     K1, Z3
-	VPCMPGTD     Z2, Z1, K1
-	VPMOVM2D     K1, Z4
-	VBROADCASTSS constants<>+32(SB), Z5
-	VXORPS       Z5, Z3, Z6
-	VXORPS       Z5, Z4, Z7
-	VORPS        Z7, Z6, Z6
-	VPMOVD2M     Z6, K1
-	KORTESTW     K1, K1
-	JZ           next
-	VMOVUPS      8192(SI)(AX*1), Z6
-	VMOVUPS      8256(SI)(AX*1), Z7
-	VMAXPS       Z2, Z6, Z8
-	VMAXPS       Z2, Z7, Z9
-	VBROADCASTSS constants<>+8(SB), Z10
-	VSUBPS       Z8, Z10, Z8
-	VSUBPS       Z9, Z10, Z9
-	VMULPS       Z8, Z8, Z8
-	VMULPS       Z9, Z9, Z9
-	VMULPS       Z8, Z8, Z8
-	VMULPS       Z9, Z9, Z9
-	VMOVUPS      (DX), Z11
-	VMULPS       Z8, Z11, Z12
-	VMULPS       Z9, Z11, Z11
-	VMOVUPS      64(DX), Z13
-	VMULPS       Z8, Z13, Z14
-	VMULPS       Z9, Z13, Z13
-	VMOVUPS      128(DX), Z15
-	VMULPS       Z8, Z15, Z8
-	VMULPS       Z9, Z15, Z9
-	VBROADCASTSS 80(BX), Z15
-	VADDPS       Z12, Z15, Z12
-	VADDPS       Z11, Z15, Z11
-	VBROADCASTSS 84(BX), Z15
-	VADDPS       Z14, Z15, Z14
-	VADDPS       Z13, Z15, Z13
-	VBROADCASTSS 88(BX), Z15
-	VADDPS       Z8, Z15, Z8
-	VADDPS       Z9, Z15, Z9
-	VBROADCASTSS constants<>+12(SB), Z15
-	VXORPS       Z15, Z6, Z6
-	VXORPS       Z15, Z7, Z7
-	VBROADCASTSS constants<>+76(SB), Z15
-	VMULPS       Z15, Z6, Z6
-	VMULPS       Z15, Z7, Z7
-	VMOVUPS      9216(SI)(AX*1), Z15
-	VMOVUPS      9280(SI)(AX*1), Z16
-	VBROADCASTSS constants<>+80(SB), Z17
-	VDIVPS       Z15, Z17, Z15
-	VDIVPS       Z16, Z17, Z16
-	VMAXPS       Z15, Z6, Z6
-	VMAXPS       Z16, Z7, Z7
-	VSUBPS       Z10, Z6, Z15
-	VSUBPS       Z10, Z7, Z16
-	VBROADCASTSS constants<>+84(SB), Z17
-	VMULPS       Z17, Z15, Z15
-	VMULPS       Z17, Z16, Z16
-	VMAXPS       Z2, Z15, Z15
-	VMAXPS       Z2, Z16, Z2
-	VMINPS       Z10, Z15, Z15
-	VMINPS       Z10, Z2, Z2
-	VMULPS       Z15, Z15, Z16
-	VMULPS       Z2, Z2, Z17
-	VBROADCASTSS constants<>+72(SB), Z18
-	VMULPS       Z15, Z18, Z15
-	VMULPS       Z2, Z18, Z2
-	VBROADCASTSS constants<>+88(SB), Z18
-	VSUBPS       Z15, Z18, Z15
-	VSUBPS       Z2, Z18, Z2
-	VMULPS       Z15, Z16, Z15
-	VMULPS       Z2, Z17, Z2
-	VSUBPS       Z15, Z10, Z15
-	VSUBPS       Z2, Z10, Z2
-	VMULPS       Z15, Z15, Z15
+	VPCMPGTD     Z2, Z0, K2
+	VPCMPGTD     Z2, Z1, K3
+	KNOTW        K2, K2
+	KNOTW        K3, K3
+	KORTESTW     K2, K3
+	JZ           v_next
+	VMOVUPS      8192(SI)(AX*1), Z3
+	VMOVUPS      8256(SI)(AX*1), Z4
+	VMAXPS       Z2, Z3, Z5
+	VMAXPS       Z2, Z4, Z6
+	VBROADCASTSS constants<>+8(SB), Z7
+	VSUBPS       Z5, Z7, Z5
+	VSUBPS       Z6, Z7, Z6
+	VMULPS       Z5, Z5, Z5
+	VMULPS       Z6, Z6, Z6
+	VMULPS       Z5, Z5, Z5
+	VMULPS       Z6, Z6, Z6
+	VMOVUPS      (DX), Z8
+	VMULPS       Z5, Z8, Z9
+	VMULPS       Z6, Z8, Z8
+	VMOVUPS      64(DX), Z10
+	VMULPS       Z5, Z10, Z11
+	VMULPS       Z6, Z10, Z10
+	VMOVUPS      128(DX), Z12
+	VMULPS       Z5, Z12, Z5
+	VMULPS       Z6, Z12, Z6
+	VBROADCASTSS 80(BX), Z12
+	VADDPS       Z9, Z12, Z9
+	VADDPS       Z8, Z12, Z8
+	VBROADCASTSS 84(BX), Z12
+	VADDPS       Z11, Z12, Z11
+	VADDPS       Z10, Z12, Z10
+	VBROADCASTSS 88(BX), Z12
+	VADDPS       Z5, Z12, Z5
+	VADDPS       Z6, Z12, Z6
+	VBROADCASTSS constants<>+12(SB), Z12
+	VXORPS       Z12, Z3, Z3
+	VXORPS       Z12, Z4, Z4
+	VBROADCASTSS constants<>+76(SB), Z12
+	VMULPS       Z12, Z3, Z3
+	VMULPS       Z12, Z4, Z4
+	VMOVUPS      9216(SI)(AX*1), Z12
+	VMOVUPS      9280(SI)(AX*1), Z13
+	VBROADCASTSS constants<>+80(SB), Z14
+	VDIVPS       Z12, Z14, Z12
+	VDIVPS       Z13, Z14, Z13
+	VMAXPS       Z12, Z3, Z3
+	VMAXPS       Z13, Z4, Z4
+	VSUBPS       Z7, Z3, Z12
+	VSUBPS       Z7, Z4, Z13
+	VBROADCASTSS constants<>+84(SB), Z14
+	VMULPS       Z14, Z12, Z12
+	VMULPS       Z14, Z13, Z13
+	VMAXPS       Z2, Z12, Z12
+	VMAXPS       Z2, Z13, Z2
+	VMINPS       Z7, Z12, Z12
+	VMINPS       Z7, Z2, Z2
+	VMULPS       Z12, Z12, Z13
+	VMULPS       Z2, Z2, Z14
+	VBROADCASTSS constants<>+72(SB), Z15
+	VMULPS       Z12, Z15, Z12
+	VMULPS       Z2, Z15, Z2
+	VBROADCASTSS constants<>+88(SB), Z15
+	VSUBPS       Z12, Z15, Z12
+	VSUBPS       Z2, Z15, Z2
+	VMULPS       Z12, Z13, Z12
+	VMULPS       Z2, Z14, Z2
+	VSUBPS       Z12, Z7, Z12
+	VSUBPS       Z2, Z7, Z2
+	VMULPS       Z12, Z12, Z12
 	VMULPS       Z2, Z2, Z2
-	VADDPS       Z10, Z6, Z6
-	VADDPS       Z10, Z7, Z7
-	VBROADCASTSS constants<>+40(SB), Z16
-	VDIVPS       Z6, Z16, Z6
-	VDIVPS       Z7, Z16, Z7
-	VSUBPS       Z15, Z10, Z16
-	VSUBPS       Z2, Z10, Z10
-	VMULPS       Z6, Z16, Z6
-	VMULPS       Z7, Z10, Z7
-	VADDPS       Z6, Z15, Z6
-	VADDPS       Z7, Z2, Z2
-	VPCMPEQD     Z5, Z0, K1
-	VPMOVM2D     K1, Z0
-	VPCMPEQD     Z5, Z1, K1
-	VPMOVM2D     K1, Z1
-	VMOVUPS      38912(SI)(AX*1), Z5
-	VMOVUPS      38976(SI)(AX*1), Z7
-	VMOVUPS      39936(SI)(AX*1), Z10
-	VMOVUPS      40000(SI)(AX*1), Z15
-	VMOVUPS      40960(SI)(AX*1), Z16
-	VMOVUPS      41024(SI)(AX*1), Z17
-	VSUBPS       Z5, Z12, Z18
-	VSUBPS       Z7, Z11, Z19
-	VSUBPS       Z10, Z14, Z20
-	VSUBPS       Z15, Z13, Z21
-	VSUBPS       Z16, Z8, Z22
-	VSUBPS       Z17, Z9, Z23
-	VMULPS       Z6, Z18, Z18
-	VMULPS       Z2, Z19, Z19
-	VMULPS       Z6, Z20, Z20
-	VMULPS       Z2, Z21, Z21
-	VMULPS       Z6, Z22, Z6
-	VMULPS       Z2, Z23, Z2
-	VADDPS       Z18, Z5, Z18
-	VADDPS       Z19, Z7, Z19
-	VADDPS       Z20, Z10, Z20
-	VADDPS       Z21, Z15, Z21
-	VADDPS       Z6, Z16, Z6
-	VADDPS       Z2, Z17, Z2
-	VPMOVD2M     Z0, K1
-	VBLENDMPS    Z18, Z12, K1, Z12
-	VPMOVD2M     Z1, K1
-	VBLENDMPS    Z19, Z11, K1, Z11
-	VPMOVD2M     Z0, K1
-	VBLENDMPS    Z20, Z14, K1, Z14
-	VPMOVD2M     Z1, K1
-	VBLENDMPS    Z21, Z13, K1, Z13
-	VPMOVD2M     Z0, K1
-	VBLENDMPS    Z6, Z8, K1, Z0
-	VPMOVD2M     Z1, K1
-	VBLENDMPS    Z2, Z9, K1, Z1
-	VPMOVD2M     Z3, K1
-	VBLENDMPS    Z5, Z12, K1, Z2
-	VPMOVD2M     Z4, K1
-	VBLENDMPS    Z7, Z11, K1, Z5
-	VMOVUPS      Z2, 38912(SI)(AX*1)
-	VMOVUPS      Z5, 38976(SI)(AX*1)
-	VPMOVD2M     Z3, K1
-	VBLENDMPS    Z10, Z14, K1, Z2
-	VPMOVD2M     Z4, K1
-	VBLENDMPS    Z15, Z13, K1, Z5
-	VMOVUPS      Z2, 39936(SI)(AX*1)
-	VMOVUPS      Z5, 40000(SI)(AX*1)
-	VPMOVD2M     Z3, K1
-	VBLENDMPS    Z16, Z0, K1, Z0
-	VPMOVD2M     Z4, K1
-	VBLENDMPS    Z17, Z1, K1, Z1
-	VMOVUPS      Z0, 40960(SI)(AX*1)
-	VMOVUPS      Z1, 41024(SI)(AX*1)
+	VADDPS       Z7, Z3, Z3
+	VADDPS       Z7, Z4, Z4
+	VBROADCASTSS constants<>+40(SB), Z13
+	VDIVPS       Z3, Z13, Z3
+	VDIVPS       Z4, Z13, Z4
+	VSUBPS       Z12, Z7, Z13
+	VSUBPS       Z2, Z7, Z7
+	VMULPS       Z3, Z13, Z3
+	VMULPS       Z4, Z7, Z4
+	VADDPS       Z3, Z12, Z3
+	VADDPS       Z4, Z2, Z2
+	VBROADCASTSS constants<>+32(SB), Z4
+	VPCMPEQD     Z4, Z0, K4
+	VPCMPEQD     Z4, Z1, K5
+	VMOVUPS      38912(SI)(AX*1), Z0
+	VMOVUPS      38976(SI)(AX*1), Z1
+	VMOVUPS      39936(SI)(AX*1), Z4
+	VMOVUPS      40000(SI)(AX*1), Z7
+	VMOVUPS      40960(SI)(AX*1), Z12
+	VMOVUPS      41024(SI)(AX*1), Z13
+	VSUBPS       Z0, Z9, Z14
+	VSUBPS       Z1, Z8, Z15
+	VSUBPS       Z4, Z11, Z16
+	VSUBPS       Z7, Z10, Z17
+	VSUBPS       Z12, Z5, Z18
+	VSUBPS       Z13, Z6, Z19
+	VMULPS       Z3, Z14, Z14
+	VMULPS       Z2, Z15, Z15
+	VMULPS       Z3, Z16, Z16
+	VMULPS       Z2, Z17, Z17
+	VMULPS       Z3, Z18, Z3
+	VMULPS       Z2, Z19, Z2
+	VADDPS       Z14, Z0, Z0
+	VADDPS       Z15, Z1, Z1
+	VADDPS       Z16, Z4, Z4
+	VADDPS       Z17, Z7, Z7
+	VADDPS       Z3, Z12, Z3
+	VADDPS       Z2, Z13, Z2
+	VBLENDMPS    Z0, Z9, K4, Z0
+	VBLENDMPS    Z1, Z8, K5, Z1
+	VBLENDMPS    Z4, Z11, K4, Z4
+	VBLENDMPS    Z7, Z10, K5, Z7
+	VBLENDMPS    Z3, Z5, K4, Z3
+	VBLENDMPS    Z2, Z6, K5, Z2
+	VMOVUPS      Z0, K2, 38912(SI)(AX*1)
+	VMOVUPS      Z1, K3, 38976(SI)(AX*1)
+	VMOVUPS      Z4, K2, 39936(SI)(AX*1)
+	VMOVUPS      Z7, K3, 40000(SI)(AX*1)
+	VMOVUPS      Z3, K2, 40960(SI)(AX*1)
+	VMOVUPS      Z2, K3, 41024(SI)(AX*1)
 
-next:
+v_next:
 	ADDQ $0x00000080, AX
 
-test:
+v_test:
 	CMPQ AX, CX
-	JL   loop
+	JL   v_loop
 	VZEROUPPER
 	RET
 
@@ -14248,9 +15069,9 @@ TEXT ·bounceAVX512(SB), $64-40
 	XORQ AX, AX
 	LEAQ 63(SP), DX
 	ANDQ $-64, DX
-	JMP  test
+	JMP  v_test
 
-loop:
+v_loop:
 	VBROADCASTSS constants<>+92(SB), Z0
 	VMOVUPS      Z0, 9216(R8)(AX*1)
 	VMOVUPS      Z0, 9280(R8)(AX*1)
@@ -14260,241 +15081,177 @@ loop:
 	VMOVUPS      10240(DI)(AX*1), Z2
 	VMOVUPS      10304(DI)(AX*1), Z3
 	VBROADCASTSS 156(SI), Z4
-	VPCMPEQD     Z4, Z2, K1
-	VPMOVM2D     K1, Z2
-	VPCMPEQD     Z4, Z3, K1
-	VPMOVM2D     K1, Z3
-	VMOVUPS      26624(DI)(AX*1), Z4
-	VMOVUPS      26688(DI)(AX*1), Z5
-	VBROADCASTSS constants<>+56(SB), Z6
-	VCMPPS       $0x1e, Z6, Z4, K1
-	VPMOVM2D     K1, Z4
-	VCMPPS       $0x1e, Z6, Z5, K1
-	VPMOVM2D     K1, Z5
-	VANDPS       Z4, Z2, Z2
-	VANDPS       Z5, Z3, Z3
-	VORPS        Z3, Z2, Z4
-	VPMOVD2M     Z4, K1
-	KORTESTW     K1, K1
-	JZ           next
-	VMOVUPS      5120(DI)(AX*1), Z4
-	VMOVUPS      5184(DI)(AX*1), Z5
-	VMOVUPS      6144(DI)(AX*1), Z6
-	VMOVUPS      6208(DI)(AX*1), Z7
-	VMOVUPS      7168(DI)(AX*1), Z8
-	VMOVUPS      7232(DI)(AX*1), Z9
+	VPCMPEQD     Z4, Z2, K2
+	VPCMPEQD     Z4, Z3, K3
+	VMOVUPS      26624(DI)(AX*1), Z2
+	VMOVUPS      26688(DI)(AX*1), Z3
+	VBROADCASTSS constants<>+56(SB), Z4
+	VCMPPS       $0x1e, Z4, Z2, K4
+	VCMPPS       $0x1e, Z4, Z3, K5
+	KANDW        K4, K2, K2
+	KANDW        K5, K3, K3
+	KORTESTW     K2, K3
+	JZ           v_next
+	VMOVUPS      5120(DI)(AX*1), Z2
+	VMOVUPS      5184(DI)(AX*1), Z3
+	VMOVUPS      6144(DI)(AX*1), Z4
+	VMOVUPS      6208(DI)(AX*1), Z5
+	VMOVUPS      7168(DI)(AX*1), Z6
+	VMOVUPS      7232(DI)(AX*1), Z7
+	VMULPS       Z2, Z2, Z8
+	VMULPS       Z3, Z3, Z9
 	VMULPS       Z4, Z4, Z10
 	VMULPS       Z5, Z5, Z11
-	VMULPS       Z6, Z6, Z12
-	VMULPS       Z7, Z7, Z13
-	VADDPS       Z12, Z10, Z10
-	VADDPS       Z13, Z11, Z11
-	VMULPS       Z8, Z8, Z12
-	VMULPS       Z9, Z9, Z13
-	VADDPS       Z12, Z10, Z10
-	VADDPS       Z13, Z11, Z11
-	VBROADCASTSS constants<>+4(SB), Z12
-	VMAXPS       Z12, Z10, Z10
-	VMAXPS       Z12, Z11, Z11
-	VSQRTPS      Z10, Z10
-	VSQRTPS      Z11, Z11
-	VBROADCASTSS constants<>+8(SB), Z12
-	VDIVPS       Z10, Z12, Z10
-	VDIVPS       Z11, Z12, Z11
-	VMULPS       Z10, Z4, Z4
-	VMULPS       Z11, Z5, Z5
-	VMULPS       Z10, Z6, Z6
-	VMULPS       Z11, Z7, Z7
-	VMULPS       Z10, Z8, Z8
-	VMULPS       Z11, Z9, Z9
-	VMOVUPS      16384(DI)(AX*1), Z10
-	VMOVUPS      16448(DI)(AX*1), Z11
-	VMOVUPS      17408(DI)(AX*1), Z12
-	VMOVUPS      17472(DI)(AX*1), Z13
-	VMOVUPS      18432(DI)(AX*1), Z14
-	VMOVUPS      18496(DI)(AX*1), Z15
+	VADDPS       Z10, Z8, Z8
+	VADDPS       Z11, Z9, Z9
+	VMULPS       Z6, Z6, Z10
+	VMULPS       Z7, Z7, Z11
+	VADDPS       Z10, Z8, Z8
+	VADDPS       Z11, Z9, Z9
+	VBROADCASTSS constants<>+4(SB), Z10
+	VMAXPS       Z10, Z8, Z8
+	VMAXPS       Z10, Z9, Z9
+	VSQRTPS      Z8, Z8
+	VSQRTPS      Z9, Z9
+	VBROADCASTSS constants<>+8(SB), Z10
+	VDIVPS       Z8, Z10, Z8
+	VDIVPS       Z9, Z10, Z9
+	VMULPS       Z8, Z2, Z2
+	VMULPS       Z9, Z3, Z3
+	VMULPS       Z8, Z4, Z4
+	VMULPS       Z9, Z5, Z5
+	VMULPS       Z8, Z6, Z6
+	VMULPS       Z9, Z7, Z7
+	VMOVUPS      16384(DI)(AX*1), Z8
+	VMOVUPS      16448(DI)(AX*1), Z9
+	VMOVUPS      17408(DI)(AX*1), Z10
+	VMOVUPS      17472(DI)(AX*1), Z11
+	VMOVUPS      18432(DI)(AX*1), Z12
+	VMOVUPS      18496(DI)(AX*1), Z13
+	VMULPS       Z8, Z2, Z14
+	VMULPS       Z9, Z3, Z15
 	VMULPS       Z10, Z4, Z16
 	VMULPS       Z11, Z5, Z17
-	VMULPS       Z12, Z6, Z18
-	VMULPS       Z13, Z7, Z19
-	VADDPS       Z18, Z16, Z16
-	VADDPS       Z19, Z17, Z17
-	VMULPS       Z14, Z8, Z18
-	VMULPS       Z15, Z9, Z19
-	VADDPS       Z18, Z16, Z16
-	VADDPS       Z19, Z17, Z17
-	VBROADCASTSS constants<>+72(SB), Z18
-	VMULPS       Z16, Z18, Z16
-	VMULPS       Z17, Z18, Z17
-	VMULPS       Z16, Z10, Z18
-	VMULPS       Z17, Z11, Z19
-	VMULPS       Z16, Z12, Z20
-	VMULPS       Z17, Z13, Z21
-	VMULPS       Z16, Z14, Z16
-	VMULPS       Z17, Z15, Z17
+	VADDPS       Z16, Z14, Z14
+	VADDPS       Z17, Z15, Z15
+	VMULPS       Z12, Z6, Z16
+	VMULPS       Z13, Z7, Z17
+	VADDPS       Z16, Z14, Z14
+	VADDPS       Z17, Z15, Z15
+	VBROADCASTSS constants<>+72(SB), Z16
+	VMULPS       Z14, Z16, Z14
+	VMULPS       Z15, Z16, Z15
+	VMULPS       Z14, Z8, Z16
+	VMULPS       Z15, Z9, Z17
+	VMULPS       Z14, Z10, Z18
+	VMULPS       Z15, Z11, Z19
+	VMULPS       Z14, Z12, Z14
+	VMULPS       Z15, Z13, Z15
+	VSUBPS       Z16, Z2, Z2
+	VSUBPS       Z17, Z3, Z3
 	VSUBPS       Z18, Z4, Z4
 	VSUBPS       Z19, Z5, Z5
-	VSUBPS       Z20, Z6, Z6
-	VSUBPS       Z21, Z7, Z7
-	VSUBPS       Z16, Z8, Z8
-	VSUBPS       Z17, Z9, Z9
-	VMOVUPS      8192(R8)(AX*1), Z16
-	VMOVUPS      8256(R8)(AX*1), Z17
-	VPMOVD2M     Z2, K1
-	VBLENDMPS    Z8, Z16, K1, Z16
-	VPMOVD2M     Z3, K1
-	VBLENDMPS    Z9, Z17, K1, Z17
-	VMOVUPS      Z16, 8192(R8)(AX*1)
-	VMOVUPS      Z17, 8256(R8)(AX*1)
-	VMOVUPS      13312(DI)(AX*1), Z16
-	VMOVUPS      13376(DI)(AX*1), Z17
-	VMOVUPS      14336(DI)(AX*1), Z18
-	VMOVUPS      14400(DI)(AX*1), Z19
-	VMOVUPS      15360(DI)(AX*1), Z20
-	VMOVUPS      15424(DI)(AX*1), Z21
-	VBROADCASTSS constants<>+96(SB), Z22
-	VMULPS       Z22, Z10, Z10
-	VMULPS       Z22, Z11, Z11
-	VMULPS       Z22, Z12, Z12
-	VMULPS       Z22, Z13, Z13
-	VMULPS       Z22, Z14, Z14
-	VMULPS       Z22, Z15, Z15
+	VSUBPS       Z14, Z6, Z6
+	VSUBPS       Z15, Z7, Z7
+	VMOVUPS      Z6, K2, 8192(R8)(AX*1)
+	VMOVUPS      Z7, K3, 8256(R8)(AX*1)
+	VMOVUPS      13312(DI)(AX*1), Z14
+	VMOVUPS      13376(DI)(AX*1), Z15
+	VMOVUPS      14336(DI)(AX*1), Z16
+	VMOVUPS      14400(DI)(AX*1), Z17
+	VMOVUPS      15360(DI)(AX*1), Z18
+	VMOVUPS      15424(DI)(AX*1), Z19
+	VBROADCASTSS constants<>+96(SB), Z20
+	VMULPS       Z20, Z8, Z8
+	VMULPS       Z20, Z9, Z9
+	VMULPS       Z20, Z10, Z10
+	VMULPS       Z20, Z11, Z11
+	VMULPS       Z20, Z12, Z12
+	VMULPS       Z20, Z13, Z13
+	VADDPS       Z8, Z14, Z8
+	VADDPS       Z9, Z15, Z9
 	VADDPS       Z10, Z16, Z10
 	VADDPS       Z11, Z17, Z11
 	VADDPS       Z12, Z18, Z12
 	VADDPS       Z13, Z19, Z13
-	VADDPS       Z14, Z20, Z14
-	VADDPS       Z15, Z21, Z15
-	VMOVUPS      2048(R8)(AX*1), Z16
-	VMOVUPS      2112(R8)(AX*1), Z17
-	VPMOVD2M     Z2, K1
-	VBLENDMPS    Z10, Z16, K1, Z16
-	VPMOVD2M     Z3, K1
-	VBLENDMPS    Z11, Z17, K1, Z17
-	VMOVUPS      Z16, 2048(R8)(AX*1)
-	VMOVUPS      Z17, 2112(R8)(AX*1)
-	VMOVUPS      3072(R8)(AX*1), Z16
-	VMOVUPS      3136(R8)(AX*1), Z17
-	VPMOVD2M     Z2, K1
-	VBLENDMPS    Z12, Z16, K1, Z16
-	VPMOVD2M     Z3, K1
-	VBLENDMPS    Z13, Z17, K1, Z17
-	VMOVUPS      Z16, 3072(R8)(AX*1)
-	VMOVUPS      Z17, 3136(R8)(AX*1)
-	VMOVUPS      4096(R8)(AX*1), Z16
-	VMOVUPS      4160(R8)(AX*1), Z17
-	VPMOVD2M     Z2, K1
-	VBLENDMPS    Z14, Z16, K1, Z16
-	VPMOVD2M     Z3, K1
-	VBLENDMPS    Z15, Z17, K1, Z17
-	VMOVUPS      Z16, 4096(R8)(AX*1)
-	VMOVUPS      Z17, 4160(R8)(AX*1)
-	VMOVUPS      5120(R8)(AX*1), Z16
-	VMOVUPS      5184(R8)(AX*1), Z17
-	VPMOVD2M     Z2, K1
-	VBLENDMPS    Z4, Z16, K1, Z16
-	VPMOVD2M     Z3, K1
-	VBLENDMPS    Z5, Z17, K1, Z17
-	VMOVUPS      Z16, 5120(R8)(AX*1)
-	VMOVUPS      Z17, 5184(R8)(AX*1)
-	VMOVUPS      6144(R8)(AX*1), Z16
-	VMOVUPS      6208(R8)(AX*1), Z17
-	VPMOVD2M     Z2, K1
-	VBLENDMPS    Z6, Z16, K1, Z16
-	VPMOVD2M     Z3, K1
-	VBLENDMPS    Z7, Z17, K1, Z17
-	VMOVUPS      Z16, 6144(R8)(AX*1)
-	VMOVUPS      Z17, 6208(R8)(AX*1)
-	VMOVUPS      7168(R8)(AX*1), Z16
-	VMOVUPS      7232(R8)(AX*1), Z17
-	VPMOVD2M     Z2, K1
-	VBLENDMPS    Z8, Z16, K1, Z16
-	VPMOVD2M     Z3, K1
-	VBLENDMPS    Z9, Z17, K1, Z17
-	VMOVUPS      Z16, 7168(R8)(AX*1)
-	VMOVUPS      Z17, 7232(R8)(AX*1)
-	VBROADCASTSS constants<>+12(SB), Z16
-	VXORPS       Z16, Z8, Z17
-	VXORPS       Z16, Z9, Z16
-	VBROADCASTSS constants<>+16(SB), Z18
-	VMAXPS       Z18, Z17, Z17
-	VMAXPS       Z18, Z16, Z16
-	VDIVPS       Z17, Z14, Z17
-	VDIVPS       Z16, Z15, Z16
-	VMULPS       Z4, Z17, Z4
-	VMULPS       Z5, Z16, Z5
+	VMOVUPS      Z8, K2, 2048(R8)(AX*1)
+	VMOVUPS      Z9, K3, 2112(R8)(AX*1)
+	VMOVUPS      Z10, K2, 3072(R8)(AX*1)
+	VMOVUPS      Z11, K3, 3136(R8)(AX*1)
+	VMOVUPS      Z12, K2, 4096(R8)(AX*1)
+	VMOVUPS      Z13, K3, 4160(R8)(AX*1)
+	VMOVUPS      Z2, K2, 5120(R8)(AX*1)
+	VMOVUPS      Z3, K3, 5184(R8)(AX*1)
+	VMOVUPS      Z4, K2, 6144(R8)(AX*1)
+	VMOVUPS      Z5, K3, 6208(R8)(AX*1)
+	VMOVUPS      Z6, K2, 7168(R8)(AX*1)
+	VMOVUPS      Z7, K3, 7232(R8)(AX*1)
+	VBROADCASTSS constants<>+12(SB), Z14
+	VXORPS       Z14, Z6, Z15
+	VXORPS       Z14, Z7, Z14
+	VBROADCASTSS constants<>+16(SB), Z16
+	VMAXPS       Z16, Z15, Z15
+	VMAXPS       Z16, Z14, Z14
+	VDIVPS       Z15, Z12, Z15
+	VDIVPS       Z14, Z13, Z14
+	VMULPS       Z2, Z15, Z2
+	VMULPS       Z3, Z14, Z3
+	VADDPS       Z2, Z8, Z2
+	VADDPS       Z3, Z9, Z3
+	VBROADCASTSS constants<>+20(SB), Z8
+	VANDPS       Z8, Z2, Z2
+	VANDPS       Z8, Z3, Z3
+	VMULPS       Z4, Z15, Z4
+	VMULPS       Z5, Z14, Z5
 	VADDPS       Z4, Z10, Z4
 	VADDPS       Z5, Z11, Z5
-	VBROADCASTSS constants<>+20(SB), Z10
-	VANDPS       Z10, Z4, Z4
-	VANDPS       Z10, Z5, Z5
-	VMULPS       Z6, Z17, Z6
-	VMULPS       Z7, Z16, Z7
-	VADDPS       Z6, Z12, Z6
-	VADDPS       Z7, Z13, Z7
-	VANDPS       Z10, Z6, Z6
-	VANDPS       Z10, Z7, Z7
-	VMAXPS       Z6, Z4, Z4
-	VMAXPS       Z7, Z5, Z5
-	VCMPPS       $0x1e, Z1, Z14, K1
-	VPMOVM2D     K1, Z6
-	VCMPPS       $0x1e, Z1, Z15, K1
-	VPMOVM2D     K1, Z7
-	VCMPPS       $0x11, Z1, Z8, K1
-	VPMOVM2D     K1, Z8
-	VCMPPS       $0x11, Z1, Z9, K1
-	VPMOVM2D     K1, Z9
-	VANDPS       Z8, Z6, Z6
-	VANDPS       Z9, Z7, Z7
-	VBROADCASTSS 76(BX), Z8
-	VCMPPS       $0x11, Z8, Z4, K1
-	VPMOVM2D     K1, Z4
-	VCMPPS       $0x11, Z8, Z5, K1
-	VPMOVM2D     K1, Z5
-	VANDPS       Z4, Z6, Z4
-	VANDPS       Z5, Z7, Z5
-	VBROADCASTSS constants<>+24(SB), Z6
-	VMULPS       Z6, Z17, Z7
-	VMULPS       Z6, Z16, Z6
-	VBROADCASTSS constants<>+28(SB), Z8
-	VPMOVD2M     Z4, K1
-	VBLENDMPS    Z7, Z8, K1, Z4
-	VPMOVD2M     Z5, K1
-	VBLENDMPS    Z6, Z8, K1, Z5
-	VPMOVD2M     Z2, K1
-	VBLENDMPS    Z4, Z0, K1, Z4
-	VPMOVD2M     Z3, K1
-	VBLENDMPS    Z5, Z0, K1, Z0
-	VMOVUPS      Z4, 9216(R8)(AX*1)
-	VMOVUPS      Z0, 9280(R8)(AX*1)
-	VMOVUPS      Z1, 10240(R8)(AX*1)
-	VMOVUPS      Z1, 10304(R8)(AX*1)
-	VCMPPS       $0x11, Z8, Z4, K1
-	VPMOVM2D     K1, Z4
-	VCMPPS       $0x11, Z8, Z0, K1
-	VPMOVM2D     K1, Z0
-	VANDPS       Z4, Z2, Z2
-	VANDPS       Z0, Z3, Z0
-	VBROADCASTSS constants<>+32(SB), Z3
-	VPMOVD2M     Z2, K1
-	VBLENDMPS    Z3, Z1, K1, Z2
-	VPMOVD2M     Z0, K1
-	VBLENDMPS    Z3, Z1, K1, Z0
-	VMOVUPS      Z2, 10240(R8)(AX*1)
-	VMOVUPS      Z0, 10304(R8)(AX*1)
+	VANDPS       Z8, Z4, Z4
+	VANDPS       Z8, Z5, Z5
+	VMAXPS       Z4, Z2, Z2
+	VMAXPS       Z5, Z3, Z3
+	VCMPPS       $0x1e, Z1, Z12, K4
+	VCMPPS       $0x1e, Z1, Z13, K5
+	VCMPPS       $0x11, Z1, Z6, K6
+	VCMPPS       $0x11, Z1, Z7, K7
+	KANDW        K6, K4, K4
+	KANDW        K7, K5, K5
+	VBROADCASTSS 76(BX), Z4
+	VCMPPS       $0x11, Z4, Z2, K6
+	VCMPPS       $0x11, Z4, Z3, K7
+	KANDW        K6, K4, K4
+	KANDW        K7, K5, K5
+	VBROADCASTSS constants<>+24(SB), Z2
+	VMULPS       Z2, Z15, Z3
+	VMULPS       Z2, Z14, Z2
+	VBROADCASTSS constants<>+28(SB), Z4
+	VBLENDMPS    Z3, Z4, K4, Z3
+	VBLENDMPS    Z2, Z4, K5, Z2
+	VBLENDMPS    Z3, Z0, K2, Z5
+	VBLENDMPS    Z2, Z0, K3, Z0
+	VMOVUPS      Z3, K2, 9216(R8)(AX*1)
+	VMOVUPS      Z2, K3, 9280(R8)(AX*1)
+	VMOVUPS      Z1, K2, 10240(R8)(AX*1)
+	VMOVUPS      Z1, K3, 10304(R8)(AX*1)
+	VCMPPS       $0x11, Z4, Z5, K4
+	VCMPPS       $0x11, Z4, Z0, K5
+	KANDW        K4, K2, K2
+	KANDW        K5, K3, K3
+	VBROADCASTSS constants<>+32(SB), Z0
+	VMOVUPS      Z0, K2, 10240(R8)(AX*1)
+	VMOVUPS      Z0, K3, 10304(R8)(AX*1)
 
-next:
+v_next:
 	ADDQ $0x00000080, AX
 
-test:
+v_test:
 	CMPQ AX, CX
-	JL   loop
+	JL   v_loop
 	VZEROUPPER
 	RET
 
 // func decoratePlanksAVX512(view *byte, o *byte, s *byte, n int)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·decoratePlanksAVX512(SB), $2496-32
+TEXT ·decoratePlanksAVX512(SB), $2368-32
 	MOVQ         view+0(FP), BX
 	MOVQ         o+8(FP), SI
 	MOVQ         s+16(FP), DI
@@ -14585,955 +15342,927 @@ TEXT ·decoratePlanksAVX512(SB), $2496-32
 	VMOVUPS      Z27, 704(DX)
 	VMOVUPS      Z29, 768(DX)
 	VMOVUPS      Z31, 832(DX)
-	JMP          test
+	JMP          v_test
 
-loop:
+v_loop:
 	VMOVUPS      10240(DI)(AX*1), Z0
 	VMOVUPS      10304(DI)(AX*1), Z1
 	VBROADCASTSS 156(SI), Z2
-	VPCMPEQD     Z2, Z0, K1
-	VPMOVM2D     K1, Z0
-	VPCMPEQD     Z2, Z1, K1
-	VPMOVM2D     K1, Z1
-	VORPS        Z1, Z0, Z2
-	VPMOVD2M     Z2, K1
-	KORTESTW     K1, K1
-	JZ           next
-	VMOVUPS      13312(DI)(AX*1), Z2
-	VMOVUPS      13376(DI)(AX*1), Z3
-	VMOVUPS      14336(DI)(AX*1), Z4
-	VMOVUPS      14400(DI)(AX*1), Z5
-	VMOVUPS      15360(DI)(AX*1), Z6
-	VMOVUPS      15424(DI)(AX*1), Z7
-	VBROADCASTSS 48(SI), Z8
-	VSUBPS       Z8, Z2, Z2
-	VSUBPS       Z8, Z3, Z3
-	VBROADCASTSS 52(SI), Z8
-	VSUBPS       Z8, Z4, Z4
-	VSUBPS       Z8, Z5, Z5
-	VBROADCASTSS 56(SI), Z8
-	VSUBPS       Z8, Z6, Z6
-	VSUBPS       Z8, Z7, Z7
-	VBROADCASTSS (SI), Z8
-	VMULPS       Z2, Z8, Z9
-	VMULPS       Z3, Z8, Z10
-	VBROADCASTSS 4(SI), Z11
-	VMULPS       Z4, Z11, Z12
-	VMULPS       Z5, Z11, Z13
-	VADDPS       Z12, Z9, Z9
-	VADDPS       Z13, Z10, Z10
-	VBROADCASTSS 8(SI), Z12
-	VMULPS       Z6, Z12, Z13
-	VMULPS       Z7, Z12, Z14
-	VADDPS       Z13, Z9, Z9
-	VADDPS       Z14, Z10, Z10
-	VBROADCASTSS 16(SI), Z13
-	VMULPS       Z2, Z13, Z14
-	VMULPS       Z3, Z13, Z15
-	VBROADCASTSS 20(SI), Z16
-	VMULPS       Z4, Z16, Z17
-	VMULPS       Z5, Z16, Z18
-	VADDPS       Z17, Z14, Z14
-	VADDPS       Z18, Z15, Z15
-	VBROADCASTSS 24(SI), Z17
-	VMULPS       Z6, Z17, Z18
-	VMULPS       Z7, Z17, Z19
-	VADDPS       Z18, Z14, Z14
-	VADDPS       Z19, Z15, Z15
-	VBROADCASTSS 32(SI), Z18
-	VMULPS       Z2, Z18, Z2
-	VMULPS       Z3, Z18, Z3
-	VBROADCASTSS 36(SI), Z19
-	VMULPS       Z4, Z19, Z4
-	VMULPS       Z5, Z19, Z5
-	VADDPS       Z4, Z2, Z2
-	VADDPS       Z5, Z3, Z3
-	VBROADCASTSS 40(SI), Z4
-	VMULPS       Z6, Z4, Z5
-	VMULPS       Z7, Z4, Z6
-	VADDPS       Z5, Z2, Z2
-	VADDPS       Z6, Z3, Z3
-	VBROADCASTSS 64(SI), Z5
-	VADDPS       Z5, Z9, Z6
-	VADDPS       Z5, Z10, Z5
-	VBROADCASTSS 68(SI), Z7
-	VADDPS       Z7, Z14, Z9
-	VADDPS       Z7, Z15, Z7
-	VBROADCASTSS 72(SI), Z10
-	VADDPS       Z10, Z2, Z2
-	VADDPS       Z10, Z3, Z3
-	VMOVUPS      16384(DI)(AX*1), Z10
-	VMOVUPS      16448(DI)(AX*1), Z14
-	VMOVUPS      17408(DI)(AX*1), Z15
-	VMOVUPS      17472(DI)(AX*1), Z20
-	VMOVUPS      18432(DI)(AX*1), Z21
-	VMOVUPS      18496(DI)(AX*1), Z22
-	VMULPS       Z10, Z8, Z23
-	VMULPS       Z14, Z8, Z24
-	VMULPS       Z15, Z11, Z25
-	VMULPS       Z20, Z11, Z26
-	VADDPS       Z25, Z23, Z23
-	VADDPS       Z26, Z24, Z24
-	VMULPS       Z21, Z12, Z25
-	VMULPS       Z22, Z12, Z26
-	VADDPS       Z25, Z23, Z23
-	VADDPS       Z26, Z24, Z24
-	VMULPS       Z10, Z13, Z25
-	VMULPS       Z14, Z13, Z26
-	VMULPS       Z15, Z16, Z27
-	VMULPS       Z20, Z16, Z28
-	VADDPS       Z27, Z25, Z25
-	VADDPS       Z28, Z26, Z26
-	VMULPS       Z21, Z17, Z27
-	VMULPS       Z22, Z17, Z28
-	VADDPS       Z27, Z25, Z25
-	VADDPS       Z28, Z26, Z26
-	VMULPS       Z10, Z18, Z10
-	VMULPS       Z14, Z18, Z14
-	VMULPS       Z15, Z19, Z15
-	VMULPS       Z20, Z19, Z20
-	VADDPS       Z15, Z10, Z10
-	VADDPS       Z20, Z14, Z14
-	VMULPS       Z21, Z4, Z15
-	VMULPS       Z22, Z4, Z20
-	VADDPS       Z15, Z10, Z10
-	VADDPS       Z20, Z14, Z14
-	VMOVUPS      5120(DI)(AX*1), Z15
-	VMOVUPS      5184(DI)(AX*1), Z20
-	VMOVUPS      6144(DI)(AX*1), Z21
-	VMOVUPS      6208(DI)(AX*1), Z22
-	VMOVUPS      7168(DI)(AX*1), Z27
-	VMOVUPS      7232(DI)(AX*1), Z28
-	VMULPS       Z15, Z8, Z29
-	VMULPS       Z20, Z8, Z8
-	VMULPS       Z21, Z11, Z30
-	VMULPS       Z22, Z11, Z11
-	VADDPS       Z30, Z29, Z29
+	VPCMPEQD     Z2, Z0, K2
+	VPCMPEQD     Z2, Z1, K3
+	KORTESTW     K2, K3
+	JZ           v_next
+	VMOVUPS      13312(DI)(AX*1), Z0
+	VMOVUPS      13376(DI)(AX*1), Z1
+	VMOVUPS      14336(DI)(AX*1), Z2
+	VMOVUPS      14400(DI)(AX*1), Z3
+	VMOVUPS      15360(DI)(AX*1), Z4
+	VMOVUPS      15424(DI)(AX*1), Z5
+	VBROADCASTSS 48(SI), Z6
+	VSUBPS       Z6, Z0, Z0
+	VSUBPS       Z6, Z1, Z1
+	VBROADCASTSS 52(SI), Z6
+	VSUBPS       Z6, Z2, Z2
+	VSUBPS       Z6, Z3, Z3
+	VBROADCASTSS 56(SI), Z6
+	VSUBPS       Z6, Z4, Z4
+	VSUBPS       Z6, Z5, Z5
+	VBROADCASTSS (SI), Z6
+	VMULPS       Z0, Z6, Z7
+	VMULPS       Z1, Z6, Z8
+	VBROADCASTSS 4(SI), Z9
+	VMULPS       Z2, Z9, Z10
+	VMULPS       Z3, Z9, Z11
+	VADDPS       Z10, Z7, Z7
 	VADDPS       Z11, Z8, Z8
-	VMULPS       Z27, Z12, Z11
-	VMULPS       Z28, Z12, Z12
-	VADDPS       Z11, Z29, Z11
+	VBROADCASTSS 8(SI), Z10
+	VMULPS       Z4, Z10, Z11
+	VMULPS       Z5, Z10, Z12
+	VADDPS       Z11, Z7, Z7
 	VADDPS       Z12, Z8, Z8
-	VMULPS       Z15, Z13, Z12
-	VMULPS       Z20, Z13, Z13
-	VMULPS       Z21, Z16, Z29
-	VMULPS       Z22, Z16, Z16
-	VADDPS       Z29, Z12, Z12
+	VBROADCASTSS 16(SI), Z11
+	VMULPS       Z0, Z11, Z12
+	VMULPS       Z1, Z11, Z13
+	VBROADCASTSS 20(SI), Z14
+	VMULPS       Z2, Z14, Z15
+	VMULPS       Z3, Z14, Z16
+	VADDPS       Z15, Z12, Z12
 	VADDPS       Z16, Z13, Z13
-	VMULPS       Z27, Z17, Z16
-	VMULPS       Z28, Z17, Z17
+	VBROADCASTSS 24(SI), Z15
+	VMULPS       Z4, Z15, Z16
+	VMULPS       Z5, Z15, Z17
 	VADDPS       Z16, Z12, Z12
 	VADDPS       Z17, Z13, Z13
-	VMULPS       Z15, Z18, Z15
-	VMULPS       Z20, Z18, Z16
-	VMULPS       Z21, Z19, Z17
-	VMULPS       Z22, Z19, Z18
+	VBROADCASTSS 32(SI), Z16
+	VMULPS       Z0, Z16, Z0
+	VMULPS       Z1, Z16, Z1
+	VBROADCASTSS 36(SI), Z17
+	VMULPS       Z2, Z17, Z2
+	VMULPS       Z3, Z17, Z3
+	VADDPS       Z2, Z0, Z0
+	VADDPS       Z3, Z1, Z1
+	VBROADCASTSS 40(SI), Z2
+	VMULPS       Z4, Z2, Z3
+	VMULPS       Z5, Z2, Z4
+	VADDPS       Z3, Z0, Z0
+	VADDPS       Z4, Z1, Z1
+	VBROADCASTSS 64(SI), Z3
+	VADDPS       Z3, Z7, Z4
+	VADDPS       Z3, Z8, Z3
+	VBROADCASTSS 68(SI), Z5
+	VADDPS       Z5, Z12, Z7
+	VADDPS       Z5, Z13, Z5
+	VBROADCASTSS 72(SI), Z8
+	VADDPS       Z8, Z0, Z0
+	VADDPS       Z8, Z1, Z1
+	VMOVUPS      16384(DI)(AX*1), Z8
+	VMOVUPS      16448(DI)(AX*1), Z12
+	VMOVUPS      17408(DI)(AX*1), Z13
+	VMOVUPS      17472(DI)(AX*1), Z18
+	VMOVUPS      18432(DI)(AX*1), Z19
+	VMOVUPS      18496(DI)(AX*1), Z20
+	VMULPS       Z8, Z6, Z21
+	VMULPS       Z12, Z6, Z22
+	VMULPS       Z13, Z9, Z23
+	VMULPS       Z18, Z9, Z24
+	VADDPS       Z23, Z21, Z21
+	VADDPS       Z24, Z22, Z22
+	VMULPS       Z19, Z10, Z23
+	VMULPS       Z20, Z10, Z24
+	VADDPS       Z23, Z21, Z21
+	VADDPS       Z24, Z22, Z22
+	VMULPS       Z8, Z11, Z23
+	VMULPS       Z12, Z11, Z24
+	VMULPS       Z13, Z14, Z25
+	VMULPS       Z18, Z14, Z26
+	VADDPS       Z25, Z23, Z23
+	VADDPS       Z26, Z24, Z24
+	VMULPS       Z19, Z15, Z25
+	VMULPS       Z20, Z15, Z26
+	VADDPS       Z25, Z23, Z23
+	VADDPS       Z26, Z24, Z24
+	VMULPS       Z8, Z16, Z8
+	VMULPS       Z12, Z16, Z12
+	VMULPS       Z13, Z17, Z13
+	VMULPS       Z18, Z17, Z18
+	VADDPS       Z13, Z8, Z8
+	VADDPS       Z18, Z12, Z12
+	VMULPS       Z19, Z2, Z13
+	VMULPS       Z20, Z2, Z18
+	VADDPS       Z13, Z8, Z8
+	VADDPS       Z18, Z12, Z12
+	VMOVUPS      5120(DI)(AX*1), Z13
+	VMOVUPS      5184(DI)(AX*1), Z18
+	VMOVUPS      6144(DI)(AX*1), Z19
+	VMOVUPS      6208(DI)(AX*1), Z20
+	VMOVUPS      7168(DI)(AX*1), Z25
+	VMOVUPS      7232(DI)(AX*1), Z26
+	VMULPS       Z13, Z6, Z27
+	VMULPS       Z18, Z6, Z6
+	VMULPS       Z19, Z9, Z28
+	VMULPS       Z20, Z9, Z9
+	VADDPS       Z28, Z27, Z27
+	VADDPS       Z9, Z6, Z6
+	VMULPS       Z25, Z10, Z9
+	VMULPS       Z26, Z10, Z10
+	VADDPS       Z9, Z27, Z9
+	VADDPS       Z10, Z6, Z6
+	VMULPS       Z13, Z11, Z10
+	VMULPS       Z18, Z11, Z11
+	VMULPS       Z19, Z14, Z27
+	VMULPS       Z20, Z14, Z14
+	VADDPS       Z27, Z10, Z10
+	VADDPS       Z14, Z11, Z11
+	VMULPS       Z25, Z15, Z14
+	VMULPS       Z26, Z15, Z15
+	VADDPS       Z14, Z10, Z10
+	VADDPS       Z15, Z11, Z11
+	VMULPS       Z13, Z16, Z13
+	VMULPS       Z18, Z16, Z14
+	VMULPS       Z19, Z17, Z15
+	VMULPS       Z20, Z17, Z16
+	VADDPS       Z15, Z13, Z13
+	VADDPS       Z16, Z14, Z14
+	VMULPS       Z25, Z2, Z15
+	VMULPS       Z26, Z2, Z2
+	VADDPS       Z15, Z13, Z13
+	VADDPS       Z2, Z14, Z2
+	VMULPS       Z9, Z21, Z14
+	VMULPS       Z6, Z22, Z15
+	VMULPS       Z10, Z23, Z16
+	VMULPS       Z11, Z24, Z17
+	VADDPS       Z16, Z14, Z14
 	VADDPS       Z17, Z15, Z15
-	VADDPS       Z18, Z16, Z16
-	VMULPS       Z27, Z4, Z17
-	VMULPS       Z28, Z4, Z4
+	VMULPS       Z13, Z8, Z16
+	VMULPS       Z2, Z12, Z17
+	VADDPS       Z16, Z14, Z14
 	VADDPS       Z17, Z15, Z15
-	VADDPS       Z4, Z16, Z4
-	VMULPS       Z11, Z23, Z16
-	VMULPS       Z8, Z24, Z17
-	VMULPS       Z12, Z25, Z18
-	VMULPS       Z13, Z26, Z19
-	VADDPS       Z18, Z16, Z16
-	VADDPS       Z19, Z17, Z17
-	VMULPS       Z15, Z10, Z18
-	VMULPS       Z4, Z14, Z19
-	VADDPS       Z18, Z16, Z16
-	VADDPS       Z19, Z17, Z17
-	VBROADCASTSS constants<>+20(SB), Z18
-	VANDPS       Z18, Z16, Z19
-	VANDPS       Z18, Z17, Z20
-	VBROADCASTSS constants<>+16(SB), Z21
-	VCMPPS       $0x11, Z21, Z19, K1
-	VBLENDMPS    Z21, Z16, K1, Z16
-	VCMPPS       $0x11, Z21, Z20, K1
-	VBLENDMPS    Z21, Z17, K1, Z17
-	VBROADCASTSS constants<>+8(SB), Z19
-	VDIVPS       Z16, Z19, Z16
-	VDIVPS       Z17, Z19, Z17
-	VMULPS       Z16, Z11, Z11
-	VMULPS       Z17, Z8, Z8
-	VMULPS       Z16, Z12, Z12
-	VMULPS       Z17, Z13, Z13
-	VMULPS       Z16, Z15, Z15
-	VMULPS       Z17, Z4, Z4
-	VMOVUPS      64(DX), Z16
-	VMULPS       Z16, Z23, Z17
-	VMULPS       Z16, Z24, Z20
-	VMOVUPS      192(DX), Z22
-	VMULPS       Z22, Z25, Z27
-	VMULPS       Z22, Z26, Z28
-	VADDPS       Z27, Z17, Z17
-	VADDPS       Z28, Z20, Z20
-	VMOVUPS      (DX), Z27
-	VMULPS       Z27, Z10, Z28
-	VMULPS       Z27, Z14, Z29
-	VADDPS       Z28, Z17, Z17
-	VADDPS       Z29, Z20, Z20
-	VMULPS       Z17, Z11, Z28
-	VMULPS       Z20, Z8, Z29
-	VMULPS       Z17, Z12, Z30
-	VMULPS       Z20, Z13, Z31
-	VMULPS       Z17, Z15, Z17
-	VMULPS       Z20, Z4, Z20
-	VSUBPS       Z28, Z16, Z28
-	VSUBPS       Z29, Z16, Z16
-	VSUBPS       Z30, Z22, Z29
-	VSUBPS       Z31, Z22, Z22
-	VSUBPS       Z17, Z27, Z17
-	VSUBPS       Z20, Z27, Z20
-	VANDPS       Z18, Z28, Z27
-	VANDPS       Z18, Z16, Z16
-	VANDPS       Z18, Z29, Z28
-	VANDPS       Z18, Z22, Z22
-	VANDPS       Z18, Z17, Z17
-	VANDPS       Z18, Z20, Z20
-	VMOVUPS      256(DX), Z29
-	VMULPS       Z29, Z23, Z30
-	VMULPS       Z29, Z24, Z31
-	VMOVUPS      320(DX), Z19
-	VMULPS       Z19, Z25, Z21
-	VMOVUPS      Z1, 896(DX)
-	VMULPS       Z19, Z26, Z1
-	VADDPS       Z21, Z30, Z21
-	VADDPS       Z1, Z31, Z1
-	VMOVUPS      128(DX), Z30
-	VMULPS       Z30, Z10, Z31
-	VMOVUPS      Z0, 960(DX)
-	VMULPS       Z30, Z14, Z0
-	VADDPS       Z31, Z21, Z21
-	VADDPS       Z0, Z1, Z0
-	VMULPS       Z21, Z11, Z1
-	VMULPS       Z0, Z8, Z8
-	VMULPS       Z21, Z12, Z11
-	VMULPS       Z0, Z13, Z12
-	VMULPS       Z21, Z15, Z13
-	VMULPS       Z0, Z4, Z0
-	VSUBPS       Z1, Z29, Z1
-	VSUBPS       Z8, Z29, Z4
-	VSUBPS       Z11, Z19, Z8
-	VSUBPS       Z12, Z19, Z11
-	VSUBPS       Z13, Z30, Z12
-	VSUBPS       Z0, Z30, Z0
-	VANDPS       Z18, Z1, Z1
-	VANDPS       Z18, Z4, Z4
-	VANDPS       Z18, Z8, Z8
-	VANDPS       Z18, Z11, Z11
-	VANDPS       Z18, Z12, Z12
-	VANDPS       Z18, Z0, Z0
-	VMAXPS       Z1, Z27, Z1
-	VMAXPS       Z4, Z16, Z4
-	VMAXPS       Z8, Z28, Z8
-	VMAXPS       Z11, Z22, Z11
-	VMAXPS       Z12, Z17, Z12
-	VMAXPS       Z0, Z20, Z0
-	VMOVUPS      384(DX), Z13
-	VMULPS       Z13, Z6, Z6
-	VMULPS       Z13, Z5, Z5
-	VMULPS       Z13, Z9, Z9
-	VMULPS       Z13, Z7, Z7
-	VMULPS       Z13, Z2, Z2
-	VMULPS       Z13, Z3, Z3
-	VMOVUPS      9216(DI)(AX*1), Z13
-	VMOVUPS      9280(DI)(AX*1), Z15
-	VBROADCASTSS 43012(DI), Z16
-	VMULPS       Z16, Z13, Z13
-	VMULPS       Z16, Z15, Z15
-	VBROADCASTSS 148(SI), Z16
-	VDIVPS       Z16, Z13, Z13
-	VDIVPS       Z16, Z15, Z15
-	VMULPS       Z13, Z1, Z1
-	VMULPS       Z15, Z4, Z4
-	VMULPS       Z13, Z8, Z8
+	VBROADCASTSS constants<>+20(SB), Z16
+	VANDPS       Z16, Z14, Z17
+	VANDPS       Z16, Z15, Z18
+	VBROADCASTSS constants<>+16(SB), Z19
+	VCMPPS       $0x11, Z19, Z17, K1
+	VBLENDMPS    Z19, Z14, K1, Z14
+	VCMPPS       $0x11, Z19, Z18, K1
+	VBLENDMPS    Z19, Z15, K1, Z15
+	VBROADCASTSS constants<>+8(SB), Z17
+	VDIVPS       Z14, Z17, Z14
+	VDIVPS       Z15, Z17, Z15
+	VMULPS       Z14, Z9, Z9
+	VMULPS       Z15, Z6, Z6
+	VMULPS       Z14, Z10, Z10
 	VMULPS       Z15, Z11, Z11
-	VMULPS       Z13, Z12, Z12
-	VMULPS       Z15, Z0, Z0
-	VBROADCASTSS constants<>+120(SB), Z13
-	VMINPS       Z13, Z1, Z1
-	VMINPS       Z13, Z4, Z4
-	VMINPS       Z13, Z8, Z8
-	VMINPS       Z13, Z11, Z11
-	VMINPS       Z13, Z12, Z12
-	VMINPS       Z13, Z0, Z0
-	VANDPS       Z18, Z23, Z13
-	VANDPS       Z18, Z24, Z15
-	VANDPS       Z18, Z25, Z16
-	VANDPS       Z18, Z26, Z17
-	VANDPS       Z18, Z10, Z10
-	VANDPS       Z18, Z14, Z14
-	VCMPPS       $0x1e, Z10, Z16, K1
-	VPMOVM2D     K1, Z19
-	VCMPPS       $0x1e, Z14, Z17, K1
-	VPMOVM2D     K1, Z20
-	VCMPPS       $0x1d, Z13, Z16, K1
-	VPMOVM2D     K1, Z16
-	VCMPPS       $0x1d, Z15, Z17, K1
-	VPMOVM2D     K1, Z17
-	VANDPS       Z16, Z19, Z16
-	VANDPS       Z17, Z20, Z17
-	VCMPPS       $0x1e, Z10, Z13, K1
-	VBLENDMPS    Z9, Z6, K1, Z19
-	VCMPPS       $0x1e, Z14, Z15, K1
-	VBLENDMPS    Z7, Z5, K1, Z20
-	VCMPPS       $0x1e, Z10, Z13, K1
-	VBLENDMPS    Z2, Z9, K1, Z9
-	VCMPPS       $0x1e, Z14, Z15, K1
-	VBLENDMPS    Z3, Z7, K1, Z7
-	VCMPPS       $0x1e, Z10, Z13, K1
-	VBLENDMPS    Z8, Z1, K1, Z21
-	VCMPPS       $0x1e, Z14, Z15, K1
-	VBLENDMPS    Z11, Z4, K1, Z22
-	VCMPPS       $0x1e, Z10, Z13, K1
-	VBLENDMPS    Z12, Z8, K1, Z8
-	VCMPPS       $0x1e, Z14, Z15, K1
-	VBLENDMPS    Z0, Z11, K1, Z11
-	VBROADCASTSS constants<>+124(SB), Z23
-	VBROADCASTSS constants<>+0(SB), Z24
-	VCMPPS       $0x1e, Z10, Z13, K1
-	VBLENDMPS    Z23, Z24, K1, Z10
-	VCMPPS       $0x1e, Z14, Z15, K1
-	VBLENDMPS    Z23, Z24, K1, Z13
-	VPMOVD2M     Z16, K1
-	VBLENDMPS    Z6, Z19, K1, Z6
-	VPMOVD2M     Z17, K1
-	VBLENDMPS    Z5, Z20, K1, Z5
-	VPMOVD2M     Z16, K1
-	VBLENDMPS    Z2, Z9, K1, Z2
-	VPMOVD2M     Z17, K1
-	VBLENDMPS    Z3, Z7, K1, Z3
-	VPMOVD2M     Z16, K1
-	VBLENDMPS    Z1, Z21, K1, Z1
-	VPMOVD2M     Z17, K1
-	VBLENDMPS    Z4, Z22, K1, Z4
-	VPMOVD2M     Z16, K1
-	VBLENDMPS    Z12, Z8, K1, Z7
-	VPMOVD2M     Z17, K1
-	VBLENDMPS    Z0, Z11, K1, Z0
-	VBROADCASTSS constants<>+128(SB), Z8
-	VPMOVD2M     Z16, K1
-	VBLENDMPS    Z8, Z10, K1, Z9
-	VPMOVD2M     Z17, K1
-	VBLENDMPS    Z8, Z13, K1, Z10
+	VMULPS       Z14, Z13, Z13
+	VMULPS       Z15, Z2, Z2
+	VMOVUPS      64(DX), Z14
+	VMULPS       Z14, Z21, Z15
+	VMULPS       Z14, Z22, Z18
+	VMOVUPS      192(DX), Z20
+	VMULPS       Z20, Z23, Z25
+	VMULPS       Z20, Z24, Z26
+	VADDPS       Z25, Z15, Z15
+	VADDPS       Z26, Z18, Z18
+	VMOVUPS      (DX), Z25
+	VMULPS       Z25, Z8, Z26
+	VMULPS       Z25, Z12, Z27
+	VADDPS       Z26, Z15, Z15
+	VADDPS       Z27, Z18, Z18
+	VMULPS       Z15, Z9, Z26
+	VMULPS       Z18, Z6, Z27
+	VMULPS       Z15, Z10, Z28
+	VMULPS       Z18, Z11, Z29
+	VMULPS       Z15, Z13, Z15
+	VMULPS       Z18, Z2, Z18
+	VSUBPS       Z26, Z14, Z26
+	VSUBPS       Z27, Z14, Z14
+	VSUBPS       Z28, Z20, Z27
+	VSUBPS       Z29, Z20, Z20
+	VSUBPS       Z15, Z25, Z15
+	VSUBPS       Z18, Z25, Z18
+	VANDPS       Z16, Z26, Z25
+	VANDPS       Z16, Z14, Z14
+	VANDPS       Z16, Z27, Z26
+	VANDPS       Z16, Z20, Z20
+	VANDPS       Z16, Z15, Z15
+	VANDPS       Z16, Z18, Z18
+	VMOVUPS      256(DX), Z27
+	VMULPS       Z27, Z21, Z28
+	VMULPS       Z27, Z22, Z29
+	VMOVUPS      320(DX), Z30
+	VMULPS       Z30, Z23, Z31
+	VMULPS       Z30, Z24, Z17
+	VADDPS       Z31, Z28, Z28
+	VADDPS       Z17, Z29, Z17
+	VMOVUPS      128(DX), Z29
+	VMULPS       Z29, Z8, Z31
+	VMULPS       Z29, Z12, Z19
+	VADDPS       Z31, Z28, Z28
+	VADDPS       Z19, Z17, Z17
+	VMULPS       Z28, Z9, Z9
+	VMULPS       Z17, Z6, Z6
+	VMULPS       Z28, Z10, Z10
+	VMULPS       Z17, Z11, Z11
+	VMULPS       Z28, Z13, Z13
+	VMULPS       Z17, Z2, Z2
+	VSUBPS       Z9, Z27, Z9
+	VSUBPS       Z6, Z27, Z6
+	VSUBPS       Z10, Z30, Z10
+	VSUBPS       Z11, Z30, Z11
+	VSUBPS       Z13, Z29, Z13
+	VSUBPS       Z2, Z29, Z2
+	VANDPS       Z16, Z9, Z9
+	VANDPS       Z16, Z6, Z6
+	VANDPS       Z16, Z10, Z10
+	VANDPS       Z16, Z11, Z11
+	VANDPS       Z16, Z13, Z13
+	VANDPS       Z16, Z2, Z2
+	VMAXPS       Z9, Z25, Z9
+	VMAXPS       Z6, Z14, Z6
+	VMAXPS       Z10, Z26, Z10
+	VMAXPS       Z11, Z20, Z11
+	VMAXPS       Z13, Z15, Z13
+	VMAXPS       Z2, Z18, Z2
+	VMOVUPS      384(DX), Z14
+	VMULPS       Z14, Z4, Z4
+	VMULPS       Z14, Z3, Z3
+	VMULPS       Z14, Z7, Z7
+	VMULPS       Z14, Z5, Z5
+	VMULPS       Z14, Z0, Z0
+	VMULPS       Z14, Z1, Z1
+	VMOVUPS      9216(DI)(AX*1), Z14
+	VMOVUPS      9280(DI)(AX*1), Z15
+	VBROADCASTSS 43012(DI), Z17
+	VMULPS       Z17, Z14, Z14
+	VMULPS       Z17, Z15, Z15
+	VBROADCASTSS 148(SI), Z17
+	VDIVPS       Z17, Z14, Z14
+	VDIVPS       Z17, Z15, Z15
+	VMULPS       Z14, Z9, Z9
+	VMULPS       Z15, Z6, Z6
+	VMULPS       Z14, Z10, Z10
+	VMULPS       Z15, Z11, Z11
+	VMULPS       Z14, Z13, Z13
+	VMULPS       Z15, Z2, Z2
+	VBROADCASTSS constants<>+120(SB), Z14
+	VMINPS       Z14, Z9, Z9
+	VMINPS       Z14, Z6, Z6
+	VMINPS       Z14, Z10, Z10
+	VMINPS       Z14, Z11, Z11
+	VMINPS       Z14, Z13, Z13
+	VMINPS       Z14, Z2, Z2
+	VANDPS       Z16, Z21, Z14
+	VANDPS       Z16, Z22, Z15
+	VANDPS       Z16, Z23, Z17
+	VANDPS       Z16, Z24, Z18
+	VANDPS       Z16, Z8, Z8
+	VANDPS       Z16, Z12, Z12
+	VCMPPS       $0x1e, Z8, Z17, K4
+	VCMPPS       $0x1e, Z12, Z18, K5
+	VCMPPS       $0x1d, Z14, Z17, K6
+	VCMPPS       $0x1d, Z15, Z18, K7
+	KANDW        K6, K4, K4
+	KANDW        K7, K5, K5
+	VCMPPS       $0x1e, Z8, Z14, K1
+	VBLENDMPS    Z7, Z4, K1, Z17
+	VCMPPS       $0x1e, Z12, Z15, K1
+	VBLENDMPS    Z5, Z3, K1, Z18
+	VCMPPS       $0x1e, Z8, Z14, K1
+	VBLENDMPS    Z0, Z7, K1, Z7
+	VCMPPS       $0x1e, Z12, Z15, K1
+	VBLENDMPS    Z1, Z5, K1, Z5
+	VCMPPS       $0x1e, Z8, Z14, K1
+	VBLENDMPS    Z10, Z9, K1, Z19
+	VCMPPS       $0x1e, Z12, Z15, K1
+	VBLENDMPS    Z11, Z6, K1, Z20
+	VCMPPS       $0x1e, Z8, Z14, K1
+	VBLENDMPS    Z13, Z10, K1, Z10
+	VCMPPS       $0x1e, Z12, Z15, K1
+	VBLENDMPS    Z2, Z11, K1, Z11
+	VBROADCASTSS constants<>+124(SB), Z21
+	VBROADCASTSS constants<>+0(SB), Z22
+	VCMPPS       $0x1e, Z8, Z14, K1
+	VBLENDMPS    Z21, Z22, K1, Z8
+	VCMPPS       $0x1e, Z12, Z15, K1
+	VBLENDMPS    Z21, Z22, K1, Z12
+	VBLENDMPS    Z4, Z17, K4, Z4
+	VBLENDMPS    Z3, Z18, K5, Z3
+	VBLENDMPS    Z0, Z7, K4, Z0
+	VBLENDMPS    Z1, Z5, K5, Z1
+	VBLENDMPS    Z9, Z19, K4, Z5
+	VBLENDMPS    Z6, Z20, K5, Z6
+	VBLENDMPS    Z13, Z10, K4, Z7
+	VBLENDMPS    Z2, Z11, K5, Z2
+	VBROADCASTSS constants<>+128(SB), Z9
+	VBLENDMPS    Z9, Z8, K4, Z8
+	VBLENDMPS    Z9, Z12, K5, Z10
 	VMOVUPS      448(DX), Z11
-	VPADDD       Z9, Z11, Z9
+	VPADDD       Z8, Z11, Z8
 	VPADDD       Z10, Z11, Z10
-	VPADDD       Z8, Z9, Z9
-	VPADDD       Z8, Z10, Z10
+	VPADDD       Z9, Z8, Z8
+	VPADDD       Z9, Z10, Z10
 	VBROADCASTSS constants<>+132(SB), Z11
-	VANDPS       Z11, Z9, Z9
+	VANDPS       Z11, Z8, Z8
 	VANDPS       Z11, Z10, Z10
 	VBROADCASTSS constants<>+136(SB), Z11
-	VORPS        Z11, Z9, Z9
+	VORPS        Z11, Z8, Z8
 	VORPS        Z11, Z10, Z10
-	VMOVUPS      30720(DI)(AX*1), Z11
-	VMOVUPS      30784(DI)(AX*1), Z12
-	VMOVUPS      960(DX), Z13
-	VPMOVD2M     Z13, K1
-	VBLENDMPS    Z9, Z11, K1, Z9
-	VMOVUPS      896(DX), Z11
-	VPMOVD2M     Z11, K1
-	VBLENDMPS    Z10, Z12, K1, Z10
-	VMOVUPS      Z9, 30720(DI)(AX*1)
-	VMOVUPS      Z10, 30784(DI)(AX*1)
-	VRNDSCALEPS  $0x09, Z2, Z9
-	VRNDSCALEPS  $0x09, Z3, Z10
-	VBROADCASTSS constants<>+140(SB), Z12
-	VMULPS       Z12, Z6, Z14
-	VMULPS       Z12, Z5, Z15
-	VCVTTPS2DQ   Z9, Z16
-	VCVTTPS2DQ   Z10, Z17
-	VBROADCASTSS constants<>+144(SB), Z19
-	VPMULLD      Z19, Z16, Z20
-	VPMULLD      Z19, Z17, Z21
-	VMOVUPS      512(DX), Z22
-	VXORPS       Z22, Z20, Z20
-	VXORPS       Z22, Z21, Z21
-	VBROADCASTSS constants<>+148(SB), Z22
-	VPSRLVD      Z22, Z20, Z23
-	VPSRLVD      Z22, Z21, Z25
-	VXORPS       Z23, Z20, Z20
-	VXORPS       Z25, Z21, Z21
-	VBROADCASTSS constants<>+152(SB), Z23
-	VPMULLD      Z23, Z20, Z20
-	VPMULLD      Z23, Z21, Z21
-	VBROADCASTSS constants<>+156(SB), Z25
-	VPSRLVD      Z25, Z20, Z20
-	VPSRLVD      Z25, Z21, Z21
-	VCVTDQ2PS    Z20, Z20
-	VCVTDQ2PS    Z21, Z21
-	VBROADCASTSS constants<>+160(SB), Z26
-	VMULPS       Z26, Z20, Z20
-	VMULPS       Z26, Z21, Z21
-	VADDPS       Z20, Z14, Z14
-	VADDPS       Z21, Z15, Z15
-	VRNDSCALEPS  $0x09, Z14, Z20
-	VRNDSCALEPS  $0x09, Z15, Z21
-	VCVTTPS2DQ   Z20, Z27
-	VCVTTPS2DQ   Z21, Z28
-	VPMULLD      Z19, Z27, Z27
-	VPMULLD      Z19, Z28, Z28
-	VBROADCASTSS constants<>+108(SB), Z29
-	VPMULLD      Z29, Z16, Z16
-	VPMULLD      Z29, Z17, Z17
-	VXORPS       Z16, Z27, Z16
-	VXORPS       Z17, Z28, Z17
-	VPSRLVD      Z22, Z16, Z27
-	VPSRLVD      Z22, Z17, Z28
-	VXORPS       Z27, Z16, Z16
-	VXORPS       Z28, Z17, Z17
-	VPMULLD      Z23, Z16, Z16
-	VPMULLD      Z23, Z17, Z17
-	VPSRLVD      Z25, Z16, Z16
-	VPSRLVD      Z25, Z17, Z17
-	VCVTDQ2PS    Z16, Z16
-	VCVTDQ2PS    Z17, Z17
-	VMULPS       Z26, Z16, Z16
-	VMULPS       Z26, Z17, Z17
-	VSUBPS       Z9, Z2, Z9
-	VSUBPS       Z10, Z3, Z10
-	VBROADCASTSS constants<>+56(SB), Z27
-	VSUBPS       Z27, Z9, Z9
-	VSUBPS       Z27, Z10, Z10
-	VANDPS       Z18, Z9, Z9
-	VANDPS       Z18, Z10, Z10
-	VSUBPS       Z9, Z27, Z9
-	VSUBPS       Z10, Z27, Z10
-	VBROADCASTSS constants<>+16(SB), Z28
-	VMAXPS       Z28, Z7, Z30
-	VMAXPS       Z28, Z0, Z31
-	VDIVPS       Z30, Z9, Z9
-	VDIVPS       Z31, Z10, Z10
-	VMAXPS       Z24, Z9, Z9
-	VMAXPS       Z24, Z10, Z10
-	VBROADCASTSS constants<>+8(SB), Z30
-	VMINPS       Z30, Z9, Z9
-	VMINPS       Z30, Z10, Z10
-	VSUBPS       Z20, Z14, Z20
-	VSUBPS       Z21, Z15, Z21
-	VSUBPS       Z27, Z20, Z20
-	VSUBPS       Z27, Z21, Z21
-	VANDPS       Z18, Z20, Z20
-	VANDPS       Z18, Z21, Z18
-	VSUBPS       Z20, Z27, Z20
-	VSUBPS       Z18, Z27, Z18
-	VBROADCASTSS constants<>+164(SB), Z21
-	VMULPS       Z21, Z20, Z20
-	VMULPS       Z21, Z18, Z18
-	VMAXPS       Z28, Z1, Z31
-	VMAXPS       Z28, Z4, Z28
-	VDIVPS       Z31, Z20, Z20
-	VDIVPS       Z28, Z18, Z18
-	VMAXPS       Z24, Z20, Z20
-	VMAXPS       Z24, Z18, Z18
-	VMINPS       Z30, Z20, Z20
-	VMINPS       Z30, Z18, Z18
-	VMULPS       Z20, Z9, Z9
-	VMULPS       Z18, Z10, Z10
-	VBROADCASTSS constants<>+168(SB), Z18
-	VMULPS       Z18, Z6, Z6
-	VMULPS       Z18, Z5, Z5
-	VBROADCASTSS constants<>+172(SB), Z20
-	VMULPS       Z16, Z20, Z28
-	VMULPS       Z17, Z20, Z20
-	VADDPS       Z28, Z6, Z6
-	VADDPS       Z20, Z5, Z5
-	VMULPS       Z18, Z2, Z20
-	VMULPS       Z18, Z3, Z28
-	VBROADCASTSS constants<>+176(SB), Z31
-	VMULPS       Z16, Z31, Z11
-	VMULPS       Z17, Z31, Z31
-	VADDPS       Z11, Z20, Z11
-	VADDPS       Z31, Z28, Z20
-	VMULPS       Z18, Z1, Z28
-	VMULPS       Z18, Z4, Z31
-	VMULPS       Z18, Z7, Z13
-	VMULPS       Z18, Z0, Z18
-	VMOVUPS      Z17, 1024(DX)
-	VBROADCASTSS constants<>+180(SB), Z17
-	VMOVUPS      Z16, 1088(DX)
-	VMULPS       Z17, Z6, Z16
-	VMOVUPS      Z15, 1152(DX)
-	VMULPS       Z17, Z5, Z15
-	VMOVUPS      Z14, 1216(DX)
-	VBROADCASTSS constants<>+40(SB), Z14
-	VMOVUPS      Z4, 1280(DX)
-	VMULPS       Z14, Z11, Z4
-	VMOVUPS      Z1, 1344(DX)
-	VMULPS       Z14, Z20, Z1
-	VMULPS       Z17, Z28, Z12
-	VMULPS       Z17, Z31, Z17
-	VMOVUPS      Z3, 1408(DX)
-	VMULPS       Z14, Z13, Z3
-	VMULPS       Z14, Z18, Z14
-	VMAXPS       Z3, Z12, Z3
-	VMAXPS       Z14, Z17, Z12
-	VRNDSCALEPS  $0x09, Z16, Z14
-	VRNDSCALEPS  $0x09, Z15, Z17
-	VMOVUPS      Z2, 1472(DX)
-	VRNDSCALEPS  $0x09, Z4, Z2
-	VMOVUPS      Z0, 1536(DX)
-	VRNDSCALEPS  $0x09, Z1, Z0
-	VMOVUPS      Z7, 1600(DX)
-	VCVTTPS2DQ   Z14, Z7
-	VMOVUPS      Z10, 1664(DX)
-	VCVTTPS2DQ   Z17, Z10
-	VMOVUPS      Z9, 1728(DX)
-	VCVTTPS2DQ   Z2, Z9
-	VCVTTPS2DQ   Z0, Z21
-	VSUBPS       Z14, Z16, Z14
-	VSUBPS       Z17, Z15, Z15
-	VMAXPS       Z24, Z14, Z14
-	VMAXPS       Z24, Z15, Z15
-	VMINPS       Z30, Z14, Z14
-	VMINPS       Z30, Z15, Z15
-	VMULPS       Z14, Z14, Z16
-	VMULPS       Z15, Z15, Z17
-	VMOVUPS      Z18, 1792(DX)
-	VBROADCASTSS constants<>+72(SB), Z18
-	VMULPS       Z14, Z18, Z14
-	VMULPS       Z15, Z18, Z15
-	VMOVUPS      Z13, 1856(DX)
-	VBROADCASTSS constants<>+88(SB), Z13
-	VSUBPS       Z14, Z13, Z14
-	VSUBPS       Z15, Z13, Z15
-	VMULPS       Z14, Z16, Z14
-	VMULPS       Z15, Z17, Z15
-	VSUBPS       Z2, Z4, Z2
-	VSUBPS       Z0, Z1, Z0
-	VMAXPS       Z24, Z2, Z1
-	VMAXPS       Z24, Z0, Z0
-	VMINPS       Z30, Z1, Z1
-	VMINPS       Z30, Z0, Z0
-	VMULPS       Z1, Z1, Z2
-	VMULPS       Z0, Z0, Z4
-	VMULPS       Z1, Z18, Z1
-	VMULPS       Z0, Z18, Z0
-	VSUBPS       Z1, Z13, Z1
-	VSUBPS       Z0, Z13, Z0
-	VMULPS       Z1, Z2, Z1
-	VMULPS       Z0, Z4, Z0
-	VPMULLD      Z19, Z7, Z2
-	VPMULLD      Z19, Z10, Z4
-	VPMULLD      Z29, Z9, Z16
-	VPMULLD      Z29, Z21, Z17
-	VXORPS       Z16, Z2, Z18
-	VMOVUPS      Z31, 1920(DX)
-	VXORPS       Z17, Z4, Z31
-	VMOVUPS      Z28, 1984(DX)
-	VPSRLVD      Z22, Z18, Z28
-	VMOVUPS      Z20, 2048(DX)
-	VPSRLVD      Z22, Z31, Z20
-	VXORPS       Z28, Z18, Z18
-	VXORPS       Z20, Z31, Z20
-	VPMULLD      Z23, Z18, Z18
-	VPMULLD      Z23, Z20, Z20
-	VPSRLVD      Z25, Z18, Z18
-	VPSRLVD      Z25, Z20, Z20
-	VCVTDQ2PS    Z18, Z18
-	VCVTDQ2PS    Z20, Z20
-	VMULPS       Z26, Z18, Z18
-	VMULPS       Z26, Z20, Z20
-	VPADDD       Z8, Z7, Z7
-	VPADDD       Z8, Z10, Z10
-	VPMULLD      Z19, Z7, Z7
-	VPMULLD      Z19, Z10, Z10
-	VXORPS       Z16, Z7, Z16
-	VXORPS       Z17, Z10, Z17
-	VPSRLVD      Z22, Z16, Z28
-	VPSRLVD      Z22, Z17, Z31
-	VXORPS       Z28, Z16, Z16
-	VXORPS       Z31, Z17, Z17
-	VPMULLD      Z23, Z16, Z16
-	VPMULLD      Z23, Z17, Z17
-	VPSRLVD      Z25, Z16, Z16
-	VPSRLVD      Z25, Z17, Z17
-	VCVTDQ2PS    Z16, Z16
-	VCVTDQ2PS    Z17, Z17
-	VMULPS       Z26, Z16, Z16
-	VMULPS       Z26, Z17, Z17
-	VSUBPS       Z18, Z16, Z16
-	VSUBPS       Z20, Z17, Z17
-	VMULPS       Z14, Z16, Z16
-	VMULPS       Z15, Z17, Z17
-	VADDPS       Z16, Z18, Z16
-	VADDPS       Z17, Z20, Z17
-	VPADDD       Z8, Z9, Z9
-	VPADDD       Z8, Z21, Z18
-	VPMULLD      Z29, Z9, Z9
-	VPMULLD      Z29, Z18, Z18
-	VXORPS       Z9, Z2, Z2
-	VXORPS       Z18, Z4, Z4
-	VPSRLVD      Z22, Z2, Z20
-	VPSRLVD      Z22, Z4, Z21
-	VXORPS       Z20, Z2, Z2
-	VXORPS       Z21, Z4, Z4
-	VPMULLD      Z23, Z2, Z2
-	VPMULLD      Z23, Z4, Z4
-	VPSRLVD      Z25, Z2, Z2
-	VPSRLVD      Z25, Z4, Z4
-	VCVTDQ2PS    Z2, Z2
-	VCVTDQ2PS    Z4, Z4
-	VMULPS       Z26, Z2, Z2
-	VMULPS       Z26, Z4, Z4
-	VXORPS       Z9, Z7, Z7
-	VXORPS       Z18, Z10, Z9
-	VPSRLVD      Z22, Z7, Z10
-	VPSRLVD      Z22, Z9, Z18
-	VXORPS       Z10, Z7, Z7
-	VXORPS       Z18, Z9, Z9
-	VPMULLD      Z23, Z7, Z7
-	VPMULLD      Z23, Z9, Z9
-	VPSRLVD      Z25, Z7, Z7
-	VPSRLVD      Z25, Z9, Z9
-	VCVTDQ2PS    Z7, Z7
-	VCVTDQ2PS    Z9, Z9
-	VMULPS       Z26, Z7, Z7
-	VMULPS       Z26, Z9, Z9
-	VSUBPS       Z2, Z7, Z7
-	VSUBPS       Z4, Z9, Z9
-	VMULPS       Z14, Z7, Z7
-	VMULPS       Z15, Z9, Z9
-	VADDPS       Z7, Z2, Z2
-	VADDPS       Z9, Z4, Z4
-	VSUBPS       Z16, Z2, Z2
-	VSUBPS       Z17, Z4, Z4
-	VMULPS       Z1, Z2, Z1
-	VMULPS       Z0, Z4, Z0
-	VADDPS       Z1, Z16, Z1
-	VADDPS       Z0, Z17, Z0
-	VSUBPS       Z27, Z1, Z1
-	VSUBPS       Z27, Z0, Z0
-	VBROADCASTSS constants<>+184(SB), Z2
-	VMULPS       Z3, Z2, Z3
-	VMULPS       Z12, Z2, Z4
-	VBROADCASTSS constants<>+188(SB), Z7
-	VSUBPS       Z3, Z7, Z3
-	VSUBPS       Z4, Z7, Z4
-	VMAXPS       Z24, Z3, Z3
-	VMAXPS       Z24, Z4, Z4
-	VMINPS       Z30, Z3, Z3
-	VMINPS       Z30, Z4, Z4
-	VMULPS       Z3, Z1, Z1
-	VMULPS       Z4, Z0, Z0
-	VBROADCASTSS constants<>+192(SB), Z3
-	VMULPS       Z3, Z6, Z4
-	VMULPS       Z3, Z5, Z9
-	VMULPS       Z1, Z13, Z10
-	VMULPS       Z0, Z13, Z12
-	VADDPS       Z10, Z11, Z10
-	VMOVUPS      2048(DX), Z14
-	VADDPS       Z12, Z14, Z12
-	VMOVUPS      1984(DX), Z15
-	VMULPS       Z3, Z15, Z16
-	VMOVUPS      1920(DX), Z17
-	VMULPS       Z3, Z17, Z3
-	VMOVUPS      1856(DX), Z18
-	VMAXPS       Z18, Z16, Z16
-	VMOVUPS      1792(DX), Z20
-	VMAXPS       Z20, Z3, Z3
-	VRNDSCALEPS  $0x09, Z4, Z21
-	VRNDSCALEPS  $0x09, Z9, Z28
-	VRNDSCALEPS  $0x09, Z10, Z31
-	VRNDSCALEPS  $0x09, Z12, Z20
-	VCVTTPS2DQ   Z21, Z18
-	VCVTTPS2DQ   Z28, Z17
-	VCVTTPS2DQ   Z31, Z15
-	VMOVUPS      Z0, 2112(DX)
-	VCVTTPS2DQ   Z20, Z0
-	VSUBPS       Z21, Z4, Z4
-	VSUBPS       Z28, Z9, Z9
-	VMAXPS       Z24, Z4, Z4
-	VMAXPS       Z24, Z9, Z9
-	VMINPS       Z30, Z4, Z4
-	VMINPS       Z30, Z9, Z9
-	VMULPS       Z4, Z4, Z21
-	VMULPS       Z9, Z9, Z28
-	VMOVUPS      Z1, 2176(DX)
-	VBROADCASTSS constants<>+72(SB), Z1
-	VMULPS       Z4, Z1, Z4
-	VMULPS       Z9, Z1, Z9
-	VSUBPS       Z4, Z13, Z4
-	VSUBPS       Z9, Z13, Z9
-	VMULPS       Z4, Z21, Z4
-	VMULPS       Z9, Z28, Z9
-	VSUBPS       Z31, Z10, Z10
-	VSUBPS       Z20, Z12, Z12
-	VMAXPS       Z24, Z10, Z10
-	VMAXPS       Z24, Z12, Z12
-	VMINPS       Z30, Z10, Z10
-	VMINPS       Z30, Z12, Z12
-	VMULPS       Z10, Z10, Z20
-	VMULPS       Z12, Z12, Z21
-	VMULPS       Z10, Z1, Z10
-	VMULPS       Z12, Z1, Z12
-	VSUBPS       Z10, Z13, Z10
-	VSUBPS       Z12, Z13, Z12
-	VMULPS       Z10, Z20, Z10
-	VMULPS       Z12, Z21, Z12
-	VPMULLD      Z19, Z18, Z20
-	VPMULLD      Z19, Z17, Z21
-	VPMULLD      Z29, Z15, Z28
-	VPMULLD      Z29, Z0, Z31
-	VXORPS       Z28, Z20, Z13
-	VXORPS       Z31, Z21, Z1
-	VPSRLVD      Z22, Z13, Z14
-	VMOVUPS      Z11, 2240(DX)
-	VPSRLVD      Z22, Z1, Z11
-	VXORPS       Z14, Z13, Z13
-	VXORPS       Z11, Z1, Z1
-	VPMULLD      Z23, Z13, Z11
-	VPMULLD      Z23, Z1, Z1
-	VPSRLVD      Z25, Z11, Z11
-	VPSRLVD      Z25, Z1, Z1
-	VCVTDQ2PS    Z11, Z11
-	VCVTDQ2PS    Z1, Z1
-	VMULPS       Z26, Z11, Z11
-	VMULPS       Z26, Z1, Z1
-	VPADDD       Z8, Z18, Z13
-	VPADDD       Z8, Z17, Z14
-	VPMULLD      Z19, Z13, Z13
-	VPMULLD      Z19, Z14, Z14
-	VXORPS       Z28, Z13, Z17
-	VXORPS       Z31, Z14, Z18
-	VPSRLVD      Z22, Z17, Z28
-	VPSRLVD      Z22, Z18, Z31
-	VXORPS       Z28, Z17, Z17
-	VXORPS       Z31, Z18, Z18
-	VPMULLD      Z23, Z17, Z17
-	VPMULLD      Z23, Z18, Z18
-	VPSRLVD      Z25, Z17, Z17
-	VPSRLVD      Z25, Z18, Z18
-	VCVTDQ2PS    Z17, Z17
-	VCVTDQ2PS    Z18, Z18
-	VMULPS       Z26, Z17, Z17
-	VMULPS       Z26, Z18, Z18
-	VSUBPS       Z11, Z17, Z17
-	VSUBPS       Z1, Z18, Z18
-	VMULPS       Z4, Z17, Z17
-	VMULPS       Z9, Z18, Z18
-	VADDPS       Z17, Z11, Z11
-	VADDPS       Z18, Z1, Z1
-	VPADDD       Z8, Z15, Z15
-	VPADDD       Z8, Z0, Z0
-	VPMULLD      Z29, Z15, Z15
-	VPMULLD      Z29, Z0, Z0
-	VXORPS       Z15, Z20, Z17
-	VXORPS       Z0, Z21, Z18
-	VPSRLVD      Z22, Z17, Z20
-	VPSRLVD      Z22, Z18, Z21
-	VXORPS       Z20, Z17, Z17
+	VMOVUPS      Z8, K2, 30720(DI)(AX*1)
+	VMOVUPS      Z10, K3, 30784(DI)(AX*1)
+	VRNDSCALEPS  $0x09, Z0, Z8
+	VRNDSCALEPS  $0x09, Z1, Z10
+	VBROADCASTSS constants<>+140(SB), Z11
+	VMULPS       Z11, Z4, Z12
+	VMULPS       Z11, Z3, Z13
+	VCVTTPS2DQ   Z8, Z14
+	VCVTTPS2DQ   Z10, Z15
+	VBROADCASTSS constants<>+144(SB), Z17
+	VPMULLD      Z17, Z14, Z18
+	VPMULLD      Z17, Z15, Z19
+	VMOVUPS      512(DX), Z20
+	VXORPS       Z20, Z18, Z18
+	VXORPS       Z20, Z19, Z19
+	VBROADCASTSS constants<>+148(SB), Z20
+	VPSRLVD      Z20, Z18, Z21
+	VPSRLVD      Z20, Z19, Z23
 	VXORPS       Z21, Z18, Z18
-	VPMULLD      Z23, Z17, Z17
-	VPMULLD      Z23, Z18, Z18
-	VPSRLVD      Z25, Z17, Z17
-	VPSRLVD      Z25, Z18, Z18
-	VCVTDQ2PS    Z17, Z17
+	VXORPS       Z23, Z19, Z19
+	VBROADCASTSS constants<>+152(SB), Z21
+	VPMULLD      Z21, Z18, Z18
+	VPMULLD      Z21, Z19, Z19
+	VBROADCASTSS constants<>+156(SB), Z23
+	VPSRLVD      Z23, Z18, Z18
+	VPSRLVD      Z23, Z19, Z19
 	VCVTDQ2PS    Z18, Z18
-	VMULPS       Z26, Z17, Z17
-	VMULPS       Z26, Z18, Z18
-	VXORPS       Z15, Z13, Z13
-	VXORPS       Z0, Z14, Z0
-	VPSRLVD      Z22, Z13, Z14
-	VPSRLVD      Z22, Z0, Z15
-	VXORPS       Z14, Z13, Z13
-	VXORPS       Z15, Z0, Z0
-	VPMULLD      Z23, Z13, Z13
-	VPMULLD      Z23, Z0, Z0
-	VPSRLVD      Z25, Z13, Z13
-	VPSRLVD      Z25, Z0, Z0
-	VCVTDQ2PS    Z13, Z13
+	VCVTDQ2PS    Z19, Z19
+	VBROADCASTSS constants<>+160(SB), Z24
+	VMULPS       Z24, Z18, Z18
+	VMULPS       Z24, Z19, Z19
+	VADDPS       Z18, Z12, Z12
+	VADDPS       Z19, Z13, Z13
+	VRNDSCALEPS  $0x09, Z12, Z18
+	VRNDSCALEPS  $0x09, Z13, Z19
+	VCVTTPS2DQ   Z18, Z25
+	VCVTTPS2DQ   Z19, Z26
+	VPMULLD      Z17, Z25, Z25
+	VPMULLD      Z17, Z26, Z26
+	VBROADCASTSS constants<>+108(SB), Z27
+	VPMULLD      Z27, Z14, Z14
+	VPMULLD      Z27, Z15, Z15
+	VXORPS       Z14, Z25, Z14
+	VXORPS       Z15, Z26, Z15
+	VPSRLVD      Z20, Z14, Z25
+	VPSRLVD      Z20, Z15, Z26
+	VXORPS       Z25, Z14, Z14
+	VXORPS       Z26, Z15, Z15
+	VPMULLD      Z21, Z14, Z14
+	VPMULLD      Z21, Z15, Z15
+	VPSRLVD      Z23, Z14, Z14
+	VPSRLVD      Z23, Z15, Z15
+	VCVTDQ2PS    Z14, Z14
+	VCVTDQ2PS    Z15, Z15
+	VMULPS       Z24, Z14, Z14
+	VMULPS       Z24, Z15, Z15
+	VSUBPS       Z8, Z0, Z8
+	VSUBPS       Z10, Z1, Z10
+	VBROADCASTSS constants<>+56(SB), Z25
+	VSUBPS       Z25, Z8, Z8
+	VSUBPS       Z25, Z10, Z10
+	VANDPS       Z16, Z8, Z8
+	VANDPS       Z16, Z10, Z10
+	VSUBPS       Z8, Z25, Z8
+	VSUBPS       Z10, Z25, Z10
+	VBROADCASTSS constants<>+16(SB), Z26
+	VMAXPS       Z26, Z7, Z28
+	VMAXPS       Z26, Z2, Z29
+	VDIVPS       Z28, Z8, Z8
+	VDIVPS       Z29, Z10, Z10
+	VMAXPS       Z22, Z8, Z8
+	VMAXPS       Z22, Z10, Z10
+	VBROADCASTSS constants<>+8(SB), Z28
+	VMINPS       Z28, Z8, Z8
+	VMINPS       Z28, Z10, Z10
+	VSUBPS       Z18, Z12, Z18
+	VSUBPS       Z19, Z13, Z19
+	VSUBPS       Z25, Z18, Z18
+	VSUBPS       Z25, Z19, Z19
+	VANDPS       Z16, Z18, Z18
+	VANDPS       Z16, Z19, Z16
+	VSUBPS       Z18, Z25, Z18
+	VSUBPS       Z16, Z25, Z16
+	VBROADCASTSS constants<>+164(SB), Z19
+	VMULPS       Z19, Z18, Z18
+	VMULPS       Z19, Z16, Z16
+	VMAXPS       Z26, Z5, Z29
+	VMAXPS       Z26, Z6, Z26
+	VDIVPS       Z29, Z18, Z18
+	VDIVPS       Z26, Z16, Z16
+	VMAXPS       Z22, Z18, Z18
+	VMAXPS       Z22, Z16, Z16
+	VMINPS       Z28, Z18, Z18
+	VMINPS       Z28, Z16, Z16
+	VMULPS       Z18, Z8, Z8
+	VMULPS       Z16, Z10, Z10
+	VBROADCASTSS constants<>+168(SB), Z16
+	VMULPS       Z16, Z4, Z4
+	VMULPS       Z16, Z3, Z3
+	VBROADCASTSS constants<>+172(SB), Z18
+	VMULPS       Z14, Z18, Z26
+	VMULPS       Z15, Z18, Z18
+	VADDPS       Z26, Z4, Z4
+	VADDPS       Z18, Z3, Z3
+	VMULPS       Z16, Z0, Z18
+	VMULPS       Z16, Z1, Z26
+	VBROADCASTSS constants<>+176(SB), Z29
+	VMULPS       Z14, Z29, Z30
+	VMULPS       Z15, Z29, Z29
+	VADDPS       Z30, Z18, Z18
+	VADDPS       Z29, Z26, Z26
+	VMULPS       Z16, Z5, Z29
+	VMULPS       Z16, Z6, Z30
+	VMULPS       Z16, Z7, Z31
+	VMULPS       Z16, Z2, Z16
+	VMOVUPS      Z15, 896(DX)
+	VBROADCASTSS constants<>+180(SB), Z15
+	VMOVUPS      Z14, 960(DX)
+	VMULPS       Z15, Z4, Z14
+	VMOVUPS      Z13, 1024(DX)
+	VMULPS       Z15, Z3, Z13
+	VMOVUPS      Z12, 1088(DX)
+	VBROADCASTSS constants<>+40(SB), Z12
+	VMOVUPS      Z6, 1152(DX)
+	VMULPS       Z12, Z18, Z6
+	VMOVUPS      Z5, 1216(DX)
+	VMULPS       Z12, Z26, Z5
+	VMULPS       Z15, Z29, Z11
+	VMULPS       Z15, Z30, Z15
+	VMOVUPS      Z1, 1280(DX)
+	VMULPS       Z12, Z31, Z1
+	VMULPS       Z12, Z16, Z12
+	VMAXPS       Z1, Z11, Z1
+	VMAXPS       Z12, Z15, Z11
+	VRNDSCALEPS  $0x09, Z14, Z12
+	VRNDSCALEPS  $0x09, Z13, Z15
+	VMOVUPS      Z0, 1344(DX)
+	VRNDSCALEPS  $0x09, Z6, Z0
+	VMOVUPS      Z2, 1408(DX)
+	VRNDSCALEPS  $0x09, Z5, Z2
+	VMOVUPS      Z7, 1472(DX)
+	VCVTTPS2DQ   Z12, Z7
+	VMOVUPS      Z10, 1536(DX)
+	VCVTTPS2DQ   Z15, Z10
+	VMOVUPS      Z8, 1600(DX)
+	VCVTTPS2DQ   Z0, Z8
+	VCVTTPS2DQ   Z2, Z19
+	VSUBPS       Z12, Z14, Z12
+	VSUBPS       Z15, Z13, Z13
+	VMAXPS       Z22, Z12, Z12
+	VMAXPS       Z22, Z13, Z13
+	VMINPS       Z28, Z12, Z12
+	VMINPS       Z28, Z13, Z13
+	VMULPS       Z12, Z12, Z14
+	VMULPS       Z13, Z13, Z15
+	VMOVUPS      Z16, 1664(DX)
+	VBROADCASTSS constants<>+72(SB), Z16
+	VMULPS       Z12, Z16, Z12
+	VMULPS       Z13, Z16, Z13
+	VMOVUPS      Z31, 1728(DX)
+	VBROADCASTSS constants<>+88(SB), Z31
+	VSUBPS       Z12, Z31, Z12
+	VSUBPS       Z13, Z31, Z13
+	VMULPS       Z12, Z14, Z12
+	VMULPS       Z13, Z15, Z13
+	VSUBPS       Z0, Z6, Z0
+	VSUBPS       Z2, Z5, Z2
+	VMAXPS       Z22, Z0, Z0
+	VMAXPS       Z22, Z2, Z2
+	VMINPS       Z28, Z0, Z0
+	VMINPS       Z28, Z2, Z2
+	VMULPS       Z0, Z0, Z5
+	VMULPS       Z2, Z2, Z6
+	VMULPS       Z0, Z16, Z0
+	VMULPS       Z2, Z16, Z2
+	VSUBPS       Z0, Z31, Z0
+	VSUBPS       Z2, Z31, Z2
+	VMULPS       Z0, Z5, Z0
+	VMULPS       Z2, Z6, Z2
+	VPMULLD      Z17, Z7, Z5
+	VPMULLD      Z17, Z10, Z6
+	VPMULLD      Z27, Z8, Z14
+	VPMULLD      Z27, Z19, Z15
+	VXORPS       Z14, Z5, Z16
+	VMOVUPS      Z30, 1792(DX)
+	VXORPS       Z15, Z6, Z30
+	VMOVUPS      Z29, 1856(DX)
+	VPSRLVD      Z20, Z16, Z29
+	VMOVUPS      Z26, 1920(DX)
+	VPSRLVD      Z20, Z30, Z26
+	VXORPS       Z29, Z16, Z16
+	VXORPS       Z26, Z30, Z26
+	VPMULLD      Z21, Z16, Z16
+	VPMULLD      Z21, Z26, Z26
+	VPSRLVD      Z23, Z16, Z16
+	VPSRLVD      Z23, Z26, Z26
+	VCVTDQ2PS    Z16, Z16
+	VCVTDQ2PS    Z26, Z26
+	VMULPS       Z24, Z16, Z16
+	VMULPS       Z24, Z26, Z26
+	VPADDD       Z9, Z7, Z7
+	VPADDD       Z9, Z10, Z10
+	VPMULLD      Z17, Z7, Z7
+	VPMULLD      Z17, Z10, Z10
+	VXORPS       Z14, Z7, Z14
+	VXORPS       Z15, Z10, Z15
+	VPSRLVD      Z20, Z14, Z29
+	VPSRLVD      Z20, Z15, Z30
+	VXORPS       Z29, Z14, Z14
+	VXORPS       Z30, Z15, Z15
+	VPMULLD      Z21, Z14, Z14
+	VPMULLD      Z21, Z15, Z15
+	VPSRLVD      Z23, Z14, Z14
+	VPSRLVD      Z23, Z15, Z15
+	VCVTDQ2PS    Z14, Z14
+	VCVTDQ2PS    Z15, Z15
+	VMULPS       Z24, Z14, Z14
+	VMULPS       Z24, Z15, Z15
+	VSUBPS       Z16, Z14, Z14
+	VSUBPS       Z26, Z15, Z15
+	VMULPS       Z12, Z14, Z14
+	VMULPS       Z13, Z15, Z15
+	VADDPS       Z14, Z16, Z14
+	VADDPS       Z15, Z26, Z15
+	VPADDD       Z9, Z8, Z8
+	VPADDD       Z9, Z19, Z16
+	VPMULLD      Z27, Z8, Z8
+	VPMULLD      Z27, Z16, Z16
+	VXORPS       Z8, Z5, Z5
+	VXORPS       Z16, Z6, Z6
+	VPSRLVD      Z20, Z5, Z19
+	VPSRLVD      Z20, Z6, Z26
+	VXORPS       Z19, Z5, Z5
+	VXORPS       Z26, Z6, Z6
+	VPMULLD      Z21, Z5, Z5
+	VPMULLD      Z21, Z6, Z6
+	VPSRLVD      Z23, Z5, Z5
+	VPSRLVD      Z23, Z6, Z6
+	VCVTDQ2PS    Z5, Z5
+	VCVTDQ2PS    Z6, Z6
+	VMULPS       Z24, Z5, Z5
+	VMULPS       Z24, Z6, Z6
+	VXORPS       Z8, Z7, Z7
+	VXORPS       Z16, Z10, Z8
+	VPSRLVD      Z20, Z7, Z10
+	VPSRLVD      Z20, Z8, Z16
+	VXORPS       Z10, Z7, Z7
+	VXORPS       Z16, Z8, Z8
+	VPMULLD      Z21, Z7, Z7
+	VPMULLD      Z21, Z8, Z8
+	VPSRLVD      Z23, Z7, Z7
+	VPSRLVD      Z23, Z8, Z8
+	VCVTDQ2PS    Z7, Z7
+	VCVTDQ2PS    Z8, Z8
+	VMULPS       Z24, Z7, Z7
+	VMULPS       Z24, Z8, Z8
+	VSUBPS       Z5, Z7, Z7
+	VSUBPS       Z6, Z8, Z8
+	VMULPS       Z12, Z7, Z7
+	VMULPS       Z13, Z8, Z8
+	VADDPS       Z7, Z5, Z5
+	VADDPS       Z8, Z6, Z6
+	VSUBPS       Z14, Z5, Z5
+	VSUBPS       Z15, Z6, Z6
+	VMULPS       Z0, Z5, Z0
+	VMULPS       Z2, Z6, Z2
+	VADDPS       Z0, Z14, Z0
+	VADDPS       Z2, Z15, Z2
+	VSUBPS       Z25, Z0, Z0
+	VSUBPS       Z25, Z2, Z2
+	VBROADCASTSS constants<>+184(SB), Z5
+	VMULPS       Z1, Z5, Z1
+	VMULPS       Z11, Z5, Z6
+	VBROADCASTSS constants<>+188(SB), Z7
+	VSUBPS       Z1, Z7, Z1
+	VSUBPS       Z6, Z7, Z6
+	VMAXPS       Z22, Z1, Z1
+	VMAXPS       Z22, Z6, Z6
+	VMINPS       Z28, Z1, Z1
+	VMINPS       Z28, Z6, Z6
+	VMULPS       Z1, Z0, Z0
+	VMULPS       Z6, Z2, Z1
+	VBROADCASTSS constants<>+192(SB), Z2
+	VMULPS       Z2, Z4, Z6
+	VMULPS       Z2, Z3, Z8
+	VMULPS       Z0, Z31, Z10
+	VMULPS       Z1, Z31, Z11
+	VADDPS       Z10, Z18, Z10
+	VMOVUPS      1920(DX), Z12
+	VADDPS       Z11, Z12, Z11
+	VMOVUPS      1856(DX), Z13
+	VMULPS       Z2, Z13, Z14
+	VMOVUPS      1792(DX), Z15
+	VMULPS       Z2, Z15, Z2
+	VMOVUPS      1728(DX), Z16
+	VMAXPS       Z16, Z14, Z14
+	VMOVUPS      1664(DX), Z19
+	VMAXPS       Z19, Z2, Z2
+	VRNDSCALEPS  $0x09, Z6, Z26
+	VRNDSCALEPS  $0x09, Z8, Z29
+	VRNDSCALEPS  $0x09, Z10, Z30
+	VRNDSCALEPS  $0x09, Z11, Z19
+	VCVTTPS2DQ   Z26, Z16
+	VCVTTPS2DQ   Z29, Z15
+	VCVTTPS2DQ   Z30, Z13
+	VMOVUPS      Z1, 1984(DX)
+	VCVTTPS2DQ   Z19, Z1
+	VSUBPS       Z26, Z6, Z6
+	VSUBPS       Z29, Z8, Z8
+	VMAXPS       Z22, Z6, Z6
+	VMAXPS       Z22, Z8, Z8
+	VMINPS       Z28, Z6, Z6
+	VMINPS       Z28, Z8, Z8
+	VMULPS       Z6, Z6, Z26
+	VMULPS       Z8, Z8, Z29
+	VMOVUPS      Z0, 2048(DX)
+	VBROADCASTSS constants<>+72(SB), Z0
+	VMULPS       Z6, Z0, Z6
+	VMULPS       Z8, Z0, Z8
+	VSUBPS       Z6, Z31, Z6
+	VSUBPS       Z8, Z31, Z8
+	VMULPS       Z6, Z26, Z6
+	VMULPS       Z8, Z29, Z8
+	VSUBPS       Z30, Z10, Z10
+	VSUBPS       Z19, Z11, Z11
+	VMAXPS       Z22, Z10, Z10
+	VMAXPS       Z22, Z11, Z11
+	VMINPS       Z28, Z10, Z10
+	VMINPS       Z28, Z11, Z11
+	VMULPS       Z10, Z10, Z19
+	VMULPS       Z11, Z11, Z26
+	VMULPS       Z10, Z0, Z10
+	VMULPS       Z11, Z0, Z11
+	VSUBPS       Z10, Z31, Z10
+	VSUBPS       Z11, Z31, Z11
+	VMULPS       Z10, Z19, Z10
+	VMULPS       Z11, Z26, Z11
+	VPMULLD      Z17, Z16, Z19
+	VPMULLD      Z17, Z15, Z26
+	VPMULLD      Z27, Z13, Z29
+	VPMULLD      Z27, Z1, Z30
+	VXORPS       Z29, Z19, Z31
+	VXORPS       Z30, Z26, Z0
+	VPSRLVD      Z20, Z31, Z12
+	VMOVUPS      Z18, 2112(DX)
+	VPSRLVD      Z20, Z0, Z18
+	VXORPS       Z12, Z31, Z12
+	VXORPS       Z18, Z0, Z0
+	VPMULLD      Z21, Z12, Z12
+	VPMULLD      Z21, Z0, Z0
+	VPSRLVD      Z23, Z12, Z12
+	VPSRLVD      Z23, Z0, Z0
+	VCVTDQ2PS    Z12, Z12
 	VCVTDQ2PS    Z0, Z0
-	VMULPS       Z26, Z13, Z13
-	VMULPS       Z26, Z0, Z0
-	VSUBPS       Z17, Z13, Z13
-	VSUBPS       Z18, Z0, Z0
-	VMULPS       Z4, Z13, Z4
-	VMULPS       Z9, Z0, Z0
-	VADDPS       Z4, Z17, Z4
-	VADDPS       Z0, Z18, Z0
-	VSUBPS       Z11, Z4, Z4
-	VSUBPS       Z1, Z0, Z0
-	VMULPS       Z10, Z4, Z4
-	VMULPS       Z12, Z0, Z0
-	VADDPS       Z4, Z11, Z4
-	VADDPS       Z0, Z1, Z0
-	VSUBPS       Z27, Z4, Z1
-	VSUBPS       Z27, Z0, Z0
-	VMULPS       Z16, Z2, Z4
-	VMULPS       Z3, Z2, Z3
-	VSUBPS       Z4, Z7, Z4
-	VSUBPS       Z3, Z7, Z3
-	VMAXPS       Z24, Z4, Z4
-	VMAXPS       Z24, Z3, Z3
-	VMINPS       Z30, Z4, Z4
-	VMINPS       Z30, Z3, Z3
-	VMULPS       Z4, Z1, Z1
-	VMULPS       Z3, Z0, Z0
-	VBROADCASTSS constants<>+196(SB), Z3
-	VMULPS       Z3, Z6, Z4
-	VMULPS       Z3, Z5, Z5
+	VMULPS       Z24, Z12, Z12
+	VMULPS       Z24, Z0, Z0
+	VPADDD       Z9, Z16, Z16
+	VPADDD       Z9, Z15, Z15
+	VPMULLD      Z17, Z16, Z16
+	VPMULLD      Z17, Z15, Z15
+	VXORPS       Z29, Z16, Z18
+	VXORPS       Z30, Z15, Z29
+	VPSRLVD      Z20, Z18, Z30
+	VPSRLVD      Z20, Z29, Z31
+	VXORPS       Z30, Z18, Z18
+	VXORPS       Z31, Z29, Z29
+	VPMULLD      Z21, Z18, Z18
+	VPMULLD      Z21, Z29, Z29
+	VPSRLVD      Z23, Z18, Z18
+	VPSRLVD      Z23, Z29, Z29
+	VCVTDQ2PS    Z18, Z18
+	VCVTDQ2PS    Z29, Z29
+	VMULPS       Z24, Z18, Z18
+	VMULPS       Z24, Z29, Z29
+	VSUBPS       Z12, Z18, Z18
+	VSUBPS       Z0, Z29, Z29
+	VMULPS       Z6, Z18, Z18
+	VMULPS       Z8, Z29, Z29
+	VADDPS       Z18, Z12, Z12
+	VADDPS       Z29, Z0, Z0
+	VPADDD       Z9, Z13, Z13
+	VPADDD       Z9, Z1, Z1
+	VPMULLD      Z27, Z13, Z13
+	VPMULLD      Z27, Z1, Z1
+	VXORPS       Z13, Z19, Z18
+	VXORPS       Z1, Z26, Z19
+	VPSRLVD      Z20, Z18, Z26
+	VPSRLVD      Z20, Z19, Z29
+	VXORPS       Z26, Z18, Z18
+	VXORPS       Z29, Z19, Z19
+	VPMULLD      Z21, Z18, Z18
+	VPMULLD      Z21, Z19, Z19
+	VPSRLVD      Z23, Z18, Z18
+	VPSRLVD      Z23, Z19, Z19
+	VCVTDQ2PS    Z18, Z18
+	VCVTDQ2PS    Z19, Z19
+	VMULPS       Z24, Z18, Z18
+	VMULPS       Z24, Z19, Z19
+	VXORPS       Z13, Z16, Z13
+	VXORPS       Z1, Z15, Z1
+	VPSRLVD      Z20, Z13, Z15
+	VPSRLVD      Z20, Z1, Z16
+	VXORPS       Z15, Z13, Z13
+	VXORPS       Z16, Z1, Z1
+	VPMULLD      Z21, Z13, Z13
+	VPMULLD      Z21, Z1, Z1
+	VPSRLVD      Z23, Z13, Z13
+	VPSRLVD      Z23, Z1, Z1
+	VCVTDQ2PS    Z13, Z13
+	VCVTDQ2PS    Z1, Z1
+	VMULPS       Z24, Z13, Z13
+	VMULPS       Z24, Z1, Z1
+	VSUBPS       Z18, Z13, Z13
+	VSUBPS       Z19, Z1, Z1
+	VMULPS       Z6, Z13, Z6
+	VMULPS       Z8, Z1, Z1
+	VADDPS       Z6, Z18, Z6
+	VADDPS       Z1, Z19, Z1
+	VSUBPS       Z12, Z6, Z6
+	VSUBPS       Z0, Z1, Z1
+	VMULPS       Z10, Z6, Z6
+	VMULPS       Z11, Z1, Z1
+	VADDPS       Z6, Z12, Z6
+	VADDPS       Z1, Z0, Z0
+	VSUBPS       Z25, Z6, Z1
+	VSUBPS       Z25, Z0, Z0
+	VMULPS       Z14, Z5, Z6
+	VMULPS       Z2, Z5, Z2
+	VSUBPS       Z6, Z7, Z6
+	VSUBPS       Z2, Z7, Z2
+	VMAXPS       Z22, Z6, Z6
+	VMAXPS       Z22, Z2, Z2
+	VMINPS       Z28, Z6, Z6
+	VMINPS       Z28, Z2, Z2
+	VMULPS       Z6, Z1, Z1
+	VMULPS       Z2, Z0, Z0
+	VBROADCASTSS constants<>+196(SB), Z2
+	VMULPS       Z2, Z4, Z4
+	VMULPS       Z2, Z3, Z3
 	VBROADCASTSS constants<>+200(SB), Z6
-	VMOVUPS      2240(DX), Z9
-	VMULPS       Z9, Z6, Z9
-	VMOVUPS      2048(DX), Z10
+	VMOVUPS      2112(DX), Z8
+	VMULPS       Z8, Z6, Z8
+	VMOVUPS      1920(DX), Z10
 	VMULPS       Z10, Z6, Z10
 	VBROADCASTSS constants<>+164(SB), Z11
-	VMOVUPS      2176(DX), Z12
+	VMOVUPS      2048(DX), Z12
 	VMULPS       Z12, Z11, Z13
-	VMOVUPS      2112(DX), Z14
+	VMOVUPS      1984(DX), Z14
 	VMULPS       Z14, Z11, Z11
-	VADDPS       Z13, Z9, Z9
+	VADDPS       Z13, Z8, Z8
 	VADDPS       Z11, Z10, Z10
-	VMOVUPS      1984(DX), Z11
-	VMULPS       Z3, Z11, Z11
-	VMOVUPS      1920(DX), Z13
-	VMULPS       Z3, Z13, Z3
-	VMOVUPS      1856(DX), Z13
+	VMOVUPS      1856(DX), Z11
+	VMULPS       Z2, Z11, Z11
+	VMOVUPS      1792(DX), Z13
+	VMULPS       Z2, Z13, Z2
+	VMOVUPS      1728(DX), Z13
 	VMULPS       Z13, Z6, Z13
-	VMOVUPS      1792(DX), Z15
+	VMOVUPS      1664(DX), Z15
 	VMULPS       Z15, Z6, Z6
 	VMAXPS       Z13, Z11, Z11
-	VMAXPS       Z6, Z3, Z3
+	VMAXPS       Z6, Z2, Z2
 	VRNDSCALEPS  $0x09, Z4, Z6
-	VRNDSCALEPS  $0x09, Z5, Z13
-	VRNDSCALEPS  $0x09, Z9, Z15
+	VRNDSCALEPS  $0x09, Z3, Z13
+	VRNDSCALEPS  $0x09, Z8, Z15
 	VRNDSCALEPS  $0x09, Z10, Z16
-	VCVTTPS2DQ   Z6, Z17
-	VCVTTPS2DQ   Z13, Z18
-	VCVTTPS2DQ   Z15, Z20
-	VCVTTPS2DQ   Z16, Z21
+	VCVTTPS2DQ   Z6, Z18
+	VCVTTPS2DQ   Z13, Z19
+	VCVTTPS2DQ   Z15, Z26
+	VCVTTPS2DQ   Z16, Z29
 	VSUBPS       Z6, Z4, Z4
-	VSUBPS       Z13, Z5, Z5
-	VMAXPS       Z24, Z4, Z4
-	VMAXPS       Z24, Z5, Z5
-	VMINPS       Z30, Z4, Z4
-	VMINPS       Z30, Z5, Z5
+	VSUBPS       Z13, Z3, Z3
+	VMAXPS       Z22, Z4, Z4
+	VMAXPS       Z22, Z3, Z3
+	VMINPS       Z28, Z4, Z4
+	VMINPS       Z28, Z3, Z3
 	VMULPS       Z4, Z4, Z6
-	VMULPS       Z5, Z5, Z13
-	VBROADCASTSS constants<>+72(SB), Z28
-	VMULPS       Z4, Z28, Z4
-	VMULPS       Z5, Z28, Z5
+	VMULPS       Z3, Z3, Z13
+	VBROADCASTSS constants<>+72(SB), Z30
+	VMULPS       Z4, Z30, Z4
+	VMULPS       Z3, Z30, Z3
 	VBROADCASTSS constants<>+88(SB), Z31
 	VSUBPS       Z4, Z31, Z4
-	VSUBPS       Z5, Z31, Z5
+	VSUBPS       Z3, Z31, Z3
 	VMULPS       Z4, Z6, Z4
-	VMULPS       Z5, Z13, Z5
-	VSUBPS       Z15, Z9, Z6
-	VSUBPS       Z16, Z10, Z9
-	VMAXPS       Z24, Z6, Z6
-	VMAXPS       Z24, Z9, Z9
-	VMINPS       Z30, Z6, Z6
-	VMINPS       Z30, Z9, Z9
+	VMULPS       Z3, Z13, Z3
+	VSUBPS       Z15, Z8, Z6
+	VSUBPS       Z16, Z10, Z8
+	VMAXPS       Z22, Z6, Z6
+	VMAXPS       Z22, Z8, Z8
+	VMINPS       Z28, Z6, Z6
+	VMINPS       Z28, Z8, Z8
 	VMULPS       Z6, Z6, Z10
-	VMULPS       Z9, Z9, Z13
-	VMULPS       Z6, Z28, Z6
-	VMULPS       Z9, Z28, Z9
+	VMULPS       Z8, Z8, Z13
+	VMULPS       Z6, Z30, Z6
+	VMULPS       Z8, Z30, Z8
 	VSUBPS       Z6, Z31, Z6
-	VSUBPS       Z9, Z31, Z9
+	VSUBPS       Z8, Z31, Z8
 	VMULPS       Z6, Z10, Z6
-	VMULPS       Z9, Z13, Z9
-	VPMULLD      Z19, Z17, Z10
-	VPMULLD      Z19, Z18, Z13
-	VPMULLD      Z29, Z20, Z15
-	VPMULLD      Z29, Z21, Z16
-	VXORPS       Z15, Z10, Z28
+	VMULPS       Z8, Z13, Z8
+	VPMULLD      Z17, Z18, Z10
+	VPMULLD      Z17, Z19, Z13
+	VPMULLD      Z27, Z26, Z15
+	VPMULLD      Z27, Z29, Z16
+	VXORPS       Z15, Z10, Z30
 	VXORPS       Z16, Z13, Z31
-	VMOVUPS      Z0, 2304(DX)
-	VPSRLVD      Z22, Z28, Z0
-	VMOVUPS      Z1, 2368(DX)
-	VPSRLVD      Z22, Z31, Z1
-	VXORPS       Z0, Z28, Z0
+	VMOVUPS      Z0, 2176(DX)
+	VPSRLVD      Z20, Z30, Z0
+	VMOVUPS      Z1, 2240(DX)
+	VPSRLVD      Z20, Z31, Z1
+	VXORPS       Z0, Z30, Z0
 	VXORPS       Z1, Z31, Z1
-	VPMULLD      Z23, Z0, Z0
-	VPMULLD      Z23, Z1, Z1
-	VPSRLVD      Z25, Z0, Z0
-	VPSRLVD      Z25, Z1, Z1
+	VPMULLD      Z21, Z0, Z0
+	VPMULLD      Z21, Z1, Z1
+	VPSRLVD      Z23, Z0, Z0
+	VPSRLVD      Z23, Z1, Z1
 	VCVTDQ2PS    Z0, Z0
 	VCVTDQ2PS    Z1, Z1
-	VMULPS       Z26, Z0, Z0
-	VMULPS       Z26, Z1, Z1
-	VPADDD       Z8, Z17, Z17
-	VPADDD       Z8, Z18, Z18
-	VPMULLD      Z19, Z17, Z17
-	VPMULLD      Z19, Z18, Z18
-	VXORPS       Z15, Z17, Z15
-	VXORPS       Z16, Z18, Z16
-	VPSRLVD      Z22, Z15, Z19
-	VPSRLVD      Z22, Z16, Z28
+	VMULPS       Z24, Z0, Z0
+	VMULPS       Z24, Z1, Z1
+	VPADDD       Z9, Z18, Z18
+	VPADDD       Z9, Z19, Z19
+	VPMULLD      Z17, Z18, Z18
+	VPMULLD      Z17, Z19, Z17
+	VXORPS       Z15, Z18, Z15
+	VXORPS       Z16, Z17, Z16
+	VPSRLVD      Z20, Z15, Z19
+	VPSRLVD      Z20, Z16, Z30
 	VXORPS       Z19, Z15, Z15
-	VXORPS       Z28, Z16, Z16
-	VPMULLD      Z23, Z15, Z15
-	VPMULLD      Z23, Z16, Z16
-	VPSRLVD      Z25, Z15, Z15
-	VPSRLVD      Z25, Z16, Z16
+	VXORPS       Z30, Z16, Z16
+	VPMULLD      Z21, Z15, Z15
+	VPMULLD      Z21, Z16, Z16
+	VPSRLVD      Z23, Z15, Z15
+	VPSRLVD      Z23, Z16, Z16
 	VCVTDQ2PS    Z15, Z15
 	VCVTDQ2PS    Z16, Z16
-	VMULPS       Z26, Z15, Z15
-	VMULPS       Z26, Z16, Z16
+	VMULPS       Z24, Z15, Z15
+	VMULPS       Z24, Z16, Z16
 	VSUBPS       Z0, Z15, Z15
 	VSUBPS       Z1, Z16, Z16
 	VMULPS       Z4, Z15, Z15
-	VMULPS       Z5, Z16, Z16
+	VMULPS       Z3, Z16, Z16
 	VADDPS       Z15, Z0, Z0
 	VADDPS       Z16, Z1, Z1
-	VPADDD       Z8, Z20, Z15
-	VPADDD       Z8, Z21, Z8
-	VPMULLD      Z29, Z15, Z15
-	VPMULLD      Z29, Z8, Z8
+	VPADDD       Z9, Z26, Z15
+	VPADDD       Z9, Z29, Z9
+	VPMULLD      Z27, Z15, Z15
+	VPMULLD      Z27, Z9, Z9
 	VXORPS       Z15, Z10, Z10
-	VXORPS       Z8, Z13, Z13
-	VPSRLVD      Z22, Z10, Z16
-	VPSRLVD      Z22, Z13, Z19
+	VXORPS       Z9, Z13, Z13
+	VPSRLVD      Z20, Z10, Z16
+	VPSRLVD      Z20, Z13, Z19
 	VXORPS       Z16, Z10, Z10
 	VXORPS       Z19, Z13, Z13
-	VPMULLD      Z23, Z10, Z10
-	VPMULLD      Z23, Z13, Z13
-	VPSRLVD      Z25, Z10, Z10
-	VPSRLVD      Z25, Z13, Z13
+	VPMULLD      Z21, Z10, Z10
+	VPMULLD      Z21, Z13, Z13
+	VPSRLVD      Z23, Z10, Z10
+	VPSRLVD      Z23, Z13, Z13
 	VCVTDQ2PS    Z10, Z10
 	VCVTDQ2PS    Z13, Z13
-	VMULPS       Z26, Z10, Z10
-	VMULPS       Z26, Z13, Z13
-	VXORPS       Z15, Z17, Z15
-	VXORPS       Z8, Z18, Z8
-	VPSRLVD      Z22, Z15, Z16
-	VPSRLVD      Z22, Z8, Z17
+	VMULPS       Z24, Z10, Z10
+	VMULPS       Z24, Z13, Z13
+	VXORPS       Z15, Z18, Z15
+	VXORPS       Z9, Z17, Z9
+	VPSRLVD      Z20, Z15, Z16
+	VPSRLVD      Z20, Z9, Z17
 	VXORPS       Z16, Z15, Z15
-	VXORPS       Z17, Z8, Z8
-	VPMULLD      Z23, Z15, Z15
-	VPMULLD      Z23, Z8, Z8
-	VPSRLVD      Z25, Z15, Z15
-	VPSRLVD      Z25, Z8, Z8
+	VXORPS       Z17, Z9, Z9
+	VPMULLD      Z21, Z15, Z15
+	VPMULLD      Z21, Z9, Z9
+	VPSRLVD      Z23, Z15, Z15
+	VPSRLVD      Z23, Z9, Z9
 	VCVTDQ2PS    Z15, Z15
-	VCVTDQ2PS    Z8, Z8
-	VMULPS       Z26, Z15, Z15
-	VMULPS       Z26, Z8, Z8
+	VCVTDQ2PS    Z9, Z9
+	VMULPS       Z24, Z15, Z15
+	VMULPS       Z24, Z9, Z9
 	VSUBPS       Z10, Z15, Z15
-	VSUBPS       Z13, Z8, Z8
+	VSUBPS       Z13, Z9, Z9
 	VMULPS       Z4, Z15, Z4
-	VMULPS       Z5, Z8, Z5
+	VMULPS       Z3, Z9, Z3
 	VADDPS       Z4, Z10, Z4
-	VADDPS       Z5, Z13, Z5
+	VADDPS       Z3, Z13, Z3
 	VSUBPS       Z0, Z4, Z4
-	VSUBPS       Z1, Z5, Z5
+	VSUBPS       Z1, Z3, Z3
 	VMULPS       Z6, Z4, Z4
-	VMULPS       Z9, Z5, Z5
+	VMULPS       Z8, Z3, Z3
 	VADDPS       Z4, Z0, Z0
-	VADDPS       Z5, Z1, Z1
-	VSUBPS       Z27, Z0, Z0
-	VSUBPS       Z27, Z1, Z1
-	VMULPS       Z11, Z2, Z4
-	VMULPS       Z3, Z2, Z2
-	VSUBPS       Z4, Z7, Z3
+	VADDPS       Z3, Z1, Z1
+	VSUBPS       Z25, Z0, Z0
+	VSUBPS       Z25, Z1, Z1
+	VMULPS       Z11, Z5, Z3
+	VMULPS       Z2, Z5, Z2
+	VSUBPS       Z3, Z7, Z3
 	VSUBPS       Z2, Z7, Z2
-	VMAXPS       Z24, Z3, Z3
-	VMAXPS       Z24, Z2, Z2
-	VMINPS       Z30, Z3, Z3
-	VMINPS       Z30, Z2, Z2
+	VMAXPS       Z22, Z3, Z3
+	VMAXPS       Z22, Z2, Z2
+	VMINPS       Z28, Z3, Z3
+	VMINPS       Z28, Z2, Z2
 	VMULPS       Z3, Z0, Z0
 	VMULPS       Z2, Z1, Z1
 	VBROADCASTSS constants<>+204(SB), Z2
@@ -15543,9 +16272,9 @@ loop:
 	VADDPS       Z3, Z4, Z3
 	VADDPS       Z2, Z4, Z2
 	VBROADCASTSS constants<>+212(SB), Z5
-	VMOVUPS      2368(DX), Z6
+	VMOVUPS      2240(DX), Z6
 	VMULPS       Z6, Z5, Z6
-	VMOVUPS      2304(DX), Z7
+	VMOVUPS      2176(DX), Z7
 	VMULPS       Z7, Z5, Z5
 	VADDPS       Z6, Z3, Z3
 	VADDPS       Z5, Z2, Z2
@@ -15554,22 +16283,22 @@ loop:
 	VMULPS       Z1, Z5, Z1
 	VADDPS       Z0, Z3, Z0
 	VADDPS       Z1, Z2, Z1
-	VMAXPS       Z24, Z0, Z0
-	VMAXPS       Z24, Z1, Z1
-	VMINPS       Z30, Z0, Z0
-	VMINPS       Z30, Z1, Z1
+	VMAXPS       Z22, Z0, Z0
+	VMAXPS       Z22, Z1, Z1
+	VMINPS       Z28, Z0, Z0
+	VMINPS       Z28, Z1, Z1
 	VSUBPS       Z4, Z0, Z0
 	VSUBPS       Z4, Z1, Z1
-	VMOVUPS      1728(DX), Z2
+	VMOVUPS      1600(DX), Z2
 	VMULPS       Z2, Z0, Z0
-	VMOVUPS      1664(DX), Z3
+	VMOVUPS      1536(DX), Z3
 	VMULPS       Z3, Z1, Z1
 	VADDPS       Z0, Z4, Z0
 	VADDPS       Z1, Z4, Z1
 	VBROADCASTSS constants<>+220(SB), Z4
-	VMOVUPS      1600(DX), Z5
+	VMOVUPS      1472(DX), Z5
 	VMULPS       Z5, Z4, Z5
-	VMOVUPS      1536(DX), Z6
+	VMOVUPS      1408(DX), Z6
 	VMULPS       Z6, Z4, Z6
 	VMOVUPS      576(DX), Z7
 	VMAXPS       Z7, Z5, Z5
@@ -15577,16 +16306,16 @@ loop:
 	VBROADCASTSS constants<>+112(SB), Z7
 	VSUBPS       Z5, Z7, Z8
 	VSUBPS       Z6, Z7, Z9
-	VMULPS       Z8, Z27, Z8
-	VMULPS       Z9, Z27, Z9
-	VMOVUPS      1472(DX), Z10
+	VMULPS       Z8, Z25, Z8
+	VMULPS       Z9, Z25, Z9
+	VMOVUPS      1344(DX), Z10
 	VADDPS       Z8, Z10, Z8
-	VMOVUPS      1408(DX), Z11
+	VMOVUPS      1280(DX), Z11
 	VADDPS       Z9, Z11, Z9
 	VADDPS       Z5, Z7, Z12
 	VADDPS       Z6, Z7, Z13
-	VMULPS       Z12, Z27, Z12
-	VMULPS       Z13, Z27, Z13
+	VMULPS       Z12, Z25, Z12
+	VMULPS       Z13, Z25, Z13
 	VADDPS       Z12, Z10, Z10
 	VADDPS       Z13, Z11, Z11
 	VRNDSCALEPS  $0x09, Z10, Z12
@@ -15611,10 +16340,10 @@ loop:
 	VSUBPS       Z7, Z11, Z7
 	VDIVPS       Z5, Z8, Z5
 	VDIVPS       Z6, Z7, Z6
-	VMOVUPS      1344(DX), Z7
+	VMOVUPS      1216(DX), Z7
 	VBROADCASTSS constants<>+140(SB), Z8
 	VMULPS       Z8, Z7, Z7
-	VMOVUPS      1280(DX), Z9
+	VMOVUPS      1152(DX), Z9
 	VMULPS       Z8, Z9, Z8
 	VMULPS       Z7, Z4, Z7
 	VMULPS       Z8, Z4, Z4
@@ -15624,16 +16353,16 @@ loop:
 	VBROADCASTSS constants<>+116(SB), Z8
 	VSUBPS       Z7, Z8, Z9
 	VSUBPS       Z4, Z8, Z10
-	VMULPS       Z9, Z27, Z9
-	VMULPS       Z10, Z27, Z10
-	VMOVUPS      1216(DX), Z11
+	VMULPS       Z9, Z25, Z9
+	VMULPS       Z10, Z25, Z10
+	VMOVUPS      1088(DX), Z11
 	VADDPS       Z9, Z11, Z9
-	VMOVUPS      1152(DX), Z12
+	VMOVUPS      1024(DX), Z12
 	VADDPS       Z10, Z12, Z10
 	VADDPS       Z7, Z8, Z13
 	VADDPS       Z4, Z8, Z14
-	VMULPS       Z13, Z27, Z13
-	VMULPS       Z14, Z27, Z14
+	VMULPS       Z13, Z25, Z13
+	VMULPS       Z14, Z25, Z14
 	VADDPS       Z13, Z11, Z11
 	VADDPS       Z14, Z12, Z12
 	VRNDSCALEPS  $0x09, Z11, Z13
@@ -15678,22 +16407,22 @@ loop:
 	VBROADCASTSS 120(SI), Z10
 	VADDPS       Z0, Z10, Z0
 	VADDPS       Z1, Z10, Z1
-	VMOVUPS      1088(DX), Z10
-	VSUBPS       Z27, Z10, Z10
-	VMOVUPS      1024(DX), Z11
-	VSUBPS       Z27, Z11, Z11
+	VMOVUPS      960(DX), Z10
+	VSUBPS       Z25, Z10, Z10
+	VMOVUPS      896(DX), Z11
+	VSUBPS       Z25, Z11, Z11
 	VBROADCASTSS constants<>+224(SB), Z12
 	VMULPS       Z10, Z12, Z10
 	VMULPS       Z11, Z12, Z11
 	VMULPS       Z2, Z10, Z2
 	VMULPS       Z3, Z11, Z3
-	VADDPS       Z2, Z30, Z2
-	VADDPS       Z3, Z30, Z3
+	VADDPS       Z2, Z28, Z2
+	VADDPS       Z3, Z28, Z3
 	VBROADCASTSS constants<>+228(SB), Z10
 	VMULPS       Z5, Z10, Z5
 	VMULPS       Z4, Z10, Z4
-	VSUBPS       Z5, Z30, Z5
-	VSUBPS       Z4, Z30, Z4
+	VSUBPS       Z5, Z28, Z5
+	VSUBPS       Z4, Z28, Z4
 	VMULPS       Z5, Z2, Z2
 	VMULPS       Z4, Z3, Z3
 	VMULPS       Z2, Z7, Z4
@@ -15702,45 +16431,25 @@ loop:
 	VMULPS       Z3, Z8, Z7
 	VMULPS       Z2, Z0, Z0
 	VMULPS       Z3, Z1, Z1
-	VMOVUPS      19456(DI)(AX*1), Z2
-	VMOVUPS      19520(DI)(AX*1), Z3
-	VMOVUPS      960(DX), Z8
-	VPMOVD2M     Z8, K1
-	VBLENDMPS    Z4, Z2, K1, Z2
-	VMOVUPS      896(DX), Z4
-	VPMOVD2M     Z4, K1
-	VBLENDMPS    Z5, Z3, K1, Z3
-	VMOVUPS      Z2, 19456(DI)(AX*1)
-	VMOVUPS      Z3, 19520(DI)(AX*1)
-	VMOVUPS      20480(DI)(AX*1), Z2
-	VMOVUPS      20544(DI)(AX*1), Z3
-	VPMOVD2M     Z8, K1
-	VBLENDMPS    Z6, Z2, K1, Z2
-	VPMOVD2M     Z4, K1
-	VBLENDMPS    Z7, Z3, K1, Z3
-	VMOVUPS      Z2, 20480(DI)(AX*1)
-	VMOVUPS      Z3, 20544(DI)(AX*1)
-	VMOVUPS      21504(DI)(AX*1), Z2
-	VMOVUPS      21568(DI)(AX*1), Z3
-	VPMOVD2M     Z8, K1
-	VBLENDMPS    Z0, Z2, K1, Z0
-	VPMOVD2M     Z4, K1
-	VBLENDMPS    Z1, Z3, K1, Z1
-	VMOVUPS      Z0, 21504(DI)(AX*1)
-	VMOVUPS      Z1, 21568(DI)(AX*1)
+	VMOVUPS      Z4, K2, 19456(DI)(AX*1)
+	VMOVUPS      Z5, K3, 19520(DI)(AX*1)
+	VMOVUPS      Z6, K2, 20480(DI)(AX*1)
+	VMOVUPS      Z7, K3, 20544(DI)(AX*1)
+	VMOVUPS      Z0, K2, 21504(DI)(AX*1)
+	VMOVUPS      Z1, K3, 21568(DI)(AX*1)
 
-next:
+v_next:
 	ADDQ $0x00000080, AX
 
-test:
+v_test:
 	CMPQ AX, CX
-	JL   loop
+	JL   v_loop
 	VZEROUPPER
 	RET
 
 // func decoratePlasterAVX512(view *byte, o *byte, s *byte, n int)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·decoratePlasterAVX512(SB), $896-32
+TEXT ·decoratePlasterAVX512(SB), $768-32
 	MOVQ         view+0(FP), BX
 	MOVQ         o+8(FP), SI
 	MOVQ         s+16(FP), DI
@@ -15820,693 +16529,665 @@ TEXT ·decoratePlasterAVX512(SB), $896-32
 	VMOVUPS      Z20, 512(DX)
 	VMOVUPS      Z22, 576(DX)
 	VMOVUPS      Z24, 640(DX)
-	JMP          test
+	JMP          v_test
 
-loop:
+v_loop:
 	VMOVUPS      10240(DI)(AX*1), Z0
 	VMOVUPS      10304(DI)(AX*1), Z1
 	VBROADCASTSS 156(SI), Z2
-	VPCMPEQD     Z2, Z0, K1
-	VPMOVM2D     K1, Z0
-	VPCMPEQD     Z2, Z1, K1
-	VPMOVM2D     K1, Z1
-	VORPS        Z1, Z0, Z2
-	VPMOVD2M     Z2, K1
-	KORTESTW     K1, K1
-	JZ           next
-	VMOVUPS      13312(DI)(AX*1), Z2
-	VMOVUPS      13376(DI)(AX*1), Z3
-	VMOVUPS      14336(DI)(AX*1), Z4
-	VMOVUPS      14400(DI)(AX*1), Z5
-	VMOVUPS      15360(DI)(AX*1), Z6
-	VMOVUPS      15424(DI)(AX*1), Z7
-	VBROADCASTSS 48(SI), Z8
-	VSUBPS       Z8, Z2, Z2
-	VSUBPS       Z8, Z3, Z3
-	VBROADCASTSS 52(SI), Z8
-	VSUBPS       Z8, Z4, Z4
-	VSUBPS       Z8, Z5, Z5
-	VBROADCASTSS 56(SI), Z8
-	VSUBPS       Z8, Z6, Z6
-	VSUBPS       Z8, Z7, Z7
-	VBROADCASTSS (SI), Z8
-	VMULPS       Z2, Z8, Z9
-	VMULPS       Z3, Z8, Z10
-	VBROADCASTSS 4(SI), Z11
-	VMULPS       Z4, Z11, Z12
-	VMULPS       Z5, Z11, Z13
-	VADDPS       Z12, Z9, Z9
-	VADDPS       Z13, Z10, Z10
-	VBROADCASTSS 8(SI), Z12
-	VMULPS       Z6, Z12, Z13
-	VMULPS       Z7, Z12, Z14
-	VADDPS       Z13, Z9, Z9
-	VADDPS       Z14, Z10, Z10
-	VBROADCASTSS 16(SI), Z13
-	VMULPS       Z2, Z13, Z14
-	VMULPS       Z3, Z13, Z15
-	VBROADCASTSS 20(SI), Z16
-	VMULPS       Z4, Z16, Z17
-	VMULPS       Z5, Z16, Z18
-	VADDPS       Z17, Z14, Z14
-	VADDPS       Z18, Z15, Z15
-	VBROADCASTSS 24(SI), Z17
-	VMULPS       Z6, Z17, Z18
-	VMULPS       Z7, Z17, Z19
-	VADDPS       Z18, Z14, Z14
-	VADDPS       Z19, Z15, Z15
-	VBROADCASTSS 32(SI), Z18
-	VMULPS       Z2, Z18, Z2
-	VMULPS       Z3, Z18, Z3
-	VBROADCASTSS 36(SI), Z19
-	VMULPS       Z4, Z19, Z4
-	VMULPS       Z5, Z19, Z5
-	VADDPS       Z4, Z2, Z2
-	VADDPS       Z5, Z3, Z3
-	VBROADCASTSS 40(SI), Z4
-	VMULPS       Z6, Z4, Z5
-	VMULPS       Z7, Z4, Z6
-	VADDPS       Z5, Z2, Z2
-	VADDPS       Z6, Z3, Z3
-	VBROADCASTSS 64(SI), Z5
-	VADDPS       Z5, Z9, Z6
-	VADDPS       Z5, Z10, Z5
-	VBROADCASTSS 68(SI), Z7
-	VADDPS       Z7, Z14, Z9
-	VADDPS       Z7, Z15, Z7
-	VBROADCASTSS 72(SI), Z10
-	VADDPS       Z10, Z2, Z2
-	VADDPS       Z10, Z3, Z3
-	VMOVUPS      16384(DI)(AX*1), Z10
-	VMOVUPS      16448(DI)(AX*1), Z14
-	VMOVUPS      17408(DI)(AX*1), Z15
-	VMOVUPS      17472(DI)(AX*1), Z20
-	VMOVUPS      18432(DI)(AX*1), Z21
-	VMOVUPS      18496(DI)(AX*1), Z22
-	VMULPS       Z10, Z8, Z23
-	VMULPS       Z14, Z8, Z24
-	VMULPS       Z15, Z11, Z25
-	VMULPS       Z20, Z11, Z26
-	VADDPS       Z25, Z23, Z23
-	VADDPS       Z26, Z24, Z24
-	VMULPS       Z21, Z12, Z25
-	VMULPS       Z22, Z12, Z26
-	VADDPS       Z25, Z23, Z23
-	VADDPS       Z26, Z24, Z24
-	VMULPS       Z10, Z13, Z25
-	VMULPS       Z14, Z13, Z26
-	VMULPS       Z15, Z16, Z27
-	VMULPS       Z20, Z16, Z28
-	VADDPS       Z27, Z25, Z25
-	VADDPS       Z28, Z26, Z26
-	VMULPS       Z21, Z17, Z27
-	VMULPS       Z22, Z17, Z28
-	VADDPS       Z27, Z25, Z25
-	VADDPS       Z28, Z26, Z26
-	VMULPS       Z10, Z18, Z10
-	VMULPS       Z14, Z18, Z14
-	VMULPS       Z15, Z19, Z15
-	VMULPS       Z20, Z19, Z20
-	VADDPS       Z15, Z10, Z10
-	VADDPS       Z20, Z14, Z14
-	VMULPS       Z21, Z4, Z15
-	VMULPS       Z22, Z4, Z20
-	VADDPS       Z15, Z10, Z10
-	VADDPS       Z20, Z14, Z14
-	VMOVUPS      5120(DI)(AX*1), Z15
-	VMOVUPS      5184(DI)(AX*1), Z20
-	VMOVUPS      6144(DI)(AX*1), Z21
-	VMOVUPS      6208(DI)(AX*1), Z22
-	VMOVUPS      7168(DI)(AX*1), Z27
-	VMOVUPS      7232(DI)(AX*1), Z28
-	VMULPS       Z15, Z8, Z29
-	VMULPS       Z20, Z8, Z8
-	VMULPS       Z21, Z11, Z30
-	VMULPS       Z22, Z11, Z11
-	VADDPS       Z30, Z29, Z29
+	VPCMPEQD     Z2, Z0, K2
+	VPCMPEQD     Z2, Z1, K3
+	KORTESTW     K2, K3
+	JZ           v_next
+	VMOVUPS      13312(DI)(AX*1), Z0
+	VMOVUPS      13376(DI)(AX*1), Z1
+	VMOVUPS      14336(DI)(AX*1), Z2
+	VMOVUPS      14400(DI)(AX*1), Z3
+	VMOVUPS      15360(DI)(AX*1), Z4
+	VMOVUPS      15424(DI)(AX*1), Z5
+	VBROADCASTSS 48(SI), Z6
+	VSUBPS       Z6, Z0, Z0
+	VSUBPS       Z6, Z1, Z1
+	VBROADCASTSS 52(SI), Z6
+	VSUBPS       Z6, Z2, Z2
+	VSUBPS       Z6, Z3, Z3
+	VBROADCASTSS 56(SI), Z6
+	VSUBPS       Z6, Z4, Z4
+	VSUBPS       Z6, Z5, Z5
+	VBROADCASTSS (SI), Z6
+	VMULPS       Z0, Z6, Z7
+	VMULPS       Z1, Z6, Z8
+	VBROADCASTSS 4(SI), Z9
+	VMULPS       Z2, Z9, Z10
+	VMULPS       Z3, Z9, Z11
+	VADDPS       Z10, Z7, Z7
 	VADDPS       Z11, Z8, Z8
-	VMULPS       Z27, Z12, Z11
-	VMULPS       Z28, Z12, Z12
-	VADDPS       Z11, Z29, Z11
+	VBROADCASTSS 8(SI), Z10
+	VMULPS       Z4, Z10, Z11
+	VMULPS       Z5, Z10, Z12
+	VADDPS       Z11, Z7, Z7
 	VADDPS       Z12, Z8, Z8
-	VMULPS       Z15, Z13, Z12
-	VMULPS       Z20, Z13, Z13
-	VMULPS       Z21, Z16, Z29
-	VMULPS       Z22, Z16, Z16
-	VADDPS       Z29, Z12, Z12
+	VBROADCASTSS 16(SI), Z11
+	VMULPS       Z0, Z11, Z12
+	VMULPS       Z1, Z11, Z13
+	VBROADCASTSS 20(SI), Z14
+	VMULPS       Z2, Z14, Z15
+	VMULPS       Z3, Z14, Z16
+	VADDPS       Z15, Z12, Z12
 	VADDPS       Z16, Z13, Z13
-	VMULPS       Z27, Z17, Z16
-	VMULPS       Z28, Z17, Z17
+	VBROADCASTSS 24(SI), Z15
+	VMULPS       Z4, Z15, Z16
+	VMULPS       Z5, Z15, Z17
 	VADDPS       Z16, Z12, Z12
 	VADDPS       Z17, Z13, Z13
-	VMULPS       Z15, Z18, Z15
-	VMULPS       Z20, Z18, Z16
-	VMULPS       Z21, Z19, Z17
-	VMULPS       Z22, Z19, Z18
+	VBROADCASTSS 32(SI), Z16
+	VMULPS       Z0, Z16, Z0
+	VMULPS       Z1, Z16, Z1
+	VBROADCASTSS 36(SI), Z17
+	VMULPS       Z2, Z17, Z2
+	VMULPS       Z3, Z17, Z3
+	VADDPS       Z2, Z0, Z0
+	VADDPS       Z3, Z1, Z1
+	VBROADCASTSS 40(SI), Z2
+	VMULPS       Z4, Z2, Z3
+	VMULPS       Z5, Z2, Z4
+	VADDPS       Z3, Z0, Z0
+	VADDPS       Z4, Z1, Z1
+	VBROADCASTSS 64(SI), Z3
+	VADDPS       Z3, Z7, Z4
+	VADDPS       Z3, Z8, Z3
+	VBROADCASTSS 68(SI), Z5
+	VADDPS       Z5, Z12, Z7
+	VADDPS       Z5, Z13, Z5
+	VBROADCASTSS 72(SI), Z8
+	VADDPS       Z8, Z0, Z0
+	VADDPS       Z8, Z1, Z1
+	VMOVUPS      16384(DI)(AX*1), Z8
+	VMOVUPS      16448(DI)(AX*1), Z12
+	VMOVUPS      17408(DI)(AX*1), Z13
+	VMOVUPS      17472(DI)(AX*1), Z18
+	VMOVUPS      18432(DI)(AX*1), Z19
+	VMOVUPS      18496(DI)(AX*1), Z20
+	VMULPS       Z8, Z6, Z21
+	VMULPS       Z12, Z6, Z22
+	VMULPS       Z13, Z9, Z23
+	VMULPS       Z18, Z9, Z24
+	VADDPS       Z23, Z21, Z21
+	VADDPS       Z24, Z22, Z22
+	VMULPS       Z19, Z10, Z23
+	VMULPS       Z20, Z10, Z24
+	VADDPS       Z23, Z21, Z21
+	VADDPS       Z24, Z22, Z22
+	VMULPS       Z8, Z11, Z23
+	VMULPS       Z12, Z11, Z24
+	VMULPS       Z13, Z14, Z25
+	VMULPS       Z18, Z14, Z26
+	VADDPS       Z25, Z23, Z23
+	VADDPS       Z26, Z24, Z24
+	VMULPS       Z19, Z15, Z25
+	VMULPS       Z20, Z15, Z26
+	VADDPS       Z25, Z23, Z23
+	VADDPS       Z26, Z24, Z24
+	VMULPS       Z8, Z16, Z8
+	VMULPS       Z12, Z16, Z12
+	VMULPS       Z13, Z17, Z13
+	VMULPS       Z18, Z17, Z18
+	VADDPS       Z13, Z8, Z8
+	VADDPS       Z18, Z12, Z12
+	VMULPS       Z19, Z2, Z13
+	VMULPS       Z20, Z2, Z18
+	VADDPS       Z13, Z8, Z8
+	VADDPS       Z18, Z12, Z12
+	VMOVUPS      5120(DI)(AX*1), Z13
+	VMOVUPS      5184(DI)(AX*1), Z18
+	VMOVUPS      6144(DI)(AX*1), Z19
+	VMOVUPS      6208(DI)(AX*1), Z20
+	VMOVUPS      7168(DI)(AX*1), Z25
+	VMOVUPS      7232(DI)(AX*1), Z26
+	VMULPS       Z13, Z6, Z27
+	VMULPS       Z18, Z6, Z6
+	VMULPS       Z19, Z9, Z28
+	VMULPS       Z20, Z9, Z9
+	VADDPS       Z28, Z27, Z27
+	VADDPS       Z9, Z6, Z6
+	VMULPS       Z25, Z10, Z9
+	VMULPS       Z26, Z10, Z10
+	VADDPS       Z9, Z27, Z9
+	VADDPS       Z10, Z6, Z6
+	VMULPS       Z13, Z11, Z10
+	VMULPS       Z18, Z11, Z11
+	VMULPS       Z19, Z14, Z27
+	VMULPS       Z20, Z14, Z14
+	VADDPS       Z27, Z10, Z10
+	VADDPS       Z14, Z11, Z11
+	VMULPS       Z25, Z15, Z14
+	VMULPS       Z26, Z15, Z15
+	VADDPS       Z14, Z10, Z10
+	VADDPS       Z15, Z11, Z11
+	VMULPS       Z13, Z16, Z13
+	VMULPS       Z18, Z16, Z14
+	VMULPS       Z19, Z17, Z15
+	VMULPS       Z20, Z17, Z16
+	VADDPS       Z15, Z13, Z13
+	VADDPS       Z16, Z14, Z14
+	VMULPS       Z25, Z2, Z15
+	VMULPS       Z26, Z2, Z2
+	VADDPS       Z15, Z13, Z13
+	VADDPS       Z2, Z14, Z2
+	VMULPS       Z9, Z21, Z14
+	VMULPS       Z6, Z22, Z15
+	VMULPS       Z10, Z23, Z16
+	VMULPS       Z11, Z24, Z17
+	VADDPS       Z16, Z14, Z14
 	VADDPS       Z17, Z15, Z15
-	VADDPS       Z18, Z16, Z16
-	VMULPS       Z27, Z4, Z17
-	VMULPS       Z28, Z4, Z4
+	VMULPS       Z13, Z8, Z16
+	VMULPS       Z2, Z12, Z17
+	VADDPS       Z16, Z14, Z14
 	VADDPS       Z17, Z15, Z15
-	VADDPS       Z4, Z16, Z4
-	VMULPS       Z11, Z23, Z16
-	VMULPS       Z8, Z24, Z17
-	VMULPS       Z12, Z25, Z18
-	VMULPS       Z13, Z26, Z19
-	VADDPS       Z18, Z16, Z16
-	VADDPS       Z19, Z17, Z17
-	VMULPS       Z15, Z10, Z18
-	VMULPS       Z4, Z14, Z19
-	VADDPS       Z18, Z16, Z16
-	VADDPS       Z19, Z17, Z17
-	VBROADCASTSS constants<>+20(SB), Z18
-	VANDPS       Z18, Z16, Z19
-	VANDPS       Z18, Z17, Z20
-	VBROADCASTSS constants<>+16(SB), Z21
-	VCMPPS       $0x11, Z21, Z19, K1
-	VBLENDMPS    Z21, Z16, K1, Z16
-	VCMPPS       $0x11, Z21, Z20, K1
-	VBLENDMPS    Z21, Z17, K1, Z17
-	VBROADCASTSS constants<>+8(SB), Z19
-	VDIVPS       Z16, Z19, Z16
-	VDIVPS       Z17, Z19, Z17
-	VMULPS       Z16, Z11, Z11
-	VMULPS       Z17, Z8, Z8
-	VMULPS       Z16, Z12, Z12
-	VMULPS       Z17, Z13, Z13
-	VMULPS       Z16, Z15, Z15
-	VMULPS       Z17, Z4, Z4
-	VMOVUPS      64(DX), Z16
-	VMULPS       Z16, Z23, Z17
-	VMULPS       Z16, Z24, Z20
-	VMOVUPS      192(DX), Z21
-	VMULPS       Z21, Z25, Z22
-	VMULPS       Z21, Z26, Z27
-	VADDPS       Z22, Z17, Z17
-	VADDPS       Z27, Z20, Z20
-	VMOVUPS      (DX), Z22
-	VMULPS       Z22, Z10, Z27
-	VMULPS       Z22, Z14, Z28
-	VADDPS       Z27, Z17, Z17
-	VADDPS       Z28, Z20, Z20
-	VMULPS       Z17, Z11, Z27
-	VMULPS       Z20, Z8, Z28
-	VMULPS       Z17, Z12, Z29
-	VMULPS       Z20, Z13, Z30
-	VMULPS       Z17, Z15, Z17
-	VMULPS       Z20, Z4, Z20
-	VSUBPS       Z27, Z16, Z27
-	VSUBPS       Z28, Z16, Z16
-	VSUBPS       Z29, Z21, Z28
-	VSUBPS       Z30, Z21, Z21
-	VSUBPS       Z17, Z22, Z17
-	VSUBPS       Z20, Z22, Z20
-	VANDPS       Z18, Z27, Z22
-	VANDPS       Z18, Z16, Z16
-	VANDPS       Z18, Z28, Z27
-	VANDPS       Z18, Z21, Z21
-	VANDPS       Z18, Z17, Z17
-	VANDPS       Z18, Z20, Z20
-	VMOVUPS      256(DX), Z28
-	VMULPS       Z28, Z23, Z29
-	VMULPS       Z28, Z24, Z30
-	VMOVUPS      320(DX), Z31
-	VMULPS       Z31, Z25, Z19
-	VMOVUPS      Z1, 704(DX)
-	VMULPS       Z31, Z26, Z1
-	VADDPS       Z19, Z29, Z19
-	VADDPS       Z1, Z30, Z1
-	VMOVUPS      128(DX), Z29
-	VMULPS       Z29, Z10, Z30
-	VMOVUPS      Z0, 768(DX)
-	VMULPS       Z29, Z14, Z0
-	VADDPS       Z30, Z19, Z19
-	VADDPS       Z0, Z1, Z0
-	VMULPS       Z19, Z11, Z1
-	VMULPS       Z0, Z8, Z8
-	VMULPS       Z19, Z12, Z11
-	VMULPS       Z0, Z13, Z12
-	VMULPS       Z19, Z15, Z13
-	VMULPS       Z0, Z4, Z0
-	VSUBPS       Z1, Z28, Z1
-	VSUBPS       Z8, Z28, Z4
-	VSUBPS       Z11, Z31, Z8
-	VSUBPS       Z12, Z31, Z11
-	VSUBPS       Z13, Z29, Z12
-	VSUBPS       Z0, Z29, Z0
-	VANDPS       Z18, Z1, Z1
-	VANDPS       Z18, Z4, Z4
-	VANDPS       Z18, Z8, Z8
-	VANDPS       Z18, Z11, Z11
-	VANDPS       Z18, Z12, Z12
-	VANDPS       Z18, Z0, Z0
-	VMAXPS       Z1, Z22, Z1
-	VMAXPS       Z4, Z16, Z4
-	VMAXPS       Z8, Z27, Z8
-	VMAXPS       Z11, Z21, Z11
-	VMAXPS       Z12, Z17, Z12
-	VMAXPS       Z0, Z20, Z0
-	VMOVUPS      384(DX), Z13
-	VMULPS       Z13, Z6, Z6
-	VMULPS       Z13, Z5, Z5
-	VMULPS       Z13, Z9, Z9
-	VMULPS       Z13, Z7, Z7
-	VMULPS       Z13, Z2, Z2
-	VMULPS       Z13, Z3, Z3
-	VMOVUPS      9216(DI)(AX*1), Z13
-	VMOVUPS      9280(DI)(AX*1), Z15
-	VBROADCASTSS 43012(DI), Z16
-	VMULPS       Z16, Z13, Z13
-	VMULPS       Z16, Z15, Z15
-	VBROADCASTSS 148(SI), Z16
-	VDIVPS       Z16, Z13, Z13
-	VDIVPS       Z16, Z15, Z15
-	VMULPS       Z13, Z1, Z1
-	VMULPS       Z15, Z4, Z4
-	VMULPS       Z13, Z8, Z8
+	VBROADCASTSS constants<>+20(SB), Z16
+	VANDPS       Z16, Z14, Z17
+	VANDPS       Z16, Z15, Z18
+	VBROADCASTSS constants<>+16(SB), Z19
+	VCMPPS       $0x11, Z19, Z17, K1
+	VBLENDMPS    Z19, Z14, K1, Z14
+	VCMPPS       $0x11, Z19, Z18, K1
+	VBLENDMPS    Z19, Z15, K1, Z15
+	VBROADCASTSS constants<>+8(SB), Z17
+	VDIVPS       Z14, Z17, Z14
+	VDIVPS       Z15, Z17, Z15
+	VMULPS       Z14, Z9, Z9
+	VMULPS       Z15, Z6, Z6
+	VMULPS       Z14, Z10, Z10
 	VMULPS       Z15, Z11, Z11
-	VMULPS       Z13, Z12, Z12
-	VMULPS       Z15, Z0, Z0
-	VBROADCASTSS constants<>+120(SB), Z13
-	VMINPS       Z13, Z1, Z1
-	VMINPS       Z13, Z4, Z4
-	VMINPS       Z13, Z8, Z8
-	VMINPS       Z13, Z11, Z11
-	VMINPS       Z13, Z12, Z12
-	VMINPS       Z13, Z0, Z0
-	VANDPS       Z18, Z23, Z13
-	VANDPS       Z18, Z24, Z15
-	VANDPS       Z18, Z25, Z16
-	VANDPS       Z18, Z26, Z17
-	VANDPS       Z18, Z10, Z10
-	VANDPS       Z18, Z14, Z14
-	VCMPPS       $0x1e, Z10, Z16, K1
-	VPMOVM2D     K1, Z18
-	VCMPPS       $0x1e, Z14, Z17, K1
-	VPMOVM2D     K1, Z19
-	VCMPPS       $0x1d, Z13, Z16, K1
-	VPMOVM2D     K1, Z16
-	VCMPPS       $0x1d, Z15, Z17, K1
-	VPMOVM2D     K1, Z17
-	VANDPS       Z16, Z18, Z16
-	VANDPS       Z17, Z19, Z17
-	VCMPPS       $0x1e, Z10, Z13, K1
-	VBLENDMPS    Z9, Z6, K1, Z18
-	VCMPPS       $0x1e, Z14, Z15, K1
-	VBLENDMPS    Z7, Z5, K1, Z19
-	VCMPPS       $0x1e, Z10, Z13, K1
-	VBLENDMPS    Z2, Z9, K1, Z9
-	VCMPPS       $0x1e, Z14, Z15, K1
-	VBLENDMPS    Z3, Z7, K1, Z7
-	VCMPPS       $0x1e, Z10, Z13, K1
-	VBLENDMPS    Z8, Z1, K1, Z20
-	VCMPPS       $0x1e, Z14, Z15, K1
-	VBLENDMPS    Z11, Z4, K1, Z21
-	VCMPPS       $0x1e, Z10, Z13, K1
-	VBLENDMPS    Z12, Z8, K1, Z8
-	VCMPPS       $0x1e, Z14, Z15, K1
-	VBLENDMPS    Z0, Z11, K1, Z11
-	VBROADCASTSS constants<>+124(SB), Z22
-	VBROADCASTSS constants<>+0(SB), Z23
-	VCMPPS       $0x1e, Z10, Z13, K1
-	VBLENDMPS    Z22, Z23, K1, Z10
-	VCMPPS       $0x1e, Z14, Z15, K1
-	VBLENDMPS    Z22, Z23, K1, Z13
-	VPMOVD2M     Z16, K1
-	VBLENDMPS    Z6, Z18, K1, Z6
-	VPMOVD2M     Z17, K1
-	VBLENDMPS    Z5, Z19, K1, Z5
-	VPMOVD2M     Z16, K1
-	VBLENDMPS    Z2, Z9, K1, Z2
-	VPMOVD2M     Z17, K1
-	VBLENDMPS    Z3, Z7, K1, Z3
-	VPMOVD2M     Z16, K1
-	VBLENDMPS    Z1, Z20, K1, Z1
-	VPMOVD2M     Z17, K1
-	VBLENDMPS    Z4, Z21, K1, Z4
-	VPMOVD2M     Z16, K1
-	VBLENDMPS    Z12, Z8, K1, Z7
-	VPMOVD2M     Z17, K1
-	VBLENDMPS    Z0, Z11, K1, Z0
-	VBROADCASTSS constants<>+128(SB), Z8
-	VPMOVD2M     Z16, K1
-	VBLENDMPS    Z8, Z10, K1, Z9
-	VPMOVD2M     Z17, K1
-	VBLENDMPS    Z8, Z13, K1, Z10
+	VMULPS       Z14, Z13, Z13
+	VMULPS       Z15, Z2, Z2
+	VMOVUPS      64(DX), Z14
+	VMULPS       Z14, Z21, Z15
+	VMULPS       Z14, Z22, Z18
+	VMOVUPS      192(DX), Z19
+	VMULPS       Z19, Z23, Z20
+	VMULPS       Z19, Z24, Z25
+	VADDPS       Z20, Z15, Z15
+	VADDPS       Z25, Z18, Z18
+	VMOVUPS      (DX), Z20
+	VMULPS       Z20, Z8, Z25
+	VMULPS       Z20, Z12, Z26
+	VADDPS       Z25, Z15, Z15
+	VADDPS       Z26, Z18, Z18
+	VMULPS       Z15, Z9, Z25
+	VMULPS       Z18, Z6, Z26
+	VMULPS       Z15, Z10, Z27
+	VMULPS       Z18, Z11, Z28
+	VMULPS       Z15, Z13, Z15
+	VMULPS       Z18, Z2, Z18
+	VSUBPS       Z25, Z14, Z25
+	VSUBPS       Z26, Z14, Z14
+	VSUBPS       Z27, Z19, Z26
+	VSUBPS       Z28, Z19, Z19
+	VSUBPS       Z15, Z20, Z15
+	VSUBPS       Z18, Z20, Z18
+	VANDPS       Z16, Z25, Z20
+	VANDPS       Z16, Z14, Z14
+	VANDPS       Z16, Z26, Z25
+	VANDPS       Z16, Z19, Z19
+	VANDPS       Z16, Z15, Z15
+	VANDPS       Z16, Z18, Z18
+	VMOVUPS      256(DX), Z26
+	VMULPS       Z26, Z21, Z27
+	VMULPS       Z26, Z22, Z28
+	VMOVUPS      320(DX), Z29
+	VMULPS       Z29, Z23, Z30
+	VMULPS       Z29, Z24, Z31
+	VADDPS       Z30, Z27, Z27
+	VADDPS       Z31, Z28, Z28
+	VMOVUPS      128(DX), Z30
+	VMULPS       Z30, Z8, Z31
+	VMULPS       Z30, Z12, Z17
+	VADDPS       Z31, Z27, Z27
+	VADDPS       Z17, Z28, Z17
+	VMULPS       Z27, Z9, Z9
+	VMULPS       Z17, Z6, Z6
+	VMULPS       Z27, Z10, Z10
+	VMULPS       Z17, Z11, Z11
+	VMULPS       Z27, Z13, Z13
+	VMULPS       Z17, Z2, Z2
+	VSUBPS       Z9, Z26, Z9
+	VSUBPS       Z6, Z26, Z6
+	VSUBPS       Z10, Z29, Z10
+	VSUBPS       Z11, Z29, Z11
+	VSUBPS       Z13, Z30, Z13
+	VSUBPS       Z2, Z30, Z2
+	VANDPS       Z16, Z9, Z9
+	VANDPS       Z16, Z6, Z6
+	VANDPS       Z16, Z10, Z10
+	VANDPS       Z16, Z11, Z11
+	VANDPS       Z16, Z13, Z13
+	VANDPS       Z16, Z2, Z2
+	VMAXPS       Z9, Z20, Z9
+	VMAXPS       Z6, Z14, Z6
+	VMAXPS       Z10, Z25, Z10
+	VMAXPS       Z11, Z19, Z11
+	VMAXPS       Z13, Z15, Z13
+	VMAXPS       Z2, Z18, Z2
+	VMOVUPS      384(DX), Z14
+	VMULPS       Z14, Z4, Z4
+	VMULPS       Z14, Z3, Z3
+	VMULPS       Z14, Z7, Z7
+	VMULPS       Z14, Z5, Z5
+	VMULPS       Z14, Z0, Z0
+	VMULPS       Z14, Z1, Z1
+	VMOVUPS      9216(DI)(AX*1), Z14
+	VMOVUPS      9280(DI)(AX*1), Z15
+	VBROADCASTSS 43012(DI), Z17
+	VMULPS       Z17, Z14, Z14
+	VMULPS       Z17, Z15, Z15
+	VBROADCASTSS 148(SI), Z17
+	VDIVPS       Z17, Z14, Z14
+	VDIVPS       Z17, Z15, Z15
+	VMULPS       Z14, Z9, Z9
+	VMULPS       Z15, Z6, Z6
+	VMULPS       Z14, Z10, Z10
+	VMULPS       Z15, Z11, Z11
+	VMULPS       Z14, Z13, Z13
+	VMULPS       Z15, Z2, Z2
+	VBROADCASTSS constants<>+120(SB), Z14
+	VMINPS       Z14, Z9, Z9
+	VMINPS       Z14, Z6, Z6
+	VMINPS       Z14, Z10, Z10
+	VMINPS       Z14, Z11, Z11
+	VMINPS       Z14, Z13, Z13
+	VMINPS       Z14, Z2, Z2
+	VANDPS       Z16, Z21, Z14
+	VANDPS       Z16, Z22, Z15
+	VANDPS       Z16, Z23, Z17
+	VANDPS       Z16, Z24, Z18
+	VANDPS       Z16, Z8, Z8
+	VANDPS       Z16, Z12, Z12
+	VCMPPS       $0x1e, Z8, Z17, K4
+	VCMPPS       $0x1e, Z12, Z18, K5
+	VCMPPS       $0x1d, Z14, Z17, K6
+	VCMPPS       $0x1d, Z15, Z18, K7
+	KANDW        K6, K4, K4
+	KANDW        K7, K5, K5
+	VCMPPS       $0x1e, Z8, Z14, K1
+	VBLENDMPS    Z7, Z4, K1, Z16
+	VCMPPS       $0x1e, Z12, Z15, K1
+	VBLENDMPS    Z5, Z3, K1, Z17
+	VCMPPS       $0x1e, Z8, Z14, K1
+	VBLENDMPS    Z0, Z7, K1, Z7
+	VCMPPS       $0x1e, Z12, Z15, K1
+	VBLENDMPS    Z1, Z5, K1, Z5
+	VCMPPS       $0x1e, Z8, Z14, K1
+	VBLENDMPS    Z10, Z9, K1, Z18
+	VCMPPS       $0x1e, Z12, Z15, K1
+	VBLENDMPS    Z11, Z6, K1, Z19
+	VCMPPS       $0x1e, Z8, Z14, K1
+	VBLENDMPS    Z13, Z10, K1, Z10
+	VCMPPS       $0x1e, Z12, Z15, K1
+	VBLENDMPS    Z2, Z11, K1, Z11
+	VBROADCASTSS constants<>+124(SB), Z20
+	VBROADCASTSS constants<>+0(SB), Z21
+	VCMPPS       $0x1e, Z8, Z14, K1
+	VBLENDMPS    Z20, Z21, K1, Z8
+	VCMPPS       $0x1e, Z12, Z15, K1
+	VBLENDMPS    Z20, Z21, K1, Z12
+	VBLENDMPS    Z4, Z16, K4, Z4
+	VBLENDMPS    Z3, Z17, K5, Z3
+	VBLENDMPS    Z0, Z7, K4, Z0
+	VBLENDMPS    Z1, Z5, K5, Z1
+	VBLENDMPS    Z9, Z18, K4, Z5
+	VBLENDMPS    Z6, Z19, K5, Z6
+	VBLENDMPS    Z13, Z10, K4, Z7
+	VBLENDMPS    Z2, Z11, K5, Z2
+	VBROADCASTSS constants<>+128(SB), Z9
+	VBLENDMPS    Z9, Z8, K4, Z8
+	VBLENDMPS    Z9, Z12, K5, Z10
 	VMOVUPS      448(DX), Z11
-	VPADDD       Z9, Z11, Z9
+	VPADDD       Z8, Z11, Z8
 	VPADDD       Z10, Z11, Z10
-	VPADDD       Z8, Z9, Z9
-	VPADDD       Z8, Z10, Z10
+	VPADDD       Z9, Z8, Z8
+	VPADDD       Z9, Z10, Z10
 	VBROADCASTSS constants<>+132(SB), Z11
-	VANDPS       Z11, Z9, Z9
+	VANDPS       Z11, Z8, Z8
 	VANDPS       Z11, Z10, Z10
 	VBROADCASTSS constants<>+136(SB), Z11
-	VORPS        Z11, Z9, Z9
+	VORPS        Z11, Z8, Z8
 	VORPS        Z11, Z10, Z10
-	VMOVUPS      30720(DI)(AX*1), Z11
-	VMOVUPS      30784(DI)(AX*1), Z12
-	VMOVUPS      768(DX), Z13
-	VPMOVD2M     Z13, K1
-	VBLENDMPS    Z9, Z11, K1, Z9
-	VMOVUPS      704(DX), Z11
-	VPMOVD2M     Z11, K1
-	VBLENDMPS    Z10, Z12, K1, Z10
-	VMOVUPS      Z9, 30720(DI)(AX*1)
-	VMOVUPS      Z10, 30784(DI)(AX*1)
-	VMAXPS       Z7, Z1, Z1
-	VMAXPS       Z0, Z4, Z0
-	VBROADCASTSS constants<>+232(SB), Z4
-	VMULPS       Z6, Z4, Z7
-	VMULPS       Z5, Z4, Z9
+	VMOVUPS      Z8, K2, 30720(DI)(AX*1)
+	VMOVUPS      Z10, K3, 30784(DI)(AX*1)
+	VMAXPS       Z7, Z5, Z5
+	VMAXPS       Z2, Z6, Z2
+	VBROADCASTSS constants<>+232(SB), Z6
+	VMULPS       Z4, Z6, Z7
+	VMULPS       Z3, Z6, Z8
 	VBROADCASTSS constants<>+212(SB), Z10
-	VMULPS       Z2, Z10, Z12
-	VMULPS       Z3, Z10, Z14
-	VADDPS       Z12, Z7, Z7
-	VADDPS       Z14, Z9, Z9
-	VMULPS       Z2, Z4, Z12
-	VMULPS       Z3, Z4, Z4
-	VMULPS       Z6, Z10, Z14
-	VMULPS       Z5, Z10, Z10
-	VSUBPS       Z14, Z12, Z12
-	VSUBPS       Z10, Z4, Z4
+	VMULPS       Z0, Z10, Z11
+	VMULPS       Z1, Z10, Z12
+	VADDPS       Z11, Z7, Z7
+	VADDPS       Z12, Z8, Z8
+	VMULPS       Z0, Z6, Z11
+	VMULPS       Z1, Z6, Z6
+	VMULPS       Z4, Z10, Z12
+	VMULPS       Z3, Z10, Z10
+	VSUBPS       Z12, Z11, Z11
+	VSUBPS       Z10, Z6, Z6
 	VRNDSCALEPS  $0x09, Z7, Z10
-	VRNDSCALEPS  $0x09, Z9, Z14
-	VRNDSCALEPS  $0x09, Z12, Z15
-	VRNDSCALEPS  $0x09, Z4, Z16
-	VCVTTPS2DQ   Z10, Z17
+	VRNDSCALEPS  $0x09, Z8, Z12
+	VRNDSCALEPS  $0x09, Z11, Z13
+	VRNDSCALEPS  $0x09, Z6, Z14
+	VCVTTPS2DQ   Z10, Z15
+	VCVTTPS2DQ   Z12, Z16
+	VCVTTPS2DQ   Z13, Z17
 	VCVTTPS2DQ   Z14, Z18
-	VCVTTPS2DQ   Z15, Z19
-	VCVTTPS2DQ   Z16, Z20
 	VSUBPS       Z10, Z7, Z7
-	VSUBPS       Z14, Z9, Z9
-	VMAXPS       Z23, Z7, Z7
-	VMAXPS       Z23, Z9, Z9
+	VSUBPS       Z12, Z8, Z8
+	VMAXPS       Z21, Z7, Z7
+	VMAXPS       Z21, Z8, Z8
 	VBROADCASTSS constants<>+8(SB), Z10
 	VMINPS       Z10, Z7, Z7
-	VMINPS       Z10, Z9, Z9
-	VMULPS       Z7, Z7, Z14
-	VMULPS       Z9, Z9, Z21
-	VBROADCASTSS constants<>+72(SB), Z22
-	VMULPS       Z7, Z22, Z7
-	VMULPS       Z9, Z22, Z9
-	VBROADCASTSS constants<>+88(SB), Z24
-	VSUBPS       Z7, Z24, Z7
-	VSUBPS       Z9, Z24, Z9
-	VMULPS       Z7, Z14, Z7
-	VMULPS       Z9, Z21, Z9
-	VSUBPS       Z15, Z12, Z12
-	VSUBPS       Z16, Z4, Z4
-	VMAXPS       Z23, Z12, Z12
-	VMAXPS       Z23, Z4, Z4
-	VMINPS       Z10, Z12, Z12
-	VMINPS       Z10, Z4, Z4
-	VMULPS       Z12, Z12, Z14
-	VMULPS       Z4, Z4, Z15
-	VMULPS       Z12, Z22, Z12
-	VMULPS       Z4, Z22, Z4
-	VSUBPS       Z12, Z24, Z12
-	VSUBPS       Z4, Z24, Z4
-	VMULPS       Z12, Z14, Z12
-	VMULPS       Z4, Z15, Z4
-	VBROADCASTSS constants<>+144(SB), Z14
-	VPMULLD      Z14, Z17, Z15
-	VPMULLD      Z14, Z18, Z16
-	VBROADCASTSS constants<>+108(SB), Z21
-	VPMULLD      Z21, Z19, Z25
-	VPMULLD      Z21, Z20, Z26
-	VXORPS       Z25, Z15, Z27
-	VXORPS       Z26, Z16, Z28
-	VBROADCASTSS constants<>+148(SB), Z29
-	VPSRLVD      Z29, Z27, Z30
-	VPSRLVD      Z29, Z28, Z31
-	VXORPS       Z30, Z27, Z27
-	VXORPS       Z31, Z28, Z28
-	VBROADCASTSS constants<>+152(SB), Z30
-	VPMULLD      Z30, Z27, Z27
-	VPMULLD      Z30, Z28, Z28
-	VBROADCASTSS constants<>+156(SB), Z31
-	VPSRLVD      Z31, Z27, Z27
-	VPSRLVD      Z31, Z28, Z28
-	VCVTDQ2PS    Z27, Z27
-	VCVTDQ2PS    Z28, Z28
-	VBROADCASTSS constants<>+160(SB), Z11
-	VMULPS       Z11, Z27, Z27
-	VMULPS       Z11, Z28, Z28
-	VPADDD       Z8, Z17, Z17
-	VPADDD       Z8, Z18, Z18
-	VPMULLD      Z14, Z17, Z17
-	VPMULLD      Z14, Z18, Z18
-	VXORPS       Z25, Z17, Z25
-	VXORPS       Z26, Z18, Z26
-	VPSRLVD      Z29, Z25, Z13
-	VPSRLVD      Z29, Z26, Z14
-	VXORPS       Z13, Z25, Z13
-	VXORPS       Z14, Z26, Z14
-	VPMULLD      Z30, Z13, Z13
-	VPMULLD      Z30, Z14, Z14
-	VPSRLVD      Z31, Z13, Z13
-	VPSRLVD      Z31, Z14, Z14
+	VMINPS       Z10, Z8, Z8
+	VMULPS       Z7, Z7, Z12
+	VMULPS       Z8, Z8, Z19
+	VBROADCASTSS constants<>+72(SB), Z20
+	VMULPS       Z7, Z20, Z7
+	VMULPS       Z8, Z20, Z8
+	VBROADCASTSS constants<>+88(SB), Z22
+	VSUBPS       Z7, Z22, Z7
+	VSUBPS       Z8, Z22, Z8
+	VMULPS       Z7, Z12, Z7
+	VMULPS       Z8, Z19, Z8
+	VSUBPS       Z13, Z11, Z11
+	VSUBPS       Z14, Z6, Z6
+	VMAXPS       Z21, Z11, Z11
+	VMAXPS       Z21, Z6, Z6
+	VMINPS       Z10, Z11, Z11
+	VMINPS       Z10, Z6, Z6
+	VMULPS       Z11, Z11, Z12
+	VMULPS       Z6, Z6, Z13
+	VMULPS       Z11, Z20, Z11
+	VMULPS       Z6, Z20, Z6
+	VSUBPS       Z11, Z22, Z11
+	VSUBPS       Z6, Z22, Z6
+	VMULPS       Z11, Z12, Z11
+	VMULPS       Z6, Z13, Z6
+	VBROADCASTSS constants<>+144(SB), Z12
+	VPMULLD      Z12, Z15, Z13
+	VPMULLD      Z12, Z16, Z14
+	VBROADCASTSS constants<>+108(SB), Z19
+	VPMULLD      Z19, Z17, Z23
+	VPMULLD      Z19, Z18, Z24
+	VXORPS       Z23, Z13, Z25
+	VXORPS       Z24, Z14, Z26
+	VBROADCASTSS constants<>+148(SB), Z27
+	VPSRLVD      Z27, Z25, Z28
+	VPSRLVD      Z27, Z26, Z29
+	VXORPS       Z28, Z25, Z25
+	VXORPS       Z29, Z26, Z26
+	VBROADCASTSS constants<>+152(SB), Z28
+	VPMULLD      Z28, Z25, Z25
+	VPMULLD      Z28, Z26, Z26
+	VBROADCASTSS constants<>+156(SB), Z29
+	VPSRLVD      Z29, Z25, Z25
+	VPSRLVD      Z29, Z26, Z26
+	VCVTDQ2PS    Z25, Z25
+	VCVTDQ2PS    Z26, Z26
+	VBROADCASTSS constants<>+160(SB), Z30
+	VMULPS       Z30, Z25, Z25
+	VMULPS       Z30, Z26, Z26
+	VPADDD       Z9, Z15, Z15
+	VPADDD       Z9, Z16, Z16
+	VPMULLD      Z12, Z15, Z15
+	VPMULLD      Z12, Z16, Z16
+	VXORPS       Z23, Z15, Z23
+	VXORPS       Z24, Z16, Z24
+	VPSRLVD      Z27, Z23, Z31
+	VPSRLVD      Z27, Z24, Z12
+	VXORPS       Z31, Z23, Z23
+	VXORPS       Z12, Z24, Z12
+	VPMULLD      Z28, Z23, Z23
+	VPMULLD      Z28, Z12, Z12
+	VPSRLVD      Z29, Z23, Z23
+	VPSRLVD      Z29, Z12, Z12
+	VCVTDQ2PS    Z23, Z23
+	VCVTDQ2PS    Z12, Z12
+	VMULPS       Z30, Z23, Z23
+	VMULPS       Z30, Z12, Z12
+	VSUBPS       Z25, Z23, Z23
+	VSUBPS       Z26, Z12, Z12
+	VMULPS       Z7, Z23, Z23
+	VMULPS       Z8, Z12, Z12
+	VADDPS       Z23, Z25, Z23
+	VADDPS       Z12, Z26, Z12
+	VPADDD       Z9, Z17, Z17
+	VPADDD       Z9, Z18, Z18
+	VPMULLD      Z19, Z17, Z17
+	VPMULLD      Z19, Z18, Z18
+	VXORPS       Z17, Z13, Z13
+	VXORPS       Z18, Z14, Z14
+	VPSRLVD      Z27, Z13, Z24
+	VPSRLVD      Z27, Z14, Z25
+	VXORPS       Z24, Z13, Z13
+	VXORPS       Z25, Z14, Z14
+	VPMULLD      Z28, Z13, Z13
+	VPMULLD      Z28, Z14, Z14
+	VPSRLVD      Z29, Z13, Z13
+	VPSRLVD      Z29, Z14, Z14
 	VCVTDQ2PS    Z13, Z13
 	VCVTDQ2PS    Z14, Z14
-	VMULPS       Z11, Z13, Z13
-	VMULPS       Z11, Z14, Z14
-	VSUBPS       Z27, Z13, Z13
-	VSUBPS       Z28, Z14, Z14
-	VMULPS       Z7, Z13, Z13
-	VMULPS       Z9, Z14, Z14
-	VADDPS       Z13, Z27, Z13
-	VADDPS       Z14, Z28, Z14
-	VPADDD       Z8, Z19, Z19
-	VPADDD       Z8, Z20, Z20
-	VPMULLD      Z21, Z19, Z19
-	VPMULLD      Z21, Z20, Z20
-	VXORPS       Z19, Z15, Z15
-	VXORPS       Z20, Z16, Z16
-	VPSRLVD      Z29, Z15, Z25
-	VPSRLVD      Z29, Z16, Z26
-	VXORPS       Z25, Z15, Z15
-	VXORPS       Z26, Z16, Z16
-	VPMULLD      Z30, Z15, Z15
-	VPMULLD      Z30, Z16, Z16
-	VPSRLVD      Z31, Z15, Z15
-	VPSRLVD      Z31, Z16, Z16
+	VMULPS       Z30, Z13, Z13
+	VMULPS       Z30, Z14, Z14
+	VXORPS       Z17, Z15, Z15
+	VXORPS       Z18, Z16, Z16
+	VPSRLVD      Z27, Z15, Z17
+	VPSRLVD      Z27, Z16, Z18
+	VXORPS       Z17, Z15, Z15
+	VXORPS       Z18, Z16, Z16
+	VPMULLD      Z28, Z15, Z15
+	VPMULLD      Z28, Z16, Z16
+	VPSRLVD      Z29, Z15, Z15
+	VPSRLVD      Z29, Z16, Z16
 	VCVTDQ2PS    Z15, Z15
 	VCVTDQ2PS    Z16, Z16
-	VMULPS       Z11, Z15, Z15
-	VMULPS       Z11, Z16, Z16
-	VXORPS       Z19, Z17, Z17
-	VXORPS       Z20, Z18, Z18
-	VPSRLVD      Z29, Z17, Z19
-	VPSRLVD      Z29, Z18, Z20
-	VXORPS       Z19, Z17, Z17
-	VXORPS       Z20, Z18, Z18
-	VPMULLD      Z30, Z17, Z17
-	VPMULLD      Z30, Z18, Z18
-	VPSRLVD      Z31, Z17, Z17
-	VPSRLVD      Z31, Z18, Z18
-	VCVTDQ2PS    Z17, Z17
-	VCVTDQ2PS    Z18, Z18
-	VMULPS       Z11, Z17, Z17
-	VMULPS       Z11, Z18, Z18
-	VSUBPS       Z15, Z17, Z17
-	VSUBPS       Z16, Z18, Z18
-	VMULPS       Z7, Z17, Z7
-	VMULPS       Z9, Z18, Z9
-	VADDPS       Z7, Z15, Z7
-	VADDPS       Z9, Z16, Z9
-	VSUBPS       Z13, Z7, Z7
-	VSUBPS       Z14, Z9, Z9
-	VMULPS       Z12, Z7, Z7
-	VMULPS       Z4, Z9, Z4
+	VMULPS       Z30, Z15, Z15
+	VMULPS       Z30, Z16, Z16
+	VSUBPS       Z13, Z15, Z15
+	VSUBPS       Z14, Z16, Z16
+	VMULPS       Z7, Z15, Z7
+	VMULPS       Z8, Z16, Z8
 	VADDPS       Z7, Z13, Z7
-	VADDPS       Z4, Z14, Z4
-	VBROADCASTSS constants<>+56(SB), Z9
-	VSUBPS       Z9, Z7, Z7
-	VSUBPS       Z9, Z4, Z4
-	VBROADCASTSS constants<>+184(SB), Z12
-	VMULPS       Z1, Z12, Z13
-	VMULPS       Z0, Z12, Z14
-	VBROADCASTSS constants<>+188(SB), Z15
-	VSUBPS       Z13, Z15, Z13
-	VSUBPS       Z14, Z15, Z14
-	VMAXPS       Z23, Z13, Z13
-	VMAXPS       Z23, Z14, Z14
-	VMINPS       Z10, Z13, Z13
-	VMINPS       Z10, Z14, Z14
-	VMULPS       Z13, Z7, Z7
-	VMULPS       Z14, Z4, Z4
-	VBROADCASTSS constants<>+236(SB), Z13
-	VMULPS       Z7, Z13, Z7
-	VMULPS       Z4, Z13, Z4
-	VBROADCASTSS constants<>+240(SB), Z13
-	VMULPS       Z6, Z13, Z14
-	VMULPS       Z5, Z13, Z16
-	VBROADCASTSS constants<>+244(SB), Z17
-	VMULPS       Z2, Z17, Z18
-	VMULPS       Z3, Z17, Z19
-	VSUBPS       Z18, Z14, Z14
-	VSUBPS       Z19, Z16, Z16
-	VMULPS       Z2, Z13, Z2
-	VMULPS       Z3, Z13, Z3
-	VMULPS       Z6, Z17, Z6
-	VMULPS       Z5, Z17, Z5
-	VADDPS       Z6, Z2, Z2
-	VADDPS       Z5, Z3, Z3
-	VBROADCASTSS constants<>+248(SB), Z5
-	VMULPS       Z1, Z5, Z1
-	VMULPS       Z0, Z5, Z0
-	VRNDSCALEPS  $0x09, Z14, Z5
-	VRNDSCALEPS  $0x09, Z16, Z6
-	VRNDSCALEPS  $0x09, Z2, Z13
-	VRNDSCALEPS  $0x09, Z3, Z17
-	VCVTTPS2DQ   Z5, Z18
-	VCVTTPS2DQ   Z6, Z19
-	VCVTTPS2DQ   Z13, Z20
-	VCVTTPS2DQ   Z17, Z25
-	VSUBPS       Z5, Z14, Z5
-	VSUBPS       Z6, Z16, Z6
-	VMAXPS       Z23, Z5, Z5
-	VMAXPS       Z23, Z6, Z6
-	VMINPS       Z10, Z5, Z5
-	VMINPS       Z10, Z6, Z6
-	VMULPS       Z5, Z5, Z14
-	VMULPS       Z6, Z6, Z16
-	VMULPS       Z5, Z22, Z5
-	VMULPS       Z6, Z22, Z6
-	VSUBPS       Z5, Z24, Z5
-	VSUBPS       Z6, Z24, Z6
-	VMULPS       Z5, Z14, Z5
-	VMULPS       Z6, Z16, Z6
-	VSUBPS       Z13, Z2, Z2
-	VSUBPS       Z17, Z3, Z3
-	VMAXPS       Z23, Z2, Z2
-	VMAXPS       Z23, Z3, Z3
-	VMINPS       Z10, Z2, Z2
-	VMINPS       Z10, Z3, Z3
-	VMULPS       Z2, Z2, Z13
-	VMULPS       Z3, Z3, Z14
-	VMULPS       Z2, Z22, Z2
-	VMULPS       Z3, Z22, Z3
-	VSUBPS       Z2, Z24, Z2
-	VSUBPS       Z3, Z24, Z3
-	VMULPS       Z2, Z13, Z2
-	VMULPS       Z3, Z14, Z3
-	VBROADCASTSS constants<>+144(SB), Z13
-	VPMULLD      Z13, Z18, Z14
-	VPMULLD      Z13, Z19, Z16
-	VPMULLD      Z21, Z20, Z17
-	VPMULLD      Z21, Z25, Z22
-	VXORPS       Z17, Z14, Z24
-	VXORPS       Z22, Z16, Z26
-	VPSRLVD      Z29, Z24, Z27
-	VPSRLVD      Z29, Z26, Z28
-	VXORPS       Z27, Z24, Z24
-	VXORPS       Z28, Z26, Z26
-	VPMULLD      Z30, Z24, Z24
-	VPMULLD      Z30, Z26, Z26
-	VPSRLVD      Z31, Z24, Z24
-	VPSRLVD      Z31, Z26, Z26
-	VCVTDQ2PS    Z24, Z24
-	VCVTDQ2PS    Z26, Z26
-	VMULPS       Z11, Z24, Z24
-	VMULPS       Z11, Z26, Z26
-	VPADDD       Z8, Z18, Z18
-	VPADDD       Z8, Z19, Z19
-	VPMULLD      Z13, Z18, Z18
-	VPMULLD      Z13, Z19, Z13
-	VXORPS       Z17, Z18, Z17
-	VXORPS       Z22, Z13, Z19
-	VPSRLVD      Z29, Z17, Z22
-	VPSRLVD      Z29, Z19, Z27
-	VXORPS       Z22, Z17, Z17
-	VXORPS       Z27, Z19, Z19
-	VPMULLD      Z30, Z17, Z17
-	VPMULLD      Z30, Z19, Z19
-	VPSRLVD      Z31, Z17, Z17
-	VPSRLVD      Z31, Z19, Z19
-	VCVTDQ2PS    Z17, Z17
-	VCVTDQ2PS    Z19, Z19
-	VMULPS       Z11, Z17, Z17
-	VMULPS       Z11, Z19, Z19
-	VSUBPS       Z24, Z17, Z17
-	VSUBPS       Z26, Z19, Z19
-	VMULPS       Z5, Z17, Z17
-	VMULPS       Z6, Z19, Z19
-	VADDPS       Z17, Z24, Z17
-	VADDPS       Z19, Z26, Z19
-	VPADDD       Z8, Z20, Z20
-	VPADDD       Z8, Z25, Z8
-	VPMULLD      Z21, Z20, Z20
-	VPMULLD      Z21, Z8, Z8
-	VXORPS       Z20, Z14, Z14
-	VXORPS       Z8, Z16, Z16
-	VPSRLVD      Z29, Z14, Z21
-	VPSRLVD      Z29, Z16, Z22
-	VXORPS       Z21, Z14, Z14
-	VXORPS       Z22, Z16, Z16
-	VPMULLD      Z30, Z14, Z14
-	VPMULLD      Z30, Z16, Z16
-	VPSRLVD      Z31, Z14, Z14
-	VPSRLVD      Z31, Z16, Z16
-	VCVTDQ2PS    Z14, Z14
-	VCVTDQ2PS    Z16, Z16
-	VMULPS       Z11, Z14, Z14
-	VMULPS       Z11, Z16, Z16
-	VXORPS       Z20, Z18, Z18
-	VXORPS       Z8, Z13, Z8
-	VPSRLVD      Z29, Z18, Z13
-	VPSRLVD      Z29, Z8, Z20
-	VXORPS       Z13, Z18, Z13
-	VXORPS       Z20, Z8, Z8
-	VPMULLD      Z30, Z13, Z13
-	VPMULLD      Z30, Z8, Z8
-	VPSRLVD      Z31, Z13, Z13
-	VPSRLVD      Z31, Z8, Z8
-	VCVTDQ2PS    Z13, Z13
-	VCVTDQ2PS    Z8, Z8
-	VMULPS       Z11, Z13, Z13
-	VMULPS       Z11, Z8, Z8
-	VSUBPS       Z14, Z13, Z11
-	VSUBPS       Z16, Z8, Z8
-	VMULPS       Z5, Z11, Z5
+	VADDPS       Z8, Z14, Z8
+	VSUBPS       Z23, Z7, Z7
+	VSUBPS       Z12, Z8, Z8
+	VMULPS       Z11, Z7, Z7
 	VMULPS       Z6, Z8, Z6
-	VADDPS       Z5, Z14, Z5
-	VADDPS       Z6, Z16, Z6
-	VSUBPS       Z17, Z5, Z5
-	VSUBPS       Z19, Z6, Z6
-	VMULPS       Z2, Z5, Z2
-	VMULPS       Z3, Z6, Z3
-	VADDPS       Z2, Z17, Z2
-	VADDPS       Z3, Z19, Z3
-	VSUBPS       Z9, Z2, Z2
-	VSUBPS       Z9, Z3, Z3
-	VMULPS       Z1, Z12, Z1
+	VADDPS       Z7, Z23, Z7
+	VADDPS       Z6, Z12, Z6
+	VBROADCASTSS constants<>+56(SB), Z8
+	VSUBPS       Z8, Z7, Z7
+	VSUBPS       Z8, Z6, Z6
+	VBROADCASTSS constants<>+184(SB), Z11
+	VMULPS       Z5, Z11, Z12
+	VMULPS       Z2, Z11, Z13
+	VBROADCASTSS constants<>+188(SB), Z14
+	VSUBPS       Z12, Z14, Z12
+	VSUBPS       Z13, Z14, Z13
+	VMAXPS       Z21, Z12, Z12
+	VMAXPS       Z21, Z13, Z13
+	VMINPS       Z10, Z12, Z12
+	VMINPS       Z10, Z13, Z13
+	VMULPS       Z12, Z7, Z7
+	VMULPS       Z13, Z6, Z6
+	VBROADCASTSS constants<>+236(SB), Z12
+	VMULPS       Z7, Z12, Z7
+	VMULPS       Z6, Z12, Z6
+	VBROADCASTSS constants<>+240(SB), Z12
+	VMULPS       Z4, Z12, Z13
+	VMULPS       Z3, Z12, Z15
+	VBROADCASTSS constants<>+244(SB), Z16
+	VMULPS       Z0, Z16, Z17
+	VMULPS       Z1, Z16, Z18
+	VSUBPS       Z17, Z13, Z13
+	VSUBPS       Z18, Z15, Z15
 	VMULPS       Z0, Z12, Z0
-	VSUBPS       Z1, Z15, Z1
-	VSUBPS       Z0, Z15, Z0
-	VMAXPS       Z23, Z1, Z1
-	VMAXPS       Z23, Z0, Z0
-	VMINPS       Z10, Z1, Z1
+	VMULPS       Z1, Z12, Z1
+	VMULPS       Z4, Z16, Z4
+	VMULPS       Z3, Z16, Z3
+	VADDPS       Z4, Z0, Z0
+	VADDPS       Z3, Z1, Z1
+	VBROADCASTSS constants<>+248(SB), Z3
+	VMULPS       Z5, Z3, Z4
+	VMULPS       Z2, Z3, Z2
+	VRNDSCALEPS  $0x09, Z13, Z3
+	VRNDSCALEPS  $0x09, Z15, Z5
+	VRNDSCALEPS  $0x09, Z0, Z12
+	VRNDSCALEPS  $0x09, Z1, Z16
+	VCVTTPS2DQ   Z3, Z17
+	VCVTTPS2DQ   Z5, Z18
+	VCVTTPS2DQ   Z12, Z23
+	VCVTTPS2DQ   Z16, Z24
+	VSUBPS       Z3, Z13, Z3
+	VSUBPS       Z5, Z15, Z5
+	VMAXPS       Z21, Z3, Z3
+	VMAXPS       Z21, Z5, Z5
+	VMINPS       Z10, Z3, Z3
+	VMINPS       Z10, Z5, Z5
+	VMULPS       Z3, Z3, Z13
+	VMULPS       Z5, Z5, Z15
+	VMULPS       Z3, Z20, Z3
+	VMULPS       Z5, Z20, Z5
+	VSUBPS       Z3, Z22, Z3
+	VSUBPS       Z5, Z22, Z5
+	VMULPS       Z3, Z13, Z3
+	VMULPS       Z5, Z15, Z5
+	VSUBPS       Z12, Z0, Z0
+	VSUBPS       Z16, Z1, Z1
+	VMAXPS       Z21, Z0, Z0
+	VMAXPS       Z21, Z1, Z1
 	VMINPS       Z10, Z0, Z0
-	VMULPS       Z1, Z2, Z1
+	VMINPS       Z10, Z1, Z1
+	VMULPS       Z0, Z0, Z12
+	VMULPS       Z1, Z1, Z13
+	VMULPS       Z0, Z20, Z0
+	VMULPS       Z1, Z20, Z1
+	VSUBPS       Z0, Z22, Z0
+	VSUBPS       Z1, Z22, Z1
+	VMULPS       Z0, Z12, Z0
+	VMULPS       Z1, Z13, Z1
+	VBROADCASTSS constants<>+144(SB), Z12
+	VPMULLD      Z12, Z17, Z13
+	VPMULLD      Z12, Z18, Z15
+	VPMULLD      Z19, Z23, Z16
+	VPMULLD      Z19, Z24, Z20
+	VXORPS       Z16, Z13, Z22
+	VXORPS       Z20, Z15, Z25
+	VPSRLVD      Z27, Z22, Z26
+	VPSRLVD      Z27, Z25, Z31
+	VXORPS       Z26, Z22, Z22
+	VXORPS       Z31, Z25, Z25
+	VPMULLD      Z28, Z22, Z22
+	VPMULLD      Z28, Z25, Z25
+	VPSRLVD      Z29, Z22, Z22
+	VPSRLVD      Z29, Z25, Z25
+	VCVTDQ2PS    Z22, Z22
+	VCVTDQ2PS    Z25, Z25
+	VMULPS       Z30, Z22, Z22
+	VMULPS       Z30, Z25, Z25
+	VPADDD       Z9, Z17, Z17
+	VPADDD       Z9, Z18, Z18
+	VPMULLD      Z12, Z17, Z17
+	VPMULLD      Z12, Z18, Z12
+	VXORPS       Z16, Z17, Z16
+	VXORPS       Z20, Z12, Z18
+	VPSRLVD      Z27, Z16, Z20
+	VPSRLVD      Z27, Z18, Z26
+	VXORPS       Z20, Z16, Z16
+	VXORPS       Z26, Z18, Z18
+	VPMULLD      Z28, Z16, Z16
+	VPMULLD      Z28, Z18, Z18
+	VPSRLVD      Z29, Z16, Z16
+	VPSRLVD      Z29, Z18, Z18
+	VCVTDQ2PS    Z16, Z16
+	VCVTDQ2PS    Z18, Z18
+	VMULPS       Z30, Z16, Z16
+	VMULPS       Z30, Z18, Z18
+	VSUBPS       Z22, Z16, Z16
+	VSUBPS       Z25, Z18, Z18
+	VMULPS       Z3, Z16, Z16
+	VMULPS       Z5, Z18, Z18
+	VADDPS       Z16, Z22, Z16
+	VADDPS       Z18, Z25, Z18
+	VPADDD       Z9, Z23, Z20
+	VPADDD       Z9, Z24, Z9
+	VPMULLD      Z19, Z20, Z20
+	VPMULLD      Z19, Z9, Z9
+	VXORPS       Z20, Z13, Z13
+	VXORPS       Z9, Z15, Z15
+	VPSRLVD      Z27, Z13, Z19
+	VPSRLVD      Z27, Z15, Z22
+	VXORPS       Z19, Z13, Z13
+	VXORPS       Z22, Z15, Z15
+	VPMULLD      Z28, Z13, Z13
+	VPMULLD      Z28, Z15, Z15
+	VPSRLVD      Z29, Z13, Z13
+	VPSRLVD      Z29, Z15, Z15
+	VCVTDQ2PS    Z13, Z13
+	VCVTDQ2PS    Z15, Z15
+	VMULPS       Z30, Z13, Z13
+	VMULPS       Z30, Z15, Z15
+	VXORPS       Z20, Z17, Z17
+	VXORPS       Z9, Z12, Z9
+	VPSRLVD      Z27, Z17, Z12
+	VPSRLVD      Z27, Z9, Z19
+	VXORPS       Z12, Z17, Z12
+	VXORPS       Z19, Z9, Z9
+	VPMULLD      Z28, Z12, Z12
+	VPMULLD      Z28, Z9, Z9
+	VPSRLVD      Z29, Z12, Z12
+	VPSRLVD      Z29, Z9, Z9
+	VCVTDQ2PS    Z12, Z12
+	VCVTDQ2PS    Z9, Z9
+	VMULPS       Z30, Z12, Z12
+	VMULPS       Z30, Z9, Z9
+	VSUBPS       Z13, Z12, Z12
+	VSUBPS       Z15, Z9, Z9
+	VMULPS       Z3, Z12, Z3
+	VMULPS       Z5, Z9, Z5
+	VADDPS       Z3, Z13, Z3
+	VADDPS       Z5, Z15, Z5
+	VSUBPS       Z16, Z3, Z3
+	VSUBPS       Z18, Z5, Z5
 	VMULPS       Z0, Z3, Z0
+	VMULPS       Z1, Z5, Z1
+	VADDPS       Z0, Z16, Z0
+	VADDPS       Z1, Z18, Z1
+	VSUBPS       Z8, Z0, Z0
+	VSUBPS       Z8, Z1, Z1
+	VMULPS       Z4, Z11, Z3
+	VMULPS       Z2, Z11, Z2
+	VSUBPS       Z3, Z14, Z3
+	VSUBPS       Z2, Z14, Z2
+	VMAXPS       Z21, Z3, Z3
+	VMAXPS       Z21, Z2, Z2
+	VMINPS       Z10, Z3, Z3
+	VMINPS       Z10, Z2, Z2
+	VMULPS       Z3, Z0, Z0
+	VMULPS       Z2, Z1, Z1
 	VBROADCASTSS constants<>+204(SB), Z2
-	VMULPS       Z1, Z2, Z1
 	VMULPS       Z0, Z2, Z0
-	VADDPS       Z1, Z7, Z1
-	VADDPS       Z0, Z4, Z0
-	VADDPS       Z1, Z9, Z1
-	VADDPS       Z0, Z9, Z0
+	VMULPS       Z1, Z2, Z1
+	VADDPS       Z0, Z7, Z0
+	VADDPS       Z1, Z6, Z1
+	VADDPS       Z0, Z8, Z0
+	VADDPS       Z1, Z8, Z1
 	VMOVUPS      512(DX), Z2
-	VMULPS       Z1, Z2, Z3
-	VMULPS       Z0, Z2, Z2
+	VMULPS       Z0, Z2, Z3
+	VMULPS       Z1, Z2, Z2
 	VMOVUPS      576(DX), Z4
-	VMULPS       Z1, Z4, Z5
-	VMULPS       Z0, Z4, Z4
+	VMULPS       Z0, Z4, Z5
+	VMULPS       Z1, Z4, Z4
 	VMOVUPS      640(DX), Z6
-	VMULPS       Z1, Z6, Z1
 	VMULPS       Z0, Z6, Z0
+	VMULPS       Z1, Z6, Z1
 	VBROADCASTSS 112(SI), Z6
 	VADDPS       Z3, Z6, Z3
 	VADDPS       Z2, Z6, Z2
@@ -16514,47 +17195,27 @@ loop:
 	VADDPS       Z5, Z6, Z5
 	VADDPS       Z4, Z6, Z4
 	VBROADCASTSS 120(SI), Z6
-	VADDPS       Z1, Z6, Z1
 	VADDPS       Z0, Z6, Z0
-	VMOVUPS      19456(DI)(AX*1), Z6
-	VMOVUPS      19520(DI)(AX*1), Z7
-	VMOVUPS      768(DX), Z8
-	VPMOVD2M     Z8, K1
-	VBLENDMPS    Z3, Z6, K1, Z3
-	VMOVUPS      704(DX), Z6
-	VPMOVD2M     Z6, K1
-	VBLENDMPS    Z2, Z7, K1, Z2
-	VMOVUPS      Z3, 19456(DI)(AX*1)
-	VMOVUPS      Z2, 19520(DI)(AX*1)
-	VMOVUPS      20480(DI)(AX*1), Z2
-	VMOVUPS      20544(DI)(AX*1), Z3
-	VPMOVD2M     Z8, K1
-	VBLENDMPS    Z5, Z2, K1, Z2
-	VPMOVD2M     Z6, K1
-	VBLENDMPS    Z4, Z3, K1, Z3
-	VMOVUPS      Z2, 20480(DI)(AX*1)
-	VMOVUPS      Z3, 20544(DI)(AX*1)
-	VMOVUPS      21504(DI)(AX*1), Z2
-	VMOVUPS      21568(DI)(AX*1), Z3
-	VPMOVD2M     Z8, K1
-	VBLENDMPS    Z1, Z2, K1, Z1
-	VPMOVD2M     Z6, K1
-	VBLENDMPS    Z0, Z3, K1, Z0
-	VMOVUPS      Z1, 21504(DI)(AX*1)
-	VMOVUPS      Z0, 21568(DI)(AX*1)
+	VADDPS       Z1, Z6, Z1
+	VMOVUPS      Z3, K2, 19456(DI)(AX*1)
+	VMOVUPS      Z2, K3, 19520(DI)(AX*1)
+	VMOVUPS      Z5, K2, 20480(DI)(AX*1)
+	VMOVUPS      Z4, K3, 20544(DI)(AX*1)
+	VMOVUPS      Z0, K2, 21504(DI)(AX*1)
+	VMOVUPS      Z1, K3, 21568(DI)(AX*1)
 
-next:
+v_next:
 	ADDQ $0x00000080, AX
 
-test:
+v_test:
 	CMPQ AX, CX
-	JL   loop
+	JL   v_loop
 	VZEROUPPER
 	RET
 
 // func decorateTileAVX512(view *byte, o *byte, s *byte, n int)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·decorateTileAVX512(SB), $1152-32
+TEXT ·decorateTileAVX512(SB), $1024-32
 	MOVQ         view+0(FP), BX
 	MOVQ         o+8(FP), SI
 	MOVQ         s+16(FP), DI
@@ -16626,645 +17287,617 @@ TEXT ·decorateTileAVX512(SB), $1152-32
 	VMOVUPS      Z17, 384(DX)
 	VMOVUPS      Z19, 448(DX)
 	VMOVUPS      Z20, 512(DX)
-	JMP          test
+	JMP          v_test
 
-loop:
+v_loop:
 	VMOVUPS      10240(DI)(AX*1), Z0
 	VMOVUPS      10304(DI)(AX*1), Z1
 	VBROADCASTSS 156(SI), Z2
-	VPCMPEQD     Z2, Z0, K1
-	VPMOVM2D     K1, Z0
-	VPCMPEQD     Z2, Z1, K1
-	VPMOVM2D     K1, Z1
-	VORPS        Z1, Z0, Z2
-	VPMOVD2M     Z2, K1
-	KORTESTW     K1, K1
-	JZ           next
-	VMOVUPS      13312(DI)(AX*1), Z2
-	VMOVUPS      13376(DI)(AX*1), Z3
-	VMOVUPS      14336(DI)(AX*1), Z4
-	VMOVUPS      14400(DI)(AX*1), Z5
-	VMOVUPS      15360(DI)(AX*1), Z6
-	VMOVUPS      15424(DI)(AX*1), Z7
-	VBROADCASTSS 48(SI), Z8
-	VSUBPS       Z8, Z2, Z2
-	VSUBPS       Z8, Z3, Z3
-	VBROADCASTSS 52(SI), Z8
-	VSUBPS       Z8, Z4, Z4
-	VSUBPS       Z8, Z5, Z5
-	VBROADCASTSS 56(SI), Z8
-	VSUBPS       Z8, Z6, Z6
-	VSUBPS       Z8, Z7, Z7
-	VBROADCASTSS (SI), Z8
-	VMULPS       Z2, Z8, Z9
-	VMULPS       Z3, Z8, Z10
-	VBROADCASTSS 4(SI), Z11
-	VMULPS       Z4, Z11, Z12
-	VMULPS       Z5, Z11, Z13
-	VADDPS       Z12, Z9, Z9
-	VADDPS       Z13, Z10, Z10
-	VBROADCASTSS 8(SI), Z12
-	VMULPS       Z6, Z12, Z13
-	VMULPS       Z7, Z12, Z14
-	VADDPS       Z13, Z9, Z9
-	VADDPS       Z14, Z10, Z10
-	VBROADCASTSS 16(SI), Z13
-	VMULPS       Z2, Z13, Z14
-	VMULPS       Z3, Z13, Z15
-	VBROADCASTSS 20(SI), Z16
-	VMULPS       Z4, Z16, Z17
-	VMULPS       Z5, Z16, Z18
-	VADDPS       Z17, Z14, Z14
-	VADDPS       Z18, Z15, Z15
-	VBROADCASTSS 24(SI), Z17
-	VMULPS       Z6, Z17, Z18
-	VMULPS       Z7, Z17, Z19
-	VADDPS       Z18, Z14, Z14
-	VADDPS       Z19, Z15, Z15
-	VBROADCASTSS 32(SI), Z18
-	VMULPS       Z2, Z18, Z2
-	VMULPS       Z3, Z18, Z3
-	VBROADCASTSS 36(SI), Z19
-	VMULPS       Z4, Z19, Z4
-	VMULPS       Z5, Z19, Z5
-	VADDPS       Z4, Z2, Z2
-	VADDPS       Z5, Z3, Z3
-	VBROADCASTSS 40(SI), Z4
-	VMULPS       Z6, Z4, Z5
-	VMULPS       Z7, Z4, Z6
-	VADDPS       Z5, Z2, Z2
-	VADDPS       Z6, Z3, Z3
-	VBROADCASTSS 64(SI), Z5
-	VADDPS       Z5, Z9, Z6
-	VADDPS       Z5, Z10, Z5
-	VBROADCASTSS 68(SI), Z7
-	VADDPS       Z7, Z14, Z9
-	VADDPS       Z7, Z15, Z7
-	VBROADCASTSS 72(SI), Z10
-	VADDPS       Z10, Z2, Z2
-	VADDPS       Z10, Z3, Z3
-	VMOVUPS      16384(DI)(AX*1), Z10
-	VMOVUPS      16448(DI)(AX*1), Z14
-	VMOVUPS      17408(DI)(AX*1), Z15
-	VMOVUPS      17472(DI)(AX*1), Z20
-	VMOVUPS      18432(DI)(AX*1), Z21
-	VMOVUPS      18496(DI)(AX*1), Z22
-	VMULPS       Z10, Z8, Z23
-	VMULPS       Z14, Z8, Z24
-	VMULPS       Z15, Z11, Z25
-	VMULPS       Z20, Z11, Z26
-	VADDPS       Z25, Z23, Z23
-	VADDPS       Z26, Z24, Z24
-	VMULPS       Z21, Z12, Z25
-	VMULPS       Z22, Z12, Z26
-	VADDPS       Z25, Z23, Z23
-	VADDPS       Z26, Z24, Z24
-	VMULPS       Z10, Z13, Z25
-	VMULPS       Z14, Z13, Z26
-	VMULPS       Z15, Z16, Z27
-	VMULPS       Z20, Z16, Z28
-	VADDPS       Z27, Z25, Z25
-	VADDPS       Z28, Z26, Z26
-	VMULPS       Z21, Z17, Z27
-	VMULPS       Z22, Z17, Z28
-	VADDPS       Z27, Z25, Z25
-	VADDPS       Z28, Z26, Z26
-	VMULPS       Z10, Z18, Z10
-	VMULPS       Z14, Z18, Z14
-	VMULPS       Z15, Z19, Z15
-	VMULPS       Z20, Z19, Z20
-	VADDPS       Z15, Z10, Z10
-	VADDPS       Z20, Z14, Z14
-	VMULPS       Z21, Z4, Z15
-	VMULPS       Z22, Z4, Z20
-	VADDPS       Z15, Z10, Z10
-	VADDPS       Z20, Z14, Z14
-	VMOVUPS      5120(DI)(AX*1), Z15
-	VMOVUPS      5184(DI)(AX*1), Z20
-	VMOVUPS      6144(DI)(AX*1), Z21
-	VMOVUPS      6208(DI)(AX*1), Z22
-	VMOVUPS      7168(DI)(AX*1), Z27
-	VMOVUPS      7232(DI)(AX*1), Z28
-	VMULPS       Z15, Z8, Z29
-	VMULPS       Z20, Z8, Z8
-	VMULPS       Z21, Z11, Z30
-	VMULPS       Z22, Z11, Z11
-	VADDPS       Z30, Z29, Z29
+	VPCMPEQD     Z2, Z0, K2
+	VPCMPEQD     Z2, Z1, K3
+	KORTESTW     K2, K3
+	JZ           v_next
+	VMOVUPS      13312(DI)(AX*1), Z0
+	VMOVUPS      13376(DI)(AX*1), Z1
+	VMOVUPS      14336(DI)(AX*1), Z2
+	VMOVUPS      14400(DI)(AX*1), Z3
+	VMOVUPS      15360(DI)(AX*1), Z4
+	VMOVUPS      15424(DI)(AX*1), Z5
+	VBROADCASTSS 48(SI), Z6
+	VSUBPS       Z6, Z0, Z0
+	VSUBPS       Z6, Z1, Z1
+	VBROADCASTSS 52(SI), Z6
+	VSUBPS       Z6, Z2, Z2
+	VSUBPS       Z6, Z3, Z3
+	VBROADCASTSS 56(SI), Z6
+	VSUBPS       Z6, Z4, Z4
+	VSUBPS       Z6, Z5, Z5
+	VBROADCASTSS (SI), Z6
+	VMULPS       Z0, Z6, Z7
+	VMULPS       Z1, Z6, Z8
+	VBROADCASTSS 4(SI), Z9
+	VMULPS       Z2, Z9, Z10
+	VMULPS       Z3, Z9, Z11
+	VADDPS       Z10, Z7, Z7
 	VADDPS       Z11, Z8, Z8
-	VMULPS       Z27, Z12, Z11
-	VMULPS       Z28, Z12, Z12
-	VADDPS       Z11, Z29, Z11
+	VBROADCASTSS 8(SI), Z10
+	VMULPS       Z4, Z10, Z11
+	VMULPS       Z5, Z10, Z12
+	VADDPS       Z11, Z7, Z7
 	VADDPS       Z12, Z8, Z8
-	VMULPS       Z15, Z13, Z12
-	VMULPS       Z20, Z13, Z13
-	VMULPS       Z21, Z16, Z29
-	VMULPS       Z22, Z16, Z16
-	VADDPS       Z29, Z12, Z12
+	VBROADCASTSS 16(SI), Z11
+	VMULPS       Z0, Z11, Z12
+	VMULPS       Z1, Z11, Z13
+	VBROADCASTSS 20(SI), Z14
+	VMULPS       Z2, Z14, Z15
+	VMULPS       Z3, Z14, Z16
+	VADDPS       Z15, Z12, Z12
 	VADDPS       Z16, Z13, Z13
-	VMULPS       Z27, Z17, Z16
-	VMULPS       Z28, Z17, Z17
+	VBROADCASTSS 24(SI), Z15
+	VMULPS       Z4, Z15, Z16
+	VMULPS       Z5, Z15, Z17
 	VADDPS       Z16, Z12, Z12
 	VADDPS       Z17, Z13, Z13
-	VMULPS       Z15, Z18, Z15
-	VMULPS       Z20, Z18, Z16
-	VMULPS       Z21, Z19, Z17
-	VMULPS       Z22, Z19, Z18
+	VBROADCASTSS 32(SI), Z16
+	VMULPS       Z0, Z16, Z0
+	VMULPS       Z1, Z16, Z1
+	VBROADCASTSS 36(SI), Z17
+	VMULPS       Z2, Z17, Z2
+	VMULPS       Z3, Z17, Z3
+	VADDPS       Z2, Z0, Z0
+	VADDPS       Z3, Z1, Z1
+	VBROADCASTSS 40(SI), Z2
+	VMULPS       Z4, Z2, Z3
+	VMULPS       Z5, Z2, Z4
+	VADDPS       Z3, Z0, Z0
+	VADDPS       Z4, Z1, Z1
+	VBROADCASTSS 64(SI), Z3
+	VADDPS       Z3, Z7, Z4
+	VADDPS       Z3, Z8, Z3
+	VBROADCASTSS 68(SI), Z5
+	VADDPS       Z5, Z12, Z7
+	VADDPS       Z5, Z13, Z5
+	VBROADCASTSS 72(SI), Z8
+	VADDPS       Z8, Z0, Z0
+	VADDPS       Z8, Z1, Z1
+	VMOVUPS      16384(DI)(AX*1), Z8
+	VMOVUPS      16448(DI)(AX*1), Z12
+	VMOVUPS      17408(DI)(AX*1), Z13
+	VMOVUPS      17472(DI)(AX*1), Z18
+	VMOVUPS      18432(DI)(AX*1), Z19
+	VMOVUPS      18496(DI)(AX*1), Z20
+	VMULPS       Z8, Z6, Z21
+	VMULPS       Z12, Z6, Z22
+	VMULPS       Z13, Z9, Z23
+	VMULPS       Z18, Z9, Z24
+	VADDPS       Z23, Z21, Z21
+	VADDPS       Z24, Z22, Z22
+	VMULPS       Z19, Z10, Z23
+	VMULPS       Z20, Z10, Z24
+	VADDPS       Z23, Z21, Z21
+	VADDPS       Z24, Z22, Z22
+	VMULPS       Z8, Z11, Z23
+	VMULPS       Z12, Z11, Z24
+	VMULPS       Z13, Z14, Z25
+	VMULPS       Z18, Z14, Z26
+	VADDPS       Z25, Z23, Z23
+	VADDPS       Z26, Z24, Z24
+	VMULPS       Z19, Z15, Z25
+	VMULPS       Z20, Z15, Z26
+	VADDPS       Z25, Z23, Z23
+	VADDPS       Z26, Z24, Z24
+	VMULPS       Z8, Z16, Z8
+	VMULPS       Z12, Z16, Z12
+	VMULPS       Z13, Z17, Z13
+	VMULPS       Z18, Z17, Z18
+	VADDPS       Z13, Z8, Z8
+	VADDPS       Z18, Z12, Z12
+	VMULPS       Z19, Z2, Z13
+	VMULPS       Z20, Z2, Z18
+	VADDPS       Z13, Z8, Z8
+	VADDPS       Z18, Z12, Z12
+	VMOVUPS      5120(DI)(AX*1), Z13
+	VMOVUPS      5184(DI)(AX*1), Z18
+	VMOVUPS      6144(DI)(AX*1), Z19
+	VMOVUPS      6208(DI)(AX*1), Z20
+	VMOVUPS      7168(DI)(AX*1), Z25
+	VMOVUPS      7232(DI)(AX*1), Z26
+	VMULPS       Z13, Z6, Z27
+	VMULPS       Z18, Z6, Z6
+	VMULPS       Z19, Z9, Z28
+	VMULPS       Z20, Z9, Z9
+	VADDPS       Z28, Z27, Z27
+	VADDPS       Z9, Z6, Z6
+	VMULPS       Z25, Z10, Z9
+	VMULPS       Z26, Z10, Z10
+	VADDPS       Z9, Z27, Z9
+	VADDPS       Z10, Z6, Z6
+	VMULPS       Z13, Z11, Z10
+	VMULPS       Z18, Z11, Z11
+	VMULPS       Z19, Z14, Z27
+	VMULPS       Z20, Z14, Z14
+	VADDPS       Z27, Z10, Z10
+	VADDPS       Z14, Z11, Z11
+	VMULPS       Z25, Z15, Z14
+	VMULPS       Z26, Z15, Z15
+	VADDPS       Z14, Z10, Z10
+	VADDPS       Z15, Z11, Z11
+	VMULPS       Z13, Z16, Z13
+	VMULPS       Z18, Z16, Z14
+	VMULPS       Z19, Z17, Z15
+	VMULPS       Z20, Z17, Z16
+	VADDPS       Z15, Z13, Z13
+	VADDPS       Z16, Z14, Z14
+	VMULPS       Z25, Z2, Z15
+	VMULPS       Z26, Z2, Z2
+	VADDPS       Z15, Z13, Z13
+	VADDPS       Z2, Z14, Z2
+	VMULPS       Z9, Z21, Z14
+	VMULPS       Z6, Z22, Z15
+	VMULPS       Z10, Z23, Z16
+	VMULPS       Z11, Z24, Z17
+	VADDPS       Z16, Z14, Z14
 	VADDPS       Z17, Z15, Z15
-	VADDPS       Z18, Z16, Z16
-	VMULPS       Z27, Z4, Z17
-	VMULPS       Z28, Z4, Z4
+	VMULPS       Z13, Z8, Z16
+	VMULPS       Z2, Z12, Z17
+	VADDPS       Z16, Z14, Z14
 	VADDPS       Z17, Z15, Z15
-	VADDPS       Z4, Z16, Z4
-	VMULPS       Z11, Z23, Z16
-	VMULPS       Z8, Z24, Z17
-	VMULPS       Z12, Z25, Z18
-	VMULPS       Z13, Z26, Z19
-	VADDPS       Z18, Z16, Z16
-	VADDPS       Z19, Z17, Z17
-	VMULPS       Z15, Z10, Z18
-	VMULPS       Z4, Z14, Z19
-	VADDPS       Z18, Z16, Z16
-	VADDPS       Z19, Z17, Z17
-	VBROADCASTSS constants<>+20(SB), Z18
-	VANDPS       Z18, Z16, Z19
-	VANDPS       Z18, Z17, Z20
-	VBROADCASTSS constants<>+16(SB), Z21
-	VCMPPS       $0x11, Z21, Z19, K1
-	VBLENDMPS    Z21, Z16, K1, Z16
-	VCMPPS       $0x11, Z21, Z20, K1
-	VBLENDMPS    Z21, Z17, K1, Z17
-	VBROADCASTSS constants<>+8(SB), Z19
-	VDIVPS       Z16, Z19, Z16
-	VDIVPS       Z17, Z19, Z17
-	VMULPS       Z16, Z11, Z11
-	VMULPS       Z17, Z8, Z8
-	VMULPS       Z16, Z12, Z12
-	VMULPS       Z17, Z13, Z13
-	VMULPS       Z16, Z15, Z15
-	VMULPS       Z17, Z4, Z4
-	VMOVUPS      64(DX), Z16
-	VMULPS       Z16, Z23, Z17
-	VMULPS       Z16, Z24, Z20
-	VMOVUPS      192(DX), Z21
-	VMULPS       Z21, Z25, Z22
-	VMULPS       Z21, Z26, Z27
-	VADDPS       Z22, Z17, Z17
-	VADDPS       Z27, Z20, Z20
-	VMOVUPS      (DX), Z22
-	VMULPS       Z22, Z10, Z27
-	VMULPS       Z22, Z14, Z28
-	VADDPS       Z27, Z17, Z17
-	VADDPS       Z28, Z20, Z20
-	VMULPS       Z17, Z11, Z27
-	VMULPS       Z20, Z8, Z28
-	VMULPS       Z17, Z12, Z29
-	VMULPS       Z20, Z13, Z30
-	VMULPS       Z17, Z15, Z17
-	VMULPS       Z20, Z4, Z20
-	VSUBPS       Z27, Z16, Z27
-	VSUBPS       Z28, Z16, Z16
-	VSUBPS       Z29, Z21, Z28
-	VSUBPS       Z30, Z21, Z21
-	VSUBPS       Z17, Z22, Z17
-	VSUBPS       Z20, Z22, Z20
-	VANDPS       Z18, Z27, Z22
-	VANDPS       Z18, Z16, Z16
-	VANDPS       Z18, Z28, Z27
-	VANDPS       Z18, Z21, Z21
-	VANDPS       Z18, Z17, Z17
-	VANDPS       Z18, Z20, Z20
-	VMOVUPS      256(DX), Z28
-	VMULPS       Z28, Z23, Z29
-	VMULPS       Z28, Z24, Z30
-	VMOVUPS      320(DX), Z31
-	VMULPS       Z31, Z25, Z19
-	VMOVUPS      Z1, 576(DX)
-	VMULPS       Z31, Z26, Z1
-	VADDPS       Z19, Z29, Z19
-	VADDPS       Z1, Z30, Z1
-	VMOVUPS      128(DX), Z29
-	VMULPS       Z29, Z10, Z30
-	VMOVUPS      Z0, 640(DX)
-	VMULPS       Z29, Z14, Z0
-	VADDPS       Z30, Z19, Z19
-	VADDPS       Z0, Z1, Z0
-	VMULPS       Z19, Z11, Z1
-	VMULPS       Z0, Z8, Z8
-	VMULPS       Z19, Z12, Z11
-	VMULPS       Z0, Z13, Z12
-	VMULPS       Z19, Z15, Z13
-	VMULPS       Z0, Z4, Z0
-	VSUBPS       Z1, Z28, Z1
-	VSUBPS       Z8, Z28, Z4
-	VSUBPS       Z11, Z31, Z8
-	VSUBPS       Z12, Z31, Z11
-	VSUBPS       Z13, Z29, Z12
-	VSUBPS       Z0, Z29, Z0
-	VANDPS       Z18, Z1, Z1
-	VANDPS       Z18, Z4, Z4
-	VANDPS       Z18, Z8, Z8
-	VANDPS       Z18, Z11, Z11
-	VANDPS       Z18, Z12, Z12
-	VANDPS       Z18, Z0, Z0
-	VMAXPS       Z1, Z22, Z1
-	VMAXPS       Z4, Z16, Z4
-	VMAXPS       Z8, Z27, Z8
-	VMAXPS       Z11, Z21, Z11
-	VMAXPS       Z12, Z17, Z12
-	VMAXPS       Z0, Z20, Z0
-	VMOVUPS      384(DX), Z13
-	VMULPS       Z13, Z6, Z6
-	VMULPS       Z13, Z5, Z5
-	VMULPS       Z13, Z9, Z9
-	VMULPS       Z13, Z7, Z7
-	VMULPS       Z13, Z2, Z2
-	VMULPS       Z13, Z3, Z3
-	VMOVUPS      9216(DI)(AX*1), Z13
-	VMOVUPS      9280(DI)(AX*1), Z15
-	VBROADCASTSS 43012(DI), Z16
-	VMULPS       Z16, Z13, Z13
-	VMULPS       Z16, Z15, Z15
-	VBROADCASTSS 148(SI), Z16
-	VDIVPS       Z16, Z13, Z13
-	VDIVPS       Z16, Z15, Z15
-	VMULPS       Z13, Z1, Z1
-	VMULPS       Z15, Z4, Z4
-	VMULPS       Z13, Z8, Z8
+	VBROADCASTSS constants<>+20(SB), Z16
+	VANDPS       Z16, Z14, Z17
+	VANDPS       Z16, Z15, Z18
+	VBROADCASTSS constants<>+16(SB), Z19
+	VCMPPS       $0x11, Z19, Z17, K1
+	VBLENDMPS    Z19, Z14, K1, Z14
+	VCMPPS       $0x11, Z19, Z18, K1
+	VBLENDMPS    Z19, Z15, K1, Z15
+	VBROADCASTSS constants<>+8(SB), Z17
+	VDIVPS       Z14, Z17, Z14
+	VDIVPS       Z15, Z17, Z15
+	VMULPS       Z14, Z9, Z9
+	VMULPS       Z15, Z6, Z6
+	VMULPS       Z14, Z10, Z10
 	VMULPS       Z15, Z11, Z11
-	VMULPS       Z13, Z12, Z12
-	VMULPS       Z15, Z0, Z0
-	VBROADCASTSS constants<>+120(SB), Z13
-	VMINPS       Z13, Z1, Z1
-	VMINPS       Z13, Z4, Z4
-	VMINPS       Z13, Z8, Z8
-	VMINPS       Z13, Z11, Z11
-	VMINPS       Z13, Z12, Z12
-	VMINPS       Z13, Z0, Z0
-	VANDPS       Z18, Z23, Z13
-	VANDPS       Z18, Z24, Z15
-	VANDPS       Z18, Z25, Z16
-	VANDPS       Z18, Z26, Z17
-	VANDPS       Z18, Z10, Z10
-	VANDPS       Z18, Z14, Z14
-	VCMPPS       $0x1e, Z10, Z16, K1
-	VPMOVM2D     K1, Z18
-	VCMPPS       $0x1e, Z14, Z17, K1
-	VPMOVM2D     K1, Z19
-	VCMPPS       $0x1d, Z13, Z16, K1
-	VPMOVM2D     K1, Z16
-	VCMPPS       $0x1d, Z15, Z17, K1
-	VPMOVM2D     K1, Z17
-	VANDPS       Z16, Z18, Z16
-	VANDPS       Z17, Z19, Z17
-	VCMPPS       $0x1e, Z10, Z13, K1
-	VBLENDMPS    Z9, Z6, K1, Z18
-	VCMPPS       $0x1e, Z14, Z15, K1
-	VBLENDMPS    Z7, Z5, K1, Z19
-	VCMPPS       $0x1e, Z10, Z13, K1
-	VBLENDMPS    Z2, Z9, K1, Z9
-	VCMPPS       $0x1e, Z14, Z15, K1
-	VBLENDMPS    Z3, Z7, K1, Z7
-	VCMPPS       $0x1e, Z10, Z13, K1
-	VBLENDMPS    Z8, Z1, K1, Z20
-	VCMPPS       $0x1e, Z14, Z15, K1
-	VBLENDMPS    Z11, Z4, K1, Z21
-	VCMPPS       $0x1e, Z10, Z13, K1
-	VBLENDMPS    Z12, Z8, K1, Z8
-	VCMPPS       $0x1e, Z14, Z15, K1
-	VBLENDMPS    Z0, Z11, K1, Z11
-	VBROADCASTSS constants<>+124(SB), Z22
-	VBROADCASTSS constants<>+0(SB), Z23
-	VCMPPS       $0x1e, Z10, Z13, K1
-	VBLENDMPS    Z22, Z23, K1, Z10
-	VCMPPS       $0x1e, Z14, Z15, K1
-	VBLENDMPS    Z22, Z23, K1, Z13
-	VPMOVD2M     Z16, K1
-	VBLENDMPS    Z6, Z18, K1, Z6
-	VPMOVD2M     Z17, K1
-	VBLENDMPS    Z5, Z19, K1, Z5
-	VPMOVD2M     Z16, K1
-	VBLENDMPS    Z2, Z9, K1, Z2
-	VPMOVD2M     Z17, K1
-	VBLENDMPS    Z3, Z7, K1, Z3
-	VPMOVD2M     Z16, K1
-	VBLENDMPS    Z1, Z20, K1, Z1
-	VPMOVD2M     Z17, K1
-	VBLENDMPS    Z4, Z21, K1, Z4
-	VPMOVD2M     Z16, K1
-	VBLENDMPS    Z12, Z8, K1, Z7
-	VPMOVD2M     Z17, K1
-	VBLENDMPS    Z0, Z11, K1, Z0
-	VBROADCASTSS constants<>+128(SB), Z8
-	VPMOVD2M     Z16, K1
-	VBLENDMPS    Z8, Z10, K1, Z9
-	VPMOVD2M     Z17, K1
-	VBLENDMPS    Z8, Z13, K1, Z10
+	VMULPS       Z14, Z13, Z13
+	VMULPS       Z15, Z2, Z2
+	VMOVUPS      64(DX), Z14
+	VMULPS       Z14, Z21, Z15
+	VMULPS       Z14, Z22, Z18
+	VMOVUPS      192(DX), Z19
+	VMULPS       Z19, Z23, Z20
+	VMULPS       Z19, Z24, Z25
+	VADDPS       Z20, Z15, Z15
+	VADDPS       Z25, Z18, Z18
+	VMOVUPS      (DX), Z20
+	VMULPS       Z20, Z8, Z25
+	VMULPS       Z20, Z12, Z26
+	VADDPS       Z25, Z15, Z15
+	VADDPS       Z26, Z18, Z18
+	VMULPS       Z15, Z9, Z25
+	VMULPS       Z18, Z6, Z26
+	VMULPS       Z15, Z10, Z27
+	VMULPS       Z18, Z11, Z28
+	VMULPS       Z15, Z13, Z15
+	VMULPS       Z18, Z2, Z18
+	VSUBPS       Z25, Z14, Z25
+	VSUBPS       Z26, Z14, Z14
+	VSUBPS       Z27, Z19, Z26
+	VSUBPS       Z28, Z19, Z19
+	VSUBPS       Z15, Z20, Z15
+	VSUBPS       Z18, Z20, Z18
+	VANDPS       Z16, Z25, Z20
+	VANDPS       Z16, Z14, Z14
+	VANDPS       Z16, Z26, Z25
+	VANDPS       Z16, Z19, Z19
+	VANDPS       Z16, Z15, Z15
+	VANDPS       Z16, Z18, Z18
+	VMOVUPS      256(DX), Z26
+	VMULPS       Z26, Z21, Z27
+	VMULPS       Z26, Z22, Z28
+	VMOVUPS      320(DX), Z29
+	VMULPS       Z29, Z23, Z30
+	VMULPS       Z29, Z24, Z31
+	VADDPS       Z30, Z27, Z27
+	VADDPS       Z31, Z28, Z28
+	VMOVUPS      128(DX), Z30
+	VMULPS       Z30, Z8, Z31
+	VMULPS       Z30, Z12, Z17
+	VADDPS       Z31, Z27, Z27
+	VADDPS       Z17, Z28, Z17
+	VMULPS       Z27, Z9, Z9
+	VMULPS       Z17, Z6, Z6
+	VMULPS       Z27, Z10, Z10
+	VMULPS       Z17, Z11, Z11
+	VMULPS       Z27, Z13, Z13
+	VMULPS       Z17, Z2, Z2
+	VSUBPS       Z9, Z26, Z9
+	VSUBPS       Z6, Z26, Z6
+	VSUBPS       Z10, Z29, Z10
+	VSUBPS       Z11, Z29, Z11
+	VSUBPS       Z13, Z30, Z13
+	VSUBPS       Z2, Z30, Z2
+	VANDPS       Z16, Z9, Z9
+	VANDPS       Z16, Z6, Z6
+	VANDPS       Z16, Z10, Z10
+	VANDPS       Z16, Z11, Z11
+	VANDPS       Z16, Z13, Z13
+	VANDPS       Z16, Z2, Z2
+	VMAXPS       Z9, Z20, Z9
+	VMAXPS       Z6, Z14, Z6
+	VMAXPS       Z10, Z25, Z10
+	VMAXPS       Z11, Z19, Z11
+	VMAXPS       Z13, Z15, Z13
+	VMAXPS       Z2, Z18, Z2
+	VMOVUPS      384(DX), Z14
+	VMULPS       Z14, Z4, Z4
+	VMULPS       Z14, Z3, Z3
+	VMULPS       Z14, Z7, Z7
+	VMULPS       Z14, Z5, Z5
+	VMULPS       Z14, Z0, Z0
+	VMULPS       Z14, Z1, Z1
+	VMOVUPS      9216(DI)(AX*1), Z14
+	VMOVUPS      9280(DI)(AX*1), Z15
+	VBROADCASTSS 43012(DI), Z17
+	VMULPS       Z17, Z14, Z14
+	VMULPS       Z17, Z15, Z15
+	VBROADCASTSS 148(SI), Z17
+	VDIVPS       Z17, Z14, Z14
+	VDIVPS       Z17, Z15, Z15
+	VMULPS       Z14, Z9, Z9
+	VMULPS       Z15, Z6, Z6
+	VMULPS       Z14, Z10, Z10
+	VMULPS       Z15, Z11, Z11
+	VMULPS       Z14, Z13, Z13
+	VMULPS       Z15, Z2, Z2
+	VBROADCASTSS constants<>+120(SB), Z14
+	VMINPS       Z14, Z9, Z9
+	VMINPS       Z14, Z6, Z6
+	VMINPS       Z14, Z10, Z10
+	VMINPS       Z14, Z11, Z11
+	VMINPS       Z14, Z13, Z13
+	VMINPS       Z14, Z2, Z2
+	VANDPS       Z16, Z21, Z14
+	VANDPS       Z16, Z22, Z15
+	VANDPS       Z16, Z23, Z17
+	VANDPS       Z16, Z24, Z18
+	VANDPS       Z16, Z8, Z8
+	VANDPS       Z16, Z12, Z12
+	VCMPPS       $0x1e, Z8, Z17, K4
+	VCMPPS       $0x1e, Z12, Z18, K5
+	VCMPPS       $0x1d, Z14, Z17, K6
+	VCMPPS       $0x1d, Z15, Z18, K7
+	KANDW        K6, K4, K4
+	KANDW        K7, K5, K5
+	VCMPPS       $0x1e, Z8, Z14, K1
+	VBLENDMPS    Z7, Z4, K1, Z16
+	VCMPPS       $0x1e, Z12, Z15, K1
+	VBLENDMPS    Z5, Z3, K1, Z17
+	VCMPPS       $0x1e, Z8, Z14, K1
+	VBLENDMPS    Z0, Z7, K1, Z7
+	VCMPPS       $0x1e, Z12, Z15, K1
+	VBLENDMPS    Z1, Z5, K1, Z5
+	VCMPPS       $0x1e, Z8, Z14, K1
+	VBLENDMPS    Z10, Z9, K1, Z18
+	VCMPPS       $0x1e, Z12, Z15, K1
+	VBLENDMPS    Z11, Z6, K1, Z19
+	VCMPPS       $0x1e, Z8, Z14, K1
+	VBLENDMPS    Z13, Z10, K1, Z10
+	VCMPPS       $0x1e, Z12, Z15, K1
+	VBLENDMPS    Z2, Z11, K1, Z11
+	VBROADCASTSS constants<>+124(SB), Z20
+	VBROADCASTSS constants<>+0(SB), Z21
+	VCMPPS       $0x1e, Z8, Z14, K1
+	VBLENDMPS    Z20, Z21, K1, Z8
+	VCMPPS       $0x1e, Z12, Z15, K1
+	VBLENDMPS    Z20, Z21, K1, Z12
+	VBLENDMPS    Z4, Z16, K4, Z4
+	VBLENDMPS    Z3, Z17, K5, Z3
+	VBLENDMPS    Z0, Z7, K4, Z0
+	VBLENDMPS    Z1, Z5, K5, Z1
+	VBLENDMPS    Z9, Z18, K4, Z5
+	VBLENDMPS    Z6, Z19, K5, Z6
+	VBLENDMPS    Z13, Z10, K4, Z7
+	VBLENDMPS    Z2, Z11, K5, Z2
+	VBROADCASTSS constants<>+128(SB), Z9
+	VBLENDMPS    Z9, Z8, K4, Z8
+	VBLENDMPS    Z9, Z12, K5, Z10
 	VMOVUPS      448(DX), Z11
-	VPADDD       Z9, Z11, Z9
+	VPADDD       Z8, Z11, Z8
 	VPADDD       Z10, Z11, Z10
-	VPADDD       Z8, Z9, Z9
-	VPADDD       Z8, Z10, Z10
+	VPADDD       Z9, Z8, Z8
+	VPADDD       Z9, Z10, Z10
 	VBROADCASTSS constants<>+132(SB), Z11
-	VANDPS       Z11, Z9, Z9
+	VANDPS       Z11, Z8, Z8
 	VANDPS       Z11, Z10, Z10
 	VBROADCASTSS constants<>+136(SB), Z11
-	VORPS        Z11, Z9, Z9
+	VORPS        Z11, Z8, Z8
 	VORPS        Z11, Z10, Z10
-	VMOVUPS      30720(DI)(AX*1), Z11
-	VMOVUPS      30784(DI)(AX*1), Z12
-	VMOVUPS      640(DX), Z13
-	VPMOVD2M     Z13, K1
-	VBLENDMPS    Z9, Z11, K1, Z9
-	VMOVUPS      576(DX), Z11
-	VPMOVD2M     Z11, K1
-	VBLENDMPS    Z10, Z12, K1, Z10
-	VMOVUPS      Z9, 30720(DI)(AX*1)
-	VMOVUPS      Z10, 30784(DI)(AX*1)
-	VRNDSCALEPS  $0x09, Z6, Z9
-	VRNDSCALEPS  $0x09, Z5, Z10
-	VCVTTPS2DQ   Z9, Z9
+	VMOVUPS      Z8, K2, 30720(DI)(AX*1)
+	VMOVUPS      Z10, K3, 30784(DI)(AX*1)
+	VRNDSCALEPS  $0x09, Z4, Z8
+	VRNDSCALEPS  $0x09, Z3, Z10
+	VCVTTPS2DQ   Z8, Z8
 	VCVTTPS2DQ   Z10, Z10
-	VRNDSCALEPS  $0x09, Z2, Z12
-	VRNDSCALEPS  $0x09, Z3, Z14
+	VRNDSCALEPS  $0x09, Z0, Z11
+	VRNDSCALEPS  $0x09, Z1, Z12
+	VCVTTPS2DQ   Z11, Z11
 	VCVTTPS2DQ   Z12, Z12
-	VCVTTPS2DQ   Z14, Z14
-	VBROADCASTSS constants<>+144(SB), Z15
-	VPMULLD      Z15, Z9, Z9
-	VPMULLD      Z15, Z10, Z10
-	VBROADCASTSS constants<>+108(SB), Z16
-	VPMULLD      Z16, Z12, Z12
-	VPMULLD      Z16, Z14, Z14
-	VXORPS       Z12, Z9, Z9
-	VXORPS       Z14, Z10, Z10
-	VBROADCASTSS constants<>+148(SB), Z12
-	VPSRLVD      Z12, Z9, Z14
-	VPSRLVD      Z12, Z10, Z17
-	VXORPS       Z14, Z9, Z9
-	VXORPS       Z17, Z10, Z10
-	VBROADCASTSS constants<>+152(SB), Z14
-	VPMULLD      Z14, Z9, Z9
-	VPMULLD      Z14, Z10, Z10
-	VBROADCASTSS constants<>+156(SB), Z17
-	VPSRLVD      Z17, Z9, Z9
-	VPSRLVD      Z17, Z10, Z10
-	VCVTDQ2PS    Z9, Z9
-	VCVTDQ2PS    Z10, Z10
-	VBROADCASTSS constants<>+160(SB), Z18
-	VMULPS       Z18, Z9, Z9
-	VMULPS       Z18, Z10, Z10
-	VMAXPS       Z7, Z1, Z19
-	VMAXPS       Z0, Z4, Z20
-	VBROADCASTSS constants<>+56(SB), Z21
-	VSUBPS       Z21, Z9, Z22
-	VSUBPS       Z21, Z10, Z24
-	VBROADCASTSS constants<>+252(SB), Z25
-	VMULPS       Z22, Z25, Z22
-	VMULPS       Z24, Z25, Z24
-	VBROADCASTSS constants<>+72(SB), Z25
-	VMULPS       Z19, Z25, Z26
-	VMULPS       Z20, Z25, Z27
-	VBROADCASTSS constants<>+8(SB), Z28
-	VSUBPS       Z26, Z28, Z26
-	VSUBPS       Z27, Z28, Z27
-	VMAXPS       Z23, Z26, Z26
-	VMAXPS       Z23, Z27, Z27
-	VMINPS       Z28, Z26, Z26
-	VMINPS       Z28, Z27, Z27
-	VMULPS       Z26, Z22, Z22
-	VMULPS       Z27, Z24, Z24
-	VBROADCASTSS constants<>+88(SB), Z26
-	VMULPS       Z6, Z26, Z27
-	VMULPS       Z5, Z26, Z29
-	VBROADCASTSS constants<>+76(SB), Z30
-	VMULPS       Z9, Z30, Z9
-	VMULPS       Z10, Z30, Z10
-	VADDPS       Z9, Z27, Z9
-	VADDPS       Z10, Z29, Z10
-	VMULPS       Z2, Z26, Z27
-	VMULPS       Z3, Z26, Z29
-	VMULPS       Z19, Z26, Z19
-	VMULPS       Z20, Z26, Z20
-	VRNDSCALEPS  $0x09, Z9, Z30
-	VRNDSCALEPS  $0x09, Z10, Z31
-	VRNDSCALEPS  $0x09, Z27, Z11
-	VRNDSCALEPS  $0x09, Z29, Z13
-	VMOVUPS      Z3, 704(DX)
-	VCVTTPS2DQ   Z30, Z3
-	VMOVUPS      Z2, 768(DX)
-	VCVTTPS2DQ   Z31, Z2
-	VMOVUPS      Z0, 832(DX)
-	VCVTTPS2DQ   Z11, Z0
-	VMOVUPS      Z7, 896(DX)
-	VCVTTPS2DQ   Z13, Z7
-	VSUBPS       Z30, Z9, Z9
-	VSUBPS       Z31, Z10, Z10
-	VMAXPS       Z23, Z9, Z9
-	VMAXPS       Z23, Z10, Z10
-	VMINPS       Z28, Z9, Z9
-	VMINPS       Z28, Z10, Z10
-	VMULPS       Z9, Z9, Z30
-	VMULPS       Z10, Z10, Z31
-	VMULPS       Z9, Z25, Z9
-	VMULPS       Z10, Z25, Z10
-	VSUBPS       Z9, Z26, Z9
-	VSUBPS       Z10, Z26, Z10
-	VMULPS       Z9, Z30, Z9
-	VMULPS       Z10, Z31, Z10
-	VSUBPS       Z11, Z27, Z11
-	VSUBPS       Z13, Z29, Z13
-	VMAXPS       Z23, Z11, Z11
-	VMAXPS       Z23, Z13, Z13
-	VMINPS       Z28, Z11, Z11
-	VMINPS       Z28, Z13, Z13
-	VMULPS       Z11, Z11, Z27
-	VMULPS       Z13, Z13, Z29
-	VMULPS       Z11, Z25, Z11
-	VMULPS       Z13, Z25, Z13
-	VSUBPS       Z11, Z26, Z11
-	VSUBPS       Z13, Z26, Z13
-	VMULPS       Z11, Z27, Z11
-	VMULPS       Z13, Z29, Z13
-	VPMULLD      Z15, Z3, Z25
-	VPMULLD      Z15, Z2, Z26
-	VPMULLD      Z16, Z0, Z27
-	VPMULLD      Z16, Z7, Z29
-	VXORPS       Z27, Z25, Z30
-	VXORPS       Z29, Z26, Z31
-	VMOVUPS      Z5, 960(DX)
-	VPSRLVD      Z12, Z30, Z5
-	VMOVUPS      Z6, 1024(DX)
-	VPSRLVD      Z12, Z31, Z6
-	VXORPS       Z5, Z30, Z5
-	VXORPS       Z6, Z31, Z6
-	VPMULLD      Z14, Z5, Z5
-	VPMULLD      Z14, Z6, Z6
-	VPSRLVD      Z17, Z5, Z5
-	VPSRLVD      Z17, Z6, Z6
-	VCVTDQ2PS    Z5, Z5
-	VCVTDQ2PS    Z6, Z6
-	VMULPS       Z18, Z5, Z5
-	VMULPS       Z18, Z6, Z6
-	VPADDD       Z8, Z3, Z3
-	VPADDD       Z8, Z2, Z2
-	VPMULLD      Z15, Z3, Z3
-	VPMULLD      Z15, Z2, Z2
-	VXORPS       Z27, Z3, Z15
-	VXORPS       Z29, Z2, Z27
-	VPSRLVD      Z12, Z15, Z29
-	VPSRLVD      Z12, Z27, Z30
-	VXORPS       Z29, Z15, Z15
-	VXORPS       Z30, Z27, Z27
-	VPMULLD      Z14, Z15, Z15
-	VPMULLD      Z14, Z27, Z27
-	VPSRLVD      Z17, Z15, Z15
-	VPSRLVD      Z17, Z27, Z27
-	VCVTDQ2PS    Z15, Z15
-	VCVTDQ2PS    Z27, Z27
-	VMULPS       Z18, Z15, Z15
-	VMULPS       Z18, Z27, Z27
-	VSUBPS       Z5, Z15, Z15
-	VSUBPS       Z6, Z27, Z27
-	VMULPS       Z9, Z15, Z15
-	VMULPS       Z10, Z27, Z27
-	VADDPS       Z15, Z5, Z5
-	VADDPS       Z27, Z6, Z6
-	VPADDD       Z8, Z0, Z0
-	VPADDD       Z8, Z7, Z7
-	VPMULLD      Z16, Z0, Z0
-	VPMULLD      Z16, Z7, Z7
-	VXORPS       Z0, Z25, Z8
-	VXORPS       Z7, Z26, Z15
-	VPSRLVD      Z12, Z8, Z16
-	VPSRLVD      Z12, Z15, Z25
-	VXORPS       Z16, Z8, Z8
-	VXORPS       Z25, Z15, Z15
-	VPMULLD      Z14, Z8, Z8
-	VPMULLD      Z14, Z15, Z15
-	VPSRLVD      Z17, Z8, Z8
-	VPSRLVD      Z17, Z15, Z15
+	VBROADCASTSS constants<>+144(SB), Z13
+	VPMULLD      Z13, Z8, Z8
+	VPMULLD      Z13, Z10, Z10
+	VBROADCASTSS constants<>+108(SB), Z14
+	VPMULLD      Z14, Z11, Z11
+	VPMULLD      Z14, Z12, Z12
+	VXORPS       Z11, Z8, Z8
+	VXORPS       Z12, Z10, Z10
+	VBROADCASTSS constants<>+148(SB), Z11
+	VPSRLVD      Z11, Z8, Z12
+	VPSRLVD      Z11, Z10, Z15
+	VXORPS       Z12, Z8, Z8
+	VXORPS       Z15, Z10, Z10
+	VBROADCASTSS constants<>+152(SB), Z12
+	VPMULLD      Z12, Z8, Z8
+	VPMULLD      Z12, Z10, Z10
+	VBROADCASTSS constants<>+156(SB), Z15
+	VPSRLVD      Z15, Z8, Z8
+	VPSRLVD      Z15, Z10, Z10
 	VCVTDQ2PS    Z8, Z8
-	VCVTDQ2PS    Z15, Z15
-	VMULPS       Z18, Z8, Z8
-	VMULPS       Z18, Z15, Z15
-	VXORPS       Z0, Z3, Z0
-	VXORPS       Z7, Z2, Z2
-	VPSRLVD      Z12, Z0, Z3
-	VPSRLVD      Z12, Z2, Z7
-	VXORPS       Z3, Z0, Z0
-	VXORPS       Z7, Z2, Z2
-	VPMULLD      Z14, Z0, Z0
+	VCVTDQ2PS    Z10, Z10
+	VBROADCASTSS constants<>+160(SB), Z16
+	VMULPS       Z16, Z8, Z8
+	VMULPS       Z16, Z10, Z10
+	VMAXPS       Z7, Z5, Z17
+	VMAXPS       Z2, Z6, Z18
+	VBROADCASTSS constants<>+56(SB), Z19
+	VSUBPS       Z19, Z8, Z20
+	VSUBPS       Z19, Z10, Z22
+	VBROADCASTSS constants<>+252(SB), Z23
+	VMULPS       Z20, Z23, Z20
+	VMULPS       Z22, Z23, Z22
+	VBROADCASTSS constants<>+72(SB), Z23
+	VMULPS       Z17, Z23, Z24
+	VMULPS       Z18, Z23, Z25
+	VBROADCASTSS constants<>+8(SB), Z26
+	VSUBPS       Z24, Z26, Z24
+	VSUBPS       Z25, Z26, Z25
+	VMAXPS       Z21, Z24, Z24
+	VMAXPS       Z21, Z25, Z25
+	VMINPS       Z26, Z24, Z24
+	VMINPS       Z26, Z25, Z25
+	VMULPS       Z24, Z20, Z20
+	VMULPS       Z25, Z22, Z22
+	VBROADCASTSS constants<>+88(SB), Z24
+	VMULPS       Z4, Z24, Z25
+	VMULPS       Z3, Z24, Z27
+	VBROADCASTSS constants<>+76(SB), Z28
+	VMULPS       Z8, Z28, Z8
+	VMULPS       Z10, Z28, Z10
+	VADDPS       Z8, Z25, Z8
+	VADDPS       Z10, Z27, Z10
+	VMULPS       Z0, Z24, Z25
+	VMULPS       Z1, Z24, Z27
+	VMULPS       Z17, Z24, Z17
+	VMULPS       Z18, Z24, Z18
+	VRNDSCALEPS  $0x09, Z8, Z28
+	VRNDSCALEPS  $0x09, Z10, Z29
+	VRNDSCALEPS  $0x09, Z25, Z30
+	VRNDSCALEPS  $0x09, Z27, Z31
+	VMOVUPS      Z1, 576(DX)
+	VCVTTPS2DQ   Z28, Z1
+	VMOVUPS      Z0, 640(DX)
+	VCVTTPS2DQ   Z29, Z0
+	VMOVUPS      Z2, 704(DX)
+	VCVTTPS2DQ   Z30, Z2
+	VMOVUPS      Z7, 768(DX)
+	VCVTTPS2DQ   Z31, Z7
+	VSUBPS       Z28, Z8, Z8
+	VSUBPS       Z29, Z10, Z10
+	VMAXPS       Z21, Z8, Z8
+	VMAXPS       Z21, Z10, Z10
+	VMINPS       Z26, Z8, Z8
+	VMINPS       Z26, Z10, Z10
+	VMULPS       Z8, Z8, Z28
+	VMULPS       Z10, Z10, Z29
+	VMULPS       Z8, Z23, Z8
+	VMULPS       Z10, Z23, Z10
+	VSUBPS       Z8, Z24, Z8
+	VSUBPS       Z10, Z24, Z10
+	VMULPS       Z8, Z28, Z8
+	VMULPS       Z10, Z29, Z10
+	VSUBPS       Z30, Z25, Z25
+	VSUBPS       Z31, Z27, Z27
+	VMAXPS       Z21, Z25, Z25
+	VMAXPS       Z21, Z27, Z27
+	VMINPS       Z26, Z25, Z25
+	VMINPS       Z26, Z27, Z27
+	VMULPS       Z25, Z25, Z28
+	VMULPS       Z27, Z27, Z29
+	VMULPS       Z25, Z23, Z25
+	VMULPS       Z27, Z23, Z23
+	VSUBPS       Z25, Z24, Z25
+	VSUBPS       Z23, Z24, Z23
+	VMULPS       Z25, Z28, Z24
+	VMULPS       Z23, Z29, Z23
+	VPMULLD      Z13, Z1, Z25
+	VPMULLD      Z13, Z0, Z27
+	VPMULLD      Z14, Z2, Z28
+	VPMULLD      Z14, Z7, Z29
+	VXORPS       Z28, Z25, Z30
+	VXORPS       Z29, Z27, Z31
+	VMOVUPS      Z3, 832(DX)
+	VPSRLVD      Z11, Z30, Z3
+	VMOVUPS      Z4, 896(DX)
+	VPSRLVD      Z11, Z31, Z4
+	VXORPS       Z3, Z30, Z3
+	VXORPS       Z4, Z31, Z4
+	VPMULLD      Z12, Z3, Z3
+	VPMULLD      Z12, Z4, Z4
+	VPSRLVD      Z15, Z3, Z3
+	VPSRLVD      Z15, Z4, Z4
+	VCVTDQ2PS    Z3, Z3
+	VCVTDQ2PS    Z4, Z4
+	VMULPS       Z16, Z3, Z3
+	VMULPS       Z16, Z4, Z4
+	VPADDD       Z9, Z1, Z1
+	VPADDD       Z9, Z0, Z0
+	VPMULLD      Z13, Z1, Z1
+	VPMULLD      Z13, Z0, Z0
+	VXORPS       Z28, Z1, Z13
+	VXORPS       Z29, Z0, Z28
+	VPSRLVD      Z11, Z13, Z29
+	VPSRLVD      Z11, Z28, Z30
+	VXORPS       Z29, Z13, Z13
+	VXORPS       Z30, Z28, Z28
+	VPMULLD      Z12, Z13, Z13
+	VPMULLD      Z12, Z28, Z28
+	VPSRLVD      Z15, Z13, Z13
+	VPSRLVD      Z15, Z28, Z28
+	VCVTDQ2PS    Z13, Z13
+	VCVTDQ2PS    Z28, Z28
+	VMULPS       Z16, Z13, Z13
+	VMULPS       Z16, Z28, Z28
+	VSUBPS       Z3, Z13, Z13
+	VSUBPS       Z4, Z28, Z28
+	VMULPS       Z8, Z13, Z13
+	VMULPS       Z10, Z28, Z28
+	VADDPS       Z13, Z3, Z3
+	VADDPS       Z28, Z4, Z4
+	VPADDD       Z9, Z2, Z2
+	VPADDD       Z9, Z7, Z7
 	VPMULLD      Z14, Z2, Z2
-	VPSRLVD      Z17, Z0, Z0
-	VPSRLVD      Z17, Z2, Z2
+	VPMULLD      Z14, Z7, Z7
+	VXORPS       Z2, Z25, Z9
+	VXORPS       Z7, Z27, Z13
+	VPSRLVD      Z11, Z9, Z14
+	VPSRLVD      Z11, Z13, Z25
+	VXORPS       Z14, Z9, Z9
+	VXORPS       Z25, Z13, Z13
+	VPMULLD      Z12, Z9, Z9
+	VPMULLD      Z12, Z13, Z13
+	VPSRLVD      Z15, Z9, Z9
+	VPSRLVD      Z15, Z13, Z13
+	VCVTDQ2PS    Z9, Z9
+	VCVTDQ2PS    Z13, Z13
+	VMULPS       Z16, Z9, Z9
+	VMULPS       Z16, Z13, Z13
+	VXORPS       Z2, Z1, Z1
+	VXORPS       Z7, Z0, Z0
+	VPSRLVD      Z11, Z1, Z2
+	VPSRLVD      Z11, Z0, Z7
+	VXORPS       Z2, Z1, Z1
+	VXORPS       Z7, Z0, Z0
+	VPMULLD      Z12, Z1, Z1
+	VPMULLD      Z12, Z0, Z0
+	VPSRLVD      Z15, Z1, Z1
+	VPSRLVD      Z15, Z0, Z0
+	VCVTDQ2PS    Z1, Z1
 	VCVTDQ2PS    Z0, Z0
-	VCVTDQ2PS    Z2, Z2
-	VMULPS       Z18, Z0, Z0
+	VMULPS       Z16, Z1, Z1
+	VMULPS       Z16, Z0, Z0
+	VSUBPS       Z9, Z1, Z1
+	VSUBPS       Z13, Z0, Z0
+	VMULPS       Z8, Z1, Z1
+	VMULPS       Z10, Z0, Z0
+	VADDPS       Z1, Z9, Z1
+	VADDPS       Z0, Z13, Z0
+	VSUBPS       Z3, Z1, Z1
+	VSUBPS       Z4, Z0, Z0
+	VMULPS       Z24, Z1, Z1
+	VMULPS       Z23, Z0, Z0
+	VADDPS       Z1, Z3, Z1
+	VADDPS       Z0, Z4, Z0
+	VSUBPS       Z19, Z1, Z1
+	VSUBPS       Z19, Z0, Z0
+	VBROADCASTSS constants<>+184(SB), Z2
+	VMULPS       Z17, Z2, Z3
 	VMULPS       Z18, Z2, Z2
-	VSUBPS       Z8, Z0, Z0
-	VSUBPS       Z15, Z2, Z2
-	VMULPS       Z9, Z0, Z0
-	VMULPS       Z10, Z2, Z2
-	VADDPS       Z0, Z8, Z0
-	VADDPS       Z2, Z15, Z2
-	VSUBPS       Z5, Z0, Z0
-	VSUBPS       Z6, Z2, Z2
-	VMULPS       Z11, Z0, Z0
-	VMULPS       Z13, Z2, Z2
-	VADDPS       Z0, Z5, Z0
-	VADDPS       Z2, Z6, Z2
-	VSUBPS       Z21, Z0, Z0
-	VSUBPS       Z21, Z2, Z2
-	VBROADCASTSS constants<>+184(SB), Z3
-	VMULPS       Z19, Z3, Z5
-	VMULPS       Z20, Z3, Z3
-	VBROADCASTSS constants<>+188(SB), Z6
-	VSUBPS       Z5, Z6, Z5
-	VSUBPS       Z3, Z6, Z3
-	VMAXPS       Z23, Z5, Z5
-	VMAXPS       Z23, Z3, Z3
-	VMINPS       Z28, Z5, Z5
-	VMINPS       Z28, Z3, Z3
-	VMULPS       Z5, Z0, Z0
-	VMULPS       Z3, Z2, Z2
-	VBROADCASTSS constants<>+44(SB), Z3
-	VMULPS       Z0, Z3, Z0
-	VMULPS       Z2, Z3, Z2
+	VBROADCASTSS constants<>+188(SB), Z4
+	VSUBPS       Z3, Z4, Z3
+	VSUBPS       Z2, Z4, Z2
+	VMAXPS       Z21, Z3, Z3
+	VMAXPS       Z21, Z2, Z2
+	VMINPS       Z26, Z3, Z3
+	VMINPS       Z26, Z2, Z2
+	VMULPS       Z3, Z1, Z1
+	VMULPS       Z2, Z0, Z0
+	VBROADCASTSS constants<>+44(SB), Z2
+	VMULPS       Z1, Z2, Z1
+	VMULPS       Z0, Z2, Z0
+	VADDPS       Z1, Z20, Z1
 	VADDPS       Z0, Z22, Z0
-	VADDPS       Z2, Z24, Z2
-	VADDPS       Z0, Z28, Z0
-	VADDPS       Z2, Z28, Z2
-	VBROADCASTSS 112(SI), Z3
-	VMULPS       Z0, Z3, Z5
-	VMULPS       Z2, Z3, Z3
-	VBROADCASTSS 116(SI), Z6
-	VMULPS       Z0, Z6, Z7
-	VMULPS       Z2, Z6, Z6
+	VADDPS       Z1, Z26, Z1
+	VADDPS       Z0, Z26, Z0
+	VBROADCASTSS 112(SI), Z2
+	VMULPS       Z1, Z2, Z3
+	VMULPS       Z0, Z2, Z2
+	VBROADCASTSS 116(SI), Z4
+	VMULPS       Z1, Z4, Z7
+	VMULPS       Z0, Z4, Z4
 	VBROADCASTSS 120(SI), Z8
-	VMULPS       Z0, Z8, Z0
-	VMULPS       Z2, Z8, Z2
-	VBROADCASTSS constants<>+220(SB), Z8
 	VMULPS       Z1, Z8, Z1
-	VMULPS       Z4, Z8, Z4
+	VMULPS       Z0, Z8, Z0
+	VBROADCASTSS constants<>+220(SB), Z8
+	VMULPS       Z5, Z8, Z5
+	VMULPS       Z6, Z8, Z6
 	VMOVUPS      512(DX), Z9
-	VMAXPS       Z9, Z1, Z1
-	VMAXPS       Z9, Z4, Z4
+	VMAXPS       Z9, Z5, Z5
+	VMAXPS       Z9, Z6, Z6
 	VBROADCASTSS constants<>+112(SB), Z10
-	VSUBPS       Z1, Z10, Z11
-	VSUBPS       Z4, Z10, Z12
-	VMULPS       Z11, Z21, Z11
-	VMULPS       Z12, Z21, Z12
-	VMOVUPS      1024(DX), Z13
+	VSUBPS       Z5, Z10, Z11
+	VSUBPS       Z6, Z10, Z12
+	VMULPS       Z11, Z19, Z11
+	VMULPS       Z12, Z19, Z12
+	VMOVUPS      896(DX), Z13
 	VADDPS       Z11, Z13, Z11
-	VMOVUPS      960(DX), Z14
+	VMOVUPS      832(DX), Z14
 	VADDPS       Z12, Z14, Z12
-	VADDPS       Z1, Z10, Z15
-	VADDPS       Z4, Z10, Z16
-	VMULPS       Z15, Z21, Z15
-	VMULPS       Z16, Z21, Z16
+	VADDPS       Z5, Z10, Z15
+	VADDPS       Z6, Z10, Z16
+	VMULPS       Z15, Z19, Z15
+	VMULPS       Z16, Z19, Z16
 	VADDPS       Z15, Z13, Z13
 	VADDPS       Z16, Z14, Z14
 	VRNDSCALEPS  $0x09, Z13, Z15
 	VRNDSCALEPS  $0x09, Z14, Z16
 	VRNDSCALEPS  $0x09, Z11, Z17
 	VRNDSCALEPS  $0x09, Z12, Z18
-	VSUBPS       Z17, Z15, Z19
-	VSUBPS       Z18, Z16, Z20
-	VMULPS       Z10, Z19, Z19
+	VSUBPS       Z17, Z15, Z20
+	VSUBPS       Z18, Z16, Z21
 	VMULPS       Z10, Z20, Z20
+	VMULPS       Z10, Z21, Z21
 	VSUBPS       Z15, Z13, Z13
 	VSUBPS       Z16, Z14, Z14
 	VMINPS       Z10, Z13, Z13
 	VMINPS       Z10, Z14, Z14
-	VADDPS       Z13, Z19, Z13
-	VADDPS       Z14, Z20, Z14
+	VADDPS       Z13, Z20, Z13
+	VADDPS       Z14, Z21, Z14
 	VSUBPS       Z17, Z11, Z11
 	VSUBPS       Z18, Z12, Z12
 	VMINPS       Z10, Z11, Z11
 	VMINPS       Z10, Z12, Z12
 	VSUBPS       Z11, Z13, Z11
 	VSUBPS       Z12, Z14, Z12
-	VDIVPS       Z1, Z11, Z1
-	VDIVPS       Z4, Z12, Z4
-	VSUBPS       Z1, Z28, Z1
-	VSUBPS       Z4, Z28, Z4
-	VMOVUPS      896(DX), Z11
+	VDIVPS       Z5, Z11, Z5
+	VDIVPS       Z6, Z12, Z6
+	VSUBPS       Z5, Z26, Z5
+	VSUBPS       Z6, Z26, Z6
+	VMOVUPS      768(DX), Z11
 	VMULPS       Z11, Z8, Z11
-	VMOVUPS      832(DX), Z12
+	VMOVUPS      704(DX), Z12
 	VMULPS       Z12, Z8, Z8
 	VMAXPS       Z9, Z11, Z11
 	VMAXPS       Z9, Z8, Z8
 	VSUBPS       Z11, Z10, Z9
 	VSUBPS       Z8, Z10, Z12
-	VMULPS       Z9, Z21, Z9
-	VMULPS       Z12, Z21, Z12
-	VMOVUPS      768(DX), Z13
+	VMULPS       Z9, Z19, Z9
+	VMULPS       Z12, Z19, Z12
+	VMOVUPS      640(DX), Z13
 	VADDPS       Z9, Z13, Z9
-	VMOVUPS      704(DX), Z14
+	VMOVUPS      576(DX), Z14
 	VADDPS       Z12, Z14, Z12
 	VADDPS       Z11, Z10, Z15
 	VADDPS       Z8, Z10, Z16
-	VMULPS       Z15, Z21, Z15
-	VMULPS       Z16, Z21, Z16
+	VMULPS       Z15, Z19, Z15
+	VMULPS       Z16, Z19, Z16
 	VADDPS       Z15, Z13, Z13
 	VADDPS       Z16, Z14, Z14
 	VRNDSCALEPS  $0x09, Z13, Z15
@@ -17289,70 +17922,50 @@ loop:
 	VSUBPS       Z10, Z14, Z10
 	VDIVPS       Z11, Z9, Z9
 	VDIVPS       Z8, Z10, Z8
-	VSUBPS       Z9, Z28, Z9
-	VSUBPS       Z8, Z28, Z8
-	VMULPS       Z9, Z1, Z1
-	VMULPS       Z8, Z4, Z4
+	VSUBPS       Z9, Z26, Z9
+	VSUBPS       Z8, Z26, Z8
+	VMULPS       Z9, Z5, Z5
+	VMULPS       Z8, Z6, Z6
 	VBROADCASTSS 128(SI), Z8
-	VSUBPS       Z8, Z5, Z5
 	VSUBPS       Z8, Z3, Z3
+	VSUBPS       Z8, Z2, Z2
 	VBROADCASTSS 132(SI), Z9
 	VSUBPS       Z9, Z7, Z7
-	VSUBPS       Z9, Z6, Z6
+	VSUBPS       Z9, Z4, Z4
 	VBROADCASTSS 136(SI), Z10
+	VSUBPS       Z10, Z1, Z1
 	VSUBPS       Z10, Z0, Z0
-	VSUBPS       Z10, Z2, Z2
-	VMULPS       Z1, Z5, Z5
-	VMULPS       Z4, Z3, Z3
-	VMULPS       Z1, Z7, Z7
-	VMULPS       Z4, Z6, Z6
-	VMULPS       Z1, Z0, Z0
-	VMULPS       Z4, Z2, Z1
-	VADDPS       Z5, Z8, Z2
+	VMULPS       Z5, Z3, Z3
+	VMULPS       Z6, Z2, Z2
+	VMULPS       Z5, Z7, Z7
+	VMULPS       Z6, Z4, Z4
+	VMULPS       Z5, Z1, Z1
+	VMULPS       Z6, Z0, Z0
 	VADDPS       Z3, Z8, Z3
-	VADDPS       Z7, Z9, Z4
-	VADDPS       Z6, Z9, Z5
-	VADDPS       Z0, Z10, Z0
+	VADDPS       Z2, Z8, Z2
+	VADDPS       Z7, Z9, Z5
+	VADDPS       Z4, Z9, Z4
 	VADDPS       Z1, Z10, Z1
-	VMOVUPS      19456(DI)(AX*1), Z6
-	VMOVUPS      19520(DI)(AX*1), Z7
-	VMOVUPS      640(DX), Z8
-	VPMOVD2M     Z8, K1
-	VBLENDMPS    Z2, Z6, K1, Z2
-	VMOVUPS      576(DX), Z6
-	VPMOVD2M     Z6, K1
-	VBLENDMPS    Z3, Z7, K1, Z3
-	VMOVUPS      Z2, 19456(DI)(AX*1)
-	VMOVUPS      Z3, 19520(DI)(AX*1)
-	VMOVUPS      20480(DI)(AX*1), Z2
-	VMOVUPS      20544(DI)(AX*1), Z3
-	VPMOVD2M     Z8, K1
-	VBLENDMPS    Z4, Z2, K1, Z2
-	VPMOVD2M     Z6, K1
-	VBLENDMPS    Z5, Z3, K1, Z3
-	VMOVUPS      Z2, 20480(DI)(AX*1)
-	VMOVUPS      Z3, 20544(DI)(AX*1)
-	VMOVUPS      21504(DI)(AX*1), Z2
-	VMOVUPS      21568(DI)(AX*1), Z3
-	VPMOVD2M     Z8, K1
-	VBLENDMPS    Z0, Z2, K1, Z0
-	VPMOVD2M     Z6, K1
-	VBLENDMPS    Z1, Z3, K1, Z1
-	VMOVUPS      Z0, 21504(DI)(AX*1)
-	VMOVUPS      Z1, 21568(DI)(AX*1)
+	VADDPS       Z0, Z10, Z0
+	VMOVUPS      Z3, K2, 19456(DI)(AX*1)
+	VMOVUPS      Z2, K3, 19520(DI)(AX*1)
+	VMOVUPS      Z5, K2, 20480(DI)(AX*1)
+	VMOVUPS      Z4, K3, 20544(DI)(AX*1)
+	VMOVUPS      Z1, K2, 21504(DI)(AX*1)
+	VMOVUPS      Z0, K3, 21568(DI)(AX*1)
 
-next:
+v_next:
 	ADDQ $0x00000080, AX
 
-test:
+v_test:
 	CMPQ AX, CX
-	JL   loop
+	JL   v_loop
 	VZEROUPPER
 	RET
 
 // func decorateWoodAVX512(view *byte, o *byte, s *byte, n int)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·decorateWoodAVX512(SB), $1536-32
+TEXT ·decorateWoodAVX512(SB), $1408-32
 	MOVQ         view+0(FP), BX
 	MOVQ         o+8(FP), SI
 	MOVQ         s+16(FP), DI
@@ -17432,870 +18045,842 @@ TEXT ·decorateWoodAVX512(SB), $1536-32
 	VMOVUPS      Z20, 512(DX)
 	VMOVUPS      Z22, 576(DX)
 	VMOVUPS      Z24, 640(DX)
-	JMP          test
+	JMP          v_test
 
-loop:
+v_loop:
 	VMOVUPS      10240(DI)(AX*1), Z0
 	VMOVUPS      10304(DI)(AX*1), Z1
 	VBROADCASTSS 156(SI), Z2
-	VPCMPEQD     Z2, Z0, K1
-	VPMOVM2D     K1, Z0
-	VPCMPEQD     Z2, Z1, K1
-	VPMOVM2D     K1, Z1
-	VORPS        Z1, Z0, Z2
-	VPMOVD2M     Z2, K1
-	KORTESTW     K1, K1
-	JZ           next
-	VMOVUPS      13312(DI)(AX*1), Z2
-	VMOVUPS      13376(DI)(AX*1), Z3
-	VMOVUPS      14336(DI)(AX*1), Z4
-	VMOVUPS      14400(DI)(AX*1), Z5
-	VMOVUPS      15360(DI)(AX*1), Z6
-	VMOVUPS      15424(DI)(AX*1), Z7
-	VBROADCASTSS 48(SI), Z8
-	VSUBPS       Z8, Z2, Z2
-	VSUBPS       Z8, Z3, Z3
-	VBROADCASTSS 52(SI), Z8
-	VSUBPS       Z8, Z4, Z4
-	VSUBPS       Z8, Z5, Z5
-	VBROADCASTSS 56(SI), Z8
-	VSUBPS       Z8, Z6, Z6
-	VSUBPS       Z8, Z7, Z7
-	VBROADCASTSS (SI), Z8
-	VMULPS       Z2, Z8, Z9
-	VMULPS       Z3, Z8, Z10
-	VBROADCASTSS 4(SI), Z11
-	VMULPS       Z4, Z11, Z12
-	VMULPS       Z5, Z11, Z13
-	VADDPS       Z12, Z9, Z9
-	VADDPS       Z13, Z10, Z10
-	VBROADCASTSS 8(SI), Z12
-	VMULPS       Z6, Z12, Z13
-	VMULPS       Z7, Z12, Z14
-	VADDPS       Z13, Z9, Z9
-	VADDPS       Z14, Z10, Z10
-	VBROADCASTSS 16(SI), Z13
-	VMULPS       Z2, Z13, Z14
-	VMULPS       Z3, Z13, Z15
-	VBROADCASTSS 20(SI), Z16
-	VMULPS       Z4, Z16, Z17
-	VMULPS       Z5, Z16, Z18
-	VADDPS       Z17, Z14, Z14
-	VADDPS       Z18, Z15, Z15
-	VBROADCASTSS 24(SI), Z17
-	VMULPS       Z6, Z17, Z18
-	VMULPS       Z7, Z17, Z19
-	VADDPS       Z18, Z14, Z14
-	VADDPS       Z19, Z15, Z15
-	VBROADCASTSS 32(SI), Z18
-	VMULPS       Z2, Z18, Z2
-	VMULPS       Z3, Z18, Z3
-	VBROADCASTSS 36(SI), Z19
-	VMULPS       Z4, Z19, Z4
-	VMULPS       Z5, Z19, Z5
-	VADDPS       Z4, Z2, Z2
-	VADDPS       Z5, Z3, Z3
-	VBROADCASTSS 40(SI), Z4
-	VMULPS       Z6, Z4, Z5
-	VMULPS       Z7, Z4, Z6
-	VADDPS       Z5, Z2, Z2
-	VADDPS       Z6, Z3, Z3
-	VBROADCASTSS 64(SI), Z5
-	VADDPS       Z5, Z9, Z6
-	VADDPS       Z5, Z10, Z5
-	VBROADCASTSS 68(SI), Z7
-	VADDPS       Z7, Z14, Z9
-	VADDPS       Z7, Z15, Z7
-	VBROADCASTSS 72(SI), Z10
-	VADDPS       Z10, Z2, Z2
-	VADDPS       Z10, Z3, Z3
-	VMOVUPS      16384(DI)(AX*1), Z10
-	VMOVUPS      16448(DI)(AX*1), Z14
-	VMOVUPS      17408(DI)(AX*1), Z15
-	VMOVUPS      17472(DI)(AX*1), Z20
-	VMOVUPS      18432(DI)(AX*1), Z21
-	VMOVUPS      18496(DI)(AX*1), Z22
-	VMULPS       Z10, Z8, Z23
-	VMULPS       Z14, Z8, Z24
-	VMULPS       Z15, Z11, Z25
-	VMULPS       Z20, Z11, Z26
-	VADDPS       Z25, Z23, Z23
-	VADDPS       Z26, Z24, Z24
-	VMULPS       Z21, Z12, Z25
-	VMULPS       Z22, Z12, Z26
-	VADDPS       Z25, Z23, Z23
-	VADDPS       Z26, Z24, Z24
-	VMULPS       Z10, Z13, Z25
-	VMULPS       Z14, Z13, Z26
-	VMULPS       Z15, Z16, Z27
-	VMULPS       Z20, Z16, Z28
-	VADDPS       Z27, Z25, Z25
-	VADDPS       Z28, Z26, Z26
-	VMULPS       Z21, Z17, Z27
-	VMULPS       Z22, Z17, Z28
-	VADDPS       Z27, Z25, Z25
-	VADDPS       Z28, Z26, Z26
-	VMULPS       Z10, Z18, Z10
-	VMULPS       Z14, Z18, Z14
-	VMULPS       Z15, Z19, Z15
-	VMULPS       Z20, Z19, Z20
-	VADDPS       Z15, Z10, Z10
-	VADDPS       Z20, Z14, Z14
-	VMULPS       Z21, Z4, Z15
-	VMULPS       Z22, Z4, Z20
-	VADDPS       Z15, Z10, Z10
-	VADDPS       Z20, Z14, Z14
-	VMOVUPS      5120(DI)(AX*1), Z15
-	VMOVUPS      5184(DI)(AX*1), Z20
-	VMOVUPS      6144(DI)(AX*1), Z21
-	VMOVUPS      6208(DI)(AX*1), Z22
-	VMOVUPS      7168(DI)(AX*1), Z27
-	VMOVUPS      7232(DI)(AX*1), Z28
-	VMULPS       Z15, Z8, Z29
-	VMULPS       Z20, Z8, Z8
-	VMULPS       Z21, Z11, Z30
-	VMULPS       Z22, Z11, Z11
-	VADDPS       Z30, Z29, Z29
+	VPCMPEQD     Z2, Z0, K2
+	VPCMPEQD     Z2, Z1, K3
+	KORTESTW     K2, K3
+	JZ           v_next
+	VMOVUPS      13312(DI)(AX*1), Z0
+	VMOVUPS      13376(DI)(AX*1), Z1
+	VMOVUPS      14336(DI)(AX*1), Z2
+	VMOVUPS      14400(DI)(AX*1), Z3
+	VMOVUPS      15360(DI)(AX*1), Z4
+	VMOVUPS      15424(DI)(AX*1), Z5
+	VBROADCASTSS 48(SI), Z6
+	VSUBPS       Z6, Z0, Z0
+	VSUBPS       Z6, Z1, Z1
+	VBROADCASTSS 52(SI), Z6
+	VSUBPS       Z6, Z2, Z2
+	VSUBPS       Z6, Z3, Z3
+	VBROADCASTSS 56(SI), Z6
+	VSUBPS       Z6, Z4, Z4
+	VSUBPS       Z6, Z5, Z5
+	VBROADCASTSS (SI), Z6
+	VMULPS       Z0, Z6, Z7
+	VMULPS       Z1, Z6, Z8
+	VBROADCASTSS 4(SI), Z9
+	VMULPS       Z2, Z9, Z10
+	VMULPS       Z3, Z9, Z11
+	VADDPS       Z10, Z7, Z7
 	VADDPS       Z11, Z8, Z8
-	VMULPS       Z27, Z12, Z11
-	VMULPS       Z28, Z12, Z12
-	VADDPS       Z11, Z29, Z11
+	VBROADCASTSS 8(SI), Z10
+	VMULPS       Z4, Z10, Z11
+	VMULPS       Z5, Z10, Z12
+	VADDPS       Z11, Z7, Z7
 	VADDPS       Z12, Z8, Z8
-	VMULPS       Z15, Z13, Z12
-	VMULPS       Z20, Z13, Z13
-	VMULPS       Z21, Z16, Z29
-	VMULPS       Z22, Z16, Z16
-	VADDPS       Z29, Z12, Z12
+	VBROADCASTSS 16(SI), Z11
+	VMULPS       Z0, Z11, Z12
+	VMULPS       Z1, Z11, Z13
+	VBROADCASTSS 20(SI), Z14
+	VMULPS       Z2, Z14, Z15
+	VMULPS       Z3, Z14, Z16
+	VADDPS       Z15, Z12, Z12
 	VADDPS       Z16, Z13, Z13
-	VMULPS       Z27, Z17, Z16
-	VMULPS       Z28, Z17, Z17
+	VBROADCASTSS 24(SI), Z15
+	VMULPS       Z4, Z15, Z16
+	VMULPS       Z5, Z15, Z17
 	VADDPS       Z16, Z12, Z12
 	VADDPS       Z17, Z13, Z13
-	VMULPS       Z15, Z18, Z15
-	VMULPS       Z20, Z18, Z16
-	VMULPS       Z21, Z19, Z17
-	VMULPS       Z22, Z19, Z18
+	VBROADCASTSS 32(SI), Z16
+	VMULPS       Z0, Z16, Z0
+	VMULPS       Z1, Z16, Z1
+	VBROADCASTSS 36(SI), Z17
+	VMULPS       Z2, Z17, Z2
+	VMULPS       Z3, Z17, Z3
+	VADDPS       Z2, Z0, Z0
+	VADDPS       Z3, Z1, Z1
+	VBROADCASTSS 40(SI), Z2
+	VMULPS       Z4, Z2, Z3
+	VMULPS       Z5, Z2, Z4
+	VADDPS       Z3, Z0, Z0
+	VADDPS       Z4, Z1, Z1
+	VBROADCASTSS 64(SI), Z3
+	VADDPS       Z3, Z7, Z4
+	VADDPS       Z3, Z8, Z3
+	VBROADCASTSS 68(SI), Z5
+	VADDPS       Z5, Z12, Z7
+	VADDPS       Z5, Z13, Z5
+	VBROADCASTSS 72(SI), Z8
+	VADDPS       Z8, Z0, Z0
+	VADDPS       Z8, Z1, Z1
+	VMOVUPS      16384(DI)(AX*1), Z8
+	VMOVUPS      16448(DI)(AX*1), Z12
+	VMOVUPS      17408(DI)(AX*1), Z13
+	VMOVUPS      17472(DI)(AX*1), Z18
+	VMOVUPS      18432(DI)(AX*1), Z19
+	VMOVUPS      18496(DI)(AX*1), Z20
+	VMULPS       Z8, Z6, Z21
+	VMULPS       Z12, Z6, Z22
+	VMULPS       Z13, Z9, Z23
+	VMULPS       Z18, Z9, Z24
+	VADDPS       Z23, Z21, Z21
+	VADDPS       Z24, Z22, Z22
+	VMULPS       Z19, Z10, Z23
+	VMULPS       Z20, Z10, Z24
+	VADDPS       Z23, Z21, Z21
+	VADDPS       Z24, Z22, Z22
+	VMULPS       Z8, Z11, Z23
+	VMULPS       Z12, Z11, Z24
+	VMULPS       Z13, Z14, Z25
+	VMULPS       Z18, Z14, Z26
+	VADDPS       Z25, Z23, Z23
+	VADDPS       Z26, Z24, Z24
+	VMULPS       Z19, Z15, Z25
+	VMULPS       Z20, Z15, Z26
+	VADDPS       Z25, Z23, Z23
+	VADDPS       Z26, Z24, Z24
+	VMULPS       Z8, Z16, Z8
+	VMULPS       Z12, Z16, Z12
+	VMULPS       Z13, Z17, Z13
+	VMULPS       Z18, Z17, Z18
+	VADDPS       Z13, Z8, Z8
+	VADDPS       Z18, Z12, Z12
+	VMULPS       Z19, Z2, Z13
+	VMULPS       Z20, Z2, Z18
+	VADDPS       Z13, Z8, Z8
+	VADDPS       Z18, Z12, Z12
+	VMOVUPS      5120(DI)(AX*1), Z13
+	VMOVUPS      5184(DI)(AX*1), Z18
+	VMOVUPS      6144(DI)(AX*1), Z19
+	VMOVUPS      6208(DI)(AX*1), Z20
+	VMOVUPS      7168(DI)(AX*1), Z25
+	VMOVUPS      7232(DI)(AX*1), Z26
+	VMULPS       Z13, Z6, Z27
+	VMULPS       Z18, Z6, Z6
+	VMULPS       Z19, Z9, Z28
+	VMULPS       Z20, Z9, Z9
+	VADDPS       Z28, Z27, Z27
+	VADDPS       Z9, Z6, Z6
+	VMULPS       Z25, Z10, Z9
+	VMULPS       Z26, Z10, Z10
+	VADDPS       Z9, Z27, Z9
+	VADDPS       Z10, Z6, Z6
+	VMULPS       Z13, Z11, Z10
+	VMULPS       Z18, Z11, Z11
+	VMULPS       Z19, Z14, Z27
+	VMULPS       Z20, Z14, Z14
+	VADDPS       Z27, Z10, Z10
+	VADDPS       Z14, Z11, Z11
+	VMULPS       Z25, Z15, Z14
+	VMULPS       Z26, Z15, Z15
+	VADDPS       Z14, Z10, Z10
+	VADDPS       Z15, Z11, Z11
+	VMULPS       Z13, Z16, Z13
+	VMULPS       Z18, Z16, Z14
+	VMULPS       Z19, Z17, Z15
+	VMULPS       Z20, Z17, Z16
+	VADDPS       Z15, Z13, Z13
+	VADDPS       Z16, Z14, Z14
+	VMULPS       Z25, Z2, Z15
+	VMULPS       Z26, Z2, Z2
+	VADDPS       Z15, Z13, Z13
+	VADDPS       Z2, Z14, Z2
+	VMULPS       Z9, Z21, Z14
+	VMULPS       Z6, Z22, Z15
+	VMULPS       Z10, Z23, Z16
+	VMULPS       Z11, Z24, Z17
+	VADDPS       Z16, Z14, Z14
 	VADDPS       Z17, Z15, Z15
-	VADDPS       Z18, Z16, Z16
-	VMULPS       Z27, Z4, Z17
-	VMULPS       Z28, Z4, Z4
+	VMULPS       Z13, Z8, Z16
+	VMULPS       Z2, Z12, Z17
+	VADDPS       Z16, Z14, Z14
 	VADDPS       Z17, Z15, Z15
-	VADDPS       Z4, Z16, Z4
-	VMULPS       Z11, Z23, Z16
-	VMULPS       Z8, Z24, Z17
-	VMULPS       Z12, Z25, Z18
-	VMULPS       Z13, Z26, Z19
-	VADDPS       Z18, Z16, Z16
-	VADDPS       Z19, Z17, Z17
-	VMULPS       Z15, Z10, Z18
-	VMULPS       Z4, Z14, Z19
-	VADDPS       Z18, Z16, Z16
-	VADDPS       Z19, Z17, Z17
-	VBROADCASTSS constants<>+20(SB), Z18
-	VANDPS       Z18, Z16, Z19
-	VANDPS       Z18, Z17, Z20
-	VBROADCASTSS constants<>+16(SB), Z21
-	VCMPPS       $0x11, Z21, Z19, K1
-	VBLENDMPS    Z21, Z16, K1, Z16
-	VCMPPS       $0x11, Z21, Z20, K1
-	VBLENDMPS    Z21, Z17, K1, Z17
-	VBROADCASTSS constants<>+8(SB), Z19
-	VDIVPS       Z16, Z19, Z16
-	VDIVPS       Z17, Z19, Z17
-	VMULPS       Z16, Z11, Z11
-	VMULPS       Z17, Z8, Z8
-	VMULPS       Z16, Z12, Z12
-	VMULPS       Z17, Z13, Z13
-	VMULPS       Z16, Z15, Z15
-	VMULPS       Z17, Z4, Z4
-	VMOVUPS      64(DX), Z16
-	VMULPS       Z16, Z23, Z17
-	VMULPS       Z16, Z24, Z20
-	VMOVUPS      192(DX), Z21
-	VMULPS       Z21, Z25, Z22
-	VMULPS       Z21, Z26, Z27
-	VADDPS       Z22, Z17, Z17
-	VADDPS       Z27, Z20, Z20
-	VMOVUPS      (DX), Z22
-	VMULPS       Z22, Z10, Z27
-	VMULPS       Z22, Z14, Z28
-	VADDPS       Z27, Z17, Z17
-	VADDPS       Z28, Z20, Z20
-	VMULPS       Z17, Z11, Z27
-	VMULPS       Z20, Z8, Z28
-	VMULPS       Z17, Z12, Z29
-	VMULPS       Z20, Z13, Z30
-	VMULPS       Z17, Z15, Z17
-	VMULPS       Z20, Z4, Z20
-	VSUBPS       Z27, Z16, Z27
-	VSUBPS       Z28, Z16, Z16
-	VSUBPS       Z29, Z21, Z28
-	VSUBPS       Z30, Z21, Z21
-	VSUBPS       Z17, Z22, Z17
-	VSUBPS       Z20, Z22, Z20
-	VANDPS       Z18, Z27, Z22
-	VANDPS       Z18, Z16, Z16
-	VANDPS       Z18, Z28, Z27
-	VANDPS       Z18, Z21, Z21
-	VANDPS       Z18, Z17, Z17
-	VANDPS       Z18, Z20, Z20
-	VMOVUPS      256(DX), Z28
-	VMULPS       Z28, Z23, Z29
-	VMULPS       Z28, Z24, Z30
-	VMOVUPS      320(DX), Z31
-	VMULPS       Z31, Z25, Z19
-	VMOVUPS      Z1, 704(DX)
-	VMULPS       Z31, Z26, Z1
-	VADDPS       Z19, Z29, Z19
-	VADDPS       Z1, Z30, Z1
-	VMOVUPS      128(DX), Z29
-	VMULPS       Z29, Z10, Z30
-	VMOVUPS      Z0, 768(DX)
-	VMULPS       Z29, Z14, Z0
-	VADDPS       Z30, Z19, Z19
-	VADDPS       Z0, Z1, Z0
-	VMULPS       Z19, Z11, Z1
-	VMULPS       Z0, Z8, Z8
-	VMULPS       Z19, Z12, Z11
-	VMULPS       Z0, Z13, Z12
-	VMULPS       Z19, Z15, Z13
-	VMULPS       Z0, Z4, Z0
-	VSUBPS       Z1, Z28, Z1
-	VSUBPS       Z8, Z28, Z4
-	VSUBPS       Z11, Z31, Z8
-	VSUBPS       Z12, Z31, Z11
-	VSUBPS       Z13, Z29, Z12
-	VSUBPS       Z0, Z29, Z0
-	VANDPS       Z18, Z1, Z1
-	VANDPS       Z18, Z4, Z4
-	VANDPS       Z18, Z8, Z8
-	VANDPS       Z18, Z11, Z11
-	VANDPS       Z18, Z12, Z12
-	VANDPS       Z18, Z0, Z0
-	VMAXPS       Z1, Z22, Z1
-	VMAXPS       Z4, Z16, Z4
-	VMAXPS       Z8, Z27, Z8
-	VMAXPS       Z11, Z21, Z11
-	VMAXPS       Z12, Z17, Z12
-	VMAXPS       Z0, Z20, Z0
-	VMOVUPS      384(DX), Z13
-	VMULPS       Z13, Z6, Z6
-	VMULPS       Z13, Z5, Z5
-	VMULPS       Z13, Z9, Z9
-	VMULPS       Z13, Z7, Z7
-	VMULPS       Z13, Z2, Z2
-	VMULPS       Z13, Z3, Z3
-	VMOVUPS      9216(DI)(AX*1), Z13
-	VMOVUPS      9280(DI)(AX*1), Z15
-	VBROADCASTSS 43012(DI), Z16
-	VMULPS       Z16, Z13, Z13
-	VMULPS       Z16, Z15, Z15
-	VBROADCASTSS 148(SI), Z16
-	VDIVPS       Z16, Z13, Z13
-	VDIVPS       Z16, Z15, Z15
-	VMULPS       Z13, Z1, Z1
-	VMULPS       Z15, Z4, Z4
-	VMULPS       Z13, Z8, Z8
+	VBROADCASTSS constants<>+20(SB), Z16
+	VANDPS       Z16, Z14, Z17
+	VANDPS       Z16, Z15, Z18
+	VBROADCASTSS constants<>+16(SB), Z19
+	VCMPPS       $0x11, Z19, Z17, K1
+	VBLENDMPS    Z19, Z14, K1, Z14
+	VCMPPS       $0x11, Z19, Z18, K1
+	VBLENDMPS    Z19, Z15, K1, Z15
+	VBROADCASTSS constants<>+8(SB), Z17
+	VDIVPS       Z14, Z17, Z14
+	VDIVPS       Z15, Z17, Z15
+	VMULPS       Z14, Z9, Z9
+	VMULPS       Z15, Z6, Z6
+	VMULPS       Z14, Z10, Z10
 	VMULPS       Z15, Z11, Z11
-	VMULPS       Z13, Z12, Z12
-	VMULPS       Z15, Z0, Z0
-	VBROADCASTSS constants<>+120(SB), Z13
-	VMINPS       Z13, Z1, Z1
-	VMINPS       Z13, Z4, Z4
-	VMINPS       Z13, Z8, Z8
-	VMINPS       Z13, Z11, Z11
-	VMINPS       Z13, Z12, Z12
-	VMINPS       Z13, Z0, Z0
-	VANDPS       Z18, Z23, Z13
-	VANDPS       Z18, Z24, Z15
-	VANDPS       Z18, Z25, Z16
-	VANDPS       Z18, Z26, Z17
-	VANDPS       Z18, Z10, Z10
-	VANDPS       Z18, Z14, Z14
-	VCMPPS       $0x1e, Z10, Z16, K1
-	VPMOVM2D     K1, Z18
-	VCMPPS       $0x1e, Z14, Z17, K1
-	VPMOVM2D     K1, Z19
-	VCMPPS       $0x1d, Z13, Z16, K1
-	VPMOVM2D     K1, Z16
-	VCMPPS       $0x1d, Z15, Z17, K1
-	VPMOVM2D     K1, Z17
-	VANDPS       Z16, Z18, Z16
-	VANDPS       Z17, Z19, Z17
-	VCMPPS       $0x1e, Z10, Z13, K1
-	VBLENDMPS    Z9, Z6, K1, Z18
-	VCMPPS       $0x1e, Z14, Z15, K1
-	VBLENDMPS    Z7, Z5, K1, Z19
-	VCMPPS       $0x1e, Z10, Z13, K1
-	VBLENDMPS    Z2, Z9, K1, Z9
-	VCMPPS       $0x1e, Z14, Z15, K1
-	VBLENDMPS    Z3, Z7, K1, Z7
-	VCMPPS       $0x1e, Z10, Z13, K1
-	VBLENDMPS    Z8, Z1, K1, Z20
-	VCMPPS       $0x1e, Z14, Z15, K1
-	VBLENDMPS    Z11, Z4, K1, Z21
-	VCMPPS       $0x1e, Z10, Z13, K1
-	VBLENDMPS    Z12, Z8, K1, Z8
-	VCMPPS       $0x1e, Z14, Z15, K1
-	VBLENDMPS    Z0, Z11, K1, Z11
-	VBROADCASTSS constants<>+124(SB), Z22
-	VBROADCASTSS constants<>+0(SB), Z23
-	VCMPPS       $0x1e, Z10, Z13, K1
-	VBLENDMPS    Z22, Z23, K1, Z10
-	VCMPPS       $0x1e, Z14, Z15, K1
-	VBLENDMPS    Z22, Z23, K1, Z13
-	VPMOVD2M     Z16, K1
-	VBLENDMPS    Z6, Z18, K1, Z6
-	VPMOVD2M     Z17, K1
-	VBLENDMPS    Z5, Z19, K1, Z5
-	VPMOVD2M     Z16, K1
-	VBLENDMPS    Z2, Z9, K1, Z2
-	VPMOVD2M     Z17, K1
-	VBLENDMPS    Z3, Z7, K1, Z3
-	VPMOVD2M     Z16, K1
-	VBLENDMPS    Z1, Z20, K1, Z1
-	VPMOVD2M     Z17, K1
-	VBLENDMPS    Z4, Z21, K1, Z4
-	VPMOVD2M     Z16, K1
-	VBLENDMPS    Z12, Z8, K1, Z7
-	VPMOVD2M     Z17, K1
-	VBLENDMPS    Z0, Z11, K1, Z0
-	VBROADCASTSS constants<>+128(SB), Z8
-	VPMOVD2M     Z16, K1
-	VBLENDMPS    Z8, Z10, K1, Z9
-	VPMOVD2M     Z17, K1
-	VBLENDMPS    Z8, Z13, K1, Z10
+	VMULPS       Z14, Z13, Z13
+	VMULPS       Z15, Z2, Z2
+	VMOVUPS      64(DX), Z14
+	VMULPS       Z14, Z21, Z15
+	VMULPS       Z14, Z22, Z18
+	VMOVUPS      192(DX), Z19
+	VMULPS       Z19, Z23, Z20
+	VMULPS       Z19, Z24, Z25
+	VADDPS       Z20, Z15, Z15
+	VADDPS       Z25, Z18, Z18
+	VMOVUPS      (DX), Z20
+	VMULPS       Z20, Z8, Z25
+	VMULPS       Z20, Z12, Z26
+	VADDPS       Z25, Z15, Z15
+	VADDPS       Z26, Z18, Z18
+	VMULPS       Z15, Z9, Z25
+	VMULPS       Z18, Z6, Z26
+	VMULPS       Z15, Z10, Z27
+	VMULPS       Z18, Z11, Z28
+	VMULPS       Z15, Z13, Z15
+	VMULPS       Z18, Z2, Z18
+	VSUBPS       Z25, Z14, Z25
+	VSUBPS       Z26, Z14, Z14
+	VSUBPS       Z27, Z19, Z26
+	VSUBPS       Z28, Z19, Z19
+	VSUBPS       Z15, Z20, Z15
+	VSUBPS       Z18, Z20, Z18
+	VANDPS       Z16, Z25, Z20
+	VANDPS       Z16, Z14, Z14
+	VANDPS       Z16, Z26, Z25
+	VANDPS       Z16, Z19, Z19
+	VANDPS       Z16, Z15, Z15
+	VANDPS       Z16, Z18, Z18
+	VMOVUPS      256(DX), Z26
+	VMULPS       Z26, Z21, Z27
+	VMULPS       Z26, Z22, Z28
+	VMOVUPS      320(DX), Z29
+	VMULPS       Z29, Z23, Z30
+	VMULPS       Z29, Z24, Z31
+	VADDPS       Z30, Z27, Z27
+	VADDPS       Z31, Z28, Z28
+	VMOVUPS      128(DX), Z30
+	VMULPS       Z30, Z8, Z31
+	VMULPS       Z30, Z12, Z17
+	VADDPS       Z31, Z27, Z27
+	VADDPS       Z17, Z28, Z17
+	VMULPS       Z27, Z9, Z9
+	VMULPS       Z17, Z6, Z6
+	VMULPS       Z27, Z10, Z10
+	VMULPS       Z17, Z11, Z11
+	VMULPS       Z27, Z13, Z13
+	VMULPS       Z17, Z2, Z2
+	VSUBPS       Z9, Z26, Z9
+	VSUBPS       Z6, Z26, Z6
+	VSUBPS       Z10, Z29, Z10
+	VSUBPS       Z11, Z29, Z11
+	VSUBPS       Z13, Z30, Z13
+	VSUBPS       Z2, Z30, Z2
+	VANDPS       Z16, Z9, Z9
+	VANDPS       Z16, Z6, Z6
+	VANDPS       Z16, Z10, Z10
+	VANDPS       Z16, Z11, Z11
+	VANDPS       Z16, Z13, Z13
+	VANDPS       Z16, Z2, Z2
+	VMAXPS       Z9, Z20, Z9
+	VMAXPS       Z6, Z14, Z6
+	VMAXPS       Z10, Z25, Z10
+	VMAXPS       Z11, Z19, Z11
+	VMAXPS       Z13, Z15, Z13
+	VMAXPS       Z2, Z18, Z2
+	VMOVUPS      384(DX), Z14
+	VMULPS       Z14, Z4, Z4
+	VMULPS       Z14, Z3, Z3
+	VMULPS       Z14, Z7, Z7
+	VMULPS       Z14, Z5, Z5
+	VMULPS       Z14, Z0, Z0
+	VMULPS       Z14, Z1, Z1
+	VMOVUPS      9216(DI)(AX*1), Z14
+	VMOVUPS      9280(DI)(AX*1), Z15
+	VBROADCASTSS 43012(DI), Z17
+	VMULPS       Z17, Z14, Z14
+	VMULPS       Z17, Z15, Z15
+	VBROADCASTSS 148(SI), Z17
+	VDIVPS       Z17, Z14, Z14
+	VDIVPS       Z17, Z15, Z15
+	VMULPS       Z14, Z9, Z9
+	VMULPS       Z15, Z6, Z6
+	VMULPS       Z14, Z10, Z10
+	VMULPS       Z15, Z11, Z11
+	VMULPS       Z14, Z13, Z13
+	VMULPS       Z15, Z2, Z2
+	VBROADCASTSS constants<>+120(SB), Z14
+	VMINPS       Z14, Z9, Z9
+	VMINPS       Z14, Z6, Z6
+	VMINPS       Z14, Z10, Z10
+	VMINPS       Z14, Z11, Z11
+	VMINPS       Z14, Z13, Z13
+	VMINPS       Z14, Z2, Z2
+	VANDPS       Z16, Z21, Z14
+	VANDPS       Z16, Z22, Z15
+	VANDPS       Z16, Z23, Z17
+	VANDPS       Z16, Z24, Z18
+	VANDPS       Z16, Z8, Z8
+	VANDPS       Z16, Z12, Z12
+	VCMPPS       $0x1e, Z8, Z17, K4
+	VCMPPS       $0x1e, Z12, Z18, K5
+	VCMPPS       $0x1d, Z14, Z17, K6
+	VCMPPS       $0x1d, Z15, Z18, K7
+	KANDW        K6, K4, K4
+	KANDW        K7, K5, K5
+	VCMPPS       $0x1e, Z8, Z14, K1
+	VBLENDMPS    Z7, Z4, K1, Z16
+	VCMPPS       $0x1e, Z12, Z15, K1
+	VBLENDMPS    Z5, Z3, K1, Z17
+	VCMPPS       $0x1e, Z8, Z14, K1
+	VBLENDMPS    Z0, Z7, K1, Z7
+	VCMPPS       $0x1e, Z12, Z15, K1
+	VBLENDMPS    Z1, Z5, K1, Z5
+	VCMPPS       $0x1e, Z8, Z14, K1
+	VBLENDMPS    Z10, Z9, K1, Z18
+	VCMPPS       $0x1e, Z12, Z15, K1
+	VBLENDMPS    Z11, Z6, K1, Z19
+	VCMPPS       $0x1e, Z8, Z14, K1
+	VBLENDMPS    Z13, Z10, K1, Z10
+	VCMPPS       $0x1e, Z12, Z15, K1
+	VBLENDMPS    Z2, Z11, K1, Z11
+	VBROADCASTSS constants<>+124(SB), Z20
+	VBROADCASTSS constants<>+0(SB), Z21
+	VCMPPS       $0x1e, Z8, Z14, K1
+	VBLENDMPS    Z20, Z21, K1, Z8
+	VCMPPS       $0x1e, Z12, Z15, K1
+	VBLENDMPS    Z20, Z21, K1, Z12
+	VBLENDMPS    Z4, Z16, K4, Z4
+	VBLENDMPS    Z3, Z17, K5, Z3
+	VBLENDMPS    Z0, Z7, K4, Z0
+	VBLENDMPS    Z1, Z5, K5, Z1
+	VBLENDMPS    Z9, Z18, K4, Z5
+	VBLENDMPS    Z6, Z19, K5, Z6
+	VBLENDMPS    Z13, Z10, K4, Z7
+	VBLENDMPS    Z2, Z11, K5, Z2
+	VBROADCASTSS constants<>+128(SB), Z9
+	VBLENDMPS    Z9, Z8, K4, Z8
+	VBLENDMPS    Z9, Z12, K5, Z10
 	VMOVUPS      448(DX), Z11
-	VPADDD       Z9, Z11, Z9
+	VPADDD       Z8, Z11, Z8
 	VPADDD       Z10, Z11, Z10
-	VPADDD       Z8, Z9, Z9
-	VPADDD       Z8, Z10, Z10
+	VPADDD       Z9, Z8, Z8
+	VPADDD       Z9, Z10, Z10
 	VBROADCASTSS constants<>+132(SB), Z11
-	VANDPS       Z11, Z9, Z9
+	VANDPS       Z11, Z8, Z8
 	VANDPS       Z11, Z10, Z10
 	VBROADCASTSS constants<>+136(SB), Z11
-	VORPS        Z11, Z9, Z9
+	VORPS        Z11, Z8, Z8
 	VORPS        Z11, Z10, Z10
-	VMOVUPS      30720(DI)(AX*1), Z11
-	VMOVUPS      30784(DI)(AX*1), Z12
-	VMOVUPS      768(DX), Z13
-	VPMOVD2M     Z13, K1
-	VBLENDMPS    Z9, Z11, K1, Z9
-	VMOVUPS      704(DX), Z11
-	VPMOVD2M     Z11, K1
-	VBLENDMPS    Z10, Z12, K1, Z10
-	VMOVUPS      Z9, 30720(DI)(AX*1)
-	VMOVUPS      Z10, 30784(DI)(AX*1)
-	VBROADCASTSS constants<>+180(SB), Z9
-	VMULPS       Z9, Z6, Z10
-	VMULPS       Z9, Z5, Z12
-	VBROADCASTSS constants<>+40(SB), Z14
-	VMULPS       Z14, Z2, Z15
-	VMULPS       Z14, Z3, Z16
-	VMULPS       Z9, Z1, Z17
-	VMULPS       Z9, Z4, Z9
-	VMULPS       Z14, Z7, Z18
-	VMULPS       Z14, Z0, Z14
-	VMAXPS       Z18, Z17, Z17
-	VMAXPS       Z14, Z9, Z9
-	VRNDSCALEPS  $0x09, Z10, Z14
-	VRNDSCALEPS  $0x09, Z12, Z18
-	VRNDSCALEPS  $0x09, Z15, Z19
-	VRNDSCALEPS  $0x09, Z16, Z20
-	VCVTTPS2DQ   Z14, Z21
-	VCVTTPS2DQ   Z18, Z22
-	VCVTTPS2DQ   Z19, Z24
-	VCVTTPS2DQ   Z20, Z25
-	VSUBPS       Z14, Z10, Z10
-	VSUBPS       Z18, Z12, Z12
-	VMAXPS       Z23, Z10, Z10
-	VMAXPS       Z23, Z12, Z12
-	VBROADCASTSS constants<>+8(SB), Z14
-	VMINPS       Z14, Z10, Z10
-	VMINPS       Z14, Z12, Z12
-	VMULPS       Z10, Z10, Z18
-	VMULPS       Z12, Z12, Z26
-	VBROADCASTSS constants<>+72(SB), Z27
-	VMULPS       Z10, Z27, Z10
-	VMULPS       Z12, Z27, Z12
-	VBROADCASTSS constants<>+88(SB), Z28
-	VSUBPS       Z10, Z28, Z10
-	VSUBPS       Z12, Z28, Z12
-	VMULPS       Z10, Z18, Z10
-	VMULPS       Z12, Z26, Z12
-	VSUBPS       Z19, Z15, Z15
-	VSUBPS       Z20, Z16, Z16
-	VMAXPS       Z23, Z15, Z15
-	VMAXPS       Z23, Z16, Z16
-	VMINPS       Z14, Z15, Z15
-	VMINPS       Z14, Z16, Z16
-	VMULPS       Z15, Z15, Z18
-	VMULPS       Z16, Z16, Z19
-	VMULPS       Z15, Z27, Z15
-	VMULPS       Z16, Z27, Z16
-	VSUBPS       Z15, Z28, Z15
-	VSUBPS       Z16, Z28, Z16
-	VMULPS       Z15, Z18, Z15
-	VMULPS       Z16, Z19, Z16
-	VBROADCASTSS constants<>+144(SB), Z18
-	VPMULLD      Z18, Z21, Z19
-	VPMULLD      Z18, Z22, Z20
-	VBROADCASTSS constants<>+108(SB), Z26
-	VPMULLD      Z26, Z24, Z29
-	VPMULLD      Z26, Z25, Z30
-	VXORPS       Z29, Z19, Z31
-	VXORPS       Z30, Z20, Z11
-	VBROADCASTSS constants<>+148(SB), Z13
-	VPSRLVD      Z13, Z31, Z27
-	VMOVUPS      Z0, 832(DX)
-	VPSRLVD      Z13, Z11, Z0
-	VXORPS       Z27, Z31, Z27
-	VXORPS       Z0, Z11, Z0
-	VBROADCASTSS constants<>+152(SB), Z11
-	VPMULLD      Z11, Z27, Z27
-	VPMULLD      Z11, Z0, Z0
-	VBROADCASTSS constants<>+156(SB), Z31
-	VPSRLVD      Z31, Z27, Z27
-	VPSRLVD      Z31, Z0, Z0
-	VCVTDQ2PS    Z27, Z27
-	VCVTDQ2PS    Z0, Z0
-	VMOVUPS      Z7, 896(DX)
-	VBROADCASTSS constants<>+160(SB), Z7
-	VMULPS       Z7, Z27, Z27
-	VMULPS       Z7, Z0, Z0
-	VPADDD       Z8, Z21, Z21
-	VPADDD       Z8, Z22, Z22
-	VPMULLD      Z18, Z21, Z21
-	VPMULLD      Z18, Z22, Z22
-	VXORPS       Z29, Z21, Z29
-	VXORPS       Z30, Z22, Z30
-	VPSRLVD      Z13, Z29, Z18
-	VMOVUPS      Z4, 960(DX)
-	VPSRLVD      Z13, Z30, Z4
-	VXORPS       Z18, Z29, Z18
-	VXORPS       Z4, Z30, Z4
-	VPMULLD      Z11, Z18, Z18
-	VPMULLD      Z11, Z4, Z4
-	VPSRLVD      Z31, Z18, Z18
-	VPSRLVD      Z31, Z4, Z4
-	VCVTDQ2PS    Z18, Z18
-	VCVTDQ2PS    Z4, Z4
-	VMULPS       Z7, Z18, Z18
-	VMULPS       Z7, Z4, Z4
-	VSUBPS       Z27, Z18, Z18
-	VSUBPS       Z0, Z4, Z4
-	VMULPS       Z10, Z18, Z18
-	VMULPS       Z12, Z4, Z4
-	VADDPS       Z18, Z27, Z18
-	VADDPS       Z4, Z0, Z0
-	VPADDD       Z8, Z24, Z4
-	VPADDD       Z8, Z25, Z24
-	VPMULLD      Z26, Z4, Z4
-	VPMULLD      Z26, Z24, Z24
-	VXORPS       Z4, Z19, Z19
-	VXORPS       Z24, Z20, Z20
-	VPSRLVD      Z13, Z19, Z25
-	VPSRLVD      Z13, Z20, Z27
-	VXORPS       Z25, Z19, Z19
-	VXORPS       Z27, Z20, Z20
-	VPMULLD      Z11, Z19, Z19
-	VPMULLD      Z11, Z20, Z20
-	VPSRLVD      Z31, Z19, Z19
-	VPSRLVD      Z31, Z20, Z20
-	VCVTDQ2PS    Z19, Z19
-	VCVTDQ2PS    Z20, Z20
-	VMULPS       Z7, Z19, Z19
-	VMULPS       Z7, Z20, Z20
-	VXORPS       Z4, Z21, Z4
-	VXORPS       Z24, Z22, Z21
-	VPSRLVD      Z13, Z4, Z22
-	VPSRLVD      Z13, Z21, Z24
-	VXORPS       Z22, Z4, Z4
-	VXORPS       Z24, Z21, Z21
-	VPMULLD      Z11, Z4, Z4
-	VPMULLD      Z11, Z21, Z21
-	VPSRLVD      Z31, Z4, Z4
-	VPSRLVD      Z31, Z21, Z21
-	VCVTDQ2PS    Z4, Z4
-	VCVTDQ2PS    Z21, Z21
-	VMULPS       Z7, Z4, Z4
-	VMULPS       Z7, Z21, Z21
-	VSUBPS       Z19, Z4, Z4
-	VSUBPS       Z20, Z21, Z21
-	VMULPS       Z10, Z4, Z4
-	VMULPS       Z12, Z21, Z10
-	VADDPS       Z4, Z19, Z4
-	VADDPS       Z10, Z20, Z10
-	VSUBPS       Z18, Z4, Z4
-	VSUBPS       Z0, Z10, Z10
-	VMULPS       Z15, Z4, Z4
-	VMULPS       Z16, Z10, Z10
-	VADDPS       Z4, Z18, Z4
-	VADDPS       Z10, Z0, Z0
-	VBROADCASTSS constants<>+56(SB), Z10
-	VSUBPS       Z10, Z4, Z4
-	VSUBPS       Z10, Z0, Z0
-	VBROADCASTSS constants<>+184(SB), Z12
-	VMULPS       Z17, Z12, Z15
-	VMULPS       Z9, Z12, Z9
-	VBROADCASTSS constants<>+188(SB), Z16
-	VSUBPS       Z15, Z16, Z15
-	VSUBPS       Z9, Z16, Z9
-	VMAXPS       Z23, Z15, Z15
-	VMAXPS       Z23, Z9, Z9
-	VMINPS       Z14, Z15, Z15
-	VMINPS       Z14, Z9, Z9
-	VMULPS       Z15, Z4, Z4
-	VMULPS       Z9, Z0, Z0
-	VBROADCASTSS constants<>+192(SB), Z9
-	VMULPS       Z9, Z6, Z15
-	VMULPS       Z9, Z5, Z17
-	VMULPS       Z4, Z28, Z18
-	VMULPS       Z0, Z28, Z19
-	VADDPS       Z18, Z2, Z18
-	VADDPS       Z19, Z3, Z19
-	VMULPS       Z9, Z1, Z20
-	VMOVUPS      960(DX), Z21
-	VMULPS       Z9, Z21, Z9
-	VMOVUPS      896(DX), Z22
-	VMAXPS       Z22, Z20, Z20
-	VMOVUPS      832(DX), Z24
-	VMAXPS       Z24, Z9, Z9
-	VRNDSCALEPS  $0x09, Z15, Z25
-	VRNDSCALEPS  $0x09, Z17, Z27
-	VRNDSCALEPS  $0x09, Z18, Z29
-	VRNDSCALEPS  $0x09, Z19, Z30
-	VCVTTPS2DQ   Z25, Z24
-	VCVTTPS2DQ   Z27, Z22
-	VCVTTPS2DQ   Z29, Z21
-	VMOVUPS      Z1, 1024(DX)
-	VCVTTPS2DQ   Z30, Z1
-	VSUBPS       Z25, Z15, Z15
-	VSUBPS       Z27, Z17, Z17
-	VMAXPS       Z23, Z15, Z15
-	VMAXPS       Z23, Z17, Z17
-	VMINPS       Z14, Z15, Z15
-	VMINPS       Z14, Z17, Z17
-	VMULPS       Z15, Z15, Z25
-	VMULPS       Z17, Z17, Z27
-	VMOVUPS      Z0, 1088(DX)
-	VBROADCASTSS constants<>+72(SB), Z0
-	VMULPS       Z15, Z0, Z15
-	VMULPS       Z17, Z0, Z17
-	VSUBPS       Z15, Z28, Z15
-	VSUBPS       Z17, Z28, Z17
-	VMULPS       Z15, Z25, Z15
-	VMULPS       Z17, Z27, Z17
-	VSUBPS       Z29, Z18, Z18
-	VSUBPS       Z30, Z19, Z19
-	VMAXPS       Z23, Z18, Z18
-	VMAXPS       Z23, Z19, Z19
-	VMINPS       Z14, Z18, Z18
-	VMINPS       Z14, Z19, Z19
-	VMULPS       Z18, Z18, Z25
-	VMULPS       Z19, Z19, Z27
-	VMULPS       Z18, Z0, Z18
-	VMULPS       Z19, Z0, Z19
-	VSUBPS       Z18, Z28, Z18
-	VSUBPS       Z19, Z28, Z19
-	VMULPS       Z18, Z25, Z18
-	VMULPS       Z19, Z27, Z19
-	VBROADCASTSS constants<>+144(SB), Z25
-	VPMULLD      Z25, Z24, Z27
-	VPMULLD      Z25, Z22, Z29
-	VPMULLD      Z26, Z21, Z30
-	VPMULLD      Z26, Z1, Z28
-	VXORPS       Z30, Z27, Z0
-	VMOVUPS      Z4, 1152(DX)
-	VXORPS       Z28, Z29, Z4
-	VMOVUPS      Z3, 1216(DX)
-	VPSRLVD      Z13, Z0, Z3
-	VMOVUPS      Z2, 1280(DX)
-	VPSRLVD      Z13, Z4, Z2
-	VXORPS       Z3, Z0, Z0
-	VXORPS       Z2, Z4, Z2
-	VPMULLD      Z11, Z0, Z0
-	VPMULLD      Z11, Z2, Z2
-	VPSRLVD      Z31, Z0, Z0
-	VPSRLVD      Z31, Z2, Z2
-	VCVTDQ2PS    Z0, Z0
+	VMOVUPS      Z8, K2, 30720(DI)(AX*1)
+	VMOVUPS      Z10, K3, 30784(DI)(AX*1)
+	VBROADCASTSS constants<>+180(SB), Z8
+	VMULPS       Z8, Z4, Z10
+	VMULPS       Z8, Z3, Z11
+	VBROADCASTSS constants<>+40(SB), Z12
+	VMULPS       Z12, Z0, Z13
+	VMULPS       Z12, Z1, Z14
+	VMULPS       Z8, Z5, Z15
+	VMULPS       Z8, Z6, Z8
+	VMULPS       Z12, Z7, Z16
+	VMULPS       Z12, Z2, Z12
+	VMAXPS       Z16, Z15, Z15
+	VMAXPS       Z12, Z8, Z8
+	VRNDSCALEPS  $0x09, Z10, Z12
+	VRNDSCALEPS  $0x09, Z11, Z16
+	VRNDSCALEPS  $0x09, Z13, Z17
+	VRNDSCALEPS  $0x09, Z14, Z18
+	VCVTTPS2DQ   Z12, Z19
+	VCVTTPS2DQ   Z16, Z20
+	VCVTTPS2DQ   Z17, Z22
+	VCVTTPS2DQ   Z18, Z23
+	VSUBPS       Z12, Z10, Z10
+	VSUBPS       Z16, Z11, Z11
+	VMAXPS       Z21, Z10, Z10
+	VMAXPS       Z21, Z11, Z11
+	VBROADCASTSS constants<>+8(SB), Z12
+	VMINPS       Z12, Z10, Z10
+	VMINPS       Z12, Z11, Z11
+	VMULPS       Z10, Z10, Z16
+	VMULPS       Z11, Z11, Z24
+	VBROADCASTSS constants<>+72(SB), Z25
+	VMULPS       Z10, Z25, Z10
+	VMULPS       Z11, Z25, Z11
+	VBROADCASTSS constants<>+88(SB), Z26
+	VSUBPS       Z10, Z26, Z10
+	VSUBPS       Z11, Z26, Z11
+	VMULPS       Z10, Z16, Z10
+	VMULPS       Z11, Z24, Z11
+	VSUBPS       Z17, Z13, Z13
+	VSUBPS       Z18, Z14, Z14
+	VMAXPS       Z21, Z13, Z13
+	VMAXPS       Z21, Z14, Z14
+	VMINPS       Z12, Z13, Z13
+	VMINPS       Z12, Z14, Z14
+	VMULPS       Z13, Z13, Z16
+	VMULPS       Z14, Z14, Z17
+	VMULPS       Z13, Z25, Z13
+	VMULPS       Z14, Z25, Z14
+	VSUBPS       Z13, Z26, Z13
+	VSUBPS       Z14, Z26, Z14
+	VMULPS       Z13, Z16, Z13
+	VMULPS       Z14, Z17, Z14
+	VBROADCASTSS constants<>+144(SB), Z16
+	VPMULLD      Z16, Z19, Z17
+	VPMULLD      Z16, Z20, Z18
+	VBROADCASTSS constants<>+108(SB), Z24
+	VPMULLD      Z24, Z22, Z27
+	VPMULLD      Z24, Z23, Z28
+	VXORPS       Z27, Z17, Z29
+	VXORPS       Z28, Z18, Z30
+	VBROADCASTSS constants<>+148(SB), Z31
+	VPSRLVD      Z31, Z29, Z25
+	VMOVUPS      Z2, 704(DX)
+	VPSRLVD      Z31, Z30, Z2
+	VXORPS       Z25, Z29, Z25
+	VXORPS       Z2, Z30, Z2
+	VBROADCASTSS constants<>+152(SB), Z29
+	VPMULLD      Z29, Z25, Z25
+	VPMULLD      Z29, Z2, Z2
+	VBROADCASTSS constants<>+156(SB), Z30
+	VPSRLVD      Z30, Z25, Z25
+	VPSRLVD      Z30, Z2, Z2
+	VCVTDQ2PS    Z25, Z25
 	VCVTDQ2PS    Z2, Z2
-	VMULPS       Z7, Z0, Z0
+	VMOVUPS      Z7, 768(DX)
+	VBROADCASTSS constants<>+160(SB), Z7
+	VMULPS       Z7, Z25, Z25
 	VMULPS       Z7, Z2, Z2
-	VPADDD       Z8, Z24, Z3
-	VPADDD       Z8, Z22, Z4
-	VPMULLD      Z25, Z3, Z3
-	VPMULLD      Z25, Z4, Z4
-	VXORPS       Z30, Z3, Z22
-	VXORPS       Z28, Z4, Z24
-	VPSRLVD      Z13, Z22, Z28
-	VPSRLVD      Z13, Z24, Z30
-	VXORPS       Z28, Z22, Z22
-	VXORPS       Z30, Z24, Z24
-	VPMULLD      Z11, Z22, Z22
-	VPMULLD      Z11, Z24, Z24
-	VPSRLVD      Z31, Z22, Z22
-	VPSRLVD      Z31, Z24, Z24
-	VCVTDQ2PS    Z22, Z22
-	VCVTDQ2PS    Z24, Z24
-	VMULPS       Z7, Z22, Z22
-	VMULPS       Z7, Z24, Z24
-	VSUBPS       Z0, Z22, Z22
-	VSUBPS       Z2, Z24, Z24
-	VMULPS       Z15, Z22, Z22
-	VMULPS       Z17, Z24, Z24
-	VADDPS       Z22, Z0, Z0
-	VADDPS       Z24, Z2, Z2
-	VPADDD       Z8, Z21, Z21
-	VPADDD       Z8, Z1, Z1
-	VPMULLD      Z26, Z21, Z21
-	VPMULLD      Z26, Z1, Z1
-	VXORPS       Z21, Z27, Z22
-	VXORPS       Z1, Z29, Z24
-	VPSRLVD      Z13, Z22, Z27
-	VPSRLVD      Z13, Z24, Z28
-	VXORPS       Z27, Z22, Z22
-	VXORPS       Z28, Z24, Z24
-	VPMULLD      Z11, Z22, Z22
-	VPMULLD      Z11, Z24, Z24
-	VPSRLVD      Z31, Z22, Z22
-	VPSRLVD      Z31, Z24, Z24
-	VCVTDQ2PS    Z22, Z22
-	VCVTDQ2PS    Z24, Z24
-	VMULPS       Z7, Z22, Z22
-	VMULPS       Z7, Z24, Z24
-	VXORPS       Z21, Z3, Z3
-	VXORPS       Z1, Z4, Z1
-	VPSRLVD      Z13, Z3, Z4
-	VPSRLVD      Z13, Z1, Z21
-	VXORPS       Z4, Z3, Z3
-	VXORPS       Z21, Z1, Z1
-	VPMULLD      Z11, Z3, Z3
-	VPMULLD      Z11, Z1, Z1
-	VPSRLVD      Z31, Z3, Z3
-	VPSRLVD      Z31, Z1, Z1
-	VCVTDQ2PS    Z3, Z3
-	VCVTDQ2PS    Z1, Z1
-	VMULPS       Z7, Z3, Z3
-	VMULPS       Z7, Z1, Z1
-	VSUBPS       Z22, Z3, Z3
-	VSUBPS       Z24, Z1, Z1
-	VMULPS       Z15, Z3, Z3
-	VMULPS       Z17, Z1, Z1
-	VADDPS       Z3, Z22, Z3
-	VADDPS       Z1, Z24, Z1
-	VSUBPS       Z0, Z3, Z3
-	VSUBPS       Z2, Z1, Z1
-	VMULPS       Z18, Z3, Z3
-	VMULPS       Z19, Z1, Z1
-	VADDPS       Z3, Z0, Z0
-	VADDPS       Z1, Z2, Z1
-	VSUBPS       Z10, Z0, Z0
-	VSUBPS       Z10, Z1, Z1
-	VMULPS       Z20, Z12, Z2
-	VMULPS       Z9, Z12, Z3
-	VSUBPS       Z2, Z16, Z2
-	VSUBPS       Z3, Z16, Z3
-	VMAXPS       Z23, Z2, Z2
-	VMAXPS       Z23, Z3, Z3
-	VMINPS       Z14, Z2, Z2
-	VMINPS       Z14, Z3, Z3
-	VMULPS       Z2, Z0, Z0
-	VMULPS       Z3, Z1, Z1
-	VBROADCASTSS constants<>+196(SB), Z2
-	VMULPS       Z2, Z6, Z3
-	VMULPS       Z2, Z5, Z4
-	VBROADCASTSS constants<>+200(SB), Z5
-	VMOVUPS      1280(DX), Z6
-	VMULPS       Z6, Z5, Z6
-	VMOVUPS      1216(DX), Z9
-	VMULPS       Z9, Z5, Z9
-	VBROADCASTSS constants<>+164(SB), Z15
-	VMOVUPS      1152(DX), Z17
-	VMULPS       Z17, Z15, Z18
-	VMOVUPS      1088(DX), Z19
-	VMULPS       Z19, Z15, Z15
-	VADDPS       Z18, Z6, Z6
-	VADDPS       Z15, Z9, Z9
-	VMOVUPS      1024(DX), Z15
-	VMULPS       Z2, Z15, Z15
-	VMOVUPS      960(DX), Z18
-	VMULPS       Z2, Z18, Z2
-	VMOVUPS      896(DX), Z18
-	VMULPS       Z18, Z5, Z18
-	VMOVUPS      832(DX), Z20
-	VMULPS       Z20, Z5, Z5
-	VMAXPS       Z18, Z15, Z15
-	VMAXPS       Z5, Z2, Z2
-	VRNDSCALEPS  $0x09, Z3, Z5
-	VRNDSCALEPS  $0x09, Z4, Z18
-	VRNDSCALEPS  $0x09, Z6, Z20
-	VRNDSCALEPS  $0x09, Z9, Z21
-	VCVTTPS2DQ   Z5, Z22
-	VCVTTPS2DQ   Z18, Z24
-	VCVTTPS2DQ   Z20, Z27
-	VCVTTPS2DQ   Z21, Z28
-	VSUBPS       Z5, Z3, Z3
-	VSUBPS       Z18, Z4, Z4
-	VMAXPS       Z23, Z3, Z3
-	VMAXPS       Z23, Z4, Z4
-	VMINPS       Z14, Z3, Z3
-	VMINPS       Z14, Z4, Z4
-	VMULPS       Z3, Z3, Z5
-	VMULPS       Z4, Z4, Z18
-	VBROADCASTSS constants<>+72(SB), Z29
-	VMULPS       Z3, Z29, Z3
-	VMULPS       Z4, Z29, Z4
-	VBROADCASTSS constants<>+88(SB), Z30
-	VSUBPS       Z3, Z30, Z3
-	VSUBPS       Z4, Z30, Z4
-	VMULPS       Z3, Z5, Z3
-	VMULPS       Z4, Z18, Z4
-	VSUBPS       Z20, Z6, Z5
-	VSUBPS       Z21, Z9, Z6
-	VMAXPS       Z23, Z5, Z5
-	VMAXPS       Z23, Z6, Z6
-	VMINPS       Z14, Z5, Z5
-	VMINPS       Z14, Z6, Z6
-	VMULPS       Z5, Z5, Z9
-	VMULPS       Z6, Z6, Z18
-	VMULPS       Z5, Z29, Z5
-	VMULPS       Z6, Z29, Z6
-	VSUBPS       Z5, Z30, Z5
-	VSUBPS       Z6, Z30, Z6
-	VMULPS       Z5, Z9, Z5
-	VMULPS       Z6, Z18, Z6
-	VPMULLD      Z25, Z22, Z9
-	VPMULLD      Z25, Z24, Z18
-	VPMULLD      Z26, Z27, Z20
-	VPMULLD      Z26, Z28, Z21
-	VXORPS       Z20, Z9, Z29
-	VXORPS       Z21, Z18, Z30
-	VMOVUPS      Z1, 1344(DX)
-	VPSRLVD      Z13, Z29, Z1
-	VMOVUPS      Z0, 1408(DX)
-	VPSRLVD      Z13, Z30, Z0
-	VXORPS       Z1, Z29, Z1
-	VXORPS       Z0, Z30, Z0
-	VPMULLD      Z11, Z1, Z1
-	VPMULLD      Z11, Z0, Z0
-	VPSRLVD      Z31, Z1, Z1
-	VPSRLVD      Z31, Z0, Z0
+	VPADDD       Z9, Z19, Z19
+	VPADDD       Z9, Z20, Z20
+	VPMULLD      Z16, Z19, Z19
+	VPMULLD      Z16, Z20, Z20
+	VXORPS       Z27, Z19, Z27
+	VXORPS       Z28, Z20, Z28
+	VPSRLVD      Z31, Z27, Z16
+	VMOVUPS      Z6, 832(DX)
+	VPSRLVD      Z31, Z28, Z6
+	VXORPS       Z16, Z27, Z16
+	VXORPS       Z6, Z28, Z6
+	VPMULLD      Z29, Z16, Z16
+	VPMULLD      Z29, Z6, Z6
+	VPSRLVD      Z30, Z16, Z16
+	VPSRLVD      Z30, Z6, Z6
+	VCVTDQ2PS    Z16, Z16
+	VCVTDQ2PS    Z6, Z6
+	VMULPS       Z7, Z16, Z16
+	VMULPS       Z7, Z6, Z6
+	VSUBPS       Z25, Z16, Z16
+	VSUBPS       Z2, Z6, Z6
+	VMULPS       Z10, Z16, Z16
+	VMULPS       Z11, Z6, Z6
+	VADDPS       Z16, Z25, Z16
+	VADDPS       Z6, Z2, Z2
+	VPADDD       Z9, Z22, Z6
+	VPADDD       Z9, Z23, Z22
+	VPMULLD      Z24, Z6, Z6
+	VPMULLD      Z24, Z22, Z22
+	VXORPS       Z6, Z17, Z17
+	VXORPS       Z22, Z18, Z18
+	VPSRLVD      Z31, Z17, Z23
+	VPSRLVD      Z31, Z18, Z25
+	VXORPS       Z23, Z17, Z17
+	VXORPS       Z25, Z18, Z18
+	VPMULLD      Z29, Z17, Z17
+	VPMULLD      Z29, Z18, Z18
+	VPSRLVD      Z30, Z17, Z17
+	VPSRLVD      Z30, Z18, Z18
+	VCVTDQ2PS    Z17, Z17
+	VCVTDQ2PS    Z18, Z18
+	VMULPS       Z7, Z17, Z17
+	VMULPS       Z7, Z18, Z18
+	VXORPS       Z6, Z19, Z6
+	VXORPS       Z22, Z20, Z19
+	VPSRLVD      Z31, Z6, Z20
+	VPSRLVD      Z31, Z19, Z22
+	VXORPS       Z20, Z6, Z6
+	VXORPS       Z22, Z19, Z19
+	VPMULLD      Z29, Z6, Z6
+	VPMULLD      Z29, Z19, Z19
+	VPSRLVD      Z30, Z6, Z6
+	VPSRLVD      Z30, Z19, Z19
+	VCVTDQ2PS    Z6, Z6
+	VCVTDQ2PS    Z19, Z19
+	VMULPS       Z7, Z6, Z6
+	VMULPS       Z7, Z19, Z19
+	VSUBPS       Z17, Z6, Z6
+	VSUBPS       Z18, Z19, Z19
+	VMULPS       Z10, Z6, Z6
+	VMULPS       Z11, Z19, Z10
+	VADDPS       Z6, Z17, Z6
+	VADDPS       Z10, Z18, Z10
+	VSUBPS       Z16, Z6, Z6
+	VSUBPS       Z2, Z10, Z10
+	VMULPS       Z13, Z6, Z6
+	VMULPS       Z14, Z10, Z10
+	VADDPS       Z6, Z16, Z6
+	VADDPS       Z10, Z2, Z2
+	VBROADCASTSS constants<>+56(SB), Z10
+	VSUBPS       Z10, Z6, Z6
+	VSUBPS       Z10, Z2, Z2
+	VBROADCASTSS constants<>+184(SB), Z11
+	VMULPS       Z15, Z11, Z13
+	VMULPS       Z8, Z11, Z8
+	VBROADCASTSS constants<>+188(SB), Z14
+	VSUBPS       Z13, Z14, Z13
+	VSUBPS       Z8, Z14, Z8
+	VMAXPS       Z21, Z13, Z13
+	VMAXPS       Z21, Z8, Z8
+	VMINPS       Z12, Z13, Z13
+	VMINPS       Z12, Z8, Z8
+	VMULPS       Z13, Z6, Z6
+	VMULPS       Z8, Z2, Z2
+	VBROADCASTSS constants<>+192(SB), Z8
+	VMULPS       Z8, Z4, Z13
+	VMULPS       Z8, Z3, Z15
+	VMULPS       Z6, Z26, Z16
+	VMULPS       Z2, Z26, Z17
+	VADDPS       Z16, Z0, Z16
+	VADDPS       Z17, Z1, Z17
+	VMULPS       Z8, Z5, Z18
+	VMOVUPS      832(DX), Z19
+	VMULPS       Z8, Z19, Z8
+	VMOVUPS      768(DX), Z20
+	VMAXPS       Z20, Z18, Z18
+	VMOVUPS      704(DX), Z22
+	VMAXPS       Z22, Z8, Z8
+	VRNDSCALEPS  $0x09, Z13, Z23
+	VRNDSCALEPS  $0x09, Z15, Z25
+	VRNDSCALEPS  $0x09, Z16, Z27
+	VRNDSCALEPS  $0x09, Z17, Z28
+	VCVTTPS2DQ   Z23, Z22
+	VCVTTPS2DQ   Z25, Z20
+	VCVTTPS2DQ   Z27, Z19
+	VMOVUPS      Z5, 896(DX)
+	VCVTTPS2DQ   Z28, Z5
+	VSUBPS       Z23, Z13, Z13
+	VSUBPS       Z25, Z15, Z15
+	VMAXPS       Z21, Z13, Z13
+	VMAXPS       Z21, Z15, Z15
+	VMINPS       Z12, Z13, Z13
+	VMINPS       Z12, Z15, Z15
+	VMULPS       Z13, Z13, Z23
+	VMULPS       Z15, Z15, Z25
+	VMOVUPS      Z2, 960(DX)
+	VBROADCASTSS constants<>+72(SB), Z2
+	VMULPS       Z13, Z2, Z13
+	VMULPS       Z15, Z2, Z15
+	VSUBPS       Z13, Z26, Z13
+	VSUBPS       Z15, Z26, Z15
+	VMULPS       Z13, Z23, Z13
+	VMULPS       Z15, Z25, Z15
+	VSUBPS       Z27, Z16, Z16
+	VSUBPS       Z28, Z17, Z17
+	VMAXPS       Z21, Z16, Z16
+	VMAXPS       Z21, Z17, Z17
+	VMINPS       Z12, Z16, Z16
+	VMINPS       Z12, Z17, Z17
+	VMULPS       Z16, Z16, Z23
+	VMULPS       Z17, Z17, Z25
+	VMULPS       Z16, Z2, Z16
+	VMULPS       Z17, Z2, Z17
+	VSUBPS       Z16, Z26, Z16
+	VSUBPS       Z17, Z26, Z17
+	VMULPS       Z16, Z23, Z16
+	VMULPS       Z17, Z25, Z17
+	VBROADCASTSS constants<>+144(SB), Z23
+	VPMULLD      Z23, Z22, Z25
+	VPMULLD      Z23, Z20, Z27
+	VPMULLD      Z24, Z19, Z28
+	VPMULLD      Z24, Z5, Z26
+	VXORPS       Z28, Z25, Z2
+	VMOVUPS      Z6, 1024(DX)
+	VXORPS       Z26, Z27, Z6
+	VMOVUPS      Z1, 1088(DX)
+	VPSRLVD      Z31, Z2, Z1
+	VMOVUPS      Z0, 1152(DX)
+	VPSRLVD      Z31, Z6, Z0
+	VXORPS       Z1, Z2, Z1
+	VXORPS       Z0, Z6, Z0
+	VPMULLD      Z29, Z1, Z1
+	VPMULLD      Z29, Z0, Z0
+	VPSRLVD      Z30, Z1, Z1
+	VPSRLVD      Z30, Z0, Z0
 	VCVTDQ2PS    Z1, Z1
 	VCVTDQ2PS    Z0, Z0
 	VMULPS       Z7, Z1, Z1
 	VMULPS       Z7, Z0, Z0
-	VPADDD       Z8, Z22, Z22
-	VPADDD       Z8, Z24, Z24
-	VPMULLD      Z25, Z22, Z22
-	VPMULLD      Z25, Z24, Z24
-	VXORPS       Z20, Z22, Z20
-	VXORPS       Z21, Z24, Z21
-	VPSRLVD      Z13, Z20, Z25
-	VPSRLVD      Z13, Z21, Z29
-	VXORPS       Z25, Z20, Z20
-	VXORPS       Z29, Z21, Z21
-	VPMULLD      Z11, Z20, Z20
-	VPMULLD      Z11, Z21, Z21
-	VPSRLVD      Z31, Z20, Z20
-	VPSRLVD      Z31, Z21, Z21
+	VPADDD       Z9, Z22, Z2
+	VPADDD       Z9, Z20, Z6
+	VPMULLD      Z23, Z2, Z2
+	VPMULLD      Z23, Z6, Z6
+	VXORPS       Z28, Z2, Z20
+	VXORPS       Z26, Z6, Z22
+	VPSRLVD      Z31, Z20, Z26
+	VPSRLVD      Z31, Z22, Z28
+	VXORPS       Z26, Z20, Z20
+	VXORPS       Z28, Z22, Z22
+	VPMULLD      Z29, Z20, Z20
+	VPMULLD      Z29, Z22, Z22
+	VPSRLVD      Z30, Z20, Z20
+	VPSRLVD      Z30, Z22, Z22
 	VCVTDQ2PS    Z20, Z20
-	VCVTDQ2PS    Z21, Z21
+	VCVTDQ2PS    Z22, Z22
 	VMULPS       Z7, Z20, Z20
-	VMULPS       Z7, Z21, Z21
+	VMULPS       Z7, Z22, Z22
 	VSUBPS       Z1, Z20, Z20
-	VSUBPS       Z0, Z21, Z21
-	VMULPS       Z3, Z20, Z20
-	VMULPS       Z4, Z21, Z21
+	VSUBPS       Z0, Z22, Z22
+	VMULPS       Z13, Z20, Z20
+	VMULPS       Z15, Z22, Z22
 	VADDPS       Z20, Z1, Z1
-	VADDPS       Z21, Z0, Z0
-	VPADDD       Z8, Z27, Z20
-	VPADDD       Z8, Z28, Z8
-	VPMULLD      Z26, Z20, Z20
-	VPMULLD      Z26, Z8, Z8
-	VXORPS       Z20, Z9, Z9
-	VXORPS       Z8, Z18, Z18
-	VPSRLVD      Z13, Z9, Z21
-	VPSRLVD      Z13, Z18, Z25
-	VXORPS       Z21, Z9, Z9
-	VXORPS       Z25, Z18, Z18
-	VPMULLD      Z11, Z9, Z9
-	VPMULLD      Z11, Z18, Z18
-	VPSRLVD      Z31, Z9, Z9
-	VPSRLVD      Z31, Z18, Z18
-	VCVTDQ2PS    Z9, Z9
-	VCVTDQ2PS    Z18, Z18
-	VMULPS       Z7, Z9, Z9
-	VMULPS       Z7, Z18, Z18
-	VXORPS       Z20, Z22, Z20
-	VXORPS       Z8, Z24, Z8
-	VPSRLVD      Z13, Z20, Z21
-	VPSRLVD      Z13, Z8, Z13
-	VXORPS       Z21, Z20, Z20
-	VXORPS       Z13, Z8, Z8
-	VPMULLD      Z11, Z20, Z13
-	VPMULLD      Z11, Z8, Z8
-	VPSRLVD      Z31, Z13, Z11
-	VPSRLVD      Z31, Z8, Z8
-	VCVTDQ2PS    Z11, Z11
-	VCVTDQ2PS    Z8, Z8
-	VMULPS       Z7, Z11, Z11
-	VMULPS       Z7, Z8, Z7
-	VSUBPS       Z9, Z11, Z8
-	VSUBPS       Z18, Z7, Z7
-	VMULPS       Z3, Z8, Z3
-	VMULPS       Z4, Z7, Z4
-	VADDPS       Z3, Z9, Z3
-	VADDPS       Z4, Z18, Z4
-	VSUBPS       Z1, Z3, Z3
-	VSUBPS       Z0, Z4, Z4
-	VMULPS       Z5, Z3, Z3
-	VMULPS       Z6, Z4, Z4
-	VADDPS       Z3, Z1, Z1
-	VADDPS       Z4, Z0, Z0
+	VADDPS       Z22, Z0, Z0
+	VPADDD       Z9, Z19, Z19
+	VPADDD       Z9, Z5, Z5
+	VPMULLD      Z24, Z19, Z19
+	VPMULLD      Z24, Z5, Z5
+	VXORPS       Z19, Z25, Z20
+	VXORPS       Z5, Z27, Z22
+	VPSRLVD      Z31, Z20, Z25
+	VPSRLVD      Z31, Z22, Z26
+	VXORPS       Z25, Z20, Z20
+	VXORPS       Z26, Z22, Z22
+	VPMULLD      Z29, Z20, Z20
+	VPMULLD      Z29, Z22, Z22
+	VPSRLVD      Z30, Z20, Z20
+	VPSRLVD      Z30, Z22, Z22
+	VCVTDQ2PS    Z20, Z20
+	VCVTDQ2PS    Z22, Z22
+	VMULPS       Z7, Z20, Z20
+	VMULPS       Z7, Z22, Z22
+	VXORPS       Z19, Z2, Z2
+	VXORPS       Z5, Z6, Z5
+	VPSRLVD      Z31, Z2, Z6
+	VPSRLVD      Z31, Z5, Z19
+	VXORPS       Z6, Z2, Z2
+	VXORPS       Z19, Z5, Z5
+	VPMULLD      Z29, Z2, Z2
+	VPMULLD      Z29, Z5, Z5
+	VPSRLVD      Z30, Z2, Z2
+	VPSRLVD      Z30, Z5, Z5
+	VCVTDQ2PS    Z2, Z2
+	VCVTDQ2PS    Z5, Z5
+	VMULPS       Z7, Z2, Z2
+	VMULPS       Z7, Z5, Z5
+	VSUBPS       Z20, Z2, Z2
+	VSUBPS       Z22, Z5, Z5
+	VMULPS       Z13, Z2, Z2
+	VMULPS       Z15, Z5, Z5
+	VADDPS       Z2, Z20, Z2
+	VADDPS       Z5, Z22, Z5
+	VSUBPS       Z1, Z2, Z2
+	VSUBPS       Z0, Z5, Z5
+	VMULPS       Z16, Z2, Z2
+	VMULPS       Z17, Z5, Z5
+	VADDPS       Z2, Z1, Z1
+	VADDPS       Z5, Z0, Z0
 	VSUBPS       Z10, Z1, Z1
 	VSUBPS       Z10, Z0, Z0
-	VMULPS       Z15, Z12, Z3
-	VMULPS       Z2, Z12, Z2
-	VSUBPS       Z3, Z16, Z3
-	VSUBPS       Z2, Z16, Z2
-	VMAXPS       Z23, Z3, Z3
-	VMAXPS       Z23, Z2, Z2
-	VMINPS       Z14, Z3, Z3
-	VMINPS       Z14, Z2, Z2
-	VMULPS       Z3, Z1, Z1
-	VMULPS       Z2, Z0, Z0
+	VMULPS       Z18, Z11, Z2
+	VMULPS       Z8, Z11, Z5
+	VSUBPS       Z2, Z14, Z2
+	VSUBPS       Z5, Z14, Z5
+	VMAXPS       Z21, Z2, Z2
+	VMAXPS       Z21, Z5, Z5
+	VMINPS       Z12, Z2, Z2
+	VMINPS       Z12, Z5, Z5
+	VMULPS       Z2, Z1, Z1
+	VMULPS       Z5, Z0, Z0
+	VBROADCASTSS constants<>+196(SB), Z2
+	VMULPS       Z2, Z4, Z4
+	VMULPS       Z2, Z3, Z3
+	VBROADCASTSS constants<>+200(SB), Z5
+	VMOVUPS      1152(DX), Z6
+	VMULPS       Z6, Z5, Z6
+	VMOVUPS      1088(DX), Z8
+	VMULPS       Z8, Z5, Z8
+	VBROADCASTSS constants<>+164(SB), Z13
+	VMOVUPS      1024(DX), Z15
+	VMULPS       Z15, Z13, Z16
+	VMOVUPS      960(DX), Z17
+	VMULPS       Z17, Z13, Z13
+	VADDPS       Z16, Z6, Z6
+	VADDPS       Z13, Z8, Z8
+	VMOVUPS      896(DX), Z13
+	VMULPS       Z2, Z13, Z13
+	VMOVUPS      832(DX), Z16
+	VMULPS       Z2, Z16, Z2
+	VMOVUPS      768(DX), Z16
+	VMULPS       Z16, Z5, Z16
+	VMOVUPS      704(DX), Z18
+	VMULPS       Z18, Z5, Z5
+	VMAXPS       Z16, Z13, Z13
+	VMAXPS       Z5, Z2, Z2
+	VRNDSCALEPS  $0x09, Z4, Z5
+	VRNDSCALEPS  $0x09, Z3, Z16
+	VRNDSCALEPS  $0x09, Z6, Z18
+	VRNDSCALEPS  $0x09, Z8, Z19
+	VCVTTPS2DQ   Z5, Z20
+	VCVTTPS2DQ   Z16, Z22
+	VCVTTPS2DQ   Z18, Z25
+	VCVTTPS2DQ   Z19, Z26
+	VSUBPS       Z5, Z4, Z4
+	VSUBPS       Z16, Z3, Z3
+	VMAXPS       Z21, Z4, Z4
+	VMAXPS       Z21, Z3, Z3
+	VMINPS       Z12, Z4, Z4
+	VMINPS       Z12, Z3, Z3
+	VMULPS       Z4, Z4, Z5
+	VMULPS       Z3, Z3, Z16
+	VBROADCASTSS constants<>+72(SB), Z27
+	VMULPS       Z4, Z27, Z4
+	VMULPS       Z3, Z27, Z3
+	VBROADCASTSS constants<>+88(SB), Z28
+	VSUBPS       Z4, Z28, Z4
+	VSUBPS       Z3, Z28, Z3
+	VMULPS       Z4, Z5, Z4
+	VMULPS       Z3, Z16, Z3
+	VSUBPS       Z18, Z6, Z5
+	VSUBPS       Z19, Z8, Z6
+	VMAXPS       Z21, Z5, Z5
+	VMAXPS       Z21, Z6, Z6
+	VMINPS       Z12, Z5, Z5
+	VMINPS       Z12, Z6, Z6
+	VMULPS       Z5, Z5, Z8
+	VMULPS       Z6, Z6, Z16
+	VMULPS       Z5, Z27, Z5
+	VMULPS       Z6, Z27, Z6
+	VSUBPS       Z5, Z28, Z5
+	VSUBPS       Z6, Z28, Z6
+	VMULPS       Z5, Z8, Z5
+	VMULPS       Z6, Z16, Z6
+	VPMULLD      Z23, Z20, Z8
+	VPMULLD      Z23, Z22, Z16
+	VPMULLD      Z24, Z25, Z18
+	VPMULLD      Z24, Z26, Z19
+	VXORPS       Z18, Z8, Z27
+	VXORPS       Z19, Z16, Z28
+	VMOVUPS      Z0, 1216(DX)
+	VPSRLVD      Z31, Z27, Z0
+	VMOVUPS      Z1, 1280(DX)
+	VPSRLVD      Z31, Z28, Z1
+	VXORPS       Z0, Z27, Z0
+	VXORPS       Z1, Z28, Z1
+	VPMULLD      Z29, Z0, Z0
+	VPMULLD      Z29, Z1, Z1
+	VPSRLVD      Z30, Z0, Z0
+	VPSRLVD      Z30, Z1, Z1
+	VCVTDQ2PS    Z0, Z0
+	VCVTDQ2PS    Z1, Z1
+	VMULPS       Z7, Z0, Z0
+	VMULPS       Z7, Z1, Z1
+	VPADDD       Z9, Z20, Z20
+	VPADDD       Z9, Z22, Z22
+	VPMULLD      Z23, Z20, Z20
+	VPMULLD      Z23, Z22, Z22
+	VXORPS       Z18, Z20, Z18
+	VXORPS       Z19, Z22, Z19
+	VPSRLVD      Z31, Z18, Z23
+	VPSRLVD      Z31, Z19, Z27
+	VXORPS       Z23, Z18, Z18
+	VXORPS       Z27, Z19, Z19
+	VPMULLD      Z29, Z18, Z18
+	VPMULLD      Z29, Z19, Z19
+	VPSRLVD      Z30, Z18, Z18
+	VPSRLVD      Z30, Z19, Z19
+	VCVTDQ2PS    Z18, Z18
+	VCVTDQ2PS    Z19, Z19
+	VMULPS       Z7, Z18, Z18
+	VMULPS       Z7, Z19, Z19
+	VSUBPS       Z0, Z18, Z18
+	VSUBPS       Z1, Z19, Z19
+	VMULPS       Z4, Z18, Z18
+	VMULPS       Z3, Z19, Z19
+	VADDPS       Z18, Z0, Z0
+	VADDPS       Z19, Z1, Z1
+	VPADDD       Z9, Z25, Z18
+	VPADDD       Z9, Z26, Z9
+	VPMULLD      Z24, Z18, Z18
+	VPMULLD      Z24, Z9, Z9
+	VXORPS       Z18, Z8, Z8
+	VXORPS       Z9, Z16, Z16
+	VPSRLVD      Z31, Z8, Z19
+	VPSRLVD      Z31, Z16, Z23
+	VXORPS       Z19, Z8, Z8
+	VXORPS       Z23, Z16, Z16
+	VPMULLD      Z29, Z8, Z8
+	VPMULLD      Z29, Z16, Z16
+	VPSRLVD      Z30, Z8, Z8
+	VPSRLVD      Z30, Z16, Z16
+	VCVTDQ2PS    Z8, Z8
+	VCVTDQ2PS    Z16, Z16
+	VMULPS       Z7, Z8, Z8
+	VMULPS       Z7, Z16, Z16
+	VXORPS       Z18, Z20, Z18
+	VXORPS       Z9, Z22, Z9
+	VPSRLVD      Z31, Z18, Z19
+	VPSRLVD      Z31, Z9, Z20
+	VXORPS       Z19, Z18, Z18
+	VXORPS       Z20, Z9, Z9
+	VPMULLD      Z29, Z18, Z18
+	VPMULLD      Z29, Z9, Z9
+	VPSRLVD      Z30, Z18, Z18
+	VPSRLVD      Z30, Z9, Z9
+	VCVTDQ2PS    Z18, Z18
+	VCVTDQ2PS    Z9, Z9
+	VMULPS       Z7, Z18, Z18
+	VMULPS       Z7, Z9, Z7
+	VSUBPS       Z8, Z18, Z9
+	VSUBPS       Z16, Z7, Z7
+	VMULPS       Z4, Z9, Z4
+	VMULPS       Z3, Z7, Z3
+	VADDPS       Z4, Z8, Z4
+	VADDPS       Z3, Z16, Z3
+	VSUBPS       Z0, Z4, Z4
+	VSUBPS       Z1, Z3, Z3
+	VMULPS       Z5, Z4, Z4
+	VMULPS       Z6, Z3, Z3
+	VADDPS       Z4, Z0, Z0
+	VADDPS       Z3, Z1, Z1
+	VSUBPS       Z10, Z0, Z0
+	VSUBPS       Z10, Z1, Z1
+	VMULPS       Z13, Z11, Z3
+	VMULPS       Z2, Z11, Z2
+	VSUBPS       Z3, Z14, Z3
+	VSUBPS       Z2, Z14, Z2
+	VMAXPS       Z21, Z3, Z3
+	VMAXPS       Z21, Z2, Z2
+	VMINPS       Z12, Z3, Z3
+	VMINPS       Z12, Z2, Z2
+	VMULPS       Z3, Z0, Z0
+	VMULPS       Z2, Z1, Z1
 	VBROADCASTSS constants<>+204(SB), Z2
-	VMULPS       Z17, Z2, Z3
-	VMULPS       Z19, Z2, Z2
+	VMULPS       Z15, Z2, Z3
+	VMULPS       Z17, Z2, Z2
 	VBROADCASTSS constants<>+208(SB), Z4
 	VADDPS       Z3, Z4, Z3
 	VADDPS       Z2, Z4, Z2
 	VBROADCASTSS constants<>+212(SB), Z4
-	VMOVUPS      1408(DX), Z5
+	VMOVUPS      1280(DX), Z5
 	VMULPS       Z5, Z4, Z5
-	VMOVUPS      1344(DX), Z6
+	VMOVUPS      1216(DX), Z6
 	VMULPS       Z6, Z4, Z4
 	VADDPS       Z5, Z3, Z3
 	VADDPS       Z4, Z2, Z2
 	VBROADCASTSS constants<>+216(SB), Z4
-	VMULPS       Z1, Z4, Z1
 	VMULPS       Z0, Z4, Z0
-	VADDPS       Z1, Z3, Z1
-	VADDPS       Z0, Z2, Z0
-	VMAXPS       Z23, Z1, Z1
-	VMAXPS       Z23, Z0, Z0
-	VMINPS       Z14, Z1, Z1
-	VMINPS       Z14, Z0, Z0
+	VMULPS       Z1, Z4, Z1
+	VADDPS       Z0, Z3, Z0
+	VADDPS       Z1, Z2, Z1
+	VMAXPS       Z21, Z0, Z0
+	VMAXPS       Z21, Z1, Z1
+	VMINPS       Z12, Z0, Z0
+	VMINPS       Z12, Z1, Z1
 	VMOVUPS      512(DX), Z2
-	VMULPS       Z1, Z2, Z3
-	VMULPS       Z0, Z2, Z2
+	VMULPS       Z0, Z2, Z3
+	VMULPS       Z1, Z2, Z2
 	VMOVUPS      576(DX), Z4
-	VMULPS       Z1, Z4, Z5
-	VMULPS       Z0, Z4, Z4
+	VMULPS       Z0, Z4, Z5
+	VMULPS       Z1, Z4, Z4
 	VMOVUPS      640(DX), Z6
-	VMULPS       Z1, Z6, Z1
 	VMULPS       Z0, Z6, Z0
+	VMULPS       Z1, Z6, Z1
 	VBROADCASTSS 112(SI), Z6
 	VADDPS       Z3, Z6, Z3
 	VADDPS       Z2, Z6, Z2
@@ -18303,41 +18888,21 @@ loop:
 	VADDPS       Z5, Z6, Z5
 	VADDPS       Z4, Z6, Z4
 	VBROADCASTSS 120(SI), Z6
-	VADDPS       Z1, Z6, Z1
 	VADDPS       Z0, Z6, Z0
-	VMOVUPS      19456(DI)(AX*1), Z6
-	VMOVUPS      19520(DI)(AX*1), Z7
-	VMOVUPS      768(DX), Z8
-	VPMOVD2M     Z8, K1
-	VBLENDMPS    Z3, Z6, K1, Z3
-	VMOVUPS      704(DX), Z6
-	VPMOVD2M     Z6, K1
-	VBLENDMPS    Z2, Z7, K1, Z2
-	VMOVUPS      Z3, 19456(DI)(AX*1)
-	VMOVUPS      Z2, 19520(DI)(AX*1)
-	VMOVUPS      20480(DI)(AX*1), Z2
-	VMOVUPS      20544(DI)(AX*1), Z3
-	VPMOVD2M     Z8, K1
-	VBLENDMPS    Z5, Z2, K1, Z2
-	VPMOVD2M     Z6, K1
-	VBLENDMPS    Z4, Z3, K1, Z3
-	VMOVUPS      Z2, 20480(DI)(AX*1)
-	VMOVUPS      Z3, 20544(DI)(AX*1)
-	VMOVUPS      21504(DI)(AX*1), Z2
-	VMOVUPS      21568(DI)(AX*1), Z3
-	VPMOVD2M     Z8, K1
-	VBLENDMPS    Z1, Z2, K1, Z1
-	VPMOVD2M     Z6, K1
-	VBLENDMPS    Z0, Z3, K1, Z0
-	VMOVUPS      Z1, 21504(DI)(AX*1)
-	VMOVUPS      Z0, 21568(DI)(AX*1)
+	VADDPS       Z1, Z6, Z1
+	VMOVUPS      Z3, K2, 19456(DI)(AX*1)
+	VMOVUPS      Z2, K3, 19520(DI)(AX*1)
+	VMOVUPS      Z5, K2, 20480(DI)(AX*1)
+	VMOVUPS      Z4, K3, 20544(DI)(AX*1)
+	VMOVUPS      Z0, K2, 21504(DI)(AX*1)
+	VMOVUPS      Z1, K3, 21568(DI)(AX*1)
 
-next:
+v_next:
 	ADDQ $0x00000080, AX
 
-test:
+v_test:
 	CMPQ AX, CX
-	JL   loop
+	JL   v_loop
 	VZEROUPPER
 	RET
 
@@ -18350,9 +18915,9 @@ TEXT ·developAVX512(SB), $64-16
 	XORQ AX, AX
 	LEAQ 63(SP), DX
 	ANDQ $-64, DX
-	JMP  test
+	JMP  v_test
 
-loop:
+v_loop:
 	VMOVUPS      38912(BX)(AX*1), Z0
 	VMOVUPS      38976(BX)(AX*1), Z1
 	VMOVUPS      39936(BX)(AX*1), Z2
@@ -18548,14 +19113,14 @@ loop:
 	VMOVUPS      Z1, 42048(BX)(AX*1)
 	ADDQ         $0x00000080, AX
 
-test:
+v_test:
 	CMPQ AX, CX
-	JL   loop
+	JL   v_loop
 	VZEROUPPER
 	RET
 
 // func faceLightAVX512(light *byte, s *byte, n int)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512F
 TEXT ·faceLightAVX512(SB), $128-24
 	MOVQ         light+0(FP), BX
 	MOVQ         s+8(FP), SI
@@ -18570,9 +19135,9 @@ TEXT ·faceLightAVX512(SB), $128-24
 	VBROADCASTSS constants<>+96(SB), Z3
 	VMAXPS       Z3, Z2, Z2
 	VMOVUPS      Z2, (DX)
-	JMP          test
+	JMP          v_test
 
-loop:
+v_loop:
 	VMOVUPS      13312(SI)(AX*1), Z0
 	VMOVUPS      13376(SI)(AX*1), Z1
 	VMOVUPS      14336(SI)(AX*1), Z2
@@ -18642,24 +19207,22 @@ loop:
 	VMOVUPS      Z6, 36928(SI)(AX*1)
 	VMOVUPS      10240(SI)(AX*1), Z6
 	VMOVUPS      10304(SI)(AX*1), Z9
-	VPCMPEQD     Z11, Z6, K1
-	VPMOVM2D     K1, Z6
-	VPCMPEQD     Z11, Z9, K1
-	VPMOVM2D     K1, Z9
-	VMOVUPS      16384(SI)(AX*1), Z10
-	VMOVUPS      16448(SI)(AX*1), Z12
-	VMOVUPS      17408(SI)(AX*1), Z13
-	VMOVUPS      17472(SI)(AX*1), Z14
-	VMOVUPS      18432(SI)(AX*1), Z15
-	VMOVUPS      18496(SI)(AX*1), Z16
-	VMULPS       Z0, Z10, Z0
-	VMULPS       Z1, Z12, Z1
-	VMULPS       Z2, Z13, Z2
-	VMULPS       Z3, Z14, Z3
+	VPCMPEQD     Z11, Z6, K2
+	VPCMPEQD     Z11, Z9, K3
+	VMOVUPS      16384(SI)(AX*1), Z6
+	VMOVUPS      16448(SI)(AX*1), Z9
+	VMOVUPS      17408(SI)(AX*1), Z10
+	VMOVUPS      17472(SI)(AX*1), Z12
+	VMOVUPS      18432(SI)(AX*1), Z13
+	VMOVUPS      18496(SI)(AX*1), Z14
+	VMULPS       Z0, Z6, Z0
+	VMULPS       Z1, Z9, Z1
+	VMULPS       Z2, Z10, Z2
+	VMULPS       Z3, Z12, Z3
 	VADDPS       Z2, Z0, Z0
 	VADDPS       Z3, Z1, Z1
-	VMULPS       Z4, Z15, Z2
-	VMULPS       Z5, Z16, Z3
+	VMULPS       Z4, Z13, Z2
+	VMULPS       Z5, Z14, Z3
 	VADDPS       Z2, Z0, Z0
 	VADDPS       Z3, Z1, Z1
 	VMAXPS       Z11, Z0, Z0
@@ -18668,17 +19231,15 @@ loop:
 	VMULPS       Z8, Z8, Z3
 	VMULPS       Z2, Z0, Z0
 	VMULPS       Z3, Z1, Z1
-	VPMOVD2M     Z6, K1
-	VBLENDMPS    Z11, Z0, K1, Z0
-	VPMOVD2M     Z9, K1
-	VBLENDMPS    Z11, Z1, K1, Z1
+	VBLENDMPS    Z11, Z0, K2, Z0
+	VBLENDMPS    Z11, Z1, K3, Z1
 	VMOVUPS      Z0, 37888(SI)(AX*1)
 	VMOVUPS      Z1, 37952(SI)(AX*1)
 	ADDQ         $0x00000080, AX
 
-test:
+v_test:
 	CMPQ AX, CX
-	JL   loop
+	JL   v_loop
 	VZEROUPPER
 	RET
 
@@ -18686,201 +19247,173 @@ test:
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·filterAVX512(SB), $64-16
 	MOVQ q+0(FP), BX
+	MOVQ n+8(FP), CX
+	SHLQ $0x02, CX
+	XORQ AX, AX
+	LEAQ 63(SP), DX
+	ANDQ $-64, DX
 	MOVQ 96(BX), SI
 	MOVQ (BX), DI
 	MOVQ 24(BX), R8
 	MOVQ 48(BX), R9
 	MOVQ 72(BX), R10
-	MOVQ n+8(FP), CX
-	SHLQ $0x02, CX
-	XORQ AX, AX
-	LEAQ 63(SP), DX
-	ANDQ $-64, DX
-	JMP  test
+	JMP  v_test
 
-loop:
+v_loop:
 	VBROADCASTSS constants<>+0(SB), Z0
 	VMOVUPS      Z0, (SI)(AX*1)
 	VMOVUPS      (DI)(AX*1), Z1
 	VMOVUPS      (R8)(AX*1), Z2
-	VPCMPEQD     Z2, Z1, K1
-	VPMOVM2D     K1, Z3
-	VMOVUPS      (R9)(AX*1), Z4
-	VMOVUPS      (R10)(AX*1), Z5
-	VPCMPEQD     Z5, Z4, K1
-	VPMOVM2D     K1, Z6
-	VANDPS       Z6, Z3, Z3
-	VBROADCASTSS constants<>+32(SB), Z6
-	VXORPS       Z6, Z3, Z6
-	VPMOVD2M     Z6, K1
-	KORTESTW     K1, K1
-	JZ           next
-	VPSRLVD      Z0, Z2, Z6
-	VBROADCASTSS constants<>+308(SB), Z7
-	VANDPS       Z7, Z6, Z6
+	VPCMPEQD     Z2, Z1, K2
+	VMOVUPS      (R9)(AX*1), Z3
+	VMOVUPS      (R10)(AX*1), Z4
+	VPCMPEQD     Z4, Z3, K3
+	KANDW        K3, K2, K2
+	KNOTW        K2, K2
+	KORTESTW     K2, K2
+	JZ           v_next
+	VPSRLVD      Z0, Z2, Z5
+	VBROADCASTSS constants<>+308(SB), Z6
+	VANDPS       Z6, Z5, Z5
+	VPSRLVD      Z0, Z3, Z7
+	VANDPS       Z6, Z7, Z7
 	VPSRLVD      Z0, Z4, Z8
-	VANDPS       Z7, Z8, Z8
-	VPSRLVD      Z0, Z5, Z9
-	VANDPS       Z7, Z9, Z9
+	VANDPS       Z6, Z8, Z8
+	VPSUBD       Z8, Z7, Z9
+	VPSUBD       Z7, Z8, Z10
+	VPMAXSD      Z10, Z9, Z9
+	VPSUBD       Z8, Z5, Z10
+	VPSUBD       Z5, Z8, Z11
+	VPMAXSD      Z11, Z10, Z10
+	VPADDD       Z7, Z5, Z11
+	VBROADCASTSS constants<>+128(SB), Z12
+	VPSLLVD      Z12, Z8, Z13
+	VPSUBD       Z13, Z11, Z14
+	VPSUBD       Z11, Z13, Z11
+	VPMAXSD      Z11, Z14, Z11
+	VPMINSD      Z11, Z10, Z13
+	VPCMPGTD     Z13, Z9, K3
+	VPCMPGTD     Z11, Z10, K4
+	VBLENDMPS    Z8, Z7, K4, Z7
+	VBLENDMPS    Z7, Z5, K3, Z5
+	VPSRLVD      Z0, Z1, Z7
+	VANDPS       Z6, Z7, Z7
+	VPSUBD       Z5, Z7, Z5
+	VANDPS       Z6, Z5, Z5
+	VPSLLVD      Z0, Z5, Z0
+	VBROADCASTSS constants<>+156(SB), Z5
+	VPSRLVD      Z5, Z2, Z7
+	VANDPS       Z6, Z7, Z7
+	VPSRLVD      Z5, Z3, Z8
+	VANDPS       Z6, Z8, Z8
+	VPSRLVD      Z5, Z4, Z9
+	VANDPS       Z6, Z9, Z9
 	VPSUBD       Z9, Z8, Z10
 	VPSUBD       Z8, Z9, Z11
 	VPMAXSD      Z11, Z10, Z10
-	VPSUBD       Z9, Z6, Z11
-	VPSUBD       Z6, Z9, Z12
-	VPMAXSD      Z12, Z11, Z11
-	VPADDD       Z8, Z6, Z12
-	VBROADCASTSS constants<>+128(SB), Z13
-	VPSLLVD      Z13, Z9, Z14
-	VPSUBD       Z14, Z12, Z15
-	VPSUBD       Z12, Z14, Z12
-	VPMAXSD      Z12, Z15, Z12
-	VPMINSD      Z12, Z11, Z14
-	VPCMPGTD     Z14, Z10, K1
-	VPMOVM2D     K1, Z10
-	VPCMPGTD     Z12, Z11, K1
-	VPMOVM2D     K1, Z11
-	VPMOVD2M     Z11, K1
-	VBLENDMPS    Z9, Z8, K1, Z8
-	VPMOVD2M     Z10, K1
-	VBLENDMPS    Z8, Z6, K1, Z6
-	VPSRLVD      Z0, Z1, Z8
-	VANDPS       Z7, Z8, Z8
-	VPSUBD       Z6, Z8, Z6
-	VANDPS       Z7, Z6, Z6
-	VPSLLVD      Z0, Z6, Z6
-	VBROADCASTSS constants<>+156(SB), Z8
-	VPSRLVD      Z8, Z2, Z9
-	VANDPS       Z7, Z9, Z9
-	VPSRLVD      Z8, Z4, Z10
-	VANDPS       Z7, Z10, Z10
-	VPSRLVD      Z8, Z5, Z11
-	VANDPS       Z7, Z11, Z11
-	VPSUBD       Z11, Z10, Z12
-	VPSUBD       Z10, Z11, Z14
-	VPMAXSD      Z14, Z12, Z12
-	VPSUBD       Z11, Z9, Z14
-	VPSUBD       Z9, Z11, Z15
-	VPMAXSD      Z15, Z14, Z14
-	VPADDD       Z10, Z9, Z15
-	VPSLLVD      Z13, Z11, Z16
-	VPSUBD       Z16, Z15, Z17
-	VPSUBD       Z15, Z16, Z15
-	VPMAXSD      Z15, Z17, Z15
-	VPMINSD      Z15, Z14, Z16
-	VPCMPGTD     Z16, Z12, K1
-	VPMOVM2D     K1, Z12
-	VPCMPGTD     Z15, Z14, K1
-	VPMOVM2D     K1, Z14
-	VPMOVD2M     Z14, K1
-	VBLENDMPS    Z11, Z10, K1, Z10
-	VPMOVD2M     Z12, K1
-	VBLENDMPS    Z10, Z9, K1, Z9
-	VPSRLVD      Z8, Z1, Z10
-	VANDPS       Z7, Z10, Z10
+	VPSUBD       Z9, Z7, Z11
+	VPSUBD       Z7, Z9, Z13
+	VPMAXSD      Z13, Z11, Z11
+	VPADDD       Z8, Z7, Z13
+	VPSLLVD      Z12, Z9, Z14
+	VPSUBD       Z14, Z13, Z15
+	VPSUBD       Z13, Z14, Z13
+	VPMAXSD      Z13, Z15, Z13
+	VPMINSD      Z13, Z11, Z14
+	VPCMPGTD     Z14, Z10, K3
+	VPCMPGTD     Z13, Z11, K4
+	VBLENDMPS    Z9, Z8, K4, Z8
+	VBLENDMPS    Z8, Z7, K3, Z7
+	VPSRLVD      Z5, Z1, Z8
+	VANDPS       Z6, Z8, Z8
+	VPSUBD       Z7, Z8, Z7
+	VANDPS       Z6, Z7, Z7
+	VPSLLVD      Z5, Z7, Z5
+	VORPS        Z5, Z0, Z0
+	VBROADCASTSS constants<>+296(SB), Z5
+	VPSRLVD      Z5, Z2, Z2
+	VANDPS       Z6, Z2, Z2
+	VPSRLVD      Z5, Z3, Z3
+	VANDPS       Z6, Z3, Z3
+	VPSRLVD      Z5, Z4, Z4
+	VANDPS       Z6, Z4, Z4
+	VPSUBD       Z4, Z3, Z7
+	VPSUBD       Z3, Z4, Z8
+	VPMAXSD      Z8, Z7, Z7
+	VPSUBD       Z4, Z2, Z8
+	VPSUBD       Z2, Z4, Z9
+	VPMAXSD      Z9, Z8, Z8
+	VPADDD       Z3, Z2, Z9
+	VPSLLVD      Z12, Z4, Z10
+	VPSUBD       Z10, Z9, Z11
 	VPSUBD       Z9, Z10, Z9
-	VANDPS       Z7, Z9, Z9
-	VPSLLVD      Z8, Z9, Z8
-	VORPS        Z8, Z6, Z6
-	VBROADCASTSS constants<>+296(SB), Z8
-	VPSRLVD      Z8, Z2, Z2
-	VANDPS       Z7, Z2, Z2
-	VPSRLVD      Z8, Z4, Z4
-	VANDPS       Z7, Z4, Z4
-	VPSRLVD      Z8, Z5, Z5
-	VANDPS       Z7, Z5, Z5
-	VPSUBD       Z5, Z4, Z9
-	VPSUBD       Z4, Z5, Z10
-	VPMAXSD      Z10, Z9, Z9
-	VPSUBD       Z5, Z2, Z10
-	VPSUBD       Z2, Z5, Z11
-	VPMAXSD      Z11, Z10, Z10
-	VPADDD       Z4, Z2, Z11
-	VPSLLVD      Z13, Z5, Z12
-	VPSUBD       Z12, Z11, Z13
-	VPSUBD       Z11, Z12, Z11
-	VPMAXSD      Z11, Z13, Z11
-	VPMINSD      Z11, Z10, Z12
-	VPCMPGTD     Z12, Z9, K1
-	VPMOVM2D     K1, Z9
-	VPCMPGTD     Z11, Z10, K1
-	VPMOVM2D     K1, Z10
-	VPMOVD2M     Z10, K1
-	VBLENDMPS    Z5, Z4, K1, Z4
-	VPMOVD2M     Z9, K1
-	VBLENDMPS    Z4, Z2, K1, Z2
-	VPSRLVD      Z8, Z1, Z1
-	VANDPS       Z7, Z1, Z1
+	VPMAXSD      Z9, Z11, Z9
+	VPMINSD      Z9, Z8, Z10
+	VPCMPGTD     Z10, Z7, K3
+	VPCMPGTD     Z9, Z8, K4
+	VBLENDMPS    Z4, Z3, K4, Z3
+	VBLENDMPS    Z3, Z2, K3, Z2
+	VPSRLVD      Z5, Z1, Z1
+	VANDPS       Z6, Z1, Z1
 	VPSUBD       Z2, Z1, Z1
-	VANDPS       Z7, Z1, Z1
-	VPSLLVD      Z8, Z1, Z1
-	VORPS        Z1, Z6, Z1
-	VPMOVD2M     Z3, K1
-	VBLENDMPS    Z0, Z1, K1, Z0
-	VMOVUPS      Z0, (SI)(AX*1)
+	VANDPS       Z6, Z1, Z1
+	VPSLLVD      Z5, Z1, Z1
+	VORPS        Z1, Z0, Z0
+	VMOVUPS      Z0, K2, (SI)(AX*1)
 
-next:
+v_next:
 	ADDQ $0x00000040, AX
 
-test:
+v_test:
 	CMPQ AX, CX
-	JL   loop
+	JL   v_loop
 	VZEROUPPER
 	RET
 
 // func foldDepthsAVX512(d *byte, n int)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512F
 TEXT ·foldDepthsAVX512(SB), $64-16
 	MOVQ d+0(FP), BX
-	MOVQ 280(BX), SI
-	MOVQ 256(BX), DI
 	MOVQ n+8(FP), CX
 	SHLQ $0x02, CX
 	XORQ AX, AX
 	LEAQ 63(SP), DX
 	ANDQ $-64, DX
-	JMP  test
+	MOVQ 280(BX), SI
+	MOVQ 256(BX), DI
+	JMP  v_test
 
-loop:
+v_loop:
 	VMOVUPS      (SI)(AX*1), Z0
 	VMOVUPS      64(SI)(AX*1), Z1
 	VBROADCASTSS constants<>+0(SB), Z2
-	VPCMPGTD     Z2, Z0, K1
-	VPMOVM2D     K1, Z0
-	VPCMPGTD     Z2, Z1, K1
-	VPMOVM2D     K1, Z1
-	VMOVUPS      (BX)(AX*1), Z2
-	VMOVUPS      64(BX)(AX*1), Z3
-	VMOVUPS      (DI)(AX*1), Z4
-	VMOVUPS      64(DI)(AX*1), Z5
-	VMINPS       Z4, Z2, Z6
-	VMINPS       Z5, Z3, Z7
-	VMOVUPS      128(BX)(AX*1), Z8
-	VMOVUPS      192(BX)(AX*1), Z9
-	VMAXPS       Z4, Z8, Z4
-	VMAXPS       Z5, Z9, Z5
-	VPMOVD2M     Z0, K1
-	VBLENDMPS    Z6, Z2, K1, Z2
-	VPMOVD2M     Z1, K1
-	VBLENDMPS    Z7, Z3, K1, Z3
-	VMOVUPS      Z2, (BX)(AX*1)
-	VMOVUPS      Z3, 64(BX)(AX*1)
-	VPMOVD2M     Z0, K1
-	VBLENDMPS    Z4, Z8, K1, Z0
-	VPMOVD2M     Z1, K1
-	VBLENDMPS    Z5, Z9, K1, Z1
-	VMOVUPS      Z0, 128(BX)(AX*1)
-	VMOVUPS      Z1, 192(BX)(AX*1)
+	VPCMPGTD     Z2, Z0, K2
+	VPCMPGTD     Z2, Z1, K3
+	VMOVUPS      (BX)(AX*1), Z0
+	VMOVUPS      64(BX)(AX*1), Z1
+	VMOVUPS      (DI)(AX*1), Z2
+	VMOVUPS      64(DI)(AX*1), Z3
+	VMINPS       Z2, Z0, Z0
+	VMINPS       Z3, Z1, Z1
+	VMOVUPS      128(BX)(AX*1), Z4
+	VMOVUPS      192(BX)(AX*1), Z5
+	VMAXPS       Z2, Z4, Z2
+	VMAXPS       Z3, Z5, Z3
+	VMOVUPS      Z0, K2, (BX)(AX*1)
+	VMOVUPS      Z1, K3, 64(BX)(AX*1)
+	VMOVUPS      Z2, K2, 128(BX)(AX*1)
+	VMOVUPS      Z3, K3, 192(BX)(AX*1)
 	ADDQ         $0x00000080, AX
 
-test:
+v_test:
 	CMPQ AX, CX
-	JL   loop
+	JL   v_loop
 	VZEROUPPER
 	RET
 
 // func illuminateAVX512(light *byte, s *byte, n int)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·illuminateAVX512(SB), $1728-24
+// Requires: AVX, AVX512F
+TEXT ·illuminateAVX512(SB), $1600-24
 	MOVQ         light+0(FP), BX
 	MOVQ         s+8(FP), SI
 	MOVQ         n+16(FP), CX
@@ -18896,409 +19429,384 @@ TEXT ·illuminateAVX512(SB), $1728-24
 	VSUBPS       Z3, Z2, Z2
 	VMOVUPS      Z0, (DX)
 	VMOVUPS      Z2, 64(DX)
-	JMP          test
+	JMP          v_test
 
-loop:
+v_loop:
 	VMOVUPS      37888(SI)(AX*1), Z0
 	VMOVUPS      37952(SI)(AX*1), Z1
 	VBROADCASTSS constants<>+0(SB), Z2
-	VCMPPS       $0x12, Z2, Z0, K1
-	VPMOVM2D     K1, Z3
-	VCMPPS       $0x12, Z2, Z1, K1
-	VPMOVM2D     K1, Z4
-	VBROADCASTSS constants<>+32(SB), Z5
-	VXORPS       Z5, Z3, Z6
-	VXORPS       Z5, Z4, Z7
-	VORPS        Z7, Z6, Z6
-	VPMOVD2M     Z6, K1
-	KORTESTW     K1, K1
-	JZ           next
-	VBROADCASTSS 16(BX), Z6
-	VMULPS       Z0, Z6, Z7
-	VMULPS       Z1, Z6, Z6
-	VBROADCASTSS 20(BX), Z8
-	VMULPS       Z0, Z8, Z9
-	VMULPS       Z1, Z8, Z8
-	VBROADCASTSS 24(BX), Z10
-	VMULPS       Z0, Z10, Z11
-	VMULPS       Z1, Z10, Z10
-	VMOVUPS      38912(SI)(AX*1), Z12
-	VMOVUPS      38976(SI)(AX*1), Z13
-	VMOVUPS      39936(SI)(AX*1), Z14
-	VMOVUPS      40000(SI)(AX*1), Z15
-	VMOVUPS      40960(SI)(AX*1), Z16
-	VMOVUPS      41024(SI)(AX*1), Z17
-	VMOVUPS      19456(SI)(AX*1), Z18
-	VMOVUPS      19520(SI)(AX*1), Z19
-	VMOVUPS      20480(SI)(AX*1), Z20
-	VMOVUPS      20544(SI)(AX*1), Z21
-	VMOVUPS      21504(SI)(AX*1), Z22
-	VMOVUPS      21568(SI)(AX*1), Z23
-	VMOVUPS      26624(SI)(AX*1), Z24
-	VMOVUPS      26688(SI)(AX*1), Z25
-	VMOVUPS      (DX), Z26
-	VMULPS       Z24, Z26, Z27
-	VMULPS       Z25, Z26, Z26
-	VBROADCASTSS constants<>+8(SB), Z28
-	VADDPS       Z27, Z28, Z27
-	VADDPS       Z26, Z28, Z26
-	VMULPS       Z27, Z18, Z29
-	VMULPS       Z26, Z19, Z30
-	VMULPS       Z27, Z20, Z31
-	VMOVUPS      Z21, 128(DX)
-	VMULPS       Z26, Z21, Z21
-	VMULPS       Z27, Z22, Z27
-	VMULPS       Z26, Z23, Z26
-	VMULPS       Z29, Z7, Z29
-	VMULPS       Z30, Z6, Z30
-	VMULPS       Z31, Z9, Z31
-	VMULPS       Z21, Z8, Z21
-	VMULPS       Z27, Z11, Z27
-	VMULPS       Z26, Z10, Z26
+	VCMPPS       $0x12, Z2, Z0, K2
+	VCMPPS       $0x12, Z2, Z1, K3
+	VCMPPS       $0x16, Z2, Z0, K4
+	VCMPPS       $0x16, Z2, Z1, K5
+	KORTESTW     K4, K5
+	JZ           v_next
+	VBROADCASTSS 16(BX), Z3
+	VMULPS       Z0, Z3, Z4
+	VMULPS       Z1, Z3, Z3
+	VBROADCASTSS 20(BX), Z5
+	VMULPS       Z0, Z5, Z6
+	VMULPS       Z1, Z5, Z5
+	VBROADCASTSS 24(BX), Z7
+	VMULPS       Z0, Z7, Z8
+	VMULPS       Z1, Z7, Z7
+	VMOVUPS      38912(SI)(AX*1), Z9
+	VMOVUPS      38976(SI)(AX*1), Z10
+	VMOVUPS      39936(SI)(AX*1), Z11
+	VMOVUPS      40000(SI)(AX*1), Z12
+	VMOVUPS      40960(SI)(AX*1), Z13
+	VMOVUPS      41024(SI)(AX*1), Z14
+	VMOVUPS      19456(SI)(AX*1), Z15
+	VMOVUPS      19520(SI)(AX*1), Z16
+	VMOVUPS      20480(SI)(AX*1), Z17
+	VMOVUPS      20544(SI)(AX*1), Z18
+	VMOVUPS      21504(SI)(AX*1), Z19
+	VMOVUPS      21568(SI)(AX*1), Z20
+	VMOVUPS      26624(SI)(AX*1), Z21
+	VMOVUPS      26688(SI)(AX*1), Z22
+	VMOVUPS      (DX), Z23
+	VMULPS       Z21, Z23, Z24
+	VMULPS       Z22, Z23, Z23
+	VBROADCASTSS constants<>+8(SB), Z25
+	VADDPS       Z24, Z25, Z24
+	VADDPS       Z23, Z25, Z23
+	VMULPS       Z24, Z15, Z26
+	VMULPS       Z23, Z16, Z27
+	VMULPS       Z24, Z17, Z28
+	VMULPS       Z23, Z18, Z29
+	VMULPS       Z24, Z19, Z24
+	VMULPS       Z23, Z20, Z23
+	VMULPS       Z26, Z4, Z26
+	VMULPS       Z27, Z3, Z27
+	VMULPS       Z28, Z6, Z28
+	VMULPS       Z29, Z5, Z29
+	VMULPS       Z24, Z8, Z24
+	VMULPS       Z23, Z7, Z23
+	VADDPS       Z26, Z9, Z26
+	VADDPS       Z27, Z10, Z27
+	VADDPS       Z28, Z11, Z28
 	VADDPS       Z29, Z12, Z29
-	VADDPS       Z30, Z13, Z30
-	VADDPS       Z31, Z14, Z31
-	VADDPS       Z21, Z15, Z21
-	VADDPS       Z27, Z16, Z27
-	VADDPS       Z26, Z17, Z26
-	VCMPPS       $0x12, Z2, Z0, K1
-	VBLENDMPS    Z12, Z29, K1, Z12
-	VCMPPS       $0x12, Z2, Z1, K1
-	VBLENDMPS    Z13, Z30, K1, Z13
-	VMOVUPS      Z12, 38912(SI)(AX*1)
-	VMOVUPS      Z13, 38976(SI)(AX*1)
-	VCMPPS       $0x12, Z2, Z0, K1
-	VBLENDMPS    Z14, Z31, K1, Z14
-	VCMPPS       $0x12, Z2, Z1, K1
-	VBLENDMPS    Z15, Z21, K1, Z15
-	VMOVUPS      Z14, 39936(SI)(AX*1)
-	VMOVUPS      Z15, 40000(SI)(AX*1)
-	VCMPPS       $0x12, Z2, Z0, K1
-	VBLENDMPS    Z16, Z27, K1, Z0
-	VCMPPS       $0x12, Z2, Z1, K1
-	VBLENDMPS    Z17, Z26, K1, Z1
-	VMOVUPS      Z0, 40960(SI)(AX*1)
-	VMOVUPS      Z1, 41024(SI)(AX*1)
-	VMOVUPS      27648(SI)(AX*1), Z16
-	VMOVUPS      27712(SI)(AX*1), Z17
-	VCMPPS       $0x00, Z2, Z16, K1
-	VPMOVM2D     K1, Z21
-	VCMPPS       $0x00, Z2, Z17, K1
-	VPMOVM2D     K1, Z26
-	VORPS        Z21, Z3, Z3
-	VORPS        Z26, Z4, Z4
-	VXORPS       Z5, Z3, Z21
-	VXORPS       Z5, Z4, Z5
-	VORPS        Z5, Z21, Z5
-	VPMOVD2M     Z5, K1
-	KORTESTW     K1, K1
-	JZ           next
-	VMOVUPS      16384(SI)(AX*1), Z5
-	VMOVUPS      16448(SI)(AX*1), Z21
+	VADDPS       Z24, Z13, Z24
+	VADDPS       Z23, Z14, Z23
+	VCMPPS       $0x16, Z2, Z0, K1
+	VBLENDMPS    Z26, Z9, K1, Z9
+	VCMPPS       $0x16, Z2, Z1, K1
+	VBLENDMPS    Z27, Z10, K1, Z10
+	VMOVUPS      Z26, K4, 38912(SI)(AX*1)
+	VMOVUPS      Z27, K5, 38976(SI)(AX*1)
+	VCMPPS       $0x16, Z2, Z0, K1
+	VBLENDMPS    Z28, Z11, K1, Z11
+	VCMPPS       $0x16, Z2, Z1, K1
+	VBLENDMPS    Z29, Z12, K1, Z12
+	VMOVUPS      Z28, K4, 39936(SI)(AX*1)
+	VMOVUPS      Z29, K5, 40000(SI)(AX*1)
+	VCMPPS       $0x16, Z2, Z0, K1
+	VBLENDMPS    Z24, Z13, K1, Z0
+	VCMPPS       $0x16, Z2, Z1, K1
+	VBLENDMPS    Z23, Z14, K1, Z1
+	VMOVUPS      Z24, K4, 40960(SI)(AX*1)
+	VMOVUPS      Z23, K5, 41024(SI)(AX*1)
+	VMOVUPS      27648(SI)(AX*1), Z13
+	VMOVUPS      27712(SI)(AX*1), Z14
+	VCMPPS       $0x00, Z2, Z13, K4
+	VCMPPS       $0x00, Z2, Z14, K5
+	KORW         K4, K2, K2
+	KORW         K5, K3, K3
+	KNOTW        K2, K2
+	KNOTW        K3, K3
+	KORTESTW     K2, K3
+	JZ           v_next
+	VMOVUPS      16384(SI)(AX*1), Z23
+	VMOVUPS      16448(SI)(AX*1), Z24
 	VMOVUPS      17408(SI)(AX*1), Z26
 	VMOVUPS      17472(SI)(AX*1), Z27
-	VMOVUPS      18432(SI)(AX*1), Z29
-	VMOVUPS      18496(SI)(AX*1), Z30
-	VMOVUPS      22528(SI)(AX*1), Z31
-	VMOVUPS      Z4, 192(DX)
-	VMOVUPS      22592(SI)(AX*1), Z4
-	VMOVUPS      Z3, 256(DX)
-	VMOVUPS      23552(SI)(AX*1), Z3
-	VMOVUPS      Z1, 320(DX)
-	VMOVUPS      23616(SI)(AX*1), Z1
-	VMOVUPS      Z0, 384(DX)
-	VMOVUPS      24576(SI)(AX*1), Z0
-	VMOVUPS      Z15, 448(DX)
-	VMOVUPS      24640(SI)(AX*1), Z15
-	VMOVUPS      Z14, 512(DX)
-	VMOVUPS      32768(SI)(AX*1), Z14
-	VMOVUPS      Z13, 576(DX)
-	VMOVUPS      32832(SI)(AX*1), Z13
-	VMOVUPS      Z12, 640(DX)
-	VMOVUPS      33792(SI)(AX*1), Z12
-	VMOVUPS      Z10, 704(DX)
-	VMOVUPS      33856(SI)(AX*1), Z10
-	VMOVUPS      Z11, 768(DX)
-	VMOVUPS      34816(SI)(AX*1), Z11
-	VMOVUPS      Z8, 832(DX)
-	VMOVUPS      34880(SI)(AX*1), Z8
-	VMOVUPS      Z9, 896(DX)
-	VADDPS       Z14, Z31, Z9
-	VMOVUPS      Z6, 960(DX)
-	VADDPS       Z13, Z4, Z6
-	VMOVUPS      Z7, 1024(DX)
-	VADDPS       Z12, Z3, Z7
-	VMOVUPS      Z17, 1088(DX)
-	VADDPS       Z10, Z1, Z17
-	VMOVUPS      Z16, 1152(DX)
-	VADDPS       Z11, Z0, Z16
-	VADDPS       Z8, Z15, Z2
-	VMOVUPS      Z23, 1216(DX)
-	VMULPS       Z9, Z9, Z23
-	VMOVUPS      Z22, 1280(DX)
-	VMULPS       Z6, Z6, Z22
-	VMOVUPS      Z20, 1344(DX)
-	VMULPS       Z7, Z7, Z20
-	VMOVUPS      Z19, 1408(DX)
+	VMOVUPS      18432(SI)(AX*1), Z28
+	VMOVUPS      18496(SI)(AX*1), Z29
+	VMOVUPS      22528(SI)(AX*1), Z30
+	VMOVUPS      22592(SI)(AX*1), Z31
+	VMOVUPS      Z1, 128(DX)
+	VMOVUPS      23552(SI)(AX*1), Z1
+	VMOVUPS      Z0, 192(DX)
+	VMOVUPS      23616(SI)(AX*1), Z0
+	VMOVUPS      Z12, 256(DX)
+	VMOVUPS      24576(SI)(AX*1), Z12
+	VMOVUPS      Z11, 320(DX)
+	VMOVUPS      24640(SI)(AX*1), Z11
+	VMOVUPS      Z10, 384(DX)
+	VMOVUPS      32768(SI)(AX*1), Z10
+	VMOVUPS      Z9, 448(DX)
+	VMOVUPS      32832(SI)(AX*1), Z9
+	VMOVUPS      Z7, 512(DX)
+	VMOVUPS      33792(SI)(AX*1), Z7
+	VMOVUPS      Z8, 576(DX)
+	VMOVUPS      33856(SI)(AX*1), Z8
+	VMOVUPS      Z5, 640(DX)
+	VMOVUPS      34816(SI)(AX*1), Z5
+	VMOVUPS      Z6, 704(DX)
+	VMOVUPS      34880(SI)(AX*1), Z6
+	VMOVUPS      Z3, 768(DX)
+	VADDPS       Z10, Z30, Z3
+	VMOVUPS      Z4, 832(DX)
+	VADDPS       Z9, Z31, Z4
+	VMOVUPS      Z14, 896(DX)
+	VADDPS       Z7, Z1, Z14
+	VMOVUPS      Z13, 960(DX)
+	VADDPS       Z8, Z0, Z13
+	VADDPS       Z5, Z12, Z2
+	VMOVUPS      Z20, 1024(DX)
+	VADDPS       Z6, Z11, Z20
+	VMOVUPS      Z19, 1088(DX)
+	VMULPS       Z3, Z3, Z19
+	VMOVUPS      Z18, 1152(DX)
+	VMULPS       Z4, Z4, Z18
+	VMOVUPS      Z17, 1216(DX)
+	VMULPS       Z14, Z14, Z17
+	VMOVUPS      Z16, 1280(DX)
+	VMULPS       Z13, Z13, Z16
+	VADDPS       Z17, Z19, Z17
+	VADDPS       Z16, Z18, Z16
+	VMULPS       Z2, Z2, Z18
+	VMULPS       Z20, Z20, Z19
+	VADDPS       Z18, Z17, Z17
+	VADDPS       Z19, Z16, Z16
+	VBROADCASTSS constants<>+4(SB), Z18
+	VMAXPS       Z18, Z17, Z17
+	VMAXPS       Z18, Z16, Z16
+	VSQRTPS      Z17, Z17
+	VSQRTPS      Z16, Z16
+	VDIVPS       Z17, Z25, Z17
+	VDIVPS       Z16, Z25, Z16
+	VMULPS       Z17, Z3, Z3
+	VMULPS       Z16, Z4, Z4
+	VMULPS       Z17, Z14, Z14
+	VMULPS       Z16, Z13, Z13
+	VMULPS       Z17, Z2, Z2
+	VMULPS       Z16, Z20, Z16
+	VMOVUPS      25600(SI)(AX*1), Z17
+	VMOVUPS      25664(SI)(AX*1), Z18
 	VMULPS       Z17, Z17, Z19
-	VADDPS       Z20, Z23, Z20
-	VADDPS       Z19, Z22, Z19
-	VMULPS       Z16, Z16, Z22
-	VMULPS       Z2, Z2, Z23
-	VADDPS       Z22, Z20, Z20
-	VADDPS       Z23, Z19, Z19
-	VBROADCASTSS constants<>+4(SB), Z22
-	VMAXPS       Z22, Z20, Z20
-	VMAXPS       Z22, Z19, Z19
-	VSQRTPS      Z20, Z20
-	VSQRTPS      Z19, Z19
-	VDIVPS       Z20, Z28, Z20
-	VDIVPS       Z19, Z28, Z19
-	VMULPS       Z20, Z9, Z9
-	VMULPS       Z19, Z6, Z6
-	VMULPS       Z20, Z7, Z7
-	VMULPS       Z19, Z17, Z17
-	VMULPS       Z20, Z16, Z16
-	VMULPS       Z19, Z2, Z2
-	VMOVUPS      25600(SI)(AX*1), Z19
-	VMOVUPS      25664(SI)(AX*1), Z20
-	VMULPS       Z19, Z19, Z22
-	VMULPS       Z20, Z20, Z23
-	VMOVUPS      Z20, 1472(DX)
-	VMOVUPS      36864(SI)(AX*1), Z20
-	VMOVUPS      Z19, 1536(DX)
-	VMOVUPS      36928(SI)(AX*1), Z19
-	VMOVUPS      Z18, 1600(DX)
-	VBROADCASTSS constants<>+56(SB), Z18
-	VMULPS       Z20, Z18, Z20
-	VMULPS       Z19, Z18, Z19
-	VADDPS       Z20, Z22, Z20
-	VADDPS       Z19, Z23, Z19
-	VBROADCASTSS constants<>+312(SB), Z22
-	VMAXPS       Z22, Z20, Z20
-	VMAXPS       Z22, Z19, Z19
-	VMINPS       Z28, Z20, Z20
-	VMINPS       Z28, Z19, Z19
-	VMULPS       Z14, Z5, Z14
-	VMULPS       Z13, Z21, Z13
-	VMULPS       Z12, Z26, Z12
-	VMULPS       Z10, Z27, Z10
-	VADDPS       Z12, Z14, Z12
-	VADDPS       Z10, Z13, Z10
-	VMULPS       Z11, Z29, Z11
-	VMULPS       Z8, Z30, Z8
-	VADDPS       Z11, Z12, Z11
-	VADDPS       Z8, Z10, Z8
-	VMULPS       Z31, Z5, Z10
-	VMULPS       Z4, Z21, Z12
-	VMULPS       Z3, Z26, Z13
-	VMULPS       Z1, Z27, Z14
-	VADDPS       Z13, Z10, Z10
-	VADDPS       Z14, Z12, Z12
-	VMULPS       Z0, Z29, Z13
-	VMULPS       Z15, Z30, Z14
-	VADDPS       Z13, Z10, Z10
-	VADDPS       Z14, Z12, Z12
-	VBROADCASTSS constants<>+96(SB), Z13
-	VMAXPS       Z13, Z10, Z10
-	VMAXPS       Z13, Z12, Z12
-	VMULPS       Z9, Z5, Z5
-	VMULPS       Z6, Z21, Z13
-	VMULPS       Z7, Z26, Z14
-	VMULPS       Z17, Z27, Z21
-	VADDPS       Z14, Z5, Z5
-	VADDPS       Z21, Z13, Z13
-	VMULPS       Z16, Z29, Z14
-	VMULPS       Z2, Z30, Z21
-	VADDPS       Z14, Z5, Z5
-	VADDPS       Z21, Z13, Z13
-	VMULPS       Z5, Z5, Z5
-	VMULPS       Z13, Z13, Z13
-	VMULPS       Z20, Z20, Z14
-	VMULPS       Z19, Z19, Z21
-	VSUBPS       Z28, Z14, Z14
-	VSUBPS       Z28, Z21, Z21
-	VMULPS       Z14, Z5, Z5
-	VMULPS       Z21, Z13, Z13
-	VADDPS       Z28, Z5, Z5
-	VADDPS       Z28, Z13, Z13
-	VDIVPS       Z5, Z20, Z5
-	VDIVPS       Z13, Z19, Z13
-	VMULPS       Z5, Z5, Z5
-	VMULPS       Z13, Z13, Z13
-	VMULPS       Z18, Z5, Z5
-	VMULPS       Z18, Z13, Z13
-	VBROADCASTSS constants<>+72(SB), Z14
-	VMULPS       Z11, Z14, Z18
-	VMULPS       Z8, Z14, Z14
-	VMULPS       Z10, Z18, Z18
-	VMULPS       Z12, Z14, Z14
-	VADDPS       Z10, Z11, Z10
-	VADDPS       Z12, Z8, Z8
-	VSUBPS       Z18, Z10, Z10
-	VSUBPS       Z14, Z8, Z8
+	VMULPS       Z18, Z18, Z20
+	VMOVUPS      Z18, 1344(DX)
+	VMOVUPS      36864(SI)(AX*1), Z18
+	VMOVUPS      Z17, 1408(DX)
+	VMOVUPS      36928(SI)(AX*1), Z17
+	VMOVUPS      Z15, 1472(DX)
+	VBROADCASTSS constants<>+56(SB), Z15
+	VMULPS       Z18, Z15, Z18
+	VMULPS       Z17, Z15, Z17
+	VADDPS       Z18, Z19, Z18
+	VADDPS       Z17, Z20, Z17
+	VBROADCASTSS constants<>+312(SB), Z19
+	VMAXPS       Z19, Z18, Z18
+	VMAXPS       Z19, Z17, Z17
+	VMINPS       Z25, Z18, Z18
+	VMINPS       Z25, Z17, Z17
+	VMULPS       Z10, Z23, Z10
+	VMULPS       Z9, Z24, Z9
+	VMULPS       Z7, Z26, Z7
+	VMULPS       Z8, Z27, Z8
+	VADDPS       Z7, Z10, Z7
+	VADDPS       Z8, Z9, Z8
+	VMULPS       Z5, Z28, Z5
+	VMULPS       Z6, Z29, Z6
+	VADDPS       Z5, Z7, Z5
+	VADDPS       Z6, Z8, Z6
+	VMULPS       Z30, Z23, Z7
+	VMULPS       Z31, Z24, Z8
+	VMULPS       Z1, Z26, Z9
+	VMULPS       Z0, Z27, Z10
+	VADDPS       Z9, Z7, Z7
+	VADDPS       Z10, Z8, Z8
+	VMULPS       Z12, Z28, Z9
+	VMULPS       Z11, Z29, Z10
+	VADDPS       Z9, Z7, Z7
+	VADDPS       Z10, Z8, Z8
+	VBROADCASTSS constants<>+96(SB), Z9
+	VMAXPS       Z9, Z7, Z7
+	VMAXPS       Z9, Z8, Z8
+	VMULPS       Z3, Z23, Z9
+	VMULPS       Z4, Z24, Z10
+	VMULPS       Z14, Z26, Z19
+	VMULPS       Z13, Z27, Z20
+	VADDPS       Z19, Z9, Z9
+	VADDPS       Z20, Z10, Z10
+	VMULPS       Z2, Z28, Z19
+	VMULPS       Z16, Z29, Z20
+	VADDPS       Z19, Z9, Z9
+	VADDPS       Z20, Z10, Z10
+	VMULPS       Z9, Z9, Z9
+	VMULPS       Z10, Z10, Z10
+	VMULPS       Z18, Z18, Z19
+	VMULPS       Z17, Z17, Z20
+	VSUBPS       Z25, Z19, Z19
+	VSUBPS       Z25, Z20, Z20
+	VMULPS       Z19, Z9, Z9
 	VMULPS       Z20, Z10, Z10
-	VMULPS       Z19, Z8, Z8
-	VADDPS       Z10, Z18, Z10
-	VADDPS       Z8, Z14, Z8
-	VDIVPS       Z10, Z5, Z5
-	VDIVPS       Z8, Z13, Z8
-	VMULPS       Z9, Z31, Z9
-	VMULPS       Z6, Z4, Z4
-	VMULPS       Z7, Z3, Z3
-	VMULPS       Z17, Z1, Z1
-	VADDPS       Z3, Z9, Z3
-	VADDPS       Z1, Z4, Z1
-	VMULPS       Z16, Z0, Z0
-	VMULPS       Z2, Z15, Z2
-	VADDPS       Z0, Z3, Z0
+	VADDPS       Z25, Z9, Z9
+	VADDPS       Z25, Z10, Z10
+	VDIVPS       Z9, Z18, Z9
+	VDIVPS       Z10, Z17, Z10
+	VMULPS       Z9, Z9, Z9
+	VMULPS       Z10, Z10, Z10
+	VMULPS       Z15, Z9, Z9
+	VMULPS       Z15, Z10, Z10
+	VBROADCASTSS constants<>+72(SB), Z15
+	VMULPS       Z5, Z15, Z19
+	VMULPS       Z6, Z15, Z15
+	VMULPS       Z7, Z19, Z19
+	VMULPS       Z8, Z15, Z15
+	VADDPS       Z7, Z5, Z5
+	VADDPS       Z8, Z6, Z6
+	VSUBPS       Z19, Z5, Z5
+	VSUBPS       Z15, Z6, Z6
+	VMULPS       Z18, Z5, Z5
+	VMULPS       Z17, Z6, Z6
+	VADDPS       Z5, Z19, Z5
+	VADDPS       Z6, Z15, Z6
+	VDIVPS       Z5, Z9, Z5
+	VDIVPS       Z6, Z10, Z6
+	VMULPS       Z3, Z30, Z3
+	VMULPS       Z4, Z31, Z4
+	VMULPS       Z14, Z1, Z1
+	VMULPS       Z13, Z0, Z0
+	VADDPS       Z1, Z3, Z1
+	VADDPS       Z0, Z4, Z0
+	VMULPS       Z2, Z12, Z2
+	VMULPS       Z16, Z11, Z3
 	VADDPS       Z2, Z1, Z1
+	VADDPS       Z3, Z0, Z0
 	VBROADCASTSS constants<>+64(SB), Z2
-	VMULPS       Z2, Z24, Z3
-	VMULPS       Z2, Z25, Z2
-	VMOVUPS      1600(DX), Z4
+	VMULPS       Z2, Z21, Z3
+	VMULPS       Z2, Z22, Z2
+	VMOVUPS      1472(DX), Z4
 	VMULPS       Z3, Z4, Z4
-	VMOVUPS      1408(DX), Z6
-	VMULPS       Z2, Z6, Z6
-	VMOVUPS      1344(DX), Z7
-	VMULPS       Z3, Z7, Z7
-	VMOVUPS      128(DX), Z9
+	VMOVUPS      1280(DX), Z7
+	VMULPS       Z2, Z7, Z7
+	VMOVUPS      1216(DX), Z8
+	VMULPS       Z3, Z8, Z8
+	VMOVUPS      1152(DX), Z9
 	VMULPS       Z2, Z9, Z9
-	VMOVUPS      1280(DX), Z10
+	VMOVUPS      1088(DX), Z10
 	VMULPS       Z3, Z10, Z3
-	VMOVUPS      1216(DX), Z10
+	VMOVUPS      1024(DX), Z10
 	VMULPS       Z2, Z10, Z2
 	VBROADCASTSS constants<>+68(SB), Z10
 	VMAXPS       Z10, Z4, Z4
-	VMAXPS       Z10, Z6, Z6
 	VMAXPS       Z10, Z7, Z7
+	VMAXPS       Z10, Z8, Z8
 	VMAXPS       Z10, Z9, Z9
 	VMAXPS       Z10, Z3, Z3
 	VMAXPS       Z10, Z2, Z2
 	VBROADCASTSS constants<>+0(SB), Z10
-	VMAXPS       Z10, Z0, Z0
 	VMAXPS       Z10, Z1, Z1
-	VMINPS       Z28, Z0, Z0
-	VMINPS       Z28, Z1, Z1
-	VSUBPS       Z0, Z28, Z0
-	VSUBPS       Z1, Z28, Z1
-	VMULPS       Z0, Z0, Z10
-	VMULPS       Z1, Z1, Z11
+	VMAXPS       Z10, Z0, Z0
+	VMINPS       Z25, Z1, Z1
+	VMINPS       Z25, Z0, Z0
+	VSUBPS       Z1, Z25, Z1
+	VSUBPS       Z0, Z25, Z0
+	VMULPS       Z1, Z1, Z10
+	VMULPS       Z0, Z0, Z11
 	VMULPS       Z10, Z10, Z10
 	VMULPS       Z11, Z11, Z11
-	VMULPS       Z10, Z0, Z0
-	VMULPS       Z11, Z1, Z1
+	VMULPS       Z10, Z1, Z1
+	VMULPS       Z11, Z0, Z0
 	VMOVUPS      64(DX), Z10
-	VMULPS       Z24, Z10, Z11
-	VMULPS       Z25, Z10, Z10
+	VMULPS       Z21, Z10, Z11
+	VMULPS       Z22, Z10, Z10
 	VBROADCASTSS constants<>+48(SB), Z12
 	VADDPS       Z11, Z12, Z11
 	VADDPS       Z10, Z12, Z10
-	VMOVUPS      1536(DX), Z12
-	VSUBPS       Z12, Z28, Z12
-	VMOVUPS      1472(DX), Z13
-	VSUBPS       Z13, Z28, Z13
+	VMOVUPS      1408(DX), Z12
+	VSUBPS       Z12, Z25, Z12
+	VMOVUPS      1344(DX), Z13
+	VSUBPS       Z13, Z25, Z13
 	VMULPS       Z12, Z11, Z11
 	VMULPS       Z13, Z10, Z10
 	VMAXPS       Z11, Z4, Z12
-	VMAXPS       Z10, Z6, Z13
-	VMAXPS       Z11, Z7, Z14
+	VMAXPS       Z10, Z7, Z13
+	VMAXPS       Z11, Z8, Z14
 	VMAXPS       Z10, Z9, Z15
 	VMAXPS       Z11, Z3, Z11
 	VMAXPS       Z10, Z2, Z10
 	VSUBPS       Z4, Z12, Z12
-	VSUBPS       Z6, Z13, Z13
-	VSUBPS       Z7, Z14, Z14
+	VSUBPS       Z7, Z13, Z13
+	VSUBPS       Z8, Z14, Z14
 	VSUBPS       Z9, Z15, Z15
 	VSUBPS       Z3, Z11, Z11
 	VSUBPS       Z2, Z10, Z10
-	VMULPS       Z0, Z12, Z12
-	VMULPS       Z1, Z13, Z13
-	VMULPS       Z0, Z14, Z14
-	VMULPS       Z1, Z15, Z15
-	VMULPS       Z0, Z11, Z0
-	VMULPS       Z1, Z10, Z1
+	VMULPS       Z1, Z12, Z12
+	VMULPS       Z0, Z13, Z13
+	VMULPS       Z1, Z14, Z14
+	VMULPS       Z0, Z15, Z15
+	VMULPS       Z1, Z11, Z1
+	VMULPS       Z0, Z10, Z0
 	VADDPS       Z12, Z4, Z4
-	VADDPS       Z13, Z6, Z6
-	VADDPS       Z14, Z7, Z7
+	VADDPS       Z13, Z7, Z7
+	VADDPS       Z14, Z8, Z8
 	VADDPS       Z15, Z9, Z9
-	VADDPS       Z0, Z3, Z0
-	VADDPS       Z1, Z2, Z1
-	VMOVUPS      1152(DX), Z2
+	VADDPS       Z1, Z3, Z1
+	VADDPS       Z0, Z2, Z0
+	VMOVUPS      960(DX), Z2
 	VMULPS       Z2, Z4, Z3
-	VMOVUPS      1088(DX), Z4
-	VMULPS       Z4, Z6, Z6
-	VMULPS       Z2, Z7, Z7
-	VMULPS       Z4, Z9, Z9
-	VMULPS       Z2, Z0, Z0
-	VMULPS       Z4, Z1, Z1
-	VMOVUPS      1024(DX), Z2
-	VMULPS       Z3, Z2, Z2
-	VMOVUPS      960(DX), Z3
-	VMULPS       Z6, Z3, Z3
 	VMOVUPS      896(DX), Z4
-	VMULPS       Z7, Z4, Z4
-	VMOVUPS      832(DX), Z6
-	VMULPS       Z9, Z6, Z6
-	VMOVUPS      768(DX), Z7
-	VMULPS       Z0, Z7, Z0
-	VMOVUPS      704(DX), Z7
-	VMULPS       Z1, Z7, Z1
-	VMOVUPS      29696(SI)(AX*1), Z7
-	VMOVUPS      29760(SI)(AX*1), Z9
-	VMINPS       Z7, Z5, Z5
-	VMINPS       Z9, Z8, Z7
-	VMULPS       Z5, Z2, Z2
+	VMULPS       Z4, Z7, Z7
+	VMULPS       Z2, Z8, Z8
+	VMULPS       Z4, Z9, Z9
+	VMULPS       Z2, Z1, Z1
+	VMULPS       Z4, Z0, Z0
+	VMOVUPS      832(DX), Z2
+	VMULPS       Z3, Z2, Z2
+	VMOVUPS      768(DX), Z3
 	VMULPS       Z7, Z3, Z3
-	VMULPS       Z5, Z4, Z4
-	VMULPS       Z7, Z6, Z6
-	VMULPS       Z5, Z0, Z0
-	VMULPS       Z7, Z1, Z1
-	VMOVUPS      640(DX), Z5
-	VADDPS       Z2, Z5, Z2
-	VMOVUPS      576(DX), Z7
-	VADDPS       Z3, Z7, Z3
+	VMOVUPS      704(DX), Z4
+	VMULPS       Z8, Z4, Z4
+	VMOVUPS      640(DX), Z7
+	VMULPS       Z9, Z7, Z7
+	VMOVUPS      576(DX), Z8
+	VMULPS       Z1, Z8, Z1
 	VMOVUPS      512(DX), Z8
-	VADDPS       Z4, Z8, Z4
-	VMOVUPS      448(DX), Z9
-	VADDPS       Z6, Z9, Z6
-	VMOVUPS      384(DX), Z10
-	VADDPS       Z0, Z10, Z0
-	VMOVUPS      320(DX), Z11
-	VADDPS       Z1, Z11, Z1
-	VMOVUPS      256(DX), Z12
-	VPMOVD2M     Z12, K1
-	VBLENDMPS    Z5, Z2, K1, Z2
-	VMOVUPS      192(DX), Z5
-	VPMOVD2M     Z5, K1
-	VBLENDMPS    Z7, Z3, K1, Z3
-	VMOVUPS      Z2, 38912(SI)(AX*1)
-	VMOVUPS      Z3, 38976(SI)(AX*1)
-	VPMOVD2M     Z12, K1
-	VBLENDMPS    Z8, Z4, K1, Z2
-	VPMOVD2M     Z5, K1
-	VBLENDMPS    Z9, Z6, K1, Z3
-	VMOVUPS      Z2, 39936(SI)(AX*1)
-	VMOVUPS      Z3, 40000(SI)(AX*1)
-	VPMOVD2M     Z12, K1
-	VBLENDMPS    Z10, Z0, K1, Z0
-	VPMOVD2M     Z5, K1
-	VBLENDMPS    Z11, Z1, K1, Z1
-	VMOVUPS      Z0, 40960(SI)(AX*1)
-	VMOVUPS      Z1, 41024(SI)(AX*1)
+	VMULPS       Z0, Z8, Z0
+	VMOVUPS      29696(SI)(AX*1), Z8
+	VMOVUPS      29760(SI)(AX*1), Z9
+	VMINPS       Z8, Z5, Z5
+	VMINPS       Z9, Z6, Z6
+	VMULPS       Z5, Z2, Z2
+	VMULPS       Z6, Z3, Z3
+	VMULPS       Z5, Z4, Z4
+	VMULPS       Z6, Z7, Z7
+	VMULPS       Z5, Z1, Z1
+	VMULPS       Z6, Z0, Z0
+	VMOVUPS      448(DX), Z5
+	VADDPS       Z2, Z5, Z2
+	VMOVUPS      384(DX), Z5
+	VADDPS       Z3, Z5, Z3
+	VMOVUPS      320(DX), Z5
+	VADDPS       Z4, Z5, Z4
+	VMOVUPS      256(DX), Z5
+	VADDPS       Z7, Z5, Z5
+	VMOVUPS      192(DX), Z6
+	VADDPS       Z1, Z6, Z1
+	VMOVUPS      128(DX), Z6
+	VADDPS       Z0, Z6, Z0
+	VMOVUPS      Z2, K2, 38912(SI)(AX*1)
+	VMOVUPS      Z3, K3, 38976(SI)(AX*1)
+	VMOVUPS      Z4, K2, 39936(SI)(AX*1)
+	VMOVUPS      Z5, K3, 40000(SI)(AX*1)
+	VMOVUPS      Z1, K2, 40960(SI)(AX*1)
+	VMOVUPS      Z0, K3, 41024(SI)(AX*1)
 
-next:
+v_next:
 	ADDQ $0x00000080, AX
 
-test:
+v_test:
 	CMPQ AX, CX
-	JL   loop
+	JL   v_loop
 	VZEROUPPER
 	RET
 
 // func intersectBoxAVX512(o *byte, s *byte, n int)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·intersectBoxAVX512(SB), $1344-24
+TEXT ·intersectBoxAVX512(SB), $960-24
 	MOVQ         o+0(FP), BX
 	MOVQ         s+8(FP), SI
 	MOVQ         n+16(FP), CX
@@ -19308,841 +19816,769 @@ TEXT ·intersectBoxAVX512(SB), $1344-24
 	ANDQ         $-64, DX
 	VBROADCASTSS 76(BX), Z0
 	VBROADCASTSS constants<>+0(SB), Z1
-	VCMPPS       $0x00, Z1, Z0, K1
-	VPMOVM2D     K1, Z0
-	VBROADCASTSS 80(BX), Z2
-	VBROADCASTSS constants<>+60(SB), Z3
-	VMULPS       Z3, Z2, Z4
-	VBROADCASTSS 84(BX), Z5
-	VMULPS       Z3, Z5, Z6
-	VBROADCASTSS 88(BX), Z7
-	VMULPS       Z3, Z7, Z3
-	VBROADCASTSS 92(BX), Z8
-	VBROADCASTSS constants<>+316(SB), Z9
-	VMULPS       Z9, Z8, Z9
-	VMULPS       Z9, Z9, Z9
-	VMOVUPS      Z0, (DX)
+	VCMPPS       $0x00, Z1, Z0, K2
+	VBROADCASTSS 80(BX), Z0
+	VBROADCASTSS constants<>+60(SB), Z2
+	VMULPS       Z2, Z0, Z3
+	VBROADCASTSS 84(BX), Z4
+	VMULPS       Z2, Z4, Z5
+	VBROADCASTSS 88(BX), Z6
+	VMULPS       Z2, Z6, Z2
+	VBROADCASTSS 92(BX), Z7
+	VBROADCASTSS constants<>+316(SB), Z8
+	VMULPS       Z8, Z7, Z8
+	VMULPS       Z8, Z8, Z8
+	VMOVUPS      Z2, (DX)
 	VMOVUPS      Z3, 64(DX)
-	VMOVUPS      Z4, 128(DX)
-	VMOVUPS      Z6, 192(DX)
-	VMOVUPS      Z9, 256(DX)
-	JMP          test
+	VMOVUPS      Z5, 128(DX)
+	VMOVUPS      Z8, 192(DX)
+	KMOVW        K2, 256(DX)
+	JMP          v_test
 
-loop:
+v_loop:
 	VBROADCASTSS constants<>+0(SB), Z0
 	VMOVUPS      Z0, 11264(SI)(AX*1)
 	VMOVUPS      Z0, 11328(SI)(AX*1)
 	VMOVUPS      9216(SI)(AX*1), Z1
 	VMOVUPS      9280(SI)(AX*1), Z2
-	VCMPPS       $0x11, Z0, Z1, K1
-	VPMOVM2D     K1, Z3
-	VCMPPS       $0x11, Z0, Z2, K1
-	VPMOVM2D     K1, Z4
-	VBROADCASTSS constants<>+32(SB), Z5
-	VXORPS       Z5, Z3, Z6
-	VXORPS       Z5, Z4, Z7
-	VORPS        Z7, Z6, Z6
-	VPMOVD2M     Z6, K1
-	KORTESTW     K1, K1
-	JZ           next
-	VMOVUPS      2048(SI)(AX*1), Z6
-	VMOVUPS      2112(SI)(AX*1), Z7
-	VMOVUPS      3072(SI)(AX*1), Z8
-	VMOVUPS      3136(SI)(AX*1), Z9
-	VMOVUPS      4096(SI)(AX*1), Z10
-	VMOVUPS      4160(SI)(AX*1), Z11
-	VBROADCASTSS 48(BX), Z12
-	VSUBPS       Z12, Z6, Z6
-	VSUBPS       Z12, Z7, Z7
-	VBROADCASTSS 52(BX), Z12
-	VSUBPS       Z12, Z8, Z8
-	VSUBPS       Z12, Z9, Z9
-	VBROADCASTSS 56(BX), Z12
-	VSUBPS       Z12, Z10, Z10
-	VSUBPS       Z12, Z11, Z11
-	VBROADCASTSS (BX), Z12
-	VMULPS       Z6, Z12, Z13
-	VMULPS       Z7, Z12, Z14
-	VBROADCASTSS 4(BX), Z15
-	VMULPS       Z8, Z15, Z16
-	VMULPS       Z9, Z15, Z17
-	VADDPS       Z16, Z13, Z13
+	VCMPPS       $0x11, Z0, Z1, K2
+	VCMPPS       $0x11, Z0, Z2, K3
+	VCMPPS       $0x15, Z0, Z1, K4
+	VCMPPS       $0x15, Z0, Z2, K5
+	KORTESTW     K4, K5
+	JZ           v_next
+	VMOVUPS      2048(SI)(AX*1), Z3
+	VMOVUPS      2112(SI)(AX*1), Z4
+	VMOVUPS      3072(SI)(AX*1), Z5
+	VMOVUPS      3136(SI)(AX*1), Z6
+	VMOVUPS      4096(SI)(AX*1), Z7
+	VMOVUPS      4160(SI)(AX*1), Z8
+	VBROADCASTSS 48(BX), Z9
+	VSUBPS       Z9, Z3, Z3
+	VSUBPS       Z9, Z4, Z4
+	VBROADCASTSS 52(BX), Z9
+	VSUBPS       Z9, Z5, Z5
+	VSUBPS       Z9, Z6, Z6
+	VBROADCASTSS 56(BX), Z9
+	VSUBPS       Z9, Z7, Z7
+	VSUBPS       Z9, Z8, Z8
+	VBROADCASTSS (BX), Z9
+	VMULPS       Z3, Z9, Z10
+	VMULPS       Z4, Z9, Z11
+	VBROADCASTSS 4(BX), Z12
+	VMULPS       Z5, Z12, Z13
+	VMULPS       Z6, Z12, Z14
+	VADDPS       Z13, Z10, Z10
+	VADDPS       Z14, Z11, Z11
+	VBROADCASTSS 8(BX), Z13
+	VMULPS       Z7, Z13, Z14
+	VMULPS       Z8, Z13, Z15
+	VADDPS       Z14, Z10, Z10
+	VADDPS       Z15, Z11, Z11
+	VBROADCASTSS 16(BX), Z14
+	VMULPS       Z3, Z14, Z15
+	VMULPS       Z4, Z14, Z16
+	VBROADCASTSS 20(BX), Z17
+	VMULPS       Z5, Z17, Z18
+	VMULPS       Z6, Z17, Z19
+	VADDPS       Z18, Z15, Z15
+	VADDPS       Z19, Z16, Z16
+	VBROADCASTSS 24(BX), Z18
+	VMULPS       Z7, Z18, Z19
+	VMULPS       Z8, Z18, Z20
+	VADDPS       Z19, Z15, Z15
+	VADDPS       Z20, Z16, Z16
+	VBROADCASTSS 32(BX), Z19
+	VMULPS       Z3, Z19, Z3
+	VMULPS       Z4, Z19, Z4
+	VBROADCASTSS 36(BX), Z20
+	VMULPS       Z5, Z20, Z5
+	VMULPS       Z6, Z20, Z6
+	VADDPS       Z5, Z3, Z3
+	VADDPS       Z6, Z4, Z4
+	VBROADCASTSS 40(BX), Z5
+	VMULPS       Z7, Z5, Z6
+	VMULPS       Z8, Z5, Z7
+	VADDPS       Z6, Z3, Z3
+	VADDPS       Z7, Z4, Z4
+	VMOVUPS      5120(SI)(AX*1), Z6
+	VMOVUPS      5184(SI)(AX*1), Z7
+	VMOVUPS      6144(SI)(AX*1), Z8
+	VMOVUPS      6208(SI)(AX*1), Z21
+	VMOVUPS      7168(SI)(AX*1), Z22
+	VMOVUPS      7232(SI)(AX*1), Z23
+	VMULPS       Z6, Z9, Z24
+	VMULPS       Z7, Z9, Z9
+	VMULPS       Z8, Z12, Z25
+	VMULPS       Z21, Z12, Z12
+	VADDPS       Z25, Z24, Z24
+	VADDPS       Z12, Z9, Z9
+	VMULPS       Z22, Z13, Z12
+	VMULPS       Z23, Z13, Z13
+	VADDPS       Z12, Z24, Z12
+	VADDPS       Z13, Z9, Z9
+	VMULPS       Z6, Z14, Z13
+	VMULPS       Z7, Z14, Z14
+	VMULPS       Z8, Z17, Z24
+	VMULPS       Z21, Z17, Z17
+	VADDPS       Z24, Z13, Z13
 	VADDPS       Z17, Z14, Z14
-	VBROADCASTSS 8(BX), Z16
-	VMULPS       Z10, Z16, Z17
-	VMULPS       Z11, Z16, Z18
+	VMULPS       Z22, Z18, Z17
+	VMULPS       Z23, Z18, Z18
 	VADDPS       Z17, Z13, Z13
 	VADDPS       Z18, Z14, Z14
-	VBROADCASTSS 16(BX), Z17
-	VMULPS       Z6, Z17, Z18
-	VMULPS       Z7, Z17, Z19
-	VBROADCASTSS 20(BX), Z20
-	VMULPS       Z8, Z20, Z21
-	VMULPS       Z9, Z20, Z22
-	VADDPS       Z21, Z18, Z18
-	VADDPS       Z22, Z19, Z19
-	VBROADCASTSS 24(BX), Z21
-	VMULPS       Z10, Z21, Z22
-	VMULPS       Z11, Z21, Z23
-	VADDPS       Z22, Z18, Z18
-	VADDPS       Z23, Z19, Z19
-	VBROADCASTSS 32(BX), Z22
-	VMULPS       Z6, Z22, Z6
-	VMULPS       Z7, Z22, Z7
-	VBROADCASTSS 36(BX), Z23
-	VMULPS       Z8, Z23, Z8
-	VMULPS       Z9, Z23, Z9
+	VMULPS       Z6, Z19, Z6
+	VMULPS       Z7, Z19, Z7
+	VMULPS       Z8, Z20, Z8
+	VMULPS       Z21, Z20, Z17
 	VADDPS       Z8, Z6, Z6
-	VADDPS       Z9, Z7, Z7
-	VBROADCASTSS 40(BX), Z8
-	VMULPS       Z10, Z8, Z9
-	VMULPS       Z11, Z8, Z10
-	VADDPS       Z9, Z6, Z6
-	VADDPS       Z10, Z7, Z7
-	VMOVUPS      5120(SI)(AX*1), Z9
-	VMOVUPS      5184(SI)(AX*1), Z10
-	VMOVUPS      6144(SI)(AX*1), Z11
-	VMOVUPS      6208(SI)(AX*1), Z24
-	VMOVUPS      7168(SI)(AX*1), Z25
-	VMOVUPS      7232(SI)(AX*1), Z26
-	VMULPS       Z9, Z12, Z27
-	VMULPS       Z10, Z12, Z12
-	VMULPS       Z11, Z15, Z28
-	VMULPS       Z24, Z15, Z15
-	VADDPS       Z28, Z27, Z27
-	VADDPS       Z15, Z12, Z12
-	VMULPS       Z25, Z16, Z15
-	VMULPS       Z26, Z16, Z16
-	VADDPS       Z15, Z27, Z15
-	VADDPS       Z16, Z12, Z12
-	VMULPS       Z9, Z17, Z16
-	VMULPS       Z10, Z17, Z17
-	VMULPS       Z11, Z20, Z27
-	VMULPS       Z24, Z20, Z20
-	VADDPS       Z27, Z16, Z16
-	VADDPS       Z20, Z17, Z17
-	VMULPS       Z25, Z21, Z20
-	VMULPS       Z26, Z21, Z21
-	VADDPS       Z20, Z16, Z16
-	VADDPS       Z21, Z17, Z17
-	VMULPS       Z9, Z22, Z9
-	VMULPS       Z10, Z22, Z10
-	VMULPS       Z11, Z23, Z11
-	VMULPS       Z24, Z23, Z20
-	VADDPS       Z11, Z9, Z9
-	VADDPS       Z20, Z10, Z10
-	VMULPS       Z25, Z8, Z11
-	VMULPS       Z26, Z8, Z8
-	VADDPS       Z11, Z9, Z9
-	VADDPS       Z8, Z10, Z8
-	VBROADCASTSS constants<>+20(SB), Z10
-	VANDPS       Z10, Z15, Z11
-	VANDPS       Z10, Z12, Z20
-	VBROADCASTSS constants<>+16(SB), Z21
-	VCMPPS       $0x11, Z21, Z11, K1
-	VBLENDMPS    Z21, Z15, K1, Z11
-	VCMPPS       $0x11, Z21, Z20, K1
-	VBLENDMPS    Z21, Z12, K1, Z20
-	VBROADCASTSS constants<>+8(SB), Z22
-	VDIVPS       Z11, Z22, Z11
-	VDIVPS       Z20, Z22, Z20
-	VANDPS       Z10, Z16, Z23
-	VANDPS       Z10, Z17, Z24
-	VCMPPS       $0x11, Z21, Z23, K1
-	VBLENDMPS    Z21, Z16, K1, Z23
-	VCMPPS       $0x11, Z21, Z24, K1
-	VBLENDMPS    Z21, Z17, K1, Z24
-	VDIVPS       Z23, Z22, Z23
-	VDIVPS       Z24, Z22, Z24
-	VANDPS       Z10, Z9, Z25
-	VANDPS       Z10, Z8, Z26
-	VCMPPS       $0x11, Z21, Z25, K1
-	VBLENDMPS    Z21, Z9, K1, Z25
-	VCMPPS       $0x11, Z21, Z26, K1
-	VBLENDMPS    Z21, Z8, K1, Z26
-	VDIVPS       Z25, Z22, Z25
-	VDIVPS       Z26, Z22, Z22
-	VMULPS       Z11, Z13, Z26
-	VMULPS       Z20, Z14, Z27
-	VMULPS       Z23, Z18, Z28
-	VMULPS       Z24, Z19, Z29
-	VMULPS       Z25, Z6, Z30
-	VMULPS       Z22, Z7, Z31
-	VANDPS       Z10, Z11, Z11
-	VANDPS       Z10, Z20, Z20
-	VANDPS       Z10, Z23, Z23
-	VANDPS       Z10, Z24, Z24
-	VANDPS       Z10, Z25, Z25
-	VANDPS       Z10, Z22, Z10
-	VBROADCASTSS 64(BX), Z22
-	VMULPS       Z11, Z22, Z11
-	VMULPS       Z20, Z22, Z20
-	VBROADCASTSS 68(BX), Z22
-	VMULPS       Z23, Z22, Z23
-	VMULPS       Z24, Z22, Z22
-	VBROADCASTSS 72(BX), Z24
-	VMULPS       Z25, Z24, Z25
-	VMULPS       Z10, Z24, Z10
-	VADDPS       Z11, Z26, Z24
-	VADDPS       Z20, Z27, Z21
-	VADDPS       Z23, Z28, Z0
-	VMOVUPS      Z7, 320(DX)
-	VADDPS       Z22, Z29, Z7
-	VMOVUPS      Z6, 384(DX)
-	VADDPS       Z25, Z30, Z6
-	VMOVUPS      Z19, 448(DX)
-	VADDPS       Z10, Z31, Z19
-	VMINPS       Z0, Z24, Z0
-	VMINPS       Z7, Z21, Z7
-	VMINPS       Z6, Z0, Z0
-	VMINPS       Z19, Z7, Z6
-	VBROADCASTSS constants<>+12(SB), Z7
-	VXORPS       Z7, Z0, Z0
-	VXORPS       Z7, Z6, Z6
-	VSUBPS       Z26, Z11, Z11
-	VSUBPS       Z27, Z20, Z19
-	VSUBPS       Z28, Z23, Z20
-	VSUBPS       Z29, Z22, Z21
-	VSUBPS       Z30, Z25, Z22
-	VSUBPS       Z31, Z10, Z10
-	VMINPS       Z20, Z11, Z11
-	VMINPS       Z21, Z19, Z19
-	VMINPS       Z22, Z11, Z11
-	VMINPS       Z10, Z19, Z10
-	VCMPPS       $0x1e, Z11, Z0, K1
-	VPMOVM2D     K1, Z19
-	VCMPPS       $0x1e, Z10, Z6, K1
-	VPMOVM2D     K1, Z20
-	VBROADCASTSS constants<>+320(SB), Z21
-	VCMPPS       $0x12, Z21, Z11, K1
-	VPMOVM2D     K1, Z22
-	VCMPPS       $0x12, Z21, Z10, K1
-	VPMOVM2D     K1, Z23
-	VORPS        Z22, Z19, Z19
-	VORPS        Z23, Z20, Z20
-	VBROADCASTSS 43008(SI), Z22
-	VADDPS       Z22, Z1, Z23
-	VADDPS       Z22, Z2, Z22
-	VCMPPS       $0x1e, Z23, Z0, K1
-	VPMOVM2D     K1, Z23
-	VCMPPS       $0x1e, Z22, Z6, K1
-	VPMOVM2D     K1, Z22
-	VORPS        Z23, Z19, Z23
-	VORPS        Z22, Z20, Z22
-	VORPS        Z23, Z3, Z3
-	VORPS        Z22, Z4, Z4
-	VXORPS       Z5, Z3, Z22
-	VXORPS       Z5, Z4, Z23
-	VORPS        Z23, Z22, Z22
-	VPMOVD2M     Z22, K1
-	KORTESTW     K1, K1
-	JZ           next
-	VORPS        Z19, Z3, Z3
-	VORPS        Z20, Z4, Z4
-	VXORPS       Z5, Z3, Z19
-	VXORPS       Z5, Z4, Z20
-	VORPS        Z20, Z19, Z22
-	VPMOVD2M     Z22, K1
-	KORTESTW     K1, K1
-	JZ           next
-	VCMPPS       $0x12, Z21, Z0, K1
-	VPMOVM2D     K1, Z22
-	VCMPPS       $0x12, Z21, Z6, K1
-	VPMOVM2D     K1, Z23
-	VMOVUPS      (DX), Z24
-	VORPS        Z24, Z22, Z22
-	VORPS        Z24, Z23, Z23
-	VMULPS       Z0, Z15, Z24
-	VMULPS       Z6, Z12, Z25
-	VMULPS       Z0, Z16, Z26
-	VMULPS       Z6, Z17, Z27
-	VMULPS       Z0, Z9, Z28
-	VMULPS       Z6, Z8, Z29
-	VADDPS       Z24, Z13, Z13
-	VADDPS       Z25, Z14, Z14
-	VADDPS       Z26, Z18, Z18
-	VMOVUPS      448(DX), Z24
-	VADDPS       Z27, Z24, Z24
-	VMOVUPS      384(DX), Z25
-	VADDPS       Z28, Z25, Z25
-	VMOVUPS      320(DX), Z26
-	VADDPS       Z29, Z26, Z26
-	VMOVUPS      128(DX), Z27
-	VMAXPS       Z27, Z13, Z28
-	VMAXPS       Z27, Z14, Z29
-	VMOVUPS      192(DX), Z30
-	VMAXPS       Z30, Z18, Z31
-	VMAXPS       Z30, Z24, Z7
-	VMOVUPS      64(DX), Z30
-	VMAXPS       Z30, Z25, Z27
-	VMAXPS       Z30, Z26, Z30
-	VMOVUPS      Z8, 512(DX)
-	VBROADCASTSS 80(BX), Z8
-	VMINPS       Z8, Z28, Z28
-	VMINPS       Z8, Z29, Z29
-	VBROADCASTSS 84(BX), Z8
-	VMINPS       Z8, Z31, Z31
-	VMINPS       Z8, Z7, Z7
-	VBROADCASTSS 88(BX), Z8
-	VMINPS       Z8, Z27, Z27
-	VMINPS       Z8, Z30, Z30
-	VSUBPS       Z28, Z13, Z28
-	VSUBPS       Z29, Z14, Z29
-	VSUBPS       Z31, Z18, Z31
-	VSUBPS       Z7, Z24, Z7
-	VSUBPS       Z27, Z25, Z27
-	VSUBPS       Z30, Z26, Z30
-	VMULPS       Z28, Z28, Z28
-	VMULPS       Z29, Z29, Z29
-	VMULPS       Z31, Z31, Z31
-	VMULPS       Z7, Z7, Z7
-	VADDPS       Z31, Z28, Z28
-	VADDPS       Z7, Z29, Z7
-	VMULPS       Z27, Z27, Z27
-	VMULPS       Z30, Z30, Z29
-	VADDPS       Z27, Z28, Z27
-	VADDPS       Z29, Z7, Z7
-	VMOVUPS      256(DX), Z28
-	VCMPPS       $0x12, Z28, Z27, K1
-	VPMOVM2D     K1, Z27
-	VCMPPS       $0x12, Z28, Z7, K1
-	VPMOVM2D     K1, Z7
-	VORPS        Z27, Z22, Z22
-	VORPS        Z7, Z23, Z7
-	VANDPS       Z19, Z22, Z19
-	VANDPS       Z20, Z7, Z20
-	VCMPPS       $0x1e, Z21, Z0, K1
-	VBLENDMPS    Z0, Z11, K1, Z11
-	VCMPPS       $0x1e, Z21, Z6, K1
-	VBLENDMPS    Z6, Z10, K1, Z10
-	VBROADCASTSS constants<>+28(SB), Z21
-	VCMPPS       $0x11, Z21, Z11, K1
-	VPMOVM2D     K1, Z23
-	VCMPPS       $0x11, Z21, Z10, K1
-	VPMOVM2D     K1, Z27
-	VANDPS       Z23, Z19, Z29
-	VANDPS       Z27, Z20, Z30
-	VBROADCASTSS constants<>+128(SB), Z31
-	VBROADCASTSS constants<>+0(SB), Z21
-	VPMOVD2M     Z29, K1
-	VBLENDMPS    Z31, Z21, K1, Z29
-	VPMOVD2M     Z30, K1
-	VBLENDMPS    Z31, Z21, K1, Z30
-	VMOVUPS      Z29, 11264(SI)(AX*1)
-	VMOVUPS      Z30, 11328(SI)(AX*1)
-	VMOVUPS      Z30, 576(DX)
-	VCMPPS       $0x11, Z1, Z11, K1
-	VPMOVM2D     K1, Z30
-	VMOVUPS      Z29, 640(DX)
-	VCMPPS       $0x11, Z2, Z10, K1
-	VPMOVM2D     K1, Z29
-	VANDPS       Z30, Z23, Z23
-	VANDPS       Z29, Z27, Z27
-	VANDPS       Z23, Z19, Z19
-	VANDPS       Z27, Z20, Z20
-	VPMOVD2M     Z19, K1
-	VBLENDMPS    Z11, Z1, K1, Z1
-	VPMOVD2M     Z20, K1
-	VBLENDMPS    Z10, Z2, K1, Z2
-	VMOVUPS      Z1, 9216(SI)(AX*1)
-	VMOVUPS      Z2, 9280(SI)(AX*1)
-	VMOVUPS      10240(SI)(AX*1), Z10
-	VMOVUPS      10304(SI)(AX*1), Z11
-	VBROADCASTSS 156(BX), Z23
-	VPMOVD2M     Z19, K1
-	VBLENDMPS    Z23, Z10, K1, Z10
-	VPMOVD2M     Z20, K1
-	VBLENDMPS    Z23, Z11, K1, Z11
-	VMOVUPS      Z10, 10240(SI)(AX*1)
-	VMOVUPS      Z11, 10304(SI)(AX*1)
-	VORPS        Z22, Z3, Z3
-	VORPS        Z7, Z4, Z4
-	VXORPS       Z5, Z3, Z3
-	VXORPS       Z5, Z4, Z4
-	VORPS        Z4, Z3, Z5
-	VPMOVD2M     Z5, K1
-	KORTESTW     K1, K1
-	JZ           next
-	VMULPS       Z21, Z15, Z5
-	VMULPS       Z21, Z12, Z7
-	VMULPS       Z21, Z16, Z19
-	VMULPS       Z21, Z17, Z20
-	VMULPS       Z21, Z9, Z22
-	VMOVUPS      512(DX), Z27
-	VMULPS       Z21, Z27, Z29
-	VADDPS       Z5, Z13, Z5
-	VADDPS       Z7, Z14, Z7
-	VADDPS       Z19, Z18, Z19
-	VADDPS       Z20, Z24, Z20
-	VADDPS       Z22, Z25, Z22
-	VADDPS       Z29, Z26, Z29
-	VMOVUPS      128(DX), Z30
-	VMOVUPS      Z11, 704(DX)
-	VMAXPS       Z30, Z5, Z11
-	VMOVUPS      Z10, 768(DX)
-	VMAXPS       Z30, Z7, Z10
-	VMOVUPS      192(DX), Z23
-	VMOVUPS      Z2, 832(DX)
-	VMAXPS       Z23, Z19, Z2
-	VMOVUPS      Z1, 896(DX)
-	VMAXPS       Z23, Z20, Z1
-	VMOVUPS      64(DX), Z31
-	VMOVUPS      Z4, 960(DX)
-	VMAXPS       Z31, Z22, Z4
-	VMOVUPS      Z3, 1024(DX)
-	VMAXPS       Z31, Z29, Z3
-	VBROADCASTSS 80(BX), Z28
-	VMINPS       Z28, Z11, Z11
-	VMINPS       Z28, Z10, Z10
-	VMOVUPS      Z6, 1088(DX)
-	VBROADCASTSS 84(BX), Z6
-	VMINPS       Z6, Z2, Z2
-	VMINPS       Z6, Z1, Z1
-	VMINPS       Z8, Z4, Z4
-	VMINPS       Z8, Z3, Z3
-	VSUBPS       Z11, Z5, Z5
-	VSUBPS       Z10, Z7, Z7
-	VSUBPS       Z2, Z19, Z2
-	VSUBPS       Z1, Z20, Z1
-	VSUBPS       Z4, Z22, Z4
-	VSUBPS       Z3, Z29, Z3
-	VMULPS       Z5, Z5, Z10
-	VMULPS       Z7, Z7, Z11
-	VMULPS       Z2, Z2, Z19
-	VMULPS       Z1, Z1, Z20
+	VADDPS       Z17, Z7, Z7
+	VMULPS       Z22, Z5, Z8
+	VMULPS       Z23, Z5, Z5
+	VADDPS       Z8, Z6, Z6
+	VADDPS       Z5, Z7, Z5
+	VBROADCASTSS constants<>+20(SB), Z7
+	VANDPS       Z7, Z12, Z8
+	VANDPS       Z7, Z9, Z17
+	VBROADCASTSS constants<>+16(SB), Z18
+	VCMPPS       $0x11, Z18, Z8, K1
+	VBLENDMPS    Z18, Z12, K1, Z8
+	VCMPPS       $0x11, Z18, Z17, K1
+	VBLENDMPS    Z18, Z9, K1, Z17
+	VBROADCASTSS constants<>+8(SB), Z19
+	VDIVPS       Z8, Z19, Z8
+	VDIVPS       Z17, Z19, Z17
+	VANDPS       Z7, Z13, Z20
+	VANDPS       Z7, Z14, Z21
+	VCMPPS       $0x11, Z18, Z20, K1
+	VBLENDMPS    Z18, Z13, K1, Z20
+	VCMPPS       $0x11, Z18, Z21, K1
+	VBLENDMPS    Z18, Z14, K1, Z21
+	VDIVPS       Z20, Z19, Z20
+	VDIVPS       Z21, Z19, Z21
+	VANDPS       Z7, Z6, Z22
+	VANDPS       Z7, Z5, Z23
+	VCMPPS       $0x11, Z18, Z22, K1
+	VBLENDMPS    Z18, Z6, K1, Z22
+	VCMPPS       $0x11, Z18, Z23, K1
+	VBLENDMPS    Z18, Z5, K1, Z23
+	VDIVPS       Z22, Z19, Z22
+	VDIVPS       Z23, Z19, Z19
+	VMULPS       Z8, Z10, Z23
+	VMULPS       Z17, Z11, Z24
+	VMULPS       Z20, Z15, Z25
+	VMULPS       Z21, Z16, Z26
+	VMULPS       Z22, Z3, Z27
+	VMULPS       Z19, Z4, Z28
+	VANDPS       Z7, Z8, Z8
+	VANDPS       Z7, Z17, Z17
+	VANDPS       Z7, Z20, Z20
+	VANDPS       Z7, Z21, Z21
+	VANDPS       Z7, Z22, Z22
+	VANDPS       Z7, Z19, Z7
+	VBROADCASTSS 64(BX), Z19
+	VMULPS       Z8, Z19, Z8
+	VMULPS       Z17, Z19, Z17
+	VBROADCASTSS 68(BX), Z19
+	VMULPS       Z20, Z19, Z20
+	VMULPS       Z21, Z19, Z19
+	VBROADCASTSS 72(BX), Z21
+	VMULPS       Z22, Z21, Z22
+	VMULPS       Z7, Z21, Z7
+	VADDPS       Z8, Z23, Z21
+	VADDPS       Z17, Z24, Z29
+	VADDPS       Z20, Z25, Z30
+	VADDPS       Z19, Z26, Z31
+	VADDPS       Z22, Z27, Z18
+	VADDPS       Z7, Z28, Z0
+	VMINPS       Z30, Z21, Z21
+	VMINPS       Z31, Z29, Z29
+	VMINPS       Z18, Z21, Z18
+	VMINPS       Z0, Z29, Z0
+	VBROADCASTSS constants<>+12(SB), Z21
+	VXORPS       Z21, Z18, Z18
+	VXORPS       Z21, Z0, Z0
+	VSUBPS       Z23, Z8, Z8
+	VSUBPS       Z24, Z17, Z17
+	VSUBPS       Z25, Z20, Z20
+	VSUBPS       Z26, Z19, Z19
+	VSUBPS       Z27, Z22, Z22
+	VSUBPS       Z28, Z7, Z7
+	VMINPS       Z20, Z8, Z8
+	VMINPS       Z19, Z17, Z17
+	VMINPS       Z22, Z8, Z8
+	VMINPS       Z7, Z17, Z7
+	VCMPPS       $0x1e, Z8, Z18, K4
+	VCMPPS       $0x1e, Z7, Z0, K5
+	VBROADCASTSS constants<>+320(SB), Z17
+	VCMPPS       $0x12, Z17, Z8, K6
+	VCMPPS       $0x12, Z17, Z7, K7
+	KORW         K6, K4, K4
+	KORW         K7, K5, K5
+	VBROADCASTSS 43008(SI), Z19
+	VADDPS       Z19, Z1, Z20
+	VADDPS       Z19, Z2, Z19
+	VCMPPS       $0x1e, Z20, Z18, K6
+	VCMPPS       $0x1e, Z19, Z0, K7
+	KORW         K6, K4, K6
+	KORW         K7, K5, K7
+	KORW         K6, K2, K2
+	KORW         K7, K3, K3
+	KNOTW        K2, K6
+	KNOTW        K3, K7
+	KORTESTW     K6, K7
+	JZ           v_next
+	KORW         K4, K2, K2
+	KORW         K5, K3, K3
+	KNOTW        K2, K4
+	KNOTW        K3, K5
+	KORTESTW     K4, K5
+	JZ           v_next
+	VCMPPS       $0x12, Z17, Z18, K4
+	VCMPPS       $0x12, Z17, Z0, K5
+	KMOVW        256(DX), K6
+	KORW         K6, K4, K4
+	KORW         K6, K5, K5
+	VMULPS       Z18, Z12, Z19
+	VMULPS       Z0, Z9, Z20
+	VMULPS       Z18, Z13, Z22
+	VMULPS       Z0, Z14, Z23
+	VMULPS       Z18, Z6, Z24
+	VMULPS       Z0, Z5, Z25
 	VADDPS       Z19, Z10, Z10
 	VADDPS       Z20, Z11, Z11
-	VMULPS       Z4, Z4, Z19
-	VMULPS       Z3, Z3, Z20
-	VADDPS       Z19, Z10, Z10
-	VADDPS       Z20, Z11, Z11
-	VSQRTPS      Z10, Z10
-	VSQRTPS      Z11, Z11
-	VMULPS       Z15, Z5, Z5
-	VMULPS       Z12, Z7, Z7
-	VMULPS       Z16, Z2, Z2
-	VMULPS       Z17, Z1, Z1
-	VADDPS       Z2, Z5, Z2
-	VADDPS       Z1, Z7, Z1
-	VMULPS       Z9, Z4, Z4
-	VMULPS       Z27, Z3, Z3
-	VADDPS       Z4, Z2, Z2
-	VADDPS       Z3, Z1, Z1
-	VBROADCASTSS constants<>+12(SB), Z3
-	VXORPS       Z3, Z2, Z2
-	VXORPS       Z3, Z1, Z1
-	VBROADCASTSS 92(BX), Z4
-	VSUBPS       Z4, Z10, Z5
-	VSUBPS       Z4, Z11, Z7
-	VMULPS       Z10, Z5, Z5
-	VMULPS       Z11, Z7, Z7
-	VDIVPS       Z2, Z5, Z5
-	VDIVPS       Z1, Z7, Z7
-	VBROADCASTSS constants<>+304(SB), Z10
-	VMINPS       Z10, Z5, Z5
-	VMINPS       Z10, Z7, Z7
-	VADDPS       Z5, Z21, Z5
-	VADDPS       Z7, Z21, Z7
-	VBROADCASTSS constants<>+16(SB), Z11
-	VCMPPS       $0x1e, Z11, Z2, K1
-	VBLENDMPS    Z5, Z21, K1, Z2
-	VCMPPS       $0x1e, Z11, Z1, K1
-	VBLENDMPS    Z7, Z21, K1, Z1
-	VMULPS       Z2, Z15, Z5
-	VMULPS       Z1, Z12, Z7
-	VMULPS       Z2, Z16, Z19
-	VMULPS       Z1, Z17, Z20
-	VMULPS       Z2, Z9, Z21
-	VMULPS       Z1, Z27, Z22
-	VADDPS       Z5, Z13, Z5
-	VADDPS       Z7, Z14, Z7
-	VADDPS       Z19, Z18, Z19
-	VADDPS       Z20, Z24, Z20
-	VADDPS       Z21, Z25, Z21
-	VADDPS       Z22, Z26, Z22
-	VMAXPS       Z30, Z5, Z29
-	VMOVUPS      Z0, 1152(DX)
-	VMAXPS       Z30, Z7, Z0
-	VMAXPS       Z23, Z19, Z30
-	VMAXPS       Z23, Z20, Z23
-	VMOVUPS      Z26, 1216(DX)
-	VMAXPS       Z31, Z21, Z26
-	VMAXPS       Z31, Z22, Z31
-	VMINPS       Z28, Z29, Z29
-	VMINPS       Z28, Z0, Z0
-	VMINPS       Z6, Z30, Z30
-	VMINPS       Z6, Z23, Z23
-	VMINPS       Z8, Z26, Z26
-	VMINPS       Z8, Z31, Z31
-	VSUBPS       Z29, Z5, Z5
+	VADDPS       Z22, Z15, Z15
+	VADDPS       Z23, Z16, Z16
+	VADDPS       Z24, Z3, Z3
+	VADDPS       Z25, Z4, Z4
+	VMOVUPS      64(DX), Z19
+	VMAXPS       Z19, Z10, Z20
+	VMAXPS       Z19, Z11, Z22
+	VMOVUPS      128(DX), Z23
+	VMAXPS       Z23, Z15, Z24
+	VMAXPS       Z23, Z16, Z25
+	VMOVUPS      (DX), Z26
+	VMAXPS       Z26, Z3, Z27
+	VMAXPS       Z26, Z4, Z28
+	VBROADCASTSS 80(BX), Z29
+	VMINPS       Z29, Z20, Z20
+	VMINPS       Z29, Z22, Z22
+	VBROADCASTSS 84(BX), Z30
+	VMINPS       Z30, Z24, Z24
+	VMINPS       Z30, Z25, Z25
+	VBROADCASTSS 88(BX), Z31
+	VMINPS       Z31, Z27, Z27
+	VMINPS       Z31, Z28, Z28
+	VSUBPS       Z20, Z10, Z20
+	VSUBPS       Z22, Z11, Z22
+	VSUBPS       Z24, Z15, Z24
+	VSUBPS       Z25, Z16, Z25
+	VSUBPS       Z27, Z3, Z27
+	VSUBPS       Z28, Z4, Z28
+	VMULPS       Z20, Z20, Z20
+	VMULPS       Z22, Z22, Z22
+	VMULPS       Z24, Z24, Z24
+	VMULPS       Z25, Z25, Z25
+	VADDPS       Z24, Z20, Z20
+	VADDPS       Z25, Z22, Z22
+	VMULPS       Z27, Z27, Z24
+	VMULPS       Z28, Z28, Z25
+	VADDPS       Z24, Z20, Z20
+	VADDPS       Z25, Z22, Z22
+	VMOVUPS      192(DX), Z24
+	VCMPPS       $0x12, Z24, Z20, K6
+	VCMPPS       $0x12, Z24, Z22, K7
+	KORW         K6, K4, K4
+	KORW         K7, K5, K5
+	KANDNW       K4, K2, K6
+	KANDNW       K5, K3, K7
+	VCMPPS       $0x1e, Z17, Z18, K1
+	VBLENDMPS    Z18, Z8, K1, Z8
+	VCMPPS       $0x1e, Z17, Z0, K1
+	VBLENDMPS    Z0, Z7, K1, Z7
+	VBROADCASTSS constants<>+28(SB), Z17
+	KMOVW        K3, 320(DX)
+	VCMPPS       $0x11, Z17, Z8, K3
+	KMOVW        K5, 384(DX)
+	VCMPPS       $0x11, Z17, Z7, K5
+	KMOVW        K2, 448(DX)
+	KANDW        K3, K6, K2
+	KMOVW        K4, 512(DX)
+	KANDW        K5, K7, K4
+	VBROADCASTSS constants<>+128(SB), Z20
+	VMOVUPS      Z20, K2, 11264(SI)(AX*1)
+	VMOVUPS      Z20, K4, 11328(SI)(AX*1)
+	VCMPPS       $0x11, Z1, Z8, K2
+	VCMPPS       $0x11, Z2, Z7, K4
+	KANDW        K2, K3, K2
+	KANDW        K4, K5, K3
+	KANDW        K2, K6, K2
+	KANDW        K3, K7, K3
+	VBLENDMPS    Z8, Z1, K2, Z1
+	VBLENDMPS    Z7, Z2, K3, Z2
+	VMOVUPS      Z8, K2, 9216(SI)(AX*1)
+	VMOVUPS      Z7, K3, 9280(SI)(AX*1)
+	VBROADCASTSS 156(BX), Z7
+	VMOVUPS      Z7, K2, 10240(SI)(AX*1)
+	VMOVUPS      Z7, K3, 10304(SI)(AX*1)
+	KMOVW        448(DX), K2
+	KMOVW        512(DX), K3
+	KORW         K3, K2, K2
+	KMOVW        320(DX), K3
+	KMOVW        384(DX), K4
+	KORW         K4, K3, K3
+	KNOTW        K2, K4
+	KNOTW        K3, K5
+	KORTESTW     K4, K5
+	JZ           v_next
+	VBROADCASTSS constants<>+0(SB), Z8
+	VMULPS       Z8, Z12, Z22
+	VMULPS       Z8, Z9, Z25
+	VMULPS       Z8, Z13, Z27
+	VMULPS       Z8, Z14, Z28
+	VMULPS       Z8, Z6, Z7
+	VMOVUPS      Z2, 576(DX)
+	VMULPS       Z8, Z5, Z2
+	VADDPS       Z22, Z10, Z22
+	VADDPS       Z25, Z11, Z25
+	VADDPS       Z27, Z15, Z27
+	VADDPS       Z28, Z16, Z28
+	VADDPS       Z7, Z3, Z7
+	VADDPS       Z2, Z4, Z2
+	VMOVUPS      Z1, 640(DX)
+	VMAXPS       Z19, Z22, Z1
+	VMAXPS       Z19, Z25, Z20
+	VMAXPS       Z23, Z27, Z17
+	VMAXPS       Z23, Z28, Z24
+	VMOVUPS      Z0, 704(DX)
+	VMAXPS       Z26, Z7, Z0
+	VMOVUPS      Z18, 768(DX)
+	VMAXPS       Z26, Z2, Z18
+	VMINPS       Z29, Z1, Z1
+	VMINPS       Z29, Z20, Z20
+	VMINPS       Z30, Z17, Z17
+	VMINPS       Z30, Z24, Z24
+	VMINPS       Z31, Z0, Z0
+	VMINPS       Z31, Z18, Z18
+	VSUBPS       Z1, Z22, Z1
+	VSUBPS       Z20, Z25, Z20
+	VSUBPS       Z17, Z27, Z17
+	VSUBPS       Z24, Z28, Z22
 	VSUBPS       Z0, Z7, Z0
-	VSUBPS       Z30, Z19, Z7
-	VSUBPS       Z23, Z20, Z19
-	VSUBPS       Z26, Z21, Z20
-	VSUBPS       Z31, Z22, Z21
-	VMULPS       Z5, Z5, Z22
-	VMULPS       Z0, Z0, Z23
-	VMULPS       Z7, Z7, Z26
-	VMULPS       Z19, Z19, Z29
-	VADDPS       Z26, Z22, Z22
-	VADDPS       Z29, Z23, Z23
-	VMULPS       Z20, Z20, Z26
-	VMULPS       Z21, Z21, Z29
-	VADDPS       Z26, Z22, Z22
-	VADDPS       Z29, Z23, Z23
-	VSQRTPS      Z22, Z22
+	VSUBPS       Z18, Z2, Z2
+	VMULPS       Z1, Z1, Z7
+	VMULPS       Z20, Z20, Z18
+	VMULPS       Z17, Z17, Z24
+	VMULPS       Z22, Z22, Z25
+	VADDPS       Z24, Z7, Z7
+	VADDPS       Z25, Z18, Z18
+	VMULPS       Z0, Z0, Z24
+	VMULPS       Z2, Z2, Z25
+	VADDPS       Z24, Z7, Z7
+	VADDPS       Z25, Z18, Z18
+	VSQRTPS      Z7, Z7
+	VSQRTPS      Z18, Z18
+	VMULPS       Z12, Z1, Z1
+	VMULPS       Z9, Z20, Z20
+	VMULPS       Z13, Z17, Z17
+	VMULPS       Z14, Z22, Z22
+	VADDPS       Z17, Z1, Z1
+	VADDPS       Z22, Z20, Z17
+	VMULPS       Z6, Z0, Z0
+	VMULPS       Z5, Z2, Z2
+	VADDPS       Z0, Z1, Z0
+	VADDPS       Z2, Z17, Z1
+	VXORPS       Z21, Z0, Z0
+	VXORPS       Z21, Z1, Z1
+	VBROADCASTSS 92(BX), Z2
+	VSUBPS       Z2, Z7, Z17
+	VSUBPS       Z2, Z18, Z20
+	VMULPS       Z7, Z17, Z7
+	VMULPS       Z18, Z20, Z17
+	VDIVPS       Z0, Z7, Z7
+	VDIVPS       Z1, Z17, Z17
+	VBROADCASTSS constants<>+304(SB), Z18
+	VMINPS       Z18, Z7, Z7
+	VMINPS       Z18, Z17, Z17
+	VADDPS       Z7, Z8, Z7
+	VADDPS       Z17, Z8, Z17
+	VBROADCASTSS constants<>+16(SB), Z20
+	VCMPPS       $0x1e, Z20, Z0, K1
+	VBLENDMPS    Z7, Z8, K1, Z0
+	VCMPPS       $0x1e, Z20, Z1, K1
+	VBLENDMPS    Z17, Z8, K1, Z1
+	VMULPS       Z0, Z12, Z7
+	VMULPS       Z1, Z9, Z8
+	VMULPS       Z0, Z13, Z17
+	VMULPS       Z1, Z14, Z22
+	VMULPS       Z0, Z6, Z24
+	VMULPS       Z1, Z5, Z25
+	VADDPS       Z7, Z10, Z7
+	VADDPS       Z8, Z11, Z8
+	VADDPS       Z17, Z15, Z17
+	VADDPS       Z22, Z16, Z22
+	VADDPS       Z24, Z3, Z24
+	VADDPS       Z25, Z4, Z25
+	VMAXPS       Z19, Z7, Z27
+	VMAXPS       Z19, Z8, Z28
+	VMAXPS       Z23, Z17, Z19
+	VMAXPS       Z23, Z22, Z23
+	VMOVUPS      Z4, 832(DX)
+	VMAXPS       Z26, Z24, Z4
+	VMAXPS       Z26, Z25, Z26
+	VMINPS       Z29, Z27, Z27
+	VMINPS       Z29, Z28, Z28
+	VMINPS       Z30, Z19, Z19
+	VMINPS       Z30, Z23, Z23
+	VMINPS       Z31, Z4, Z4
+	VMINPS       Z31, Z26, Z26
+	VSUBPS       Z27, Z7, Z7
+	VSUBPS       Z28, Z8, Z8
+	VSUBPS       Z19, Z17, Z17
+	VSUBPS       Z23, Z22, Z19
+	VSUBPS       Z4, Z24, Z4
+	VSUBPS       Z26, Z25, Z22
+	VMULPS       Z7, Z7, Z23
+	VMULPS       Z8, Z8, Z24
+	VMULPS       Z17, Z17, Z25
+	VMULPS       Z19, Z19, Z26
+	VADDPS       Z25, Z23, Z23
+	VADDPS       Z26, Z24, Z24
+	VMULPS       Z4, Z4, Z25
+	VMULPS       Z22, Z22, Z26
+	VADDPS       Z25, Z23, Z23
+	VADDPS       Z26, Z24, Z24
 	VSQRTPS      Z23, Z23
-	VMULPS       Z15, Z5, Z5
-	VMULPS       Z12, Z0, Z0
-	VMULPS       Z16, Z7, Z7
-	VMULPS       Z17, Z19, Z19
-	VADDPS       Z7, Z5, Z5
-	VADDPS       Z19, Z0, Z0
-	VMULPS       Z9, Z20, Z7
-	VMULPS       Z27, Z21, Z19
-	VADDPS       Z7, Z5, Z5
-	VADDPS       Z19, Z0, Z0
-	VXORPS       Z3, Z5, Z5
-	VXORPS       Z3, Z0, Z0
-	VSUBPS       Z4, Z22, Z7
-	VSUBPS       Z4, Z23, Z19
-	VMULPS       Z22, Z7, Z7
-	VMULPS       Z23, Z19, Z19
-	VDIVPS       Z5, Z7, Z7
-	VDIVPS       Z0, Z19, Z19
-	VMINPS       Z10, Z7, Z7
-	VMINPS       Z10, Z19, Z19
-	VADDPS       Z7, Z2, Z7
-	VADDPS       Z19, Z1, Z19
-	VCMPPS       $0x1e, Z11, Z5, K1
-	VBLENDMPS    Z7, Z2, K1, Z2
-	VCMPPS       $0x1e, Z11, Z0, K1
-	VBLENDMPS    Z19, Z1, K1, Z0
-	VMULPS       Z2, Z15, Z1
-	VMULPS       Z0, Z12, Z5
-	VMULPS       Z2, Z16, Z7
-	VMULPS       Z0, Z17, Z19
-	VMULPS       Z2, Z9, Z20
-	VMULPS       Z0, Z27, Z21
-	VADDPS       Z1, Z13, Z1
-	VADDPS       Z5, Z14, Z5
-	VADDPS       Z7, Z18, Z7
-	VADDPS       Z19, Z24, Z19
-	VADDPS       Z20, Z25, Z20
-	VMOVUPS      1216(DX), Z22
-	VADDPS       Z21, Z22, Z21
-	VMOVUPS      128(DX), Z23
-	VMAXPS       Z23, Z1, Z26
-	VMAXPS       Z23, Z5, Z29
-	VMOVUPS      192(DX), Z30
-	VMAXPS       Z30, Z7, Z31
-	VMAXPS       Z30, Z19, Z30
-	VMOVUPS      64(DX), Z23
-	VMAXPS       Z23, Z20, Z22
-	VMAXPS       Z23, Z21, Z23
-	VMINPS       Z28, Z26, Z26
-	VMINPS       Z28, Z29, Z29
-	VMINPS       Z6, Z31, Z31
-	VMINPS       Z6, Z30, Z30
-	VMINPS       Z8, Z22, Z22
-	VMINPS       Z8, Z23, Z23
-	VSUBPS       Z26, Z1, Z1
-	VSUBPS       Z29, Z5, Z5
-	VSUBPS       Z31, Z7, Z7
-	VSUBPS       Z30, Z19, Z19
-	VSUBPS       Z22, Z20, Z20
-	VSUBPS       Z23, Z21, Z21
-	VMULPS       Z1, Z1, Z22
-	VMULPS       Z5, Z5, Z23
-	VMULPS       Z7, Z7, Z26
-	VMULPS       Z19, Z19, Z29
-	VADDPS       Z26, Z22, Z22
-	VADDPS       Z29, Z23, Z23
-	VMULPS       Z20, Z20, Z26
-	VMULPS       Z21, Z21, Z29
-	VADDPS       Z26, Z22, Z22
-	VADDPS       Z29, Z23, Z23
-	VSQRTPS      Z22, Z22
-	VSQRTPS      Z23, Z23
-	VMULPS       Z15, Z1, Z1
-	VMULPS       Z12, Z5, Z5
-	VMULPS       Z16, Z7, Z7
-	VMULPS       Z17, Z19, Z19
-	VADDPS       Z7, Z1, Z1
-	VADDPS       Z19, Z5, Z5
-	VMULPS       Z9, Z20, Z7
-	VMULPS       Z27, Z21, Z19
-	VADDPS       Z7, Z1, Z1
-	VADDPS       Z19, Z5, Z5
-	VXORPS       Z3, Z1, Z1
-	VXORPS       Z3, Z5, Z5
-	VSUBPS       Z4, Z22, Z7
-	VSUBPS       Z4, Z23, Z19
-	VMULPS       Z22, Z7, Z7
-	VMULPS       Z23, Z19, Z19
-	VDIVPS       Z1, Z7, Z7
-	VDIVPS       Z5, Z19, Z19
-	VMINPS       Z10, Z7, Z7
-	VMINPS       Z10, Z19, Z19
-	VADDPS       Z7, Z2, Z7
-	VADDPS       Z19, Z0, Z19
-	VCMPPS       $0x1e, Z11, Z1, K1
-	VBLENDMPS    Z7, Z2, K1, Z1
-	VCMPPS       $0x1e, Z11, Z5, K1
-	VBLENDMPS    Z19, Z0, K1, Z0
-	VMULPS       Z1, Z15, Z2
-	VMULPS       Z0, Z12, Z5
-	VMULPS       Z1, Z16, Z7
-	VMULPS       Z0, Z17, Z19
-	VMULPS       Z1, Z9, Z20
-	VMULPS       Z0, Z27, Z21
-	VADDPS       Z2, Z13, Z2
-	VADDPS       Z5, Z14, Z5
-	VADDPS       Z7, Z18, Z7
-	VADDPS       Z19, Z24, Z19
-	VADDPS       Z20, Z25, Z20
-	VMOVUPS      1216(DX), Z22
-	VADDPS       Z21, Z22, Z21
-	VMOVUPS      128(DX), Z23
-	VMAXPS       Z23, Z2, Z26
-	VMAXPS       Z23, Z5, Z29
-	VMOVUPS      192(DX), Z30
-	VMAXPS       Z30, Z7, Z31
-	VMAXPS       Z30, Z19, Z30
-	VMOVUPS      64(DX), Z23
-	VMAXPS       Z23, Z20, Z22
-	VMAXPS       Z23, Z21, Z23
-	VMINPS       Z28, Z26, Z26
-	VMINPS       Z28, Z29, Z29
-	VMINPS       Z6, Z31, Z31
-	VMINPS       Z6, Z30, Z30
-	VMINPS       Z8, Z22, Z22
-	VMINPS       Z8, Z23, Z23
-	VSUBPS       Z26, Z2, Z2
-	VSUBPS       Z29, Z5, Z5
-	VSUBPS       Z31, Z7, Z7
-	VSUBPS       Z30, Z19, Z19
-	VSUBPS       Z22, Z20, Z20
-	VSUBPS       Z23, Z21, Z21
-	VMULPS       Z2, Z2, Z22
-	VMULPS       Z5, Z5, Z23
-	VMULPS       Z7, Z7, Z26
-	VMULPS       Z19, Z19, Z29
-	VADDPS       Z26, Z22, Z22
-	VADDPS       Z29, Z23, Z23
-	VMULPS       Z20, Z20, Z26
-	VMULPS       Z21, Z21, Z29
-	VADDPS       Z26, Z22, Z22
-	VADDPS       Z29, Z23, Z23
-	VSQRTPS      Z22, Z22
-	VSQRTPS      Z23, Z23
-	VMULPS       Z15, Z2, Z2
-	VMULPS       Z12, Z5, Z5
-	VMULPS       Z16, Z7, Z7
-	VMULPS       Z17, Z19, Z19
-	VADDPS       Z7, Z2, Z2
-	VADDPS       Z19, Z5, Z5
-	VMULPS       Z9, Z20, Z7
-	VMULPS       Z27, Z21, Z19
-	VADDPS       Z7, Z2, Z2
-	VADDPS       Z19, Z5, Z5
-	VXORPS       Z3, Z2, Z2
-	VXORPS       Z3, Z5, Z5
-	VSUBPS       Z4, Z22, Z7
-	VSUBPS       Z4, Z23, Z19
-	VMULPS       Z22, Z7, Z7
-	VMULPS       Z23, Z19, Z19
-	VDIVPS       Z2, Z7, Z7
-	VDIVPS       Z5, Z19, Z19
-	VMINPS       Z10, Z7, Z7
-	VMINPS       Z10, Z19, Z19
-	VADDPS       Z7, Z1, Z7
-	VADDPS       Z19, Z0, Z19
-	VCMPPS       $0x1e, Z11, Z2, K1
-	VBLENDMPS    Z7, Z1, K1, Z1
-	VCMPPS       $0x1e, Z11, Z5, K1
-	VBLENDMPS    Z19, Z0, K1, Z0
-	VMULPS       Z1, Z15, Z2
-	VMULPS       Z0, Z12, Z5
-	VMULPS       Z1, Z16, Z7
-	VMULPS       Z0, Z17, Z19
-	VMULPS       Z1, Z9, Z20
-	VMULPS       Z0, Z27, Z21
-	VADDPS       Z2, Z13, Z2
-	VADDPS       Z5, Z14, Z5
-	VADDPS       Z7, Z18, Z7
-	VADDPS       Z19, Z24, Z19
-	VADDPS       Z20, Z25, Z20
-	VMOVUPS      1216(DX), Z22
-	VADDPS       Z21, Z22, Z21
-	VMOVUPS      128(DX), Z23
-	VMAXPS       Z23, Z2, Z26
-	VMAXPS       Z23, Z5, Z29
-	VMOVUPS      192(DX), Z30
-	VMAXPS       Z30, Z7, Z31
-	VMAXPS       Z30, Z19, Z30
-	VMOVUPS      64(DX), Z23
-	VMAXPS       Z23, Z20, Z22
-	VMAXPS       Z23, Z21, Z23
-	VMINPS       Z28, Z26, Z26
-	VMINPS       Z28, Z29, Z29
-	VMINPS       Z6, Z31, Z31
-	VMINPS       Z6, Z30, Z30
-	VMINPS       Z8, Z22, Z22
-	VMINPS       Z8, Z23, Z23
-	VSUBPS       Z26, Z2, Z2
-	VSUBPS       Z29, Z5, Z5
-	VSUBPS       Z31, Z7, Z7
-	VSUBPS       Z30, Z19, Z19
-	VSUBPS       Z22, Z20, Z20
-	VSUBPS       Z23, Z21, Z21
-	VMULPS       Z2, Z2, Z22
-	VMULPS       Z5, Z5, Z23
-	VMULPS       Z7, Z7, Z26
-	VMULPS       Z19, Z19, Z29
-	VADDPS       Z26, Z22, Z22
-	VADDPS       Z29, Z23, Z23
-	VMULPS       Z20, Z20, Z26
-	VMULPS       Z21, Z21, Z29
-	VADDPS       Z26, Z22, Z22
-	VADDPS       Z29, Z23, Z23
-	VSQRTPS      Z22, Z22
-	VSQRTPS      Z23, Z23
-	VMULPS       Z15, Z2, Z2
-	VMULPS       Z12, Z5, Z5
-	VMULPS       Z16, Z7, Z7
-	VMULPS       Z17, Z19, Z19
-	VADDPS       Z7, Z2, Z2
-	VADDPS       Z19, Z5, Z5
-	VMULPS       Z9, Z20, Z7
-	VMULPS       Z27, Z21, Z19
-	VADDPS       Z7, Z2, Z2
-	VADDPS       Z19, Z5, Z5
-	VXORPS       Z3, Z2, Z2
-	VXORPS       Z3, Z5, Z3
-	VSUBPS       Z4, Z22, Z5
-	VSUBPS       Z4, Z23, Z4
-	VMULPS       Z22, Z5, Z5
-	VMULPS       Z23, Z4, Z4
-	VDIVPS       Z2, Z5, Z5
-	VDIVPS       Z3, Z4, Z4
-	VMINPS       Z10, Z5, Z5
-	VMINPS       Z10, Z4, Z4
-	VADDPS       Z5, Z1, Z5
-	VADDPS       Z4, Z0, Z4
-	VCMPPS       $0x1e, Z11, Z2, K1
-	VBLENDMPS    Z5, Z1, K1, Z1
-	VCMPPS       $0x1e, Z11, Z3, K1
-	VBLENDMPS    Z4, Z0, K1, Z0
-	VMULPS       Z1, Z15, Z2
-	VMULPS       Z0, Z12, Z3
-	VMULPS       Z1, Z16, Z4
-	VMULPS       Z0, Z17, Z5
+	VSQRTPS      Z24, Z24
+	VMULPS       Z12, Z7, Z7
+	VMULPS       Z9, Z8, Z8
+	VMULPS       Z13, Z17, Z17
+	VMULPS       Z14, Z19, Z19
+	VADDPS       Z17, Z7, Z7
+	VADDPS       Z19, Z8, Z8
+	VMULPS       Z6, Z4, Z4
+	VMULPS       Z5, Z22, Z17
+	VADDPS       Z4, Z7, Z4
+	VADDPS       Z17, Z8, Z7
+	VXORPS       Z21, Z4, Z4
+	VXORPS       Z21, Z7, Z7
+	VSUBPS       Z2, Z23, Z8
+	VSUBPS       Z2, Z24, Z17
+	VMULPS       Z23, Z8, Z8
+	VMULPS       Z24, Z17, Z17
+	VDIVPS       Z4, Z8, Z8
+	VDIVPS       Z7, Z17, Z17
+	VMINPS       Z18, Z8, Z8
+	VMINPS       Z18, Z17, Z17
+	VADDPS       Z8, Z0, Z8
+	VADDPS       Z17, Z1, Z17
+	VCMPPS       $0x1e, Z20, Z4, K1
+	VBLENDMPS    Z8, Z0, K1, Z0
+	VCMPPS       $0x1e, Z20, Z7, K1
+	VBLENDMPS    Z17, Z1, K1, Z1
+	VMULPS       Z0, Z12, Z4
 	VMULPS       Z1, Z9, Z7
-	VMULPS       Z0, Z27, Z9
-	VADDPS       Z2, Z13, Z2
-	VADDPS       Z3, Z14, Z3
-	VADDPS       Z4, Z18, Z4
-	VADDPS       Z5, Z24, Z5
-	VADDPS       Z7, Z25, Z7
-	VMOVUPS      1216(DX), Z10
-	VADDPS       Z9, Z10, Z9
+	VMULPS       Z0, Z13, Z8
+	VMULPS       Z1, Z14, Z17
+	VMULPS       Z0, Z6, Z19
+	VMULPS       Z1, Z5, Z22
+	VADDPS       Z4, Z10, Z4
+	VADDPS       Z7, Z11, Z7
+	VADDPS       Z8, Z15, Z8
+	VADDPS       Z17, Z16, Z17
+	VADDPS       Z19, Z3, Z19
+	VMOVUPS      832(DX), Z23
+	VADDPS       Z22, Z23, Z22
+	VMOVUPS      64(DX), Z24
+	VMAXPS       Z24, Z4, Z25
+	VMAXPS       Z24, Z7, Z26
+	VMOVUPS      128(DX), Z27
+	VMAXPS       Z27, Z8, Z28
+	VMAXPS       Z27, Z17, Z27
+	VMOVUPS      (DX), Z24
+	VMAXPS       Z24, Z19, Z23
+	VMAXPS       Z24, Z22, Z24
+	VMINPS       Z29, Z25, Z25
+	VMINPS       Z29, Z26, Z26
+	VMINPS       Z30, Z28, Z28
+	VMINPS       Z30, Z27, Z27
+	VMINPS       Z31, Z23, Z23
+	VMINPS       Z31, Z24, Z24
+	VSUBPS       Z25, Z4, Z4
+	VSUBPS       Z26, Z7, Z7
+	VSUBPS       Z28, Z8, Z8
+	VSUBPS       Z27, Z17, Z17
+	VSUBPS       Z23, Z19, Z19
+	VSUBPS       Z24, Z22, Z22
+	VMULPS       Z4, Z4, Z23
+	VMULPS       Z7, Z7, Z24
+	VMULPS       Z8, Z8, Z25
+	VMULPS       Z17, Z17, Z26
+	VADDPS       Z25, Z23, Z23
+	VADDPS       Z26, Z24, Z24
+	VMULPS       Z19, Z19, Z25
+	VMULPS       Z22, Z22, Z26
+	VADDPS       Z25, Z23, Z23
+	VADDPS       Z26, Z24, Z24
+	VSQRTPS      Z23, Z23
+	VSQRTPS      Z24, Z24
+	VMULPS       Z12, Z4, Z4
+	VMULPS       Z9, Z7, Z7
+	VMULPS       Z13, Z8, Z8
+	VMULPS       Z14, Z17, Z17
+	VADDPS       Z8, Z4, Z4
+	VADDPS       Z17, Z7, Z7
+	VMULPS       Z6, Z19, Z8
+	VMULPS       Z5, Z22, Z17
+	VADDPS       Z8, Z4, Z4
+	VADDPS       Z17, Z7, Z7
+	VXORPS       Z21, Z4, Z4
+	VXORPS       Z21, Z7, Z7
+	VSUBPS       Z2, Z23, Z8
+	VSUBPS       Z2, Z24, Z17
+	VMULPS       Z23, Z8, Z8
+	VMULPS       Z24, Z17, Z17
+	VDIVPS       Z4, Z8, Z8
+	VDIVPS       Z7, Z17, Z17
+	VMINPS       Z18, Z8, Z8
+	VMINPS       Z18, Z17, Z17
+	VADDPS       Z8, Z0, Z8
+	VADDPS       Z17, Z1, Z17
+	VCMPPS       $0x1e, Z20, Z4, K1
+	VBLENDMPS    Z8, Z0, K1, Z0
+	VCMPPS       $0x1e, Z20, Z7, K1
+	VBLENDMPS    Z17, Z1, K1, Z1
+	VMULPS       Z0, Z12, Z4
+	VMULPS       Z1, Z9, Z7
+	VMULPS       Z0, Z13, Z8
+	VMULPS       Z1, Z14, Z17
+	VMULPS       Z0, Z6, Z19
+	VMULPS       Z1, Z5, Z22
+	VADDPS       Z4, Z10, Z4
+	VADDPS       Z7, Z11, Z7
+	VADDPS       Z8, Z15, Z8
+	VADDPS       Z17, Z16, Z17
+	VADDPS       Z19, Z3, Z19
+	VMOVUPS      832(DX), Z23
+	VADDPS       Z22, Z23, Z22
+	VMOVUPS      64(DX), Z24
+	VMAXPS       Z24, Z4, Z25
+	VMAXPS       Z24, Z7, Z26
+	VMOVUPS      128(DX), Z27
+	VMAXPS       Z27, Z8, Z28
+	VMAXPS       Z27, Z17, Z27
+	VMOVUPS      (DX), Z24
+	VMAXPS       Z24, Z19, Z23
+	VMAXPS       Z24, Z22, Z24
+	VMINPS       Z29, Z25, Z25
+	VMINPS       Z29, Z26, Z26
+	VMINPS       Z30, Z28, Z28
+	VMINPS       Z30, Z27, Z27
+	VMINPS       Z31, Z23, Z23
+	VMINPS       Z31, Z24, Z24
+	VSUBPS       Z25, Z4, Z4
+	VSUBPS       Z26, Z7, Z7
+	VSUBPS       Z28, Z8, Z8
+	VSUBPS       Z27, Z17, Z17
+	VSUBPS       Z23, Z19, Z19
+	VSUBPS       Z24, Z22, Z22
+	VMULPS       Z4, Z4, Z23
+	VMULPS       Z7, Z7, Z24
+	VMULPS       Z8, Z8, Z25
+	VMULPS       Z17, Z17, Z26
+	VADDPS       Z25, Z23, Z23
+	VADDPS       Z26, Z24, Z24
+	VMULPS       Z19, Z19, Z25
+	VMULPS       Z22, Z22, Z26
+	VADDPS       Z25, Z23, Z23
+	VADDPS       Z26, Z24, Z24
+	VSQRTPS      Z23, Z23
+	VSQRTPS      Z24, Z24
+	VMULPS       Z12, Z4, Z4
+	VMULPS       Z9, Z7, Z7
+	VMULPS       Z13, Z8, Z8
+	VMULPS       Z14, Z17, Z17
+	VADDPS       Z8, Z4, Z4
+	VADDPS       Z17, Z7, Z7
+	VMULPS       Z6, Z19, Z8
+	VMULPS       Z5, Z22, Z17
+	VADDPS       Z8, Z4, Z4
+	VADDPS       Z17, Z7, Z7
+	VXORPS       Z21, Z4, Z4
+	VXORPS       Z21, Z7, Z7
+	VSUBPS       Z2, Z23, Z8
+	VSUBPS       Z2, Z24, Z17
+	VMULPS       Z23, Z8, Z8
+	VMULPS       Z24, Z17, Z17
+	VDIVPS       Z4, Z8, Z8
+	VDIVPS       Z7, Z17, Z17
+	VMINPS       Z18, Z8, Z8
+	VMINPS       Z18, Z17, Z17
+	VADDPS       Z8, Z0, Z8
+	VADDPS       Z17, Z1, Z17
+	VCMPPS       $0x1e, Z20, Z4, K1
+	VBLENDMPS    Z8, Z0, K1, Z0
+	VCMPPS       $0x1e, Z20, Z7, K1
+	VBLENDMPS    Z17, Z1, K1, Z1
+	VMULPS       Z0, Z12, Z4
+	VMULPS       Z1, Z9, Z7
+	VMULPS       Z0, Z13, Z8
+	VMULPS       Z1, Z14, Z17
+	VMULPS       Z0, Z6, Z19
+	VMULPS       Z1, Z5, Z22
+	VADDPS       Z4, Z10, Z4
+	VADDPS       Z7, Z11, Z7
+	VADDPS       Z8, Z15, Z8
+	VADDPS       Z17, Z16, Z17
+	VADDPS       Z19, Z3, Z19
+	VMOVUPS      832(DX), Z23
+	VADDPS       Z22, Z23, Z22
+	VMOVUPS      64(DX), Z24
+	VMAXPS       Z24, Z4, Z25
+	VMAXPS       Z24, Z7, Z26
+	VMOVUPS      128(DX), Z27
+	VMAXPS       Z27, Z8, Z28
+	VMAXPS       Z27, Z17, Z27
+	VMOVUPS      (DX), Z24
+	VMAXPS       Z24, Z19, Z23
+	VMAXPS       Z24, Z22, Z24
+	VMINPS       Z29, Z25, Z25
+	VMINPS       Z29, Z26, Z26
+	VMINPS       Z30, Z28, Z28
+	VMINPS       Z30, Z27, Z27
+	VMINPS       Z31, Z23, Z23
+	VMINPS       Z31, Z24, Z24
+	VSUBPS       Z25, Z4, Z4
+	VSUBPS       Z26, Z7, Z7
+	VSUBPS       Z28, Z8, Z8
+	VSUBPS       Z27, Z17, Z17
+	VSUBPS       Z23, Z19, Z19
+	VSUBPS       Z24, Z22, Z22
+	VMULPS       Z4, Z4, Z23
+	VMULPS       Z7, Z7, Z24
+	VMULPS       Z8, Z8, Z25
+	VMULPS       Z17, Z17, Z26
+	VADDPS       Z25, Z23, Z23
+	VADDPS       Z26, Z24, Z24
+	VMULPS       Z19, Z19, Z25
+	VMULPS       Z22, Z22, Z26
+	VADDPS       Z25, Z23, Z23
+	VADDPS       Z26, Z24, Z24
+	VSQRTPS      Z23, Z23
+	VSQRTPS      Z24, Z24
+	VMULPS       Z12, Z4, Z4
+	VMULPS       Z9, Z7, Z7
+	VMULPS       Z13, Z8, Z8
+	VMULPS       Z14, Z17, Z17
+	VADDPS       Z8, Z4, Z4
+	VADDPS       Z17, Z7, Z7
+	VMULPS       Z6, Z19, Z8
+	VMULPS       Z5, Z22, Z17
+	VADDPS       Z8, Z4, Z4
+	VADDPS       Z17, Z7, Z7
+	VXORPS       Z21, Z4, Z4
+	VXORPS       Z21, Z7, Z7
+	VSUBPS       Z2, Z23, Z8
+	VSUBPS       Z2, Z24, Z2
+	VMULPS       Z23, Z8, Z8
+	VMULPS       Z24, Z2, Z2
+	VDIVPS       Z4, Z8, Z8
+	VDIVPS       Z7, Z2, Z2
+	VMINPS       Z18, Z8, Z8
+	VMINPS       Z18, Z2, Z2
+	VADDPS       Z8, Z0, Z8
+	VADDPS       Z2, Z1, Z2
+	VCMPPS       $0x1e, Z20, Z4, K1
+	VBLENDMPS    Z8, Z0, K1, Z0
+	VCMPPS       $0x1e, Z20, Z7, K1
+	VBLENDMPS    Z2, Z1, K1, Z1
+	VMULPS       Z0, Z12, Z2
+	VMULPS       Z1, Z9, Z4
+	VMULPS       Z0, Z13, Z7
+	VMULPS       Z1, Z14, Z8
+	VMULPS       Z0, Z6, Z6
+	VMULPS       Z1, Z5, Z5
+	VADDPS       Z2, Z10, Z2
+	VADDPS       Z4, Z11, Z4
+	VADDPS       Z7, Z15, Z7
+	VADDPS       Z8, Z16, Z8
+	VADDPS       Z6, Z3, Z3
+	VMOVUPS      832(DX), Z6
+	VADDPS       Z5, Z6, Z5
+	VMOVUPS      64(DX), Z6
+	VMAXPS       Z6, Z2, Z9
+	VMAXPS       Z6, Z4, Z6
 	VMOVUPS      128(DX), Z10
-	VMAXPS       Z10, Z2, Z11
-	VMAXPS       Z10, Z3, Z10
-	VMOVUPS      192(DX), Z12
-	VMAXPS       Z12, Z4, Z13
+	VMAXPS       Z10, Z7, Z11
+	VMAXPS       Z10, Z8, Z10
+	VMOVUPS      (DX), Z12
+	VMAXPS       Z12, Z3, Z13
 	VMAXPS       Z12, Z5, Z12
-	VMOVUPS      64(DX), Z14
-	VMAXPS       Z14, Z7, Z15
-	VMAXPS       Z14, Z9, Z14
-	VMINPS       Z28, Z11, Z11
-	VMINPS       Z28, Z10, Z10
-	VMINPS       Z6, Z13, Z13
-	VMINPS       Z6, Z12, Z6
-	VMINPS       Z8, Z15, Z12
-	VMINPS       Z8, Z14, Z8
-	VSUBPS       Z11, Z2, Z2
-	VSUBPS       Z10, Z3, Z3
-	VSUBPS       Z13, Z4, Z4
-	VSUBPS       Z6, Z5, Z5
-	VSUBPS       Z12, Z7, Z6
-	VSUBPS       Z8, Z9, Z7
+	VMINPS       Z29, Z9, Z9
+	VMINPS       Z29, Z6, Z6
+	VMINPS       Z30, Z11, Z11
+	VMINPS       Z30, Z10, Z10
+	VMINPS       Z31, Z13, Z13
+	VMINPS       Z31, Z12, Z12
+	VSUBPS       Z9, Z2, Z2
+	VSUBPS       Z6, Z4, Z4
+	VSUBPS       Z11, Z7, Z6
+	VSUBPS       Z10, Z8, Z7
+	VSUBPS       Z13, Z3, Z3
+	VSUBPS       Z12, Z5, Z5
 	VMULPS       Z2, Z2, Z2
-	VMULPS       Z3, Z3, Z3
 	VMULPS       Z4, Z4, Z4
+	VMULPS       Z6, Z6, Z6
+	VMULPS       Z7, Z7, Z7
+	VADDPS       Z6, Z2, Z2
+	VADDPS       Z7, Z4, Z4
+	VMULPS       Z3, Z3, Z3
 	VMULPS       Z5, Z5, Z5
-	VADDPS       Z4, Z2, Z2
-	VADDPS       Z5, Z3, Z3
-	VMULPS       Z6, Z6, Z4
-	VMULPS       Z7, Z7, Z5
-	VADDPS       Z4, Z2, Z2
-	VADDPS       Z5, Z3, Z3
-	VMOVUPS      1152(DX), Z4
-	VADDPS       Z1, Z4, Z1
-	VMOVUPS      1088(DX), Z4
+	VADDPS       Z3, Z2, Z2
+	VADDPS       Z5, Z4, Z3
+	VMOVUPS      768(DX), Z4
 	VADDPS       Z0, Z4, Z0
-	VMOVUPS      256(DX), Z4
+	VMOVUPS      704(DX), Z4
+	VADDPS       Z1, Z4, Z1
+	VMOVUPS      192(DX), Z4
 	VBROADCASTSS constants<>+28(SB), Z5
 	VCMPPS       $0x12, Z4, Z2, K1
-	VBLENDMPS    Z1, Z5, K1, Z1
-	VCMPPS       $0x12, Z4, Z3, K1
 	VBLENDMPS    Z0, Z5, K1, Z0
-	VCMPPS       $0x11, Z5, Z1, K1
-	VPMOVM2D     K1, Z2
-	VCMPPS       $0x11, Z5, Z0, K1
-	VPMOVM2D     K1, Z3
-	VMOVUPS      1024(DX), Z4
-	VANDPS       Z2, Z4, Z5
-	VMOVUPS      960(DX), Z6
-	VANDPS       Z3, Z6, Z7
-	VBROADCASTSS constants<>+128(SB), Z8
-	VMOVUPS      640(DX), Z9
-	VPMOVD2M     Z5, K1
-	VBLENDMPS    Z8, Z9, K1, Z5
-	VMOVUPS      576(DX), Z9
-	VPMOVD2M     Z7, K1
-	VBLENDMPS    Z8, Z9, K1, Z7
-	VMOVUPS      Z5, 11264(SI)(AX*1)
-	VMOVUPS      Z7, 11328(SI)(AX*1)
-	VMOVUPS      896(DX), Z5
-	VCMPPS       $0x11, Z5, Z1, K1
-	VPMOVM2D     K1, Z7
-	VMOVUPS      832(DX), Z8
-	VCMPPS       $0x11, Z8, Z0, K1
-	VPMOVM2D     K1, Z9
-	VANDPS       Z7, Z2, Z2
-	VANDPS       Z9, Z3, Z3
-	VANDPS       Z2, Z4, Z2
-	VANDPS       Z3, Z6, Z3
-	VPMOVD2M     Z2, K1
+	VCMPPS       $0x12, Z4, Z3, K1
 	VBLENDMPS    Z1, Z5, K1, Z1
-	VPMOVD2M     Z3, K1
-	VBLENDMPS    Z0, Z8, K1, Z0
-	VMOVUPS      Z1, 9216(SI)(AX*1)
-	VMOVUPS      Z0, 9280(SI)(AX*1)
+	VCMPPS       $0x11, Z5, Z0, K4
+	VCMPPS       $0x11, Z5, Z1, K5
+	KANDNW       K4, K2, K6
+	KANDNW       K5, K3, K7
+	VBROADCASTSS constants<>+128(SB), Z2
+	VMOVUPS      Z2, K6, 11264(SI)(AX*1)
+	VMOVUPS      Z2, K7, 11328(SI)(AX*1)
+	VMOVUPS      640(DX), Z2
+	VCMPPS       $0x11, Z2, Z0, K6
+	VMOVUPS      576(DX), Z2
+	VCMPPS       $0x11, Z2, Z1, K7
+	KANDW        K6, K4, K4
+	KANDW        K7, K5, K5
+	KANDNW       K4, K2, K2
+	KANDNW       K5, K3, K3
+	VMOVUPS      Z0, K2, 9216(SI)(AX*1)
+	VMOVUPS      Z1, K3, 9280(SI)(AX*1)
 	VBROADCASTSS 156(BX), Z0
-	VMOVUPS      768(DX), Z1
-	VPMOVD2M     Z2, K1
-	VBLENDMPS    Z0, Z1, K1, Z1
-	VMOVUPS      704(DX), Z2
-	VPMOVD2M     Z3, K1
-	VBLENDMPS    Z0, Z2, K1, Z0
-	VMOVUPS      Z1, 10240(SI)(AX*1)
-	VMOVUPS      Z0, 10304(SI)(AX*1)
+	VMOVUPS      Z0, K2, 10240(SI)(AX*1)
+	VMOVUPS      Z0, K3, 10304(SI)(AX*1)
 
-next:
+v_next:
 	ADDQ $0x00000080, AX
 
-test:
+v_test:
 	CMPQ AX, CX
-	JL   loop
+	JL   v_loop
 	VZEROUPPER
 	RET
 
 // func intersectRoundAVX512(o *byte, s *byte, n int)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·intersectRoundAVX512(SB), $2240-24
+TEXT ·intersectRoundAVX512(SB), $1792-24
 	MOVQ         o+0(FP), BX
 	MOVQ         s+8(FP), SI
 	MOVQ         n+16(FP), CX
@@ -20152,1240 +20588,1149 @@ TEXT ·intersectRoundAVX512(SB), $2240-24
 	ANDQ         $-64, DX
 	VBROADCASTSS 76(BX), Z0
 	VBROADCASTSS constants<>+0(SB), Z1
-	VCMPPS       $0x00, Z1, Z0, K1
-	VPMOVM2D     K1, Z0
-	VBROADCASTSS 80(BX), Z2
-	VBROADCASTSS constants<>+60(SB), Z3
-	VMULPS       Z3, Z2, Z4
-	VBROADCASTSS 84(BX), Z5
-	VMULPS       Z3, Z5, Z6
-	VBROADCASTSS 88(BX), Z7
-	VMULPS       Z3, Z7, Z3
-	VBROADCASTSS 92(BX), Z8
-	VBROADCASTSS constants<>+316(SB), Z9
-	VMULPS       Z9, Z8, Z9
-	VMULPS       Z9, Z9, Z9
-	VMOVUPS      Z0, (DX)
+	VCMPPS       $0x00, Z1, Z0, K2
+	VBROADCASTSS 80(BX), Z0
+	VBROADCASTSS constants<>+60(SB), Z2
+	VMULPS       Z2, Z0, Z3
+	VBROADCASTSS 84(BX), Z4
+	VMULPS       Z2, Z4, Z5
+	VBROADCASTSS 88(BX), Z6
+	VMULPS       Z2, Z6, Z2
+	VBROADCASTSS 92(BX), Z7
+	VBROADCASTSS constants<>+316(SB), Z8
+	VMULPS       Z8, Z7, Z8
+	VMULPS       Z8, Z8, Z8
+	VMOVUPS      Z2, (DX)
 	VMOVUPS      Z3, 64(DX)
-	VMOVUPS      Z4, 128(DX)
-	VMOVUPS      Z6, 192(DX)
-	VMOVUPS      Z9, 256(DX)
-	JMP          test
+	VMOVUPS      Z5, 128(DX)
+	VMOVUPS      Z8, 192(DX)
+	KMOVW        K2, 256(DX)
+	JMP          v_test
 
-loop:
+v_loop:
 	VBROADCASTSS constants<>+0(SB), Z0
 	VMOVUPS      Z0, 11264(SI)(AX*1)
 	VMOVUPS      Z0, 11328(SI)(AX*1)
 	VMOVUPS      9216(SI)(AX*1), Z1
 	VMOVUPS      9280(SI)(AX*1), Z2
-	VCMPPS       $0x11, Z0, Z1, K1
-	VPMOVM2D     K1, Z3
-	VCMPPS       $0x11, Z0, Z2, K1
-	VPMOVM2D     K1, Z4
-	VBROADCASTSS constants<>+32(SB), Z5
-	VXORPS       Z5, Z3, Z6
-	VXORPS       Z5, Z4, Z7
-	VORPS        Z7, Z6, Z6
-	VPMOVD2M     Z6, K1
-	KORTESTW     K1, K1
-	JZ           next
-	VMOVUPS      2048(SI)(AX*1), Z6
-	VMOVUPS      2112(SI)(AX*1), Z7
-	VMOVUPS      3072(SI)(AX*1), Z8
-	VMOVUPS      3136(SI)(AX*1), Z9
-	VMOVUPS      4096(SI)(AX*1), Z10
-	VMOVUPS      4160(SI)(AX*1), Z11
-	VBROADCASTSS 48(BX), Z12
-	VSUBPS       Z12, Z6, Z6
-	VSUBPS       Z12, Z7, Z7
-	VBROADCASTSS 52(BX), Z12
-	VSUBPS       Z12, Z8, Z8
-	VSUBPS       Z12, Z9, Z9
-	VBROADCASTSS 56(BX), Z12
-	VSUBPS       Z12, Z10, Z10
-	VSUBPS       Z12, Z11, Z11
-	VBROADCASTSS (BX), Z12
-	VMULPS       Z6, Z12, Z13
-	VMULPS       Z7, Z12, Z14
-	VBROADCASTSS 4(BX), Z15
-	VMULPS       Z8, Z15, Z16
-	VMULPS       Z9, Z15, Z17
-	VADDPS       Z16, Z13, Z13
+	VCMPPS       $0x11, Z0, Z1, K2
+	VCMPPS       $0x11, Z0, Z2, K3
+	VCMPPS       $0x15, Z0, Z1, K4
+	VCMPPS       $0x15, Z0, Z2, K5
+	KORTESTW     K4, K5
+	JZ           v_next
+	VMOVUPS      2048(SI)(AX*1), Z3
+	VMOVUPS      2112(SI)(AX*1), Z4
+	VMOVUPS      3072(SI)(AX*1), Z5
+	VMOVUPS      3136(SI)(AX*1), Z6
+	VMOVUPS      4096(SI)(AX*1), Z7
+	VMOVUPS      4160(SI)(AX*1), Z8
+	VBROADCASTSS 48(BX), Z9
+	VSUBPS       Z9, Z3, Z3
+	VSUBPS       Z9, Z4, Z4
+	VBROADCASTSS 52(BX), Z9
+	VSUBPS       Z9, Z5, Z5
+	VSUBPS       Z9, Z6, Z6
+	VBROADCASTSS 56(BX), Z9
+	VSUBPS       Z9, Z7, Z7
+	VSUBPS       Z9, Z8, Z8
+	VBROADCASTSS (BX), Z9
+	VMULPS       Z3, Z9, Z10
+	VMULPS       Z4, Z9, Z11
+	VBROADCASTSS 4(BX), Z12
+	VMULPS       Z5, Z12, Z13
+	VMULPS       Z6, Z12, Z14
+	VADDPS       Z13, Z10, Z10
+	VADDPS       Z14, Z11, Z11
+	VBROADCASTSS 8(BX), Z13
+	VMULPS       Z7, Z13, Z14
+	VMULPS       Z8, Z13, Z15
+	VADDPS       Z14, Z10, Z10
+	VADDPS       Z15, Z11, Z11
+	VBROADCASTSS 16(BX), Z14
+	VMULPS       Z3, Z14, Z15
+	VMULPS       Z4, Z14, Z16
+	VBROADCASTSS 20(BX), Z17
+	VMULPS       Z5, Z17, Z18
+	VMULPS       Z6, Z17, Z19
+	VADDPS       Z18, Z15, Z15
+	VADDPS       Z19, Z16, Z16
+	VBROADCASTSS 24(BX), Z18
+	VMULPS       Z7, Z18, Z19
+	VMULPS       Z8, Z18, Z20
+	VADDPS       Z19, Z15, Z15
+	VADDPS       Z20, Z16, Z16
+	VBROADCASTSS 32(BX), Z19
+	VMULPS       Z3, Z19, Z3
+	VMULPS       Z4, Z19, Z4
+	VBROADCASTSS 36(BX), Z20
+	VMULPS       Z5, Z20, Z5
+	VMULPS       Z6, Z20, Z6
+	VADDPS       Z5, Z3, Z3
+	VADDPS       Z6, Z4, Z4
+	VBROADCASTSS 40(BX), Z5
+	VMULPS       Z7, Z5, Z6
+	VMULPS       Z8, Z5, Z7
+	VADDPS       Z6, Z3, Z3
+	VADDPS       Z7, Z4, Z4
+	VMOVUPS      5120(SI)(AX*1), Z6
+	VMOVUPS      5184(SI)(AX*1), Z7
+	VMOVUPS      6144(SI)(AX*1), Z8
+	VMOVUPS      6208(SI)(AX*1), Z21
+	VMOVUPS      7168(SI)(AX*1), Z22
+	VMOVUPS      7232(SI)(AX*1), Z23
+	VMULPS       Z6, Z9, Z24
+	VMULPS       Z7, Z9, Z9
+	VMULPS       Z8, Z12, Z25
+	VMULPS       Z21, Z12, Z12
+	VADDPS       Z25, Z24, Z24
+	VADDPS       Z12, Z9, Z9
+	VMULPS       Z22, Z13, Z12
+	VMULPS       Z23, Z13, Z13
+	VADDPS       Z12, Z24, Z12
+	VADDPS       Z13, Z9, Z9
+	VMULPS       Z6, Z14, Z13
+	VMULPS       Z7, Z14, Z14
+	VMULPS       Z8, Z17, Z24
+	VMULPS       Z21, Z17, Z17
+	VADDPS       Z24, Z13, Z13
 	VADDPS       Z17, Z14, Z14
-	VBROADCASTSS 8(BX), Z16
-	VMULPS       Z10, Z16, Z17
-	VMULPS       Z11, Z16, Z18
+	VMULPS       Z22, Z18, Z17
+	VMULPS       Z23, Z18, Z18
 	VADDPS       Z17, Z13, Z13
 	VADDPS       Z18, Z14, Z14
-	VBROADCASTSS 16(BX), Z17
-	VMULPS       Z6, Z17, Z18
-	VMULPS       Z7, Z17, Z19
-	VBROADCASTSS 20(BX), Z20
-	VMULPS       Z8, Z20, Z21
-	VMULPS       Z9, Z20, Z22
-	VADDPS       Z21, Z18, Z18
-	VADDPS       Z22, Z19, Z19
-	VBROADCASTSS 24(BX), Z21
-	VMULPS       Z10, Z21, Z22
-	VMULPS       Z11, Z21, Z23
-	VADDPS       Z22, Z18, Z18
-	VADDPS       Z23, Z19, Z19
-	VBROADCASTSS 32(BX), Z22
-	VMULPS       Z6, Z22, Z6
-	VMULPS       Z7, Z22, Z7
-	VBROADCASTSS 36(BX), Z23
-	VMULPS       Z8, Z23, Z8
-	VMULPS       Z9, Z23, Z9
+	VMULPS       Z6, Z19, Z6
+	VMULPS       Z7, Z19, Z7
+	VMULPS       Z8, Z20, Z8
+	VMULPS       Z21, Z20, Z17
 	VADDPS       Z8, Z6, Z6
-	VADDPS       Z9, Z7, Z7
-	VBROADCASTSS 40(BX), Z8
-	VMULPS       Z10, Z8, Z9
-	VMULPS       Z11, Z8, Z10
-	VADDPS       Z9, Z6, Z6
-	VADDPS       Z10, Z7, Z7
-	VMOVUPS      5120(SI)(AX*1), Z9
-	VMOVUPS      5184(SI)(AX*1), Z10
-	VMOVUPS      6144(SI)(AX*1), Z11
-	VMOVUPS      6208(SI)(AX*1), Z24
-	VMOVUPS      7168(SI)(AX*1), Z25
-	VMOVUPS      7232(SI)(AX*1), Z26
-	VMULPS       Z9, Z12, Z27
-	VMULPS       Z10, Z12, Z12
-	VMULPS       Z11, Z15, Z28
-	VMULPS       Z24, Z15, Z15
-	VADDPS       Z28, Z27, Z27
-	VADDPS       Z15, Z12, Z12
-	VMULPS       Z25, Z16, Z15
-	VMULPS       Z26, Z16, Z16
-	VADDPS       Z15, Z27, Z15
-	VADDPS       Z16, Z12, Z12
-	VMULPS       Z9, Z17, Z16
-	VMULPS       Z10, Z17, Z17
-	VMULPS       Z11, Z20, Z27
-	VMULPS       Z24, Z20, Z20
-	VADDPS       Z27, Z16, Z16
-	VADDPS       Z20, Z17, Z17
-	VMULPS       Z25, Z21, Z20
-	VMULPS       Z26, Z21, Z21
-	VADDPS       Z20, Z16, Z16
-	VADDPS       Z21, Z17, Z17
-	VMULPS       Z9, Z22, Z9
-	VMULPS       Z10, Z22, Z10
-	VMULPS       Z11, Z23, Z11
-	VMULPS       Z24, Z23, Z20
-	VADDPS       Z11, Z9, Z9
-	VADDPS       Z20, Z10, Z10
-	VMULPS       Z25, Z8, Z11
-	VMULPS       Z26, Z8, Z8
-	VADDPS       Z11, Z9, Z9
-	VADDPS       Z8, Z10, Z8
-	VBROADCASTSS constants<>+20(SB), Z10
-	VANDPS       Z10, Z15, Z11
-	VANDPS       Z10, Z12, Z20
-	VBROADCASTSS constants<>+16(SB), Z21
-	VCMPPS       $0x11, Z21, Z11, K1
-	VBLENDMPS    Z21, Z15, K1, Z11
-	VCMPPS       $0x11, Z21, Z20, K1
-	VBLENDMPS    Z21, Z12, K1, Z20
-	VBROADCASTSS constants<>+8(SB), Z22
-	VDIVPS       Z11, Z22, Z11
-	VDIVPS       Z20, Z22, Z20
-	VANDPS       Z10, Z16, Z23
-	VANDPS       Z10, Z17, Z24
-	VCMPPS       $0x11, Z21, Z23, K1
-	VBLENDMPS    Z21, Z16, K1, Z23
-	VCMPPS       $0x11, Z21, Z24, K1
-	VBLENDMPS    Z21, Z17, K1, Z24
-	VDIVPS       Z23, Z22, Z23
-	VDIVPS       Z24, Z22, Z24
-	VANDPS       Z10, Z9, Z25
-	VANDPS       Z10, Z8, Z26
-	VCMPPS       $0x11, Z21, Z25, K1
-	VBLENDMPS    Z21, Z9, K1, Z25
-	VCMPPS       $0x11, Z21, Z26, K1
-	VBLENDMPS    Z21, Z8, K1, Z26
-	VDIVPS       Z25, Z22, Z25
-	VDIVPS       Z26, Z22, Z26
-	VMULPS       Z11, Z13, Z27
-	VMULPS       Z20, Z14, Z28
-	VMULPS       Z23, Z18, Z29
-	VMULPS       Z24, Z19, Z30
-	VMULPS       Z25, Z6, Z31
-	VMULPS       Z26, Z7, Z22
-	VANDPS       Z10, Z11, Z11
-	VANDPS       Z10, Z20, Z20
-	VANDPS       Z10, Z23, Z23
-	VANDPS       Z10, Z24, Z24
-	VANDPS       Z10, Z25, Z25
-	VANDPS       Z10, Z26, Z26
-	VBROADCASTSS 64(BX), Z21
-	VMULPS       Z11, Z21, Z11
-	VMULPS       Z20, Z21, Z20
-	VBROADCASTSS 68(BX), Z21
-	VMULPS       Z23, Z21, Z23
-	VMULPS       Z24, Z21, Z21
-	VBROADCASTSS 72(BX), Z24
-	VMULPS       Z25, Z24, Z25
-	VMULPS       Z26, Z24, Z24
-	VADDPS       Z11, Z27, Z26
-	VADDPS       Z20, Z28, Z10
-	VMOVUPS      Z7, 320(DX)
-	VADDPS       Z23, Z29, Z7
-	VMOVUPS      Z6, 384(DX)
-	VADDPS       Z21, Z30, Z6
-	VMOVUPS      Z19, 448(DX)
-	VADDPS       Z25, Z31, Z19
-	VMOVUPS      Z18, 512(DX)
-	VADDPS       Z24, Z22, Z18
-	VMINPS       Z7, Z26, Z7
-	VMINPS       Z6, Z10, Z6
-	VMINPS       Z19, Z7, Z7
-	VMINPS       Z18, Z6, Z6
-	VBROADCASTSS constants<>+12(SB), Z10
-	VXORPS       Z10, Z7, Z7
-	VXORPS       Z10, Z6, Z6
-	VSUBPS       Z27, Z11, Z11
-	VSUBPS       Z28, Z20, Z18
-	VSUBPS       Z29, Z23, Z19
-	VSUBPS       Z30, Z21, Z20
-	VSUBPS       Z31, Z25, Z21
-	VSUBPS       Z22, Z24, Z22
-	VMINPS       Z19, Z11, Z11
-	VMINPS       Z20, Z18, Z18
-	VMINPS       Z21, Z11, Z11
-	VMINPS       Z22, Z18, Z18
-	VCMPPS       $0x1e, Z11, Z7, K1
-	VPMOVM2D     K1, Z19
-	VCMPPS       $0x1e, Z18, Z6, K1
-	VPMOVM2D     K1, Z20
-	VBROADCASTSS constants<>+320(SB), Z21
-	VCMPPS       $0x12, Z21, Z11, K1
-	VPMOVM2D     K1, Z22
-	VCMPPS       $0x12, Z21, Z18, K1
-	VPMOVM2D     K1, Z23
-	VORPS        Z22, Z19, Z19
-	VORPS        Z23, Z20, Z20
-	VBROADCASTSS 43008(SI), Z22
-	VADDPS       Z22, Z1, Z23
-	VADDPS       Z22, Z2, Z22
-	VCMPPS       $0x1e, Z23, Z7, K1
-	VPMOVM2D     K1, Z23
-	VCMPPS       $0x1e, Z22, Z6, K1
-	VPMOVM2D     K1, Z22
-	VORPS        Z23, Z19, Z19
-	VORPS        Z22, Z20, Z20
-	VORPS        Z19, Z3, Z3
-	VORPS        Z20, Z4, Z4
-	VXORPS       Z5, Z3, Z19
-	VXORPS       Z5, Z4, Z20
-	VORPS        Z20, Z19, Z19
-	VPMOVD2M     Z19, K1
-	KORTESTW     K1, K1
-	JZ           next
-	VMAXPS       Z0, Z7, Z19
-	VMAXPS       Z0, Z6, Z20
-	VMULPS       Z19, Z15, Z22
-	VMULPS       Z20, Z12, Z23
-	VMULPS       Z19, Z16, Z24
-	VMULPS       Z20, Z17, Z25
-	VMULPS       Z19, Z9, Z26
-	VMULPS       Z20, Z8, Z27
-	VADDPS       Z22, Z13, Z22
-	VADDPS       Z23, Z14, Z23
-	VMOVUPS      512(DX), Z28
-	VADDPS       Z24, Z28, Z24
-	VMOVUPS      448(DX), Z29
-	VADDPS       Z25, Z29, Z25
-	VMOVUPS      384(DX), Z30
-	VADDPS       Z26, Z30, Z26
-	VMOVUPS      320(DX), Z31
-	VADDPS       Z27, Z31, Z27
-	VMOVUPS      Z2, 576(DX)
-	VBROADCASTSS 28(BX), Z2
-	VMOVUPS      Z1, 640(DX)
-	VMULPS       Z26, Z2, Z1
-	VMULPS       Z27, Z2, Z31
-	VBROADCASTSS 12(BX), Z30
-	VADDPS       Z1, Z30, Z1
-	VADDPS       Z31, Z30, Z30
-	VMULPS       Z9, Z2, Z31
-	VMULPS       Z8, Z2, Z2
-	VMULPS       Z15, Z15, Z29
-	VMULPS       Z12, Z12, Z28
-	VMOVUPS      Z14, 704(DX)
-	VMULPS       Z16, Z16, Z14
-	VMOVUPS      Z13, 768(DX)
-	VMULPS       Z17, Z17, Z13
-	VADDPS       Z14, Z29, Z14
-	VADDPS       Z13, Z28, Z13
+	VADDPS       Z17, Z7, Z7
+	VMULPS       Z22, Z5, Z8
+	VMULPS       Z23, Z5, Z5
+	VADDPS       Z8, Z6, Z6
+	VADDPS       Z5, Z7, Z5
+	VBROADCASTSS constants<>+20(SB), Z7
+	VANDPS       Z7, Z12, Z8
+	VANDPS       Z7, Z9, Z17
+	VBROADCASTSS constants<>+16(SB), Z18
+	VCMPPS       $0x11, Z18, Z8, K1
+	VBLENDMPS    Z18, Z12, K1, Z8
+	VCMPPS       $0x11, Z18, Z17, K1
+	VBLENDMPS    Z18, Z9, K1, Z17
+	VBROADCASTSS constants<>+8(SB), Z19
+	VDIVPS       Z8, Z19, Z8
+	VDIVPS       Z17, Z19, Z17
+	VANDPS       Z7, Z13, Z20
+	VANDPS       Z7, Z14, Z21
+	VCMPPS       $0x11, Z18, Z20, K1
+	VBLENDMPS    Z18, Z13, K1, Z20
+	VCMPPS       $0x11, Z18, Z21, K1
+	VBLENDMPS    Z18, Z14, K1, Z21
+	VDIVPS       Z20, Z19, Z20
+	VDIVPS       Z21, Z19, Z21
+	VANDPS       Z7, Z6, Z22
+	VANDPS       Z7, Z5, Z23
+	VCMPPS       $0x11, Z18, Z22, K1
+	VBLENDMPS    Z18, Z6, K1, Z22
+	VCMPPS       $0x11, Z18, Z23, K1
+	VBLENDMPS    Z18, Z5, K1, Z23
+	VDIVPS       Z22, Z19, Z22
+	VDIVPS       Z23, Z19, Z23
+	VMULPS       Z8, Z10, Z24
+	VMULPS       Z17, Z11, Z25
+	VMULPS       Z20, Z15, Z26
+	VMULPS       Z21, Z16, Z27
+	VMULPS       Z22, Z3, Z28
+	VMULPS       Z23, Z4, Z29
+	VANDPS       Z7, Z8, Z8
+	VANDPS       Z7, Z17, Z17
+	VANDPS       Z7, Z20, Z20
+	VANDPS       Z7, Z21, Z21
+	VANDPS       Z7, Z22, Z22
+	VANDPS       Z7, Z23, Z23
+	VBROADCASTSS 64(BX), Z30
+	VMULPS       Z8, Z30, Z8
+	VMULPS       Z17, Z30, Z17
+	VBROADCASTSS 68(BX), Z30
+	VMULPS       Z20, Z30, Z20
+	VMULPS       Z21, Z30, Z21
+	VBROADCASTSS 72(BX), Z30
+	VMULPS       Z22, Z30, Z22
+	VMULPS       Z23, Z30, Z23
+	VADDPS       Z8, Z24, Z30
+	VADDPS       Z17, Z25, Z31
+	VADDPS       Z20, Z26, Z19
+	VADDPS       Z21, Z27, Z18
+	VADDPS       Z22, Z28, Z7
+	VMOVUPS      Z4, 320(DX)
+	VADDPS       Z23, Z29, Z4
+	VMINPS       Z19, Z30, Z19
+	VMINPS       Z18, Z31, Z18
+	VMINPS       Z7, Z19, Z7
+	VMINPS       Z4, Z18, Z4
+	VBROADCASTSS constants<>+12(SB), Z18
+	VXORPS       Z18, Z7, Z7
+	VXORPS       Z18, Z4, Z4
+	VSUBPS       Z24, Z8, Z8
+	VSUBPS       Z25, Z17, Z17
+	VSUBPS       Z26, Z20, Z19
+	VSUBPS       Z27, Z21, Z20
+	VSUBPS       Z28, Z22, Z21
+	VSUBPS       Z29, Z23, Z22
+	VMINPS       Z19, Z8, Z8
+	VMINPS       Z20, Z17, Z17
+	VMINPS       Z21, Z8, Z8
+	VMINPS       Z22, Z17, Z17
+	VCMPPS       $0x1e, Z8, Z7, K4
+	VCMPPS       $0x1e, Z17, Z4, K5
+	VBROADCASTSS constants<>+320(SB), Z19
+	VCMPPS       $0x12, Z19, Z8, K6
+	VCMPPS       $0x12, Z19, Z17, K7
+	KORW         K6, K4, K4
+	KORW         K7, K5, K5
+	VBROADCASTSS 43008(SI), Z20
+	VADDPS       Z20, Z1, Z21
+	VADDPS       Z20, Z2, Z20
+	VCMPPS       $0x1e, Z21, Z7, K6
+	VCMPPS       $0x1e, Z20, Z4, K7
+	KORW         K6, K4, K4
+	KORW         K7, K5, K5
+	KORW         K4, K2, K2
+	KORW         K5, K3, K3
+	KNOTW        K2, K4
+	KNOTW        K3, K5
+	KORTESTW     K4, K5
+	JZ           v_next
+	VMAXPS       Z0, Z7, Z20
+	VMAXPS       Z0, Z4, Z21
+	VMULPS       Z20, Z12, Z22
+	VMULPS       Z21, Z9, Z23
+	VMULPS       Z20, Z13, Z24
+	VMULPS       Z21, Z14, Z25
+	VMULPS       Z20, Z6, Z26
+	VMULPS       Z21, Z5, Z27
+	VADDPS       Z22, Z10, Z22
+	VADDPS       Z23, Z11, Z23
+	VADDPS       Z24, Z15, Z24
+	VADDPS       Z25, Z16, Z25
+	VADDPS       Z26, Z3, Z26
+	VMOVUPS      320(DX), Z28
+	VADDPS       Z27, Z28, Z27
+	VBROADCASTSS 28(BX), Z29
+	VMULPS       Z26, Z29, Z30
+	VMULPS       Z27, Z29, Z31
+	VMOVUPS      Z2, 384(DX)
+	VBROADCASTSS 12(BX), Z2
+	VADDPS       Z30, Z2, Z30
+	VADDPS       Z31, Z2, Z2
+	VMULPS       Z6, Z29, Z31
+	VMOVUPS      Z1, 448(DX)
+	VMULPS       Z5, Z29, Z1
+	VMULPS       Z12, Z12, Z29
+	VMULPS       Z9, Z9, Z28
+	VMOVUPS      Z3, 512(DX)
+	VMULPS       Z13, Z13, Z3
+	VMOVUPS      Z16, 576(DX)
+	VMULPS       Z14, Z14, Z16
+	VADDPS       Z3, Z29, Z3
+	VADDPS       Z16, Z28, Z16
 	VBROADCASTSS 44(BX), Z28
-	VMULPS       Z9, Z28, Z29
-	VMULPS       Z8, Z28, Z5
-	VMULPS       Z9, Z29, Z29
-	VMULPS       Z8, Z5, Z5
-	VADDPS       Z29, Z14, Z14
-	VADDPS       Z5, Z13, Z5
-	VMULPS       Z31, Z31, Z13
-	VMULPS       Z2, Z2, Z29
-	VSUBPS       Z13, Z14, Z13
-	VSUBPS       Z29, Z5, Z5
-	VBROADCASTSS constants<>+20(SB), Z14
-	VANDPS       Z14, Z13, Z29
-	VMOVUPS      Z4, 832(DX)
-	VANDPS       Z14, Z5, Z4
-	VMOVUPS      Z3, 896(DX)
-	VBROADCASTSS constants<>+16(SB), Z3
-	VCMPPS       $0x11, Z3, Z29, K1
-	VBLENDMPS    Z3, Z13, K1, Z13
-	VCMPPS       $0x11, Z3, Z4, K1
-	VBLENDMPS    Z3, Z5, K1, Z4
-	VMULPS       Z15, Z22, Z5
-	VMULPS       Z12, Z23, Z29
-	VMOVUPS      Z16, 960(DX)
-	VMULPS       Z16, Z24, Z16
-	VMOVUPS      Z17, 1024(DX)
-	VMULPS       Z17, Z25, Z17
-	VADDPS       Z16, Z5, Z5
-	VADDPS       Z17, Z29, Z16
-	VMULPS       Z26, Z28, Z17
+	VMULPS       Z6, Z28, Z29
+	VMOVUPS      Z15, 640(DX)
+	VMULPS       Z5, Z28, Z15
+	VMULPS       Z6, Z29, Z29
+	VMULPS       Z5, Z15, Z15
+	VADDPS       Z29, Z3, Z3
+	VADDPS       Z15, Z16, Z15
+	VMULPS       Z31, Z31, Z16
+	VMULPS       Z1, Z1, Z29
+	VSUBPS       Z16, Z3, Z3
+	VSUBPS       Z29, Z15, Z15
+	VBROADCASTSS constants<>+20(SB), Z16
+	VANDPS       Z16, Z3, Z29
+	VMOVUPS      Z11, 704(DX)
+	VANDPS       Z16, Z15, Z11
+	VMOVUPS      Z10, 768(DX)
+	VBROADCASTSS constants<>+16(SB), Z10
+	VCMPPS       $0x11, Z10, Z29, K1
+	VBLENDMPS    Z10, Z3, K1, Z3
+	VCMPPS       $0x11, Z10, Z11, K1
+	VBLENDMPS    Z10, Z15, K1, Z11
+	VMULPS       Z12, Z22, Z15
+	VMULPS       Z9, Z23, Z29
+	VMOVUPS      Z13, 832(DX)
+	VMULPS       Z13, Z24, Z13
+	VMOVUPS      Z14, 896(DX)
+	VMULPS       Z14, Z25, Z14
+	VADDPS       Z13, Z15, Z13
+	VADDPS       Z14, Z29, Z14
+	VMULPS       Z26, Z28, Z15
 	VMULPS       Z27, Z28, Z28
-	VMULPS       Z9, Z17, Z29
-	VMOVUPS      Z8, 1088(DX)
-	VMULPS       Z8, Z28, Z8
-	VADDPS       Z29, Z5, Z5
-	VADDPS       Z8, Z16, Z8
-	VMULPS       Z1, Z31, Z16
-	VMULPS       Z30, Z2, Z29
-	VSUBPS       Z16, Z5, Z5
-	VSUBPS       Z29, Z8, Z8
-	VMULPS       Z22, Z22, Z16
+	VMULPS       Z6, Z15, Z29
+	VMOVUPS      Z5, 960(DX)
+	VMULPS       Z5, Z28, Z5
+	VADDPS       Z29, Z13, Z13
+	VADDPS       Z5, Z14, Z5
+	VMULPS       Z30, Z31, Z14
+	VMULPS       Z2, Z1, Z29
+	VSUBPS       Z14, Z13, Z13
+	VSUBPS       Z29, Z5, Z5
+	VMULPS       Z22, Z22, Z14
 	VMULPS       Z23, Z23, Z22
 	VMULPS       Z24, Z24, Z23
 	VMULPS       Z25, Z25, Z24
-	VADDPS       Z23, Z16, Z16
+	VADDPS       Z23, Z14, Z14
 	VADDPS       Z24, Z22, Z22
-	VMULPS       Z26, Z17, Z17
+	VMULPS       Z26, Z15, Z15
 	VMULPS       Z27, Z28, Z23
-	VADDPS       Z17, Z16, Z16
-	VADDPS       Z23, Z22, Z17
-	VMULPS       Z1, Z1, Z1
+	VADDPS       Z15, Z14, Z14
+	VADDPS       Z23, Z22, Z15
 	VMULPS       Z30, Z30, Z22
-	VSUBPS       Z1, Z16, Z1
-	VSUBPS       Z22, Z17, Z16
-	VMULPS       Z5, Z5, Z17
-	VMULPS       Z8, Z8, Z22
-	VMULPS       Z1, Z13, Z23
-	VMULPS       Z16, Z4, Z24
-	VSUBPS       Z23, Z17, Z17
+	VMULPS       Z2, Z2, Z2
+	VSUBPS       Z22, Z14, Z14
+	VSUBPS       Z2, Z15, Z2
+	VMULPS       Z13, Z13, Z15
+	VMULPS       Z5, Z5, Z22
+	VMULPS       Z14, Z3, Z23
+	VMULPS       Z2, Z11, Z24
+	VSUBPS       Z23, Z15, Z15
 	VSUBPS       Z24, Z22, Z22
-	VMAXPS       Z0, Z17, Z23
+	VMAXPS       Z0, Z15, Z23
 	VMAXPS       Z0, Z22, Z24
 	VSQRTPS      Z23, Z23
 	VSQRTPS      Z24, Z24
-	VSUBPS       Z5, Z23, Z25
-	VSUBPS       Z8, Z24, Z26
-	VXORPS       Z10, Z23, Z23
-	VXORPS       Z10, Z24, Z24
-	VSUBPS       Z5, Z23, Z23
-	VSUBPS       Z8, Z24, Z24
-	VCMPPS       $0x11, Z0, Z5, K1
-	VBLENDMPS    Z25, Z23, K1, Z23
-	VCMPPS       $0x11, Z0, Z8, K1
-	VBLENDMPS    Z26, Z24, K1, Z24
-	VANDPS       Z14, Z23, Z25
-	VANDPS       Z14, Z24, Z14
-	VCMPPS       $0x11, Z3, Z25, K1
-	VBLENDMPS    Z3, Z23, K1, Z23
-	VCMPPS       $0x11, Z3, Z14, K1
-	VBLENDMPS    Z3, Z24, K1, Z14
-	VDIVPS       Z23, Z1, Z1
-	VDIVPS       Z14, Z16, Z16
-	VDIVPS       Z13, Z23, Z23
-	VDIVPS       Z4, Z14, Z14
-	VCMPPS       $0x11, Z0, Z5, K1
-	VBLENDMPS    Z1, Z23, K1, Z24
-	VCMPPS       $0x11, Z0, Z8, K1
-	VBLENDMPS    Z16, Z14, K1, Z25
-	VADDPS       Z24, Z19, Z24
-	VADDPS       Z25, Z20, Z25
-	VCMPPS       $0x11, Z0, Z5, K1
-	VBLENDMPS    Z23, Z1, K1, Z1
-	VCMPPS       $0x11, Z0, Z8, K1
-	VBLENDMPS    Z14, Z16, K1, Z5
-	VADDPS       Z1, Z19, Z1
-	VADDPS       Z5, Z20, Z5
+	VSUBPS       Z13, Z23, Z25
+	VSUBPS       Z5, Z24, Z26
+	VXORPS       Z18, Z23, Z23
+	VXORPS       Z18, Z24, Z24
+	VSUBPS       Z13, Z23, Z23
+	VSUBPS       Z5, Z24, Z24
 	VCMPPS       $0x11, Z0, Z13, K1
-	VPMOVM2D     K1, Z8
-	VCMPPS       $0x11, Z0, Z4, K1
-	VPMOVM2D     K1, Z14
-	VCMPPS       $0x11, Z0, Z31, K1
-	VPMOVM2D     K1, Z16
-	VCMPPS       $0x11, Z0, Z2, K1
-	VPMOVM2D     K1, Z19
-	VANDPS       Z16, Z8, Z16
-	VANDPS       Z19, Z14, Z19
-	VBROADCASTSS constants<>+92(SB), Z20
-	VPMOVD2M     Z16, K1
-	VBLENDMPS    Z20, Z24, K1, Z16
-	VPMOVD2M     Z19, K1
-	VBLENDMPS    Z20, Z25, K1, Z19
-	VCMPPS       $0x1e, Z0, Z31, K1
-	VPMOVM2D     K1, Z20
-	VCMPPS       $0x1e, Z0, Z2, K1
-	VPMOVM2D     K1, Z2
-	VANDPS       Z20, Z8, Z8
-	VANDPS       Z2, Z14, Z2
-	VBROADCASTSS constants<>+28(SB), Z14
-	VPMOVD2M     Z8, K1
-	VBLENDMPS    Z14, Z1, K1, Z1
-	VPMOVD2M     Z2, K1
-	VBLENDMPS    Z14, Z5, K1, Z2
-	VCMPPS       $0x11, Z0, Z17, K1
-	VPMOVM2D     K1, Z5
-	VCMPPS       $0x11, Z0, Z22, K1
-	VPMOVM2D     K1, Z8
-	VCMPPS       $0x1e, Z0, Z13, K1
-	VPMOVM2D     K1, Z13
-	VCMPPS       $0x1e, Z0, Z4, K1
-	VPMOVM2D     K1, Z4
-	VANDPS       Z13, Z5, Z5
-	VANDPS       Z4, Z8, Z4
-	VMAXPS       Z16, Z7, Z7
-	VMAXPS       Z19, Z6, Z6
-	VPMOVD2M     Z5, K1
-	VBLENDMPS    Z14, Z7, K1, Z5
-	VPMOVD2M     Z4, K1
-	VBLENDMPS    Z14, Z6, K1, Z4
-	VMINPS       Z1, Z11, Z1
-	VMINPS       Z2, Z18, Z2
-	VCMPPS       $0x1e, Z1, Z5, K1
-	VPMOVM2D     K1, Z6
-	VCMPPS       $0x1e, Z2, Z4, K1
-	VPMOVM2D     K1, Z7
-	VCMPPS       $0x12, Z21, Z1, K1
-	VPMOVM2D     K1, Z8
-	VCMPPS       $0x12, Z21, Z2, K1
-	VPMOVM2D     K1, Z11
-	VORPS        Z8, Z6, Z6
-	VORPS        Z11, Z7, Z7
-	VMOVUPS      896(DX), Z8
-	VORPS        Z6, Z8, Z6
-	VMOVUPS      832(DX), Z8
-	VORPS        Z7, Z8, Z7
-	VBROADCASTSS constants<>+32(SB), Z8
-	VXORPS       Z8, Z6, Z11
-	VXORPS       Z8, Z7, Z13
-	VORPS        Z13, Z11, Z16
-	VPMOVD2M     Z16, K1
-	KORTESTW     K1, K1
-	JZ           next
-	VCMPPS       $0x12, Z21, Z5, K1
-	VPMOVM2D     K1, Z16
-	VCMPPS       $0x12, Z21, Z4, K1
-	VPMOVM2D     K1, Z17
-	VMOVUPS      (DX), Z18
-	VORPS        Z18, Z16, Z16
-	VORPS        Z18, Z17, Z17
-	VMULPS       Z5, Z15, Z18
-	VMULPS       Z4, Z12, Z19
-	VMOVUPS      960(DX), Z20
-	VMULPS       Z5, Z20, Z22
-	VMOVUPS      1024(DX), Z23
-	VMULPS       Z4, Z23, Z24
-	VMULPS       Z5, Z9, Z25
-	VMOVUPS      1088(DX), Z26
-	VMULPS       Z4, Z26, Z27
-	VMOVUPS      768(DX), Z28
-	VADDPS       Z18, Z28, Z18
-	VMOVUPS      704(DX), Z28
-	VADDPS       Z19, Z28, Z19
-	VMOVUPS      512(DX), Z28
-	VADDPS       Z22, Z28, Z22
-	VMOVUPS      448(DX), Z28
-	VADDPS       Z24, Z28, Z24
-	VMOVUPS      384(DX), Z28
-	VADDPS       Z25, Z28, Z25
-	VMOVUPS      320(DX), Z28
-	VADDPS       Z27, Z28, Z27
-	VMOVUPS      128(DX), Z28
-	VMAXPS       Z28, Z18, Z29
-	VMAXPS       Z28, Z19, Z30
-	VMOVUPS      192(DX), Z31
-	VMAXPS       Z31, Z22, Z10
-	VMAXPS       Z31, Z24, Z31
-	VMOVUPS      64(DX), Z28
-	VMAXPS       Z28, Z25, Z26
-	VMAXPS       Z28, Z27, Z28
-	VMOVUPS      Z9, 1152(DX)
-	VBROADCASTSS 80(BX), Z9
-	VMINPS       Z9, Z29, Z29
-	VMINPS       Z9, Z30, Z30
-	VBROADCASTSS 84(BX), Z9
-	VMINPS       Z9, Z10, Z10
-	VMINPS       Z9, Z31, Z31
-	VBROADCASTSS 88(BX), Z9
-	VMINPS       Z9, Z26, Z26
-	VMINPS       Z9, Z28, Z28
-	VSUBPS       Z29, Z18, Z29
-	VSUBPS       Z30, Z19, Z30
-	VSUBPS       Z10, Z22, Z10
-	VSUBPS       Z31, Z24, Z31
-	VSUBPS       Z26, Z25, Z9
-	VMOVUPS      Z27, 1216(DX)
-	VSUBPS       Z28, Z27, Z27
-	VMOVUPS      Z25, 1280(DX)
-	VBROADCASTSS 28(BX), Z25
-	VMULPS       Z26, Z25, Z26
-	VMULPS       Z28, Z25, Z28
-	VBROADCASTSS 96(BX), Z25
-	VADDPS       Z26, Z25, Z26
-	VADDPS       Z28, Z25, Z28
-	VMULPS       Z29, Z29, Z25
-	VMOVUPS      Z24, 1344(DX)
-	VMULPS       Z30, Z30, Z24
-	VMOVUPS      Z22, 1408(DX)
-	VMULPS       Z10, Z10, Z22
-	VMOVUPS      Z19, 1472(DX)
-	VMULPS       Z31, Z31, Z19
-	VADDPS       Z22, Z25, Z22
-	VADDPS       Z19, Z24, Z19
-	VMAXPS       Z3, Z22, Z22
-	VMAXPS       Z3, Z19, Z19
-	VSQRTPS      Z22, Z22
-	VSQRTPS      Z19, Z19
-	VDIVPS       Z22, Z26, Z22
-	VDIVPS       Z19, Z28, Z19
-	VBROADCASTSS constants<>+8(SB), Z24
-	VSUBPS       Z22, Z24, Z22
-	VSUBPS       Z19, Z24, Z19
-	VMAXPS       Z0, Z22, Z22
-	VMAXPS       Z0, Z19, Z19
-	VMULPS       Z22, Z29, Z25
-	VMULPS       Z19, Z30, Z26
-	VMULPS       Z22, Z10, Z10
-	VMULPS       Z19, Z31, Z19
-	VMULPS       Z25, Z25, Z22
-	VMULPS       Z26, Z26, Z25
-	VMULPS       Z10, Z10, Z10
-	VMULPS       Z19, Z19, Z19
-	VADDPS       Z10, Z22, Z10
-	VADDPS       Z19, Z25, Z19
-	VMULPS       Z9, Z9, Z9
-	VMULPS       Z27, Z27, Z22
-	VADDPS       Z9, Z10, Z9
-	VADDPS       Z22, Z19, Z10
-	VMOVUPS      256(DX), Z19
-	VCMPPS       $0x12, Z19, Z9, K1
-	VPMOVM2D     K1, Z9
-	VCMPPS       $0x12, Z19, Z10, K1
-	VPMOVM2D     K1, Z10
-	VORPS        Z9, Z16, Z9
-	VORPS        Z10, Z17, Z10
-	VANDPS       Z11, Z9, Z11
-	VANDPS       Z13, Z10, Z13
-	VCMPPS       $0x1e, Z21, Z5, K1
-	VBLENDMPS    Z5, Z1, K1, Z1
-	VCMPPS       $0x1e, Z21, Z4, K1
+	VBLENDMPS    Z25, Z23, K1, Z23
+	VCMPPS       $0x11, Z0, Z5, K1
+	VBLENDMPS    Z26, Z24, K1, Z24
+	VANDPS       Z16, Z23, Z25
+	VANDPS       Z16, Z24, Z16
+	VCMPPS       $0x11, Z10, Z25, K1
+	VBLENDMPS    Z10, Z23, K1, Z23
+	VCMPPS       $0x11, Z10, Z16, K1
+	VBLENDMPS    Z10, Z24, K1, Z16
+	VDIVPS       Z23, Z14, Z14
+	VDIVPS       Z16, Z2, Z2
+	VDIVPS       Z3, Z23, Z23
+	VDIVPS       Z11, Z16, Z16
+	VCMPPS       $0x11, Z0, Z13, K1
+	VBLENDMPS    Z14, Z23, K1, Z24
+	VCMPPS       $0x11, Z0, Z5, K1
+	VBLENDMPS    Z2, Z16, K1, Z25
+	VADDPS       Z24, Z20, Z24
+	VADDPS       Z25, Z21, Z25
+	VCMPPS       $0x11, Z0, Z13, K1
+	VBLENDMPS    Z23, Z14, K1, Z13
+	VCMPPS       $0x11, Z0, Z5, K1
+	VBLENDMPS    Z16, Z2, K1, Z2
+	VADDPS       Z13, Z20, Z5
+	VADDPS       Z2, Z21, Z2
+	VCMPPS       $0x11, Z0, Z3, K4
+	VCMPPS       $0x11, Z0, Z11, K5
+	VCMPPS       $0x11, Z0, Z31, K6
+	VCMPPS       $0x11, Z0, Z1, K7
+	KANDW        K6, K4, K6
+	KANDW        K7, K5, K7
+	VBROADCASTSS constants<>+92(SB), Z13
+	VBLENDMPS    Z13, Z24, K6, Z14
+	VBLENDMPS    Z13, Z25, K7, Z13
+	VCMPPS       $0x1e, Z0, Z31, K6
+	VCMPPS       $0x1e, Z0, Z1, K7
+	KANDW        K6, K4, K4
+	KANDW        K7, K5, K5
+	VBROADCASTSS constants<>+28(SB), Z1
+	VBLENDMPS    Z1, Z5, K4, Z5
+	VBLENDMPS    Z1, Z2, K5, Z2
+	VCMPPS       $0x11, Z0, Z15, K4
+	VCMPPS       $0x11, Z0, Z22, K5
+	VCMPPS       $0x1e, Z0, Z3, K6
+	VCMPPS       $0x1e, Z0, Z11, K7
+	KANDW        K6, K4, K4
+	KANDW        K7, K5, K5
+	VMAXPS       Z14, Z7, Z3
+	VMAXPS       Z13, Z4, Z4
+	VBLENDMPS    Z1, Z3, K4, Z3
+	VBLENDMPS    Z1, Z4, K5, Z4
+	VMINPS       Z5, Z8, Z5
+	VMINPS       Z2, Z17, Z2
+	VCMPPS       $0x1e, Z5, Z3, K4
+	VCMPPS       $0x1e, Z2, Z4, K5
+	VCMPPS       $0x12, Z19, Z5, K6
+	VCMPPS       $0x12, Z19, Z2, K7
+	KORW         K6, K4, K4
+	KORW         K7, K5, K5
+	KORW         K4, K2, K2
+	KORW         K5, K3, K3
+	KNOTW        K2, K4
+	KNOTW        K3, K5
+	KORTESTW     K4, K5
+	JZ           v_next
+	VCMPPS       $0x12, Z19, Z3, K4
+	VCMPPS       $0x12, Z19, Z4, K5
+	KMOVW        256(DX), K6
+	KORW         K6, K4, K4
+	KORW         K6, K5, K5
+	VMULPS       Z3, Z12, Z7
+	VMULPS       Z4, Z9, Z8
+	VMOVUPS      832(DX), Z11
+	VMULPS       Z3, Z11, Z13
+	VMOVUPS      896(DX), Z14
+	VMULPS       Z4, Z14, Z15
+	VMULPS       Z3, Z6, Z16
+	VMOVUPS      960(DX), Z17
+	VMULPS       Z4, Z17, Z20
+	VMOVUPS      768(DX), Z21
+	VADDPS       Z7, Z21, Z7
+	VMOVUPS      704(DX), Z21
+	VADDPS       Z8, Z21, Z8
+	VMOVUPS      640(DX), Z21
+	VADDPS       Z13, Z21, Z13
+	VMOVUPS      576(DX), Z21
+	VADDPS       Z15, Z21, Z15
+	VMOVUPS      512(DX), Z21
+	VADDPS       Z16, Z21, Z16
+	VMOVUPS      320(DX), Z21
+	VADDPS       Z20, Z21, Z20
+	VMOVUPS      64(DX), Z21
+	VMAXPS       Z21, Z7, Z22
+	VMAXPS       Z21, Z8, Z23
+	VMOVUPS      128(DX), Z24
+	VMAXPS       Z24, Z13, Z25
+	VMAXPS       Z24, Z15, Z26
+	VMOVUPS      (DX), Z27
+	VMAXPS       Z27, Z16, Z28
+	VMAXPS       Z27, Z20, Z29
+	VBROADCASTSS 80(BX), Z30
+	VMINPS       Z30, Z22, Z22
+	VMINPS       Z30, Z23, Z23
+	VBROADCASTSS 84(BX), Z31
+	VMINPS       Z31, Z25, Z25
+	VMINPS       Z31, Z26, Z26
+	VBROADCASTSS 88(BX), Z18
+	VMINPS       Z18, Z28, Z28
+	VMINPS       Z18, Z29, Z29
+	VSUBPS       Z22, Z7, Z22
+	VSUBPS       Z23, Z8, Z23
+	VSUBPS       Z25, Z13, Z25
+	VSUBPS       Z26, Z15, Z26
+	VSUBPS       Z28, Z16, Z18
+	VSUBPS       Z29, Z20, Z31
+	VBROADCASTSS 28(BX), Z30
+	VMULPS       Z28, Z30, Z28
+	VMULPS       Z29, Z30, Z29
+	VBROADCASTSS 96(BX), Z30
+	VADDPS       Z28, Z30, Z28
+	VADDPS       Z29, Z30, Z29
+	VMULPS       Z22, Z22, Z30
+	VMULPS       Z23, Z23, Z27
+	VMULPS       Z25, Z25, Z24
+	VMULPS       Z26, Z26, Z21
+	VADDPS       Z24, Z30, Z24
+	VADDPS       Z21, Z27, Z21
+	VMAXPS       Z10, Z24, Z24
+	VMAXPS       Z10, Z21, Z21
+	VSQRTPS      Z24, Z24
+	VSQRTPS      Z21, Z21
+	VDIVPS       Z24, Z28, Z24
+	VDIVPS       Z21, Z29, Z21
+	VBROADCASTSS constants<>+8(SB), Z27
+	VSUBPS       Z24, Z27, Z24
+	VSUBPS       Z21, Z27, Z21
+	VMAXPS       Z0, Z24, Z24
+	VMAXPS       Z0, Z21, Z21
+	VMULPS       Z24, Z22, Z22
+	VMULPS       Z21, Z23, Z23
+	VMULPS       Z24, Z25, Z24
+	VMULPS       Z21, Z26, Z21
+	VMULPS       Z22, Z22, Z22
+	VMULPS       Z23, Z23, Z23
+	VMULPS       Z24, Z24, Z24
+	VMULPS       Z21, Z21, Z21
+	VADDPS       Z24, Z22, Z22
+	VADDPS       Z21, Z23, Z21
+	VMULPS       Z18, Z18, Z18
+	VMULPS       Z31, Z31, Z23
+	VADDPS       Z18, Z22, Z18
+	VADDPS       Z23, Z21, Z21
+	VMOVUPS      192(DX), Z22
+	VCMPPS       $0x12, Z22, Z18, K6
+	VCMPPS       $0x12, Z22, Z21, K7
+	KORW         K6, K4, K4
+	KORW         K7, K5, K5
+	KANDNW       K4, K2, K6
+	KANDNW       K5, K3, K7
+	VCMPPS       $0x1e, Z19, Z3, K1
+	VBLENDMPS    Z3, Z5, K1, Z5
+	VCMPPS       $0x1e, Z19, Z4, K1
 	VBLENDMPS    Z4, Z2, K1, Z2
-	VCMPPS       $0x11, Z14, Z1, K1
-	VPMOVM2D     K1, Z16
-	VCMPPS       $0x11, Z14, Z2, K1
-	VPMOVM2D     K1, Z17
-	VANDPS       Z16, Z11, Z21
-	VANDPS       Z17, Z13, Z22
-	VBROADCASTSS constants<>+128(SB), Z25
-	VPMOVD2M     Z21, K1
-	VBLENDMPS    Z25, Z0, K1, Z21
-	VPMOVD2M     Z22, K1
-	VBLENDMPS    Z25, Z0, K1, Z22
-	VMOVUPS      Z21, 11264(SI)(AX*1)
-	VMOVUPS      Z22, 11328(SI)(AX*1)
-	VMOVUPS      640(DX), Z26
-	VCMPPS       $0x11, Z26, Z1, K1
-	VPMOVM2D     K1, Z27
-	VMOVUPS      576(DX), Z28
-	VCMPPS       $0x11, Z28, Z2, K1
-	VPMOVM2D     K1, Z29
-	VANDPS       Z27, Z16, Z16
-	VANDPS       Z29, Z17, Z17
-	VANDPS       Z16, Z11, Z11
-	VANDPS       Z17, Z13, Z13
-	VPMOVD2M     Z11, K1
-	VBLENDMPS    Z1, Z26, K1, Z1
-	VPMOVD2M     Z13, K1
-	VBLENDMPS    Z2, Z28, K1, Z2
-	VMOVUPS      Z1, 9216(SI)(AX*1)
-	VMOVUPS      Z2, 9280(SI)(AX*1)
-	VMOVUPS      10240(SI)(AX*1), Z16
-	VMOVUPS      10304(SI)(AX*1), Z17
-	VBROADCASTSS 156(BX), Z26
-	VPMOVD2M     Z11, K1
-	VBLENDMPS    Z26, Z16, K1, Z11
-	VPMOVD2M     Z13, K1
-	VBLENDMPS    Z26, Z17, K1, Z13
-	VMOVUPS      Z11, 10240(SI)(AX*1)
-	VMOVUPS      Z13, 10304(SI)(AX*1)
-	VORPS        Z9, Z6, Z6
-	VORPS        Z10, Z7, Z7
-	VXORPS       Z8, Z6, Z6
-	VXORPS       Z8, Z7, Z7
-	VORPS        Z7, Z6, Z8
-	VPMOVD2M     Z8, K1
-	KORTESTW     K1, K1
-	JZ           next
-	VMULPS       Z0, Z15, Z8
-	VMULPS       Z0, Z12, Z9
-	VMULPS       Z0, Z20, Z10
-	VMULPS       Z0, Z23, Z16
-	VMOVUPS      1152(DX), Z17
-	VMULPS       Z0, Z17, Z27
-	VMOVUPS      1088(DX), Z28
-	VMULPS       Z0, Z28, Z29
-	VADDPS       Z8, Z18, Z8
-	VMOVUPS      1472(DX), Z30
-	VADDPS       Z9, Z30, Z9
-	VMOVUPS      1408(DX), Z31
-	VADDPS       Z10, Z31, Z10
-	VMOVUPS      Z13, 1536(DX)
-	VMOVUPS      1344(DX), Z13
-	VADDPS       Z16, Z13, Z16
-	VMOVUPS      Z11, 1600(DX)
-	VMOVUPS      1280(DX), Z11
-	VADDPS       Z27, Z11, Z27
-	VMOVUPS      1216(DX), Z26
-	VADDPS       Z29, Z26, Z29
-	VMOVUPS      Z2, 1664(DX)
+	KMOVW        K3, 1024(DX)
+	VCMPPS       $0x11, Z1, Z5, K3
+	KMOVW        K5, 1088(DX)
+	VCMPPS       $0x11, Z1, Z2, K5
+	KMOVW        K2, 1152(DX)
+	KANDW        K3, K6, K2
+	KMOVW        K4, 1216(DX)
+	KANDW        K5, K7, K4
+	VBROADCASTSS constants<>+128(SB), Z18
+	VMOVUPS      Z18, K2, 11264(SI)(AX*1)
+	VMOVUPS      Z18, K4, 11328(SI)(AX*1)
+	VMOVUPS      448(DX), Z19
+	VCMPPS       $0x11, Z19, Z5, K2
+	VMOVUPS      384(DX), Z21
+	VCMPPS       $0x11, Z21, Z2, K4
+	KANDW        K2, K3, K2
+	KANDW        K4, K5, K3
+	KANDW        K2, K6, K2
+	KANDW        K3, K7, K3
+	VBLENDMPS    Z5, Z19, K2, Z19
+	VBLENDMPS    Z2, Z21, K3, Z21
+	VMOVUPS      Z5, K2, 9216(SI)(AX*1)
+	VMOVUPS      Z2, K3, 9280(SI)(AX*1)
+	VBROADCASTSS 156(BX), Z2
+	VMOVUPS      Z2, K2, 10240(SI)(AX*1)
+	VMOVUPS      Z2, K3, 10304(SI)(AX*1)
+	KMOVW        1152(DX), K2
+	KMOVW        1216(DX), K3
+	KORW         K3, K2, K2
+	KMOVW        1024(DX), K3
+	KMOVW        1088(DX), K4
+	KORW         K4, K3, K3
+	KNOTW        K2, K4
+	KNOTW        K3, K5
+	KORTESTW     K4, K5
+	JZ           v_next
+	VMULPS       Z0, Z12, Z5
+	VMULPS       Z0, Z9, Z23
+	VMULPS       Z0, Z11, Z24
+	VMULPS       Z0, Z14, Z25
+	VMULPS       Z0, Z6, Z26
+	VMULPS       Z0, Z17, Z28
+	VADDPS       Z5, Z7, Z5
+	VADDPS       Z23, Z8, Z23
+	VADDPS       Z24, Z13, Z24
+	VADDPS       Z25, Z15, Z25
+	VADDPS       Z26, Z16, Z26
+	VADDPS       Z28, Z20, Z28
+	VMOVUPS      64(DX), Z29
+	VMAXPS       Z29, Z5, Z30
+	VMAXPS       Z29, Z23, Z31
 	VMOVUPS      128(DX), Z2
-	VMOVUPS      Z1, 1728(DX)
-	VMAXPS       Z2, Z8, Z1
-	VMOVUPS      Z22, 1792(DX)
-	VMAXPS       Z2, Z9, Z22
-	VMOVUPS      Z21, 1856(DX)
-	VMOVUPS      192(DX), Z21
-	VMAXPS       Z21, Z10, Z25
-	VMOVUPS      Z7, 1920(DX)
-	VMAXPS       Z21, Z16, Z7
-	VMOVUPS      Z6, 1984(DX)
-	VMOVUPS      64(DX), Z6
-	VMAXPS       Z6, Z27, Z14
-	VMAXPS       Z6, Z29, Z19
-	VMOVUPS      Z4, 2048(DX)
+	VMOVUPS      Z21, 1280(DX)
+	VMAXPS       Z2, Z24, Z21
+	VMOVUPS      Z19, 1344(DX)
+	VMAXPS       Z2, Z25, Z19
+	VMOVUPS      (DX), Z18
+	VMAXPS       Z18, Z26, Z1
+	VMAXPS       Z18, Z28, Z22
+	VMOVUPS      Z4, 1408(DX)
 	VBROADCASTSS 80(BX), Z4
-	VMINPS       Z4, Z1, Z1
-	VMINPS       Z4, Z22, Z22
-	VMOVUPS      Z5, 2112(DX)
-	VBROADCASTSS 84(BX), Z5
-	VMINPS       Z5, Z25, Z25
-	VMINPS       Z5, Z7, Z7
-	VBROADCASTSS 88(BX), Z5
-	VMINPS       Z5, Z14, Z14
-	VMINPS       Z5, Z19, Z19
-	VSUBPS       Z1, Z8, Z1
-	VSUBPS       Z22, Z9, Z8
-	VSUBPS       Z25, Z10, Z9
-	VSUBPS       Z7, Z16, Z7
-	VSUBPS       Z14, Z27, Z10
-	VSUBPS       Z19, Z29, Z16
-	VBROADCASTSS 28(BX), Z22
-	VMULPS       Z14, Z22, Z14
-	VMULPS       Z19, Z22, Z19
-	VBROADCASTSS 96(BX), Z25
-	VADDPS       Z14, Z25, Z14
-	VADDPS       Z19, Z25, Z19
-	VMULPS       Z1, Z1, Z27
-	VMULPS       Z8, Z8, Z29
-	VMULPS       Z9, Z9, Z25
-	VMULPS       Z7, Z7, Z22
-	VADDPS       Z25, Z27, Z25
-	VADDPS       Z22, Z29, Z22
-	VMAXPS       Z3, Z25, Z25
-	VMAXPS       Z3, Z22, Z22
-	VSQRTPS      Z25, Z25
+	VMINPS       Z4, Z30, Z30
+	VMINPS       Z4, Z31, Z31
+	VMOVUPS      Z3, 1472(DX)
+	VBROADCASTSS 84(BX), Z3
+	VMINPS       Z3, Z21, Z21
+	VMINPS       Z3, Z19, Z19
+	VBROADCASTSS 88(BX), Z3
+	VMINPS       Z3, Z1, Z1
+	VMINPS       Z3, Z22, Z22
+	VSUBPS       Z30, Z5, Z5
+	VSUBPS       Z31, Z23, Z23
+	VSUBPS       Z21, Z24, Z21
+	VSUBPS       Z19, Z25, Z19
+	VSUBPS       Z1, Z26, Z24
+	VSUBPS       Z22, Z28, Z25
+	VBROADCASTSS 28(BX), Z26
+	VMULPS       Z1, Z26, Z1
+	VMULPS       Z22, Z26, Z22
+	VBROADCASTSS 96(BX), Z28
+	VADDPS       Z1, Z28, Z1
+	VADDPS       Z22, Z28, Z22
+	VMULPS       Z5, Z5, Z30
+	VMULPS       Z23, Z23, Z31
+	VMULPS       Z21, Z21, Z28
+	VMULPS       Z19, Z19, Z26
+	VADDPS       Z28, Z30, Z28
+	VADDPS       Z26, Z31, Z26
+	VMAXPS       Z10, Z28, Z28
+	VMAXPS       Z10, Z26, Z26
+	VSQRTPS      Z28, Z28
+	VSQRTPS      Z26, Z26
+	VDIVPS       Z28, Z1, Z1
+	VDIVPS       Z26, Z22, Z22
+	VSUBPS       Z1, Z27, Z1
+	VSUBPS       Z22, Z27, Z22
+	VMAXPS       Z0, Z1, Z1
+	VMAXPS       Z0, Z22, Z22
+	VMULPS       Z1, Z5, Z5
+	VMULPS       Z22, Z23, Z23
+	VMULPS       Z1, Z21, Z1
+	VMULPS       Z22, Z19, Z19
+	VMULPS       Z5, Z5, Z21
+	VMULPS       Z23, Z23, Z22
+	VMULPS       Z1, Z1, Z26
+	VMULPS       Z19, Z19, Z28
+	VADDPS       Z26, Z21, Z21
+	VADDPS       Z28, Z22, Z22
+	VMULPS       Z24, Z24, Z26
+	VMULPS       Z25, Z25, Z28
+	VADDPS       Z26, Z21, Z21
+	VADDPS       Z28, Z22, Z22
+	VSQRTPS      Z21, Z21
 	VSQRTPS      Z22, Z22
-	VDIVPS       Z25, Z14, Z14
-	VDIVPS       Z22, Z19, Z19
-	VSUBPS       Z14, Z24, Z14
-	VSUBPS       Z19, Z24, Z19
-	VMAXPS       Z0, Z14, Z14
-	VMAXPS       Z0, Z19, Z19
-	VMULPS       Z14, Z1, Z1
-	VMULPS       Z19, Z8, Z8
-	VMULPS       Z14, Z9, Z9
-	VMULPS       Z19, Z7, Z7
-	VMULPS       Z1, Z1, Z14
-	VMULPS       Z8, Z8, Z19
-	VMULPS       Z9, Z9, Z22
-	VMULPS       Z7, Z7, Z25
-	VADDPS       Z22, Z14, Z14
-	VADDPS       Z25, Z19, Z19
-	VMULPS       Z10, Z10, Z22
-	VMULPS       Z16, Z16, Z25
-	VADDPS       Z22, Z14, Z14
-	VADDPS       Z25, Z19, Z19
-	VSQRTPS      Z14, Z14
-	VSQRTPS      Z19, Z19
-	VMULPS       Z15, Z1, Z1
-	VMULPS       Z12, Z8, Z8
-	VMULPS       Z20, Z9, Z9
-	VMULPS       Z23, Z7, Z7
-	VADDPS       Z9, Z1, Z1
-	VADDPS       Z7, Z8, Z7
-	VMULPS       Z17, Z10, Z8
-	VMULPS       Z28, Z16, Z9
-	VADDPS       Z8, Z1, Z1
-	VADDPS       Z9, Z7, Z7
-	VBROADCASTSS constants<>+12(SB), Z8
-	VXORPS       Z8, Z1, Z1
-	VXORPS       Z8, Z7, Z7
-	VBROADCASTSS 92(BX), Z9
-	VSUBPS       Z9, Z14, Z10
-	VSUBPS       Z9, Z19, Z16
-	VMULPS       Z14, Z10, Z10
-	VMULPS       Z19, Z16, Z14
-	VDIVPS       Z1, Z10, Z10
-	VDIVPS       Z7, Z14, Z14
-	VBROADCASTSS constants<>+304(SB), Z16
-	VMINPS       Z16, Z10, Z10
-	VMINPS       Z16, Z14, Z14
-	VADDPS       Z10, Z0, Z10
-	VADDPS       Z14, Z0, Z14
-	VCMPPS       $0x1e, Z3, Z1, K1
-	VBLENDMPS    Z10, Z0, K1, Z1
-	VCMPPS       $0x1e, Z3, Z7, K1
-	VBLENDMPS    Z14, Z0, K1, Z7
-	VMULPS       Z1, Z15, Z10
-	VMULPS       Z7, Z12, Z14
-	VMULPS       Z1, Z20, Z19
-	VMULPS       Z7, Z23, Z22
-	VMULPS       Z1, Z17, Z25
-	VMULPS       Z7, Z28, Z27
-	VADDPS       Z10, Z18, Z10
-	VADDPS       Z14, Z30, Z14
-	VADDPS       Z19, Z31, Z19
-	VADDPS       Z22, Z13, Z22
-	VADDPS       Z25, Z11, Z25
-	VADDPS       Z27, Z26, Z27
-	VMAXPS       Z2, Z10, Z29
-	VMAXPS       Z2, Z14, Z2
-	VMAXPS       Z21, Z19, Z26
-	VMAXPS       Z21, Z22, Z21
-	VMAXPS       Z6, Z25, Z11
-	VMAXPS       Z6, Z27, Z6
+	VMULPS       Z12, Z5, Z5
+	VMULPS       Z9, Z23, Z23
+	VMULPS       Z11, Z1, Z1
+	VMULPS       Z14, Z19, Z19
+	VADDPS       Z1, Z5, Z1
+	VADDPS       Z19, Z23, Z5
+	VMULPS       Z6, Z24, Z19
+	VMULPS       Z17, Z25, Z23
+	VADDPS       Z19, Z1, Z1
+	VADDPS       Z23, Z5, Z5
+	VBROADCASTSS constants<>+12(SB), Z19
+	VXORPS       Z19, Z1, Z1
+	VXORPS       Z19, Z5, Z5
+	VBROADCASTSS 92(BX), Z23
+	VSUBPS       Z23, Z21, Z24
+	VSUBPS       Z23, Z22, Z25
+	VMULPS       Z21, Z24, Z21
+	VMULPS       Z22, Z25, Z22
+	VDIVPS       Z1, Z21, Z21
+	VDIVPS       Z5, Z22, Z22
+	VBROADCASTSS constants<>+304(SB), Z24
+	VMINPS       Z24, Z21, Z21
+	VMINPS       Z24, Z22, Z22
+	VADDPS       Z21, Z0, Z21
+	VADDPS       Z22, Z0, Z22
+	VCMPPS       $0x1e, Z10, Z1, K1
+	VBLENDMPS    Z21, Z0, K1, Z1
+	VCMPPS       $0x1e, Z10, Z5, K1
+	VBLENDMPS    Z22, Z0, K1, Z5
+	VMULPS       Z1, Z12, Z21
+	VMULPS       Z5, Z9, Z22
+	VMULPS       Z1, Z11, Z25
+	VMULPS       Z5, Z14, Z26
+	VMULPS       Z1, Z6, Z28
+	VMULPS       Z5, Z17, Z30
+	VADDPS       Z21, Z7, Z21
+	VADDPS       Z22, Z8, Z22
+	VADDPS       Z25, Z13, Z25
+	VADDPS       Z26, Z15, Z26
+	VADDPS       Z28, Z16, Z28
+	VADDPS       Z30, Z20, Z30
+	VMAXPS       Z29, Z21, Z31
+	VMAXPS       Z29, Z22, Z29
+	VMOVUPS      Z20, 1536(DX)
+	VMAXPS       Z2, Z25, Z20
+	VMAXPS       Z2, Z26, Z2
+	VMOVUPS      Z16, 1600(DX)
+	VMAXPS       Z18, Z28, Z16
+	VMAXPS       Z18, Z30, Z18
+	VMINPS       Z4, Z31, Z31
 	VMINPS       Z4, Z29, Z29
-	VMINPS       Z4, Z2, Z2
 	VBROADCASTSS 84(BX), Z4
-	VMINPS       Z4, Z26, Z26
-	VMINPS       Z4, Z21, Z21
-	VMINPS       Z5, Z11, Z11
-	VMINPS       Z5, Z6, Z6
-	VSUBPS       Z29, Z10, Z10
-	VSUBPS       Z2, Z14, Z2
-	VSUBPS       Z26, Z19, Z14
-	VSUBPS       Z21, Z22, Z19
-	VSUBPS       Z11, Z25, Z21
-	VSUBPS       Z6, Z27, Z22
-	VBROADCASTSS 28(BX), Z25
-	VMULPS       Z11, Z25, Z11
-	VMULPS       Z6, Z25, Z6
-	VBROADCASTSS 96(BX), Z26
-	VADDPS       Z11, Z26, Z11
-	VADDPS       Z6, Z26, Z6
-	VMULPS       Z10, Z10, Z27
+	VMINPS       Z4, Z20, Z20
+	VMINPS       Z4, Z2, Z2
+	VMINPS       Z3, Z16, Z16
+	VMINPS       Z3, Z18, Z18
+	VSUBPS       Z31, Z21, Z21
+	VSUBPS       Z29, Z22, Z22
+	VSUBPS       Z20, Z25, Z20
+	VSUBPS       Z2, Z26, Z2
+	VSUBPS       Z16, Z28, Z25
+	VSUBPS       Z18, Z30, Z26
+	VBROADCASTSS 28(BX), Z28
+	VMULPS       Z16, Z28, Z16
+	VMULPS       Z18, Z28, Z18
+	VBROADCASTSS 96(BX), Z29
+	VADDPS       Z16, Z29, Z16
+	VADDPS       Z18, Z29, Z18
+	VMULPS       Z21, Z21, Z30
+	VMULPS       Z22, Z22, Z31
+	VMULPS       Z20, Z20, Z29
+	VMULPS       Z2, Z2, Z28
+	VADDPS       Z29, Z30, Z29
+	VADDPS       Z28, Z31, Z28
+	VMAXPS       Z10, Z29, Z29
+	VMAXPS       Z10, Z28, Z28
+	VSQRTPS      Z29, Z29
+	VSQRTPS      Z28, Z28
+	VDIVPS       Z29, Z16, Z16
+	VDIVPS       Z28, Z18, Z18
+	VSUBPS       Z16, Z27, Z16
+	VSUBPS       Z18, Z27, Z18
+	VMAXPS       Z0, Z16, Z16
+	VMAXPS       Z0, Z18, Z18
+	VMULPS       Z16, Z21, Z21
+	VMULPS       Z18, Z22, Z22
+	VMULPS       Z16, Z20, Z16
+	VMULPS       Z18, Z2, Z2
+	VMULPS       Z21, Z21, Z18
+	VMULPS       Z22, Z22, Z20
+	VMULPS       Z16, Z16, Z28
 	VMULPS       Z2, Z2, Z29
-	VMULPS       Z14, Z14, Z26
-	VMULPS       Z19, Z19, Z25
-	VADDPS       Z26, Z27, Z26
+	VADDPS       Z28, Z18, Z18
+	VADDPS       Z29, Z20, Z20
+	VMULPS       Z25, Z25, Z28
+	VMULPS       Z26, Z26, Z29
+	VADDPS       Z28, Z18, Z18
+	VADDPS       Z29, Z20, Z20
+	VSQRTPS      Z18, Z18
+	VSQRTPS      Z20, Z20
+	VMULPS       Z12, Z21, Z21
+	VMULPS       Z9, Z22, Z22
+	VMULPS       Z11, Z16, Z16
+	VMULPS       Z14, Z2, Z2
+	VADDPS       Z16, Z21, Z16
+	VADDPS       Z2, Z22, Z2
+	VMULPS       Z6, Z25, Z21
+	VMULPS       Z17, Z26, Z22
+	VADDPS       Z21, Z16, Z16
+	VADDPS       Z22, Z2, Z2
+	VXORPS       Z19, Z16, Z16
+	VXORPS       Z19, Z2, Z2
+	VSUBPS       Z23, Z18, Z21
+	VSUBPS       Z23, Z20, Z22
+	VMULPS       Z18, Z21, Z18
+	VMULPS       Z20, Z22, Z20
+	VDIVPS       Z16, Z18, Z18
+	VDIVPS       Z2, Z20, Z20
+	VMINPS       Z24, Z18, Z18
+	VMINPS       Z24, Z20, Z20
+	VADDPS       Z18, Z1, Z18
+	VADDPS       Z20, Z5, Z20
+	VCMPPS       $0x1e, Z10, Z16, K1
+	VBLENDMPS    Z18, Z1, K1, Z1
+	VCMPPS       $0x1e, Z10, Z2, K1
+	VBLENDMPS    Z20, Z5, K1, Z2
+	VMULPS       Z1, Z12, Z5
+	VMULPS       Z2, Z9, Z16
+	VMULPS       Z1, Z11, Z18
+	VMULPS       Z2, Z14, Z20
+	VMULPS       Z1, Z6, Z21
+	VMULPS       Z2, Z17, Z22
+	VADDPS       Z5, Z7, Z5
+	VADDPS       Z16, Z8, Z16
+	VADDPS       Z18, Z13, Z18
+	VADDPS       Z20, Z15, Z20
+	VMOVUPS      1600(DX), Z25
+	VADDPS       Z21, Z25, Z21
+	VMOVUPS      1536(DX), Z26
+	VADDPS       Z22, Z26, Z22
+	VMOVUPS      64(DX), Z28
+	VMAXPS       Z28, Z5, Z29
+	VMAXPS       Z28, Z16, Z30
+	VMOVUPS      128(DX), Z31
+	VMAXPS       Z31, Z18, Z28
+	VMAXPS       Z31, Z20, Z31
+	VMOVUPS      (DX), Z26
+	VMAXPS       Z26, Z21, Z25
+	VMAXPS       Z26, Z22, Z26
+	VMOVUPS      Z15, 1664(DX)
+	VBROADCASTSS 80(BX), Z15
+	VMINPS       Z15, Z29, Z29
+	VMINPS       Z15, Z30, Z30
+	VMINPS       Z4, Z28, Z28
+	VMINPS       Z4, Z31, Z31
+	VMINPS       Z3, Z25, Z25
+	VMINPS       Z3, Z26, Z26
+	VSUBPS       Z29, Z5, Z5
+	VSUBPS       Z30, Z16, Z16
+	VSUBPS       Z28, Z18, Z18
+	VSUBPS       Z31, Z20, Z20
+	VSUBPS       Z25, Z21, Z21
+	VSUBPS       Z26, Z22, Z22
+	VBROADCASTSS 28(BX), Z28
+	VMULPS       Z25, Z28, Z25
+	VMULPS       Z26, Z28, Z26
+	VBROADCASTSS 96(BX), Z29
 	VADDPS       Z25, Z29, Z25
-	VMAXPS       Z3, Z26, Z26
-	VMAXPS       Z3, Z25, Z25
-	VSQRTPS      Z26, Z26
+	VADDPS       Z26, Z29, Z26
+	VMULPS       Z5, Z5, Z30
+	VMULPS       Z16, Z16, Z31
+	VMULPS       Z18, Z18, Z29
+	VMULPS       Z20, Z20, Z28
+	VADDPS       Z29, Z30, Z29
+	VADDPS       Z28, Z31, Z28
+	VMAXPS       Z10, Z29, Z29
+	VMAXPS       Z10, Z28, Z28
+	VSQRTPS      Z29, Z29
+	VSQRTPS      Z28, Z28
+	VDIVPS       Z29, Z25, Z25
+	VDIVPS       Z28, Z26, Z26
+	VSUBPS       Z25, Z27, Z25
+	VSUBPS       Z26, Z27, Z26
+	VMAXPS       Z0, Z25, Z25
+	VMAXPS       Z0, Z26, Z26
+	VMULPS       Z25, Z5, Z5
+	VMULPS       Z26, Z16, Z16
+	VMULPS       Z25, Z18, Z18
+	VMULPS       Z26, Z20, Z20
+	VMULPS       Z5, Z5, Z25
+	VMULPS       Z16, Z16, Z26
+	VMULPS       Z18, Z18, Z28
+	VMULPS       Z20, Z20, Z29
+	VADDPS       Z28, Z25, Z25
+	VADDPS       Z29, Z26, Z26
+	VMULPS       Z21, Z21, Z28
+	VMULPS       Z22, Z22, Z29
+	VADDPS       Z28, Z25, Z25
+	VADDPS       Z29, Z26, Z26
 	VSQRTPS      Z25, Z25
-	VDIVPS       Z26, Z11, Z11
-	VDIVPS       Z25, Z6, Z6
-	VSUBPS       Z11, Z24, Z11
-	VSUBPS       Z6, Z24, Z6
-	VMAXPS       Z0, Z11, Z11
-	VMAXPS       Z0, Z6, Z6
-	VMULPS       Z11, Z10, Z10
-	VMULPS       Z6, Z2, Z2
-	VMULPS       Z11, Z14, Z11
-	VMULPS       Z6, Z19, Z6
-	VMULPS       Z10, Z10, Z14
-	VMULPS       Z2, Z2, Z19
-	VMULPS       Z11, Z11, Z25
-	VMULPS       Z6, Z6, Z26
-	VADDPS       Z25, Z14, Z14
-	VADDPS       Z26, Z19, Z19
-	VMULPS       Z21, Z21, Z25
-	VMULPS       Z22, Z22, Z26
-	VADDPS       Z25, Z14, Z14
-	VADDPS       Z26, Z19, Z19
-	VSQRTPS      Z14, Z14
-	VSQRTPS      Z19, Z19
-	VMULPS       Z15, Z10, Z10
-	VMULPS       Z12, Z2, Z2
-	VMULPS       Z20, Z11, Z11
-	VMULPS       Z23, Z6, Z6
-	VADDPS       Z11, Z10, Z10
-	VADDPS       Z6, Z2, Z2
-	VMULPS       Z17, Z21, Z6
-	VMULPS       Z28, Z22, Z11
-	VADDPS       Z6, Z10, Z6
-	VADDPS       Z11, Z2, Z2
-	VXORPS       Z8, Z6, Z6
-	VXORPS       Z8, Z2, Z2
-	VSUBPS       Z9, Z14, Z10
-	VSUBPS       Z9, Z19, Z11
-	VMULPS       Z14, Z10, Z10
-	VMULPS       Z19, Z11, Z11
-	VDIVPS       Z6, Z10, Z10
-	VDIVPS       Z2, Z11, Z11
-	VMINPS       Z16, Z10, Z10
-	VMINPS       Z16, Z11, Z11
-	VADDPS       Z10, Z1, Z10
-	VADDPS       Z11, Z7, Z11
-	VCMPPS       $0x1e, Z3, Z6, K1
-	VBLENDMPS    Z10, Z1, K1, Z1
-	VCMPPS       $0x1e, Z3, Z2, K1
-	VBLENDMPS    Z11, Z7, K1, Z2
-	VMULPS       Z1, Z15, Z6
-	VMULPS       Z2, Z12, Z7
-	VMULPS       Z1, Z20, Z10
-	VMULPS       Z2, Z23, Z11
-	VMULPS       Z1, Z17, Z14
-	VMULPS       Z2, Z28, Z19
-	VADDPS       Z6, Z18, Z6
-	VADDPS       Z7, Z30, Z7
-	VADDPS       Z10, Z31, Z10
-	VADDPS       Z11, Z13, Z11
-	VMOVUPS      1280(DX), Z21
-	VADDPS       Z14, Z21, Z14
-	VMOVUPS      1216(DX), Z22
-	VADDPS       Z19, Z22, Z19
-	VMOVUPS      128(DX), Z25
-	VMAXPS       Z25, Z6, Z26
-	VMAXPS       Z25, Z7, Z27
-	VMOVUPS      192(DX), Z29
-	VMAXPS       Z29, Z10, Z25
-	VMAXPS       Z29, Z11, Z29
-	VMOVUPS      64(DX), Z22
-	VMAXPS       Z22, Z14, Z21
-	VMAXPS       Z22, Z19, Z22
-	VBROADCASTSS 80(BX), Z13
-	VMINPS       Z13, Z26, Z26
-	VMINPS       Z13, Z27, Z27
-	VMINPS       Z4, Z25, Z25
+	VSQRTPS      Z26, Z26
+	VMULPS       Z12, Z5, Z5
+	VMULPS       Z9, Z16, Z16
+	VMULPS       Z11, Z18, Z18
+	VMULPS       Z14, Z20, Z20
+	VADDPS       Z18, Z5, Z5
+	VADDPS       Z20, Z16, Z16
+	VMULPS       Z6, Z21, Z18
+	VMULPS       Z17, Z22, Z20
+	VADDPS       Z18, Z5, Z5
+	VADDPS       Z20, Z16, Z16
+	VXORPS       Z19, Z5, Z5
+	VXORPS       Z19, Z16, Z16
+	VSUBPS       Z23, Z25, Z18
+	VSUBPS       Z23, Z26, Z20
+	VMULPS       Z25, Z18, Z18
+	VMULPS       Z26, Z20, Z20
+	VDIVPS       Z5, Z18, Z18
+	VDIVPS       Z16, Z20, Z20
+	VMINPS       Z24, Z18, Z18
+	VMINPS       Z24, Z20, Z20
+	VADDPS       Z18, Z1, Z18
+	VADDPS       Z20, Z2, Z20
+	VCMPPS       $0x1e, Z10, Z5, K1
+	VBLENDMPS    Z18, Z1, K1, Z1
+	VCMPPS       $0x1e, Z10, Z16, K1
+	VBLENDMPS    Z20, Z2, K1, Z2
+	VMULPS       Z1, Z12, Z5
+	VMULPS       Z2, Z9, Z16
+	VMULPS       Z1, Z11, Z18
+	VMULPS       Z2, Z14, Z20
+	VMULPS       Z1, Z6, Z21
+	VMULPS       Z2, Z17, Z22
+	VADDPS       Z5, Z7, Z5
+	VADDPS       Z16, Z8, Z16
+	VADDPS       Z18, Z13, Z18
+	VMOVUPS      1664(DX), Z25
+	VADDPS       Z20, Z25, Z20
+	VMOVUPS      1600(DX), Z26
+	VADDPS       Z21, Z26, Z21
+	VMOVUPS      1536(DX), Z28
+	VADDPS       Z22, Z28, Z22
+	VMOVUPS      64(DX), Z29
+	VMAXPS       Z29, Z5, Z30
+	VMAXPS       Z29, Z16, Z31
+	VMOVUPS      128(DX), Z29
+	VMAXPS       Z29, Z18, Z28
+	VMAXPS       Z29, Z20, Z29
+	VMOVUPS      (DX), Z26
+	VMAXPS       Z26, Z21, Z25
+	VMAXPS       Z26, Z22, Z26
+	VMINPS       Z15, Z30, Z30
+	VMINPS       Z15, Z31, Z31
+	VMINPS       Z4, Z28, Z28
 	VMINPS       Z4, Z29, Z29
-	VMINPS       Z5, Z21, Z21
-	VMINPS       Z5, Z22, Z22
-	VSUBPS       Z26, Z6, Z6
-	VSUBPS       Z27, Z7, Z7
-	VSUBPS       Z25, Z10, Z10
-	VSUBPS       Z29, Z11, Z11
-	VSUBPS       Z21, Z14, Z14
-	VSUBPS       Z22, Z19, Z19
-	VBROADCASTSS 28(BX), Z25
-	VMULPS       Z21, Z25, Z21
-	VMULPS       Z22, Z25, Z22
-	VBROADCASTSS 96(BX), Z26
-	VADDPS       Z21, Z26, Z21
-	VADDPS       Z22, Z26, Z22
-	VMULPS       Z6, Z6, Z27
-	VMULPS       Z7, Z7, Z29
-	VMULPS       Z10, Z10, Z26
-	VMULPS       Z11, Z11, Z25
-	VADDPS       Z26, Z27, Z26
+	VMINPS       Z3, Z25, Z25
+	VMINPS       Z3, Z26, Z26
+	VSUBPS       Z30, Z5, Z5
+	VSUBPS       Z31, Z16, Z16
+	VSUBPS       Z28, Z18, Z18
+	VSUBPS       Z29, Z20, Z20
+	VSUBPS       Z25, Z21, Z21
+	VSUBPS       Z26, Z22, Z22
+	VBROADCASTSS 28(BX), Z28
+	VMULPS       Z25, Z28, Z25
+	VMULPS       Z26, Z28, Z26
+	VBROADCASTSS 96(BX), Z29
 	VADDPS       Z25, Z29, Z25
-	VMAXPS       Z3, Z26, Z26
-	VMAXPS       Z3, Z25, Z25
-	VSQRTPS      Z26, Z26
+	VADDPS       Z26, Z29, Z26
+	VMULPS       Z5, Z5, Z30
+	VMULPS       Z16, Z16, Z31
+	VMULPS       Z18, Z18, Z29
+	VMULPS       Z20, Z20, Z28
+	VADDPS       Z29, Z30, Z29
+	VADDPS       Z28, Z31, Z28
+	VMAXPS       Z10, Z29, Z29
+	VMAXPS       Z10, Z28, Z28
+	VSQRTPS      Z29, Z29
+	VSQRTPS      Z28, Z28
+	VDIVPS       Z29, Z25, Z25
+	VDIVPS       Z28, Z26, Z26
+	VSUBPS       Z25, Z27, Z25
+	VSUBPS       Z26, Z27, Z26
+	VMAXPS       Z0, Z25, Z25
+	VMAXPS       Z0, Z26, Z26
+	VMULPS       Z25, Z5, Z5
+	VMULPS       Z26, Z16, Z16
+	VMULPS       Z25, Z18, Z18
+	VMULPS       Z26, Z20, Z20
+	VMULPS       Z5, Z5, Z25
+	VMULPS       Z16, Z16, Z26
+	VMULPS       Z18, Z18, Z28
+	VMULPS       Z20, Z20, Z29
+	VADDPS       Z28, Z25, Z25
+	VADDPS       Z29, Z26, Z26
+	VMULPS       Z21, Z21, Z28
+	VMULPS       Z22, Z22, Z29
+	VADDPS       Z28, Z25, Z25
+	VADDPS       Z29, Z26, Z26
 	VSQRTPS      Z25, Z25
-	VDIVPS       Z26, Z21, Z21
-	VDIVPS       Z25, Z22, Z22
-	VSUBPS       Z21, Z24, Z21
-	VSUBPS       Z22, Z24, Z22
-	VMAXPS       Z0, Z21, Z21
-	VMAXPS       Z0, Z22, Z22
-	VMULPS       Z21, Z6, Z6
-	VMULPS       Z22, Z7, Z7
-	VMULPS       Z21, Z10, Z10
-	VMULPS       Z22, Z11, Z11
-	VMULPS       Z6, Z6, Z21
-	VMULPS       Z7, Z7, Z22
-	VMULPS       Z10, Z10, Z25
-	VMULPS       Z11, Z11, Z26
-	VADDPS       Z25, Z21, Z21
-	VADDPS       Z26, Z22, Z22
-	VMULPS       Z14, Z14, Z25
-	VMULPS       Z19, Z19, Z26
-	VADDPS       Z25, Z21, Z21
-	VADDPS       Z26, Z22, Z22
-	VSQRTPS      Z21, Z21
-	VSQRTPS      Z22, Z22
-	VMULPS       Z15, Z6, Z6
-	VMULPS       Z12, Z7, Z7
-	VMULPS       Z20, Z10, Z10
-	VMULPS       Z23, Z11, Z11
-	VADDPS       Z10, Z6, Z6
-	VADDPS       Z11, Z7, Z7
-	VMULPS       Z17, Z14, Z10
-	VMULPS       Z28, Z19, Z11
-	VADDPS       Z10, Z6, Z6
-	VADDPS       Z11, Z7, Z7
-	VXORPS       Z8, Z6, Z6
-	VXORPS       Z8, Z7, Z7
-	VSUBPS       Z9, Z21, Z10
-	VSUBPS       Z9, Z22, Z11
-	VMULPS       Z21, Z10, Z10
-	VMULPS       Z22, Z11, Z11
-	VDIVPS       Z6, Z10, Z10
-	VDIVPS       Z7, Z11, Z11
-	VMINPS       Z16, Z10, Z10
-	VMINPS       Z16, Z11, Z11
-	VADDPS       Z10, Z1, Z10
-	VADDPS       Z11, Z2, Z11
-	VCMPPS       $0x1e, Z3, Z6, K1
-	VBLENDMPS    Z10, Z1, K1, Z1
-	VCMPPS       $0x1e, Z3, Z7, K1
-	VBLENDMPS    Z11, Z2, K1, Z2
-	VMULPS       Z1, Z15, Z6
-	VMULPS       Z2, Z12, Z7
-	VMULPS       Z1, Z20, Z10
-	VMULPS       Z2, Z23, Z11
-	VMULPS       Z1, Z17, Z14
-	VMULPS       Z2, Z28, Z19
-	VADDPS       Z6, Z18, Z6
-	VADDPS       Z7, Z30, Z7
-	VADDPS       Z10, Z31, Z10
-	VMOVUPS      1344(DX), Z21
-	VADDPS       Z11, Z21, Z11
-	VMOVUPS      1280(DX), Z22
-	VADDPS       Z14, Z22, Z14
-	VMOVUPS      1216(DX), Z25
-	VADDPS       Z19, Z25, Z19
-	VMOVUPS      128(DX), Z26
-	VMAXPS       Z26, Z6, Z27
-	VMAXPS       Z26, Z7, Z29
-	VMOVUPS      192(DX), Z26
-	VMAXPS       Z26, Z10, Z25
-	VMAXPS       Z26, Z11, Z26
-	VMOVUPS      64(DX), Z22
-	VMAXPS       Z22, Z14, Z21
-	VMAXPS       Z22, Z19, Z22
-	VMINPS       Z13, Z27, Z27
-	VMINPS       Z13, Z29, Z29
-	VMINPS       Z4, Z25, Z25
-	VMINPS       Z4, Z26, Z26
-	VMINPS       Z5, Z21, Z21
-	VMINPS       Z5, Z22, Z22
-	VSUBPS       Z27, Z6, Z6
-	VSUBPS       Z29, Z7, Z7
-	VSUBPS       Z25, Z10, Z10
-	VSUBPS       Z26, Z11, Z11
-	VSUBPS       Z21, Z14, Z14
-	VSUBPS       Z22, Z19, Z19
-	VBROADCASTSS 28(BX), Z25
-	VMULPS       Z21, Z25, Z21
-	VMULPS       Z22, Z25, Z22
-	VBROADCASTSS 96(BX), Z26
+	VSQRTPS      Z26, Z26
+	VMULPS       Z12, Z5, Z5
+	VMULPS       Z9, Z16, Z16
+	VMULPS       Z11, Z18, Z18
+	VMULPS       Z14, Z20, Z20
+	VADDPS       Z18, Z5, Z5
+	VADDPS       Z20, Z16, Z16
+	VMULPS       Z6, Z21, Z18
+	VMULPS       Z17, Z22, Z20
+	VADDPS       Z18, Z5, Z5
+	VADDPS       Z20, Z16, Z16
+	VXORPS       Z19, Z5, Z5
+	VXORPS       Z19, Z16, Z16
+	VSUBPS       Z23, Z25, Z18
+	VSUBPS       Z23, Z26, Z20
+	VMULPS       Z25, Z18, Z18
+	VMULPS       Z26, Z20, Z20
+	VDIVPS       Z5, Z18, Z18
+	VDIVPS       Z16, Z20, Z20
+	VMINPS       Z24, Z18, Z18
+	VMINPS       Z24, Z20, Z20
+	VADDPS       Z18, Z1, Z18
+	VADDPS       Z20, Z2, Z20
+	VCMPPS       $0x1e, Z10, Z5, K1
+	VBLENDMPS    Z18, Z1, K1, Z1
+	VCMPPS       $0x1e, Z10, Z16, K1
+	VBLENDMPS    Z20, Z2, K1, Z2
+	VMULPS       Z1, Z12, Z5
+	VMULPS       Z2, Z9, Z16
+	VMULPS       Z1, Z11, Z18
+	VMULPS       Z2, Z14, Z20
+	VMULPS       Z1, Z6, Z21
+	VMULPS       Z2, Z17, Z22
+	VADDPS       Z5, Z7, Z5
+	VADDPS       Z16, Z8, Z16
+	VADDPS       Z18, Z13, Z18
+	VMOVUPS      1664(DX), Z25
+	VADDPS       Z20, Z25, Z20
+	VMOVUPS      1600(DX), Z26
 	VADDPS       Z21, Z26, Z21
-	VADDPS       Z22, Z26, Z22
-	VMULPS       Z6, Z6, Z27
-	VMULPS       Z7, Z7, Z29
-	VMULPS       Z10, Z10, Z26
-	VMULPS       Z11, Z11, Z25
-	VADDPS       Z26, Z27, Z26
+	VMOVUPS      1536(DX), Z28
+	VADDPS       Z22, Z28, Z22
+	VMOVUPS      64(DX), Z29
+	VMAXPS       Z29, Z5, Z30
+	VMAXPS       Z29, Z16, Z31
+	VMOVUPS      128(DX), Z29
+	VMAXPS       Z29, Z18, Z28
+	VMAXPS       Z29, Z20, Z29
+	VMOVUPS      (DX), Z26
+	VMAXPS       Z26, Z21, Z25
+	VMAXPS       Z26, Z22, Z26
+	VMINPS       Z15, Z30, Z30
+	VMINPS       Z15, Z31, Z31
+	VMINPS       Z4, Z28, Z28
+	VMINPS       Z4, Z29, Z29
+	VMINPS       Z3, Z25, Z25
+	VMINPS       Z3, Z26, Z26
+	VSUBPS       Z30, Z5, Z5
+	VSUBPS       Z31, Z16, Z16
+	VSUBPS       Z28, Z18, Z18
+	VSUBPS       Z29, Z20, Z20
+	VSUBPS       Z25, Z21, Z21
+	VSUBPS       Z26, Z22, Z22
+	VBROADCASTSS 28(BX), Z28
+	VMULPS       Z25, Z28, Z25
+	VMULPS       Z26, Z28, Z26
+	VBROADCASTSS 96(BX), Z29
 	VADDPS       Z25, Z29, Z25
-	VMAXPS       Z3, Z26, Z26
-	VMAXPS       Z3, Z25, Z25
-	VSQRTPS      Z26, Z26
+	VADDPS       Z26, Z29, Z26
+	VMULPS       Z5, Z5, Z30
+	VMULPS       Z16, Z16, Z31
+	VMULPS       Z18, Z18, Z29
+	VMULPS       Z20, Z20, Z28
+	VADDPS       Z29, Z30, Z29
+	VADDPS       Z28, Z31, Z28
+	VMAXPS       Z10, Z29, Z29
+	VMAXPS       Z10, Z28, Z28
+	VSQRTPS      Z29, Z29
+	VSQRTPS      Z28, Z28
+	VDIVPS       Z29, Z25, Z25
+	VDIVPS       Z28, Z26, Z26
+	VSUBPS       Z25, Z27, Z25
+	VSUBPS       Z26, Z27, Z26
+	VMAXPS       Z0, Z25, Z25
+	VMAXPS       Z0, Z26, Z26
+	VMULPS       Z25, Z5, Z5
+	VMULPS       Z26, Z16, Z16
+	VMULPS       Z25, Z18, Z18
+	VMULPS       Z26, Z20, Z20
+	VMULPS       Z5, Z5, Z25
+	VMULPS       Z16, Z16, Z26
+	VMULPS       Z18, Z18, Z28
+	VMULPS       Z20, Z20, Z29
+	VADDPS       Z28, Z25, Z25
+	VADDPS       Z29, Z26, Z26
+	VMULPS       Z21, Z21, Z28
+	VMULPS       Z22, Z22, Z29
+	VADDPS       Z28, Z25, Z25
+	VADDPS       Z29, Z26, Z26
 	VSQRTPS      Z25, Z25
-	VDIVPS       Z26, Z21, Z21
-	VDIVPS       Z25, Z22, Z22
-	VSUBPS       Z21, Z24, Z21
-	VSUBPS       Z22, Z24, Z22
-	VMAXPS       Z0, Z21, Z21
-	VMAXPS       Z0, Z22, Z22
-	VMULPS       Z21, Z6, Z6
-	VMULPS       Z22, Z7, Z7
-	VMULPS       Z21, Z10, Z10
-	VMULPS       Z22, Z11, Z11
-	VMULPS       Z6, Z6, Z21
-	VMULPS       Z7, Z7, Z22
-	VMULPS       Z10, Z10, Z25
-	VMULPS       Z11, Z11, Z26
-	VADDPS       Z25, Z21, Z21
-	VADDPS       Z26, Z22, Z22
-	VMULPS       Z14, Z14, Z25
-	VMULPS       Z19, Z19, Z26
-	VADDPS       Z25, Z21, Z21
-	VADDPS       Z26, Z22, Z22
-	VSQRTPS      Z21, Z21
-	VSQRTPS      Z22, Z22
-	VMULPS       Z15, Z6, Z6
-	VMULPS       Z12, Z7, Z7
-	VMULPS       Z20, Z10, Z10
-	VMULPS       Z23, Z11, Z11
-	VADDPS       Z10, Z6, Z6
-	VADDPS       Z11, Z7, Z7
-	VMULPS       Z17, Z14, Z10
-	VMULPS       Z28, Z19, Z11
-	VADDPS       Z10, Z6, Z6
-	VADDPS       Z11, Z7, Z7
-	VXORPS       Z8, Z6, Z6
-	VXORPS       Z8, Z7, Z7
-	VSUBPS       Z9, Z21, Z10
-	VSUBPS       Z9, Z22, Z11
-	VMULPS       Z21, Z10, Z10
-	VMULPS       Z22, Z11, Z11
-	VDIVPS       Z6, Z10, Z10
-	VDIVPS       Z7, Z11, Z11
-	VMINPS       Z16, Z10, Z10
-	VMINPS       Z16, Z11, Z11
-	VADDPS       Z10, Z1, Z10
-	VADDPS       Z11, Z2, Z11
-	VCMPPS       $0x1e, Z3, Z6, K1
-	VBLENDMPS    Z10, Z1, K1, Z1
-	VCMPPS       $0x1e, Z3, Z7, K1
-	VBLENDMPS    Z11, Z2, K1, Z2
-	VMULPS       Z1, Z15, Z6
-	VMULPS       Z2, Z12, Z7
-	VMULPS       Z1, Z20, Z10
-	VMULPS       Z2, Z23, Z11
-	VMULPS       Z1, Z17, Z14
-	VMULPS       Z2, Z28, Z19
-	VADDPS       Z6, Z18, Z6
-	VADDPS       Z7, Z30, Z7
-	VADDPS       Z10, Z31, Z10
-	VMOVUPS      1344(DX), Z21
-	VADDPS       Z11, Z21, Z11
-	VMOVUPS      1280(DX), Z22
-	VADDPS       Z14, Z22, Z14
-	VMOVUPS      1216(DX), Z25
-	VADDPS       Z19, Z25, Z19
-	VMOVUPS      128(DX), Z26
-	VMAXPS       Z26, Z6, Z27
-	VMAXPS       Z26, Z7, Z29
-	VMOVUPS      192(DX), Z26
-	VMAXPS       Z26, Z10, Z25
-	VMAXPS       Z26, Z11, Z26
-	VMOVUPS      64(DX), Z22
-	VMAXPS       Z22, Z14, Z21
-	VMAXPS       Z22, Z19, Z22
-	VMINPS       Z13, Z27, Z27
-	VMINPS       Z13, Z29, Z29
-	VMINPS       Z4, Z25, Z25
-	VMINPS       Z4, Z26, Z26
-	VMINPS       Z5, Z21, Z21
-	VMINPS       Z5, Z22, Z22
-	VSUBPS       Z27, Z6, Z6
-	VSUBPS       Z29, Z7, Z7
-	VSUBPS       Z25, Z10, Z10
-	VSUBPS       Z26, Z11, Z11
-	VSUBPS       Z21, Z14, Z14
-	VSUBPS       Z22, Z19, Z19
-	VBROADCASTSS 28(BX), Z25
-	VMULPS       Z21, Z25, Z21
-	VMULPS       Z22, Z25, Z22
-	VBROADCASTSS 96(BX), Z26
-	VADDPS       Z21, Z26, Z21
-	VADDPS       Z22, Z26, Z22
-	VMULPS       Z6, Z6, Z27
-	VMULPS       Z7, Z7, Z29
-	VMULPS       Z10, Z10, Z26
-	VMULPS       Z11, Z11, Z25
-	VADDPS       Z26, Z27, Z26
-	VADDPS       Z25, Z29, Z25
-	VMAXPS       Z3, Z26, Z26
-	VMAXPS       Z3, Z25, Z25
 	VSQRTPS      Z26, Z26
-	VSQRTPS      Z25, Z25
-	VDIVPS       Z26, Z21, Z21
-	VDIVPS       Z25, Z22, Z22
-	VSUBPS       Z21, Z24, Z21
-	VSUBPS       Z22, Z24, Z22
-	VMAXPS       Z0, Z21, Z21
-	VMAXPS       Z0, Z22, Z22
-	VMULPS       Z21, Z6, Z6
-	VMULPS       Z22, Z7, Z7
-	VMULPS       Z21, Z10, Z10
-	VMULPS       Z22, Z11, Z11
-	VMULPS       Z6, Z6, Z21
-	VMULPS       Z7, Z7, Z22
-	VMULPS       Z10, Z10, Z25
-	VMULPS       Z11, Z11, Z26
-	VADDPS       Z25, Z21, Z21
-	VADDPS       Z26, Z22, Z22
-	VMULPS       Z14, Z14, Z25
-	VMULPS       Z19, Z19, Z26
-	VADDPS       Z25, Z21, Z21
-	VADDPS       Z26, Z22, Z22
-	VSQRTPS      Z21, Z21
-	VSQRTPS      Z22, Z22
-	VMULPS       Z15, Z6, Z6
-	VMULPS       Z12, Z7, Z7
-	VMULPS       Z20, Z10, Z10
-	VMULPS       Z23, Z11, Z11
-	VADDPS       Z10, Z6, Z6
-	VADDPS       Z11, Z7, Z7
-	VMULPS       Z17, Z14, Z10
-	VMULPS       Z28, Z19, Z11
-	VADDPS       Z10, Z6, Z6
-	VADDPS       Z11, Z7, Z7
-	VXORPS       Z8, Z6, Z6
-	VXORPS       Z8, Z7, Z7
-	VSUBPS       Z9, Z21, Z8
-	VSUBPS       Z9, Z22, Z9
-	VMULPS       Z21, Z8, Z8
-	VMULPS       Z22, Z9, Z9
-	VDIVPS       Z6, Z8, Z8
-	VDIVPS       Z7, Z9, Z9
-	VMINPS       Z16, Z8, Z8
-	VMINPS       Z16, Z9, Z9
-	VADDPS       Z8, Z1, Z8
-	VADDPS       Z9, Z2, Z9
-	VCMPPS       $0x1e, Z3, Z6, K1
-	VBLENDMPS    Z8, Z1, K1, Z1
-	VCMPPS       $0x1e, Z3, Z7, K1
-	VBLENDMPS    Z9, Z2, K1, Z2
-	VMULPS       Z1, Z15, Z6
-	VMULPS       Z2, Z12, Z7
-	VMULPS       Z1, Z20, Z8
-	VMULPS       Z2, Z23, Z9
-	VMULPS       Z1, Z17, Z10
-	VMULPS       Z2, Z28, Z11
-	VADDPS       Z6, Z18, Z6
-	VADDPS       Z7, Z30, Z7
-	VADDPS       Z8, Z31, Z8
-	VMOVUPS      1344(DX), Z12
-	VADDPS       Z9, Z12, Z9
-	VMOVUPS      1280(DX), Z12
-	VADDPS       Z10, Z12, Z10
-	VMOVUPS      1216(DX), Z12
-	VADDPS       Z11, Z12, Z11
-	VMOVUPS      128(DX), Z12
-	VMAXPS       Z12, Z6, Z14
+	VMULPS       Z12, Z5, Z5
+	VMULPS       Z9, Z16, Z16
+	VMULPS       Z11, Z18, Z18
+	VMULPS       Z14, Z20, Z20
+	VADDPS       Z18, Z5, Z5
+	VADDPS       Z20, Z16, Z16
+	VMULPS       Z6, Z21, Z18
+	VMULPS       Z17, Z22, Z20
+	VADDPS       Z18, Z5, Z5
+	VADDPS       Z20, Z16, Z16
+	VXORPS       Z19, Z5, Z5
+	VXORPS       Z19, Z16, Z16
+	VSUBPS       Z23, Z25, Z18
+	VSUBPS       Z23, Z26, Z19
+	VMULPS       Z25, Z18, Z18
+	VMULPS       Z26, Z19, Z19
+	VDIVPS       Z5, Z18, Z18
+	VDIVPS       Z16, Z19, Z19
+	VMINPS       Z24, Z18, Z18
+	VMINPS       Z24, Z19, Z19
+	VADDPS       Z18, Z1, Z18
+	VADDPS       Z19, Z2, Z19
+	VCMPPS       $0x1e, Z10, Z5, K1
+	VBLENDMPS    Z18, Z1, K1, Z1
+	VCMPPS       $0x1e, Z10, Z16, K1
+	VBLENDMPS    Z19, Z2, K1, Z2
+	VMULPS       Z1, Z12, Z5
+	VMULPS       Z2, Z9, Z9
+	VMULPS       Z1, Z11, Z11
+	VMULPS       Z2, Z14, Z12
+	VMULPS       Z1, Z6, Z6
+	VMULPS       Z2, Z17, Z14
+	VADDPS       Z5, Z7, Z5
+	VADDPS       Z9, Z8, Z7
+	VADDPS       Z11, Z13, Z8
+	VMOVUPS      1664(DX), Z9
+	VADDPS       Z12, Z9, Z9
+	VMOVUPS      1600(DX), Z11
+	VADDPS       Z6, Z11, Z6
+	VMOVUPS      1536(DX), Z11
+	VADDPS       Z14, Z11, Z11
+	VMOVUPS      64(DX), Z12
+	VMAXPS       Z12, Z5, Z13
 	VMAXPS       Z12, Z7, Z12
-	VMOVUPS      192(DX), Z15
-	VMAXPS       Z15, Z8, Z16
-	VMAXPS       Z15, Z9, Z15
-	VMOVUPS      64(DX), Z17
-	VMAXPS       Z17, Z10, Z18
+	VMOVUPS      128(DX), Z14
+	VMAXPS       Z14, Z8, Z16
+	VMAXPS       Z14, Z9, Z14
+	VMOVUPS      (DX), Z17
+	VMAXPS       Z17, Z6, Z18
 	VMAXPS       Z17, Z11, Z17
-	VMINPS       Z13, Z14, Z14
-	VMINPS       Z13, Z12, Z12
-	VMINPS       Z4, Z16, Z13
-	VMINPS       Z4, Z15, Z4
-	VMINPS       Z5, Z18, Z15
-	VMINPS       Z5, Z17, Z5
-	VSUBPS       Z14, Z6, Z6
+	VMINPS       Z15, Z13, Z13
+	VMINPS       Z15, Z12, Z12
+	VMINPS       Z4, Z16, Z15
+	VMINPS       Z4, Z14, Z4
+	VMINPS       Z3, Z18, Z14
+	VMINPS       Z3, Z17, Z3
+	VSUBPS       Z13, Z5, Z5
 	VSUBPS       Z12, Z7, Z7
-	VSUBPS       Z13, Z8, Z8
+	VSUBPS       Z15, Z8, Z8
 	VSUBPS       Z4, Z9, Z4
-	VSUBPS       Z15, Z10, Z9
-	VSUBPS       Z5, Z11, Z10
+	VSUBPS       Z14, Z6, Z6
+	VSUBPS       Z3, Z11, Z9
 	VBROADCASTSS 28(BX), Z11
-	VMULPS       Z15, Z11, Z12
-	VMULPS       Z5, Z11, Z5
+	VMULPS       Z14, Z11, Z12
+	VMULPS       Z3, Z11, Z3
 	VBROADCASTSS 96(BX), Z11
 	VADDPS       Z12, Z11, Z12
-	VADDPS       Z5, Z11, Z5
-	VMULPS       Z6, Z6, Z11
+	VADDPS       Z3, Z11, Z3
+	VMULPS       Z5, Z5, Z11
 	VMULPS       Z7, Z7, Z13
 	VMULPS       Z8, Z8, Z14
 	VMULPS       Z4, Z4, Z15
 	VADDPS       Z14, Z11, Z11
 	VADDPS       Z15, Z13, Z13
-	VMAXPS       Z3, Z11, Z11
-	VMAXPS       Z3, Z13, Z3
+	VMAXPS       Z10, Z11, Z11
+	VMAXPS       Z10, Z13, Z10
 	VSQRTPS      Z11, Z11
-	VSQRTPS      Z3, Z3
+	VSQRTPS      Z10, Z10
 	VDIVPS       Z11, Z12, Z11
-	VDIVPS       Z3, Z5, Z3
-	VSUBPS       Z11, Z24, Z5
-	VSUBPS       Z3, Z24, Z3
-	VMAXPS       Z0, Z5, Z5
+	VDIVPS       Z10, Z3, Z3
+	VSUBPS       Z11, Z27, Z10
+	VSUBPS       Z3, Z27, Z3
+	VMAXPS       Z0, Z10, Z10
 	VMAXPS       Z0, Z3, Z0
-	VMULPS       Z5, Z6, Z3
-	VMULPS       Z0, Z7, Z6
-	VMULPS       Z5, Z8, Z5
+	VMULPS       Z10, Z5, Z3
+	VMULPS       Z0, Z7, Z5
+	VMULPS       Z10, Z8, Z7
 	VMULPS       Z0, Z4, Z0
 	VMULPS       Z3, Z3, Z3
-	VMULPS       Z6, Z6, Z4
-	VMULPS       Z5, Z5, Z5
+	VMULPS       Z5, Z5, Z4
+	VMULPS       Z7, Z7, Z5
 	VMULPS       Z0, Z0, Z0
 	VADDPS       Z5, Z3, Z3
 	VADDPS       Z0, Z4, Z0
-	VMULPS       Z9, Z9, Z4
-	VMULPS       Z10, Z10, Z5
+	VMULPS       Z6, Z6, Z4
+	VMULPS       Z9, Z9, Z5
 	VADDPS       Z4, Z3, Z3
 	VADDPS       Z5, Z0, Z0
-	VMOVUPS      2112(DX), Z4
+	VMOVUPS      1472(DX), Z4
 	VADDPS       Z1, Z4, Z1
-	VMOVUPS      2048(DX), Z4
+	VMOVUPS      1408(DX), Z4
 	VADDPS       Z2, Z4, Z2
-	VMOVUPS      256(DX), Z4
+	VMOVUPS      192(DX), Z4
 	VBROADCASTSS constants<>+28(SB), Z5
 	VCMPPS       $0x12, Z4, Z3, K1
 	VBLENDMPS    Z1, Z5, K1, Z1
 	VCMPPS       $0x12, Z4, Z0, K1
 	VBLENDMPS    Z2, Z5, K1, Z0
-	VCMPPS       $0x11, Z5, Z1, K1
-	VPMOVM2D     K1, Z2
-	VCMPPS       $0x11, Z5, Z0, K1
-	VPMOVM2D     K1, Z3
-	VMOVUPS      1984(DX), Z4
-	VANDPS       Z2, Z4, Z5
-	VMOVUPS      1920(DX), Z6
-	VANDPS       Z3, Z6, Z7
-	VBROADCASTSS constants<>+128(SB), Z8
-	VMOVUPS      1856(DX), Z9
-	VPMOVD2M     Z5, K1
-	VBLENDMPS    Z8, Z9, K1, Z5
-	VMOVUPS      1792(DX), Z9
-	VPMOVD2M     Z7, K1
-	VBLENDMPS    Z8, Z9, K1, Z7
-	VMOVUPS      Z5, 11264(SI)(AX*1)
-	VMOVUPS      Z7, 11328(SI)(AX*1)
-	VMOVUPS      1728(DX), Z5
-	VCMPPS       $0x11, Z5, Z1, K1
-	VPMOVM2D     K1, Z7
-	VMOVUPS      1664(DX), Z8
-	VCMPPS       $0x11, Z8, Z0, K1
-	VPMOVM2D     K1, Z9
-	VANDPS       Z7, Z2, Z2
-	VANDPS       Z9, Z3, Z3
-	VANDPS       Z2, Z4, Z2
-	VANDPS       Z3, Z6, Z3
-	VPMOVD2M     Z2, K1
-	VBLENDMPS    Z1, Z5, K1, Z1
-	VPMOVD2M     Z3, K1
-	VBLENDMPS    Z0, Z8, K1, Z0
-	VMOVUPS      Z1, 9216(SI)(AX*1)
-	VMOVUPS      Z0, 9280(SI)(AX*1)
+	VCMPPS       $0x11, Z5, Z1, K4
+	VCMPPS       $0x11, Z5, Z0, K5
+	KANDNW       K4, K2, K6
+	KANDNW       K5, K3, K7
+	VBROADCASTSS constants<>+128(SB), Z2
+	VMOVUPS      Z2, K6, 11264(SI)(AX*1)
+	VMOVUPS      Z2, K7, 11328(SI)(AX*1)
+	VMOVUPS      1344(DX), Z2
+	VCMPPS       $0x11, Z2, Z1, K6
+	VMOVUPS      1280(DX), Z2
+	VCMPPS       $0x11, Z2, Z0, K7
+	KANDW        K6, K4, K4
+	KANDW        K7, K5, K5
+	KANDNW       K4, K2, K2
+	KANDNW       K5, K3, K3
+	VMOVUPS      Z1, K2, 9216(SI)(AX*1)
+	VMOVUPS      Z0, K3, 9280(SI)(AX*1)
 	VBROADCASTSS 156(BX), Z0
-	VMOVUPS      1600(DX), Z1
-	VPMOVD2M     Z2, K1
-	VBLENDMPS    Z0, Z1, K1, Z1
-	VMOVUPS      1536(DX), Z2
-	VPMOVD2M     Z3, K1
-	VBLENDMPS    Z0, Z2, K1, Z0
-	VMOVUPS      Z1, 10240(SI)(AX*1)
-	VMOVUPS      Z0, 10304(SI)(AX*1)
+	VMOVUPS      Z0, K2, 10240(SI)(AX*1)
+	VMOVUPS      Z0, K3, 10304(SI)(AX*1)
 
-next:
+v_next:
 	ADDQ $0x00000080, AX
 
-test:
+v_test:
 	CMPQ AX, CX
-	JL   loop
+	JL   v_loop
 	VZEROUPPER
 	RET
 
 // func isEdgeAVX512(c *byte, n int)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·isEdgeAVX512(SB), $256-16
+TEXT ·isEdgeAVX512(SB), $64-16
 	MOVQ c+0(FP), BX
+	MOVQ n+8(FP), CX
+	SHLQ $0x02, CX
+	XORQ AX, AX
+	LEAQ 63(SP), DX
+	ANDQ $-64, DX
 	MOVQ (BX), SI
 	MOVQ 24(BX), DI
 	MOVQ 48(BX), R8
@@ -21393,14 +21738,9 @@ TEXT ·isEdgeAVX512(SB), $256-16
 	MOVQ 96(BX), R10
 	MOVQ 120(BX), R11
 	MOVQ 144(BX), R12
-	MOVQ n+8(FP), CX
-	SHLQ $0x02, CX
-	XORQ AX, AX
-	LEAQ 63(SP), DX
-	ANDQ $-64, DX
-	JMP  test
+	JMP  v_test
 
-loop:
+v_loop:
 	VMOVUPS      (SI)(AX*1), Z0
 	VMOVUPS      (DI)(AX*1), Z1
 	VMOVUPS      (R8)(AX*1), Z2
@@ -21408,15 +21748,11 @@ loop:
 	VMOVUPS      (R10)(AX*1), Z4
 	VMOVUPS      (R11)(AX*1), Z5
 	VBROADCASTSS constants<>+0(SB), Z6
-	VPCMPEQD     Z6, Z5, K1
-	VPMOVM2D     K1, Z7
-	VPMOVD2M     Z7, K1
-	VBLENDMPS    Z0, Z1, K1, Z1
+	VPCMPEQD     Z6, Z5, K2
+	VBLENDMPS    Z0, Z1, K2, Z1
 	VBROADCASTSS 168(BX), Z7
-	VPCMPEQD     Z7, Z5, K1
-	VPMOVM2D     K1, Z5
-	VPMOVD2M     Z5, K1
-	VBLENDMPS    Z0, Z2, K1, Z2
+	VPCMPEQD     Z7, Z5, K2
+	VBLENDMPS    Z0, Z2, K2, Z2
 	VMOVUPS      Z6, (R12)(AX*1)
 	VXORPS       Z1, Z0, Z5
 	VXORPS       Z2, Z0, Z7
@@ -21429,196 +21765,166 @@ loop:
 	VPSRLVD      Z11, Z0, Z12
 	VBROADCASTSS constants<>+136(SB), Z13
 	VANDPS       Z13, Z12, Z12
-	VPCMPEQD     Z6, Z12, K1
-	VPMOVM2D     K1, Z12
-	VBROADCASTSS constants<>+32(SB), Z13
-	VXORPS       Z13, Z12, Z12
-	VBROADCASTSS constants<>+324(SB), Z14
-	VANDPS       Z14, Z8, Z14
-	VPCMPEQD     Z6, Z14, K1
-	VPMOVM2D     K1, Z14
-	VORPS        Z14, Z12, Z12
+	VPCMPEQD     Z6, Z12, K2
+	KNOTW        K2, K2
+	VBROADCASTSS constants<>+324(SB), Z12
+	VANDPS       Z12, Z8, Z12
+	VPCMPEQD     Z6, Z12, K3
+	KORW         K3, K2, K2
 	VPSRLVD      Z11, Z8, Z8
-	VPCMPEQD     Z6, Z8, K1
-	VPMOVM2D     K1, Z8
-	VANDPS       Z12, Z8, Z14
-	VXORPS       Z13, Z14, Z15
-	VPMOVD2M     Z15, K1
-	KORTESTW     K1, K1
-	JZ           next
-	VXORPS       Z13, Z12, Z12
-	VPSRLVD      Z6, Z1, Z16
-	VBROADCASTSS constants<>+308(SB), Z17
-	VANDPS       Z17, Z16, Z16
-	VPSRLVD      Z6, Z2, Z18
-	VANDPS       Z17, Z18, Z18
-	VPADDD       Z18, Z16, Z19
-	VPSRLVD      Z6, Z0, Z20
-	VANDPS       Z17, Z20, Z20
-	VBROADCASTSS constants<>+128(SB), Z21
-	VPSLLVD      Z21, Z20, Z22
-	VPSUBD       Z22, Z19, Z23
-	VPSUBD       Z19, Z22, Z19
-	VPMAXSD      Z19, Z23, Z19
-	VBROADCASTSS constants<>+156(SB), Z23
-	VPSRLVD      Z23, Z1, Z24
-	VANDPS       Z17, Z24, Z24
-	VPSRLVD      Z23, Z2, Z25
-	VANDPS       Z17, Z25, Z25
-	VPADDD       Z25, Z24, Z26
-	VPSRLVD      Z23, Z0, Z27
-	VANDPS       Z17, Z27, Z27
-	VPSLLVD      Z21, Z27, Z28
-	VPSUBD       Z28, Z26, Z29
-	VPSUBD       Z26, Z28, Z26
-	VPMAXSD      Z26, Z29, Z26
-	VBROADCASTSS constants<>+296(SB), Z29
-	VPSRLVD      Z29, Z1, Z1
-	VANDPS       Z17, Z1, Z1
-	VPSRLVD      Z29, Z2, Z2
-	VANDPS       Z17, Z2, Z2
-	VPADDD       Z2, Z1, Z30
-	VPSRLVD      Z29, Z0, Z0
-	VANDPS       Z17, Z0, Z0
-	VPSLLVD      Z21, Z0, Z31
-	VMOVUPS      Z10, (DX)
-	VPSUBD       Z31, Z30, Z10
-	VPSUBD       Z30, Z31, Z30
-	VPMAXSD      Z30, Z10, Z10
-	VPMAXSD      Z26, Z19, Z19
-	VPMAXSD      Z10, Z19, Z10
-	VPSRLVD      Z6, Z3, Z19
-	VANDPS       Z17, Z19, Z19
-	VPSRLVD      Z6, Z4, Z26
-	VANDPS       Z17, Z26, Z26
-	VPADDD       Z26, Z19, Z30
-	VMOVUPS      Z26, 64(DX)
-	VPSUBD       Z22, Z30, Z26
-	VPSUBD       Z30, Z22, Z22
-	VPMAXSD      Z22, Z26, Z22
-	VPSRLVD      Z23, Z3, Z26
-	VANDPS       Z17, Z26, Z26
-	VPSRLVD      Z23, Z4, Z23
-	VANDPS       Z17, Z23, Z23
-	VPADDD       Z23, Z26, Z30
-	VMOVUPS      Z23, 128(DX)
-	VPSUBD       Z28, Z30, Z23
-	VPSUBD       Z30, Z28, Z28
-	VPMAXSD      Z28, Z23, Z23
-	VPSRLVD      Z29, Z3, Z3
-	VANDPS       Z17, Z3, Z3
-	VPSRLVD      Z29, Z4, Z4
-	VANDPS       Z17, Z4, Z4
-	VPADDD       Z4, Z3, Z17
-	VPSUBD       Z31, Z17, Z28
-	VPSUBD       Z17, Z31, Z17
+	VPCMPEQD     Z6, Z8, K3
+	KANDW        K2, K3, K4
+	KNOTW        K4, K5
+	KORTESTW     K5, K5
+	JZ           v_next
+	VPSRLVD      Z6, Z1, Z8
+	VBROADCASTSS constants<>+308(SB), Z12
+	VANDPS       Z12, Z8, Z8
+	VPSRLVD      Z6, Z2, Z13
+	VANDPS       Z12, Z13, Z13
+	VPADDD       Z13, Z8, Z14
+	VPSRLVD      Z6, Z0, Z15
+	VANDPS       Z12, Z15, Z15
+	VBROADCASTSS constants<>+128(SB), Z16
+	VPSLLVD      Z16, Z15, Z17
+	VPSUBD       Z17, Z14, Z18
+	VPSUBD       Z14, Z17, Z14
+	VPMAXSD      Z14, Z18, Z14
+	VBROADCASTSS constants<>+156(SB), Z18
+	VPSRLVD      Z18, Z1, Z19
+	VANDPS       Z12, Z19, Z19
+	VPSRLVD      Z18, Z2, Z20
+	VANDPS       Z12, Z20, Z20
+	VPADDD       Z20, Z19, Z21
+	VPSRLVD      Z18, Z0, Z22
+	VANDPS       Z12, Z22, Z22
+	VPSLLVD      Z16, Z22, Z23
+	VPSUBD       Z23, Z21, Z24
+	VPSUBD       Z21, Z23, Z21
+	VPMAXSD      Z21, Z24, Z21
+	VBROADCASTSS constants<>+296(SB), Z24
+	VPSRLVD      Z24, Z1, Z1
+	VANDPS       Z12, Z1, Z1
+	VPSRLVD      Z24, Z2, Z2
+	VANDPS       Z12, Z2, Z2
+	VPADDD       Z2, Z1, Z25
+	VPSRLVD      Z24, Z0, Z0
+	VANDPS       Z12, Z0, Z0
+	VPSLLVD      Z16, Z0, Z26
+	VPSUBD       Z26, Z25, Z27
+	VPSUBD       Z25, Z26, Z25
+	VPMAXSD      Z25, Z27, Z25
+	VPMAXSD      Z21, Z14, Z14
+	VPMAXSD      Z25, Z14, Z14
+	VPSRLVD      Z6, Z3, Z21
+	VANDPS       Z12, Z21, Z21
+	VPSRLVD      Z6, Z4, Z25
+	VANDPS       Z12, Z25, Z25
+	VPADDD       Z25, Z21, Z27
+	VPSUBD       Z17, Z27, Z28
+	VPSUBD       Z27, Z17, Z17
 	VPMAXSD      Z17, Z28, Z17
-	VPMAXSD      Z23, Z22, Z22
-	VPMAXSD      Z17, Z22, Z17
-	VPMAXSD      Z17, Z10, Z10
-	VBROADCASTSS constants<>+328(SB), Z17
-	VPCMPGTD     Z17, Z10, K1
-	VPMOVM2D     K1, Z10
-	VANDPS       Z10, Z12, Z10
-	VANDPS       Z15, Z10, Z10
-	VPMOVD2M     Z10, K1
-	VBLENDMPS    Z21, Z6, K1, Z10
-	VMOVUPS      Z10, (R12)(AX*1)
-	VORPS        Z8, Z14, Z8
-	VXORPS       Z13, Z8, Z8
-	VPMOVD2M     Z8, K1
-	KORTESTW     K1, K1
-	JZ           next
+	VPSRLVD      Z18, Z3, Z27
+	VANDPS       Z12, Z27, Z27
+	VPSRLVD      Z18, Z4, Z18
+	VANDPS       Z12, Z18, Z18
+	VPADDD       Z18, Z27, Z28
+	VPSUBD       Z23, Z28, Z29
+	VPSUBD       Z28, Z23, Z23
+	VPMAXSD      Z23, Z29, Z23
+	VPSRLVD      Z24, Z3, Z3
+	VANDPS       Z12, Z3, Z3
+	VPSRLVD      Z24, Z4, Z4
+	VANDPS       Z12, Z4, Z4
+	VPADDD       Z4, Z3, Z12
+	VPSUBD       Z26, Z12, Z24
+	VPSUBD       Z12, Z26, Z12
+	VPMAXSD      Z12, Z24, Z12
+	VPMAXSD      Z23, Z17, Z17
+	VPMAXSD      Z12, Z17, Z12
+	VPMAXSD      Z12, Z14, Z12
+	VBROADCASTSS constants<>+328(SB), Z14
+	VPCMPGTD     Z14, Z12, K5
+	KANDNW       K5, K2, K2
+	KANDNW       K2, K4, K2
+	VMOVUPS      Z16, K2, (R12)(AX*1)
+	KORW         K3, K4, K2
+	KNOTW        K2, K3
+	KORTESTW     K3, K3
+	JZ           v_next
 	VPSRLVD      Z11, Z5, Z5
-	VPCMPEQD     Z6, Z5, K1
-	VPMOVM2D     K1, Z5
-	VXORPS       Z13, Z5, Z5
-	VPSUBD       Z16, Z20, Z12
-	VPSUBD       Z20, Z16, Z14
-	VPMAXSD      Z14, Z12, Z12
-	VPSUBD       Z24, Z27, Z14
-	VPSUBD       Z27, Z24, Z15
-	VPMAXSD      Z15, Z14, Z14
-	VPSUBD       Z1, Z0, Z15
+	VPCMPEQD     Z6, Z5, K3
+	VPSUBD       Z8, Z15, Z5
+	VPSUBD       Z15, Z8, Z8
+	VPMAXSD      Z8, Z5, Z5
+	VPSUBD       Z19, Z22, Z8
+	VPSUBD       Z22, Z19, Z12
+	VPMAXSD      Z12, Z8, Z8
+	VPSUBD       Z1, Z0, Z12
 	VPSUBD       Z0, Z1, Z1
-	VPMAXSD      Z1, Z15, Z1
-	VPMAXSD      Z14, Z12, Z12
 	VPMAXSD      Z1, Z12, Z1
-	VBROADCASTSS constants<>+332(SB), Z12
-	VPCMPGTD     Z12, Z1, K1
-	VPMOVM2D     K1, Z1
-	VANDPS       Z1, Z5, Z1
-	VPSRLVD      Z11, Z7, Z5
-	VPCMPEQD     Z6, Z5, K1
-	VPMOVM2D     K1, Z5
-	VXORPS       Z13, Z5, Z5
-	VPSUBD       Z18, Z20, Z7
-	VPSUBD       Z20, Z18, Z14
-	VPMAXSD      Z14, Z7, Z7
-	VPSUBD       Z25, Z27, Z14
-	VPSUBD       Z27, Z25, Z15
-	VPMAXSD      Z15, Z14, Z14
-	VPSUBD       Z2, Z0, Z15
+	VPMAXSD      Z8, Z5, Z5
+	VPMAXSD      Z1, Z5, Z1
+	VBROADCASTSS constants<>+332(SB), Z5
+	VPCMPGTD     Z5, Z1, K4
+	KANDNW       K4, K3, K3
+	VPSRLVD      Z11, Z7, Z1
+	VPCMPEQD     Z6, Z1, K4
+	VPSUBD       Z13, Z15, Z1
+	VPSUBD       Z15, Z13, Z7
+	VPMAXSD      Z7, Z1, Z1
+	VPSUBD       Z20, Z22, Z7
+	VPSUBD       Z22, Z20, Z8
+	VPMAXSD      Z8, Z7, Z7
+	VPSUBD       Z2, Z0, Z8
 	VPSUBD       Z0, Z2, Z2
-	VPMAXSD      Z2, Z15, Z2
-	VPMAXSD      Z14, Z7, Z7
-	VPMAXSD      Z2, Z7, Z2
-	VPCMPGTD     Z12, Z2, K1
-	VPMOVM2D     K1, Z2
-	VANDPS       Z2, Z5, Z2
-	VORPS        Z2, Z1, Z1
-	VPSRLVD      Z11, Z9, Z2
-	VPCMPEQD     Z6, Z2, K1
-	VPMOVM2D     K1, Z2
-	VXORPS       Z13, Z2, Z2
-	VPSUBD       Z19, Z20, Z5
-	VPSUBD       Z20, Z19, Z7
-	VPMAXSD      Z7, Z5, Z5
-	VPSUBD       Z26, Z27, Z7
-	VPSUBD       Z27, Z26, Z9
-	VPMAXSD      Z9, Z7, Z7
-	VPSUBD       Z3, Z0, Z9
+	VPMAXSD      Z2, Z8, Z2
+	VPMAXSD      Z7, Z1, Z1
+	VPMAXSD      Z2, Z1, Z1
+	VPCMPGTD     Z5, Z1, K5
+	KANDNW       K5, K4, K4
+	KORW         K4, K3, K3
+	VPSRLVD      Z11, Z9, Z1
+	VPCMPEQD     Z6, Z1, K4
+	VPSUBD       Z21, Z15, Z1
+	VPSUBD       Z15, Z21, Z2
+	VPMAXSD      Z2, Z1, Z1
+	VPSUBD       Z27, Z22, Z2
+	VPSUBD       Z22, Z27, Z7
+	VPMAXSD      Z7, Z2, Z2
+	VPSUBD       Z3, Z0, Z7
 	VPSUBD       Z0, Z3, Z3
-	VPMAXSD      Z3, Z9, Z3
-	VPMAXSD      Z7, Z5, Z5
-	VPMAXSD      Z3, Z5, Z3
-	VPCMPGTD     Z12, Z3, K1
-	VPMOVM2D     K1, Z3
-	VANDPS       Z3, Z2, Z2
-	VORPS        Z2, Z1, Z1
-	VMOVUPS      (DX), Z2
-	VPSRLVD      Z11, Z2, Z2
-	VPCMPEQD     Z6, Z2, K1
-	VPMOVM2D     K1, Z2
-	VXORPS       Z13, Z2, Z2
-	VMOVUPS      64(DX), Z3
-	VPSUBD       Z3, Z20, Z5
-	VPSUBD       Z20, Z3, Z3
-	VPMAXSD      Z3, Z5, Z3
-	VMOVUPS      128(DX), Z5
-	VPSUBD       Z5, Z27, Z6
-	VPSUBD       Z27, Z5, Z5
-	VPMAXSD      Z5, Z6, Z5
-	VPSUBD       Z4, Z0, Z6
+	VPMAXSD      Z3, Z7, Z3
+	VPMAXSD      Z2, Z1, Z1
+	VPMAXSD      Z3, Z1, Z1
+	VPCMPGTD     Z5, Z1, K5
+	KANDNW       K5, K4, K4
+	KORW         K4, K3, K3
+	VPSRLVD      Z11, Z10, Z1
+	VPCMPEQD     Z6, Z1, K4
+	VPSUBD       Z25, Z15, Z1
+	VPSUBD       Z15, Z25, Z2
+	VPMAXSD      Z2, Z1, Z1
+	VPSUBD       Z18, Z22, Z2
+	VPSUBD       Z22, Z18, Z3
+	VPMAXSD      Z3, Z2, Z2
+	VPSUBD       Z4, Z0, Z3
 	VPSUBD       Z0, Z4, Z0
-	VPMAXSD      Z0, Z6, Z0
-	VPMAXSD      Z5, Z3, Z3
 	VPMAXSD      Z0, Z3, Z0
-	VPCMPGTD     Z12, Z0, K1
-	VPMOVM2D     K1, Z0
-	VANDPS       Z0, Z2, Z0
-	VORPS        Z0, Z1, Z0
-	VANDPS       Z8, Z0, Z0
-	VPMOVD2M     Z0, K1
-	VBLENDMPS    Z21, Z10, K1, Z0
-	VMOVUPS      Z0, (R12)(AX*1)
+	VPMAXSD      Z2, Z1, Z1
+	VPMAXSD      Z0, Z1, Z0
+	VPCMPGTD     Z5, Z0, K5
+	KANDNW       K5, K4, K4
+	KORW         K4, K3, K3
+	KANDNW       K3, K2, K2
+	VMOVUPS      Z16, K2, (R12)(AX*1)
 
-next:
+v_next:
 	ADDQ $0x00000040, AX
 
-test:
+v_test:
 	CMPQ AX, CX
-	JL   loop
+	JL   v_loop
 	VZEROUPPER
 	RET
 
@@ -21632,9 +21938,9 @@ TEXT ·locateAVX512(SB), $64-24
 	XORQ AX, AX
 	LEAQ 63(SP), DX
 	ANDQ $-64, DX
-	JMP  test
+	JMP  v_test
 
-loop:
+v_loop:
 	VMOVUPS      2048(SI)(AX*1), Z0
 	VMOVUPS      2112(SI)(AX*1), Z1
 	VMOVUPS      3072(SI)(AX*1), Z2
@@ -21703,9 +22009,9 @@ loop:
 	VMOVUPS      Z0, 31808(SI)(AX*1)
 	ADDQ         $0x00000080, AX
 
-test:
+v_test:
 	CMPQ AX, CX
-	JL   loop
+	JL   v_loop
 	VZEROUPPER
 	RET
 
@@ -21713,6 +22019,11 @@ test:
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·mayDarkenAVX512(SB), $64-16
 	MOVQ c+0(FP), BX
+	MOVQ n+8(FP), CX
+	SHLQ $0x02, CX
+	XORQ AX, AX
+	LEAQ 63(SP), DX
+	ANDQ $-64, DX
 	MOVQ (BX), SI
 	MOVQ 24(BX), DI
 	MOVQ 48(BX), R8
@@ -21721,14 +22032,9 @@ TEXT ·mayDarkenAVX512(SB), $64-16
 	MOVQ 120(BX), R11
 	MOVQ 144(BX), R12
 	MOVQ 192(BX), R13
-	MOVQ n+8(FP), CX
-	SHLQ $0x02, CX
-	XORQ AX, AX
-	LEAQ 63(SP), DX
-	ANDQ $-64, DX
-	JMP  test
+	JMP  v_test
 
-loop:
+v_loop:
 	VMOVUPS      (SI)(AX*1), Z0
 	VMOVUPS      (DI)(AX*1), Z1
 	VMOVUPS      (R8)(AX*1), Z2
@@ -21765,17 +22071,16 @@ loop:
 	VADDPS       Z1, Z0, Z0
 	VMOVUPS      (R12)(AX*1), Z1
 	VMULPS       Z1, Z1, Z1
-	VMOVUPS      (R13)(AX*1), Z2
-	VBROADCASTSS constants<>+296(SB), Z3
-	VORPS        Z3, Z2, Z3
-	VCMPPS       $0x11, Z1, Z0, K1
-	VBLENDMPS    Z3, Z2, K1, Z0
-	VMOVUPS      Z0, (R13)(AX*1)
+	VCMPPS       $0x11, Z1, Z0, K2
+	VMOVUPS      (R13)(AX*1), Z0
+	VBROADCASTSS constants<>+296(SB), Z1
+	VORPS        Z1, Z0, Z0
+	VMOVUPS      Z0, K2, (R13)(AX*1)
 	ADDQ         $0x00000040, AX
 
-test:
+v_test:
 	CMPQ AX, CX
-	JL   loop
+	JL   v_loop
 	VZEROUPPER
 	RET
 
@@ -21783,6 +22088,11 @@ test:
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·mayShadowAVX512(SB), $704-16
 	MOVQ         c+0(FP), BX
+	MOVQ         n+8(FP), CX
+	SHLQ         $0x02, CX
+	XORQ         AX, AX
+	LEAQ         63(SP), DX
+	ANDQ         $-64, DX
 	MOVQ         (BX), SI
 	MOVQ         24(BX), DI
 	MOVQ         48(BX), R8
@@ -21791,11 +22101,6 @@ TEXT ·mayShadowAVX512(SB), $704-16
 	MOVQ         120(BX), R11
 	MOVQ         168(BX), R12
 	MOVQ         192(BX), R13
-	MOVQ         n+8(FP), CX
-	SHLQ         $0x02, CX
-	XORQ         AX, AX
-	LEAQ         63(SP), DX
-	ANDQ         $-64, DX
 	VBROADCASTSS 240(BX), Z0
 	VBROADCASTSS constants<>+20(SB), Z1
 	VANDPS       Z1, Z0, Z2
@@ -21830,9 +22135,9 @@ TEXT ·mayShadowAVX512(SB), $704-16
 	VMOVUPS      Z11, 448(DX)
 	VMOVUPS      Z12, 512(DX)
 	VMOVUPS      Z13, 576(DX)
-	JMP          test
+	JMP          v_test
 
-loop:
+v_loop:
 	VMOVUPS      (SI)(AX*1), Z0
 	VMOVUPS      (DI)(AX*1), Z1
 	VMOVUPS      (R8)(AX*1), Z2
@@ -21911,37 +22216,29 @@ loop:
 	VSUBPS       Z2, Z5, Z2
 	VMINPS       Z1, Z0, Z0
 	VMINPS       Z2, Z0, Z0
-	VCMPPS       $0x12, Z0, Z6, K1
-	VPMOVM2D     K1, Z1
-	VCMPPS       $0x1e, Z7, Z0, K1
-	VPMOVM2D     K1, Z0
-	VANDPS       Z0, Z1, Z0
-	VBROADCASTSS 252(BX), Z1
-	VCMPPS       $0x11, Z1, Z6, K1
-	VPMOVM2D     K1, Z1
-	VANDPS       Z1, Z0, Z0
-	VMOVUPS      (R12)(AX*1), Z1
-	VPCMPEQD     Z7, Z1, K1
-	VPMOVM2D     K1, Z1
-	VBROADCASTSS constants<>+32(SB), Z2
-	VXORPS       Z2, Z1, Z1
-	VANDPS       Z1, Z0, Z0
-	VMOVUPS      (R13)(AX*1), Z1
-	VBROADCASTSS 264(BX), Z2
-	VORPS        Z2, Z1, Z2
-	VPMOVD2M     Z0, K1
-	VBLENDMPS    Z2, Z1, K1, Z0
-	VMOVUPS      Z0, (R13)(AX*1)
+	VCMPPS       $0x12, Z0, Z6, K2
+	VCMPPS       $0x1e, Z7, Z0, K3
+	KANDW        K3, K2, K2
+	VBROADCASTSS 252(BX), Z0
+	VCMPPS       $0x11, Z0, Z6, K3
+	KANDW        K3, K2, K2
+	VMOVUPS      (R12)(AX*1), Z0
+	VPCMPEQD     Z7, Z0, K3
+	KANDNW       K2, K3, K2
+	VMOVUPS      (R13)(AX*1), Z0
+	VBROADCASTSS 264(BX), Z1
+	VORPS        Z1, Z0, Z0
+	VMOVUPS      Z0, K2, (R13)(AX*1)
 	ADDQ         $0x00000040, AX
 
-test:
+v_test:
 	CMPQ AX, CX
-	JL   loop
+	JL   v_loop
 	VZEROUPPER
 	RET
 
 // func mirrorAVX512(view *byte, o *byte, s *byte, mirrored *byte, n int)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512F
 TEXT ·mirrorAVX512(SB), $320-40
 	MOVQ         view+0(FP), BX
 	MOVQ         o+8(FP), SI
@@ -21968,275 +22265,257 @@ TEXT ·mirrorAVX512(SB), $320-40
 	VMOVUPS      Z2, 64(DX)
 	VMOVUPS      Z4, 128(DX)
 	VMOVUPS      Z6, 192(DX)
-	JMP          test
+	JMP          v_test
 
-loop:
+v_loop:
 	VMOVUPS      10240(DI)(AX*1), Z0
 	VMOVUPS      10304(DI)(AX*1), Z1
 	VBROADCASTSS 156(SI), Z2
-	VPCMPEQD     Z2, Z0, K1
-	VPMOVM2D     K1, Z0
-	VPCMPEQD     Z2, Z1, K1
-	VPMOVM2D     K1, Z1
-	VMOVUPS      26624(DI)(AX*1), Z2
-	VMOVUPS      26688(DI)(AX*1), Z3
-	VBROADCASTSS constants<>+56(SB), Z4
-	VCMPPS       $0x1e, Z4, Z2, K1
-	VPMOVM2D     K1, Z5
-	VCMPPS       $0x1e, Z4, Z3, K1
-	VPMOVM2D     K1, Z6
-	VANDPS       Z5, Z0, Z0
-	VANDPS       Z6, Z1, Z1
-	VORPS        Z1, Z0, Z5
-	VPMOVD2M     Z5, K1
-	KORTESTW     K1, K1
-	JZ           next
-	VMOVUPS      38912(R8)(AX*1), Z5
-	VMOVUPS      38976(R8)(AX*1), Z6
-	VMOVUPS      39936(R8)(AX*1), Z7
-	VMOVUPS      40000(R8)(AX*1), Z8
-	VMOVUPS      40960(R8)(AX*1), Z9
-	VMOVUPS      41024(R8)(AX*1), Z10
-	VBROADCASTSS constants<>+204(SB), Z11
+	VPCMPEQD     Z2, Z0, K2
+	VPCMPEQD     Z2, Z1, K3
+	VMOVUPS      26624(DI)(AX*1), Z0
+	VMOVUPS      26688(DI)(AX*1), Z1
+	VBROADCASTSS constants<>+56(SB), Z2
+	VCMPPS       $0x1e, Z2, Z0, K4
+	VCMPPS       $0x1e, Z2, Z1, K5
+	KANDW        K4, K2, K2
+	KANDW        K5, K3, K3
+	KORTESTW     K2, K3
+	JZ           v_next
+	VMOVUPS      38912(R8)(AX*1), Z3
+	VMOVUPS      38976(R8)(AX*1), Z4
+	VMOVUPS      39936(R8)(AX*1), Z5
+	VMOVUPS      40000(R8)(AX*1), Z6
+	VMOVUPS      40960(R8)(AX*1), Z7
+	VMOVUPS      41024(R8)(AX*1), Z8
+	VBROADCASTSS constants<>+204(SB), Z9
+	VMULPS       Z9, Z3, Z10
+	VMULPS       Z9, Z4, Z9
+	VBROADCASTSS constants<>+84(SB), Z11
 	VMULPS       Z11, Z5, Z12
-	VMULPS       Z11, Z6, Z11
-	VBROADCASTSS constants<>+84(SB), Z13
-	VMULPS       Z13, Z7, Z14
-	VMULPS       Z13, Z8, Z15
-	VADDPS       Z14, Z12, Z12
-	VADDPS       Z15, Z11, Z11
-	VBROADCASTSS constants<>+336(SB), Z14
-	VMULPS       Z14, Z9, Z15
-	VMULPS       Z14, Z10, Z14
-	VADDPS       Z15, Z12, Z12
-	VADDPS       Z14, Z11, Z11
-	VSUBPS       Z12, Z5, Z5
-	VSUBPS       Z11, Z6, Z6
-	VSUBPS       Z12, Z7, Z7
-	VSUBPS       Z11, Z8, Z8
-	VSUBPS       Z12, Z9, Z9
-	VSUBPS       Z11, Z10, Z10
-	VMULPS       Z13, Z5, Z5
-	VMULPS       Z13, Z6, Z6
-	VMULPS       Z13, Z7, Z7
-	VMULPS       Z13, Z8, Z8
-	VMULPS       Z13, Z9, Z9
-	VMULPS       Z13, Z10, Z10
-	VADDPS       Z5, Z12, Z5
-	VADDPS       Z6, Z11, Z6
-	VADDPS       Z7, Z12, Z7
-	VADDPS       Z8, Z11, Z8
-	VADDPS       Z9, Z12, Z9
-	VADDPS       Z10, Z11, Z10
-	VBROADCASTSS constants<>+340(SB), Z11
+	VMULPS       Z11, Z6, Z13
+	VADDPS       Z12, Z10, Z10
+	VADDPS       Z13, Z9, Z9
+	VBROADCASTSS constants<>+336(SB), Z12
+	VMULPS       Z12, Z7, Z13
+	VMULPS       Z12, Z8, Z12
+	VADDPS       Z13, Z10, Z10
+	VADDPS       Z12, Z9, Z9
+	VSUBPS       Z10, Z3, Z3
+	VSUBPS       Z9, Z4, Z4
+	VSUBPS       Z10, Z5, Z5
+	VSUBPS       Z9, Z6, Z6
+	VSUBPS       Z10, Z7, Z7
+	VSUBPS       Z9, Z8, Z8
+	VMULPS       Z11, Z3, Z3
+	VMULPS       Z11, Z4, Z4
 	VMULPS       Z11, Z5, Z5
 	VMULPS       Z11, Z6, Z6
 	VMULPS       Z11, Z7, Z7
 	VMULPS       Z11, Z8, Z8
-	VMULPS       Z11, Z9, Z9
-	VMULPS       Z11, Z10, Z10
-	VBROADCASTSS constants<>+344(SB), Z11
-	VADDPS       Z11, Z5, Z5
-	VADDPS       Z11, Z6, Z6
-	VADDPS       Z11, Z7, Z7
-	VADDPS       Z11, Z8, Z8
-	VADDPS       Z11, Z9, Z9
-	VADDPS       Z11, Z10, Z10
-	VMOVUPS      8192(R8)(AX*1), Z11
-	VMOVUPS      8256(R8)(AX*1), Z12
-	VMULPS       Z11, Z4, Z11
-	VMULPS       Z12, Z4, Z12
-	VADDPS       Z11, Z4, Z11
-	VADDPS       Z12, Z4, Z4
-	VMOVUPS      (DX), Z12
-	VMULPS       Z11, Z12, Z13
-	VMULPS       Z4, Z12, Z12
-	VMOVUPS      64(DX), Z14
-	VMULPS       Z11, Z14, Z15
-	VMULPS       Z4, Z14, Z14
-	VMOVUPS      128(DX), Z16
-	VMULPS       Z11, Z16, Z11
-	VMULPS       Z4, Z16, Z4
-	VBROADCASTSS 128(BX), Z16
-	VADDPS       Z13, Z16, Z13
-	VADDPS       Z12, Z16, Z12
-	VBROADCASTSS 132(BX), Z16
-	VADDPS       Z15, Z16, Z15
-	VADDPS       Z14, Z16, Z14
-	VBROADCASTSS 136(BX), Z16
-	VADDPS       Z11, Z16, Z11
-	VADDPS       Z4, Z16, Z4
-	VMOVUPS      31744(DI)(AX*1), Z16
-	VMOVUPS      31808(DI)(AX*1), Z17
-	VMULPS       Z16, Z13, Z13
-	VMULPS       Z17, Z12, Z12
-	VMULPS       Z16, Z15, Z15
-	VMULPS       Z17, Z14, Z14
-	VMULPS       Z16, Z11, Z11
-	VMULPS       Z17, Z4, Z4
+	VADDPS       Z3, Z10, Z3
+	VADDPS       Z4, Z9, Z4
+	VADDPS       Z5, Z10, Z5
+	VADDPS       Z6, Z9, Z6
+	VADDPS       Z7, Z10, Z7
+	VADDPS       Z8, Z9, Z8
+	VBROADCASTSS constants<>+340(SB), Z9
+	VMULPS       Z9, Z3, Z3
+	VMULPS       Z9, Z4, Z4
+	VMULPS       Z9, Z5, Z5
+	VMULPS       Z9, Z6, Z6
+	VMULPS       Z9, Z7, Z7
+	VMULPS       Z9, Z8, Z8
+	VBROADCASTSS constants<>+344(SB), Z9
+	VADDPS       Z9, Z3, Z3
+	VADDPS       Z9, Z4, Z4
+	VADDPS       Z9, Z5, Z5
+	VADDPS       Z9, Z6, Z6
+	VADDPS       Z9, Z7, Z7
+	VADDPS       Z9, Z8, Z8
+	VMOVUPS      8192(R8)(AX*1), Z9
+	VMOVUPS      8256(R8)(AX*1), Z10
+	VMULPS       Z9, Z2, Z9
+	VMULPS       Z10, Z2, Z10
+	VADDPS       Z9, Z2, Z9
+	VADDPS       Z10, Z2, Z2
+	VMOVUPS      (DX), Z10
+	VMULPS       Z9, Z10, Z11
+	VMULPS       Z2, Z10, Z10
+	VMOVUPS      64(DX), Z12
+	VMULPS       Z9, Z12, Z13
+	VMULPS       Z2, Z12, Z12
+	VMOVUPS      128(DX), Z14
+	VMULPS       Z9, Z14, Z9
+	VMULPS       Z2, Z14, Z2
+	VBROADCASTSS 128(BX), Z14
+	VADDPS       Z11, Z14, Z11
+	VADDPS       Z10, Z14, Z10
+	VBROADCASTSS 132(BX), Z14
+	VADDPS       Z13, Z14, Z13
+	VADDPS       Z12, Z14, Z12
+	VBROADCASTSS 136(BX), Z14
+	VADDPS       Z9, Z14, Z9
+	VADDPS       Z2, Z14, Z2
+	VMOVUPS      31744(DI)(AX*1), Z14
+	VMOVUPS      31808(DI)(AX*1), Z15
+	VMULPS       Z14, Z11, Z11
+	VMULPS       Z15, Z10, Z10
+	VMULPS       Z14, Z13, Z13
+	VMULPS       Z15, Z12, Z12
+	VMULPS       Z14, Z9, Z9
+	VMULPS       Z15, Z2, Z2
+	VSUBPS       Z11, Z3, Z3
+	VSUBPS       Z10, Z4, Z4
 	VSUBPS       Z13, Z5, Z5
 	VSUBPS       Z12, Z6, Z6
-	VSUBPS       Z15, Z7, Z7
-	VSUBPS       Z14, Z8, Z8
-	VSUBPS       Z11, Z9, Z9
-	VSUBPS       Z4, Z10, Z4
-	VMOVUPS      5120(R8)(AX*1), Z10
-	VMOVUPS      5184(R8)(AX*1), Z11
-	VMOVUPS      6144(R8)(AX*1), Z12
-	VMOVUPS      6208(R8)(AX*1), Z13
-	VMOVUPS      7168(R8)(AX*1), Z14
-	VMOVUPS      7232(R8)(AX*1), Z15
-	VMOVUPS      16384(DI)(AX*1), Z16
-	VMOVUPS      16448(DI)(AX*1), Z17
-	VMOVUPS      17408(DI)(AX*1), Z18
-	VMOVUPS      17472(DI)(AX*1), Z19
-	VMOVUPS      18432(DI)(AX*1), Z20
-	VMOVUPS      18496(DI)(AX*1), Z21
+	VSUBPS       Z9, Z7, Z7
+	VSUBPS       Z2, Z8, Z2
+	VMOVUPS      5120(R8)(AX*1), Z8
+	VMOVUPS      5184(R8)(AX*1), Z9
+	VMOVUPS      6144(R8)(AX*1), Z10
+	VMOVUPS      6208(R8)(AX*1), Z11
+	VMOVUPS      7168(R8)(AX*1), Z12
+	VMOVUPS      7232(R8)(AX*1), Z13
+	VMOVUPS      16384(DI)(AX*1), Z14
+	VMOVUPS      16448(DI)(AX*1), Z15
+	VMOVUPS      17408(DI)(AX*1), Z16
+	VMOVUPS      17472(DI)(AX*1), Z17
+	VMOVUPS      18432(DI)(AX*1), Z18
+	VMOVUPS      18496(DI)(AX*1), Z19
+	VMULPS       Z14, Z8, Z8
+	VMULPS       Z15, Z9, Z9
 	VMULPS       Z16, Z10, Z10
 	VMULPS       Z17, Z11, Z11
-	VMULPS       Z18, Z12, Z12
-	VMULPS       Z19, Z13, Z13
-	VADDPS       Z12, Z10, Z10
-	VADDPS       Z13, Z11, Z11
-	VMULPS       Z20, Z14, Z12
-	VMULPS       Z21, Z15, Z13
-	VADDPS       Z12, Z10, Z10
-	VADDPS       Z13, Z11, Z11
-	VMOVUPS      19456(DI)(AX*1), Z12
-	VMOVUPS      19520(DI)(AX*1), Z13
-	VMOVUPS      20480(DI)(AX*1), Z14
-	VMOVUPS      20544(DI)(AX*1), Z15
-	VMOVUPS      21504(DI)(AX*1), Z16
-	VMOVUPS      21568(DI)(AX*1), Z17
-	VBROADCASTSS constants<>+64(SB), Z18
-	VMULPS       Z18, Z2, Z19
-	VMULPS       Z18, Z3, Z18
-	VMULPS       Z19, Z12, Z12
-	VMULPS       Z18, Z13, Z13
-	VMULPS       Z19, Z14, Z14
-	VMULPS       Z18, Z15, Z15
-	VMULPS       Z19, Z16, Z16
-	VMULPS       Z18, Z17, Z17
-	VBROADCASTSS constants<>+68(SB), Z18
-	VMAXPS       Z18, Z12, Z12
-	VMAXPS       Z18, Z13, Z13
-	VMAXPS       Z18, Z14, Z14
-	VMAXPS       Z18, Z15, Z15
-	VMAXPS       Z18, Z16, Z16
-	VMAXPS       Z18, Z17, Z17
-	VBROADCASTSS constants<>+0(SB), Z18
-	VMAXPS       Z18, Z10, Z10
-	VMAXPS       Z18, Z11, Z11
-	VBROADCASTSS constants<>+8(SB), Z18
-	VMINPS       Z18, Z10, Z10
-	VMINPS       Z18, Z11, Z11
-	VSUBPS       Z10, Z18, Z10
-	VSUBPS       Z11, Z18, Z11
-	VMULPS       Z10, Z10, Z19
-	VMULPS       Z11, Z11, Z20
-	VMULPS       Z19, Z19, Z19
-	VMULPS       Z20, Z20, Z20
-	VMULPS       Z19, Z10, Z10
-	VMULPS       Z20, Z11, Z11
-	VMOVUPS      192(DX), Z19
-	VMULPS       Z2, Z19, Z2
-	VMULPS       Z3, Z19, Z3
-	VBROADCASTSS constants<>+48(SB), Z19
-	VADDPS       Z2, Z19, Z2
-	VADDPS       Z3, Z19, Z3
-	VMOVUPS      25600(DI)(AX*1), Z19
-	VMOVUPS      25664(DI)(AX*1), Z20
-	VSUBPS       Z19, Z18, Z19
-	VSUBPS       Z20, Z18, Z18
-	VMULPS       Z19, Z2, Z2
-	VMULPS       Z18, Z3, Z3
-	VMAXPS       Z2, Z12, Z20
-	VMAXPS       Z3, Z13, Z21
-	VMAXPS       Z2, Z14, Z22
-	VMAXPS       Z3, Z15, Z23
-	VMAXPS       Z2, Z16, Z2
-	VMAXPS       Z3, Z17, Z3
+	VADDPS       Z10, Z8, Z8
+	VADDPS       Z11, Z9, Z9
+	VMULPS       Z18, Z12, Z10
+	VMULPS       Z19, Z13, Z11
+	VADDPS       Z10, Z8, Z8
+	VADDPS       Z11, Z9, Z9
+	VMOVUPS      19456(DI)(AX*1), Z10
+	VMOVUPS      19520(DI)(AX*1), Z11
+	VMOVUPS      20480(DI)(AX*1), Z12
+	VMOVUPS      20544(DI)(AX*1), Z13
+	VMOVUPS      21504(DI)(AX*1), Z14
+	VMOVUPS      21568(DI)(AX*1), Z15
+	VBROADCASTSS constants<>+64(SB), Z16
+	VMULPS       Z16, Z0, Z17
+	VMULPS       Z16, Z1, Z16
+	VMULPS       Z17, Z10, Z10
+	VMULPS       Z16, Z11, Z11
+	VMULPS       Z17, Z12, Z12
+	VMULPS       Z16, Z13, Z13
+	VMULPS       Z17, Z14, Z14
+	VMULPS       Z16, Z15, Z15
+	VBROADCASTSS constants<>+68(SB), Z16
+	VMAXPS       Z16, Z10, Z10
+	VMAXPS       Z16, Z11, Z11
+	VMAXPS       Z16, Z12, Z12
+	VMAXPS       Z16, Z13, Z13
+	VMAXPS       Z16, Z14, Z14
+	VMAXPS       Z16, Z15, Z15
+	VBROADCASTSS constants<>+0(SB), Z16
+	VMAXPS       Z16, Z8, Z8
+	VMAXPS       Z16, Z9, Z9
+	VBROADCASTSS constants<>+8(SB), Z16
+	VMINPS       Z16, Z8, Z8
+	VMINPS       Z16, Z9, Z9
+	VSUBPS       Z8, Z16, Z8
+	VSUBPS       Z9, Z16, Z9
+	VMULPS       Z8, Z8, Z17
+	VMULPS       Z9, Z9, Z18
+	VMULPS       Z17, Z17, Z17
+	VMULPS       Z18, Z18, Z18
+	VMULPS       Z17, Z8, Z8
+	VMULPS       Z18, Z9, Z9
+	VMOVUPS      192(DX), Z17
+	VMULPS       Z0, Z17, Z0
+	VMULPS       Z1, Z17, Z1
+	VBROADCASTSS constants<>+48(SB), Z17
+	VADDPS       Z0, Z17, Z0
+	VADDPS       Z1, Z17, Z1
+	VMOVUPS      25600(DI)(AX*1), Z17
+	VMOVUPS      25664(DI)(AX*1), Z18
+	VSUBPS       Z17, Z16, Z17
+	VSUBPS       Z18, Z16, Z16
+	VMULPS       Z17, Z0, Z0
+	VMULPS       Z16, Z1, Z1
+	VMAXPS       Z0, Z10, Z18
+	VMAXPS       Z1, Z11, Z19
+	VMAXPS       Z0, Z12, Z20
+	VMAXPS       Z1, Z13, Z21
+	VMAXPS       Z0, Z14, Z0
+	VMAXPS       Z1, Z15, Z1
+	VSUBPS       Z10, Z18, Z18
+	VSUBPS       Z11, Z19, Z19
 	VSUBPS       Z12, Z20, Z20
 	VSUBPS       Z13, Z21, Z21
-	VSUBPS       Z14, Z22, Z22
-	VSUBPS       Z15, Z23, Z23
-	VSUBPS       Z16, Z2, Z2
-	VSUBPS       Z17, Z3, Z3
-	VMULPS       Z10, Z20, Z20
-	VMULPS       Z11, Z21, Z21
-	VMULPS       Z10, Z22, Z22
-	VMULPS       Z11, Z23, Z23
-	VMULPS       Z10, Z2, Z2
-	VMULPS       Z11, Z3, Z3
+	VSUBPS       Z14, Z0, Z0
+	VSUBPS       Z15, Z1, Z1
+	VMULPS       Z8, Z18, Z18
+	VMULPS       Z9, Z19, Z19
+	VMULPS       Z8, Z20, Z20
+	VMULPS       Z9, Z21, Z21
+	VMULPS       Z8, Z0, Z0
+	VMULPS       Z9, Z1, Z1
+	VADDPS       Z18, Z10, Z8
+	VADDPS       Z19, Z11, Z9
 	VADDPS       Z20, Z12, Z10
 	VADDPS       Z21, Z13, Z11
-	VADDPS       Z22, Z14, Z12
-	VADDPS       Z23, Z15, Z13
-	VADDPS       Z2, Z16, Z2
-	VADDPS       Z3, Z17, Z3
-	VMOVUPS      27648(DI)(AX*1), Z14
-	VMOVUPS      27712(DI)(AX*1), Z15
-	VMULPS       Z14, Z10, Z10
-	VMULPS       Z15, Z11, Z11
-	VMULPS       Z14, Z12, Z12
-	VMULPS       Z15, Z13, Z13
-	VMULPS       Z14, Z2, Z2
-	VMULPS       Z15, Z3, Z3
-	VMULPS       Z19, Z10, Z10
-	VMULPS       Z18, Z11, Z11
-	VMULPS       Z19, Z12, Z12
-	VMULPS       Z18, Z13, Z13
-	VMULPS       Z19, Z2, Z2
-	VMULPS       Z18, Z3, Z3
-	VMOVUPS      38912(DI)(AX*1), Z14
-	VMOVUPS      38976(DI)(AX*1), Z15
-	VMOVUPS      39936(DI)(AX*1), Z16
-	VMOVUPS      40000(DI)(AX*1), Z17
-	VMOVUPS      40960(DI)(AX*1), Z18
-	VMOVUPS      41024(DI)(AX*1), Z19
+	VADDPS       Z0, Z14, Z0
+	VADDPS       Z1, Z15, Z1
+	VMOVUPS      27648(DI)(AX*1), Z12
+	VMOVUPS      27712(DI)(AX*1), Z13
+	VMULPS       Z12, Z8, Z8
+	VMULPS       Z13, Z9, Z9
+	VMULPS       Z12, Z10, Z10
+	VMULPS       Z13, Z11, Z11
+	VMULPS       Z12, Z0, Z0
+	VMULPS       Z13, Z1, Z1
+	VMULPS       Z17, Z8, Z8
+	VMULPS       Z16, Z9, Z9
+	VMULPS       Z17, Z10, Z10
+	VMULPS       Z16, Z11, Z11
+	VMULPS       Z17, Z0, Z0
+	VMULPS       Z16, Z1, Z1
+	VMOVUPS      38912(DI)(AX*1), Z12
+	VMOVUPS      38976(DI)(AX*1), Z13
+	VMOVUPS      39936(DI)(AX*1), Z14
+	VMOVUPS      40000(DI)(AX*1), Z15
+	VMOVUPS      40960(DI)(AX*1), Z16
+	VMOVUPS      41024(DI)(AX*1), Z17
+	VMULPS       Z3, Z8, Z3
+	VMULPS       Z4, Z9, Z4
 	VMULPS       Z5, Z10, Z5
 	VMULPS       Z6, Z11, Z6
-	VMULPS       Z7, Z12, Z7
-	VMULPS       Z8, Z13, Z8
-	VMULPS       Z9, Z2, Z2
-	VMULPS       Z4, Z3, Z3
+	VMULPS       Z7, Z0, Z0
+	VMULPS       Z2, Z1, Z1
+	VADDPS       Z3, Z12, Z2
+	VADDPS       Z4, Z13, Z3
 	VADDPS       Z5, Z14, Z4
 	VADDPS       Z6, Z15, Z5
-	VADDPS       Z7, Z16, Z6
-	VADDPS       Z8, Z17, Z7
-	VADDPS       Z2, Z18, Z2
-	VADDPS       Z3, Z19, Z3
-	VPMOVD2M     Z0, K1
-	VBLENDMPS    Z4, Z14, K1, Z4
-	VPMOVD2M     Z1, K1
-	VBLENDMPS    Z5, Z15, K1, Z5
-	VMOVUPS      Z4, 38912(DI)(AX*1)
-	VMOVUPS      Z5, 38976(DI)(AX*1)
-	VPMOVD2M     Z0, K1
-	VBLENDMPS    Z6, Z16, K1, Z4
-	VPMOVD2M     Z1, K1
-	VBLENDMPS    Z7, Z17, K1, Z5
-	VMOVUPS      Z4, 39936(DI)(AX*1)
-	VMOVUPS      Z5, 40000(DI)(AX*1)
-	VPMOVD2M     Z0, K1
-	VBLENDMPS    Z2, Z18, K1, Z0
-	VPMOVD2M     Z1, K1
-	VBLENDMPS    Z3, Z19, K1, Z1
-	VMOVUPS      Z0, 40960(DI)(AX*1)
-	VMOVUPS      Z1, 41024(DI)(AX*1)
+	VADDPS       Z0, Z16, Z0
+	VADDPS       Z1, Z17, Z1
+	VMOVUPS      Z2, K2, 38912(DI)(AX*1)
+	VMOVUPS      Z3, K3, 38976(DI)(AX*1)
+	VMOVUPS      Z4, K2, 39936(DI)(AX*1)
+	VMOVUPS      Z5, K3, 40000(DI)(AX*1)
+	VMOVUPS      Z0, K2, 40960(DI)(AX*1)
+	VMOVUPS      Z1, K3, 41024(DI)(AX*1)
 
-next:
+v_next:
 	ADDQ $0x00000080, AX
 
-test:
+v_test:
 	CMPQ AX, CX
-	JL   loop
+	JL   v_loop
 	VZEROUPPER
 	RET
 
 // func occludeBoxAVX512(o *byte, s *byte, n int)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·occludeBoxAVX512(SB), $704-24
+TEXT ·occludeBoxAVX512(SB), $576-24
 	MOVQ         o+0(FP), BX
 	MOVQ         s+8(FP), SI
 	MOVQ         n+16(FP), CX
@@ -22266,387 +22545,351 @@ TEXT ·occludeBoxAVX512(SB), $704-24
 	VMOVUPS      Z8, 192(DX)
 	VMOVUPS      Z11, 256(DX)
 	VMOVUPS      Z12, 320(DX)
-	JMP          test
+	JMP          v_test
 
-loop:
+v_loop:
 	VMOVUPS      10240(SI)(AX*1), Z0
 	VMOVUPS      10304(SI)(AX*1), Z1
 	VBROADCASTSS 156(BX), Z2
-	VPCMPEQD     Z2, Z0, K1
-	VPMOVM2D     K1, Z3
-	VPCMPEQD     Z2, Z1, K1
-	VPMOVM2D     K1, Z2
-	VBROADCASTSS constants<>+0(SB), Z4
-	VPCMPEQD     Z4, Z0, K1
-	VPMOVM2D     K1, Z0
-	VPCMPEQD     Z4, Z1, K1
-	VPMOVM2D     K1, Z1
-	VORPS        Z0, Z3, Z0
-	VORPS        Z1, Z2, Z1
-	VBROADCASTSS constants<>+32(SB), Z2
-	VXORPS       Z2, Z0, Z3
-	VXORPS       Z2, Z1, Z5
-	VORPS        Z5, Z3, Z3
-	VPMOVD2M     Z3, K1
-	KORTESTW     K1, K1
-	JZ           next
-	VMOVUPS      13312(SI)(AX*1), Z3
-	VMOVUPS      13376(SI)(AX*1), Z5
-	VMOVUPS      14336(SI)(AX*1), Z6
-	VMOVUPS      14400(SI)(AX*1), Z7
-	VMOVUPS      15360(SI)(AX*1), Z8
-	VMOVUPS      15424(SI)(AX*1), Z9
-	VBROADCASTSS 48(BX), Z10
-	VSUBPS       Z10, Z3, Z3
-	VSUBPS       Z10, Z5, Z5
-	VBROADCASTSS 52(BX), Z10
-	VSUBPS       Z10, Z6, Z6
-	VSUBPS       Z10, Z7, Z7
-	VBROADCASTSS 56(BX), Z10
-	VSUBPS       Z10, Z8, Z8
-	VSUBPS       Z10, Z9, Z9
-	VBROADCASTSS (BX), Z10
+	VPCMPEQD     Z2, Z0, K2
+	VPCMPEQD     Z2, Z1, K3
+	VBROADCASTSS constants<>+0(SB), Z2
+	VPCMPEQD     Z2, Z0, K4
+	VPCMPEQD     Z2, Z1, K5
+	KORW         K4, K2, K2
+	KORW         K5, K3, K3
+	KNOTW        K2, K4
+	KNOTW        K3, K5
+	KORTESTW     K4, K5
+	JZ           v_next
+	VMOVUPS      13312(SI)(AX*1), Z0
+	VMOVUPS      13376(SI)(AX*1), Z1
+	VMOVUPS      14336(SI)(AX*1), Z3
+	VMOVUPS      14400(SI)(AX*1), Z4
+	VMOVUPS      15360(SI)(AX*1), Z5
+	VMOVUPS      15424(SI)(AX*1), Z6
+	VBROADCASTSS 48(BX), Z7
+	VSUBPS       Z7, Z0, Z0
+	VSUBPS       Z7, Z1, Z1
+	VBROADCASTSS 52(BX), Z7
+	VSUBPS       Z7, Z3, Z3
+	VSUBPS       Z7, Z4, Z4
+	VBROADCASTSS 56(BX), Z7
+	VSUBPS       Z7, Z5, Z5
+	VSUBPS       Z7, Z6, Z6
+	VBROADCASTSS (BX), Z7
+	VMULPS       Z0, Z7, Z8
+	VMULPS       Z1, Z7, Z9
+	VBROADCASTSS 4(BX), Z10
 	VMULPS       Z3, Z10, Z11
-	VMULPS       Z5, Z10, Z12
-	VBROADCASTSS 4(BX), Z13
-	VMULPS       Z6, Z13, Z14
-	VMULPS       Z7, Z13, Z15
-	VADDPS       Z14, Z11, Z11
+	VMULPS       Z4, Z10, Z12
+	VADDPS       Z11, Z8, Z8
+	VADDPS       Z12, Z9, Z9
+	VBROADCASTSS 8(BX), Z11
+	VMULPS       Z5, Z11, Z12
+	VMULPS       Z6, Z11, Z13
+	VADDPS       Z12, Z8, Z8
+	VADDPS       Z13, Z9, Z9
+	VBROADCASTSS 16(BX), Z12
+	VMULPS       Z0, Z12, Z13
+	VMULPS       Z1, Z12, Z14
+	VBROADCASTSS 20(BX), Z15
+	VMULPS       Z3, Z15, Z16
+	VMULPS       Z4, Z15, Z17
+	VADDPS       Z16, Z13, Z13
+	VADDPS       Z17, Z14, Z14
+	VBROADCASTSS 24(BX), Z16
+	VMULPS       Z5, Z16, Z17
+	VMULPS       Z6, Z16, Z18
+	VADDPS       Z17, Z13, Z13
+	VADDPS       Z18, Z14, Z14
+	VBROADCASTSS 32(BX), Z17
+	VMULPS       Z0, Z17, Z0
+	VMULPS       Z1, Z17, Z1
+	VBROADCASTSS 36(BX), Z18
+	VMULPS       Z3, Z18, Z3
+	VMULPS       Z4, Z18, Z4
+	VADDPS       Z3, Z0, Z0
+	VADDPS       Z4, Z1, Z1
+	VBROADCASTSS 40(BX), Z3
+	VMULPS       Z5, Z3, Z4
+	VMULPS       Z6, Z3, Z5
+	VADDPS       Z4, Z0, Z0
+	VADDPS       Z5, Z1, Z1
+	VMOVUPS      64(DX), Z4
+	VMAXPS       Z4, Z8, Z5
+	VMAXPS       Z4, Z9, Z4
+	VMOVUPS      128(DX), Z6
+	VMAXPS       Z6, Z13, Z19
+	VMAXPS       Z6, Z14, Z6
+	VMOVUPS      (DX), Z20
+	VMAXPS       Z20, Z0, Z21
+	VMAXPS       Z20, Z1, Z20
+	VBROADCASTSS 80(BX), Z22
+	VMINPS       Z22, Z5, Z5
+	VMINPS       Z22, Z4, Z4
+	VBROADCASTSS 84(BX), Z22
+	VMINPS       Z22, Z19, Z19
+	VMINPS       Z22, Z6, Z6
+	VBROADCASTSS 88(BX), Z22
+	VMINPS       Z22, Z21, Z21
+	VMINPS       Z22, Z20, Z20
+	VSUBPS       Z5, Z8, Z5
+	VSUBPS       Z4, Z9, Z4
+	VSUBPS       Z19, Z13, Z19
+	VSUBPS       Z6, Z14, Z6
+	VSUBPS       Z21, Z0, Z21
+	VSUBPS       Z20, Z1, Z20
+	VMULPS       Z5, Z5, Z22
+	VMULPS       Z4, Z4, Z23
+	VMULPS       Z19, Z19, Z24
+	VMULPS       Z6, Z6, Z25
+	VADDPS       Z24, Z22, Z22
+	VADDPS       Z25, Z23, Z23
+	VMULPS       Z21, Z21, Z24
+	VMULPS       Z20, Z20, Z25
+	VADDPS       Z24, Z22, Z22
+	VADDPS       Z25, Z23, Z23
+	VSQRTPS      Z22, Z22
+	VSQRTPS      Z23, Z23
+	VBROADCASTSS constants<>+348(SB), Z24
+	VMAXPS       Z24, Z22, Z22
+	VMAXPS       Z24, Z23, Z23
+	VBROADCASTSS 92(BX), Z24
+	VSUBPS       Z24, Z22, Z25
+	VSUBPS       Z24, Z23, Z24
+	VMAXPS       Z2, Z25, Z25
+	VMAXPS       Z2, Z24, Z24
+	VBROADCASTSS 104(BX), Z26
+	VCMPPS       $0x1d, Z26, Z25, K4
+	VCMPPS       $0x1d, Z26, Z24, K5
+	KORW         K4, K2, K2
+	KORW         K5, K3, K3
+	KNOTW        K2, K4
+	KNOTW        K3, K5
+	KORTESTW     K4, K5
+	JZ           v_next
+	VMOVUPS      16384(SI)(AX*1), Z26
+	VMOVUPS      16448(SI)(AX*1), Z27
+	VMOVUPS      17408(SI)(AX*1), Z28
+	VMOVUPS      17472(SI)(AX*1), Z29
+	VMOVUPS      18432(SI)(AX*1), Z30
+	VMOVUPS      18496(SI)(AX*1), Z31
+	VMOVUPS      Z24, 384(DX)
+	VMULPS       Z26, Z7, Z24
+	VMULPS       Z27, Z7, Z7
+	VMOVUPS      Z25, 448(DX)
+	VMULPS       Z28, Z10, Z25
+	VMULPS       Z29, Z10, Z10
+	VADDPS       Z25, Z24, Z24
+	VADDPS       Z10, Z7, Z7
+	VMULPS       Z30, Z11, Z10
+	VMULPS       Z31, Z11, Z11
+	VADDPS       Z10, Z24, Z10
+	VADDPS       Z11, Z7, Z7
+	VMULPS       Z26, Z12, Z11
+	VMULPS       Z27, Z12, Z12
+	VMULPS       Z28, Z15, Z24
+	VMULPS       Z29, Z15, Z15
+	VADDPS       Z24, Z11, Z11
 	VADDPS       Z15, Z12, Z12
-	VBROADCASTSS 8(BX), Z14
-	VMULPS       Z8, Z14, Z15
-	VMULPS       Z9, Z14, Z16
+	VMULPS       Z30, Z16, Z15
+	VMULPS       Z31, Z16, Z16
 	VADDPS       Z15, Z11, Z11
 	VADDPS       Z16, Z12, Z12
-	VBROADCASTSS 16(BX), Z15
-	VMULPS       Z3, Z15, Z16
-	VMULPS       Z5, Z15, Z17
-	VBROADCASTSS 20(BX), Z18
-	VMULPS       Z6, Z18, Z19
-	VMULPS       Z7, Z18, Z20
-	VADDPS       Z19, Z16, Z16
-	VADDPS       Z20, Z17, Z17
-	VBROADCASTSS 24(BX), Z19
-	VMULPS       Z8, Z19, Z20
-	VMULPS       Z9, Z19, Z21
-	VADDPS       Z20, Z16, Z16
-	VADDPS       Z21, Z17, Z17
-	VBROADCASTSS 32(BX), Z20
-	VMULPS       Z3, Z20, Z3
-	VMULPS       Z5, Z20, Z5
-	VBROADCASTSS 36(BX), Z21
-	VMULPS       Z6, Z21, Z6
-	VMULPS       Z7, Z21, Z7
-	VADDPS       Z6, Z3, Z3
-	VADDPS       Z7, Z5, Z5
-	VBROADCASTSS 40(BX), Z6
-	VMULPS       Z8, Z6, Z7
-	VMULPS       Z9, Z6, Z8
-	VADDPS       Z7, Z3, Z3
-	VADDPS       Z8, Z5, Z5
-	VMOVUPS      64(DX), Z7
-	VMAXPS       Z7, Z11, Z8
-	VMAXPS       Z7, Z12, Z7
-	VMOVUPS      128(DX), Z9
-	VMAXPS       Z9, Z16, Z22
-	VMAXPS       Z9, Z17, Z9
-	VMOVUPS      (DX), Z23
-	VMAXPS       Z23, Z3, Z24
-	VMAXPS       Z23, Z5, Z23
-	VBROADCASTSS 80(BX), Z25
-	VMINPS       Z25, Z8, Z8
-	VMINPS       Z25, Z7, Z7
-	VBROADCASTSS 84(BX), Z25
-	VMINPS       Z25, Z22, Z22
-	VMINPS       Z25, Z9, Z9
-	VBROADCASTSS 88(BX), Z25
-	VMINPS       Z25, Z24, Z24
-	VMINPS       Z25, Z23, Z23
-	VSUBPS       Z8, Z11, Z8
-	VSUBPS       Z7, Z12, Z7
-	VSUBPS       Z22, Z16, Z22
-	VSUBPS       Z9, Z17, Z9
-	VSUBPS       Z24, Z3, Z24
-	VSUBPS       Z23, Z5, Z23
-	VMULPS       Z8, Z8, Z25
-	VMULPS       Z7, Z7, Z26
-	VMULPS       Z22, Z22, Z27
-	VMULPS       Z9, Z9, Z28
-	VADDPS       Z27, Z25, Z25
-	VADDPS       Z28, Z26, Z26
-	VMULPS       Z24, Z24, Z27
-	VMULPS       Z23, Z23, Z28
-	VADDPS       Z27, Z25, Z25
-	VADDPS       Z28, Z26, Z26
-	VSQRTPS      Z25, Z25
-	VSQRTPS      Z26, Z26
-	VBROADCASTSS constants<>+348(SB), Z27
-	VMAXPS       Z27, Z25, Z25
-	VMAXPS       Z27, Z26, Z26
-	VBROADCASTSS 92(BX), Z27
-	VSUBPS       Z27, Z25, Z28
-	VSUBPS       Z27, Z26, Z27
-	VMAXPS       Z4, Z28, Z28
-	VMAXPS       Z4, Z27, Z27
-	VBROADCASTSS 104(BX), Z29
-	VCMPPS       $0x1d, Z29, Z28, K1
-	VPMOVM2D     K1, Z30
-	VCMPPS       $0x1d, Z29, Z27, K1
-	VPMOVM2D     K1, Z29
-	VORPS        Z30, Z0, Z0
-	VORPS        Z29, Z1, Z1
-	VXORPS       Z2, Z0, Z29
-	VXORPS       Z2, Z1, Z30
-	VORPS        Z30, Z29, Z29
-	VPMOVD2M     Z29, K1
-	KORTESTW     K1, K1
-	JZ           next
-	VMOVUPS      16384(SI)(AX*1), Z29
-	VMOVUPS      16448(SI)(AX*1), Z30
-	VMOVUPS      17408(SI)(AX*1), Z31
-	VMOVUPS      17472(SI)(AX*1), Z2
-	VMOVUPS      Z1, 384(DX)
-	VMOVUPS      18432(SI)(AX*1), Z1
-	VMOVUPS      Z0, 448(DX)
-	VMOVUPS      18496(SI)(AX*1), Z0
-	VMOVUPS      Z27, 512(DX)
-	VMULPS       Z29, Z10, Z27
-	VMULPS       Z30, Z10, Z10
-	VMOVUPS      Z28, 576(DX)
-	VMULPS       Z31, Z13, Z28
-	VMULPS       Z2, Z13, Z13
-	VADDPS       Z28, Z27, Z27
-	VADDPS       Z13, Z10, Z10
-	VMULPS       Z1, Z14, Z13
-	VMULPS       Z0, Z14, Z14
-	VADDPS       Z13, Z27, Z13
-	VADDPS       Z14, Z10, Z10
-	VMULPS       Z29, Z15, Z14
-	VMULPS       Z30, Z15, Z15
-	VMULPS       Z31, Z18, Z27
-	VMULPS       Z2, Z18, Z18
-	VADDPS       Z27, Z14, Z14
-	VADDPS       Z18, Z15, Z15
-	VMULPS       Z1, Z19, Z18
-	VMULPS       Z0, Z19, Z19
-	VADDPS       Z18, Z14, Z14
-	VADDPS       Z19, Z15, Z15
-	VMULPS       Z29, Z20, Z18
-	VMULPS       Z30, Z20, Z19
-	VMULPS       Z31, Z21, Z20
-	VMULPS       Z2, Z21, Z2
-	VADDPS       Z20, Z18, Z18
-	VADDPS       Z2, Z19, Z2
-	VMULPS       Z1, Z6, Z19
-	VMULPS       Z0, Z6, Z6
-	VADDPS       Z19, Z18, Z18
-	VADDPS       Z6, Z2, Z2
-	VMULPS       Z8, Z13, Z6
-	VMULPS       Z7, Z10, Z7
-	VMULPS       Z22, Z14, Z8
-	VMULPS       Z9, Z15, Z9
-	VADDPS       Z8, Z6, Z6
-	VADDPS       Z9, Z7, Z7
-	VMULPS       Z24, Z18, Z8
-	VMULPS       Z23, Z2, Z9
-	VADDPS       Z8, Z6, Z6
-	VADDPS       Z9, Z7, Z7
-	VBROADCASTSS constants<>+12(SB), Z8
-	VXORPS       Z8, Z6, Z6
-	VXORPS       Z8, Z7, Z7
-	VDIVPS       Z25, Z6, Z6
-	VDIVPS       Z26, Z7, Z7
-	VBROADCASTSS constants<>+20(SB), Z8
-	VANDPS       Z8, Z13, Z9
-	VANDPS       Z8, Z10, Z19
-	VANDPS       Z8, Z14, Z20
-	VANDPS       Z8, Z15, Z21
-	VANDPS       Z8, Z18, Z22
-	VANDPS       Z8, Z2, Z23
-	VBROADCASTSS 64(BX), Z24
-	VMULPS       Z9, Z24, Z9
-	VMULPS       Z19, Z24, Z19
-	VBROADCASTSS 68(BX), Z24
-	VMULPS       Z20, Z24, Z20
-	VMULPS       Z21, Z24, Z21
-	VADDPS       Z20, Z9, Z9
-	VADDPS       Z21, Z19, Z19
-	VBROADCASTSS 72(BX), Z20
-	VMULPS       Z22, Z20, Z21
-	VMULPS       Z23, Z20, Z20
-	VADDPS       Z21, Z9, Z9
-	VADDPS       Z20, Z19, Z19
-	VMULPS       Z13, Z11, Z11
-	VMULPS       Z10, Z12, Z10
-	VMULPS       Z14, Z16, Z12
-	VMULPS       Z15, Z17, Z13
-	VADDPS       Z12, Z11, Z11
-	VADDPS       Z13, Z10, Z10
-	VMULPS       Z18, Z3, Z3
-	VMULPS       Z2, Z5, Z2
-	VADDPS       Z3, Z11, Z3
-	VADDPS       Z2, Z10, Z2
-	VSUBPS       Z3, Z9, Z3
-	VSUBPS       Z2, Z19, Z2
-	VMAXPS       Z4, Z3, Z3
-	VMAXPS       Z4, Z2, Z2
-	VBROADCASTSS constants<>+48(SB), Z5
-	VMINPS       Z5, Z3, Z3
-	VMINPS       Z5, Z2, Z2
-	VANDPS       Z8, Z6, Z5
-	VANDPS       Z8, Z7, Z8
-	VBROADCASTSS constants<>+8(SB), Z9
-	VSUBPS       Z5, Z9, Z5
-	VSUBPS       Z8, Z9, Z8
-	VBROADCASTSS constants<>+56(SB), Z10
+	VMULPS       Z26, Z17, Z15
+	VMULPS       Z27, Z17, Z16
+	VMULPS       Z28, Z18, Z17
+	VMULPS       Z29, Z18, Z18
+	VADDPS       Z17, Z15, Z15
+	VADDPS       Z18, Z16, Z16
+	VMULPS       Z30, Z3, Z17
+	VMULPS       Z31, Z3, Z3
+	VADDPS       Z17, Z15, Z15
+	VADDPS       Z3, Z16, Z3
 	VMULPS       Z5, Z10, Z5
-	VMULPS       Z8, Z10, Z8
-	VMULPS       Z3, Z5, Z5
-	VMULPS       Z2, Z8, Z8
-	VBROADCASTSS constants<>+72(SB), Z10
-	VMOVUPS      576(DX), Z11
-	VMULPS       Z11, Z10, Z12
-	VMOVUPS      512(DX), Z13
-	VMULPS       Z13, Z10, Z10
-	VADDPS       Z12, Z3, Z12
-	VADDPS       Z10, Z2, Z10
-	VBROADCASTSS constants<>+320(SB), Z14
-	VADDPS       Z14, Z12, Z12
-	VADDPS       Z14, Z10, Z10
-	VDIVPS       Z12, Z5, Z5
-	VDIVPS       Z10, Z8, Z8
-	VMOVUPS      192(DX), Z10
-	VADDPS       Z10, Z11, Z12
-	VADDPS       Z10, Z13, Z10
-	VMULPS       Z12, Z11, Z12
-	VMULPS       Z10, Z13, Z10
-	VBROADCASTSS 100(BX), Z14
-	VADDPS       Z12, Z14, Z12
-	VADDPS       Z10, Z14, Z10
-	VDIVPS       Z12, Z14, Z12
-	VDIVPS       Z10, Z14, Z10
-	VMOVUPS      256(DX), Z14
-	VMULPS       Z14, Z11, Z15
-	VMULPS       Z14, Z13, Z14
-	VMULPS       Z15, Z15, Z15
-	VMULPS       Z14, Z14, Z14
-	VMULPS       Z15, Z15, Z15
-	VMULPS       Z14, Z14, Z14
-	VSUBPS       Z15, Z9, Z15
-	VSUBPS       Z14, Z9, Z14
-	VMULPS       Z15, Z15, Z15
-	VMULPS       Z14, Z14, Z14
-	VBROADCASTSS 108(BX), Z16
-	VMULPS       Z12, Z16, Z12
-	VMULPS       Z10, Z16, Z10
-	VMULPS       Z15, Z12, Z12
-	VMULPS       Z14, Z10, Z10
-	VMAXPS       Z4, Z6, Z6
-	VMAXPS       Z4, Z7, Z7
-	VADDPS       Z5, Z6, Z5
-	VADDPS       Z8, Z7, Z6
-	VMULPS       Z5, Z12, Z5
-	VMULPS       Z6, Z10, Z6
-	VSUBPS       Z5, Z9, Z5
-	VSUBPS       Z6, Z9, Z6
-	VMOVUPS      31744(SI)(AX*1), Z7
-	VMOVUPS      31808(SI)(AX*1), Z8
-	VMULPS       Z5, Z7, Z5
-	VMULPS       Z6, Z8, Z6
-	VMOVUPS      448(DX), Z10
-	VPMOVD2M     Z10, K1
-	VBLENDMPS    Z7, Z5, K1, Z5
-	VMOVUPS      384(DX), Z7
-	VPMOVD2M     Z7, K1
-	VBLENDMPS    Z8, Z6, K1, Z6
-	VMOVUPS      Z5, 31744(SI)(AX*1)
-	VMOVUPS      Z6, 31808(SI)(AX*1)
-	VBROADCASTSS constants<>+352(SB), Z5
-	VCMPPS       $0x1d, Z5, Z11, K1
-	VPMOVM2D     K1, Z6
-	VCMPPS       $0x1d, Z5, Z13, K1
-	VPMOVM2D     K1, Z5
-	VORPS        Z6, Z10, Z6
-	VORPS        Z5, Z7, Z5
-	VBROADCASTSS constants<>+32(SB), Z7
-	VXORPS       Z7, Z6, Z8
-	VXORPS       Z7, Z5, Z7
-	VORPS        Z7, Z8, Z7
-	VPMOVD2M     Z7, K1
-	KORTESTW     K1, K1
-	JZ           next
-	VMAXPS       Z4, Z1, Z1
-	VMAXPS       Z4, Z0, Z0
-	VMINPS       Z9, Z1, Z1
-	VMINPS       Z9, Z0, Z0
-	VBROADCASTSS constants<>+356(SB), Z7
-	VMULPS       Z3, Z7, Z3
-	VMULPS       Z2, Z7, Z2
-	VMAXPS       Z4, Z3, Z3
-	VMAXPS       Z4, Z2, Z2
-	VMINPS       Z9, Z3, Z3
-	VMINPS       Z9, Z2, Z2
+	VMULPS       Z4, Z7, Z4
+	VMULPS       Z19, Z11, Z16
+	VMULPS       Z6, Z12, Z6
+	VADDPS       Z16, Z5, Z5
+	VADDPS       Z6, Z4, Z4
+	VMULPS       Z21, Z15, Z6
+	VMULPS       Z20, Z3, Z16
+	VADDPS       Z6, Z5, Z5
+	VADDPS       Z16, Z4, Z4
+	VBROADCASTSS constants<>+12(SB), Z6
+	VXORPS       Z6, Z5, Z5
+	VXORPS       Z6, Z4, Z4
+	VDIVPS       Z22, Z5, Z5
+	VDIVPS       Z23, Z4, Z4
+	VBROADCASTSS constants<>+20(SB), Z6
+	VANDPS       Z6, Z10, Z16
+	VANDPS       Z6, Z7, Z17
+	VANDPS       Z6, Z11, Z18
+	VANDPS       Z6, Z12, Z19
+	VANDPS       Z6, Z15, Z20
+	VANDPS       Z6, Z3, Z21
+	VBROADCASTSS 64(BX), Z22
+	VMULPS       Z16, Z22, Z16
+	VMULPS       Z17, Z22, Z17
+	VBROADCASTSS 68(BX), Z22
+	VMULPS       Z18, Z22, Z18
+	VMULPS       Z19, Z22, Z19
+	VADDPS       Z18, Z16, Z16
+	VADDPS       Z19, Z17, Z17
+	VBROADCASTSS 72(BX), Z18
+	VMULPS       Z20, Z18, Z19
+	VMULPS       Z21, Z18, Z18
+	VADDPS       Z19, Z16, Z16
+	VADDPS       Z18, Z17, Z17
+	VMULPS       Z10, Z8, Z8
+	VMULPS       Z7, Z9, Z7
+	VMULPS       Z11, Z13, Z9
+	VMULPS       Z12, Z14, Z10
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z10, Z7, Z7
+	VMULPS       Z15, Z0, Z0
 	VMULPS       Z3, Z1, Z1
-	VMULPS       Z2, Z0, Z0
+	VADDPS       Z0, Z8, Z0
+	VADDPS       Z1, Z7, Z1
+	VSUBPS       Z0, Z16, Z0
+	VSUBPS       Z1, Z17, Z1
+	VMAXPS       Z2, Z0, Z0
+	VMAXPS       Z2, Z1, Z1
+	VBROADCASTSS constants<>+48(SB), Z3
+	VMINPS       Z3, Z0, Z0
+	VMINPS       Z3, Z1, Z1
+	VANDPS       Z6, Z5, Z3
+	VANDPS       Z6, Z4, Z6
+	VBROADCASTSS constants<>+8(SB), Z7
+	VSUBPS       Z3, Z7, Z3
+	VSUBPS       Z6, Z7, Z6
+	VBROADCASTSS constants<>+56(SB), Z8
+	VMULPS       Z3, Z8, Z3
+	VMULPS       Z6, Z8, Z6
+	VMULPS       Z0, Z3, Z3
+	VMULPS       Z1, Z6, Z6
+	VBROADCASTSS constants<>+72(SB), Z8
+	VMOVUPS      448(DX), Z9
+	VMULPS       Z9, Z8, Z10
+	VMOVUPS      384(DX), Z11
+	VMULPS       Z11, Z8, Z8
+	VADDPS       Z10, Z0, Z10
+	VADDPS       Z8, Z1, Z8
+	VBROADCASTSS constants<>+320(SB), Z12
+	VADDPS       Z12, Z10, Z10
+	VADDPS       Z12, Z8, Z8
+	VDIVPS       Z10, Z3, Z3
+	VDIVPS       Z8, Z6, Z6
+	VMOVUPS      192(DX), Z8
+	VADDPS       Z8, Z9, Z10
+	VADDPS       Z8, Z11, Z8
+	VMULPS       Z10, Z9, Z10
+	VMULPS       Z8, Z11, Z8
+	VBROADCASTSS 100(BX), Z12
+	VADDPS       Z10, Z12, Z10
+	VADDPS       Z8, Z12, Z8
+	VDIVPS       Z10, Z12, Z10
+	VDIVPS       Z8, Z12, Z8
+	VMOVUPS      256(DX), Z12
+	VMULPS       Z12, Z9, Z13
+	VMULPS       Z12, Z11, Z12
+	VMULPS       Z13, Z13, Z13
+	VMULPS       Z12, Z12, Z12
+	VMULPS       Z13, Z13, Z13
+	VMULPS       Z12, Z12, Z12
+	VSUBPS       Z13, Z7, Z13
+	VSUBPS       Z12, Z7, Z12
+	VMULPS       Z13, Z13, Z13
+	VMULPS       Z12, Z12, Z12
+	VBROADCASTSS 108(BX), Z14
+	VMULPS       Z10, Z14, Z10
+	VMULPS       Z8, Z14, Z8
+	VMULPS       Z13, Z10, Z10
+	VMULPS       Z12, Z8, Z8
+	VMAXPS       Z2, Z5, Z5
+	VMAXPS       Z2, Z4, Z4
+	VADDPS       Z3, Z5, Z3
+	VADDPS       Z6, Z4, Z4
+	VMULPS       Z3, Z10, Z3
+	VMULPS       Z4, Z8, Z4
+	VSUBPS       Z3, Z7, Z3
+	VSUBPS       Z4, Z7, Z4
+	VMOVUPS      31744(SI)(AX*1), Z5
+	VMOVUPS      31808(SI)(AX*1), Z6
+	VMULPS       Z3, Z5, Z3
+	VMULPS       Z4, Z6, Z4
+	VMOVUPS      Z3, K4, 31744(SI)(AX*1)
+	VMOVUPS      Z4, K5, 31808(SI)(AX*1)
+	VBROADCASTSS constants<>+352(SB), Z3
+	VCMPPS       $0x1d, Z3, Z9, K4
+	VCMPPS       $0x1d, Z3, Z11, K5
+	KORW         K4, K2, K2
+	KORW         K5, K3, K3
+	KNOTW        K2, K2
+	KNOTW        K3, K3
+	KORTESTW     K2, K3
+	JZ           v_next
+	VMAXPS       Z2, Z30, Z3
+	VMAXPS       Z2, Z31, Z4
+	VMINPS       Z7, Z3, Z3
+	VMINPS       Z7, Z4, Z4
+	VBROADCASTSS constants<>+356(SB), Z5
+	VMULPS       Z0, Z5, Z0
+	VMULPS       Z1, Z5, Z1
+	VMAXPS       Z2, Z0, Z0
+	VMAXPS       Z2, Z1, Z1
+	VMINPS       Z7, Z0, Z0
+	VMINPS       Z7, Z1, Z1
+	VMULPS       Z0, Z3, Z0
+	VMULPS       Z1, Z4, Z1
 	VBROADCASTSS constants<>+360(SB), Z2
-	VMULPS       Z2, Z11, Z3
-	VMULPS       Z2, Z13, Z2
-	VSUBPS       Z3, Z9, Z3
-	VSUBPS       Z2, Z9, Z2
+	VMULPS       Z2, Z9, Z3
+	VMULPS       Z2, Z11, Z2
+	VSUBPS       Z3, Z7, Z3
+	VSUBPS       Z2, Z7, Z2
 	VMULPS       Z3, Z3, Z3
 	VMULPS       Z2, Z2, Z2
-	VMULPS       Z3, Z1, Z1
-	VMULPS       Z2, Z0, Z0
+	VMULPS       Z3, Z0, Z0
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      19456(SI)(AX*1), Z2
 	VMOVUPS      19520(SI)(AX*1), Z3
 	VMOVUPS      20480(SI)(AX*1), Z4
-	VMOVUPS      20544(SI)(AX*1), Z7
-	VMOVUPS      21504(SI)(AX*1), Z8
-	VMOVUPS      21568(SI)(AX*1), Z10
-	VMOVUPS      320(DX), Z11
-	VMULPS       Z15, Z11, Z12
-	VMULPS       Z14, Z11, Z11
-	VMULPS       Z1, Z12, Z1
-	VMULPS       Z0, Z11, Z0
-	VSUBPS       Z1, Z9, Z1
-	VSUBPS       Z0, Z9, Z0
-	VMULPS       Z1, Z2, Z9
-	VMULPS       Z0, Z3, Z11
-	VMULPS       Z1, Z4, Z12
-	VMULPS       Z0, Z7, Z13
-	VMULPS       Z1, Z8, Z1
+	VMOVUPS      20544(SI)(AX*1), Z5
+	VMOVUPS      21504(SI)(AX*1), Z6
+	VMOVUPS      21568(SI)(AX*1), Z8
+	VMOVUPS      320(DX), Z9
+	VMULPS       Z13, Z9, Z10
+	VMULPS       Z12, Z9, Z9
 	VMULPS       Z0, Z10, Z0
-	VPMOVD2M     Z6, K1
-	VBLENDMPS    Z2, Z9, K1, Z2
-	VPMOVD2M     Z5, K1
-	VBLENDMPS    Z3, Z11, K1, Z3
-	VMOVUPS      Z2, 19456(SI)(AX*1)
-	VMOVUPS      Z3, 19520(SI)(AX*1)
-	VPMOVD2M     Z6, K1
-	VBLENDMPS    Z4, Z12, K1, Z2
-	VPMOVD2M     Z5, K1
-	VBLENDMPS    Z7, Z13, K1, Z3
-	VMOVUPS      Z2, 20480(SI)(AX*1)
-	VMOVUPS      Z3, 20544(SI)(AX*1)
-	VPMOVD2M     Z6, K1
-	VBLENDMPS    Z8, Z1, K1, Z1
-	VPMOVD2M     Z5, K1
-	VBLENDMPS    Z10, Z0, K1, Z0
-	VMOVUPS      Z1, 21504(SI)(AX*1)
-	VMOVUPS      Z0, 21568(SI)(AX*1)
+	VMULPS       Z1, Z9, Z1
+	VSUBPS       Z0, Z7, Z0
+	VSUBPS       Z1, Z7, Z1
+	VMULPS       Z0, Z2, Z2
+	VMULPS       Z1, Z3, Z3
+	VMULPS       Z0, Z4, Z4
+	VMULPS       Z1, Z5, Z5
+	VMULPS       Z0, Z6, Z0
+	VMULPS       Z1, Z8, Z1
+	VMOVUPS      Z2, K2, 19456(SI)(AX*1)
+	VMOVUPS      Z3, K3, 19520(SI)(AX*1)
+	VMOVUPS      Z4, K2, 20480(SI)(AX*1)
+	VMOVUPS      Z5, K3, 20544(SI)(AX*1)
+	VMOVUPS      Z0, K2, 21504(SI)(AX*1)
+	VMOVUPS      Z1, K3, 21568(SI)(AX*1)
 
-next:
+v_next:
 	ADDQ $0x00000080, AX
 
-test:
+v_test:
 	CMPQ AX, CX
-	JL   loop
+	JL   v_loop
 	VZEROUPPER
 	RET
 
 // func occludeRoundAVX512(o *byte, s *byte, n int)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·occludeRoundAVX512(SB), $704-24
+TEXT ·occludeRoundAVX512(SB), $576-24
 	MOVQ         o+0(FP), BX
 	MOVQ         s+8(FP), SI
 	MOVQ         n+16(FP), CX
@@ -22676,415 +22919,379 @@ TEXT ·occludeRoundAVX512(SB), $704-24
 	VMOVUPS      Z8, 192(DX)
 	VMOVUPS      Z11, 256(DX)
 	VMOVUPS      Z12, 320(DX)
-	JMP          test
+	JMP          v_test
 
-loop:
+v_loop:
 	VMOVUPS      10240(SI)(AX*1), Z0
 	VMOVUPS      10304(SI)(AX*1), Z1
 	VBROADCASTSS 156(BX), Z2
-	VPCMPEQD     Z2, Z0, K1
-	VPMOVM2D     K1, Z3
-	VPCMPEQD     Z2, Z1, K1
-	VPMOVM2D     K1, Z2
-	VBROADCASTSS constants<>+0(SB), Z4
-	VPCMPEQD     Z4, Z0, K1
-	VPMOVM2D     K1, Z0
-	VPCMPEQD     Z4, Z1, K1
-	VPMOVM2D     K1, Z1
-	VORPS        Z0, Z3, Z0
-	VORPS        Z1, Z2, Z1
-	VBROADCASTSS constants<>+32(SB), Z2
-	VXORPS       Z2, Z0, Z3
-	VXORPS       Z2, Z1, Z5
-	VORPS        Z5, Z3, Z3
-	VPMOVD2M     Z3, K1
-	KORTESTW     K1, K1
-	JZ           next
-	VMOVUPS      13312(SI)(AX*1), Z3
-	VMOVUPS      13376(SI)(AX*1), Z5
-	VMOVUPS      14336(SI)(AX*1), Z6
-	VMOVUPS      14400(SI)(AX*1), Z7
-	VMOVUPS      15360(SI)(AX*1), Z8
-	VMOVUPS      15424(SI)(AX*1), Z9
-	VBROADCASTSS 48(BX), Z10
-	VSUBPS       Z10, Z3, Z3
-	VSUBPS       Z10, Z5, Z5
-	VBROADCASTSS 52(BX), Z10
-	VSUBPS       Z10, Z6, Z6
-	VSUBPS       Z10, Z7, Z7
-	VBROADCASTSS 56(BX), Z10
-	VSUBPS       Z10, Z8, Z8
-	VSUBPS       Z10, Z9, Z9
-	VBROADCASTSS (BX), Z10
+	VPCMPEQD     Z2, Z0, K2
+	VPCMPEQD     Z2, Z1, K3
+	VBROADCASTSS constants<>+0(SB), Z2
+	VPCMPEQD     Z2, Z0, K4
+	VPCMPEQD     Z2, Z1, K5
+	KORW         K4, K2, K2
+	KORW         K5, K3, K3
+	KNOTW        K2, K4
+	KNOTW        K3, K5
+	KORTESTW     K4, K5
+	JZ           v_next
+	VMOVUPS      13312(SI)(AX*1), Z0
+	VMOVUPS      13376(SI)(AX*1), Z1
+	VMOVUPS      14336(SI)(AX*1), Z3
+	VMOVUPS      14400(SI)(AX*1), Z4
+	VMOVUPS      15360(SI)(AX*1), Z5
+	VMOVUPS      15424(SI)(AX*1), Z6
+	VBROADCASTSS 48(BX), Z7
+	VSUBPS       Z7, Z0, Z0
+	VSUBPS       Z7, Z1, Z1
+	VBROADCASTSS 52(BX), Z7
+	VSUBPS       Z7, Z3, Z3
+	VSUBPS       Z7, Z4, Z4
+	VBROADCASTSS 56(BX), Z7
+	VSUBPS       Z7, Z5, Z5
+	VSUBPS       Z7, Z6, Z6
+	VBROADCASTSS (BX), Z7
+	VMULPS       Z0, Z7, Z8
+	VMULPS       Z1, Z7, Z9
+	VBROADCASTSS 4(BX), Z10
 	VMULPS       Z3, Z10, Z11
-	VMULPS       Z5, Z10, Z12
-	VBROADCASTSS 4(BX), Z13
-	VMULPS       Z6, Z13, Z14
-	VMULPS       Z7, Z13, Z15
-	VADDPS       Z14, Z11, Z11
+	VMULPS       Z4, Z10, Z12
+	VADDPS       Z11, Z8, Z8
+	VADDPS       Z12, Z9, Z9
+	VBROADCASTSS 8(BX), Z11
+	VMULPS       Z5, Z11, Z12
+	VMULPS       Z6, Z11, Z13
+	VADDPS       Z12, Z8, Z8
+	VADDPS       Z13, Z9, Z9
+	VBROADCASTSS 16(BX), Z12
+	VMULPS       Z0, Z12, Z13
+	VMULPS       Z1, Z12, Z14
+	VBROADCASTSS 20(BX), Z15
+	VMULPS       Z3, Z15, Z16
+	VMULPS       Z4, Z15, Z17
+	VADDPS       Z16, Z13, Z13
+	VADDPS       Z17, Z14, Z14
+	VBROADCASTSS 24(BX), Z16
+	VMULPS       Z5, Z16, Z17
+	VMULPS       Z6, Z16, Z18
+	VADDPS       Z17, Z13, Z13
+	VADDPS       Z18, Z14, Z14
+	VBROADCASTSS 32(BX), Z17
+	VMULPS       Z0, Z17, Z0
+	VMULPS       Z1, Z17, Z1
+	VBROADCASTSS 36(BX), Z18
+	VMULPS       Z3, Z18, Z3
+	VMULPS       Z4, Z18, Z4
+	VADDPS       Z3, Z0, Z0
+	VADDPS       Z4, Z1, Z1
+	VBROADCASTSS 40(BX), Z3
+	VMULPS       Z5, Z3, Z4
+	VMULPS       Z6, Z3, Z5
+	VADDPS       Z4, Z0, Z0
+	VADDPS       Z5, Z1, Z1
+	VMOVUPS      64(DX), Z4
+	VMAXPS       Z4, Z8, Z5
+	VMAXPS       Z4, Z9, Z4
+	VMOVUPS      128(DX), Z6
+	VMAXPS       Z6, Z13, Z19
+	VMAXPS       Z6, Z14, Z6
+	VMOVUPS      (DX), Z20
+	VMAXPS       Z20, Z0, Z21
+	VMAXPS       Z20, Z1, Z20
+	VBROADCASTSS 80(BX), Z22
+	VMINPS       Z22, Z5, Z5
+	VMINPS       Z22, Z4, Z4
+	VBROADCASTSS 84(BX), Z22
+	VMINPS       Z22, Z19, Z19
+	VMINPS       Z22, Z6, Z6
+	VBROADCASTSS 88(BX), Z22
+	VMINPS       Z22, Z21, Z21
+	VMINPS       Z22, Z20, Z20
+	VSUBPS       Z5, Z8, Z5
+	VSUBPS       Z4, Z9, Z4
+	VSUBPS       Z19, Z13, Z19
+	VSUBPS       Z6, Z14, Z6
+	VSUBPS       Z21, Z0, Z22
+	VSUBPS       Z20, Z1, Z23
+	VBROADCASTSS 28(BX), Z24
+	VMULPS       Z21, Z24, Z21
+	VMULPS       Z20, Z24, Z20
+	VBROADCASTSS 96(BX), Z24
+	VADDPS       Z21, Z24, Z21
+	VADDPS       Z20, Z24, Z20
+	VMULPS       Z5, Z5, Z24
+	VMULPS       Z4, Z4, Z25
+	VMULPS       Z19, Z19, Z26
+	VMULPS       Z6, Z6, Z27
+	VADDPS       Z26, Z24, Z24
+	VADDPS       Z27, Z25, Z25
+	VBROADCASTSS constants<>+16(SB), Z26
+	VMAXPS       Z26, Z24, Z24
+	VMAXPS       Z26, Z25, Z25
+	VSQRTPS      Z24, Z24
+	VSQRTPS      Z25, Z25
+	VDIVPS       Z24, Z21, Z21
+	VDIVPS       Z25, Z20, Z20
+	VBROADCASTSS constants<>+8(SB), Z24
+	VSUBPS       Z21, Z24, Z21
+	VSUBPS       Z20, Z24, Z20
+	VMAXPS       Z2, Z21, Z21
+	VMAXPS       Z2, Z20, Z20
+	VMULPS       Z21, Z5, Z5
+	VMULPS       Z20, Z4, Z4
+	VMULPS       Z21, Z19, Z19
+	VMULPS       Z20, Z6, Z6
+	VMULPS       Z5, Z5, Z20
+	VMULPS       Z4, Z4, Z21
+	VMULPS       Z19, Z19, Z25
+	VMULPS       Z6, Z6, Z26
+	VADDPS       Z25, Z20, Z20
+	VADDPS       Z26, Z21, Z21
+	VMULPS       Z22, Z22, Z25
+	VMULPS       Z23, Z23, Z26
+	VADDPS       Z25, Z20, Z20
+	VADDPS       Z26, Z21, Z21
+	VSQRTPS      Z20, Z20
+	VSQRTPS      Z21, Z21
+	VBROADCASTSS constants<>+348(SB), Z25
+	VMAXPS       Z25, Z20, Z20
+	VMAXPS       Z25, Z21, Z21
+	VBROADCASTSS 92(BX), Z25
+	VSUBPS       Z25, Z20, Z26
+	VSUBPS       Z25, Z21, Z25
+	VMAXPS       Z2, Z26, Z26
+	VMAXPS       Z2, Z25, Z25
+	VBROADCASTSS 104(BX), Z27
+	VCMPPS       $0x1d, Z27, Z26, K4
+	VCMPPS       $0x1d, Z27, Z25, K5
+	KORW         K4, K2, K2
+	KORW         K5, K3, K3
+	KNOTW        K2, K4
+	KNOTW        K3, K5
+	KORTESTW     K4, K5
+	JZ           v_next
+	VMOVUPS      16384(SI)(AX*1), Z27
+	VMOVUPS      16448(SI)(AX*1), Z28
+	VMOVUPS      17408(SI)(AX*1), Z29
+	VMOVUPS      17472(SI)(AX*1), Z30
+	VMOVUPS      18432(SI)(AX*1), Z31
+	VMOVUPS      Z25, 384(DX)
+	VMOVUPS      18496(SI)(AX*1), Z25
+	VMOVUPS      Z26, 448(DX)
+	VMULPS       Z27, Z7, Z26
+	VMULPS       Z28, Z7, Z7
+	VMULPS       Z29, Z10, Z24
+	VMULPS       Z30, Z10, Z10
+	VADDPS       Z24, Z26, Z24
+	VADDPS       Z10, Z7, Z7
+	VMULPS       Z31, Z11, Z10
+	VMULPS       Z25, Z11, Z11
+	VADDPS       Z10, Z24, Z10
+	VADDPS       Z11, Z7, Z7
+	VMULPS       Z27, Z12, Z11
+	VMULPS       Z28, Z12, Z12
+	VMULPS       Z29, Z15, Z24
+	VMULPS       Z30, Z15, Z15
+	VADDPS       Z24, Z11, Z11
 	VADDPS       Z15, Z12, Z12
-	VBROADCASTSS 8(BX), Z14
-	VMULPS       Z8, Z14, Z15
-	VMULPS       Z9, Z14, Z16
+	VMULPS       Z31, Z16, Z15
+	VMULPS       Z25, Z16, Z16
 	VADDPS       Z15, Z11, Z11
 	VADDPS       Z16, Z12, Z12
-	VBROADCASTSS 16(BX), Z15
-	VMULPS       Z3, Z15, Z16
-	VMULPS       Z5, Z15, Z17
-	VBROADCASTSS 20(BX), Z18
-	VMULPS       Z6, Z18, Z19
-	VMULPS       Z7, Z18, Z20
+	VMULPS       Z27, Z17, Z15
+	VMULPS       Z28, Z17, Z16
+	VMULPS       Z29, Z18, Z17
+	VMULPS       Z30, Z18, Z18
+	VADDPS       Z17, Z15, Z15
+	VADDPS       Z18, Z16, Z16
+	VMULPS       Z31, Z3, Z17
+	VMULPS       Z25, Z3, Z3
+	VADDPS       Z17, Z15, Z15
+	VADDPS       Z3, Z16, Z3
+	VMULPS       Z5, Z10, Z5
+	VMULPS       Z4, Z7, Z4
+	VMULPS       Z19, Z11, Z16
+	VMULPS       Z6, Z12, Z6
+	VADDPS       Z16, Z5, Z5
+	VADDPS       Z6, Z4, Z4
+	VMULPS       Z22, Z15, Z6
+	VMULPS       Z23, Z3, Z16
+	VADDPS       Z6, Z5, Z5
+	VADDPS       Z16, Z4, Z4
+	VBROADCASTSS constants<>+12(SB), Z6
+	VXORPS       Z6, Z5, Z5
+	VXORPS       Z6, Z4, Z4
+	VDIVPS       Z20, Z5, Z5
+	VDIVPS       Z21, Z4, Z4
+	VBROADCASTSS constants<>+20(SB), Z6
+	VANDPS       Z6, Z10, Z16
+	VANDPS       Z6, Z7, Z17
+	VANDPS       Z6, Z11, Z18
+	VANDPS       Z6, Z12, Z19
+	VANDPS       Z6, Z15, Z20
+	VANDPS       Z6, Z3, Z21
+	VBROADCASTSS 64(BX), Z22
+	VMULPS       Z16, Z22, Z16
+	VMULPS       Z17, Z22, Z17
+	VBROADCASTSS 68(BX), Z22
+	VMULPS       Z18, Z22, Z18
+	VMULPS       Z19, Z22, Z19
+	VADDPS       Z18, Z16, Z16
+	VADDPS       Z19, Z17, Z17
+	VBROADCASTSS 72(BX), Z18
+	VMULPS       Z20, Z18, Z19
+	VMULPS       Z21, Z18, Z18
 	VADDPS       Z19, Z16, Z16
-	VADDPS       Z20, Z17, Z17
-	VBROADCASTSS 24(BX), Z19
-	VMULPS       Z8, Z19, Z20
-	VMULPS       Z9, Z19, Z21
-	VADDPS       Z20, Z16, Z16
-	VADDPS       Z21, Z17, Z17
-	VBROADCASTSS 32(BX), Z20
-	VMULPS       Z3, Z20, Z3
-	VMULPS       Z5, Z20, Z5
-	VBROADCASTSS 36(BX), Z21
-	VMULPS       Z6, Z21, Z6
-	VMULPS       Z7, Z21, Z7
-	VADDPS       Z6, Z3, Z3
-	VADDPS       Z7, Z5, Z5
-	VBROADCASTSS 40(BX), Z6
-	VMULPS       Z8, Z6, Z7
-	VMULPS       Z9, Z6, Z8
-	VADDPS       Z7, Z3, Z3
-	VADDPS       Z8, Z5, Z5
-	VMOVUPS      64(DX), Z7
-	VMAXPS       Z7, Z11, Z8
-	VMAXPS       Z7, Z12, Z7
-	VMOVUPS      128(DX), Z9
-	VMAXPS       Z9, Z16, Z22
-	VMAXPS       Z9, Z17, Z9
-	VMOVUPS      (DX), Z23
-	VMAXPS       Z23, Z3, Z24
-	VMAXPS       Z23, Z5, Z23
-	VBROADCASTSS 80(BX), Z25
-	VMINPS       Z25, Z8, Z8
-	VMINPS       Z25, Z7, Z7
-	VBROADCASTSS 84(BX), Z25
-	VMINPS       Z25, Z22, Z22
-	VMINPS       Z25, Z9, Z9
-	VBROADCASTSS 88(BX), Z25
-	VMINPS       Z25, Z24, Z24
-	VMINPS       Z25, Z23, Z23
-	VSUBPS       Z8, Z11, Z8
-	VSUBPS       Z7, Z12, Z7
-	VSUBPS       Z22, Z16, Z22
-	VSUBPS       Z9, Z17, Z9
-	VSUBPS       Z24, Z3, Z25
-	VSUBPS       Z23, Z5, Z26
-	VBROADCASTSS 28(BX), Z27
-	VMULPS       Z24, Z27, Z24
-	VMULPS       Z23, Z27, Z23
-	VBROADCASTSS 96(BX), Z27
-	VADDPS       Z24, Z27, Z24
-	VADDPS       Z23, Z27, Z23
-	VMULPS       Z8, Z8, Z27
-	VMULPS       Z7, Z7, Z28
-	VMULPS       Z22, Z22, Z29
-	VMULPS       Z9, Z9, Z30
-	VADDPS       Z29, Z27, Z27
-	VADDPS       Z30, Z28, Z28
-	VBROADCASTSS constants<>+16(SB), Z29
-	VMAXPS       Z29, Z27, Z27
-	VMAXPS       Z29, Z28, Z28
-	VSQRTPS      Z27, Z27
-	VSQRTPS      Z28, Z28
-	VDIVPS       Z27, Z24, Z24
-	VDIVPS       Z28, Z23, Z23
-	VBROADCASTSS constants<>+8(SB), Z27
-	VSUBPS       Z24, Z27, Z24
-	VSUBPS       Z23, Z27, Z23
-	VMAXPS       Z4, Z24, Z24
-	VMAXPS       Z4, Z23, Z23
-	VMULPS       Z24, Z8, Z8
-	VMULPS       Z23, Z7, Z7
-	VMULPS       Z24, Z22, Z22
-	VMULPS       Z23, Z9, Z9
-	VMULPS       Z8, Z8, Z23
-	VMULPS       Z7, Z7, Z24
-	VMULPS       Z22, Z22, Z28
-	VMULPS       Z9, Z9, Z29
-	VADDPS       Z28, Z23, Z23
-	VADDPS       Z29, Z24, Z24
-	VMULPS       Z25, Z25, Z28
-	VMULPS       Z26, Z26, Z29
-	VADDPS       Z28, Z23, Z23
-	VADDPS       Z29, Z24, Z24
-	VSQRTPS      Z23, Z23
-	VSQRTPS      Z24, Z24
-	VBROADCASTSS constants<>+348(SB), Z28
-	VMAXPS       Z28, Z23, Z23
-	VMAXPS       Z28, Z24, Z24
-	VBROADCASTSS 92(BX), Z28
-	VSUBPS       Z28, Z23, Z29
-	VSUBPS       Z28, Z24, Z28
-	VMAXPS       Z4, Z29, Z29
-	VMAXPS       Z4, Z28, Z28
-	VBROADCASTSS 104(BX), Z30
-	VCMPPS       $0x1d, Z30, Z29, K1
-	VPMOVM2D     K1, Z31
-	VCMPPS       $0x1d, Z30, Z28, K1
-	VPMOVM2D     K1, Z30
-	VORPS        Z31, Z0, Z0
-	VORPS        Z30, Z1, Z1
-	VXORPS       Z2, Z0, Z30
-	VXORPS       Z2, Z1, Z31
-	VORPS        Z31, Z30, Z30
-	VPMOVD2M     Z30, K1
-	KORTESTW     K1, K1
-	JZ           next
-	VMOVUPS      16384(SI)(AX*1), Z30
-	VMOVUPS      16448(SI)(AX*1), Z31
-	VMOVUPS      17408(SI)(AX*1), Z2
-	VMOVUPS      Z1, 384(DX)
-	VMOVUPS      17472(SI)(AX*1), Z1
-	VMOVUPS      Z0, 448(DX)
-	VMOVUPS      18432(SI)(AX*1), Z0
-	VMOVUPS      Z28, 512(DX)
-	VMOVUPS      18496(SI)(AX*1), Z28
-	VMOVUPS      Z29, 576(DX)
-	VMULPS       Z30, Z10, Z29
-	VMULPS       Z31, Z10, Z10
-	VMULPS       Z2, Z13, Z27
-	VMULPS       Z1, Z13, Z13
-	VADDPS       Z27, Z29, Z27
-	VADDPS       Z13, Z10, Z10
-	VMULPS       Z0, Z14, Z13
-	VMULPS       Z28, Z14, Z14
-	VADDPS       Z13, Z27, Z13
-	VADDPS       Z14, Z10, Z10
-	VMULPS       Z30, Z15, Z14
-	VMULPS       Z31, Z15, Z15
-	VMULPS       Z2, Z18, Z27
-	VMULPS       Z1, Z18, Z18
-	VADDPS       Z27, Z14, Z14
-	VADDPS       Z18, Z15, Z15
-	VMULPS       Z0, Z19, Z18
-	VMULPS       Z28, Z19, Z19
-	VADDPS       Z18, Z14, Z14
-	VADDPS       Z19, Z15, Z15
-	VMULPS       Z30, Z20, Z18
-	VMULPS       Z31, Z20, Z19
-	VMULPS       Z2, Z21, Z2
-	VMULPS       Z1, Z21, Z1
-	VADDPS       Z2, Z18, Z2
-	VADDPS       Z1, Z19, Z1
-	VMULPS       Z0, Z6, Z18
-	VMULPS       Z28, Z6, Z6
-	VADDPS       Z18, Z2, Z2
-	VADDPS       Z6, Z1, Z1
-	VMULPS       Z8, Z13, Z6
-	VMULPS       Z7, Z10, Z7
-	VMULPS       Z22, Z14, Z8
-	VMULPS       Z9, Z15, Z9
-	VADDPS       Z8, Z6, Z6
-	VADDPS       Z9, Z7, Z7
-	VMULPS       Z25, Z2, Z8
-	VMULPS       Z26, Z1, Z9
-	VADDPS       Z8, Z6, Z6
-	VADDPS       Z9, Z7, Z7
-	VBROADCASTSS constants<>+12(SB), Z8
-	VXORPS       Z8, Z6, Z6
-	VXORPS       Z8, Z7, Z7
-	VDIVPS       Z23, Z6, Z6
-	VDIVPS       Z24, Z7, Z7
-	VBROADCASTSS constants<>+20(SB), Z8
-	VANDPS       Z8, Z13, Z9
-	VANDPS       Z8, Z10, Z18
-	VANDPS       Z8, Z14, Z19
-	VANDPS       Z8, Z15, Z20
-	VANDPS       Z8, Z2, Z21
-	VANDPS       Z8, Z1, Z22
-	VBROADCASTSS 64(BX), Z23
-	VMULPS       Z9, Z23, Z9
-	VMULPS       Z18, Z23, Z18
-	VBROADCASTSS 68(BX), Z23
-	VMULPS       Z19, Z23, Z19
-	VMULPS       Z20, Z23, Z20
-	VADDPS       Z19, Z9, Z9
-	VADDPS       Z20, Z18, Z18
-	VBROADCASTSS 72(BX), Z19
-	VMULPS       Z21, Z19, Z20
-	VMULPS       Z22, Z19, Z19
-	VADDPS       Z20, Z9, Z9
-	VADDPS       Z19, Z18, Z18
-	VMULPS       Z13, Z11, Z11
-	VMULPS       Z10, Z12, Z10
-	VMULPS       Z14, Z16, Z12
-	VMULPS       Z15, Z17, Z13
-	VADDPS       Z12, Z11, Z11
-	VADDPS       Z13, Z10, Z10
-	VMULPS       Z2, Z3, Z2
-	VMULPS       Z1, Z5, Z1
-	VADDPS       Z2, Z11, Z2
-	VADDPS       Z1, Z10, Z1
-	VSUBPS       Z2, Z9, Z2
-	VSUBPS       Z1, Z18, Z1
-	VMAXPS       Z4, Z2, Z2
-	VMAXPS       Z4, Z1, Z1
+	VADDPS       Z18, Z17, Z17
+	VMULPS       Z10, Z8, Z8
+	VMULPS       Z7, Z9, Z7
+	VMULPS       Z11, Z13, Z9
+	VMULPS       Z12, Z14, Z10
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z10, Z7, Z7
+	VMULPS       Z15, Z0, Z0
+	VMULPS       Z3, Z1, Z1
+	VADDPS       Z0, Z8, Z0
+	VADDPS       Z1, Z7, Z1
+	VSUBPS       Z0, Z16, Z0
+	VSUBPS       Z1, Z17, Z1
+	VMAXPS       Z2, Z0, Z0
+	VMAXPS       Z2, Z1, Z1
 	VBROADCASTSS constants<>+48(SB), Z3
-	VMINPS       Z3, Z2, Z2
+	VMINPS       Z3, Z0, Z0
 	VMINPS       Z3, Z1, Z1
-	VANDPS       Z8, Z6, Z3
-	VANDPS       Z8, Z7, Z5
-	VBROADCASTSS constants<>+8(SB), Z8
-	VSUBPS       Z3, Z8, Z3
-	VSUBPS       Z5, Z8, Z5
-	VBROADCASTSS constants<>+56(SB), Z9
-	VMULPS       Z3, Z9, Z3
-	VMULPS       Z5, Z9, Z5
-	VMULPS       Z2, Z3, Z3
-	VMULPS       Z1, Z5, Z5
-	VBROADCASTSS constants<>+72(SB), Z9
-	VMOVUPS      576(DX), Z10
-	VMULPS       Z10, Z9, Z11
-	VMOVUPS      512(DX), Z12
-	VMULPS       Z12, Z9, Z9
-	VADDPS       Z11, Z2, Z11
-	VADDPS       Z9, Z1, Z9
-	VBROADCASTSS constants<>+320(SB), Z13
-	VADDPS       Z13, Z11, Z11
-	VADDPS       Z13, Z9, Z9
-	VDIVPS       Z11, Z3, Z3
-	VDIVPS       Z9, Z5, Z5
-	VMOVUPS      192(DX), Z9
-	VADDPS       Z9, Z10, Z11
-	VADDPS       Z9, Z12, Z9
-	VMULPS       Z11, Z10, Z11
-	VMULPS       Z9, Z12, Z9
-	VBROADCASTSS 100(BX), Z13
-	VADDPS       Z11, Z13, Z11
-	VADDPS       Z9, Z13, Z9
-	VDIVPS       Z11, Z13, Z11
-	VDIVPS       Z9, Z13, Z9
-	VMOVUPS      256(DX), Z13
-	VMULPS       Z13, Z10, Z14
-	VMULPS       Z13, Z12, Z13
-	VMULPS       Z14, Z14, Z14
-	VMULPS       Z13, Z13, Z13
-	VMULPS       Z14, Z14, Z14
-	VMULPS       Z13, Z13, Z13
-	VSUBPS       Z14, Z8, Z14
-	VSUBPS       Z13, Z8, Z13
-	VMULPS       Z14, Z14, Z14
-	VMULPS       Z13, Z13, Z13
-	VBROADCASTSS 108(BX), Z15
-	VMULPS       Z11, Z15, Z11
-	VMULPS       Z9, Z15, Z9
-	VMULPS       Z14, Z11, Z11
-	VMULPS       Z13, Z9, Z9
-	VMAXPS       Z4, Z6, Z6
-	VMAXPS       Z4, Z7, Z7
-	VADDPS       Z3, Z6, Z3
-	VADDPS       Z5, Z7, Z5
-	VMULPS       Z3, Z11, Z3
-	VMULPS       Z5, Z9, Z5
-	VSUBPS       Z3, Z8, Z3
-	VSUBPS       Z5, Z8, Z5
-	VMOVUPS      31744(SI)(AX*1), Z6
-	VMOVUPS      31808(SI)(AX*1), Z7
-	VMULPS       Z3, Z6, Z3
-	VMULPS       Z5, Z7, Z5
+	VANDPS       Z6, Z5, Z3
+	VANDPS       Z6, Z4, Z6
+	VBROADCASTSS constants<>+8(SB), Z7
+	VSUBPS       Z3, Z7, Z3
+	VSUBPS       Z6, Z7, Z6
+	VBROADCASTSS constants<>+56(SB), Z8
+	VMULPS       Z3, Z8, Z3
+	VMULPS       Z6, Z8, Z6
+	VMULPS       Z0, Z3, Z3
+	VMULPS       Z1, Z6, Z6
+	VBROADCASTSS constants<>+72(SB), Z8
 	VMOVUPS      448(DX), Z9
-	VPMOVD2M     Z9, K1
-	VBLENDMPS    Z6, Z3, K1, Z3
-	VMOVUPS      384(DX), Z6
-	VPMOVD2M     Z6, K1
-	VBLENDMPS    Z7, Z5, K1, Z5
-	VMOVUPS      Z3, 31744(SI)(AX*1)
-	VMOVUPS      Z5, 31808(SI)(AX*1)
+	VMULPS       Z9, Z8, Z10
+	VMOVUPS      384(DX), Z11
+	VMULPS       Z11, Z8, Z8
+	VADDPS       Z10, Z0, Z10
+	VADDPS       Z8, Z1, Z8
+	VBROADCASTSS constants<>+320(SB), Z12
+	VADDPS       Z12, Z10, Z10
+	VADDPS       Z12, Z8, Z8
+	VDIVPS       Z10, Z3, Z3
+	VDIVPS       Z8, Z6, Z6
+	VMOVUPS      192(DX), Z8
+	VADDPS       Z8, Z9, Z10
+	VADDPS       Z8, Z11, Z8
+	VMULPS       Z10, Z9, Z10
+	VMULPS       Z8, Z11, Z8
+	VBROADCASTSS 100(BX), Z12
+	VADDPS       Z10, Z12, Z10
+	VADDPS       Z8, Z12, Z8
+	VDIVPS       Z10, Z12, Z10
+	VDIVPS       Z8, Z12, Z8
+	VMOVUPS      256(DX), Z12
+	VMULPS       Z12, Z9, Z13
+	VMULPS       Z12, Z11, Z12
+	VMULPS       Z13, Z13, Z13
+	VMULPS       Z12, Z12, Z12
+	VMULPS       Z13, Z13, Z13
+	VMULPS       Z12, Z12, Z12
+	VSUBPS       Z13, Z7, Z13
+	VSUBPS       Z12, Z7, Z12
+	VMULPS       Z13, Z13, Z13
+	VMULPS       Z12, Z12, Z12
+	VBROADCASTSS 108(BX), Z14
+	VMULPS       Z10, Z14, Z10
+	VMULPS       Z8, Z14, Z8
+	VMULPS       Z13, Z10, Z10
+	VMULPS       Z12, Z8, Z8
+	VMAXPS       Z2, Z5, Z5
+	VMAXPS       Z2, Z4, Z4
+	VADDPS       Z3, Z5, Z3
+	VADDPS       Z6, Z4, Z4
+	VMULPS       Z3, Z10, Z3
+	VMULPS       Z4, Z8, Z4
+	VSUBPS       Z3, Z7, Z3
+	VSUBPS       Z4, Z7, Z4
+	VMOVUPS      31744(SI)(AX*1), Z5
+	VMOVUPS      31808(SI)(AX*1), Z6
+	VMULPS       Z3, Z5, Z3
+	VMULPS       Z4, Z6, Z4
+	VMOVUPS      Z3, K4, 31744(SI)(AX*1)
+	VMOVUPS      Z4, K5, 31808(SI)(AX*1)
 	VBROADCASTSS constants<>+352(SB), Z3
-	VCMPPS       $0x1d, Z3, Z10, K1
-	VPMOVM2D     K1, Z5
-	VCMPPS       $0x1d, Z3, Z12, K1
-	VPMOVM2D     K1, Z3
-	VORPS        Z5, Z9, Z5
-	VORPS        Z3, Z6, Z3
-	VBROADCASTSS constants<>+32(SB), Z6
-	VXORPS       Z6, Z5, Z7
-	VXORPS       Z6, Z3, Z6
-	VORPS        Z6, Z7, Z6
-	VPMOVD2M     Z6, K1
-	KORTESTW     K1, K1
-	JZ           next
-	VMAXPS       Z4, Z0, Z0
-	VMAXPS       Z4, Z28, Z6
-	VMINPS       Z8, Z0, Z0
-	VMINPS       Z8, Z6, Z6
-	VBROADCASTSS constants<>+356(SB), Z7
-	VMULPS       Z2, Z7, Z2
-	VMULPS       Z1, Z7, Z1
-	VMAXPS       Z4, Z2, Z2
-	VMAXPS       Z4, Z1, Z1
-	VMINPS       Z8, Z2, Z2
-	VMINPS       Z8, Z1, Z1
-	VMULPS       Z2, Z0, Z0
-	VMULPS       Z1, Z6, Z1
+	VCMPPS       $0x1d, Z3, Z9, K4
+	VCMPPS       $0x1d, Z3, Z11, K5
+	KORW         K4, K2, K2
+	KORW         K5, K3, K3
+	KNOTW        K2, K2
+	KNOTW        K3, K3
+	KORTESTW     K2, K3
+	JZ           v_next
+	VMAXPS       Z2, Z31, Z3
+	VMAXPS       Z2, Z25, Z4
+	VMINPS       Z7, Z3, Z3
+	VMINPS       Z7, Z4, Z4
+	VBROADCASTSS constants<>+356(SB), Z5
+	VMULPS       Z0, Z5, Z0
+	VMULPS       Z1, Z5, Z1
+	VMAXPS       Z2, Z0, Z0
+	VMAXPS       Z2, Z1, Z1
+	VMINPS       Z7, Z0, Z0
+	VMINPS       Z7, Z1, Z1
+	VMULPS       Z0, Z3, Z0
+	VMULPS       Z1, Z4, Z1
 	VBROADCASTSS constants<>+360(SB), Z2
-	VMULPS       Z2, Z10, Z4
-	VMULPS       Z2, Z12, Z2
-	VSUBPS       Z4, Z8, Z4
-	VSUBPS       Z2, Z8, Z2
-	VMULPS       Z4, Z4, Z4
+	VMULPS       Z2, Z9, Z3
+	VMULPS       Z2, Z11, Z2
+	VSUBPS       Z3, Z7, Z3
+	VSUBPS       Z2, Z7, Z2
+	VMULPS       Z3, Z3, Z3
 	VMULPS       Z2, Z2, Z2
-	VMULPS       Z4, Z0, Z0
+	VMULPS       Z3, Z0, Z0
 	VMULPS       Z2, Z1, Z1
 	VMOVUPS      19456(SI)(AX*1), Z2
-	VMOVUPS      19520(SI)(AX*1), Z4
-	VMOVUPS      20480(SI)(AX*1), Z6
-	VMOVUPS      20544(SI)(AX*1), Z7
-	VMOVUPS      21504(SI)(AX*1), Z9
-	VMOVUPS      21568(SI)(AX*1), Z10
-	VMOVUPS      320(DX), Z11
-	VMULPS       Z14, Z11, Z12
-	VMULPS       Z13, Z11, Z11
-	VMULPS       Z0, Z12, Z0
-	VMULPS       Z1, Z11, Z1
-	VSUBPS       Z0, Z8, Z0
-	VSUBPS       Z1, Z8, Z1
-	VMULPS       Z0, Z2, Z8
-	VMULPS       Z1, Z4, Z11
-	VMULPS       Z0, Z6, Z12
-	VMULPS       Z1, Z7, Z13
-	VMULPS       Z0, Z9, Z0
-	VMULPS       Z1, Z10, Z1
-	VPMOVD2M     Z5, K1
-	VBLENDMPS    Z2, Z8, K1, Z2
-	VPMOVD2M     Z3, K1
-	VBLENDMPS    Z4, Z11, K1, Z4
-	VMOVUPS      Z2, 19456(SI)(AX*1)
-	VMOVUPS      Z4, 19520(SI)(AX*1)
-	VPMOVD2M     Z5, K1
-	VBLENDMPS    Z6, Z12, K1, Z2
-	VPMOVD2M     Z3, K1
-	VBLENDMPS    Z7, Z13, K1, Z4
-	VMOVUPS      Z2, 20480(SI)(AX*1)
-	VMOVUPS      Z4, 20544(SI)(AX*1)
-	VPMOVD2M     Z5, K1
-	VBLENDMPS    Z9, Z0, K1, Z0
-	VPMOVD2M     Z3, K1
-	VBLENDMPS    Z10, Z1, K1, Z1
-	VMOVUPS      Z0, 21504(SI)(AX*1)
-	VMOVUPS      Z1, 21568(SI)(AX*1)
+	VMOVUPS      19520(SI)(AX*1), Z3
+	VMOVUPS      20480(SI)(AX*1), Z4
+	VMOVUPS      20544(SI)(AX*1), Z5
+	VMOVUPS      21504(SI)(AX*1), Z6
+	VMOVUPS      21568(SI)(AX*1), Z8
+	VMOVUPS      320(DX), Z9
+	VMULPS       Z13, Z9, Z10
+	VMULPS       Z12, Z9, Z9
+	VMULPS       Z0, Z10, Z0
+	VMULPS       Z1, Z9, Z1
+	VSUBPS       Z0, Z7, Z0
+	VSUBPS       Z1, Z7, Z1
+	VMULPS       Z0, Z2, Z2
+	VMULPS       Z1, Z3, Z3
+	VMULPS       Z0, Z4, Z4
+	VMULPS       Z1, Z5, Z5
+	VMULPS       Z0, Z6, Z0
+	VMULPS       Z1, Z8, Z1
+	VMOVUPS      Z2, K2, 19456(SI)(AX*1)
+	VMOVUPS      Z3, K3, 19520(SI)(AX*1)
+	VMOVUPS      Z4, K2, 20480(SI)(AX*1)
+	VMOVUPS      Z5, K3, 20544(SI)(AX*1)
+	VMOVUPS      Z0, K2, 21504(SI)(AX*1)
+	VMOVUPS      Z1, K3, 21568(SI)(AX*1)
 
-next:
+v_next:
 	ADDQ $0x00000080, AX
 
-test:
+v_test:
 	CMPQ AX, CX
-	JL   loop
+	JL   v_loop
 	VZEROUPPER
 	RET
 
 // func shadowBoxAVX512(o *byte, s *byte, n int)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·shadowBoxAVX512(SB), $3968-24
+TEXT ·shadowBoxAVX512(SB), $4096-24
 	MOVQ         o+0(FP), BX
 	MOVQ         s+8(FP), SI
 	MOVQ         n+16(FP), CX
@@ -23105,781 +23312,746 @@ TEXT ·shadowBoxAVX512(SB), $3968-24
 	VXORPS       Z4, Z1, Z5
 	VMOVUPS      Z1, (DX)
 	VMOVUPS      Z5, 64(DX)
-	JMP          test
+	JMP          v_test
 
-loop:
+v_loop:
 	VMOVUPS      37888(SI)(AX*1), Z0
 	VMOVUPS      37952(SI)(AX*1), Z1
 	VBROADCASTSS constants<>+0(SB), Z2
-	VCMPPS       $0x12, Z2, Z0, K1
-	VPMOVM2D     K1, Z3
-	VCMPPS       $0x12, Z2, Z1, K1
-	VPMOVM2D     K1, Z4
-	VMOVUPS      10240(SI)(AX*1), Z5
-	VMOVUPS      10304(SI)(AX*1), Z6
-	VBROADCASTSS 156(BX), Z7
-	VPCMPEQD     Z7, Z5, K1
-	VPMOVM2D     K1, Z5
-	VPCMPEQD     Z7, Z6, K1
-	VPMOVM2D     K1, Z6
-	VORPS        Z5, Z3, Z3
-	VORPS        Z6, Z4, Z4
-	VBROADCASTSS constants<>+32(SB), Z5
-	VXORPS       Z5, Z3, Z6
-	VXORPS       Z5, Z4, Z7
-	VORPS        Z7, Z6, Z6
-	VPMOVD2M     Z6, K1
-	KORTESTW     K1, K1
-	JZ           next
-	VMOVUPS      13312(SI)(AX*1), Z6
-	VMOVUPS      13376(SI)(AX*1), Z7
-	VMOVUPS      14336(SI)(AX*1), Z8
-	VMOVUPS      14400(SI)(AX*1), Z9
-	VMOVUPS      15360(SI)(AX*1), Z10
-	VMOVUPS      15424(SI)(AX*1), Z11
-	VBROADCASTSS 48(BX), Z12
-	VSUBPS       Z12, Z6, Z6
-	VSUBPS       Z12, Z7, Z7
-	VBROADCASTSS 52(BX), Z12
-	VSUBPS       Z12, Z8, Z8
-	VSUBPS       Z12, Z9, Z9
-	VBROADCASTSS 56(BX), Z12
-	VSUBPS       Z12, Z10, Z10
-	VSUBPS       Z12, Z11, Z11
-	VMOVUPS      32768(SI)(AX*1), Z12
-	VMOVUPS      32832(SI)(AX*1), Z13
-	VMOVUPS      33792(SI)(AX*1), Z14
-	VMOVUPS      33856(SI)(AX*1), Z15
-	VMOVUPS      34816(SI)(AX*1), Z16
-	VMOVUPS      34880(SI)(AX*1), Z17
-	VMOVUPS      36864(SI)(AX*1), Z18
-	VMOVUPS      36928(SI)(AX*1), Z19
+	VCMPPS       $0x12, Z2, Z0, K2
+	VCMPPS       $0x12, Z2, Z1, K3
+	VMOVUPS      10240(SI)(AX*1), Z3
+	VMOVUPS      10304(SI)(AX*1), Z4
+	VBROADCASTSS 156(BX), Z5
+	VPCMPEQD     Z5, Z3, K4
+	VPCMPEQD     Z5, Z4, K5
+	KORW         K4, K2, K2
+	KORW         K5, K3, K3
+	KNOTW        K2, K4
+	KNOTW        K3, K5
+	KORTESTW     K4, K5
+	JZ           v_next
+	VMOVUPS      13312(SI)(AX*1), Z3
+	VMOVUPS      13376(SI)(AX*1), Z4
+	VMOVUPS      14336(SI)(AX*1), Z5
+	VMOVUPS      14400(SI)(AX*1), Z6
+	VMOVUPS      15360(SI)(AX*1), Z7
+	VMOVUPS      15424(SI)(AX*1), Z8
+	VBROADCASTSS 48(BX), Z9
+	VSUBPS       Z9, Z3, Z3
+	VSUBPS       Z9, Z4, Z4
+	VBROADCASTSS 52(BX), Z9
+	VSUBPS       Z9, Z5, Z5
+	VSUBPS       Z9, Z6, Z6
+	VBROADCASTSS 56(BX), Z9
+	VSUBPS       Z9, Z7, Z7
+	VSUBPS       Z9, Z8, Z8
+	VMOVUPS      32768(SI)(AX*1), Z9
+	VMOVUPS      32832(SI)(AX*1), Z10
+	VMOVUPS      33792(SI)(AX*1), Z11
+	VMOVUPS      33856(SI)(AX*1), Z12
+	VMOVUPS      34816(SI)(AX*1), Z13
+	VMOVUPS      34880(SI)(AX*1), Z14
+	VMOVUPS      36864(SI)(AX*1), Z15
+	VMOVUPS      36928(SI)(AX*1), Z16
+	VMULPS       Z9, Z3, Z17
+	VMULPS       Z10, Z4, Z18
+	VMULPS       Z11, Z5, Z19
 	VMULPS       Z12, Z6, Z20
-	VMULPS       Z13, Z7, Z21
-	VMULPS       Z14, Z8, Z22
-	VMULPS       Z15, Z9, Z23
+	VADDPS       Z19, Z17, Z17
+	VADDPS       Z20, Z18, Z18
+	VMULPS       Z13, Z7, Z19
+	VMULPS       Z14, Z8, Z20
+	VADDPS       Z19, Z17, Z17
+	VADDPS       Z20, Z18, Z18
+	VBROADCASTSS constants<>+12(SB), Z19
+	VXORPS       Z19, Z17, Z17
+	VXORPS       Z19, Z18, Z18
+	VMOVUPS      64(DX), Z20
+	VCMPPS       $0x11, Z20, Z17, K4
+	VCMPPS       $0x11, Z20, Z18, K5
+	VMULPS       Z3, Z3, Z20
+	VMULPS       Z4, Z4, Z21
+	VMULPS       Z5, Z5, Z22
+	VMULPS       Z6, Z6, Z23
 	VADDPS       Z22, Z20, Z20
 	VADDPS       Z23, Z21, Z21
-	VMULPS       Z16, Z10, Z22
-	VMULPS       Z17, Z11, Z23
+	VMULPS       Z7, Z7, Z22
+	VMULPS       Z8, Z8, Z23
 	VADDPS       Z22, Z20, Z20
 	VADDPS       Z23, Z21, Z21
-	VBROADCASTSS constants<>+12(SB), Z22
-	VXORPS       Z22, Z20, Z20
-	VXORPS       Z22, Z21, Z21
-	VMOVUPS      64(DX), Z23
-	VCMPPS       $0x11, Z23, Z20, K1
-	VPMOVM2D     K1, Z24
-	VCMPPS       $0x11, Z23, Z21, K1
-	VPMOVM2D     K1, Z23
-	VMULPS       Z6, Z6, Z25
-	VMULPS       Z7, Z7, Z26
-	VMULPS       Z8, Z8, Z27
-	VMULPS       Z9, Z9, Z28
-	VADDPS       Z27, Z25, Z25
-	VADDPS       Z28, Z26, Z26
-	VMULPS       Z10, Z10, Z27
-	VMULPS       Z11, Z11, Z28
-	VADDPS       Z27, Z25, Z25
-	VADDPS       Z28, Z26, Z26
-	VMULPS       Z20, Z20, Z27
-	VMULPS       Z21, Z21, Z28
-	VSUBPS       Z27, Z25, Z25
-	VSUBPS       Z28, Z26, Z26
-	VBROADCASTSS constants<>+220(SB), Z27
-	VMULPS       Z18, Z27, Z28
-	VMULPS       Z19, Z27, Z27
-	VMOVUPS      (DX), Z29
-	VADDPS       Z29, Z20, Z20
-	VADDPS       Z29, Z21, Z21
-	VMULPS       Z20, Z28, Z20
-	VMULPS       Z21, Z27, Z21
-	VADDPS       Z20, Z29, Z20
-	VADDPS       Z21, Z29, Z21
-	VMULPS       Z20, Z20, Z20
-	VMULPS       Z21, Z21, Z21
-	VCMPPS       $0x1e, Z20, Z25, K1
-	VPMOVM2D     K1, Z20
-	VCMPPS       $0x1e, Z21, Z26, K1
-	VPMOVM2D     K1, Z21
-	VORPS        Z20, Z24, Z20
-	VORPS        Z21, Z23, Z21
-	VORPS        Z20, Z3, Z3
-	VORPS        Z21, Z4, Z4
-	VXORPS       Z5, Z3, Z20
-	VXORPS       Z5, Z4, Z5
-	VORPS        Z5, Z20, Z5
-	VPMOVD2M     Z5, K1
-	KORTESTW     K1, K1
-	JZ           next
-	VBROADCASTSS (BX), Z5
-	VMULPS       Z6, Z5, Z20
-	VMULPS       Z7, Z5, Z21
-	VBROADCASTSS 4(BX), Z23
-	VMULPS       Z8, Z23, Z24
-	VMULPS       Z9, Z23, Z25
+	VMULPS       Z17, Z17, Z22
+	VMULPS       Z18, Z18, Z23
+	VSUBPS       Z22, Z20, Z20
+	VSUBPS       Z23, Z21, Z21
+	VBROADCASTSS constants<>+220(SB), Z22
+	VMULPS       Z15, Z22, Z23
+	VMULPS       Z16, Z22, Z22
+	VMOVUPS      (DX), Z24
+	VADDPS       Z24, Z17, Z17
+	VADDPS       Z24, Z18, Z18
+	VMULPS       Z17, Z23, Z17
+	VMULPS       Z18, Z22, Z18
+	VADDPS       Z17, Z24, Z17
+	VADDPS       Z18, Z24, Z18
+	VMULPS       Z17, Z17, Z17
+	VMULPS       Z18, Z18, Z18
+	VCMPPS       $0x1e, Z17, Z20, K6
+	VCMPPS       $0x1e, Z18, Z21, K7
+	KORW         K6, K4, K4
+	KORW         K7, K5, K5
+	KORW         K4, K2, K2
+	KORW         K5, K3, K3
+	KNOTW        K2, K2
+	KNOTW        K3, K3
+	KORTESTW     K2, K3
+	JZ           v_next
+	VBROADCASTSS (BX), Z17
+	VMULPS       Z3, Z17, Z18
+	VMULPS       Z4, Z17, Z20
+	VBROADCASTSS 4(BX), Z21
+	VMULPS       Z5, Z21, Z22
+	VMULPS       Z6, Z21, Z23
+	VADDPS       Z22, Z18, Z18
+	VADDPS       Z23, Z20, Z20
+	VBROADCASTSS 8(BX), Z22
+	VMULPS       Z7, Z22, Z23
+	VMULPS       Z8, Z22, Z24
+	VADDPS       Z23, Z18, Z18
 	VADDPS       Z24, Z20, Z20
-	VADDPS       Z25, Z21, Z21
-	VBROADCASTSS 8(BX), Z24
-	VMULPS       Z10, Z24, Z25
-	VMULPS       Z11, Z24, Z26
-	VADDPS       Z25, Z20, Z20
-	VADDPS       Z26, Z21, Z21
-	VBROADCASTSS 16(BX), Z25
-	VMULPS       Z6, Z25, Z26
-	VMULPS       Z7, Z25, Z27
-	VBROADCASTSS 20(BX), Z28
-	VMULPS       Z8, Z28, Z29
-	VMULPS       Z9, Z28, Z30
-	VADDPS       Z29, Z26, Z26
-	VADDPS       Z30, Z27, Z27
-	VBROADCASTSS 24(BX), Z29
-	VMULPS       Z10, Z29, Z30
-	VMULPS       Z11, Z29, Z31
-	VADDPS       Z30, Z26, Z26
-	VADDPS       Z31, Z27, Z27
-	VBROADCASTSS 32(BX), Z30
-	VMULPS       Z6, Z30, Z6
-	VMULPS       Z7, Z30, Z7
-	VBROADCASTSS 36(BX), Z31
-	VMULPS       Z8, Z31, Z8
-	VMULPS       Z9, Z31, Z9
-	VADDPS       Z8, Z6, Z6
-	VADDPS       Z9, Z7, Z7
-	VBROADCASTSS 40(BX), Z8
-	VMULPS       Z10, Z8, Z9
-	VMULPS       Z11, Z8, Z10
-	VADDPS       Z9, Z6, Z6
-	VADDPS       Z10, Z7, Z7
-	VMULPS       Z12, Z5, Z9
-	VMULPS       Z13, Z5, Z5
-	VMULPS       Z14, Z23, Z10
-	VMULPS       Z15, Z23, Z11
-	VADDPS       Z10, Z9, Z9
-	VADDPS       Z11, Z5, Z5
-	VMULPS       Z16, Z24, Z10
-	VMULPS       Z17, Z24, Z11
-	VADDPS       Z10, Z9, Z9
-	VADDPS       Z11, Z5, Z5
-	VMULPS       Z12, Z25, Z10
-	VMULPS       Z13, Z25, Z11
-	VMULPS       Z14, Z28, Z23
-	VMULPS       Z15, Z28, Z24
-	VADDPS       Z23, Z10, Z10
-	VADDPS       Z24, Z11, Z11
-	VMULPS       Z16, Z29, Z23
-	VMULPS       Z17, Z29, Z24
-	VADDPS       Z23, Z10, Z10
-	VADDPS       Z24, Z11, Z11
-	VMULPS       Z12, Z30, Z12
-	VMULPS       Z13, Z30, Z13
-	VMULPS       Z14, Z31, Z14
-	VMULPS       Z15, Z31, Z15
-	VADDPS       Z14, Z12, Z12
-	VADDPS       Z15, Z13, Z13
-	VMULPS       Z16, Z8, Z14
-	VMULPS       Z17, Z8, Z8
-	VADDPS       Z14, Z12, Z12
-	VADDPS       Z8, Z13, Z8
-	VMOVUPS      35840(SI)(AX*1), Z13
-	VMOVUPS      35904(SI)(AX*1), Z14
-	VMULPS       Z9, Z20, Z15
-	VMULPS       Z5, Z21, Z16
-	VMULPS       Z10, Z26, Z17
-	VMULPS       Z11, Z27, Z23
-	VADDPS       Z17, Z15, Z24
-	VADDPS       Z23, Z16, Z25
-	VMULPS       Z12, Z6, Z28
-	VMULPS       Z8, Z7, Z29
-	VADDPS       Z28, Z24, Z30
-	VADDPS       Z29, Z25, Z31
-	VXORPS       Z22, Z30, Z30
-	VXORPS       Z22, Z31, Z31
-	VMOVUPS      Z4, 128(DX)
-	VBROADCASTSS constants<>+20(SB), Z4
-	VMOVUPS      Z3, 192(DX)
-	VANDPS       Z4, Z9, Z3
-	VMOVUPS      Z1, 256(DX)
-	VANDPS       Z4, Z5, Z1
-	VMOVUPS      Z0, 320(DX)
-	VANDPS       Z4, Z10, Z0
-	VMOVUPS      Z14, 384(DX)
-	VANDPS       Z4, Z11, Z14
-	VMOVUPS      Z13, 448(DX)
-	VANDPS       Z4, Z12, Z13
-	VMOVUPS      Z29, 512(DX)
-	VANDPS       Z4, Z8, Z29
-	VMOVUPS      Z28, 576(DX)
-	VBROADCASTSS 64(BX), Z28
-	VMOVUPS      Z7, 640(DX)
-	VMULPS       Z3, Z28, Z7
-	VMOVUPS      Z6, 704(DX)
-	VMULPS       Z1, Z28, Z6
-	VMOVUPS      Z8, 768(DX)
-	VBROADCASTSS 68(BX), Z8
-	VMOVUPS      Z12, 832(DX)
-	VMULPS       Z0, Z8, Z12
-	VMOVUPS      Z23, 896(DX)
-	VMULPS       Z14, Z8, Z23
-	VMOVUPS      Z12, 960(DX)
-	VADDPS       Z12, Z7, Z12
-	VMOVUPS      Z23, 1024(DX)
-	VADDPS       Z23, Z6, Z23
-	VMOVUPS      Z17, 1088(DX)
-	VBROADCASTSS 72(BX), Z17
-	VMOVUPS      Z13, 1152(DX)
-	VMULPS       Z13, Z17, Z13
-	VMULPS       Z29, Z17, Z17
-	VADDPS       Z13, Z12, Z12
-	VADDPS       Z17, Z23, Z23
-	VADDPS       Z12, Z30, Z12
-	VADDPS       Z23, Z31, Z23
-	VMOVUPS      Z31, 1216(DX)
-	VMULPS       Z9, Z9, Z31
-	VMOVUPS      Z30, 1280(DX)
-	VMULPS       Z5, Z5, Z30
-	VMOVUPS      Z17, 1344(DX)
-	VMULPS       Z10, Z10, Z17
-	VMOVUPS      Z13, 1408(DX)
-	VMULPS       Z11, Z11, Z13
-	VMOVUPS      Z31, 1472(DX)
-	VADDPS       Z17, Z31, Z31
-	VMOVUPS      Z30, 1536(DX)
-	VADDPS       Z13, Z30, Z30
-	VMOVUPS      Z29, 1600(DX)
-	VBROADCASTSS constants<>+16(SB), Z29
-	VMAXPS       Z29, Z31, Z31
-	VMAXPS       Z29, Z30, Z30
-	VBROADCASTSS constants<>+8(SB), Z29
-	VDIVPS       Z31, Z29, Z31
-	VDIVPS       Z30, Z29, Z30
-	VMOVUPS      Z13, 1664(DX)
-	VMULPS       Z10, Z20, Z13
-	VMOVUPS      Z17, 1728(DX)
-	VMULPS       Z11, Z21, Z17
-	VMOVUPS      Z26, 1792(DX)
-	VMULPS       Z9, Z26, Z26
-	VMOVUPS      Z27, 1856(DX)
-	VMULPS       Z5, Z27, Z27
-	VSUBPS       Z26, Z13, Z13
-	VSUBPS       Z27, Z17, Z17
-	VMULPS       Z0, Z28, Z26
-	VMULPS       Z14, Z28, Z27
-	VMOVUPS      Z3, 1920(DX)
-	VMULPS       Z3, Z8, Z3
-	VMOVUPS      Z1, 1984(DX)
-	VMULPS       Z1, Z8, Z1
-	VADDPS       Z3, Z26, Z3
-	VADDPS       Z1, Z27, Z1
-	VXORPS       Z22, Z24, Z24
-	VXORPS       Z22, Z25, Z25
-	VMULPS       Z31, Z24, Z24
-	VMULPS       Z30, Z25, Z25
-	VMULPS       Z9, Z28, Z26
-	VMULPS       Z5, Z28, Z27
-	VMOVUPS      Z14, 2048(DX)
-	VBROADCASTSS constants<>+52(SB), Z14
-	VMOVUPS      Z0, 2112(DX)
-	VMULPS       Z14, Z10, Z0
-	VMULPS       Z14, Z11, Z28
-	VMOVUPS      Z21, 2176(DX)
-	VBROADCASTSS constants<>+60(SB), Z21
-	VMAXPS       Z21, Z0, Z0
-	VMAXPS       Z21, Z28, Z28
-	VMINPS       Z29, Z0, Z0
-	VMINPS       Z29, Z28, Z28
-	VMOVUPS      Z26, 2240(DX)
-	VMULPS       Z0, Z26, Z26
-	VMOVUPS      Z27, 2304(DX)
-	VMULPS       Z28, Z27, Z27
-	VMOVUPS      Z28, 2368(DX)
-	VMULPS       Z10, Z8, Z28
-	VMOVUPS      Z0, 2432(DX)
-	VMULPS       Z11, Z8, Z0
-	VMOVUPS      Z9, 2496(DX)
-	VMULPS       Z14, Z9, Z9
-	VMOVUPS      Z5, 2560(DX)
-	VMULPS       Z14, Z5, Z5
-	VMAXPS       Z21, Z9, Z9
-	VMAXPS       Z21, Z5, Z5
-	VMINPS       Z29, Z9, Z9
-	VMINPS       Z29, Z5, Z5
-	VMOVUPS      Z9, 2624(DX)
-	VMULPS       Z9, Z28, Z9
-	VMOVUPS      Z5, 2688(DX)
-	VMULPS       Z5, Z0, Z5
-	VSUBPS       Z9, Z26, Z9
-	VSUBPS       Z5, Z27, Z5
-	VMULPS       Z31, Z9, Z9
-	VMULPS       Z30, Z5, Z5
-	VSQRTPS      Z31, Z26
-	VSQRTPS      Z30, Z27
-	VSUBPS       Z13, Z3, Z30
-	VSUBPS       Z17, Z1, Z31
-	VMULPS       Z26, Z30, Z30
-	VMULPS       Z27, Z31, Z31
-	VMOVUPS      Z0, 2752(DX)
-	VADDPS       Z9, Z24, Z0
-	VMOVUPS      Z28, 2816(DX)
-	VADDPS       Z5, Z25, Z28
-	VMINPS       Z12, Z0, Z0
-	VMINPS       Z23, Z28, Z28
-	VBROADCASTSS constants<>+56(SB), Z21
-	VMULPS       Z30, Z21, Z30
-	VMULPS       Z31, Z21, Z31
-	VMULPS       Z18, Z0, Z0
-	VMULPS       Z19, Z28, Z28
-	VBROADCASTSS constants<>+348(SB), Z14
-	VMAXPS       Z14, Z0, Z0
-	VMAXPS       Z14, Z28, Z28
-	VDIVPS       Z0, Z30, Z0
-	VDIVPS       Z28, Z31, Z28
-	VADDPS       Z0, Z21, Z0
-	VADDPS       Z28, Z21, Z28
-	VMAXPS       Z2, Z0, Z0
-	VMAXPS       Z2, Z28, Z28
-	VMINPS       Z29, Z0, Z0
-	VMINPS       Z29, Z28, Z28
-	VMULPS       Z0, Z0, Z30
-	VMULPS       Z28, Z28, Z31
-	VMOVUPS      Z11, 2880(DX)
-	VBROADCASTSS constants<>+72(SB), Z11
-	VMULPS       Z0, Z11, Z0
-	VMULPS       Z28, Z11, Z28
-	VMOVUPS      Z10, 2944(DX)
-	VBROADCASTSS constants<>+88(SB), Z10
-	VSUBPS       Z0, Z10, Z0
-	VSUBPS       Z28, Z10, Z28
-	VMULPS       Z0, Z30, Z0
-	VMULPS       Z28, Z31, Z28
-	VXORPS       Z22, Z3, Z30
-	VXORPS       Z22, Z1, Z31
-	VSUBPS       Z13, Z30, Z30
-	VSUBPS       Z17, Z31, Z31
-	VMULPS       Z26, Z30, Z26
-	VMULPS       Z27, Z31, Z27
-	VSUBPS       Z9, Z24, Z9
-	VSUBPS       Z5, Z25, Z5
-	VMINPS       Z12, Z9, Z9
-	VMINPS       Z23, Z5, Z5
-	VMULPS       Z26, Z21, Z24
-	VMULPS       Z27, Z21, Z25
-	VMULPS       Z18, Z9, Z9
-	VMULPS       Z19, Z5, Z5
-	VMAXPS       Z14, Z9, Z9
-	VMAXPS       Z14, Z5, Z5
-	VDIVPS       Z9, Z24, Z9
-	VDIVPS       Z5, Z25, Z5
-	VADDPS       Z9, Z21, Z9
-	VADDPS       Z5, Z21, Z5
-	VMAXPS       Z2, Z9, Z9
-	VMAXPS       Z2, Z5, Z5
-	VMINPS       Z29, Z9, Z9
-	VMINPS       Z29, Z5, Z5
-	VMULPS       Z9, Z9, Z24
-	VMULPS       Z5, Z5, Z25
-	VMULPS       Z9, Z11, Z9
-	VMULPS       Z5, Z11, Z5
-	VSUBPS       Z9, Z10, Z9
-	VSUBPS       Z5, Z10, Z5
-	VMULPS       Z9, Z24, Z9
-	VMULPS       Z5, Z25, Z5
-	VSUBPS       Z9, Z0, Z0
-	VSUBPS       Z5, Z28, Z5
-	VANDPS       Z4, Z13, Z9
-	VANDPS       Z4, Z17, Z13
-	VCMPPS       $0x11, Z3, Z9, K1
-	VPMOVM2D     K1, Z3
-	VCMPPS       $0x11, Z1, Z13, K1
-	VPMOVM2D     K1, Z1
-	VCMPPS       $0x1d, Z7, Z15, K1
-	VPMOVM2D     K1, Z7
-	VCMPPS       $0x1d, Z6, Z16, K1
-	VPMOVM2D     K1, Z6
-	VANDPS       Z4, Z20, Z9
-	VMOVUPS      2176(DX), Z13
-	VANDPS       Z4, Z13, Z17
-	VBROADCASTSS 64(BX), Z24
-	VCMPPS       $0x1e, Z24, Z9, K1
-	VPMOVM2D     K1, Z9
-	VCMPPS       $0x1e, Z24, Z17, K1
-	VPMOVM2D     K1, Z17
-	VANDPS       Z9, Z7, Z7
-	VANDPS       Z17, Z6, Z6
-	VMOVUPS      1088(DX), Z9
-	VMOVUPS      960(DX), Z17
-	VCMPPS       $0x1d, Z17, Z9, K1
-	VPMOVM2D     K1, Z17
-	VMOVUPS      896(DX), Z25
-	VMOVUPS      1024(DX), Z26
-	VCMPPS       $0x1d, Z26, Z25, K1
-	VPMOVM2D     K1, Z26
-	VMOVUPS      1792(DX), Z27
-	VANDPS       Z4, Z27, Z28
-	VMOVUPS      1856(DX), Z30
-	VANDPS       Z4, Z30, Z31
-	VCMPPS       $0x1e, Z8, Z28, K1
-	VPMOVM2D     K1, Z28
-	VCMPPS       $0x1e, Z8, Z31, K1
-	VPMOVM2D     K1, Z31
-	VANDPS       Z28, Z17, Z17
-	VANDPS       Z31, Z26, Z26
-	VORPS        Z17, Z7, Z28
-	VORPS        Z26, Z6, Z31
-	VANDPS       Z28, Z3, Z3
-	VANDPS       Z31, Z1, Z1
-	VMAXPS       Z2, Z0, Z0
-	VMAXPS       Z2, Z5, Z5
-	VPMOVD2M     Z3, K1
-	VBLENDMPS    Z2, Z0, K1, Z0
-	VPMOVD2M     Z1, K1
-	VBLENDMPS    Z2, Z5, K1, Z1
-	VMOVUPS      832(DX), Z3
-	VMULPS       Z3, Z3, Z5
-	VMOVUPS      768(DX), Z28
-	VMULPS       Z28, Z28, Z31
-	VMOVUPS      Z1, 3008(DX)
-	VMOVUPS      1728(DX), Z1
-	VADDPS       Z5, Z1, Z1
-	VMOVUPS      Z0, 3072(DX)
-	VMOVUPS      1664(DX), Z0
-	VADDPS       Z31, Z0, Z0
-	VMOVUPS      Z6, 3136(DX)
-	VBROADCASTSS constants<>+16(SB), Z6
-	VMAXPS       Z6, Z1, Z1
-	VMAXPS       Z6, Z0, Z0
-	VDIVPS       Z1, Z29, Z1
-	VDIVPS       Z0, Z29, Z0
-	VMULPS       Z3, Z27, Z27
-	VMULPS       Z28, Z30, Z30
-	VMOVUPS      Z7, 3200(DX)
-	VMOVUPS      704(DX), Z7
-	VMOVUPS      Z16, 3264(DX)
-	VMOVUPS      2944(DX), Z16
-	VMULPS       Z16, Z7, Z16
-	VMOVUPS      Z15, 3328(DX)
-	VMOVUPS      640(DX), Z15
-	VMOVUPS      2880(DX), Z24
-	VMULPS       Z24, Z15, Z24
-	VSUBPS       Z16, Z27, Z16
-	VSUBPS       Z24, Z30, Z24
-	VMOVUPS      1152(DX), Z27
-	VMULPS       Z27, Z8, Z30
-	VMOVUPS      1600(DX), Z27
-	VMULPS       Z27, Z8, Z8
-	VBROADCASTSS 72(BX), Z27
-	VMOVUPS      2112(DX), Z13
-	VMULPS       Z13, Z27, Z13
-	VMOVUPS      Z20, 3392(DX)
-	VMOVUPS      2048(DX), Z20
-	VMULPS       Z20, Z27, Z20
-	VADDPS       Z13, Z30, Z13
-	VADDPS       Z20, Z8, Z8
-	VMOVUPS      576(DX), Z20
-	VADDPS       Z20, Z9, Z9
-	VMOVUPS      512(DX), Z30
-	VADDPS       Z30, Z25, Z25
-	VXORPS       Z22, Z9, Z9
-	VXORPS       Z22, Z25, Z25
-	VMULPS       Z1, Z9, Z9
-	VMULPS       Z0, Z25, Z25
-	VBROADCASTSS constants<>+52(SB), Z6
-	VMOVUPS      Z31, 3456(DX)
-	VMULPS       Z6, Z3, Z31
-	VMULPS       Z6, Z28, Z6
-	VMOVUPS      Z5, 3520(DX)
-	VBROADCASTSS constants<>+60(SB), Z5
-	VMAXPS       Z5, Z31, Z31
-	VMAXPS       Z5, Z6, Z6
-	VMINPS       Z29, Z31, Z31
-	VMINPS       Z29, Z6, Z6
-	VMOVUPS      2816(DX), Z5
-	VMULPS       Z31, Z5, Z5
-	VMOVUPS      Z31, 3584(DX)
-	VMOVUPS      2752(DX), Z31
-	VMULPS       Z6, Z31, Z31
-	VMOVUPS      Z6, 3648(DX)
-	VMULPS       Z3, Z27, Z6
-	VMULPS       Z28, Z27, Z28
-	VMOVUPS      2432(DX), Z3
-	VMULPS       Z3, Z6, Z3
-	VMOVUPS      Z6, 3712(DX)
-	VMOVUPS      2368(DX), Z6
-	VMULPS       Z6, Z28, Z6
-	VSUBPS       Z3, Z5, Z3
-	VSUBPS       Z6, Z31, Z5
-	VMULPS       Z1, Z3, Z3
-	VMULPS       Z0, Z5, Z5
-	VSQRTPS      Z1, Z1
-	VSQRTPS      Z0, Z0
-	VSUBPS       Z16, Z13, Z6
-	VSUBPS       Z24, Z8, Z31
-	VMULPS       Z1, Z6, Z6
-	VMULPS       Z0, Z31, Z31
-	VMOVUPS      Z28, 3776(DX)
-	VADDPS       Z3, Z9, Z28
-	VMOVUPS      Z26, 3840(DX)
-	VADDPS       Z5, Z25, Z26
-	VMINPS       Z12, Z28, Z28
-	VMINPS       Z23, Z26, Z26
-	VMULPS       Z6, Z21, Z6
-	VMULPS       Z31, Z21, Z31
-	VMULPS       Z18, Z28, Z28
-	VMULPS       Z19, Z26, Z26
-	VMAXPS       Z14, Z28, Z28
-	VMAXPS       Z14, Z26, Z26
-	VDIVPS       Z28, Z6, Z6
-	VDIVPS       Z26, Z31, Z26
-	VADDPS       Z6, Z21, Z6
-	VADDPS       Z26, Z21, Z26
-	VMAXPS       Z2, Z6, Z6
-	VMAXPS       Z2, Z26, Z26
-	VMINPS       Z29, Z6, Z6
-	VMINPS       Z29, Z26, Z26
-	VMULPS       Z6, Z6, Z28
-	VMULPS       Z26, Z26, Z31
-	VMULPS       Z6, Z11, Z6
-	VMULPS       Z26, Z11, Z26
-	VSUBPS       Z6, Z10, Z6
-	VSUBPS       Z26, Z10, Z26
-	VMULPS       Z6, Z28, Z6
-	VMULPS       Z26, Z31, Z26
-	VXORPS       Z22, Z13, Z28
-	VXORPS       Z22, Z8, Z31
-	VSUBPS       Z16, Z28, Z28
-	VSUBPS       Z24, Z31, Z31
-	VMULPS       Z1, Z28, Z1
-	VMULPS       Z0, Z31, Z0
-	VSUBPS       Z3, Z9, Z3
-	VSUBPS       Z5, Z25, Z5
-	VMINPS       Z12, Z3, Z3
-	VMINPS       Z23, Z5, Z5
-	VMULPS       Z1, Z21, Z1
-	VMULPS       Z0, Z21, Z0
-	VMULPS       Z18, Z3, Z3
-	VMULPS       Z19, Z5, Z5
-	VMAXPS       Z14, Z3, Z3
-	VMAXPS       Z14, Z5, Z5
-	VDIVPS       Z3, Z1, Z1
-	VDIVPS       Z5, Z0, Z0
-	VADDPS       Z1, Z21, Z1
-	VADDPS       Z0, Z21, Z0
-	VMAXPS       Z2, Z1, Z1
-	VMAXPS       Z2, Z0, Z0
-	VMINPS       Z29, Z1, Z1
-	VMINPS       Z29, Z0, Z0
-	VMULPS       Z1, Z1, Z3
-	VMULPS       Z0, Z0, Z5
-	VMULPS       Z1, Z11, Z1
-	VMULPS       Z0, Z11, Z0
-	VSUBPS       Z1, Z10, Z1
-	VSUBPS       Z0, Z10, Z0
-	VMULPS       Z1, Z3, Z1
-	VMULPS       Z0, Z5, Z0
-	VSUBPS       Z1, Z6, Z1
-	VSUBPS       Z0, Z26, Z0
-	VANDPS       Z4, Z16, Z3
-	VANDPS       Z4, Z24, Z5
-	VCMPPS       $0x11, Z13, Z3, K1
-	VPMOVM2D     K1, Z3
-	VCMPPS       $0x11, Z8, Z5, K1
-	VPMOVM2D     K1, Z5
-	VMOVUPS      1408(DX), Z6
-	VCMPPS       $0x1d, Z6, Z20, K1
-	VPMOVM2D     K1, Z6
-	VMOVUPS      1344(DX), Z8
-	VCMPPS       $0x1d, Z8, Z30, K1
-	VPMOVM2D     K1, Z8
-	VANDPS       Z4, Z7, Z9
-	VANDPS       Z4, Z15, Z13
-	VCMPPS       $0x1e, Z27, Z9, K1
-	VPMOVM2D     K1, Z9
-	VCMPPS       $0x1e, Z27, Z13, K1
-	VPMOVM2D     K1, Z13
-	VANDPS       Z9, Z6, Z6
-	VANDPS       Z13, Z8, Z8
-	VORPS        Z6, Z17, Z9
-	VMOVUPS      3840(DX), Z13
-	VORPS        Z8, Z13, Z13
-	VANDPS       Z9, Z3, Z3
-	VANDPS       Z13, Z5, Z5
-	VMAXPS       Z2, Z1, Z1
-	VMAXPS       Z2, Z0, Z0
-	VPMOVD2M     Z3, K1
-	VBLENDMPS    Z2, Z1, K1, Z1
-	VPMOVD2M     Z5, K1
-	VBLENDMPS    Z2, Z0, K1, Z0
-	VMOVUPS      3520(DX), Z3
-	VMOVUPS      1472(DX), Z5
+	VBROADCASTSS 16(BX), Z23
+	VMULPS       Z3, Z23, Z24
+	VMULPS       Z4, Z23, Z25
+	VBROADCASTSS 20(BX), Z26
+	VMULPS       Z5, Z26, Z27
+	VMULPS       Z6, Z26, Z28
+	VADDPS       Z27, Z24, Z24
+	VADDPS       Z28, Z25, Z25
+	VBROADCASTSS 24(BX), Z27
+	VMULPS       Z7, Z27, Z28
+	VMULPS       Z8, Z27, Z29
+	VADDPS       Z28, Z24, Z24
+	VADDPS       Z29, Z25, Z25
+	VBROADCASTSS 32(BX), Z28
+	VMULPS       Z3, Z28, Z3
+	VMULPS       Z4, Z28, Z4
+	VBROADCASTSS 36(BX), Z29
+	VMULPS       Z5, Z29, Z5
+	VMULPS       Z6, Z29, Z6
 	VADDPS       Z5, Z3, Z3
-	VMOVUPS      3456(DX), Z5
-	VMOVUPS      1536(DX), Z9
-	VADDPS       Z9, Z5, Z5
-	VBROADCASTSS constants<>+16(SB), Z9
-	VMAXPS       Z9, Z3, Z3
-	VMAXPS       Z9, Z5, Z5
-	VDIVPS       Z3, Z29, Z3
-	VDIVPS       Z5, Z29, Z5
-	VMOVUPS      2496(DX), Z9
-	VMULPS       Z9, Z7, Z13
-	VMOVUPS      2560(DX), Z16
-	VMULPS       Z16, Z15, Z17
-	VMOVUPS      3392(DX), Z24
-	VMOVUPS      832(DX), Z25
-	VMULPS       Z25, Z24, Z26
-	VMOVUPS      2176(DX), Z28
-	VMOVUPS      768(DX), Z31
-	VMULPS       Z31, Z28, Z15
-	VSUBPS       Z26, Z13, Z13
-	VSUBPS       Z15, Z17, Z15
-	VMOVUPS      1920(DX), Z17
-	VMULPS       Z17, Z27, Z17
-	VMOVUPS      1984(DX), Z26
-	VMULPS       Z26, Z27, Z26
-	VBROADCASTSS 64(BX), Z27
-	VMOVUPS      1152(DX), Z7
-	VMULPS       Z7, Z27, Z7
-	VMOVUPS      1600(DX), Z28
-	VMULPS       Z28, Z27, Z28
-	VADDPS       Z7, Z17, Z7
-	VADDPS       Z28, Z26, Z17
-	VMOVUPS      3328(DX), Z26
-	VADDPS       Z26, Z20, Z20
-	VMOVUPS      3264(DX), Z26
-	VADDPS       Z26, Z30, Z26
-	VXORPS       Z22, Z20, Z20
-	VXORPS       Z22, Z26, Z26
-	VMULPS       Z3, Z20, Z20
-	VMULPS       Z5, Z26, Z26
-	VMOVUPS      3712(DX), Z28
-	VMOVUPS      2624(DX), Z30
-	VMULPS       Z30, Z28, Z28
-	VMOVUPS      3776(DX), Z30
-	VMOVUPS      2688(DX), Z27
-	VMULPS       Z27, Z30, Z27
-	VMOVUPS      2240(DX), Z30
-	VMOVUPS      3584(DX), Z24
-	VMULPS       Z24, Z30, Z24
-	VMOVUPS      2304(DX), Z30
-	VMOVUPS      3648(DX), Z31
-	VMULPS       Z31, Z30, Z30
-	VSUBPS       Z24, Z28, Z24
-	VSUBPS       Z30, Z27, Z27
-	VMULPS       Z3, Z24, Z24
-	VMULPS       Z5, Z27, Z27
-	VSQRTPS      Z3, Z3
-	VSQRTPS      Z5, Z5
-	VSUBPS       Z13, Z7, Z28
-	VSUBPS       Z15, Z17, Z30
-	VMULPS       Z3, Z28, Z28
-	VMULPS       Z5, Z30, Z30
-	VADDPS       Z24, Z20, Z31
-	VADDPS       Z27, Z26, Z25
-	VMINPS       Z12, Z31, Z31
-	VMINPS       Z23, Z25, Z25
-	VMULPS       Z28, Z21, Z28
-	VMULPS       Z30, Z21, Z30
-	VMULPS       Z18, Z31, Z31
-	VMULPS       Z19, Z25, Z25
-	VMAXPS       Z14, Z31, Z31
-	VMAXPS       Z14, Z25, Z25
-	VDIVPS       Z31, Z28, Z28
-	VDIVPS       Z25, Z30, Z25
-	VADDPS       Z28, Z21, Z28
-	VADDPS       Z25, Z21, Z25
-	VMAXPS       Z2, Z28, Z28
+	VADDPS       Z6, Z4, Z4
+	VBROADCASTSS 40(BX), Z5
+	VMULPS       Z7, Z5, Z6
+	VMULPS       Z8, Z5, Z7
+	VADDPS       Z6, Z3, Z3
+	VADDPS       Z7, Z4, Z4
+	VMULPS       Z9, Z17, Z6
+	VMULPS       Z10, Z17, Z7
+	VMULPS       Z11, Z21, Z8
+	VMULPS       Z12, Z21, Z17
+	VADDPS       Z8, Z6, Z6
+	VADDPS       Z17, Z7, Z7
+	VMULPS       Z13, Z22, Z8
+	VMULPS       Z14, Z22, Z17
+	VADDPS       Z8, Z6, Z6
+	VADDPS       Z17, Z7, Z7
+	VMULPS       Z9, Z23, Z8
+	VMULPS       Z10, Z23, Z17
+	VMULPS       Z11, Z26, Z21
+	VMULPS       Z12, Z26, Z22
+	VADDPS       Z21, Z8, Z8
+	VADDPS       Z22, Z17, Z17
+	VMULPS       Z13, Z27, Z21
+	VMULPS       Z14, Z27, Z22
+	VADDPS       Z21, Z8, Z8
+	VADDPS       Z22, Z17, Z17
+	VMULPS       Z9, Z28, Z9
+	VMULPS       Z10, Z28, Z10
+	VMULPS       Z11, Z29, Z11
+	VMULPS       Z12, Z29, Z12
+	VADDPS       Z11, Z9, Z9
+	VADDPS       Z12, Z10, Z10
+	VMULPS       Z13, Z5, Z11
+	VMULPS       Z14, Z5, Z5
+	VADDPS       Z11, Z9, Z9
+	VADDPS       Z5, Z10, Z5
+	VMOVUPS      35840(SI)(AX*1), Z10
+	VMOVUPS      35904(SI)(AX*1), Z11
+	VMULPS       Z6, Z18, Z12
+	VMULPS       Z7, Z20, Z13
+	VMULPS       Z8, Z24, Z14
+	VMULPS       Z17, Z25, Z21
+	VADDPS       Z14, Z12, Z22
+	VADDPS       Z21, Z13, Z23
+	VMULPS       Z9, Z3, Z26
+	VMULPS       Z5, Z4, Z27
+	VADDPS       Z26, Z22, Z28
+	VADDPS       Z27, Z23, Z29
+	VXORPS       Z19, Z28, Z28
+	VXORPS       Z19, Z29, Z29
+	VBROADCASTSS constants<>+20(SB), Z30
+	VANDPS       Z30, Z6, Z31
+	VMOVUPS      Z1, 128(DX)
+	VANDPS       Z30, Z7, Z1
+	VMOVUPS      Z0, 192(DX)
+	VANDPS       Z30, Z8, Z0
+	VMOVUPS      Z11, 256(DX)
+	VANDPS       Z30, Z17, Z11
+	VMOVUPS      Z10, 320(DX)
+	VANDPS       Z30, Z9, Z10
+	VMOVUPS      Z27, 384(DX)
+	VANDPS       Z30, Z5, Z27
+	VMOVUPS      Z26, 448(DX)
+	VBROADCASTSS 64(BX), Z26
+	VMOVUPS      Z4, 512(DX)
+	VMULPS       Z31, Z26, Z4
+	VMOVUPS      Z3, 576(DX)
+	VMULPS       Z1, Z26, Z3
+	VMOVUPS      Z5, 640(DX)
+	VBROADCASTSS 68(BX), Z5
+	VMOVUPS      Z9, 704(DX)
+	VMULPS       Z0, Z5, Z9
+	VMOVUPS      Z21, 768(DX)
+	VMULPS       Z11, Z5, Z21
+	VMOVUPS      Z9, 832(DX)
+	VADDPS       Z9, Z4, Z9
+	VMOVUPS      Z21, 896(DX)
+	VADDPS       Z21, Z3, Z21
+	VMOVUPS      Z14, 960(DX)
+	VBROADCASTSS 72(BX), Z14
+	VMOVUPS      Z10, 1024(DX)
+	VMULPS       Z10, Z14, Z10
+	VMULPS       Z27, Z14, Z14
+	VADDPS       Z10, Z9, Z9
+	VADDPS       Z14, Z21, Z21
+	VADDPS       Z9, Z28, Z9
+	VADDPS       Z21, Z29, Z21
+	VMOVUPS      Z29, 1088(DX)
+	VMULPS       Z6, Z6, Z29
+	VMOVUPS      Z28, 1152(DX)
+	VMULPS       Z7, Z7, Z28
+	VMOVUPS      Z14, 1216(DX)
+	VMULPS       Z8, Z8, Z14
+	VMOVUPS      Z10, 1280(DX)
+	VMULPS       Z17, Z17, Z10
+	VMOVUPS      Z29, 1344(DX)
+	VADDPS       Z14, Z29, Z29
+	VMOVUPS      Z28, 1408(DX)
+	VADDPS       Z10, Z28, Z28
+	VMOVUPS      Z27, 1472(DX)
+	VBROADCASTSS constants<>+16(SB), Z27
+	VMAXPS       Z27, Z29, Z29
+	VMAXPS       Z27, Z28, Z28
+	VBROADCASTSS constants<>+8(SB), Z27
+	VDIVPS       Z29, Z27, Z29
+	VDIVPS       Z28, Z27, Z28
+	VMOVUPS      Z10, 1536(DX)
+	VMULPS       Z8, Z18, Z10
+	VMOVUPS      Z14, 1600(DX)
+	VMULPS       Z17, Z20, Z14
+	VMOVUPS      Z24, 1664(DX)
+	VMULPS       Z6, Z24, Z24
+	VMOVUPS      Z25, 1728(DX)
+	VMULPS       Z7, Z25, Z25
+	VSUBPS       Z24, Z10, Z10
+	VSUBPS       Z25, Z14, Z14
+	VMULPS       Z0, Z26, Z24
+	VMULPS       Z11, Z26, Z25
+	VMOVUPS      Z31, 1792(DX)
+	VMULPS       Z31, Z5, Z31
+	VMOVUPS      Z1, 1856(DX)
+	VMULPS       Z1, Z5, Z1
+	VADDPS       Z31, Z24, Z24
+	VADDPS       Z1, Z25, Z1
+	VXORPS       Z19, Z22, Z22
+	VXORPS       Z19, Z23, Z23
+	VMULPS       Z29, Z22, Z22
+	VMULPS       Z28, Z23, Z23
+	VMULPS       Z6, Z26, Z25
+	VMULPS       Z7, Z26, Z31
+	VMOVUPS      Z11, 1920(DX)
+	VBROADCASTSS constants<>+52(SB), Z11
+	VMOVUPS      Z0, 1984(DX)
+	VMULPS       Z11, Z8, Z0
+	VMULPS       Z11, Z17, Z26
+	VMOVUPS      Z20, 2048(DX)
+	VBROADCASTSS constants<>+60(SB), Z20
+	VMAXPS       Z20, Z0, Z0
+	VMAXPS       Z20, Z26, Z26
+	VMINPS       Z27, Z0, Z0
+	VMINPS       Z27, Z26, Z26
+	VMOVUPS      Z25, 2112(DX)
+	VMULPS       Z0, Z25, Z25
+	VMOVUPS      Z31, 2176(DX)
+	VMULPS       Z26, Z31, Z31
+	VMOVUPS      Z26, 2240(DX)
+	VMULPS       Z8, Z5, Z26
+	VMOVUPS      Z0, 2304(DX)
+	VMULPS       Z17, Z5, Z0
+	VMOVUPS      Z6, 2368(DX)
+	VMULPS       Z11, Z6, Z6
+	VMOVUPS      Z7, 2432(DX)
+	VMULPS       Z11, Z7, Z7
+	VMAXPS       Z20, Z6, Z6
+	VMAXPS       Z20, Z7, Z7
+	VMINPS       Z27, Z6, Z6
+	VMINPS       Z27, Z7, Z7
+	VMOVUPS      Z6, 2496(DX)
+	VMULPS       Z6, Z26, Z6
+	VMOVUPS      Z7, 2560(DX)
+	VMULPS       Z7, Z0, Z7
+	VSUBPS       Z6, Z25, Z6
+	VSUBPS       Z7, Z31, Z7
+	VMULPS       Z29, Z6, Z6
+	VMULPS       Z28, Z7, Z7
+	VSQRTPS      Z29, Z25
+	VSQRTPS      Z28, Z28
+	VSUBPS       Z10, Z24, Z29
+	VSUBPS       Z14, Z1, Z31
+	VMULPS       Z25, Z29, Z29
+	VMULPS       Z28, Z31, Z31
+	VMOVUPS      Z0, 2624(DX)
+	VADDPS       Z6, Z22, Z0
+	VMOVUPS      Z26, 2688(DX)
+	VADDPS       Z7, Z23, Z26
+	VMINPS       Z9, Z0, Z0
+	VMINPS       Z21, Z26, Z26
+	VBROADCASTSS constants<>+56(SB), Z20
+	VMULPS       Z29, Z20, Z29
+	VMULPS       Z31, Z20, Z31
+	VMULPS       Z15, Z0, Z0
+	VMULPS       Z16, Z26, Z26
+	VBROADCASTSS constants<>+348(SB), Z11
+	VMAXPS       Z11, Z0, Z0
+	VMAXPS       Z11, Z26, Z26
+	VDIVPS       Z0, Z29, Z0
+	VDIVPS       Z26, Z31, Z26
+	VADDPS       Z0, Z20, Z0
+	VADDPS       Z26, Z20, Z26
+	VMAXPS       Z2, Z0, Z0
+	VMAXPS       Z2, Z26, Z26
+	VMINPS       Z27, Z0, Z0
+	VMINPS       Z27, Z26, Z26
+	VMULPS       Z0, Z0, Z29
+	VMULPS       Z26, Z26, Z31
+	VMOVUPS      Z17, 2752(DX)
+	VBROADCASTSS constants<>+72(SB), Z17
+	VMULPS       Z0, Z17, Z0
+	VMULPS       Z26, Z17, Z26
+	VMOVUPS      Z8, 2816(DX)
+	VBROADCASTSS constants<>+88(SB), Z8
+	VSUBPS       Z0, Z8, Z0
+	VSUBPS       Z26, Z8, Z26
+	VMULPS       Z0, Z29, Z0
+	VMULPS       Z26, Z31, Z26
+	VXORPS       Z19, Z24, Z29
+	VXORPS       Z19, Z1, Z31
+	VSUBPS       Z10, Z29, Z29
+	VSUBPS       Z14, Z31, Z31
+	VMULPS       Z25, Z29, Z25
+	VMULPS       Z28, Z31, Z28
+	VSUBPS       Z6, Z22, Z6
+	VSUBPS       Z7, Z23, Z7
+	VMINPS       Z9, Z6, Z6
+	VMINPS       Z21, Z7, Z7
+	VMULPS       Z25, Z20, Z22
+	VMULPS       Z28, Z20, Z23
+	VMULPS       Z15, Z6, Z6
+	VMULPS       Z16, Z7, Z7
+	VMAXPS       Z11, Z6, Z6
+	VMAXPS       Z11, Z7, Z7
+	VDIVPS       Z6, Z22, Z6
+	VDIVPS       Z7, Z23, Z7
+	VADDPS       Z6, Z20, Z6
+	VADDPS       Z7, Z20, Z7
+	VMAXPS       Z2, Z6, Z6
+	VMAXPS       Z2, Z7, Z7
+	VMINPS       Z27, Z6, Z6
+	VMINPS       Z27, Z7, Z7
+	VMULPS       Z6, Z6, Z22
+	VMULPS       Z7, Z7, Z23
+	VMULPS       Z6, Z17, Z6
+	VMULPS       Z7, Z17, Z7
+	VSUBPS       Z6, Z8, Z6
+	VSUBPS       Z7, Z8, Z7
+	VMULPS       Z6, Z22, Z6
+	VMULPS       Z7, Z23, Z7
+	VSUBPS       Z6, Z0, Z0
+	VSUBPS       Z7, Z26, Z6
+	VANDPS       Z30, Z10, Z7
+	VANDPS       Z30, Z14, Z10
+	VCMPPS       $0x11, Z24, Z7, K4
+	VCMPPS       $0x11, Z1, Z10, K5
+	VCMPPS       $0x1d, Z4, Z12, K6
+	VCMPPS       $0x1d, Z3, Z13, K7
+	VANDPS       Z30, Z18, Z1
+	VMOVUPS      2048(DX), Z3
+	VANDPS       Z30, Z3, Z4
+	VBROADCASTSS 64(BX), Z7
+	KMOVW        K3, 2880(DX)
+	VCMPPS       $0x1e, Z7, Z1, K3
+	KMOVW        K2, 2944(DX)
+	VCMPPS       $0x1e, Z7, Z4, K2
+	KANDW        K3, K6, K3
+	KANDW        K2, K7, K2
+	VMOVUPS      960(DX), Z1
+	VMOVUPS      832(DX), Z4
+	VCMPPS       $0x1d, Z4, Z1, K6
+	VMOVUPS      768(DX), Z4
+	VMOVUPS      896(DX), Z10
+	VCMPPS       $0x1d, Z10, Z4, K7
+	VMOVUPS      1664(DX), Z10
+	VANDPS       Z30, Z10, Z14
+	VMOVUPS      1728(DX), Z22
+	VANDPS       Z30, Z22, Z23
+	KMOVW        K5, 3008(DX)
+	VCMPPS       $0x1e, Z5, Z14, K5
+	KMOVW        K4, 3072(DX)
+	VCMPPS       $0x1e, Z5, Z23, K4
+	KANDW        K5, K6, K5
+	KANDW        K4, K7, K4
+	KORW         K5, K3, K6
+	KORW         K4, K2, K7
+	KMOVW        K2, 3136(DX)
+	KMOVW        3072(DX), K2
+	KANDW        K6, K2, K2
+	KMOVW        3008(DX), K6
+	KANDW        K7, K6, K6
+	VMAXPS       Z2, Z0, Z0
+	VMAXPS       Z2, Z6, Z6
+	VBLENDMPS    Z2, Z0, K2, Z0
+	VBLENDMPS    Z2, Z6, K6, Z6
+	VMOVUPS      704(DX), Z14
+	VMULPS       Z14, Z14, Z23
+	VMOVUPS      640(DX), Z24
+	VMULPS       Z24, Z24, Z25
+	VMOVUPS      1600(DX), Z26
+	VADDPS       Z23, Z26, Z26
+	VMOVUPS      1536(DX), Z28
+	VADDPS       Z25, Z28, Z28
+	VBROADCASTSS constants<>+16(SB), Z29
+	VMAXPS       Z29, Z26, Z26
+	VMAXPS       Z29, Z28, Z28
+	VDIVPS       Z26, Z27, Z26
+	VDIVPS       Z28, Z27, Z28
+	VMULPS       Z14, Z10, Z31
+	VMULPS       Z24, Z22, Z22
+	VMOVUPS      576(DX), Z10
+	VMOVUPS      Z6, 3200(DX)
+	VMOVUPS      2816(DX), Z6
+	VMULPS       Z6, Z10, Z6
+	VMOVUPS      Z0, 3264(DX)
+	VMOVUPS      512(DX), Z0
+	VMOVUPS      Z13, 3328(DX)
+	VMOVUPS      2752(DX), Z13
+	VMULPS       Z13, Z0, Z13
+	VSUBPS       Z6, Z31, Z6
+	VSUBPS       Z13, Z22, Z13
+	VMOVUPS      1024(DX), Z22
+	VMULPS       Z22, Z5, Z31
+	VMOVUPS      Z12, 3392(DX)
+	VMOVUPS      1472(DX), Z12
+	VMULPS       Z12, Z5, Z5
+	VBROADCASTSS 72(BX), Z12
+	VMOVUPS      1984(DX), Z7
+	VMULPS       Z7, Z12, Z7
+	VMOVUPS      1920(DX), Z22
+	VMULPS       Z22, Z12, Z22
+	VADDPS       Z7, Z31, Z7
+	VADDPS       Z22, Z5, Z5
+	VMOVUPS      448(DX), Z22
+	VADDPS       Z22, Z1, Z1
+	VMOVUPS      384(DX), Z31
+	VADDPS       Z31, Z4, Z4
+	VXORPS       Z19, Z1, Z1
+	VXORPS       Z19, Z4, Z4
+	VMULPS       Z26, Z1, Z1
+	VMULPS       Z28, Z4, Z4
+	VBROADCASTSS constants<>+52(SB), Z3
+	VMOVUPS      Z18, 3456(DX)
+	VMULPS       Z3, Z14, Z18
+	VMULPS       Z3, Z24, Z3
+	VBROADCASTSS constants<>+60(SB), Z29
+	VMAXPS       Z29, Z18, Z18
+	VMAXPS       Z29, Z3, Z3
+	VMINPS       Z27, Z18, Z18
+	VMINPS       Z27, Z3, Z3
+	VMOVUPS      2688(DX), Z29
+	VMULPS       Z18, Z29, Z29
+	VMOVUPS      Z18, 3520(DX)
+	VMOVUPS      2624(DX), Z18
+	VMULPS       Z3, Z18, Z18
+	VMOVUPS      Z3, 3584(DX)
+	VMULPS       Z14, Z12, Z3
+	VMULPS       Z24, Z12, Z24
+	VMOVUPS      2304(DX), Z14
+	VMULPS       Z14, Z3, Z14
+	VMOVUPS      Z3, 3648(DX)
+	VMOVUPS      2240(DX), Z3
+	VMULPS       Z3, Z24, Z3
+	VSUBPS       Z14, Z29, Z14
+	VSUBPS       Z3, Z18, Z3
+	VMULPS       Z26, Z14, Z14
+	VMULPS       Z28, Z3, Z3
+	VSQRTPS      Z26, Z18
+	VSQRTPS      Z28, Z26
+	VSUBPS       Z6, Z7, Z28
+	VSUBPS       Z13, Z5, Z29
+	VMULPS       Z18, Z28, Z28
+	VMULPS       Z26, Z29, Z29
+	VMOVUPS      Z24, 3712(DX)
+	VADDPS       Z14, Z1, Z24
+	VMOVUPS      Z25, 3776(DX)
+	VADDPS       Z3, Z4, Z25
+	VMINPS       Z9, Z24, Z24
+	VMINPS       Z21, Z25, Z25
+	VMULPS       Z28, Z20, Z28
+	VMULPS       Z29, Z20, Z29
+	VMULPS       Z15, Z24, Z24
+	VMULPS       Z16, Z25, Z25
+	VMAXPS       Z11, Z24, Z24
+	VMAXPS       Z11, Z25, Z25
+	VDIVPS       Z24, Z28, Z24
+	VDIVPS       Z25, Z29, Z25
+	VADDPS       Z24, Z20, Z24
+	VADDPS       Z25, Z20, Z25
+	VMAXPS       Z2, Z24, Z24
 	VMAXPS       Z2, Z25, Z25
-	VMINPS       Z29, Z28, Z28
-	VMINPS       Z29, Z25, Z25
-	VMULPS       Z28, Z28, Z30
-	VMULPS       Z25, Z25, Z31
-	VMULPS       Z28, Z11, Z28
-	VMULPS       Z25, Z11, Z25
-	VSUBPS       Z28, Z10, Z28
-	VSUBPS       Z25, Z10, Z25
-	VMULPS       Z28, Z30, Z28
+	VMINPS       Z27, Z24, Z24
+	VMINPS       Z27, Z25, Z25
+	VMULPS       Z24, Z24, Z28
+	VMULPS       Z25, Z25, Z29
+	VMULPS       Z24, Z17, Z24
+	VMULPS       Z25, Z17, Z25
+	VSUBPS       Z24, Z8, Z24
+	VSUBPS       Z25, Z8, Z25
+	VMULPS       Z24, Z28, Z24
+	VMULPS       Z25, Z29, Z25
+	VXORPS       Z19, Z7, Z28
+	VXORPS       Z19, Z5, Z29
+	VSUBPS       Z6, Z28, Z28
+	VSUBPS       Z13, Z29, Z29
+	VMULPS       Z18, Z28, Z18
+	VMULPS       Z26, Z29, Z26
+	VSUBPS       Z14, Z1, Z1
+	VSUBPS       Z3, Z4, Z3
+	VMINPS       Z9, Z1, Z1
+	VMINPS       Z21, Z3, Z3
+	VMULPS       Z18, Z20, Z4
+	VMULPS       Z26, Z20, Z14
+	VMULPS       Z15, Z1, Z1
+	VMULPS       Z16, Z3, Z3
+	VMAXPS       Z11, Z1, Z1
+	VMAXPS       Z11, Z3, Z3
+	VDIVPS       Z1, Z4, Z1
+	VDIVPS       Z3, Z14, Z3
+	VADDPS       Z1, Z20, Z1
+	VADDPS       Z3, Z20, Z3
+	VMAXPS       Z2, Z1, Z1
+	VMAXPS       Z2, Z3, Z3
+	VMINPS       Z27, Z1, Z1
+	VMINPS       Z27, Z3, Z3
+	VMULPS       Z1, Z1, Z4
+	VMULPS       Z3, Z3, Z14
+	VMULPS       Z1, Z17, Z1
+	VMULPS       Z3, Z17, Z3
+	VSUBPS       Z1, Z8, Z1
+	VSUBPS       Z3, Z8, Z3
+	VMULPS       Z1, Z4, Z1
+	VMULPS       Z3, Z14, Z3
+	VSUBPS       Z1, Z24, Z1
+	VSUBPS       Z3, Z25, Z3
+	VANDPS       Z30, Z6, Z4
+	VANDPS       Z30, Z13, Z6
+	VCMPPS       $0x11, Z7, Z4, K2
+	VCMPPS       $0x11, Z5, Z6, K6
+	VMOVUPS      1280(DX), Z4
+	VCMPPS       $0x1d, Z4, Z22, K7
+	VMOVUPS      1216(DX), Z4
+	KMOVW        K3, 3840(DX)
+	VCMPPS       $0x1d, Z4, Z31, K3
+	VANDPS       Z30, Z10, Z4
+	VANDPS       Z30, Z0, Z5
+	KMOVW        K6, 3904(DX)
+	VCMPPS       $0x1e, Z12, Z4, K6
+	KMOVW        K2, 3968(DX)
+	VCMPPS       $0x1e, Z12, Z5, K2
+	KANDW        K6, K7, K6
+	KANDW        K2, K3, K2
+	KORW         K6, K5, K3
+	KORW         K2, K4, K4
+	KMOVW        3968(DX), K5
+	KANDW        K3, K5, K3
+	KMOVW        3904(DX), K5
+	KANDW        K4, K5, K4
+	VMAXPS       Z2, Z1, Z1
+	VMAXPS       Z2, Z3, Z3
+	VBLENDMPS    Z2, Z1, K3, Z1
+	VBLENDMPS    Z2, Z3, K4, Z3
+	VMOVUPS      1344(DX), Z4
+	VADDPS       Z4, Z23, Z4
+	VMOVUPS      3776(DX), Z5
+	VMOVUPS      1408(DX), Z6
+	VADDPS       Z6, Z5, Z5
+	VBROADCASTSS constants<>+16(SB), Z6
+	VMAXPS       Z6, Z4, Z4
+	VMAXPS       Z6, Z5, Z5
+	VDIVPS       Z4, Z27, Z4
+	VDIVPS       Z5, Z27, Z5
+	VMOVUPS      2368(DX), Z6
+	VMULPS       Z6, Z10, Z7
+	VMOVUPS      2432(DX), Z13
+	VMULPS       Z13, Z0, Z14
+	VMOVUPS      3456(DX), Z18
+	VMOVUPS      704(DX), Z23
+	VMULPS       Z23, Z18, Z24
+	VMOVUPS      2048(DX), Z25
+	VMOVUPS      640(DX), Z26
+	VMULPS       Z26, Z25, Z28
+	VSUBPS       Z24, Z7, Z7
+	VSUBPS       Z28, Z14, Z14
+	VMOVUPS      1792(DX), Z24
+	VMULPS       Z24, Z12, Z24
+	VMOVUPS      1856(DX), Z28
+	VMULPS       Z28, Z12, Z28
+	VBROADCASTSS 64(BX), Z29
+	VMOVUPS      1024(DX), Z12
+	VMULPS       Z12, Z29, Z12
+	VMOVUPS      1472(DX), Z0
+	VMULPS       Z0, Z29, Z0
+	VADDPS       Z12, Z24, Z12
+	VADDPS       Z0, Z28, Z0
+	VMOVUPS      3392(DX), Z24
+	VADDPS       Z24, Z22, Z22
+	VMOVUPS      3328(DX), Z24
+	VADDPS       Z24, Z31, Z24
+	VXORPS       Z19, Z22, Z22
+	VXORPS       Z19, Z24, Z24
+	VMULPS       Z4, Z22, Z22
+	VMULPS       Z5, Z24, Z24
+	VMOVUPS      3648(DX), Z28
+	VMOVUPS      2496(DX), Z31
+	VMULPS       Z31, Z28, Z28
+	VMOVUPS      3712(DX), Z31
+	VMOVUPS      2560(DX), Z29
+	VMULPS       Z29, Z31, Z29
+	VMOVUPS      2112(DX), Z31
+	VMOVUPS      3520(DX), Z10
+	VMULPS       Z10, Z31, Z10
+	VMOVUPS      2176(DX), Z31
+	VMOVUPS      3584(DX), Z25
 	VMULPS       Z25, Z31, Z25
-	VXORPS       Z22, Z7, Z30
-	VXORPS       Z22, Z17, Z22
-	VSUBPS       Z13, Z30, Z30
-	VSUBPS       Z15, Z22, Z22
-	VMULPS       Z3, Z30, Z3
-	VMULPS       Z5, Z22, Z5
-	VSUBPS       Z24, Z20, Z20
-	VSUBPS       Z27, Z26, Z22
-	VMINPS       Z12, Z20, Z12
-	VMINPS       Z23, Z22, Z20
-	VMULPS       Z3, Z21, Z3
-	VMULPS       Z5, Z21, Z5
-	VMULPS       Z18, Z12, Z12
-	VMULPS       Z19, Z20, Z18
-	VMAXPS       Z14, Z12, Z12
-	VMAXPS       Z14, Z18, Z14
-	VDIVPS       Z12, Z3, Z3
-	VDIVPS       Z14, Z5, Z5
-	VADDPS       Z3, Z21, Z3
-	VADDPS       Z5, Z21, Z5
-	VMAXPS       Z2, Z3, Z3
+	VSUBPS       Z10, Z28, Z10
+	VSUBPS       Z25, Z29, Z25
+	VMULPS       Z4, Z10, Z10
+	VMULPS       Z5, Z25, Z25
+	VSQRTPS      Z4, Z4
+	VSQRTPS      Z5, Z5
+	VSUBPS       Z7, Z12, Z28
+	VSUBPS       Z14, Z0, Z29
+	VMULPS       Z4, Z28, Z28
+	VMULPS       Z5, Z29, Z29
+	VADDPS       Z10, Z22, Z31
+	VADDPS       Z25, Z24, Z18
+	VMINPS       Z9, Z31, Z31
+	VMINPS       Z21, Z18, Z18
+	VMULPS       Z28, Z20, Z28
+	VMULPS       Z29, Z20, Z29
+	VMULPS       Z15, Z31, Z31
+	VMULPS       Z16, Z18, Z18
+	VMAXPS       Z11, Z31, Z31
+	VMAXPS       Z11, Z18, Z18
+	VDIVPS       Z31, Z28, Z28
+	VDIVPS       Z18, Z29, Z18
+	VADDPS       Z28, Z20, Z28
+	VADDPS       Z18, Z20, Z18
+	VMAXPS       Z2, Z28, Z28
+	VMAXPS       Z2, Z18, Z18
+	VMINPS       Z27, Z28, Z28
+	VMINPS       Z27, Z18, Z18
+	VMULPS       Z28, Z28, Z29
+	VMULPS       Z18, Z18, Z31
+	VMULPS       Z28, Z17, Z28
+	VMULPS       Z18, Z17, Z18
+	VSUBPS       Z28, Z8, Z28
+	VSUBPS       Z18, Z8, Z18
+	VMULPS       Z28, Z29, Z28
+	VMULPS       Z18, Z31, Z18
+	VXORPS       Z19, Z12, Z29
+	VXORPS       Z19, Z0, Z19
+	VSUBPS       Z7, Z29, Z29
+	VSUBPS       Z14, Z19, Z19
+	VMULPS       Z4, Z29, Z4
+	VMULPS       Z5, Z19, Z5
+	VSUBPS       Z10, Z22, Z10
+	VSUBPS       Z25, Z24, Z19
+	VMINPS       Z9, Z10, Z9
+	VMINPS       Z21, Z19, Z10
+	VMULPS       Z4, Z20, Z4
+	VMULPS       Z5, Z20, Z5
+	VMULPS       Z15, Z9, Z9
+	VMULPS       Z16, Z10, Z10
+	VMAXPS       Z11, Z9, Z9
+	VMAXPS       Z11, Z10, Z10
+	VDIVPS       Z9, Z4, Z4
+	VDIVPS       Z10, Z5, Z5
+	VADDPS       Z4, Z20, Z4
+	VADDPS       Z5, Z20, Z5
+	VMAXPS       Z2, Z4, Z4
 	VMAXPS       Z2, Z5, Z5
-	VMINPS       Z29, Z3, Z3
-	VMINPS       Z29, Z5, Z5
-	VMULPS       Z3, Z3, Z12
-	VMULPS       Z5, Z5, Z14
-	VMULPS       Z3, Z11, Z3
-	VMULPS       Z5, Z11, Z5
-	VSUBPS       Z3, Z10, Z3
-	VSUBPS       Z5, Z10, Z5
-	VMULPS       Z3, Z12, Z3
-	VMULPS       Z5, Z14, Z5
-	VSUBPS       Z3, Z28, Z3
-	VSUBPS       Z5, Z25, Z5
-	VANDPS       Z4, Z13, Z10
-	VANDPS       Z4, Z15, Z4
-	VCMPPS       $0x11, Z7, Z10, K1
-	VPMOVM2D     K1, Z7
-	VCMPPS       $0x11, Z17, Z4, K1
-	VPMOVM2D     K1, Z4
-	VMOVUPS      3200(DX), Z10
-	VORPS        Z10, Z6, Z6
-	VMOVUPS      3136(DX), Z10
-	VORPS        Z10, Z8, Z8
-	VANDPS       Z6, Z7, Z6
-	VANDPS       Z8, Z4, Z4
-	VMAXPS       Z2, Z3, Z3
-	VMAXPS       Z2, Z5, Z5
-	VPMOVD2M     Z6, K1
-	VBLENDMPS    Z2, Z3, K1, Z3
-	VPMOVD2M     Z4, K1
-	VBLENDMPS    Z2, Z5, K1, Z4
-	VMINPS       Z3, Z1, Z1
-	VMINPS       Z4, Z0, Z0
-	VMOVUPS      3072(DX), Z3
-	VMINPS       Z1, Z3, Z1
-	VMOVUPS      3008(DX), Z3
+	VMINPS       Z27, Z4, Z4
+	VMINPS       Z27, Z5, Z5
+	VMULPS       Z4, Z4, Z9
+	VMULPS       Z5, Z5, Z10
+	VMULPS       Z4, Z17, Z4
+	VMULPS       Z5, Z17, Z5
+	VSUBPS       Z4, Z8, Z4
+	VSUBPS       Z5, Z8, Z5
+	VMULPS       Z4, Z9, Z4
+	VMULPS       Z5, Z10, Z5
+	VSUBPS       Z4, Z28, Z4
+	VSUBPS       Z5, Z18, Z5
+	VANDPS       Z30, Z7, Z7
+	VANDPS       Z30, Z14, Z8
+	VCMPPS       $0x11, Z12, Z7, K3
+	VCMPPS       $0x11, Z0, Z8, K4
+	KMOVW        3840(DX), K5
+	KORW         K5, K6, K5
+	KMOVW        3136(DX), K6
+	KORW         K6, K2, K2
+	KANDW        K5, K3, K3
+	KANDW        K2, K4, K2
+	VMAXPS       Z2, Z4, Z0
+	VMAXPS       Z2, Z5, Z4
+	VBLENDMPS    Z2, Z0, K3, Z0
+	VBLENDMPS    Z2, Z4, K2, Z4
+	VMINPS       Z0, Z1, Z0
+	VMINPS       Z4, Z3, Z1
+	VMOVUPS      3264(DX), Z3
 	VMINPS       Z0, Z3, Z0
-	VMOVUPS      448(DX), Z3
-	VMULPS       Z3, Z9, Z4
-	VMOVUPS      384(DX), Z5
-	VMULPS       Z5, Z16, Z6
-	VMOVUPS      2944(DX), Z7
+	VMOVUPS      3200(DX), Z3
+	VMINPS       Z1, Z3, Z1
+	VMOVUPS      320(DX), Z3
+	VMULPS       Z3, Z6, Z4
+	VMOVUPS      256(DX), Z5
+	VMULPS       Z5, Z13, Z6
+	VMOVUPS      2816(DX), Z7
 	VMULPS       Z3, Z7, Z7
-	VMOVUPS      2880(DX), Z8
+	VMOVUPS      2752(DX), Z8
 	VMULPS       Z5, Z8, Z8
-	VMOVUPS      832(DX), Z9
-	VMULPS       Z3, Z9, Z9
-	VMOVUPS      768(DX), Z10
-	VMULPS       Z5, Z10, Z10
-	VMOVUPS      3392(DX), Z11
+	VMULPS       Z3, Z23, Z9
+	VMULPS       Z5, Z26, Z10
+	VMOVUPS      3456(DX), Z11
 	VADDPS       Z4, Z11, Z4
-	VMOVUPS      2176(DX), Z12
+	VMOVUPS      2048(DX), Z12
 	VADDPS       Z6, Z12, Z6
-	VMOVUPS      1792(DX), Z13
+	VMOVUPS      1664(DX), Z13
 	VADDPS       Z7, Z13, Z7
-	VMOVUPS      1856(DX), Z14
+	VMOVUPS      1728(DX), Z14
 	VADDPS       Z8, Z14, Z8
-	VMOVUPS      704(DX), Z15
+	VMOVUPS      576(DX), Z15
 	VADDPS       Z9, Z15, Z9
-	VMOVUPS      640(DX), Z16
+	VMOVUPS      512(DX), Z16
 	VADDPS       Z10, Z16, Z10
 	VMINPS       Z4, Z11, Z17
 	VMINPS       Z6, Z12, Z18
@@ -23919,49 +24091,39 @@ loop:
 	VMAXPS       Z8, Z6, Z6
 	VMAXPS       Z9, Z4, Z4
 	VMAXPS       Z10, Z6, Z6
-	VCMPPS       $0x1e, Z2, Z4, K1
-	VPMOVM2D     K1, Z4
-	VCMPPS       $0x1e, Z2, Z6, K1
-	VPMOVM2D     K1, Z6
-	VMOVUPS      1280(DX), Z7
-	VCMPPS       $0x1e, Z3, Z7, K1
-	VPMOVM2D     K1, Z3
-	VMOVUPS      1216(DX), Z7
-	VCMPPS       $0x1e, Z5, Z7, K1
-	VPMOVM2D     K1, Z5
-	VANDPS       Z3, Z4, Z3
-	VANDPS       Z5, Z6, Z4
-	VPMOVD2M     Z3, K1
-	VBLENDMPS    Z2, Z1, K1, Z1
-	VPMOVD2M     Z4, K1
-	VBLENDMPS    Z2, Z0, K1, Z0
-	VSUBPS       Z1, Z29, Z1
-	VSUBPS       Z0, Z29, Z0
-	VMOVUPS      320(DX), Z2
-	VMULPS       Z1, Z2, Z1
-	VMOVUPS      256(DX), Z3
-	VMULPS       Z0, Z3, Z0
-	VMOVUPS      192(DX), Z4
-	VPMOVD2M     Z4, K1
-	VBLENDMPS    Z2, Z1, K1, Z1
+	VCMPPS       $0x1e, Z2, Z4, K2
+	VCMPPS       $0x1e, Z2, Z6, K3
+	VMOVUPS      1152(DX), Z4
+	VCMPPS       $0x1e, Z3, Z4, K4
+	VMOVUPS      1088(DX), Z3
+	VCMPPS       $0x1e, Z5, Z3, K5
+	KANDW        K4, K2, K2
+	KANDW        K5, K3, K3
+	VBLENDMPS    Z2, Z0, K2, Z0
+	VBLENDMPS    Z2, Z1, K3, Z1
+	VSUBPS       Z0, Z27, Z0
+	VSUBPS       Z1, Z27, Z1
+	VMOVUPS      192(DX), Z2
+	VMULPS       Z0, Z2, Z0
 	VMOVUPS      128(DX), Z2
-	VPMOVD2M     Z2, K1
-	VBLENDMPS    Z3, Z0, K1, Z0
-	VMOVUPS      Z1, 37888(SI)(AX*1)
-	VMOVUPS      Z0, 37952(SI)(AX*1)
+	VMULPS       Z1, Z2, Z1
+	KMOVW        2944(DX), K2
+	VMOVUPS      Z0, K2, 37888(SI)(AX*1)
+	KMOVW        2880(DX), K2
+	VMOVUPS      Z1, K2, 37952(SI)(AX*1)
 
-next:
+v_next:
 	ADDQ $0x00000080, AX
 
-test:
+v_test:
 	CMPQ AX, CX
-	JL   loop
+	JL   v_loop
 	VZEROUPPER
 	RET
 
 // func shadowRoundAVX512(o *byte, s *byte, n int)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·shadowRoundAVX512(SB), $448-24
+TEXT ·shadowRoundAVX512(SB), $320-24
 	MOVQ         o+0(FP), BX
 	MOVQ         s+8(FP), SI
 	MOVQ         n+16(FP), CX
@@ -23982,378 +24144,351 @@ TEXT ·shadowRoundAVX512(SB), $448-24
 	VXORPS       Z2, Z0, Z3
 	VMOVUPS      Z0, (DX)
 	VMOVUPS      Z3, 64(DX)
-	JMP          test
+	JMP          v_test
 
-loop:
+v_loop:
 	VMOVUPS      37888(SI)(AX*1), Z0
 	VMOVUPS      37952(SI)(AX*1), Z1
 	VBROADCASTSS constants<>+0(SB), Z2
-	VCMPPS       $0x12, Z2, Z0, K1
-	VPMOVM2D     K1, Z3
-	VCMPPS       $0x12, Z2, Z1, K1
-	VPMOVM2D     K1, Z4
-	VMOVUPS      10240(SI)(AX*1), Z5
-	VMOVUPS      10304(SI)(AX*1), Z6
-	VBROADCASTSS 156(BX), Z7
-	VPCMPEQD     Z7, Z5, K1
-	VPMOVM2D     K1, Z5
-	VPCMPEQD     Z7, Z6, K1
-	VPMOVM2D     K1, Z6
-	VORPS        Z5, Z3, Z3
-	VORPS        Z6, Z4, Z4
-	VBROADCASTSS constants<>+32(SB), Z5
-	VXORPS       Z5, Z3, Z6
-	VXORPS       Z5, Z4, Z7
-	VORPS        Z7, Z6, Z6
-	VPMOVD2M     Z6, K1
-	KORTESTW     K1, K1
-	JZ           next
-	VMOVUPS      13312(SI)(AX*1), Z6
-	VMOVUPS      13376(SI)(AX*1), Z7
-	VMOVUPS      14336(SI)(AX*1), Z8
-	VMOVUPS      14400(SI)(AX*1), Z9
-	VMOVUPS      15360(SI)(AX*1), Z10
-	VMOVUPS      15424(SI)(AX*1), Z11
-	VBROADCASTSS 48(BX), Z12
-	VSUBPS       Z12, Z6, Z6
-	VSUBPS       Z12, Z7, Z7
-	VBROADCASTSS 52(BX), Z12
-	VSUBPS       Z12, Z8, Z8
-	VSUBPS       Z12, Z9, Z9
-	VBROADCASTSS 56(BX), Z12
-	VSUBPS       Z12, Z10, Z10
-	VSUBPS       Z12, Z11, Z11
-	VMOVUPS      32768(SI)(AX*1), Z12
-	VMOVUPS      32832(SI)(AX*1), Z13
-	VMOVUPS      33792(SI)(AX*1), Z14
-	VMOVUPS      33856(SI)(AX*1), Z15
-	VMOVUPS      34816(SI)(AX*1), Z16
-	VMOVUPS      34880(SI)(AX*1), Z17
-	VMOVUPS      36864(SI)(AX*1), Z18
-	VMOVUPS      36928(SI)(AX*1), Z19
+	VCMPPS       $0x12, Z2, Z0, K2
+	VCMPPS       $0x12, Z2, Z1, K3
+	VMOVUPS      10240(SI)(AX*1), Z3
+	VMOVUPS      10304(SI)(AX*1), Z4
+	VBROADCASTSS 156(BX), Z5
+	VPCMPEQD     Z5, Z3, K4
+	VPCMPEQD     Z5, Z4, K5
+	KORW         K4, K2, K2
+	KORW         K5, K3, K3
+	KNOTW        K2, K4
+	KNOTW        K3, K5
+	KORTESTW     K4, K5
+	JZ           v_next
+	VMOVUPS      13312(SI)(AX*1), Z3
+	VMOVUPS      13376(SI)(AX*1), Z4
+	VMOVUPS      14336(SI)(AX*1), Z5
+	VMOVUPS      14400(SI)(AX*1), Z6
+	VMOVUPS      15360(SI)(AX*1), Z7
+	VMOVUPS      15424(SI)(AX*1), Z8
+	VBROADCASTSS 48(BX), Z9
+	VSUBPS       Z9, Z3, Z3
+	VSUBPS       Z9, Z4, Z4
+	VBROADCASTSS 52(BX), Z9
+	VSUBPS       Z9, Z5, Z5
+	VSUBPS       Z9, Z6, Z6
+	VBROADCASTSS 56(BX), Z9
+	VSUBPS       Z9, Z7, Z7
+	VSUBPS       Z9, Z8, Z8
+	VMOVUPS      32768(SI)(AX*1), Z9
+	VMOVUPS      32832(SI)(AX*1), Z10
+	VMOVUPS      33792(SI)(AX*1), Z11
+	VMOVUPS      33856(SI)(AX*1), Z12
+	VMOVUPS      34816(SI)(AX*1), Z13
+	VMOVUPS      34880(SI)(AX*1), Z14
+	VMOVUPS      36864(SI)(AX*1), Z15
+	VMOVUPS      36928(SI)(AX*1), Z16
+	VMULPS       Z9, Z3, Z17
+	VMULPS       Z10, Z4, Z18
+	VMULPS       Z11, Z5, Z19
 	VMULPS       Z12, Z6, Z20
-	VMULPS       Z13, Z7, Z21
-	VMULPS       Z14, Z8, Z22
-	VMULPS       Z15, Z9, Z23
+	VADDPS       Z19, Z17, Z17
+	VADDPS       Z20, Z18, Z18
+	VMULPS       Z13, Z7, Z19
+	VMULPS       Z14, Z8, Z20
+	VADDPS       Z19, Z17, Z17
+	VADDPS       Z20, Z18, Z18
+	VBROADCASTSS constants<>+12(SB), Z19
+	VXORPS       Z19, Z17, Z17
+	VXORPS       Z19, Z18, Z18
+	VMOVUPS      64(DX), Z20
+	VCMPPS       $0x11, Z20, Z17, K4
+	VCMPPS       $0x11, Z20, Z18, K5
+	VMULPS       Z3, Z3, Z20
+	VMULPS       Z4, Z4, Z21
+	VMULPS       Z5, Z5, Z22
+	VMULPS       Z6, Z6, Z23
 	VADDPS       Z22, Z20, Z20
 	VADDPS       Z23, Z21, Z21
-	VMULPS       Z16, Z10, Z22
-	VMULPS       Z17, Z11, Z23
+	VMULPS       Z7, Z7, Z22
+	VMULPS       Z8, Z8, Z23
 	VADDPS       Z22, Z20, Z20
 	VADDPS       Z23, Z21, Z21
-	VBROADCASTSS constants<>+12(SB), Z22
-	VXORPS       Z22, Z20, Z20
-	VXORPS       Z22, Z21, Z21
-	VMOVUPS      64(DX), Z23
-	VCMPPS       $0x11, Z23, Z20, K1
-	VPMOVM2D     K1, Z24
-	VCMPPS       $0x11, Z23, Z21, K1
-	VPMOVM2D     K1, Z23
-	VMULPS       Z6, Z6, Z25
-	VMULPS       Z7, Z7, Z26
-	VMULPS       Z8, Z8, Z27
-	VMULPS       Z9, Z9, Z28
-	VADDPS       Z27, Z25, Z25
-	VADDPS       Z28, Z26, Z26
-	VMULPS       Z10, Z10, Z27
-	VMULPS       Z11, Z11, Z28
-	VADDPS       Z27, Z25, Z25
-	VADDPS       Z28, Z26, Z26
-	VMULPS       Z20, Z20, Z27
-	VMULPS       Z21, Z21, Z28
-	VSUBPS       Z27, Z25, Z25
-	VSUBPS       Z28, Z26, Z26
-	VBROADCASTSS constants<>+220(SB), Z27
-	VMULPS       Z18, Z27, Z28
-	VMULPS       Z19, Z27, Z27
-	VMOVUPS      (DX), Z29
-	VADDPS       Z29, Z20, Z20
-	VADDPS       Z29, Z21, Z21
-	VMULPS       Z20, Z28, Z20
-	VMULPS       Z21, Z27, Z21
-	VADDPS       Z20, Z29, Z20
-	VADDPS       Z21, Z29, Z21
-	VMULPS       Z20, Z20, Z20
-	VMULPS       Z21, Z21, Z21
-	VCMPPS       $0x1e, Z20, Z25, K1
-	VPMOVM2D     K1, Z20
-	VCMPPS       $0x1e, Z21, Z26, K1
-	VPMOVM2D     K1, Z21
-	VORPS        Z20, Z24, Z20
-	VORPS        Z21, Z23, Z21
-	VORPS        Z20, Z3, Z3
-	VORPS        Z21, Z4, Z4
-	VXORPS       Z5, Z3, Z20
-	VXORPS       Z5, Z4, Z5
-	VORPS        Z5, Z20, Z5
-	VPMOVD2M     Z5, K1
-	KORTESTW     K1, K1
-	JZ           next
-	VBROADCASTSS (BX), Z5
-	VMULPS       Z6, Z5, Z20
-	VMULPS       Z7, Z5, Z21
-	VBROADCASTSS 4(BX), Z23
-	VMULPS       Z8, Z23, Z24
-	VMULPS       Z9, Z23, Z25
+	VMULPS       Z17, Z17, Z22
+	VMULPS       Z18, Z18, Z23
+	VSUBPS       Z22, Z20, Z20
+	VSUBPS       Z23, Z21, Z21
+	VBROADCASTSS constants<>+220(SB), Z22
+	VMULPS       Z15, Z22, Z23
+	VMULPS       Z16, Z22, Z22
+	VMOVUPS      (DX), Z24
+	VADDPS       Z24, Z17, Z17
+	VADDPS       Z24, Z18, Z18
+	VMULPS       Z17, Z23, Z17
+	VMULPS       Z18, Z22, Z18
+	VADDPS       Z17, Z24, Z17
+	VADDPS       Z18, Z24, Z18
+	VMULPS       Z17, Z17, Z17
+	VMULPS       Z18, Z18, Z18
+	VCMPPS       $0x1e, Z17, Z20, K6
+	VCMPPS       $0x1e, Z18, Z21, K7
+	KORW         K6, K4, K4
+	KORW         K7, K5, K5
+	KORW         K4, K2, K2
+	KORW         K5, K3, K3
+	KNOTW        K2, K2
+	KNOTW        K3, K3
+	KORTESTW     K2, K3
+	JZ           v_next
+	VBROADCASTSS (BX), Z17
+	VMULPS       Z3, Z17, Z18
+	VMULPS       Z4, Z17, Z20
+	VBROADCASTSS 4(BX), Z21
+	VMULPS       Z5, Z21, Z22
+	VMULPS       Z6, Z21, Z23
+	VADDPS       Z22, Z18, Z18
+	VADDPS       Z23, Z20, Z20
+	VBROADCASTSS 8(BX), Z22
+	VMULPS       Z7, Z22, Z23
+	VMULPS       Z8, Z22, Z24
+	VADDPS       Z23, Z18, Z18
 	VADDPS       Z24, Z20, Z20
-	VADDPS       Z25, Z21, Z21
-	VBROADCASTSS 8(BX), Z24
-	VMULPS       Z10, Z24, Z25
-	VMULPS       Z11, Z24, Z26
-	VADDPS       Z25, Z20, Z20
-	VADDPS       Z26, Z21, Z21
-	VBROADCASTSS 16(BX), Z25
-	VMULPS       Z6, Z25, Z26
-	VMULPS       Z7, Z25, Z27
-	VBROADCASTSS 20(BX), Z28
-	VMULPS       Z8, Z28, Z29
-	VMULPS       Z9, Z28, Z30
-	VADDPS       Z29, Z26, Z26
-	VADDPS       Z30, Z27, Z27
-	VBROADCASTSS 24(BX), Z29
-	VMULPS       Z10, Z29, Z30
-	VMULPS       Z11, Z29, Z31
-	VADDPS       Z30, Z26, Z26
-	VADDPS       Z31, Z27, Z27
-	VBROADCASTSS 32(BX), Z30
-	VMULPS       Z6, Z30, Z6
-	VMULPS       Z7, Z30, Z7
-	VBROADCASTSS 36(BX), Z31
-	VMULPS       Z8, Z31, Z8
-	VMULPS       Z9, Z31, Z9
-	VADDPS       Z8, Z6, Z6
-	VADDPS       Z9, Z7, Z7
-	VBROADCASTSS 40(BX), Z8
-	VMULPS       Z10, Z8, Z9
-	VMULPS       Z11, Z8, Z10
-	VADDPS       Z9, Z6, Z6
-	VADDPS       Z10, Z7, Z7
-	VMULPS       Z12, Z5, Z9
-	VMULPS       Z13, Z5, Z5
-	VMULPS       Z14, Z23, Z10
-	VMULPS       Z15, Z23, Z11
-	VADDPS       Z10, Z9, Z9
-	VADDPS       Z11, Z5, Z5
-	VMULPS       Z16, Z24, Z10
-	VMULPS       Z17, Z24, Z11
-	VADDPS       Z10, Z9, Z9
-	VADDPS       Z11, Z5, Z5
-	VMULPS       Z12, Z25, Z10
-	VMULPS       Z13, Z25, Z11
-	VMULPS       Z14, Z28, Z23
-	VMULPS       Z15, Z28, Z24
-	VADDPS       Z23, Z10, Z10
-	VADDPS       Z24, Z11, Z11
-	VMULPS       Z16, Z29, Z23
-	VMULPS       Z17, Z29, Z24
-	VADDPS       Z23, Z10, Z10
-	VADDPS       Z24, Z11, Z11
-	VMULPS       Z12, Z30, Z12
-	VMULPS       Z13, Z30, Z13
-	VMULPS       Z14, Z31, Z14
-	VMULPS       Z15, Z31, Z15
-	VADDPS       Z14, Z12, Z12
-	VADDPS       Z15, Z13, Z13
-	VMULPS       Z16, Z8, Z14
-	VMULPS       Z17, Z8, Z8
-	VADDPS       Z14, Z12, Z12
-	VADDPS       Z8, Z13, Z8
-	VMOVUPS      35840(SI)(AX*1), Z13
-	VMOVUPS      35904(SI)(AX*1), Z14
-	VBROADCASTSS constants<>+20(SB), Z15
-	VANDPS       Z15, Z12, Z16
-	VANDPS       Z15, Z8, Z17
-	VBROADCASTSS constants<>+16(SB), Z23
-	VCMPPS       $0x11, Z23, Z16, K1
-	VBLENDMPS    Z23, Z12, K1, Z16
-	VCMPPS       $0x11, Z23, Z17, K1
-	VBLENDMPS    Z23, Z8, K1, Z17
-	VBROADCASTSS constants<>+8(SB), Z24
-	VDIVPS       Z16, Z24, Z16
-	VDIVPS       Z17, Z24, Z17
-	VXORPS       Z22, Z6, Z25
-	VXORPS       Z22, Z7, Z28
-	VMULPS       Z16, Z25, Z25
-	VMULPS       Z17, Z28, Z28
-	VANDPS       Z15, Z16, Z16
-	VANDPS       Z15, Z17, Z17
-	VBROADCASTSS 72(BX), Z29
-	VMULPS       Z16, Z29, Z16
-	VMULPS       Z17, Z29, Z17
-	VSUBPS       Z16, Z25, Z29
-	VSUBPS       Z17, Z28, Z30
-	VMAXPS       Z2, Z29, Z29
-	VMAXPS       Z2, Z30, Z30
-	VADDPS       Z16, Z25, Z16
-	VADDPS       Z17, Z28, Z17
-	VMULPS       Z9, Z9, Z25
-	VMULPS       Z5, Z5, Z28
-	VMULPS       Z10, Z10, Z31
-	VMOVUPS      Z4, 128(DX)
-	VMULPS       Z11, Z11, Z4
-	VADDPS       Z31, Z25, Z25
-	VADDPS       Z4, Z28, Z4
-	VMAXPS       Z23, Z25, Z25
-	VMAXPS       Z23, Z4, Z4
-	VBROADCASTSS 28(BX), Z28
-	VMULPS       Z12, Z28, Z31
-	VMOVUPS      Z3, 192(DX)
-	VMULPS       Z8, Z28, Z3
-	VMOVUPS      Z1, 256(DX)
-	VMULPS       Z10, Z20, Z1
-	VMOVUPS      Z0, 320(DX)
-	VMULPS       Z11, Z21, Z0
-	VMULPS       Z9, Z26, Z22
-	VMULPS       Z5, Z27, Z24
-	VSUBPS       Z22, Z1, Z1
-	VSUBPS       Z24, Z0, Z0
-	VANDPS       Z15, Z1, Z1
-	VANDPS       Z15, Z0, Z0
-	VBROADCASTSS constants<>+320(SB), Z15
-	VADDPS       Z15, Z1, Z1
-	VADDPS       Z15, Z0, Z0
-	VMULPS       Z1, Z31, Z1
-	VMULPS       Z0, Z3, Z0
-	VMULPS       Z31, Z31, Z15
-	VMULPS       Z3, Z3, Z3
-	VSUBPS       Z15, Z25, Z15
-	VSUBPS       Z3, Z4, Z3
-	VMAXPS       Z23, Z15, Z15
-	VMAXPS       Z23, Z3, Z3
-	VSQRTPS      Z15, Z15
-	VSQRTPS      Z3, Z3
-	VDIVPS       Z15, Z1, Z1
-	VDIVPS       Z3, Z0, Z0
-	VMULPS       Z9, Z20, Z3
-	VMULPS       Z5, Z21, Z15
-	VSUBPS       Z3, Z1, Z1
-	VSUBPS       Z15, Z0, Z0
-	VMULPS       Z10, Z26, Z3
-	VMULPS       Z11, Z27, Z15
-	VSUBPS       Z3, Z1, Z1
-	VSUBPS       Z15, Z0, Z0
-	VDIVPS       Z25, Z1, Z1
-	VDIVPS       Z4, Z0, Z0
-	VMAXPS       Z29, Z1, Z1
-	VMAXPS       Z30, Z0, Z0
-	VMINPS       Z16, Z1, Z1
-	VMINPS       Z17, Z0, Z0
-	VMULPS       Z1, Z9, Z3
-	VMULPS       Z0, Z5, Z4
-	VMULPS       Z1, Z10, Z5
-	VMULPS       Z0, Z11, Z9
-	VMULPS       Z1, Z12, Z10
-	VMULPS       Z0, Z8, Z8
-	VADDPS       Z3, Z20, Z3
-	VADDPS       Z4, Z21, Z4
-	VADDPS       Z5, Z26, Z5
-	VADDPS       Z9, Z27, Z9
-	VADDPS       Z10, Z6, Z6
-	VADDPS       Z8, Z7, Z7
-	VCMPPS       $0x1e, Z2, Z16, K1
-	VPMOVM2D     K1, Z8
-	VCMPPS       $0x1e, Z2, Z17, K1
-	VPMOVM2D     K1, Z10
-	VCMPPS       $0x11, Z13, Z1, K1
-	VPMOVM2D     K1, Z11
-	VCMPPS       $0x11, Z14, Z0, K1
-	VPMOVM2D     K1, Z12
-	VANDPS       Z11, Z8, Z8
-	VANDPS       Z12, Z10, Z10
-	VMULPS       Z3, Z3, Z3
-	VMULPS       Z4, Z4, Z4
-	VMULPS       Z5, Z5, Z5
-	VMULPS       Z9, Z9, Z9
+	VBROADCASTSS 16(BX), Z23
+	VMULPS       Z3, Z23, Z24
+	VMULPS       Z4, Z23, Z25
+	VBROADCASTSS 20(BX), Z26
+	VMULPS       Z5, Z26, Z27
+	VMULPS       Z6, Z26, Z28
+	VADDPS       Z27, Z24, Z24
+	VADDPS       Z28, Z25, Z25
+	VBROADCASTSS 24(BX), Z27
+	VMULPS       Z7, Z27, Z28
+	VMULPS       Z8, Z27, Z29
+	VADDPS       Z28, Z24, Z24
+	VADDPS       Z29, Z25, Z25
+	VBROADCASTSS 32(BX), Z28
+	VMULPS       Z3, Z28, Z3
+	VMULPS       Z4, Z28, Z4
+	VBROADCASTSS 36(BX), Z29
+	VMULPS       Z5, Z29, Z5
+	VMULPS       Z6, Z29, Z6
 	VADDPS       Z5, Z3, Z3
-	VADDPS       Z9, Z4, Z4
-	VSQRTPS      Z3, Z3
-	VSQRTPS      Z4, Z4
-	VMULPS       Z6, Z28, Z5
-	VMULPS       Z7, Z28, Z6
+	VADDPS       Z6, Z4, Z4
+	VBROADCASTSS 40(BX), Z5
+	VMULPS       Z7, Z5, Z6
+	VMULPS       Z8, Z5, Z7
+	VADDPS       Z6, Z3, Z3
+	VADDPS       Z7, Z4, Z4
+	VMULPS       Z9, Z17, Z6
+	VMULPS       Z10, Z17, Z7
+	VMULPS       Z11, Z21, Z8
+	VMULPS       Z12, Z21, Z17
+	VADDPS       Z8, Z6, Z6
+	VADDPS       Z17, Z7, Z7
+	VMULPS       Z13, Z22, Z8
+	VMULPS       Z14, Z22, Z17
+	VADDPS       Z8, Z6, Z6
+	VADDPS       Z17, Z7, Z7
+	VMULPS       Z9, Z23, Z8
+	VMULPS       Z10, Z23, Z17
+	VMULPS       Z11, Z26, Z21
+	VMULPS       Z12, Z26, Z22
+	VADDPS       Z21, Z8, Z8
+	VADDPS       Z22, Z17, Z17
+	VMULPS       Z13, Z27, Z21
+	VMULPS       Z14, Z27, Z22
+	VADDPS       Z21, Z8, Z8
+	VADDPS       Z22, Z17, Z17
+	VMULPS       Z9, Z28, Z9
+	VMULPS       Z10, Z28, Z10
+	VMULPS       Z11, Z29, Z11
+	VMULPS       Z12, Z29, Z12
+	VADDPS       Z11, Z9, Z9
+	VADDPS       Z12, Z10, Z10
+	VMULPS       Z13, Z5, Z11
+	VMULPS       Z14, Z5, Z5
+	VADDPS       Z11, Z9, Z9
+	VADDPS       Z5, Z10, Z5
+	VMOVUPS      35840(SI)(AX*1), Z10
+	VMOVUPS      35904(SI)(AX*1), Z11
+	VBROADCASTSS constants<>+20(SB), Z12
+	VANDPS       Z12, Z9, Z13
+	VANDPS       Z12, Z5, Z14
+	VBROADCASTSS constants<>+16(SB), Z21
+	VCMPPS       $0x11, Z21, Z13, K1
+	VBLENDMPS    Z21, Z9, K1, Z13
+	VCMPPS       $0x11, Z21, Z14, K1
+	VBLENDMPS    Z21, Z5, K1, Z14
+	VBROADCASTSS constants<>+8(SB), Z22
+	VDIVPS       Z13, Z22, Z13
+	VDIVPS       Z14, Z22, Z14
+	VXORPS       Z19, Z3, Z23
+	VXORPS       Z19, Z4, Z26
+	VMULPS       Z13, Z23, Z23
+	VMULPS       Z14, Z26, Z26
+	VANDPS       Z12, Z13, Z13
+	VANDPS       Z12, Z14, Z14
+	VBROADCASTSS 72(BX), Z27
+	VMULPS       Z13, Z27, Z13
+	VMULPS       Z14, Z27, Z14
+	VSUBPS       Z13, Z23, Z27
+	VSUBPS       Z14, Z26, Z28
+	VMAXPS       Z2, Z27, Z27
+	VMAXPS       Z2, Z28, Z28
+	VADDPS       Z13, Z23, Z13
+	VADDPS       Z14, Z26, Z14
+	VMULPS       Z6, Z6, Z23
+	VMULPS       Z7, Z7, Z26
+	VMULPS       Z8, Z8, Z29
+	VMULPS       Z17, Z17, Z30
+	VADDPS       Z29, Z23, Z23
+	VADDPS       Z30, Z26, Z26
+	VMAXPS       Z21, Z23, Z23
+	VMAXPS       Z21, Z26, Z26
+	VBROADCASTSS 28(BX), Z29
+	VMULPS       Z9, Z29, Z30
+	VMULPS       Z5, Z29, Z31
+	VMOVUPS      Z1, 128(DX)
+	VMULPS       Z8, Z18, Z1
+	VMOVUPS      Z0, 192(DX)
+	VMULPS       Z17, Z20, Z0
+	VMULPS       Z6, Z24, Z19
+	VMULPS       Z7, Z25, Z22
+	VSUBPS       Z19, Z1, Z1
+	VSUBPS       Z22, Z0, Z0
+	VANDPS       Z12, Z1, Z1
+	VANDPS       Z12, Z0, Z0
+	VBROADCASTSS constants<>+320(SB), Z12
+	VADDPS       Z12, Z1, Z1
+	VADDPS       Z12, Z0, Z0
+	VMULPS       Z1, Z30, Z1
+	VMULPS       Z0, Z31, Z0
+	VMULPS       Z30, Z30, Z12
+	VMULPS       Z31, Z31, Z19
+	VSUBPS       Z12, Z23, Z12
+	VSUBPS       Z19, Z26, Z19
+	VMAXPS       Z21, Z12, Z12
+	VMAXPS       Z21, Z19, Z19
+	VSQRTPS      Z12, Z12
+	VSQRTPS      Z19, Z19
+	VDIVPS       Z12, Z1, Z1
+	VDIVPS       Z19, Z0, Z0
+	VMULPS       Z6, Z18, Z12
+	VMULPS       Z7, Z20, Z19
+	VSUBPS       Z12, Z1, Z1
+	VSUBPS       Z19, Z0, Z0
+	VMULPS       Z8, Z24, Z12
+	VMULPS       Z17, Z25, Z19
+	VSUBPS       Z12, Z1, Z1
+	VSUBPS       Z19, Z0, Z0
+	VDIVPS       Z23, Z1, Z1
+	VDIVPS       Z26, Z0, Z0
+	VMAXPS       Z27, Z1, Z1
+	VMAXPS       Z28, Z0, Z0
+	VMINPS       Z13, Z1, Z1
+	VMINPS       Z14, Z0, Z0
+	VMULPS       Z1, Z6, Z6
+	VMULPS       Z0, Z7, Z7
+	VMULPS       Z1, Z8, Z8
+	VMULPS       Z0, Z17, Z12
+	VMULPS       Z1, Z9, Z9
+	VMULPS       Z0, Z5, Z5
+	VADDPS       Z6, Z18, Z6
+	VADDPS       Z7, Z20, Z7
+	VADDPS       Z8, Z24, Z8
+	VADDPS       Z12, Z25, Z12
+	VADDPS       Z9, Z3, Z3
+	VADDPS       Z5, Z4, Z4
+	VCMPPS       $0x1e, Z2, Z13, K4
+	VCMPPS       $0x1e, Z2, Z14, K5
+	VCMPPS       $0x11, Z10, Z1, K6
+	VCMPPS       $0x11, Z11, Z0, K7
+	KANDW        K6, K4, K4
+	KANDW        K7, K5, K5
+	VMULPS       Z6, Z6, Z5
+	VMULPS       Z7, Z7, Z6
+	VMULPS       Z8, Z8, Z7
+	VMULPS       Z12, Z12, Z8
+	VADDPS       Z7, Z5, Z5
+	VADDPS       Z8, Z6, Z6
+	VSQRTPS      Z5, Z5
+	VSQRTPS      Z6, Z6
+	VMULPS       Z3, Z29, Z3
+	VMULPS       Z4, Z29, Z4
 	VBROADCASTSS 12(BX), Z7
-	VADDPS       Z5, Z7, Z5
-	VADDPS       Z6, Z7, Z6
-	VMAXPS       Z2, Z5, Z5
-	VMAXPS       Z2, Z6, Z6
-	VSUBPS       Z3, Z5, Z7
-	VSUBPS       Z4, Z6, Z9
-	VBROADCASTSS constants<>+56(SB), Z11
-	VMULPS       Z7, Z11, Z7
-	VMULPS       Z9, Z11, Z9
-	VMULPS       Z18, Z1, Z1
-	VMULPS       Z19, Z0, Z0
-	VBROADCASTSS constants<>+348(SB), Z12
-	VMAXPS       Z12, Z1, Z1
-	VMAXPS       Z12, Z0, Z0
+	VADDPS       Z3, Z7, Z3
+	VADDPS       Z4, Z7, Z4
+	VMAXPS       Z2, Z3, Z3
+	VMAXPS       Z2, Z4, Z4
+	VSUBPS       Z5, Z3, Z7
+	VSUBPS       Z6, Z4, Z8
+	VBROADCASTSS constants<>+56(SB), Z9
+	VMULPS       Z7, Z9, Z7
+	VMULPS       Z8, Z9, Z8
+	VMULPS       Z15, Z1, Z1
+	VMULPS       Z16, Z0, Z0
+	VBROADCASTSS constants<>+348(SB), Z10
+	VMAXPS       Z10, Z1, Z1
+	VMAXPS       Z10, Z0, Z0
 	VDIVPS       Z1, Z7, Z7
-	VDIVPS       Z0, Z9, Z9
-	VADDPS       Z7, Z11, Z7
-	VADDPS       Z9, Z11, Z9
+	VDIVPS       Z0, Z8, Z8
+	VADDPS       Z7, Z9, Z7
+	VADDPS       Z8, Z9, Z8
 	VMAXPS       Z2, Z7, Z7
-	VMAXPS       Z2, Z9, Z9
-	VBROADCASTSS constants<>+8(SB), Z12
-	VMINPS       Z12, Z7, Z7
-	VMINPS       Z12, Z9, Z9
-	VMULPS       Z7, Z7, Z13
-	VMULPS       Z9, Z9, Z14
-	VBROADCASTSS constants<>+72(SB), Z15
-	VMULPS       Z7, Z15, Z7
-	VMULPS       Z9, Z15, Z9
-	VBROADCASTSS constants<>+88(SB), Z16
-	VSUBPS       Z7, Z16, Z7
-	VSUBPS       Z9, Z16, Z9
+	VMAXPS       Z2, Z8, Z8
+	VBROADCASTSS constants<>+8(SB), Z10
+	VMINPS       Z10, Z7, Z7
+	VMINPS       Z10, Z8, Z8
+	VMULPS       Z7, Z7, Z11
+	VMULPS       Z8, Z8, Z12
+	VBROADCASTSS constants<>+72(SB), Z13
 	VMULPS       Z7, Z13, Z7
-	VMULPS       Z9, Z14, Z9
-	VBROADCASTSS constants<>+12(SB), Z13
-	VXORPS       Z13, Z5, Z5
-	VXORPS       Z13, Z6, Z6
-	VSUBPS       Z3, Z5, Z3
-	VSUBPS       Z4, Z6, Z4
-	VMULPS       Z3, Z11, Z3
-	VMULPS       Z4, Z11, Z4
+	VMULPS       Z8, Z13, Z8
+	VBROADCASTSS constants<>+88(SB), Z14
+	VSUBPS       Z7, Z14, Z7
+	VSUBPS       Z8, Z14, Z8
+	VMULPS       Z7, Z11, Z7
+	VMULPS       Z8, Z12, Z8
+	VBROADCASTSS constants<>+12(SB), Z11
+	VXORPS       Z11, Z3, Z3
+	VXORPS       Z11, Z4, Z4
+	VSUBPS       Z5, Z3, Z3
+	VSUBPS       Z6, Z4, Z4
+	VMULPS       Z3, Z9, Z3
+	VMULPS       Z4, Z9, Z4
 	VDIVPS       Z1, Z3, Z1
 	VDIVPS       Z0, Z4, Z0
-	VADDPS       Z1, Z11, Z1
-	VADDPS       Z0, Z11, Z0
+	VADDPS       Z1, Z9, Z1
+	VADDPS       Z0, Z9, Z0
 	VMAXPS       Z2, Z1, Z1
 	VMAXPS       Z2, Z0, Z0
-	VMINPS       Z12, Z1, Z1
-	VMINPS       Z12, Z0, Z0
+	VMINPS       Z10, Z1, Z1
+	VMINPS       Z10, Z0, Z0
 	VMULPS       Z1, Z1, Z3
 	VMULPS       Z0, Z0, Z4
-	VMULPS       Z1, Z15, Z1
-	VMULPS       Z0, Z15, Z0
-	VSUBPS       Z1, Z16, Z1
-	VSUBPS       Z0, Z16, Z0
+	VMULPS       Z1, Z13, Z1
+	VMULPS       Z0, Z13, Z0
+	VSUBPS       Z1, Z14, Z1
+	VSUBPS       Z0, Z14, Z0
 	VMULPS       Z1, Z3, Z1
 	VMULPS       Z0, Z4, Z0
 	VSUBPS       Z1, Z7, Z1
-	VSUBPS       Z0, Z9, Z0
-	VPMOVD2M     Z8, K1
-	VBLENDMPS    Z1, Z2, K1, Z1
-	VPMOVD2M     Z10, K1
-	VBLENDMPS    Z0, Z2, K1, Z0
-	VSUBPS       Z1, Z12, Z1
-	VSUBPS       Z0, Z12, Z0
-	VMOVUPS      320(DX), Z2
+	VSUBPS       Z0, Z8, Z0
+	VBLENDMPS    Z1, Z2, K4, Z1
+	VBLENDMPS    Z0, Z2, K5, Z0
+	VSUBPS       Z1, Z10, Z1
+	VSUBPS       Z0, Z10, Z0
+	VMOVUPS      192(DX), Z2
 	VMULPS       Z1, Z2, Z1
-	VMOVUPS      256(DX), Z3
-	VMULPS       Z0, Z3, Z0
-	VMOVUPS      192(DX), Z4
-	VPMOVD2M     Z4, K1
-	VBLENDMPS    Z2, Z1, K1, Z1
 	VMOVUPS      128(DX), Z2
-	VPMOVD2M     Z2, K1
-	VBLENDMPS    Z3, Z0, K1, Z0
-	VMOVUPS      Z1, 37888(SI)(AX*1)
-	VMOVUPS      Z0, 37952(SI)(AX*1)
+	VMULPS       Z0, Z2, Z0
+	VMOVUPS      Z1, K2, 37888(SI)(AX*1)
+	VMOVUPS      Z0, K3, 37952(SI)(AX*1)
 
-next:
+v_next:
 	ADDQ $0x00000080, AX
 
-test:
+v_test:
 	CMPQ AX, CX
-	JL   loop
+	JL   v_loop
 	VZEROUPPER
 	RET
 
@@ -24371,188 +24506,167 @@ TEXT ·shadowSphereAVX512(SB), $128-24
 	VBROADCASTSS constants<>+12(SB), Z1
 	VXORPS       Z1, Z0, Z2
 	VMOVUPS      Z2, (DX)
-	JMP          test
+	JMP          v_test
 
-loop:
+v_loop:
 	VMOVUPS      37888(SI)(AX*1), Z0
 	VMOVUPS      37952(SI)(AX*1), Z1
 	VBROADCASTSS constants<>+0(SB), Z2
-	VCMPPS       $0x12, Z2, Z0, K1
-	VPMOVM2D     K1, Z3
-	VCMPPS       $0x12, Z2, Z1, K1
-	VPMOVM2D     K1, Z4
-	VMOVUPS      10240(SI)(AX*1), Z5
-	VMOVUPS      10304(SI)(AX*1), Z6
-	VBROADCASTSS 156(BX), Z7
-	VPCMPEQD     Z7, Z5, K1
-	VPMOVM2D     K1, Z5
-	VPCMPEQD     Z7, Z6, K1
-	VPMOVM2D     K1, Z6
-	VORPS        Z5, Z3, Z3
-	VORPS        Z6, Z4, Z4
-	VBROADCASTSS constants<>+32(SB), Z5
-	VXORPS       Z5, Z3, Z6
-	VXORPS       Z5, Z4, Z5
-	VORPS        Z5, Z6, Z5
-	VPMOVD2M     Z5, K1
-	KORTESTW     K1, K1
-	JZ           next
-	VMOVUPS      13312(SI)(AX*1), Z5
-	VMOVUPS      13376(SI)(AX*1), Z6
-	VMOVUPS      14336(SI)(AX*1), Z7
-	VMOVUPS      14400(SI)(AX*1), Z8
-	VMOVUPS      15360(SI)(AX*1), Z9
-	VMOVUPS      15424(SI)(AX*1), Z10
-	VBROADCASTSS 48(BX), Z11
-	VSUBPS       Z11, Z5, Z5
-	VSUBPS       Z11, Z6, Z6
-	VBROADCASTSS 52(BX), Z11
-	VSUBPS       Z11, Z7, Z7
-	VSUBPS       Z11, Z8, Z8
-	VBROADCASTSS 56(BX), Z11
-	VSUBPS       Z11, Z9, Z9
-	VSUBPS       Z11, Z10, Z10
-	VMOVUPS      32768(SI)(AX*1), Z11
-	VMOVUPS      32832(SI)(AX*1), Z12
-	VMOVUPS      33792(SI)(AX*1), Z13
-	VMOVUPS      33856(SI)(AX*1), Z14
-	VMOVUPS      34816(SI)(AX*1), Z15
-	VMOVUPS      34880(SI)(AX*1), Z16
-	VMOVUPS      36864(SI)(AX*1), Z17
-	VMOVUPS      36928(SI)(AX*1), Z18
-	VMOVUPS      35840(SI)(AX*1), Z19
-	VMOVUPS      35904(SI)(AX*1), Z20
+	VCMPPS       $0x12, Z2, Z0, K2
+	VCMPPS       $0x12, Z2, Z1, K3
+	VMOVUPS      10240(SI)(AX*1), Z3
+	VMOVUPS      10304(SI)(AX*1), Z4
+	VBROADCASTSS 156(BX), Z5
+	VPCMPEQD     Z5, Z3, K4
+	VPCMPEQD     Z5, Z4, K5
+	KORW         K4, K2, K2
+	KORW         K5, K3, K3
+	KNOTW        K2, K2
+	KNOTW        K3, K3
+	KORTESTW     K2, K3
+	JZ           v_next
+	VMOVUPS      13312(SI)(AX*1), Z3
+	VMOVUPS      13376(SI)(AX*1), Z4
+	VMOVUPS      14336(SI)(AX*1), Z5
+	VMOVUPS      14400(SI)(AX*1), Z6
+	VMOVUPS      15360(SI)(AX*1), Z7
+	VMOVUPS      15424(SI)(AX*1), Z8
+	VBROADCASTSS 48(BX), Z9
+	VSUBPS       Z9, Z3, Z3
+	VSUBPS       Z9, Z4, Z4
+	VBROADCASTSS 52(BX), Z9
+	VSUBPS       Z9, Z5, Z5
+	VSUBPS       Z9, Z6, Z6
+	VBROADCASTSS 56(BX), Z9
+	VSUBPS       Z9, Z7, Z7
+	VSUBPS       Z9, Z8, Z8
+	VMOVUPS      32768(SI)(AX*1), Z9
+	VMOVUPS      32832(SI)(AX*1), Z10
+	VMOVUPS      33792(SI)(AX*1), Z11
+	VMOVUPS      33856(SI)(AX*1), Z12
+	VMOVUPS      34816(SI)(AX*1), Z13
+	VMOVUPS      34880(SI)(AX*1), Z14
+	VMOVUPS      36864(SI)(AX*1), Z15
+	VMOVUPS      36928(SI)(AX*1), Z16
+	VMOVUPS      35840(SI)(AX*1), Z17
+	VMOVUPS      35904(SI)(AX*1), Z18
+	VMULPS       Z9, Z3, Z19
+	VMULPS       Z10, Z4, Z20
 	VMULPS       Z11, Z5, Z21
 	VMULPS       Z12, Z6, Z22
-	VMULPS       Z13, Z7, Z23
-	VMULPS       Z14, Z8, Z24
-	VADDPS       Z23, Z21, Z21
-	VADDPS       Z24, Z22, Z22
-	VMULPS       Z15, Z9, Z23
-	VMULPS       Z16, Z10, Z24
-	VADDPS       Z23, Z21, Z21
-	VADDPS       Z24, Z22, Z22
-	VBROADCASTSS constants<>+12(SB), Z23
-	VXORPS       Z23, Z21, Z21
-	VXORPS       Z23, Z22, Z22
-	VCMPPS       $0x1e, Z2, Z21, K1
-	VPMOVM2D     K1, Z23
-	VCMPPS       $0x1e, Z2, Z22, K1
-	VPMOVM2D     K1, Z24
-	VCMPPS       $0x11, Z19, Z21, K1
-	VPMOVM2D     K1, Z19
-	VCMPPS       $0x11, Z20, Z22, K1
-	VPMOVM2D     K1, Z20
-	VANDPS       Z19, Z23, Z19
-	VANDPS       Z20, Z24, Z20
-	VMULPS       Z21, Z11, Z11
-	VMULPS       Z22, Z12, Z12
-	VMULPS       Z21, Z13, Z13
-	VMULPS       Z22, Z14, Z14
-	VMULPS       Z21, Z15, Z15
-	VMULPS       Z22, Z16, Z16
+	VADDPS       Z21, Z19, Z19
+	VADDPS       Z22, Z20, Z20
+	VMULPS       Z13, Z7, Z21
+	VMULPS       Z14, Z8, Z22
+	VADDPS       Z21, Z19, Z19
+	VADDPS       Z22, Z20, Z20
+	VBROADCASTSS constants<>+12(SB), Z21
+	VXORPS       Z21, Z19, Z19
+	VXORPS       Z21, Z20, Z20
+	VCMPPS       $0x1e, Z2, Z19, K4
+	VCMPPS       $0x1e, Z2, Z20, K5
+	VCMPPS       $0x11, Z17, Z19, K6
+	VCMPPS       $0x11, Z18, Z20, K7
+	KANDW        K6, K4, K4
+	KANDW        K7, K5, K5
+	VMULPS       Z19, Z9, Z9
+	VMULPS       Z20, Z10, Z10
+	VMULPS       Z19, Z11, Z11
+	VMULPS       Z20, Z12, Z12
+	VMULPS       Z19, Z13, Z13
+	VMULPS       Z20, Z14, Z14
+	VADDPS       Z9, Z3, Z3
+	VADDPS       Z10, Z4, Z4
 	VADDPS       Z11, Z5, Z5
 	VADDPS       Z12, Z6, Z6
 	VADDPS       Z13, Z7, Z7
 	VADDPS       Z14, Z8, Z8
-	VADDPS       Z15, Z9, Z9
-	VADDPS       Z16, Z10, Z10
+	VMULPS       Z3, Z3, Z3
+	VMULPS       Z4, Z4, Z4
 	VMULPS       Z5, Z5, Z5
 	VMULPS       Z6, Z6, Z6
-	VMULPS       Z7, Z7, Z7
-	VMULPS       Z8, Z8, Z8
-	VADDPS       Z7, Z5, Z5
-	VADDPS       Z8, Z6, Z6
-	VMULPS       Z9, Z9, Z7
-	VMULPS       Z10, Z10, Z8
-	VADDPS       Z7, Z5, Z5
-	VADDPS       Z8, Z6, Z6
-	VSQRTPS      Z5, Z5
-	VSQRTPS      Z6, Z6
-	VBROADCASTSS 12(BX), Z7
-	VSUBPS       Z5, Z7, Z8
-	VSUBPS       Z6, Z7, Z7
-	VBROADCASTSS constants<>+56(SB), Z9
-	VMULPS       Z8, Z9, Z8
-	VMULPS       Z7, Z9, Z7
-	VMULPS       Z17, Z21, Z10
-	VMULPS       Z18, Z22, Z11
-	VBROADCASTSS constants<>+348(SB), Z12
-	VMAXPS       Z12, Z10, Z10
-	VMAXPS       Z12, Z11, Z11
-	VDIVPS       Z10, Z8, Z8
-	VDIVPS       Z11, Z7, Z7
-	VADDPS       Z8, Z9, Z8
-	VADDPS       Z7, Z9, Z7
-	VMAXPS       Z2, Z8, Z8
-	VMAXPS       Z2, Z7, Z7
-	VBROADCASTSS constants<>+8(SB), Z12
-	VMINPS       Z12, Z8, Z8
-	VMINPS       Z12, Z7, Z7
-	VMULPS       Z8, Z8, Z13
-	VMULPS       Z7, Z7, Z14
-	VBROADCASTSS constants<>+72(SB), Z15
-	VMULPS       Z8, Z15, Z8
-	VMULPS       Z7, Z15, Z7
-	VBROADCASTSS constants<>+88(SB), Z16
-	VSUBPS       Z8, Z16, Z8
-	VSUBPS       Z7, Z16, Z7
-	VMULPS       Z8, Z13, Z8
-	VMULPS       Z7, Z14, Z7
-	VMOVUPS      (DX), Z13
-	VSUBPS       Z5, Z13, Z5
-	VSUBPS       Z6, Z13, Z6
-	VMULPS       Z5, Z9, Z5
-	VMULPS       Z6, Z9, Z6
-	VDIVPS       Z10, Z5, Z5
-	VDIVPS       Z11, Z6, Z6
-	VADDPS       Z5, Z9, Z5
-	VADDPS       Z6, Z9, Z6
-	VMAXPS       Z2, Z5, Z5
+	VADDPS       Z5, Z3, Z3
+	VADDPS       Z6, Z4, Z4
+	VMULPS       Z7, Z7, Z5
+	VMULPS       Z8, Z8, Z6
+	VADDPS       Z5, Z3, Z3
+	VADDPS       Z6, Z4, Z4
+	VSQRTPS      Z3, Z3
+	VSQRTPS      Z4, Z4
+	VBROADCASTSS 12(BX), Z5
+	VSUBPS       Z3, Z5, Z6
+	VSUBPS       Z4, Z5, Z5
+	VBROADCASTSS constants<>+56(SB), Z7
+	VMULPS       Z6, Z7, Z6
+	VMULPS       Z5, Z7, Z5
+	VMULPS       Z15, Z19, Z8
+	VMULPS       Z16, Z20, Z9
+	VBROADCASTSS constants<>+348(SB), Z10
+	VMAXPS       Z10, Z8, Z8
+	VMAXPS       Z10, Z9, Z9
+	VDIVPS       Z8, Z6, Z6
+	VDIVPS       Z9, Z5, Z5
+	VADDPS       Z6, Z7, Z6
+	VADDPS       Z5, Z7, Z5
 	VMAXPS       Z2, Z6, Z6
-	VMINPS       Z12, Z5, Z5
-	VMINPS       Z12, Z6, Z6
-	VMULPS       Z5, Z5, Z9
-	VMULPS       Z6, Z6, Z10
-	VMULPS       Z5, Z15, Z5
-	VMULPS       Z6, Z15, Z6
-	VSUBPS       Z5, Z16, Z5
-	VSUBPS       Z6, Z16, Z6
-	VMULPS       Z5, Z9, Z5
-	VMULPS       Z6, Z10, Z6
-	VSUBPS       Z5, Z8, Z5
-	VSUBPS       Z6, Z7, Z6
-	VPMOVD2M     Z19, K1
-	VBLENDMPS    Z5, Z2, K1, Z5
-	VPMOVD2M     Z20, K1
-	VBLENDMPS    Z6, Z2, K1, Z6
-	VSUBPS       Z5, Z12, Z5
-	VSUBPS       Z6, Z12, Z6
-	VMULPS       Z5, Z0, Z5
-	VMULPS       Z6, Z1, Z6
-	VPMOVD2M     Z3, K1
-	VBLENDMPS    Z0, Z5, K1, Z0
-	VPMOVD2M     Z4, K1
-	VBLENDMPS    Z1, Z6, K1, Z1
-	VMOVUPS      Z0, 37888(SI)(AX*1)
-	VMOVUPS      Z1, 37952(SI)(AX*1)
-	VORPS        Z2, Z2, Z0
-	VPMOVD2M     Z0, K1
-	KORTESTW     K1, K1
-	JZ           next
+	VMAXPS       Z2, Z5, Z5
+	VBROADCASTSS constants<>+8(SB), Z10
+	VMINPS       Z10, Z6, Z6
+	VMINPS       Z10, Z5, Z5
+	VMULPS       Z6, Z6, Z11
+	VMULPS       Z5, Z5, Z12
+	VBROADCASTSS constants<>+72(SB), Z13
+	VMULPS       Z6, Z13, Z6
+	VMULPS       Z5, Z13, Z5
+	VBROADCASTSS constants<>+88(SB), Z14
+	VSUBPS       Z6, Z14, Z6
+	VSUBPS       Z5, Z14, Z5
+	VMULPS       Z6, Z11, Z6
+	VMULPS       Z5, Z12, Z5
+	VMOVUPS      (DX), Z11
+	VSUBPS       Z3, Z11, Z3
+	VSUBPS       Z4, Z11, Z4
+	VMULPS       Z3, Z7, Z3
+	VMULPS       Z4, Z7, Z4
+	VDIVPS       Z8, Z3, Z3
+	VDIVPS       Z9, Z4, Z4
+	VADDPS       Z3, Z7, Z3
+	VADDPS       Z4, Z7, Z4
+	VMAXPS       Z2, Z3, Z3
+	VMAXPS       Z2, Z4, Z4
+	VMINPS       Z10, Z3, Z3
+	VMINPS       Z10, Z4, Z4
+	VMULPS       Z3, Z3, Z7
+	VMULPS       Z4, Z4, Z8
+	VMULPS       Z3, Z13, Z3
+	VMULPS       Z4, Z13, Z4
+	VSUBPS       Z3, Z14, Z3
+	VSUBPS       Z4, Z14, Z4
+	VMULPS       Z3, Z7, Z3
+	VMULPS       Z4, Z8, Z4
+	VSUBPS       Z3, Z6, Z3
+	VSUBPS       Z4, Z5, Z4
+	VBLENDMPS    Z3, Z2, K4, Z3
+	VBLENDMPS    Z4, Z2, K5, Z2
+	VSUBPS       Z3, Z10, Z3
+	VSUBPS       Z2, Z10, Z2
+	VMULPS       Z3, Z0, Z0
+	VMULPS       Z2, Z1, Z1
+	VMOVUPS      Z0, K2, 37888(SI)(AX*1)
+	VMOVUPS      Z1, K3, 37952(SI)(AX*1)
 
-next:
+v_next:
 	ADDQ $0x00000080, AX
 
-test:
+v_test:
 	CMPQ AX, CX
-	JL   loop
+	JL   v_loop
 	VZEROUPPER
 	RET
 
 // func surfaceBoxAVX512(o *byte, s *byte, n int)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·surfaceBoxAVX512(SB), $448-24
+TEXT ·surfaceBoxAVX512(SB), $384-24
 	MOVQ         o+0(FP), BX
 	MOVQ         s+8(FP), SI
 	MOVQ         n+16(FP), CX
@@ -24560,6 +24674,8 @@ TEXT ·surfaceBoxAVX512(SB), $448-24
 	XORQ         AX, AX
 	LEAQ         63(SP), DX
 	ANDQ         $-64, DX
+	CMPL         60(BX), $0x00000001
+	JNE          vn
 	VBROADCASTSS 80(BX), Z0
 	VBROADCASTSS constants<>+60(SB), Z1
 	VMULPS       Z1, Z0, Z2
@@ -24586,318 +24702,478 @@ TEXT ·surfaceBoxAVX512(SB), $448-24
 	VPADDD       Z9, Z13, Z13
 	VBROADCASTSS constants<>+128(SB), Z14
 	VPADDD       Z14, Z13, Z13
-	VBROADCASTSS constants<>+132(SB), Z15
-	VANDPS       Z15, Z13, Z13
-	VBROADCASTSS 60(BX), Z15
-	VPCMPEQD     Z14, Z15, K1
-	VPMOVM2D     K1, Z14
+	VBROADCASTSS constants<>+132(SB), Z14
+	VANDPS       Z14, Z13, Z13
 	VMOVUPS      Z2, (DX)
 	VMOVUPS      Z4, 64(DX)
 	VMOVUPS      Z6, 128(DX)
 	VMOVUPS      Z7, 192(DX)
 	VMOVUPS      Z13, 256(DX)
-	VMOVUPS      Z14, 320(DX)
-	JMP          test
+	JMP          vy_test
 
-loop:
+vy_loop:
 	VMOVUPS      10240(SI)(AX*1), Z0
 	VMOVUPS      10304(SI)(AX*1), Z1
 	VBROADCASTSS 156(BX), Z2
-	VPCMPEQD     Z2, Z0, K1
-	VPMOVM2D     K1, Z0
-	VPCMPEQD     Z2, Z1, K1
-	VPMOVM2D     K1, Z1
-	VORPS        Z1, Z0, Z2
-	VPMOVD2M     Z2, K1
-	KORTESTW     K1, K1
-	JZ           next
-	VMOVUPS      13312(SI)(AX*1), Z2
-	VMOVUPS      13376(SI)(AX*1), Z3
-	VMOVUPS      14336(SI)(AX*1), Z4
-	VMOVUPS      14400(SI)(AX*1), Z5
-	VMOVUPS      15360(SI)(AX*1), Z6
-	VMOVUPS      15424(SI)(AX*1), Z7
-	VBROADCASTSS 48(BX), Z8
-	VSUBPS       Z8, Z2, Z2
-	VSUBPS       Z8, Z3, Z3
-	VBROADCASTSS 52(BX), Z8
-	VSUBPS       Z8, Z4, Z4
-	VSUBPS       Z8, Z5, Z5
-	VBROADCASTSS 56(BX), Z8
-	VSUBPS       Z8, Z6, Z6
-	VSUBPS       Z8, Z7, Z7
-	VBROADCASTSS (BX), Z8
-	VMULPS       Z2, Z8, Z9
-	VMULPS       Z3, Z8, Z10
-	VBROADCASTSS 4(BX), Z11
-	VMULPS       Z4, Z11, Z12
-	VMULPS       Z5, Z11, Z13
-	VADDPS       Z12, Z9, Z9
-	VADDPS       Z13, Z10, Z10
-	VBROADCASTSS 8(BX), Z12
-	VMULPS       Z6, Z12, Z13
-	VMULPS       Z7, Z12, Z14
-	VADDPS       Z13, Z9, Z9
-	VADDPS       Z14, Z10, Z10
-	VBROADCASTSS 16(BX), Z13
-	VMULPS       Z2, Z13, Z14
-	VMULPS       Z3, Z13, Z15
-	VBROADCASTSS 20(BX), Z16
-	VMULPS       Z4, Z16, Z17
-	VMULPS       Z5, Z16, Z18
-	VADDPS       Z17, Z14, Z14
-	VADDPS       Z18, Z15, Z15
-	VBROADCASTSS 24(BX), Z17
-	VMULPS       Z6, Z17, Z18
-	VMULPS       Z7, Z17, Z19
-	VADDPS       Z18, Z14, Z14
-	VADDPS       Z19, Z15, Z15
-	VBROADCASTSS 32(BX), Z18
-	VMULPS       Z2, Z18, Z2
-	VMULPS       Z3, Z18, Z3
-	VBROADCASTSS 36(BX), Z19
-	VMULPS       Z4, Z19, Z4
-	VMULPS       Z5, Z19, Z5
-	VADDPS       Z4, Z2, Z2
-	VADDPS       Z5, Z3, Z3
-	VBROADCASTSS 40(BX), Z4
-	VMULPS       Z6, Z4, Z5
-	VMULPS       Z7, Z4, Z6
-	VADDPS       Z5, Z2, Z2
-	VADDPS       Z6, Z3, Z3
-	VMOVUPS      (DX), Z5
-	VMAXPS       Z5, Z9, Z6
-	VMAXPS       Z5, Z10, Z5
-	VMOVUPS      64(DX), Z7
-	VMAXPS       Z7, Z14, Z20
-	VMAXPS       Z7, Z15, Z7
-	VMOVUPS      128(DX), Z21
-	VMAXPS       Z21, Z2, Z22
-	VMAXPS       Z21, Z3, Z21
-	VBROADCASTSS 80(BX), Z23
-	VMINPS       Z23, Z6, Z6
-	VMINPS       Z23, Z5, Z5
-	VBROADCASTSS 84(BX), Z23
-	VMINPS       Z23, Z20, Z20
-	VMINPS       Z23, Z7, Z7
-	VBROADCASTSS 88(BX), Z23
-	VMINPS       Z23, Z22, Z22
-	VMINPS       Z23, Z21, Z21
-	VSUBPS       Z6, Z9, Z6
-	VSUBPS       Z5, Z10, Z5
-	VSUBPS       Z20, Z14, Z9
-	VSUBPS       Z7, Z15, Z7
-	VSUBPS       Z22, Z2, Z2
-	VSUBPS       Z21, Z3, Z3
-	VMULPS       Z6, Z8, Z10
-	VMULPS       Z5, Z8, Z8
-	VMULPS       Z6, Z11, Z14
+	VPCMPEQD     Z2, Z0, K2
+	VPCMPEQD     Z2, Z1, K3
+	KORTESTW     K2, K3
+	JZ           vy_next
+	VMOVUPS      13312(SI)(AX*1), Z0
+	VMOVUPS      13376(SI)(AX*1), Z1
+	VMOVUPS      14336(SI)(AX*1), Z2
+	VMOVUPS      14400(SI)(AX*1), Z3
+	VMOVUPS      15360(SI)(AX*1), Z4
+	VMOVUPS      15424(SI)(AX*1), Z5
+	VBROADCASTSS 48(BX), Z6
+	VSUBPS       Z6, Z0, Z0
+	VSUBPS       Z6, Z1, Z1
+	VBROADCASTSS 52(BX), Z6
+	VSUBPS       Z6, Z2, Z2
+	VSUBPS       Z6, Z3, Z3
+	VBROADCASTSS 56(BX), Z6
+	VSUBPS       Z6, Z4, Z4
+	VSUBPS       Z6, Z5, Z5
+	VBROADCASTSS (BX), Z6
+	VMULPS       Z0, Z6, Z7
+	VMULPS       Z1, Z6, Z8
+	VBROADCASTSS 4(BX), Z9
+	VMULPS       Z2, Z9, Z10
+	VMULPS       Z3, Z9, Z11
+	VADDPS       Z10, Z7, Z7
+	VADDPS       Z11, Z8, Z8
+	VBROADCASTSS 8(BX), Z10
+	VMULPS       Z4, Z10, Z11
+	VMULPS       Z5, Z10, Z12
+	VADDPS       Z11, Z7, Z7
+	VADDPS       Z12, Z8, Z8
+	VBROADCASTSS 16(BX), Z11
+	VMULPS       Z0, Z11, Z12
+	VMULPS       Z1, Z11, Z13
+	VBROADCASTSS 20(BX), Z14
+	VMULPS       Z2, Z14, Z15
+	VMULPS       Z3, Z14, Z16
+	VADDPS       Z15, Z12, Z12
+	VADDPS       Z16, Z13, Z13
+	VBROADCASTSS 24(BX), Z15
+	VMULPS       Z4, Z15, Z16
+	VMULPS       Z5, Z15, Z17
+	VADDPS       Z16, Z12, Z12
+	VADDPS       Z17, Z13, Z13
+	VBROADCASTSS 32(BX), Z16
+	VMULPS       Z0, Z16, Z0
+	VMULPS       Z1, Z16, Z1
+	VBROADCASTSS 36(BX), Z17
+	VMULPS       Z2, Z17, Z2
+	VMULPS       Z3, Z17, Z3
+	VADDPS       Z2, Z0, Z0
+	VADDPS       Z3, Z1, Z1
+	VBROADCASTSS 40(BX), Z2
+	VMULPS       Z4, Z2, Z3
+	VMULPS       Z5, Z2, Z4
+	VADDPS       Z3, Z0, Z0
+	VADDPS       Z4, Z1, Z1
+	VMOVUPS      (DX), Z3
+	VMAXPS       Z3, Z7, Z4
+	VMAXPS       Z3, Z8, Z3
+	VMOVUPS      64(DX), Z5
+	VMAXPS       Z5, Z12, Z18
+	VMAXPS       Z5, Z13, Z5
+	VMOVUPS      128(DX), Z19
+	VMAXPS       Z19, Z0, Z20
+	VMAXPS       Z19, Z1, Z19
+	VBROADCASTSS 80(BX), Z21
+	VMINPS       Z21, Z4, Z4
+	VMINPS       Z21, Z3, Z3
+	VBROADCASTSS 84(BX), Z21
+	VMINPS       Z21, Z18, Z18
+	VMINPS       Z21, Z5, Z5
+	VBROADCASTSS 88(BX), Z21
+	VMINPS       Z21, Z20, Z20
+	VMINPS       Z21, Z19, Z19
+	VSUBPS       Z4, Z7, Z4
+	VSUBPS       Z3, Z8, Z3
+	VSUBPS       Z18, Z12, Z7
+	VSUBPS       Z5, Z13, Z5
+	VSUBPS       Z20, Z0, Z0
+	VSUBPS       Z19, Z1, Z1
+	VMULPS       Z4, Z6, Z8
+	VMULPS       Z3, Z6, Z6
+	VMULPS       Z4, Z9, Z12
+	VMULPS       Z3, Z9, Z9
+	VMULPS       Z4, Z10, Z4
+	VMULPS       Z3, Z10, Z3
+	VMULPS       Z7, Z11, Z10
 	VMULPS       Z5, Z11, Z11
-	VMULPS       Z6, Z12, Z6
-	VMULPS       Z5, Z12, Z5
-	VMULPS       Z9, Z13, Z12
-	VMULPS       Z7, Z13, Z13
-	VMULPS       Z9, Z16, Z15
-	VMULPS       Z7, Z16, Z16
-	VMULPS       Z9, Z17, Z9
-	VMULPS       Z7, Z17, Z7
-	VADDPS       Z12, Z10, Z10
-	VADDPS       Z13, Z8, Z8
-	VADDPS       Z15, Z14, Z12
-	VADDPS       Z16, Z11, Z11
-	VADDPS       Z9, Z6, Z6
-	VADDPS       Z7, Z5, Z5
-	VMULPS       Z2, Z18, Z7
-	VMULPS       Z3, Z18, Z9
-	VMULPS       Z2, Z19, Z13
-	VMULPS       Z3, Z19, Z14
-	VMULPS       Z2, Z4, Z2
-	VMULPS       Z3, Z4, Z3
-	VADDPS       Z7, Z10, Z4
-	VADDPS       Z9, Z8, Z7
-	VADDPS       Z13, Z12, Z8
-	VADDPS       Z14, Z11, Z9
-	VADDPS       Z2, Z6, Z2
-	VADDPS       Z3, Z5, Z3
-	VMULPS       Z4, Z4, Z5
-	VMULPS       Z7, Z7, Z6
-	VMULPS       Z8, Z8, Z10
-	VMULPS       Z9, Z9, Z11
-	VADDPS       Z10, Z5, Z5
+	VMULPS       Z7, Z14, Z13
+	VMULPS       Z5, Z14, Z14
+	VMULPS       Z7, Z15, Z7
+	VMULPS       Z5, Z15, Z5
+	VADDPS       Z10, Z8, Z8
 	VADDPS       Z11, Z6, Z6
-	VMULPS       Z2, Z2, Z10
-	VMULPS       Z3, Z3, Z11
-	VADDPS       Z10, Z5, Z5
-	VADDPS       Z11, Z6, Z6
-	VBROADCASTSS constants<>+4(SB), Z10
-	VMAXPS       Z10, Z5, Z5
-	VMAXPS       Z10, Z6, Z6
-	VSQRTPS      Z5, Z5
-	VSQRTPS      Z6, Z6
-	VBROADCASTSS constants<>+8(SB), Z10
-	VDIVPS       Z5, Z10, Z5
-	VDIVPS       Z6, Z10, Z6
-	VMULPS       Z5, Z4, Z4
-	VMULPS       Z6, Z7, Z7
-	VMULPS       Z5, Z8, Z8
-	VMULPS       Z6, Z9, Z9
-	VMULPS       Z5, Z2, Z2
-	VMULPS       Z6, Z3, Z3
-	VMOVUPS      5120(SI)(AX*1), Z5
-	VMOVUPS      5184(SI)(AX*1), Z6
-	VMOVUPS      6144(SI)(AX*1), Z11
-	VMOVUPS      6208(SI)(AX*1), Z12
-	VMOVUPS      7168(SI)(AX*1), Z13
-	VMOVUPS      7232(SI)(AX*1), Z14
-	VMULPS       Z5, Z4, Z5
-	VMULPS       Z6, Z7, Z6
-	VMULPS       Z11, Z8, Z11
-	VMULPS       Z12, Z9, Z12
-	VADDPS       Z11, Z5, Z5
-	VADDPS       Z12, Z6, Z6
-	VMULPS       Z13, Z2, Z11
-	VMULPS       Z14, Z3, Z12
-	VADDPS       Z11, Z5, Z5
-	VADDPS       Z12, Z6, Z6
-	VBROADCASTSS constants<>+0(SB), Z11
-	VBROADCASTSS constants<>+60(SB), Z12
-	VCMPPS       $0x1e, Z11, Z5, K1
-	VBLENDMPS    Z12, Z10, K1, Z5
-	VCMPPS       $0x1e, Z11, Z6, K1
-	VBLENDMPS    Z12, Z10, K1, Z6
-	VMULPS       Z5, Z4, Z4
-	VMULPS       Z6, Z7, Z7
-	VMULPS       Z5, Z8, Z8
-	VMULPS       Z6, Z9, Z9
-	VMULPS       Z5, Z2, Z2
-	VMULPS       Z6, Z3, Z3
-	VMOVUPS      16384(SI)(AX*1), Z5
-	VMOVUPS      16448(SI)(AX*1), Z6
-	VPMOVD2M     Z0, K1
-	VBLENDMPS    Z4, Z5, K1, Z4
-	VPMOVD2M     Z1, K1
-	VBLENDMPS    Z7, Z6, K1, Z5
-	VMOVUPS      Z4, 16384(SI)(AX*1)
-	VMOVUPS      Z5, 16448(SI)(AX*1)
-	VMOVUPS      17408(SI)(AX*1), Z4
-	VMOVUPS      17472(SI)(AX*1), Z5
-	VPMOVD2M     Z0, K1
-	VBLENDMPS    Z8, Z4, K1, Z4
-	VPMOVD2M     Z1, K1
-	VBLENDMPS    Z9, Z5, K1, Z5
-	VMOVUPS      Z4, 17408(SI)(AX*1)
-	VMOVUPS      Z5, 17472(SI)(AX*1)
-	VMOVUPS      18432(SI)(AX*1), Z4
-	VMOVUPS      18496(SI)(AX*1), Z5
-	VPMOVD2M     Z0, K1
-	VBLENDMPS    Z2, Z4, K1, Z2
-	VPMOVD2M     Z1, K1
-	VBLENDMPS    Z3, Z5, K1, Z3
-	VMOVUPS      Z2, 18432(SI)(AX*1)
-	VMOVUPS      Z3, 18496(SI)(AX*1)
-	VMOVUPS      19456(SI)(AX*1), Z2
-	VMOVUPS      19520(SI)(AX*1), Z3
-	VBROADCASTSS 112(BX), Z4
-	VPMOVD2M     Z0, K1
-	VBLENDMPS    Z4, Z2, K1, Z2
-	VPMOVD2M     Z1, K1
-	VBLENDMPS    Z4, Z3, K1, Z3
-	VMOVUPS      Z2, 19456(SI)(AX*1)
-	VMOVUPS      Z3, 19520(SI)(AX*1)
-	VMOVUPS      20480(SI)(AX*1), Z2
-	VMOVUPS      20544(SI)(AX*1), Z3
-	VBROADCASTSS 116(BX), Z4
-	VPMOVD2M     Z0, K1
-	VBLENDMPS    Z4, Z2, K1, Z2
-	VPMOVD2M     Z1, K1
-	VBLENDMPS    Z4, Z3, K1, Z3
-	VMOVUPS      Z2, 20480(SI)(AX*1)
-	VMOVUPS      Z3, 20544(SI)(AX*1)
-	VMOVUPS      21504(SI)(AX*1), Z2
-	VMOVUPS      21568(SI)(AX*1), Z3
-	VBROADCASTSS 120(BX), Z4
-	VPMOVD2M     Z0, K1
-	VBLENDMPS    Z4, Z2, K1, Z2
-	VPMOVD2M     Z1, K1
-	VBLENDMPS    Z4, Z3, K1, Z3
-	VMOVUPS      Z2, 21504(SI)(AX*1)
-	VMOVUPS      Z3, 21568(SI)(AX*1)
-	VMOVUPS      25600(SI)(AX*1), Z2
-	VMOVUPS      25664(SI)(AX*1), Z3
-	VBROADCASTSS 124(BX), Z4
-	VPMOVD2M     Z0, K1
-	VBLENDMPS    Z4, Z2, K1, Z2
-	VPMOVD2M     Z1, K1
-	VBLENDMPS    Z4, Z3, K1, Z3
-	VMOVUPS      Z2, 25600(SI)(AX*1)
-	VMOVUPS      Z3, 25664(SI)(AX*1)
-	VMOVUPS      26624(SI)(AX*1), Z2
-	VMOVUPS      26688(SI)(AX*1), Z3
-	VBROADCASTSS 140(BX), Z4
-	VPMOVD2M     Z0, K1
-	VBLENDMPS    Z4, Z2, K1, Z2
-	VPMOVD2M     Z1, K1
-	VBLENDMPS    Z4, Z3, K1, Z3
-	VMOVUPS      Z2, 26624(SI)(AX*1)
-	VMOVUPS      Z3, 26688(SI)(AX*1)
-	VMOVUPS      27648(SI)(AX*1), Z2
-	VMOVUPS      27712(SI)(AX*1), Z3
-	VMOVUPS      192(DX), Z4
-	VPMOVD2M     Z0, K1
-	VBLENDMPS    Z4, Z2, K1, Z2
-	VPMOVD2M     Z1, K1
-	VBLENDMPS    Z4, Z3, K1, Z3
-	VMOVUPS      Z2, 27648(SI)(AX*1)
-	VMOVUPS      Z3, 27712(SI)(AX*1)
-	VMOVUPS      28672(SI)(AX*1), Z2
-	VMOVUPS      28736(SI)(AX*1), Z3
-	VBROADCASTSS 144(BX), Z4
-	VPMOVD2M     Z0, K1
-	VBLENDMPS    Z4, Z2, K1, Z2
-	VPMOVD2M     Z1, K1
-	VBLENDMPS    Z4, Z3, K1, Z3
-	VMOVUPS      Z2, 28672(SI)(AX*1)
-	VMOVUPS      Z3, 28736(SI)(AX*1)
-	VMOVUPS      30720(SI)(AX*1), Z2
-	VMOVUPS      30784(SI)(AX*1), Z3
-	VMOVUPS      256(DX), Z4
-	VPMOVD2M     Z0, K1
-	VBLENDMPS    Z4, Z2, K1, Z2
-	VPMOVD2M     Z1, K1
-	VBLENDMPS    Z4, Z3, K1, Z3
-	VMOVUPS      Z2, 30720(SI)(AX*1)
-	VMOVUPS      Z3, 30784(SI)(AX*1)
-	VMOVUPS      29696(SI)(AX*1), Z2
-	VMOVUPS      29760(SI)(AX*1), Z3
-	VBROADCASTSS constants<>+372(SB), Z4
-	VPMOVD2M     Z0, K1
-	VBLENDMPS    Z4, Z2, K1, Z2
-	VPMOVD2M     Z1, K1
-	VBLENDMPS    Z4, Z3, K1, Z3
-	VMOVUPS      Z2, 29696(SI)(AX*1)
-	VMOVUPS      Z3, 29760(SI)(AX*1)
-	VMOVUPS      320(DX), Z4
-	VANDPS       Z0, Z4, Z0
-	VANDPS       Z1, Z4, Z1
-	VPMOVD2M     Z0, K1
-	VBLENDMPS    Z10, Z2, K1, Z0
-	VPMOVD2M     Z1, K1
-	VBLENDMPS    Z10, Z3, K1, Z1
-	VMOVUPS      Z0, 29696(SI)(AX*1)
-	VMOVUPS      Z1, 29760(SI)(AX*1)
+	VADDPS       Z13, Z12, Z10
+	VADDPS       Z14, Z9, Z9
+	VADDPS       Z7, Z4, Z4
+	VADDPS       Z5, Z3, Z3
+	VMULPS       Z0, Z16, Z5
+	VMULPS       Z1, Z16, Z7
+	VMULPS       Z0, Z17, Z11
+	VMULPS       Z1, Z17, Z12
+	VMULPS       Z0, Z2, Z0
+	VMULPS       Z1, Z2, Z1
+	VADDPS       Z5, Z8, Z2
+	VADDPS       Z7, Z6, Z5
+	VADDPS       Z11, Z10, Z6
+	VADDPS       Z12, Z9, Z7
+	VADDPS       Z0, Z4, Z0
+	VADDPS       Z1, Z3, Z1
+	VMULPS       Z2, Z2, Z3
+	VMULPS       Z5, Z5, Z4
+	VMULPS       Z6, Z6, Z8
+	VMULPS       Z7, Z7, Z9
+	VADDPS       Z8, Z3, Z3
+	VADDPS       Z9, Z4, Z4
+	VMULPS       Z0, Z0, Z8
+	VMULPS       Z1, Z1, Z9
+	VADDPS       Z8, Z3, Z3
+	VADDPS       Z9, Z4, Z4
+	VBROADCASTSS constants<>+4(SB), Z8
+	VMAXPS       Z8, Z3, Z3
+	VMAXPS       Z8, Z4, Z4
+	VSQRTPS      Z3, Z3
+	VSQRTPS      Z4, Z4
+	VBROADCASTSS constants<>+8(SB), Z8
+	VDIVPS       Z3, Z8, Z3
+	VDIVPS       Z4, Z8, Z4
+	VMULPS       Z3, Z2, Z2
+	VMULPS       Z4, Z5, Z5
+	VMULPS       Z3, Z6, Z6
+	VMULPS       Z4, Z7, Z7
+	VMULPS       Z3, Z0, Z0
+	VMULPS       Z4, Z1, Z1
+	VMOVUPS      5120(SI)(AX*1), Z3
+	VMOVUPS      5184(SI)(AX*1), Z4
+	VMOVUPS      6144(SI)(AX*1), Z9
+	VMOVUPS      6208(SI)(AX*1), Z10
+	VMOVUPS      7168(SI)(AX*1), Z11
+	VMOVUPS      7232(SI)(AX*1), Z12
+	VMULPS       Z3, Z2, Z3
+	VMULPS       Z4, Z5, Z4
+	VMULPS       Z9, Z6, Z9
+	VMULPS       Z10, Z7, Z10
+	VADDPS       Z9, Z3, Z3
+	VADDPS       Z10, Z4, Z4
+	VMULPS       Z11, Z0, Z9
+	VMULPS       Z12, Z1, Z10
+	VADDPS       Z9, Z3, Z3
+	VADDPS       Z10, Z4, Z4
+	VBROADCASTSS constants<>+0(SB), Z9
+	VBROADCASTSS constants<>+60(SB), Z10
+	VCMPPS       $0x1e, Z9, Z3, K1
+	VBLENDMPS    Z10, Z8, K1, Z3
+	VCMPPS       $0x1e, Z9, Z4, K1
+	VBLENDMPS    Z10, Z8, K1, Z4
+	VMULPS       Z3, Z2, Z2
+	VMULPS       Z4, Z5, Z5
+	VMULPS       Z3, Z6, Z6
+	VMULPS       Z4, Z7, Z7
+	VMULPS       Z3, Z0, Z0
+	VMULPS       Z4, Z1, Z1
+	VMOVUPS      Z2, K2, 16384(SI)(AX*1)
+	VMOVUPS      Z5, K3, 16448(SI)(AX*1)
+	VMOVUPS      Z6, K2, 17408(SI)(AX*1)
+	VMOVUPS      Z7, K3, 17472(SI)(AX*1)
+	VMOVUPS      Z0, K2, 18432(SI)(AX*1)
+	VMOVUPS      Z1, K3, 18496(SI)(AX*1)
+	VBROADCASTSS 112(BX), Z0
+	VMOVUPS      Z0, K2, 19456(SI)(AX*1)
+	VMOVUPS      Z0, K3, 19520(SI)(AX*1)
+	VBROADCASTSS 116(BX), Z0
+	VMOVUPS      Z0, K2, 20480(SI)(AX*1)
+	VMOVUPS      Z0, K3, 20544(SI)(AX*1)
+	VBROADCASTSS 120(BX), Z0
+	VMOVUPS      Z0, K2, 21504(SI)(AX*1)
+	VMOVUPS      Z0, K3, 21568(SI)(AX*1)
+	VBROADCASTSS 124(BX), Z0
+	VMOVUPS      Z0, K2, 25600(SI)(AX*1)
+	VMOVUPS      Z0, K3, 25664(SI)(AX*1)
+	VBROADCASTSS 140(BX), Z0
+	VMOVUPS      Z0, K2, 26624(SI)(AX*1)
+	VMOVUPS      Z0, K3, 26688(SI)(AX*1)
+	VMOVUPS      192(DX), Z0
+	VMOVUPS      Z0, K2, 27648(SI)(AX*1)
+	VMOVUPS      Z0, K3, 27712(SI)(AX*1)
+	VBROADCASTSS 144(BX), Z0
+	VMOVUPS      Z0, K2, 28672(SI)(AX*1)
+	VMOVUPS      Z0, K3, 28736(SI)(AX*1)
+	VMOVUPS      256(DX), Z0
+	VMOVUPS      Z0, K2, 30720(SI)(AX*1)
+	VMOVUPS      Z0, K3, 30784(SI)(AX*1)
+	VBROADCASTSS constants<>+372(SB), Z0
+	VMOVUPS      Z0, K2, 29696(SI)(AX*1)
+	VMOVUPS      Z0, K3, 29760(SI)(AX*1)
+	VMOVUPS      Z8, K2, 29696(SI)(AX*1)
+	VMOVUPS      Z8, K3, 29760(SI)(AX*1)
 
-next:
+vy_next:
 	ADDQ $0x00000080, AX
 
-test:
+vy_test:
 	CMPQ AX, CX
-	JL   loop
+	JL   vy_loop
+	VZEROUPPER
+	RET
+
+vn:
+	VBROADCASTSS 80(BX), Z0
+	VBROADCASTSS constants<>+60(SB), Z1
+	VMULPS       Z1, Z0, Z2
+	VBROADCASTSS 84(BX), Z3
+	VMULPS       Z1, Z3, Z4
+	VBROADCASTSS 88(BX), Z5
+	VMULPS       Z1, Z5, Z6
+	VBROADCASTSS constants<>+356(SB), Z7
+	VBROADCASTSS 124(BX), Z8
+	VMULPS       Z8, Z7, Z7
+	VBROADCASTSS constants<>+364(SB), Z9
+	VSUBPS       Z7, Z9, Z7
+	VBROADCASTSS constants<>+368(SB), Z9
+	VBROADCASTSS 140(BX), Z10
+	VMULPS       Z10, Z9, Z9
+	VMAXPS       Z9, Z7, Z7
+	VBROADCASTSS constants<>+0(SB), Z9
+	VMAXPS       Z9, Z7, Z7
+	VBROADCASTSS constants<>+8(SB), Z11
+	VMINPS       Z11, Z7, Z7
+	VBROADCASTSS 156(BX), Z12
+	VBROADCASTSS constants<>+100(SB), Z13
+	VPMULLD      Z13, Z12, Z13
+	VPADDD       Z9, Z13, Z13
+	VBROADCASTSS constants<>+128(SB), Z14
+	VPADDD       Z14, Z13, Z13
+	VBROADCASTSS constants<>+132(SB), Z14
+	VANDPS       Z14, Z13, Z13
+	VMOVUPS      Z2, (DX)
+	VMOVUPS      Z4, 64(DX)
+	VMOVUPS      Z6, 128(DX)
+	VMOVUPS      Z7, 192(DX)
+	VMOVUPS      Z13, 256(DX)
+	JMP          vn_test
+
+vn_loop:
+	VMOVUPS      10240(SI)(AX*1), Z0
+	VMOVUPS      10304(SI)(AX*1), Z1
+	VBROADCASTSS 156(BX), Z2
+	VPCMPEQD     Z2, Z0, K2
+	VPCMPEQD     Z2, Z1, K3
+	KORTESTW     K2, K3
+	JZ           vn_next
+	VMOVUPS      13312(SI)(AX*1), Z0
+	VMOVUPS      13376(SI)(AX*1), Z1
+	VMOVUPS      14336(SI)(AX*1), Z2
+	VMOVUPS      14400(SI)(AX*1), Z3
+	VMOVUPS      15360(SI)(AX*1), Z4
+	VMOVUPS      15424(SI)(AX*1), Z5
+	VBROADCASTSS 48(BX), Z6
+	VSUBPS       Z6, Z0, Z0
+	VSUBPS       Z6, Z1, Z1
+	VBROADCASTSS 52(BX), Z6
+	VSUBPS       Z6, Z2, Z2
+	VSUBPS       Z6, Z3, Z3
+	VBROADCASTSS 56(BX), Z6
+	VSUBPS       Z6, Z4, Z4
+	VSUBPS       Z6, Z5, Z5
+	VBROADCASTSS (BX), Z6
+	VMULPS       Z0, Z6, Z7
+	VMULPS       Z1, Z6, Z8
+	VBROADCASTSS 4(BX), Z9
+	VMULPS       Z2, Z9, Z10
+	VMULPS       Z3, Z9, Z11
+	VADDPS       Z10, Z7, Z7
+	VADDPS       Z11, Z8, Z8
+	VBROADCASTSS 8(BX), Z10
+	VMULPS       Z4, Z10, Z11
+	VMULPS       Z5, Z10, Z12
+	VADDPS       Z11, Z7, Z7
+	VADDPS       Z12, Z8, Z8
+	VBROADCASTSS 16(BX), Z11
+	VMULPS       Z0, Z11, Z12
+	VMULPS       Z1, Z11, Z13
+	VBROADCASTSS 20(BX), Z14
+	VMULPS       Z2, Z14, Z15
+	VMULPS       Z3, Z14, Z16
+	VADDPS       Z15, Z12, Z12
+	VADDPS       Z16, Z13, Z13
+	VBROADCASTSS 24(BX), Z15
+	VMULPS       Z4, Z15, Z16
+	VMULPS       Z5, Z15, Z17
+	VADDPS       Z16, Z12, Z12
+	VADDPS       Z17, Z13, Z13
+	VBROADCASTSS 32(BX), Z16
+	VMULPS       Z0, Z16, Z0
+	VMULPS       Z1, Z16, Z1
+	VBROADCASTSS 36(BX), Z17
+	VMULPS       Z2, Z17, Z2
+	VMULPS       Z3, Z17, Z3
+	VADDPS       Z2, Z0, Z0
+	VADDPS       Z3, Z1, Z1
+	VBROADCASTSS 40(BX), Z2
+	VMULPS       Z4, Z2, Z3
+	VMULPS       Z5, Z2, Z4
+	VADDPS       Z3, Z0, Z0
+	VADDPS       Z4, Z1, Z1
+	VMOVUPS      (DX), Z3
+	VMAXPS       Z3, Z7, Z4
+	VMAXPS       Z3, Z8, Z3
+	VMOVUPS      64(DX), Z5
+	VMAXPS       Z5, Z12, Z18
+	VMAXPS       Z5, Z13, Z5
+	VMOVUPS      128(DX), Z19
+	VMAXPS       Z19, Z0, Z20
+	VMAXPS       Z19, Z1, Z19
+	VBROADCASTSS 80(BX), Z21
+	VMINPS       Z21, Z4, Z4
+	VMINPS       Z21, Z3, Z3
+	VBROADCASTSS 84(BX), Z21
+	VMINPS       Z21, Z18, Z18
+	VMINPS       Z21, Z5, Z5
+	VBROADCASTSS 88(BX), Z21
+	VMINPS       Z21, Z20, Z20
+	VMINPS       Z21, Z19, Z19
+	VSUBPS       Z4, Z7, Z4
+	VSUBPS       Z3, Z8, Z3
+	VSUBPS       Z18, Z12, Z7
+	VSUBPS       Z5, Z13, Z5
+	VSUBPS       Z20, Z0, Z0
+	VSUBPS       Z19, Z1, Z1
+	VMULPS       Z4, Z6, Z8
+	VMULPS       Z3, Z6, Z6
+	VMULPS       Z4, Z9, Z12
+	VMULPS       Z3, Z9, Z9
+	VMULPS       Z4, Z10, Z4
+	VMULPS       Z3, Z10, Z3
+	VMULPS       Z7, Z11, Z10
+	VMULPS       Z5, Z11, Z11
+	VMULPS       Z7, Z14, Z13
+	VMULPS       Z5, Z14, Z14
+	VMULPS       Z7, Z15, Z7
+	VMULPS       Z5, Z15, Z5
+	VADDPS       Z10, Z8, Z8
+	VADDPS       Z11, Z6, Z6
+	VADDPS       Z13, Z12, Z10
+	VADDPS       Z14, Z9, Z9
+	VADDPS       Z7, Z4, Z4
+	VADDPS       Z5, Z3, Z3
+	VMULPS       Z0, Z16, Z5
+	VMULPS       Z1, Z16, Z7
+	VMULPS       Z0, Z17, Z11
+	VMULPS       Z1, Z17, Z12
+	VMULPS       Z0, Z2, Z0
+	VMULPS       Z1, Z2, Z1
+	VADDPS       Z5, Z8, Z2
+	VADDPS       Z7, Z6, Z5
+	VADDPS       Z11, Z10, Z6
+	VADDPS       Z12, Z9, Z7
+	VADDPS       Z0, Z4, Z0
+	VADDPS       Z1, Z3, Z1
+	VMULPS       Z2, Z2, Z3
+	VMULPS       Z5, Z5, Z4
+	VMULPS       Z6, Z6, Z8
+	VMULPS       Z7, Z7, Z9
+	VADDPS       Z8, Z3, Z3
+	VADDPS       Z9, Z4, Z4
+	VMULPS       Z0, Z0, Z8
+	VMULPS       Z1, Z1, Z9
+	VADDPS       Z8, Z3, Z3
+	VADDPS       Z9, Z4, Z4
+	VBROADCASTSS constants<>+4(SB), Z8
+	VMAXPS       Z8, Z3, Z3
+	VMAXPS       Z8, Z4, Z4
+	VSQRTPS      Z3, Z3
+	VSQRTPS      Z4, Z4
+	VBROADCASTSS constants<>+8(SB), Z8
+	VDIVPS       Z3, Z8, Z3
+	VDIVPS       Z4, Z8, Z4
+	VMULPS       Z3, Z2, Z2
+	VMULPS       Z4, Z5, Z5
+	VMULPS       Z3, Z6, Z6
+	VMULPS       Z4, Z7, Z7
+	VMULPS       Z3, Z0, Z0
+	VMULPS       Z4, Z1, Z1
+	VMOVUPS      5120(SI)(AX*1), Z3
+	VMOVUPS      5184(SI)(AX*1), Z4
+	VMOVUPS      6144(SI)(AX*1), Z9
+	VMOVUPS      6208(SI)(AX*1), Z10
+	VMOVUPS      7168(SI)(AX*1), Z11
+	VMOVUPS      7232(SI)(AX*1), Z12
+	VMULPS       Z3, Z2, Z3
+	VMULPS       Z4, Z5, Z4
+	VMULPS       Z9, Z6, Z9
+	VMULPS       Z10, Z7, Z10
+	VADDPS       Z9, Z3, Z3
+	VADDPS       Z10, Z4, Z4
+	VMULPS       Z11, Z0, Z9
+	VMULPS       Z12, Z1, Z10
+	VADDPS       Z9, Z3, Z3
+	VADDPS       Z10, Z4, Z4
+	VBROADCASTSS constants<>+0(SB), Z9
+	VBROADCASTSS constants<>+60(SB), Z10
+	VCMPPS       $0x1e, Z9, Z3, K1
+	VBLENDMPS    Z10, Z8, K1, Z3
+	VCMPPS       $0x1e, Z9, Z4, K1
+	VBLENDMPS    Z10, Z8, K1, Z4
+	VMULPS       Z3, Z2, Z2
+	VMULPS       Z4, Z5, Z5
+	VMULPS       Z3, Z6, Z6
+	VMULPS       Z4, Z7, Z7
+	VMULPS       Z3, Z0, Z0
+	VMULPS       Z4, Z1, Z1
+	VMOVUPS      Z2, K2, 16384(SI)(AX*1)
+	VMOVUPS      Z5, K3, 16448(SI)(AX*1)
+	VMOVUPS      Z6, K2, 17408(SI)(AX*1)
+	VMOVUPS      Z7, K3, 17472(SI)(AX*1)
+	VMOVUPS      Z0, K2, 18432(SI)(AX*1)
+	VMOVUPS      Z1, K3, 18496(SI)(AX*1)
+	VBROADCASTSS 112(BX), Z0
+	VMOVUPS      Z0, K2, 19456(SI)(AX*1)
+	VMOVUPS      Z0, K3, 19520(SI)(AX*1)
+	VBROADCASTSS 116(BX), Z0
+	VMOVUPS      Z0, K2, 20480(SI)(AX*1)
+	VMOVUPS      Z0, K3, 20544(SI)(AX*1)
+	VBROADCASTSS 120(BX), Z0
+	VMOVUPS      Z0, K2, 21504(SI)(AX*1)
+	VMOVUPS      Z0, K3, 21568(SI)(AX*1)
+	VBROADCASTSS 124(BX), Z0
+	VMOVUPS      Z0, K2, 25600(SI)(AX*1)
+	VMOVUPS      Z0, K3, 25664(SI)(AX*1)
+	VBROADCASTSS 140(BX), Z0
+	VMOVUPS      Z0, K2, 26624(SI)(AX*1)
+	VMOVUPS      Z0, K3, 26688(SI)(AX*1)
+	VMOVUPS      192(DX), Z0
+	VMOVUPS      Z0, K2, 27648(SI)(AX*1)
+	VMOVUPS      Z0, K3, 27712(SI)(AX*1)
+	VBROADCASTSS 144(BX), Z0
+	VMOVUPS      Z0, K2, 28672(SI)(AX*1)
+	VMOVUPS      Z0, K3, 28736(SI)(AX*1)
+	VMOVUPS      256(DX), Z0
+	VMOVUPS      Z0, K2, 30720(SI)(AX*1)
+	VMOVUPS      Z0, K3, 30784(SI)(AX*1)
+	VBROADCASTSS constants<>+372(SB), Z0
+	VMOVUPS      Z0, K2, 29696(SI)(AX*1)
+	VMOVUPS      Z0, K3, 29760(SI)(AX*1)
+
+vn_next:
+	ADDQ $0x00000080, AX
+
+vn_test:
+	CMPQ AX, CX
+	JL   vn_loop
 	VZEROUPPER
 	RET
 
 // func surfaceRoundAVX512(o *byte, s *byte, n int)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·surfaceRoundAVX512(SB), $640-24
+TEXT ·surfaceRoundAVX512(SB), $384-24
 	MOVQ         o+0(FP), BX
 	MOVQ         s+8(FP), SI
 	MOVQ         n+16(FP), CX
@@ -24905,445 +25181,832 @@ TEXT ·surfaceRoundAVX512(SB), $640-24
 	XORQ         AX, AX
 	LEAQ         63(SP), DX
 	ANDQ         $-64, DX
-	VBROADCASTSS 60(BX), Z0
-	VBROADCASTSS constants<>+124(SB), Z1
-	VPCMPEQD     Z1, Z0, K1
-	VPMOVM2D     K1, Z1
-	VBROADCASTSS constants<>+32(SB), Z2
-	VXORPS       Z2, Z1, Z2
-	VBROADCASTSS 80(BX), Z3
-	VBROADCASTSS constants<>+60(SB), Z4
-	VMULPS       Z4, Z3, Z5
-	VBROADCASTSS 84(BX), Z6
-	VMULPS       Z4, Z6, Z7
-	VBROADCASTSS 88(BX), Z8
-	VMULPS       Z4, Z8, Z9
-	VBROADCASTSS 28(BX), Z10
-	VBROADCASTSS constants<>+12(SB), Z11
-	VXORPS       Z11, Z10, Z11
-	VBROADCASTSS constants<>+356(SB), Z12
-	VBROADCASTSS 124(BX), Z13
-	VMULPS       Z13, Z12, Z12
-	VBROADCASTSS constants<>+364(SB), Z14
-	VSUBPS       Z12, Z14, Z12
-	VBROADCASTSS constants<>+368(SB), Z14
-	VBROADCASTSS 140(BX), Z15
-	VMULPS       Z15, Z14, Z14
-	VMAXPS       Z14, Z12, Z12
-	VBROADCASTSS constants<>+0(SB), Z14
-	VMAXPS       Z14, Z12, Z12
-	VBROADCASTSS constants<>+8(SB), Z16
-	VMINPS       Z16, Z12, Z12
-	VBROADCASTSS 156(BX), Z17
-	VBROADCASTSS constants<>+100(SB), Z18
-	VPMULLD      Z18, Z17, Z18
-	VPADDD       Z14, Z18, Z18
-	VBROADCASTSS constants<>+128(SB), Z19
-	VPADDD       Z19, Z18, Z18
-	VBROADCASTSS constants<>+132(SB), Z20
-	VANDPS       Z20, Z18, Z18
-	VPCMPEQD     Z19, Z0, K1
-	VPMOVM2D     K1, Z0
-	VMOVUPS      Z0, (DX)
-	VMOVUPS      Z1, 64(DX)
-	VMOVUPS      Z2, 128(DX)
-	VMOVUPS      Z5, 192(DX)
-	VMOVUPS      Z7, 256(DX)
-	VMOVUPS      Z9, 320(DX)
-	VMOVUPS      Z11, 384(DX)
-	VMOVUPS      Z12, 448(DX)
-	VMOVUPS      Z18, 512(DX)
-	JMP          test
+	CMPL         60(BX), $0x00000002
+	JNE          vn
+	VBROADCASTSS 28(BX), Z0
+	VBROADCASTSS constants<>+12(SB), Z1
+	VXORPS       Z1, Z0, Z1
+	VBROADCASTSS constants<>+356(SB), Z2
+	VBROADCASTSS 124(BX), Z3
+	VMULPS       Z3, Z2, Z2
+	VBROADCASTSS constants<>+364(SB), Z4
+	VSUBPS       Z2, Z4, Z2
+	VBROADCASTSS constants<>+368(SB), Z4
+	VBROADCASTSS 140(BX), Z5
+	VMULPS       Z5, Z4, Z4
+	VMAXPS       Z4, Z2, Z2
+	VBROADCASTSS constants<>+0(SB), Z4
+	VMAXPS       Z4, Z2, Z2
+	VBROADCASTSS constants<>+8(SB), Z6
+	VMINPS       Z6, Z2, Z2
+	VBROADCASTSS 156(BX), Z7
+	VBROADCASTSS constants<>+100(SB), Z8
+	VPMULLD      Z8, Z7, Z8
+	VPADDD       Z4, Z8, Z8
+	VBROADCASTSS constants<>+128(SB), Z9
+	VPADDD       Z9, Z8, Z8
+	VBROADCASTSS constants<>+132(SB), Z9
+	VANDPS       Z9, Z8, Z8
+	VMOVUPS      Z1, (DX)
+	VMOVUPS      Z2, 64(DX)
+	VMOVUPS      Z8, 128(DX)
+	JMP          vy_test
 
-loop:
+vy_loop:
 	VMOVUPS      10240(SI)(AX*1), Z0
 	VMOVUPS      10304(SI)(AX*1), Z1
 	VBROADCASTSS 156(BX), Z2
-	VPCMPEQD     Z2, Z0, K1
-	VPMOVM2D     K1, Z0
-	VPCMPEQD     Z2, Z1, K1
-	VPMOVM2D     K1, Z1
-	VORPS        Z1, Z0, Z2
-	VPMOVD2M     Z2, K1
-	KORTESTW     K1, K1
-	JZ           next
-	VMOVUPS      13312(SI)(AX*1), Z2
-	VMOVUPS      13376(SI)(AX*1), Z3
-	VMOVUPS      14336(SI)(AX*1), Z4
-	VMOVUPS      14400(SI)(AX*1), Z5
-	VMOVUPS      15360(SI)(AX*1), Z6
-	VMOVUPS      15424(SI)(AX*1), Z7
-	VBROADCASTSS 48(BX), Z8
-	VSUBPS       Z8, Z2, Z2
-	VSUBPS       Z8, Z3, Z3
-	VBROADCASTSS 52(BX), Z8
-	VSUBPS       Z8, Z4, Z4
-	VSUBPS       Z8, Z5, Z5
-	VBROADCASTSS 56(BX), Z8
-	VSUBPS       Z8, Z6, Z6
-	VSUBPS       Z8, Z7, Z7
-	VBROADCASTSS (BX), Z8
-	VMULPS       Z2, Z8, Z9
-	VMULPS       Z3, Z8, Z10
-	VBROADCASTSS 4(BX), Z11
-	VMULPS       Z4, Z11, Z12
-	VMULPS       Z5, Z11, Z13
-	VADDPS       Z12, Z9, Z9
-	VADDPS       Z13, Z10, Z10
-	VBROADCASTSS 8(BX), Z12
-	VMULPS       Z6, Z12, Z13
-	VMULPS       Z7, Z12, Z14
-	VADDPS       Z13, Z9, Z9
-	VADDPS       Z14, Z10, Z10
-	VBROADCASTSS 16(BX), Z13
-	VMULPS       Z2, Z13, Z14
-	VMULPS       Z3, Z13, Z15
-	VBROADCASTSS 20(BX), Z16
-	VMULPS       Z4, Z16, Z17
-	VMULPS       Z5, Z16, Z18
-	VADDPS       Z17, Z14, Z14
-	VADDPS       Z18, Z15, Z15
-	VBROADCASTSS 24(BX), Z17
-	VMULPS       Z6, Z17, Z18
-	VMULPS       Z7, Z17, Z19
-	VADDPS       Z18, Z14, Z14
-	VADDPS       Z19, Z15, Z15
-	VBROADCASTSS 32(BX), Z18
-	VMULPS       Z2, Z18, Z2
-	VMULPS       Z3, Z18, Z3
-	VBROADCASTSS 36(BX), Z19
-	VMULPS       Z4, Z19, Z4
-	VMULPS       Z5, Z19, Z5
-	VADDPS       Z4, Z2, Z2
+	VPCMPEQD     Z2, Z0, K2
+	VPCMPEQD     Z2, Z1, K3
+	KORTESTW     K2, K3
+	JZ           vy_next
+	VMOVUPS      13312(SI)(AX*1), Z0
+	VMOVUPS      13376(SI)(AX*1), Z1
+	VMOVUPS      14336(SI)(AX*1), Z2
+	VMOVUPS      14400(SI)(AX*1), Z3
+	VMOVUPS      15360(SI)(AX*1), Z4
+	VMOVUPS      15424(SI)(AX*1), Z5
+	VBROADCASTSS 48(BX), Z6
+	VSUBPS       Z6, Z0, Z0
+	VSUBPS       Z6, Z1, Z1
+	VBROADCASTSS 52(BX), Z6
+	VSUBPS       Z6, Z2, Z2
+	VSUBPS       Z6, Z3, Z3
+	VBROADCASTSS 56(BX), Z6
+	VSUBPS       Z6, Z4, Z4
+	VSUBPS       Z6, Z5, Z5
+	VBROADCASTSS (BX), Z6
+	VMULPS       Z0, Z6, Z7
+	VMULPS       Z1, Z6, Z8
+	VBROADCASTSS 4(BX), Z9
+	VMULPS       Z2, Z9, Z10
+	VMULPS       Z3, Z9, Z11
+	VADDPS       Z10, Z7, Z7
+	VADDPS       Z11, Z8, Z8
+	VBROADCASTSS 8(BX), Z10
+	VMULPS       Z4, Z10, Z11
+	VMULPS       Z5, Z10, Z12
+	VADDPS       Z11, Z7, Z7
+	VADDPS       Z12, Z8, Z8
+	VBROADCASTSS 16(BX), Z11
+	VMULPS       Z0, Z11, Z12
+	VMULPS       Z1, Z11, Z13
+	VBROADCASTSS 20(BX), Z14
+	VMULPS       Z2, Z14, Z15
+	VMULPS       Z3, Z14, Z16
+	VADDPS       Z15, Z12, Z12
+	VADDPS       Z16, Z13, Z13
+	VBROADCASTSS 24(BX), Z15
+	VMULPS       Z4, Z15, Z16
+	VMULPS       Z5, Z15, Z17
+	VADDPS       Z16, Z12, Z12
+	VADDPS       Z17, Z13, Z13
+	VBROADCASTSS 32(BX), Z16
+	VMULPS       Z0, Z16, Z0
+	VMULPS       Z1, Z16, Z1
+	VBROADCASTSS 36(BX), Z17
+	VMULPS       Z2, Z17, Z2
+	VMULPS       Z3, Z17, Z3
+	VADDPS       Z2, Z0, Z0
+	VADDPS       Z3, Z1, Z1
+	VBROADCASTSS 40(BX), Z2
+	VMULPS       Z4, Z2, Z3
+	VMULPS       Z5, Z2, Z4
+	VADDPS       Z3, Z0, Z0
+	VADDPS       Z4, Z1, Z1
+	VMULPS       Z7, Z7, Z3
+	VMULPS       Z8, Z8, Z4
+	VMULPS       Z12, Z12, Z5
+	VMULPS       Z13, Z13, Z18
 	VADDPS       Z5, Z3, Z3
-	VBROADCASTSS 40(BX), Z4
-	VMULPS       Z6, Z4, Z5
-	VMULPS       Z7, Z4, Z6
-	VADDPS       Z5, Z2, Z2
-	VADDPS       Z6, Z3, Z3
-	VMOVUPS      192(DX), Z5
-	VMAXPS       Z5, Z9, Z6
-	VMAXPS       Z5, Z10, Z5
-	VMOVUPS      256(DX), Z7
-	VMAXPS       Z7, Z14, Z20
-	VMAXPS       Z7, Z15, Z7
-	VMOVUPS      320(DX), Z21
-	VMAXPS       Z21, Z2, Z22
-	VMAXPS       Z21, Z3, Z21
-	VBROADCASTSS 80(BX), Z23
-	VMINPS       Z23, Z6, Z6
-	VMINPS       Z23, Z5, Z5
-	VBROADCASTSS 84(BX), Z23
-	VMINPS       Z23, Z20, Z20
-	VMINPS       Z23, Z7, Z7
-	VBROADCASTSS 88(BX), Z23
-	VMINPS       Z23, Z22, Z22
-	VMINPS       Z23, Z21, Z21
-	VSUBPS       Z6, Z9, Z6
-	VSUBPS       Z5, Z10, Z5
-	VSUBPS       Z20, Z14, Z20
-	VSUBPS       Z7, Z15, Z7
-	VSUBPS       Z22, Z2, Z23
-	VSUBPS       Z21, Z3, Z24
-	VBROADCASTSS 28(BX), Z25
-	VMULPS       Z22, Z25, Z22
-	VMULPS       Z21, Z25, Z21
-	VBROADCASTSS 96(BX), Z26
-	VADDPS       Z22, Z26, Z22
-	VADDPS       Z21, Z26, Z21
-	VMULPS       Z6, Z6, Z26
-	VMULPS       Z5, Z5, Z27
-	VMULPS       Z20, Z20, Z28
-	VMULPS       Z7, Z7, Z29
-	VADDPS       Z28, Z26, Z26
-	VADDPS       Z29, Z27, Z27
-	VBROADCASTSS constants<>+16(SB), Z28
-	VMAXPS       Z28, Z26, Z26
-	VMAXPS       Z28, Z27, Z27
-	VSQRTPS      Z26, Z26
-	VSQRTPS      Z27, Z27
-	VDIVPS       Z26, Z22, Z22
-	VDIVPS       Z27, Z21, Z21
-	VBROADCASTSS constants<>+8(SB), Z26
-	VSUBPS       Z22, Z26, Z22
-	VSUBPS       Z21, Z26, Z21
-	VBROADCASTSS constants<>+0(SB), Z27
-	VMAXPS       Z27, Z22, Z22
-	VMAXPS       Z27, Z21, Z21
-	VMULPS       Z22, Z6, Z6
-	VMULPS       Z21, Z5, Z5
-	VMULPS       Z22, Z20, Z20
-	VMULPS       Z21, Z7, Z7
-	VMULPS       Z9, Z9, Z21
-	VMULPS       Z10, Z10, Z22
-	VMULPS       Z14, Z14, Z29
-	VMULPS       Z15, Z15, Z30
-	VADDPS       Z29, Z21, Z21
-	VADDPS       Z30, Z22, Z22
-	VMAXPS       Z28, Z21, Z21
-	VMAXPS       Z28, Z22, Z22
-	VSQRTPS      Z21, Z21
-	VSQRTPS      Z22, Z22
-	VBROADCASTSS 72(BX), Z28
-	VADDPS       Z28, Z2, Z29
-	VADDPS       Z28, Z3, Z28
-	VMULPS       Z2, Z25, Z2
-	VMULPS       Z3, Z25, Z3
-	VBROADCASTSS 12(BX), Z25
-	VADDPS       Z2, Z25, Z2
-	VADDPS       Z3, Z25, Z3
-	VSUBPS       Z21, Z2, Z2
-	VSUBPS       Z22, Z3, Z3
-	VBROADCASTSS constants<>+20(SB), Z25
-	VANDPS       Z25, Z2, Z2
-	VANDPS       Z25, Z3, Z3
-	VCMPPS       $0x11, Z2, Z29, K1
-	VPMOVM2D     K1, Z2
-	VCMPPS       $0x11, Z3, Z28, K1
-	VPMOVM2D     K1, Z3
-	VMOVUPS      64(DX), Z25
-	VPMOVD2M     Z25, K1
-	VBLENDMPS    Z27, Z6, K1, Z6
-	VPMOVD2M     Z25, K1
-	VBLENDMPS    Z27, Z5, K1, Z5
-	VPMOVD2M     Z25, K1
-	VBLENDMPS    Z27, Z20, K1, Z20
-	VPMOVD2M     Z25, K1
-	VBLENDMPS    Z27, Z7, K1, Z7
-	VBROADCASTSS constants<>+60(SB), Z28
-	VPMOVD2M     Z25, K1
-	VBLENDMPS    Z28, Z23, K1, Z23
-	VPMOVD2M     Z25, K1
-	VBLENDMPS    Z28, Z24, K1, Z24
-	VMOVUPS      128(DX), Z25
-	VORPS        Z2, Z25, Z2
-	VORPS        Z3, Z25, Z3
-	VMOVUPS      384(DX), Z25
-	VMULPS       Z21, Z25, Z21
-	VMULPS       Z22, Z25, Z22
-	VPMOVD2M     Z2, K1
-	VBLENDMPS    Z6, Z9, K1, Z6
-	VPMOVD2M     Z3, K1
-	VBLENDMPS    Z5, Z10, K1, Z5
-	VPMOVD2M     Z2, K1
-	VBLENDMPS    Z20, Z14, K1, Z9
-	VPMOVD2M     Z3, K1
-	VBLENDMPS    Z7, Z15, K1, Z7
-	VPMOVD2M     Z2, K1
-	VBLENDMPS    Z23, Z21, K1, Z2
-	VPMOVD2M     Z3, K1
-	VBLENDMPS    Z24, Z22, K1, Z3
-	VMULPS       Z6, Z8, Z10
-	VMULPS       Z5, Z8, Z8
-	VMULPS       Z6, Z11, Z14
-	VMULPS       Z5, Z11, Z11
-	VMULPS       Z6, Z12, Z15
-	VMULPS       Z5, Z12, Z12
-	VMULPS       Z9, Z13, Z20
-	VMULPS       Z7, Z13, Z13
-	VMULPS       Z9, Z16, Z21
-	VMULPS       Z7, Z16, Z16
-	VMULPS       Z9, Z17, Z22
-	VMULPS       Z7, Z17, Z17
-	VADDPS       Z20, Z10, Z10
-	VADDPS       Z13, Z8, Z8
-	VADDPS       Z21, Z14, Z13
-	VADDPS       Z16, Z11, Z11
-	VADDPS       Z22, Z15, Z14
-	VADDPS       Z17, Z12, Z12
-	VMULPS       Z2, Z18, Z15
-	VMULPS       Z3, Z18, Z16
-	VMULPS       Z2, Z19, Z17
-	VMULPS       Z3, Z19, Z18
-	VMULPS       Z2, Z4, Z2
-	VMULPS       Z3, Z4, Z3
-	VADDPS       Z15, Z10, Z4
-	VADDPS       Z16, Z8, Z8
-	VADDPS       Z17, Z13, Z10
-	VADDPS       Z18, Z11, Z11
-	VADDPS       Z2, Z14, Z2
-	VADDPS       Z3, Z12, Z3
-	VMULPS       Z4, Z4, Z12
-	VMULPS       Z8, Z8, Z13
-	VMULPS       Z10, Z10, Z14
-	VMULPS       Z11, Z11, Z15
-	VADDPS       Z14, Z12, Z12
-	VADDPS       Z15, Z13, Z13
-	VMULPS       Z2, Z2, Z14
-	VMULPS       Z3, Z3, Z15
-	VADDPS       Z14, Z12, Z12
-	VADDPS       Z15, Z13, Z13
-	VBROADCASTSS constants<>+4(SB), Z14
-	VMAXPS       Z14, Z12, Z12
-	VMAXPS       Z14, Z13, Z13
-	VSQRTPS      Z12, Z12
-	VSQRTPS      Z13, Z13
-	VDIVPS       Z12, Z26, Z12
-	VDIVPS       Z13, Z26, Z13
-	VMULPS       Z12, Z4, Z4
-	VMULPS       Z13, Z8, Z8
-	VMULPS       Z12, Z10, Z10
+	VADDPS       Z18, Z4, Z4
+	VBROADCASTSS constants<>+16(SB), Z5
+	VMAXPS       Z5, Z3, Z3
+	VMAXPS       Z5, Z4, Z4
+	VSQRTPS      Z3, Z3
+	VSQRTPS      Z4, Z4
+	VBROADCASTSS 72(BX), Z5
+	VADDPS       Z5, Z0, Z18
+	VADDPS       Z5, Z1, Z5
+	VBROADCASTSS 28(BX), Z19
+	VMULPS       Z0, Z19, Z0
+	VMULPS       Z1, Z19, Z1
+	VBROADCASTSS 12(BX), Z19
+	VADDPS       Z0, Z19, Z0
+	VADDPS       Z1, Z19, Z1
+	VSUBPS       Z3, Z0, Z0
+	VSUBPS       Z4, Z1, Z1
+	VBROADCASTSS constants<>+20(SB), Z19
+	VANDPS       Z19, Z0, Z0
+	VANDPS       Z19, Z1, Z1
+	VMOVUPS      (DX), Z19
+	VMULPS       Z3, Z19, Z3
+	VMULPS       Z4, Z19, Z4
+	VBROADCASTSS constants<>+0(SB), Z19
+	VCMPPS       $0x11, Z0, Z18, K1
+	VBLENDMPS    Z19, Z7, K1, Z7
+	VCMPPS       $0x11, Z1, Z5, K1
+	VBLENDMPS    Z19, Z8, K1, Z8
+	VCMPPS       $0x11, Z0, Z18, K1
+	VBLENDMPS    Z19, Z12, K1, Z12
+	VCMPPS       $0x11, Z1, Z5, K1
+	VBLENDMPS    Z19, Z13, K1, Z13
+	VBROADCASTSS constants<>+60(SB), Z20
+	VCMPPS       $0x11, Z0, Z18, K1
+	VBLENDMPS    Z20, Z3, K1, Z0
+	VCMPPS       $0x11, Z1, Z5, K1
+	VBLENDMPS    Z20, Z4, K1, Z1
+	VMULPS       Z7, Z6, Z3
+	VMULPS       Z8, Z6, Z4
+	VMULPS       Z7, Z9, Z5
+	VMULPS       Z8, Z9, Z6
+	VMULPS       Z7, Z10, Z9
+	VMULPS       Z8, Z10, Z10
+	VMULPS       Z12, Z11, Z18
 	VMULPS       Z13, Z11, Z11
-	VMULPS       Z12, Z2, Z2
-	VMULPS       Z13, Z3, Z3
-	VMOVUPS      5120(SI)(AX*1), Z12
-	VMOVUPS      5184(SI)(AX*1), Z13
-	VMOVUPS      6144(SI)(AX*1), Z14
-	VMOVUPS      6208(SI)(AX*1), Z15
-	VMOVUPS      7168(SI)(AX*1), Z16
-	VMOVUPS      7232(SI)(AX*1), Z17
-	VMULPS       Z12, Z4, Z12
-	VMULPS       Z13, Z8, Z13
-	VMULPS       Z14, Z10, Z14
-	VMULPS       Z15, Z11, Z15
-	VADDPS       Z14, Z12, Z12
-	VADDPS       Z15, Z13, Z13
-	VMULPS       Z16, Z2, Z14
-	VMULPS       Z17, Z3, Z15
-	VADDPS       Z14, Z12, Z12
-	VADDPS       Z15, Z13, Z13
-	VCMPPS       $0x1e, Z27, Z12, K1
-	VBLENDMPS    Z28, Z26, K1, Z12
-	VCMPPS       $0x1e, Z27, Z13, K1
-	VBLENDMPS    Z28, Z26, K1, Z13
-	VMULPS       Z12, Z4, Z4
-	VMULPS       Z13, Z8, Z8
-	VMULPS       Z12, Z10, Z10
-	VMULPS       Z13, Z11, Z11
-	VMULPS       Z12, Z2, Z2
-	VMULPS       Z13, Z3, Z3
-	VMOVUPS      16384(SI)(AX*1), Z12
-	VMOVUPS      16448(SI)(AX*1), Z13
-	VPMOVD2M     Z0, K1
-	VBLENDMPS    Z4, Z12, K1, Z4
-	VPMOVD2M     Z1, K1
-	VBLENDMPS    Z8, Z13, K1, Z8
-	VMOVUPS      Z4, 16384(SI)(AX*1)
-	VMOVUPS      Z8, 16448(SI)(AX*1)
-	VMOVUPS      17408(SI)(AX*1), Z4
-	VMOVUPS      17472(SI)(AX*1), Z8
-	VPMOVD2M     Z0, K1
-	VBLENDMPS    Z10, Z4, K1, Z4
-	VPMOVD2M     Z1, K1
-	VBLENDMPS    Z11, Z8, K1, Z8
-	VMOVUPS      Z4, 17408(SI)(AX*1)
-	VMOVUPS      Z8, 17472(SI)(AX*1)
-	VMOVUPS      18432(SI)(AX*1), Z4
-	VMOVUPS      18496(SI)(AX*1), Z8
-	VPMOVD2M     Z0, K1
-	VBLENDMPS    Z2, Z4, K1, Z2
-	VPMOVD2M     Z1, K1
-	VBLENDMPS    Z3, Z8, K1, Z3
-	VMOVUPS      Z2, 18432(SI)(AX*1)
-	VMOVUPS      Z3, 18496(SI)(AX*1)
-	VMOVUPS      19456(SI)(AX*1), Z2
-	VMOVUPS      19520(SI)(AX*1), Z3
-	VBROADCASTSS 112(BX), Z4
-	VPMOVD2M     Z0, K1
-	VBLENDMPS    Z4, Z2, K1, Z2
-	VPMOVD2M     Z1, K1
-	VBLENDMPS    Z4, Z3, K1, Z3
-	VMOVUPS      Z2, 19456(SI)(AX*1)
-	VMOVUPS      Z3, 19520(SI)(AX*1)
-	VMOVUPS      20480(SI)(AX*1), Z2
-	VMOVUPS      20544(SI)(AX*1), Z3
-	VBROADCASTSS 116(BX), Z4
-	VPMOVD2M     Z0, K1
-	VBLENDMPS    Z4, Z2, K1, Z2
-	VPMOVD2M     Z1, K1
-	VBLENDMPS    Z4, Z3, K1, Z3
-	VMOVUPS      Z2, 20480(SI)(AX*1)
-	VMOVUPS      Z3, 20544(SI)(AX*1)
-	VMOVUPS      21504(SI)(AX*1), Z2
-	VMOVUPS      21568(SI)(AX*1), Z3
-	VBROADCASTSS 120(BX), Z4
-	VPMOVD2M     Z0, K1
-	VBLENDMPS    Z4, Z2, K1, Z2
-	VPMOVD2M     Z1, K1
-	VBLENDMPS    Z4, Z3, K1, Z3
-	VMOVUPS      Z2, 21504(SI)(AX*1)
-	VMOVUPS      Z3, 21568(SI)(AX*1)
-	VMOVUPS      25600(SI)(AX*1), Z2
-	VMOVUPS      25664(SI)(AX*1), Z3
-	VBROADCASTSS 124(BX), Z4
-	VPMOVD2M     Z0, K1
-	VBLENDMPS    Z4, Z2, K1, Z2
-	VPMOVD2M     Z1, K1
-	VBLENDMPS    Z4, Z3, K1, Z3
-	VMOVUPS      Z2, 25600(SI)(AX*1)
-	VMOVUPS      Z3, 25664(SI)(AX*1)
-	VMOVUPS      26624(SI)(AX*1), Z2
-	VMOVUPS      26688(SI)(AX*1), Z3
-	VBROADCASTSS 140(BX), Z4
-	VPMOVD2M     Z0, K1
-	VBLENDMPS    Z4, Z2, K1, Z2
-	VPMOVD2M     Z1, K1
-	VBLENDMPS    Z4, Z3, K1, Z3
-	VMOVUPS      Z2, 26624(SI)(AX*1)
-	VMOVUPS      Z3, 26688(SI)(AX*1)
-	VMOVUPS      27648(SI)(AX*1), Z2
-	VMOVUPS      27712(SI)(AX*1), Z3
-	VMOVUPS      448(DX), Z4
-	VPMOVD2M     Z0, K1
-	VBLENDMPS    Z4, Z2, K1, Z2
-	VPMOVD2M     Z1, K1
-	VBLENDMPS    Z4, Z3, K1, Z3
-	VMOVUPS      Z2, 27648(SI)(AX*1)
-	VMOVUPS      Z3, 27712(SI)(AX*1)
-	VMOVUPS      28672(SI)(AX*1), Z2
-	VMOVUPS      28736(SI)(AX*1), Z3
-	VBROADCASTSS 144(BX), Z4
-	VPMOVD2M     Z0, K1
-	VBLENDMPS    Z4, Z2, K1, Z2
-	VPMOVD2M     Z1, K1
-	VBLENDMPS    Z4, Z3, K1, Z3
-	VMOVUPS      Z2, 28672(SI)(AX*1)
-	VMOVUPS      Z3, 28736(SI)(AX*1)
-	VMOVUPS      30720(SI)(AX*1), Z2
-	VMOVUPS      30784(SI)(AX*1), Z3
-	VMOVUPS      512(DX), Z4
-	VPMOVD2M     Z0, K1
-	VBLENDMPS    Z4, Z2, K1, Z2
-	VPMOVD2M     Z1, K1
-	VBLENDMPS    Z4, Z3, K1, Z3
-	VMOVUPS      Z2, 30720(SI)(AX*1)
-	VMOVUPS      Z3, 30784(SI)(AX*1)
-	VMOVUPS      29696(SI)(AX*1), Z2
-	VMOVUPS      29760(SI)(AX*1), Z3
-	VBROADCASTSS constants<>+372(SB), Z4
-	VPMOVD2M     Z0, K1
-	VBLENDMPS    Z4, Z2, K1, Z2
-	VPMOVD2M     Z1, K1
-	VBLENDMPS    Z4, Z3, K1, Z3
-	VMOVUPS      Z2, 29696(SI)(AX*1)
-	VMOVUPS      Z3, 29760(SI)(AX*1)
-	VCMPPS       $0x00, Z27, Z6, K1
-	VPMOVM2D     K1, Z4
-	VCMPPS       $0x00, Z27, Z5, K1
-	VPMOVM2D     K1, Z5
-	VCMPPS       $0x00, Z27, Z9, K1
-	VPMOVM2D     K1, Z6
-	VCMPPS       $0x00, Z27, Z7, K1
-	VPMOVM2D     K1, Z7
-	VANDPS       Z6, Z4, Z4
-	VANDPS       Z7, Z5, Z5
-	VMOVUPS      (DX), Z6
-	VORPS        Z4, Z6, Z4
-	VORPS        Z5, Z6, Z5
-	VANDPS       Z0, Z4, Z0
-	VANDPS       Z1, Z5, Z1
-	VPMOVD2M     Z0, K1
-	VBLENDMPS    Z26, Z2, K1, Z0
-	VPMOVD2M     Z1, K1
-	VBLENDMPS    Z26, Z3, K1, Z1
-	VMOVUPS      Z0, 29696(SI)(AX*1)
-	VMOVUPS      Z1, 29760(SI)(AX*1)
+	VMULPS       Z12, Z14, Z21
+	VMULPS       Z13, Z14, Z14
+	VMULPS       Z12, Z15, Z22
+	VMULPS       Z13, Z15, Z15
+	VADDPS       Z18, Z3, Z3
+	VADDPS       Z11, Z4, Z4
+	VADDPS       Z21, Z5, Z5
+	VADDPS       Z14, Z6, Z6
+	VADDPS       Z22, Z9, Z9
+	VADDPS       Z15, Z10, Z10
+	VMULPS       Z0, Z16, Z11
+	VMULPS       Z1, Z16, Z14
+	VMULPS       Z0, Z17, Z15
+	VMULPS       Z1, Z17, Z16
+	VMULPS       Z0, Z2, Z0
+	VMULPS       Z1, Z2, Z1
+	VADDPS       Z11, Z3, Z2
+	VADDPS       Z14, Z4, Z3
+	VADDPS       Z15, Z5, Z4
+	VADDPS       Z16, Z6, Z5
+	VADDPS       Z0, Z9, Z0
+	VADDPS       Z1, Z10, Z1
+	VMULPS       Z2, Z2, Z6
+	VMULPS       Z3, Z3, Z9
+	VMULPS       Z4, Z4, Z10
+	VMULPS       Z5, Z5, Z11
+	VADDPS       Z10, Z6, Z6
+	VADDPS       Z11, Z9, Z9
+	VMULPS       Z0, Z0, Z10
+	VMULPS       Z1, Z1, Z11
+	VADDPS       Z10, Z6, Z6
+	VADDPS       Z11, Z9, Z9
+	VBROADCASTSS constants<>+4(SB), Z10
+	VMAXPS       Z10, Z6, Z6
+	VMAXPS       Z10, Z9, Z9
+	VSQRTPS      Z6, Z6
+	VSQRTPS      Z9, Z9
+	VBROADCASTSS constants<>+8(SB), Z10
+	VDIVPS       Z6, Z10, Z6
+	VDIVPS       Z9, Z10, Z9
+	VMULPS       Z6, Z2, Z2
+	VMULPS       Z9, Z3, Z3
+	VMULPS       Z6, Z4, Z4
+	VMULPS       Z9, Z5, Z5
+	VMULPS       Z6, Z0, Z0
+	VMULPS       Z9, Z1, Z1
+	VMOVUPS      5120(SI)(AX*1), Z6
+	VMOVUPS      5184(SI)(AX*1), Z9
+	VMOVUPS      6144(SI)(AX*1), Z11
+	VMOVUPS      6208(SI)(AX*1), Z14
+	VMOVUPS      7168(SI)(AX*1), Z15
+	VMOVUPS      7232(SI)(AX*1), Z16
+	VMULPS       Z6, Z2, Z6
+	VMULPS       Z9, Z3, Z9
+	VMULPS       Z11, Z4, Z11
+	VMULPS       Z14, Z5, Z14
+	VADDPS       Z11, Z6, Z6
+	VADDPS       Z14, Z9, Z9
+	VMULPS       Z15, Z0, Z11
+	VMULPS       Z16, Z1, Z14
+	VADDPS       Z11, Z6, Z6
+	VADDPS       Z14, Z9, Z9
+	VCMPPS       $0x1e, Z19, Z6, K1
+	VBLENDMPS    Z20, Z10, K1, Z6
+	VCMPPS       $0x1e, Z19, Z9, K1
+	VBLENDMPS    Z20, Z10, K1, Z9
+	VMULPS       Z6, Z2, Z2
+	VMULPS       Z9, Z3, Z3
+	VMULPS       Z6, Z4, Z4
+	VMULPS       Z9, Z5, Z5
+	VMULPS       Z6, Z0, Z0
+	VMULPS       Z9, Z1, Z1
+	VMOVUPS      Z2, K2, 16384(SI)(AX*1)
+	VMOVUPS      Z3, K3, 16448(SI)(AX*1)
+	VMOVUPS      Z4, K2, 17408(SI)(AX*1)
+	VMOVUPS      Z5, K3, 17472(SI)(AX*1)
+	VMOVUPS      Z0, K2, 18432(SI)(AX*1)
+	VMOVUPS      Z1, K3, 18496(SI)(AX*1)
+	VBROADCASTSS 112(BX), Z0
+	VMOVUPS      Z0, K2, 19456(SI)(AX*1)
+	VMOVUPS      Z0, K3, 19520(SI)(AX*1)
+	VBROADCASTSS 116(BX), Z0
+	VMOVUPS      Z0, K2, 20480(SI)(AX*1)
+	VMOVUPS      Z0, K3, 20544(SI)(AX*1)
+	VBROADCASTSS 120(BX), Z0
+	VMOVUPS      Z0, K2, 21504(SI)(AX*1)
+	VMOVUPS      Z0, K3, 21568(SI)(AX*1)
+	VBROADCASTSS 124(BX), Z0
+	VMOVUPS      Z0, K2, 25600(SI)(AX*1)
+	VMOVUPS      Z0, K3, 25664(SI)(AX*1)
+	VBROADCASTSS 140(BX), Z0
+	VMOVUPS      Z0, K2, 26624(SI)(AX*1)
+	VMOVUPS      Z0, K3, 26688(SI)(AX*1)
+	VMOVUPS      64(DX), Z0
+	VMOVUPS      Z0, K2, 27648(SI)(AX*1)
+	VMOVUPS      Z0, K3, 27712(SI)(AX*1)
+	VBROADCASTSS 144(BX), Z0
+	VMOVUPS      Z0, K2, 28672(SI)(AX*1)
+	VMOVUPS      Z0, K3, 28736(SI)(AX*1)
+	VMOVUPS      128(DX), Z0
+	VMOVUPS      Z0, K2, 30720(SI)(AX*1)
+	VMOVUPS      Z0, K3, 30784(SI)(AX*1)
+	VBROADCASTSS constants<>+372(SB), Z0
+	VMOVUPS      Z0, K2, 29696(SI)(AX*1)
+	VMOVUPS      Z0, K3, 29760(SI)(AX*1)
+	VCMPPS       $0x00, Z19, Z7, K4
+	VCMPPS       $0x00, Z19, Z8, K5
+	VCMPPS       $0x00, Z19, Z12, K6
+	VCMPPS       $0x00, Z19, Z13, K7
+	KANDW        K6, K4, K4
+	KANDW        K7, K5, K5
+	KANDW        K2, K4, K2
+	KANDW        K3, K5, K3
+	VMOVUPS      Z10, K2, 29696(SI)(AX*1)
+	VMOVUPS      Z10, K3, 29760(SI)(AX*1)
 
-next:
+vy_next:
 	ADDQ $0x00000080, AX
 
-test:
+vy_test:
 	CMPQ AX, CX
-	JL   loop
+	JL   vy_loop
+	VZEROUPPER
+	RET
+
+vn:
+	CMPL         60(BX), $0x00000001
+	JNE          vnn
+	VBROADCASTSS 80(BX), Z0
+	VBROADCASTSS constants<>+60(SB), Z1
+	VMULPS       Z1, Z0, Z2
+	VBROADCASTSS 84(BX), Z3
+	VMULPS       Z1, Z3, Z4
+	VBROADCASTSS 88(BX), Z5
+	VMULPS       Z1, Z5, Z6
+	VBROADCASTSS constants<>+356(SB), Z7
+	VBROADCASTSS 124(BX), Z8
+	VMULPS       Z8, Z7, Z7
+	VBROADCASTSS constants<>+364(SB), Z9
+	VSUBPS       Z7, Z9, Z7
+	VBROADCASTSS constants<>+368(SB), Z9
+	VBROADCASTSS 140(BX), Z10
+	VMULPS       Z10, Z9, Z9
+	VMAXPS       Z9, Z7, Z7
+	VBROADCASTSS constants<>+0(SB), Z9
+	VMAXPS       Z9, Z7, Z7
+	VBROADCASTSS constants<>+8(SB), Z11
+	VMINPS       Z11, Z7, Z7
+	VBROADCASTSS 156(BX), Z12
+	VBROADCASTSS constants<>+100(SB), Z13
+	VPMULLD      Z13, Z12, Z13
+	VPADDD       Z9, Z13, Z13
+	VBROADCASTSS constants<>+128(SB), Z14
+	VPADDD       Z14, Z13, Z13
+	VBROADCASTSS constants<>+132(SB), Z14
+	VANDPS       Z14, Z13, Z13
+	VMOVUPS      Z2, (DX)
+	VMOVUPS      Z4, 64(DX)
+	VMOVUPS      Z6, 128(DX)
+	VMOVUPS      Z7, 192(DX)
+	VMOVUPS      Z13, 256(DX)
+	JMP          vny_test
+
+vny_loop:
+	VMOVUPS      10240(SI)(AX*1), Z0
+	VMOVUPS      10304(SI)(AX*1), Z1
+	VBROADCASTSS 156(BX), Z2
+	VPCMPEQD     Z2, Z0, K2
+	VPCMPEQD     Z2, Z1, K3
+	KORTESTW     K2, K3
+	JZ           vny_next
+	VMOVUPS      13312(SI)(AX*1), Z0
+	VMOVUPS      13376(SI)(AX*1), Z1
+	VMOVUPS      14336(SI)(AX*1), Z2
+	VMOVUPS      14400(SI)(AX*1), Z3
+	VMOVUPS      15360(SI)(AX*1), Z4
+	VMOVUPS      15424(SI)(AX*1), Z5
+	VBROADCASTSS 48(BX), Z6
+	VSUBPS       Z6, Z0, Z0
+	VSUBPS       Z6, Z1, Z1
+	VBROADCASTSS 52(BX), Z6
+	VSUBPS       Z6, Z2, Z2
+	VSUBPS       Z6, Z3, Z3
+	VBROADCASTSS 56(BX), Z6
+	VSUBPS       Z6, Z4, Z4
+	VSUBPS       Z6, Z5, Z5
+	VBROADCASTSS (BX), Z6
+	VMULPS       Z0, Z6, Z7
+	VMULPS       Z1, Z6, Z8
+	VBROADCASTSS 4(BX), Z9
+	VMULPS       Z2, Z9, Z10
+	VMULPS       Z3, Z9, Z11
+	VADDPS       Z10, Z7, Z7
+	VADDPS       Z11, Z8, Z8
+	VBROADCASTSS 8(BX), Z10
+	VMULPS       Z4, Z10, Z11
+	VMULPS       Z5, Z10, Z12
+	VADDPS       Z11, Z7, Z7
+	VADDPS       Z12, Z8, Z8
+	VBROADCASTSS 16(BX), Z11
+	VMULPS       Z0, Z11, Z12
+	VMULPS       Z1, Z11, Z13
+	VBROADCASTSS 20(BX), Z14
+	VMULPS       Z2, Z14, Z15
+	VMULPS       Z3, Z14, Z16
+	VADDPS       Z15, Z12, Z12
+	VADDPS       Z16, Z13, Z13
+	VBROADCASTSS 24(BX), Z15
+	VMULPS       Z4, Z15, Z16
+	VMULPS       Z5, Z15, Z17
+	VADDPS       Z16, Z12, Z12
+	VADDPS       Z17, Z13, Z13
+	VBROADCASTSS 32(BX), Z16
+	VMULPS       Z0, Z16, Z0
+	VMULPS       Z1, Z16, Z1
+	VBROADCASTSS 36(BX), Z17
+	VMULPS       Z2, Z17, Z2
+	VMULPS       Z3, Z17, Z3
+	VADDPS       Z2, Z0, Z0
+	VADDPS       Z3, Z1, Z1
+	VBROADCASTSS 40(BX), Z2
+	VMULPS       Z4, Z2, Z3
+	VMULPS       Z5, Z2, Z4
+	VADDPS       Z3, Z0, Z0
+	VADDPS       Z4, Z1, Z1
+	VMOVUPS      (DX), Z3
+	VMAXPS       Z3, Z7, Z4
+	VMAXPS       Z3, Z8, Z3
+	VMOVUPS      64(DX), Z5
+	VMAXPS       Z5, Z12, Z18
+	VMAXPS       Z5, Z13, Z5
+	VMOVUPS      128(DX), Z19
+	VMAXPS       Z19, Z0, Z20
+	VMAXPS       Z19, Z1, Z19
+	VBROADCASTSS 80(BX), Z21
+	VMINPS       Z21, Z4, Z4
+	VMINPS       Z21, Z3, Z3
+	VBROADCASTSS 84(BX), Z21
+	VMINPS       Z21, Z18, Z18
+	VMINPS       Z21, Z5, Z5
+	VBROADCASTSS 88(BX), Z21
+	VMINPS       Z21, Z20, Z20
+	VMINPS       Z21, Z19, Z19
+	VSUBPS       Z4, Z7, Z4
+	VSUBPS       Z3, Z8, Z3
+	VSUBPS       Z18, Z12, Z7
+	VSUBPS       Z5, Z13, Z5
+	VSUBPS       Z20, Z0, Z0
+	VSUBPS       Z19, Z1, Z1
+	VBROADCASTSS 28(BX), Z8
+	VMULPS       Z20, Z8, Z12
+	VMULPS       Z19, Z8, Z8
+	VBROADCASTSS 96(BX), Z13
+	VADDPS       Z12, Z13, Z12
+	VADDPS       Z8, Z13, Z8
+	VMULPS       Z4, Z4, Z13
+	VMULPS       Z3, Z3, Z18
+	VMULPS       Z7, Z7, Z19
+	VMULPS       Z5, Z5, Z20
+	VADDPS       Z19, Z13, Z13
+	VADDPS       Z20, Z18, Z18
+	VBROADCASTSS constants<>+16(SB), Z19
+	VMAXPS       Z19, Z13, Z13
+	VMAXPS       Z19, Z18, Z18
+	VSQRTPS      Z13, Z13
+	VSQRTPS      Z18, Z18
+	VDIVPS       Z13, Z12, Z12
+	VDIVPS       Z18, Z8, Z8
+	VBROADCASTSS constants<>+8(SB), Z13
+	VSUBPS       Z12, Z13, Z12
+	VSUBPS       Z8, Z13, Z8
+	VBROADCASTSS constants<>+0(SB), Z18
+	VMAXPS       Z18, Z12, Z12
+	VMAXPS       Z18, Z8, Z8
+	VMULPS       Z12, Z4, Z4
+	VMULPS       Z8, Z3, Z3
+	VMULPS       Z12, Z7, Z7
+	VMULPS       Z8, Z5, Z5
+	VMULPS       Z4, Z6, Z8
+	VMULPS       Z3, Z6, Z6
+	VMULPS       Z4, Z9, Z12
+	VMULPS       Z3, Z9, Z9
+	VMULPS       Z4, Z10, Z4
+	VMULPS       Z3, Z10, Z3
+	VMULPS       Z7, Z11, Z10
+	VMULPS       Z5, Z11, Z11
+	VMULPS       Z7, Z14, Z19
+	VMULPS       Z5, Z14, Z14
+	VMULPS       Z7, Z15, Z7
+	VMULPS       Z5, Z15, Z5
+	VADDPS       Z10, Z8, Z8
+	VADDPS       Z11, Z6, Z6
+	VADDPS       Z19, Z12, Z10
+	VADDPS       Z14, Z9, Z9
+	VADDPS       Z7, Z4, Z4
+	VADDPS       Z5, Z3, Z3
+	VMULPS       Z0, Z16, Z5
+	VMULPS       Z1, Z16, Z7
+	VMULPS       Z0, Z17, Z11
+	VMULPS       Z1, Z17, Z12
+	VMULPS       Z0, Z2, Z0
+	VMULPS       Z1, Z2, Z1
+	VADDPS       Z5, Z8, Z2
+	VADDPS       Z7, Z6, Z5
+	VADDPS       Z11, Z10, Z6
+	VADDPS       Z12, Z9, Z7
+	VADDPS       Z0, Z4, Z0
+	VADDPS       Z1, Z3, Z1
+	VMULPS       Z2, Z2, Z3
+	VMULPS       Z5, Z5, Z4
+	VMULPS       Z6, Z6, Z8
+	VMULPS       Z7, Z7, Z9
+	VADDPS       Z8, Z3, Z3
+	VADDPS       Z9, Z4, Z4
+	VMULPS       Z0, Z0, Z8
+	VMULPS       Z1, Z1, Z9
+	VADDPS       Z8, Z3, Z3
+	VADDPS       Z9, Z4, Z4
+	VBROADCASTSS constants<>+4(SB), Z8
+	VMAXPS       Z8, Z3, Z3
+	VMAXPS       Z8, Z4, Z4
+	VSQRTPS      Z3, Z3
+	VSQRTPS      Z4, Z4
+	VDIVPS       Z3, Z13, Z3
+	VDIVPS       Z4, Z13, Z4
+	VMULPS       Z3, Z2, Z2
+	VMULPS       Z4, Z5, Z5
+	VMULPS       Z3, Z6, Z6
+	VMULPS       Z4, Z7, Z7
+	VMULPS       Z3, Z0, Z0
+	VMULPS       Z4, Z1, Z1
+	VMOVUPS      5120(SI)(AX*1), Z3
+	VMOVUPS      5184(SI)(AX*1), Z4
+	VMOVUPS      6144(SI)(AX*1), Z8
+	VMOVUPS      6208(SI)(AX*1), Z9
+	VMOVUPS      7168(SI)(AX*1), Z10
+	VMOVUPS      7232(SI)(AX*1), Z11
+	VMULPS       Z3, Z2, Z3
+	VMULPS       Z4, Z5, Z4
+	VMULPS       Z8, Z6, Z8
+	VMULPS       Z9, Z7, Z9
+	VADDPS       Z8, Z3, Z3
+	VADDPS       Z9, Z4, Z4
+	VMULPS       Z10, Z0, Z8
+	VMULPS       Z11, Z1, Z9
+	VADDPS       Z8, Z3, Z3
+	VADDPS       Z9, Z4, Z4
+	VBROADCASTSS constants<>+60(SB), Z8
+	VCMPPS       $0x1e, Z18, Z3, K1
+	VBLENDMPS    Z8, Z13, K1, Z3
+	VCMPPS       $0x1e, Z18, Z4, K1
+	VBLENDMPS    Z8, Z13, K1, Z4
+	VMULPS       Z3, Z2, Z2
+	VMULPS       Z4, Z5, Z5
+	VMULPS       Z3, Z6, Z6
+	VMULPS       Z4, Z7, Z7
+	VMULPS       Z3, Z0, Z0
+	VMULPS       Z4, Z1, Z1
+	VMOVUPS      Z2, K2, 16384(SI)(AX*1)
+	VMOVUPS      Z5, K3, 16448(SI)(AX*1)
+	VMOVUPS      Z6, K2, 17408(SI)(AX*1)
+	VMOVUPS      Z7, K3, 17472(SI)(AX*1)
+	VMOVUPS      Z0, K2, 18432(SI)(AX*1)
+	VMOVUPS      Z1, K3, 18496(SI)(AX*1)
+	VBROADCASTSS 112(BX), Z0
+	VMOVUPS      Z0, K2, 19456(SI)(AX*1)
+	VMOVUPS      Z0, K3, 19520(SI)(AX*1)
+	VBROADCASTSS 116(BX), Z0
+	VMOVUPS      Z0, K2, 20480(SI)(AX*1)
+	VMOVUPS      Z0, K3, 20544(SI)(AX*1)
+	VBROADCASTSS 120(BX), Z0
+	VMOVUPS      Z0, K2, 21504(SI)(AX*1)
+	VMOVUPS      Z0, K3, 21568(SI)(AX*1)
+	VBROADCASTSS 124(BX), Z0
+	VMOVUPS      Z0, K2, 25600(SI)(AX*1)
+	VMOVUPS      Z0, K3, 25664(SI)(AX*1)
+	VBROADCASTSS 140(BX), Z0
+	VMOVUPS      Z0, K2, 26624(SI)(AX*1)
+	VMOVUPS      Z0, K3, 26688(SI)(AX*1)
+	VMOVUPS      192(DX), Z0
+	VMOVUPS      Z0, K2, 27648(SI)(AX*1)
+	VMOVUPS      Z0, K3, 27712(SI)(AX*1)
+	VBROADCASTSS 144(BX), Z0
+	VMOVUPS      Z0, K2, 28672(SI)(AX*1)
+	VMOVUPS      Z0, K3, 28736(SI)(AX*1)
+	VMOVUPS      256(DX), Z0
+	VMOVUPS      Z0, K2, 30720(SI)(AX*1)
+	VMOVUPS      Z0, K3, 30784(SI)(AX*1)
+	VBROADCASTSS constants<>+372(SB), Z0
+	VMOVUPS      Z0, K2, 29696(SI)(AX*1)
+	VMOVUPS      Z0, K3, 29760(SI)(AX*1)
+	VMOVUPS      Z13, K2, 29696(SI)(AX*1)
+	VMOVUPS      Z13, K3, 29760(SI)(AX*1)
+
+vny_next:
+	ADDQ $0x00000080, AX
+
+vny_test:
+	CMPQ AX, CX
+	JL   vny_loop
+	VZEROUPPER
+	RET
+
+vnn:
+	VBROADCASTSS 80(BX), Z0
+	VBROADCASTSS constants<>+60(SB), Z1
+	VMULPS       Z1, Z0, Z2
+	VBROADCASTSS 84(BX), Z3
+	VMULPS       Z1, Z3, Z4
+	VBROADCASTSS 88(BX), Z5
+	VMULPS       Z1, Z5, Z6
+	VBROADCASTSS constants<>+356(SB), Z7
+	VBROADCASTSS 124(BX), Z8
+	VMULPS       Z8, Z7, Z7
+	VBROADCASTSS constants<>+364(SB), Z9
+	VSUBPS       Z7, Z9, Z7
+	VBROADCASTSS constants<>+368(SB), Z9
+	VBROADCASTSS 140(BX), Z10
+	VMULPS       Z10, Z9, Z9
+	VMAXPS       Z9, Z7, Z7
+	VBROADCASTSS constants<>+0(SB), Z9
+	VMAXPS       Z9, Z7, Z7
+	VBROADCASTSS constants<>+8(SB), Z11
+	VMINPS       Z11, Z7, Z7
+	VBROADCASTSS 156(BX), Z12
+	VBROADCASTSS constants<>+100(SB), Z13
+	VPMULLD      Z13, Z12, Z13
+	VPADDD       Z9, Z13, Z13
+	VBROADCASTSS constants<>+128(SB), Z14
+	VPADDD       Z14, Z13, Z13
+	VBROADCASTSS constants<>+132(SB), Z14
+	VANDPS       Z14, Z13, Z13
+	VMOVUPS      Z2, (DX)
+	VMOVUPS      Z4, 64(DX)
+	VMOVUPS      Z6, 128(DX)
+	VMOVUPS      Z7, 192(DX)
+	VMOVUPS      Z13, 256(DX)
+	JMP          vnn_test
+
+vnn_loop:
+	VMOVUPS      10240(SI)(AX*1), Z0
+	VMOVUPS      10304(SI)(AX*1), Z1
+	VBROADCASTSS 156(BX), Z2
+	VPCMPEQD     Z2, Z0, K2
+	VPCMPEQD     Z2, Z1, K3
+	KORTESTW     K2, K3
+	JZ           vnn_next
+	VMOVUPS      13312(SI)(AX*1), Z0
+	VMOVUPS      13376(SI)(AX*1), Z1
+	VMOVUPS      14336(SI)(AX*1), Z2
+	VMOVUPS      14400(SI)(AX*1), Z3
+	VMOVUPS      15360(SI)(AX*1), Z4
+	VMOVUPS      15424(SI)(AX*1), Z5
+	VBROADCASTSS 48(BX), Z6
+	VSUBPS       Z6, Z0, Z0
+	VSUBPS       Z6, Z1, Z1
+	VBROADCASTSS 52(BX), Z6
+	VSUBPS       Z6, Z2, Z2
+	VSUBPS       Z6, Z3, Z3
+	VBROADCASTSS 56(BX), Z6
+	VSUBPS       Z6, Z4, Z4
+	VSUBPS       Z6, Z5, Z5
+	VBROADCASTSS (BX), Z6
+	VMULPS       Z0, Z6, Z7
+	VMULPS       Z1, Z6, Z8
+	VBROADCASTSS 4(BX), Z9
+	VMULPS       Z2, Z9, Z10
+	VMULPS       Z3, Z9, Z11
+	VADDPS       Z10, Z7, Z7
+	VADDPS       Z11, Z8, Z8
+	VBROADCASTSS 8(BX), Z10
+	VMULPS       Z4, Z10, Z11
+	VMULPS       Z5, Z10, Z12
+	VADDPS       Z11, Z7, Z7
+	VADDPS       Z12, Z8, Z8
+	VBROADCASTSS 16(BX), Z11
+	VMULPS       Z0, Z11, Z12
+	VMULPS       Z1, Z11, Z13
+	VBROADCASTSS 20(BX), Z14
+	VMULPS       Z2, Z14, Z15
+	VMULPS       Z3, Z14, Z16
+	VADDPS       Z15, Z12, Z12
+	VADDPS       Z16, Z13, Z13
+	VBROADCASTSS 24(BX), Z15
+	VMULPS       Z4, Z15, Z16
+	VMULPS       Z5, Z15, Z17
+	VADDPS       Z16, Z12, Z12
+	VADDPS       Z17, Z13, Z13
+	VBROADCASTSS 32(BX), Z16
+	VMULPS       Z0, Z16, Z0
+	VMULPS       Z1, Z16, Z1
+	VBROADCASTSS 36(BX), Z17
+	VMULPS       Z2, Z17, Z2
+	VMULPS       Z3, Z17, Z3
+	VADDPS       Z2, Z0, Z0
+	VADDPS       Z3, Z1, Z1
+	VBROADCASTSS 40(BX), Z2
+	VMULPS       Z4, Z2, Z3
+	VMULPS       Z5, Z2, Z4
+	VADDPS       Z3, Z0, Z0
+	VADDPS       Z4, Z1, Z1
+	VMOVUPS      (DX), Z3
+	VMAXPS       Z3, Z7, Z4
+	VMAXPS       Z3, Z8, Z3
+	VMOVUPS      64(DX), Z5
+	VMAXPS       Z5, Z12, Z18
+	VMAXPS       Z5, Z13, Z5
+	VMOVUPS      128(DX), Z19
+	VMAXPS       Z19, Z0, Z20
+	VMAXPS       Z19, Z1, Z19
+	VBROADCASTSS 80(BX), Z21
+	VMINPS       Z21, Z4, Z4
+	VMINPS       Z21, Z3, Z3
+	VBROADCASTSS 84(BX), Z21
+	VMINPS       Z21, Z18, Z18
+	VMINPS       Z21, Z5, Z5
+	VBROADCASTSS 88(BX), Z21
+	VMINPS       Z21, Z20, Z20
+	VMINPS       Z21, Z19, Z19
+	VSUBPS       Z4, Z7, Z4
+	VSUBPS       Z3, Z8, Z3
+	VSUBPS       Z18, Z12, Z7
+	VSUBPS       Z5, Z13, Z5
+	VSUBPS       Z20, Z0, Z0
+	VSUBPS       Z19, Z1, Z1
+	VBROADCASTSS 28(BX), Z8
+	VMULPS       Z20, Z8, Z12
+	VMULPS       Z19, Z8, Z8
+	VBROADCASTSS 96(BX), Z13
+	VADDPS       Z12, Z13, Z12
+	VADDPS       Z8, Z13, Z8
+	VMULPS       Z4, Z4, Z13
+	VMULPS       Z3, Z3, Z18
+	VMULPS       Z7, Z7, Z19
+	VMULPS       Z5, Z5, Z20
+	VADDPS       Z19, Z13, Z13
+	VADDPS       Z20, Z18, Z18
+	VBROADCASTSS constants<>+16(SB), Z19
+	VMAXPS       Z19, Z13, Z13
+	VMAXPS       Z19, Z18, Z18
+	VSQRTPS      Z13, Z13
+	VSQRTPS      Z18, Z18
+	VDIVPS       Z13, Z12, Z12
+	VDIVPS       Z18, Z8, Z8
+	VBROADCASTSS constants<>+8(SB), Z13
+	VSUBPS       Z12, Z13, Z12
+	VSUBPS       Z8, Z13, Z8
+	VBROADCASTSS constants<>+0(SB), Z18
+	VMAXPS       Z18, Z12, Z12
+	VMAXPS       Z18, Z8, Z8
+	VMULPS       Z12, Z4, Z4
+	VMULPS       Z8, Z3, Z3
+	VMULPS       Z12, Z7, Z7
+	VMULPS       Z8, Z5, Z5
+	VMULPS       Z4, Z6, Z8
+	VMULPS       Z3, Z6, Z6
+	VMULPS       Z4, Z9, Z12
+	VMULPS       Z3, Z9, Z9
+	VMULPS       Z4, Z10, Z19
+	VMULPS       Z3, Z10, Z10
+	VMULPS       Z7, Z11, Z20
+	VMULPS       Z5, Z11, Z11
+	VMULPS       Z7, Z14, Z21
+	VMULPS       Z5, Z14, Z14
+	VMULPS       Z7, Z15, Z22
+	VMULPS       Z5, Z15, Z15
+	VADDPS       Z20, Z8, Z8
+	VADDPS       Z11, Z6, Z6
+	VADDPS       Z21, Z12, Z11
+	VADDPS       Z14, Z9, Z9
+	VADDPS       Z22, Z19, Z12
+	VADDPS       Z15, Z10, Z10
+	VMULPS       Z0, Z16, Z14
+	VMULPS       Z1, Z16, Z15
+	VMULPS       Z0, Z17, Z16
+	VMULPS       Z1, Z17, Z17
+	VMULPS       Z0, Z2, Z0
+	VMULPS       Z1, Z2, Z1
+	VADDPS       Z14, Z8, Z2
+	VADDPS       Z15, Z6, Z6
+	VADDPS       Z16, Z11, Z8
+	VADDPS       Z17, Z9, Z9
+	VADDPS       Z0, Z12, Z0
+	VADDPS       Z1, Z10, Z1
+	VMULPS       Z2, Z2, Z10
+	VMULPS       Z6, Z6, Z11
+	VMULPS       Z8, Z8, Z12
+	VMULPS       Z9, Z9, Z14
+	VADDPS       Z12, Z10, Z10
+	VADDPS       Z14, Z11, Z11
+	VMULPS       Z0, Z0, Z12
+	VMULPS       Z1, Z1, Z14
+	VADDPS       Z12, Z10, Z10
+	VADDPS       Z14, Z11, Z11
+	VBROADCASTSS constants<>+4(SB), Z12
+	VMAXPS       Z12, Z10, Z10
+	VMAXPS       Z12, Z11, Z11
+	VSQRTPS      Z10, Z10
+	VSQRTPS      Z11, Z11
+	VDIVPS       Z10, Z13, Z10
+	VDIVPS       Z11, Z13, Z11
+	VMULPS       Z10, Z2, Z2
+	VMULPS       Z11, Z6, Z6
+	VMULPS       Z10, Z8, Z8
+	VMULPS       Z11, Z9, Z9
+	VMULPS       Z10, Z0, Z0
+	VMULPS       Z11, Z1, Z1
+	VMOVUPS      5120(SI)(AX*1), Z10
+	VMOVUPS      5184(SI)(AX*1), Z11
+	VMOVUPS      6144(SI)(AX*1), Z12
+	VMOVUPS      6208(SI)(AX*1), Z14
+	VMOVUPS      7168(SI)(AX*1), Z15
+	VMOVUPS      7232(SI)(AX*1), Z16
+	VMULPS       Z10, Z2, Z10
+	VMULPS       Z11, Z6, Z11
+	VMULPS       Z12, Z8, Z12
+	VMULPS       Z14, Z9, Z14
+	VADDPS       Z12, Z10, Z10
+	VADDPS       Z14, Z11, Z11
+	VMULPS       Z15, Z0, Z12
+	VMULPS       Z16, Z1, Z14
+	VADDPS       Z12, Z10, Z10
+	VADDPS       Z14, Z11, Z11
+	VBROADCASTSS constants<>+60(SB), Z12
+	VCMPPS       $0x1e, Z18, Z10, K1
+	VBLENDMPS    Z12, Z13, K1, Z10
+	VCMPPS       $0x1e, Z18, Z11, K1
+	VBLENDMPS    Z12, Z13, K1, Z11
+	VMULPS       Z10, Z2, Z2
+	VMULPS       Z11, Z6, Z6
+	VMULPS       Z10, Z8, Z8
+	VMULPS       Z11, Z9, Z9
+	VMULPS       Z10, Z0, Z0
+	VMULPS       Z11, Z1, Z1
+	VMOVUPS      Z2, K2, 16384(SI)(AX*1)
+	VMOVUPS      Z6, K3, 16448(SI)(AX*1)
+	VMOVUPS      Z8, K2, 17408(SI)(AX*1)
+	VMOVUPS      Z9, K3, 17472(SI)(AX*1)
+	VMOVUPS      Z0, K2, 18432(SI)(AX*1)
+	VMOVUPS      Z1, K3, 18496(SI)(AX*1)
+	VBROADCASTSS 112(BX), Z0
+	VMOVUPS      Z0, K2, 19456(SI)(AX*1)
+	VMOVUPS      Z0, K3, 19520(SI)(AX*1)
+	VBROADCASTSS 116(BX), Z0
+	VMOVUPS      Z0, K2, 20480(SI)(AX*1)
+	VMOVUPS      Z0, K3, 20544(SI)(AX*1)
+	VBROADCASTSS 120(BX), Z0
+	VMOVUPS      Z0, K2, 21504(SI)(AX*1)
+	VMOVUPS      Z0, K3, 21568(SI)(AX*1)
+	VBROADCASTSS 124(BX), Z0
+	VMOVUPS      Z0, K2, 25600(SI)(AX*1)
+	VMOVUPS      Z0, K3, 25664(SI)(AX*1)
+	VBROADCASTSS 140(BX), Z0
+	VMOVUPS      Z0, K2, 26624(SI)(AX*1)
+	VMOVUPS      Z0, K3, 26688(SI)(AX*1)
+	VMOVUPS      192(DX), Z0
+	VMOVUPS      Z0, K2, 27648(SI)(AX*1)
+	VMOVUPS      Z0, K3, 27712(SI)(AX*1)
+	VBROADCASTSS 144(BX), Z0
+	VMOVUPS      Z0, K2, 28672(SI)(AX*1)
+	VMOVUPS      Z0, K3, 28736(SI)(AX*1)
+	VMOVUPS      256(DX), Z0
+	VMOVUPS      Z0, K2, 30720(SI)(AX*1)
+	VMOVUPS      Z0, K3, 30784(SI)(AX*1)
+	VBROADCASTSS constants<>+372(SB), Z0
+	VMOVUPS      Z0, K2, 29696(SI)(AX*1)
+	VMOVUPS      Z0, K3, 29760(SI)(AX*1)
+	VCMPPS       $0x00, Z18, Z4, K4
+	VCMPPS       $0x00, Z18, Z3, K5
+	VCMPPS       $0x00, Z18, Z7, K6
+	VCMPPS       $0x00, Z18, Z5, K7
+	KANDW        K6, K4, K4
+	KANDW        K7, K5, K5
+	KANDW        K2, K4, K2
+	KANDW        K3, K5, K3
+	VMOVUPS      Z13, K2, 29696(SI)(AX*1)
+	VMOVUPS      Z13, K3, 29760(SI)(AX*1)
+
+vnn_next:
+	ADDQ $0x00000080, AX
+
+vnn_test:
+	CMPQ AX, CX
+	JL   vnn_loop
 	VZEROUPPER
 	RET

@@ -12,12 +12,12 @@ import (
 // target is an instruction set.
 type target struct {
 	name string
-	// AVX2 keeps one register back, where AVX-512 has mask registers.
-	bytes, registers int
-	spec             reg.Spec
+	// The counts of registers leave out scratch ones: AVX2's last vector, and the masks K0 and K1.
+	bytes, registers, masks int
+	spec                    reg.Spec
 }
 
-var targets = []target{{"AVX2", 32, 15, reg.S256}, {"AVX512", 64, 32, reg.S512}}
+var targets = []target{{"AVX2", 32, 15, 0, reg.S256}, {"AVX512", 64, 32, 6, reg.S512}}
 
 // Fixed uses of the general registers.
 var (
@@ -33,27 +33,38 @@ type assembler struct {
 	*build.Context
 	target
 	constant func(bits uint32) operand.Mem
-	held     []*node         // by register
+	held     []*node         // by register: vectors, then masks
 	slots    map[*node]int   // places in the spill area
 	uses     map[*node][]int // the positions still to come at which a node is read
+	next     string          // the label that a skip jumps to
 }
 
-func (a *assembler) kernel(k kernel) {
-	a.slots = map[*node]int{}
+func (a *assembler) kernel(k kernel, v *variant) {
 	for i, name := range k.params {
 		a.Load(a.Param(name), bases[i])
-	}
-	for i, header := range k.graph.slices {
-		a.MOVQ(a.memory(header), bases[len(k.params)+i])
 	}
 	a.Load(a.Param("n"), laneEnd)
 	a.SHLQ(operand.U8(2), laneEnd)
 	a.XORQ(laneOffset, laneOffset)
 	a.LEAQ(operand.NewStackAddr(a.bytes-1), spillArea)
 	a.ANDQ(operand.I8(-a.bytes), spillArea)
+	a.AllocLocal((a.variant(k, v, "v") + 1) * a.bytes)
+}
 
+// variant emits the decisions and loops of a variant, and returns how many slots they spill to.
+func (a *assembler) variant(k kernel, v *variant, name string) (slots int) {
+	if v.graph == nil {
+		a.CMPL(a.memory(v.at), operand.U32(v.value))
+		a.JNE(operand.LabelRef(name + "n"))
+		slots = a.variant(k, v.equal, name+"y")
+		a.Label(name + "n")
+		return max(slots, a.variant(k, v.unequal, name+"n"))
+	}
+	for i, header := range v.graph.slices {
+		a.MOVQ(a.memory(header), bases[len(k.params)+i])
+	}
 	var before, loop []*node
-	for _, n := range k.graph.live() {
+	for _, n := range v.graph.live() {
 		if n.varying {
 			loop = append(loop, n)
 		} else if !isScalar(n) {
@@ -61,18 +72,19 @@ func (a *assembler) kernel(k kernel) {
 		}
 	}
 	loop = interleave(loop, k.vectors, a.bytes)
+	a.slots, a.next = map[*node]int{}, name+"_next"
 	a.sequence(before, loop)
-	a.JMP(operand.LabelRef("test"))
-	a.Label("loop")
+	a.JMP(operand.LabelRef(name + "_test"))
+	a.Label(name + "_loop")
 	a.sequence(loop, nil)
-	a.Label("next")
+	a.Label(a.next)
 	a.ADDQ(operand.U32(k.vectors*a.bytes), laneOffset)
-	a.Label("test")
+	a.Label(name + "_test")
 	a.CMPQ(laneOffset, laneEnd)
-	a.JL(operand.LabelRef("loop"))
+	a.JL(operand.LabelRef(name + "_loop"))
 	a.VZEROUPPER()
 	a.RET()
-	a.AllocLocal((len(a.slots) + 1) * a.bytes)
+	return len(a.slots)
 }
 
 // isScalar reports whether a node is one word in memory, which is cheaper to fetch again than to spill.
@@ -80,7 +92,7 @@ func isScalar(n *node) bool { return n.op == opConstant || n.op == opLoad && !n.
 
 // sequence emits nodes, and leaves in the spill area those that the later ones read.
 func (a *assembler) sequence(nodes, later []*node) {
-	a.held, a.uses = make([]*node, a.registers), map[*node][]int{}
+	a.held, a.uses = make([]*node, a.registers+a.masks), map[*node][]int{}
 	for position, n := range slices.Concat(nodes, later) {
 		for _, arg := range n.args {
 			a.uses[arg] = append(a.uses[arg], position)
@@ -95,6 +107,9 @@ func (a *assembler) sequence(nodes, later []*node) {
 }
 
 func (a *assembler) register(r int) reg.Register {
+	if r >= a.registers {
+		return reg.FamilyOfKind(reg.KindOpmask).Lookup(reg.Index(2+r-a.registers), reg.S64)
+	}
 	return reg.FamilyOfKind(reg.KindVector).Lookup(reg.Index(r), a.spec)
 }
 
@@ -115,7 +130,7 @@ func (a *assembler) evict(r int) {
 	n := a.held[r]
 	if _, saved := a.slots[n]; n != nil && !saved && !isScalar(n) && len(a.uses[n]) > 0 {
 		a.slots[n] = len(a.slots)
-		a.VMOVUPS(a.register(r), a.slot(n))
+		a.move(n, a.register(r), a.slot(n))
 	}
 	a.held[r] = nil
 }
@@ -125,6 +140,9 @@ func (a *assembler) evict(r int) {
 func (a *assembler) claim(n *node) reg.Register {
 	best, latest := 0, -1
 	for r, held := range a.held {
+		if r >= a.registers != a.inMask(n) {
+			continue
+		}
 		next := math.MaxInt
 		if held != nil && len(a.uses[held]) > 0 {
 			next = a.uses[held][0]
@@ -150,7 +168,7 @@ func (a *assembler) fetch(n *node) reg.Register {
 	case isScalar(n):
 		a.VBROADCASTSS(a.memory(n.at), r)
 	default:
-		a.VMOVUPS(a.slot(n), r)
+		a.move(n, a.slot(n), r)
 	}
 	return r
 }
@@ -166,9 +184,9 @@ func (a *assembler) emit(n *node) {
 	}
 	switch n.op {
 	case opStore:
-		a.VMOVUPS(in[0], a.memory(n.at))
+		a.VMOVUPS(append(in, a.memory(n.at))...)
 	case opSkip:
-		a.skip(in[0])
+		a.skip(in[0], in[1])
 	case opLoad:
 		a.VMOVUPS(a.memory(n.at), a.claim(n))
 	default:

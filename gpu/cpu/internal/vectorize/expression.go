@@ -11,7 +11,11 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 )
 
-const signBit = 1 << 31
+const (
+	signBit = 1 << 31
+	// negated is the bit that turns a predicate of VCMPPS into its opposite.
+	negated = 0x04
+)
 
 var sizes = types.SizesFor("gc", "amd64")
 
@@ -53,7 +57,11 @@ func (c *call) expression(e ast.Expr) value {
 	case *ast.CallExpr:
 		return c.invoke(e, false)
 	case *ast.BinaryExpr:
-		return c.binary(e.X, e.Op, c.expression(e.X).(*node), c.expression(e.Y).(*node))
+		left := c.expression(e.X).(*node)
+		if e.Op == token.LAND && left == c.no() || e.Op == token.LOR && left == c.yes() {
+			return left // and no variant is made for the right side
+		}
+		return c.binary(e.X, e.Op, left, c.expression(e.Y).(*node))
 	case *ast.UnaryExpr:
 		switch {
 		case e.Op == token.NOT:
@@ -138,8 +146,10 @@ func (c *call) binary(left ast.Expr, operator token.Token, a, b *node) *node {
 		return c.or(a, b)
 	case operator == token.EQL && a.op == opConstant && b.op == opConstant:
 		return c.literal(constant.MakeBool(a == b), types.Bool)
+	case operator == token.EQL && a.op == opLoad && !a.varying && b.op == opConstant:
+		return c.literal(constant.MakeBool(c.decide(decision{a.at, b.imm})), types.Bool)
 	case operator == token.NEQ:
-		return c.not(c.apply(opEqual, a, b))
+		return c.not(c.binary(left, token.EQL, a, b))
 	case operator == token.GTR && kind == types.Int32:
 		return c.apply(opGreater, a, b)
 	case operator == token.LSS && kind == types.Int32:

@@ -84,9 +84,13 @@ func assemble(kernels []kernel) ([]byte, error) {
 	}
 	for _, t := range targets {
 		for _, k := range kernels {
+			v, err := k.specialize(t, nil)
+			if err != nil {
+				return nil, err
+			}
 			ctx.Function(k.name + t.name)
 			ctx.SignatureExpr("func(" + strings.Join(k.params, ", ") + " *byte, n int)")
-			(&assembler{Context: ctx, target: t, constant: constant}).kernel(k)
+			(&assembler{Context: ctx, target: t, constant: constant}).kernel(k, v)
 		}
 	}
 	file, err := ctx.Result()

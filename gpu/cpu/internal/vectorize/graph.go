@@ -5,13 +5,13 @@ import "slices"
 // op is an operation on vectors. Most are named for their instruction.
 type op string
 
-// The operations that are not simply one instruction with two sources. A condition is a vector
-// with all bits set in its true lanes.
+// The operations that are not simply one instruction with two sources. A condition is in a mask
+// register, or without those is a vector with all bits set in its true lanes.
 const (
 	opConstant op = "constant" // imm in every lane
 	opLoad     op = "load"     // from at
-	opStore    op = "store"    // args[0] to at
-	opSkip     op = "skip"     // on to the next vector, if args[0] is false in all lanes
+	opStore    op = "store"    // args[0] to at, in the lanes where args[1], if given, is true
+	opSkip     op = "skip"     // on to the next vector, if its args are false in all lanes
 	opSelect   op = "select"   // args[0] ? args[1] : args[2]
 	opCompare  op = "VCMPPS"   // imm is the predicate
 	opPick     op = "pick"     // args[0] compared with args[1] ? args[2] : args[3]
@@ -20,6 +20,8 @@ const (
 	opAnd      op = "VANDPS"
 	opOr       op = "VORPS"
 	opXor      op = "VXORPS"
+	opAndNot   op = "VANDNPS" // args[1] and not args[0]
+	opNot      op = "not"
 	opFloor    op = "floor"
 )
 
@@ -39,6 +41,16 @@ type node struct {
 	varying bool
 }
 
+func (n *node) isCondition() bool {
+	switch n.op {
+	case opCompare, opEqual, opGreater:
+		return true
+	case opAnd, opOr, opAndNot, opNot:
+		return n.args[0].isCondition()
+	}
+	return false
+}
+
 // graph is a kernel as straight-line code, with common subexpressions shared.
 type graph struct {
 	nodes []*node
@@ -48,6 +60,10 @@ type graph struct {
 	// The first bases are the kernel's params. Each further one is the slice found at an address.
 	params int
 	slices []address
+	// decided has the outcomes that this variant of the kernel is for.
+	decided map[decision]bool
+	// masks says that the target has mask registers, and so masked stores.
+	masks bool
 }
 
 func (g *graph) add(n node) *node {
@@ -73,14 +89,25 @@ func (g *graph) not(a *node) *node {
 	switch {
 	case a.op == opConstant:
 		return g.constant(^a.imm)
-	case a.op == opXor && a.args[1] == g.yes():
+	case a.op == opNot:
 		return a.args[0]
+	case a.op == opCompare:
+		return g.add(node{op: opCompare, args: a.args, imm: a.imm ^ negated})
 	}
-	return g.apply(opXor, a, g.yes())
+	return g.apply(opNot, a)
 }
 
-func (g *graph) and(a, b *node) *node { return g.combine(opAnd, a, b, g.yes(), g.no()) }
-func (g *graph) or(a, b *node) *node  { return g.combine(opOr, a, b, g.no(), g.yes()) }
+func (g *graph) and(a, b *node) *node {
+	switch {
+	case a.op == opNot && b.isCondition():
+		return g.apply(opAndNot, a.args[0], b)
+	case b.op == opNot && a.isCondition():
+		return g.apply(opAndNot, b.args[0], a)
+	}
+	return g.combine(opAnd, a, b, g.yes(), g.no())
+}
+
+func (g *graph) or(a, b *node) *node { return g.combine(opOr, a, b, g.no(), g.yes()) }
 
 func (g *graph) combine(o op, a, b, neutral, decisive *node) *node {
 	switch {
@@ -98,8 +125,10 @@ func (g *graph) choose(condition, yes, no *node) *node {
 		return yes
 	case condition == g.no():
 		return no
-	case condition.op == opXor && condition.args[1] == g.yes():
+	case condition.op == opNot:
 		return g.choose(condition.args[0], no, yes)
+	case yes.isCondition() || no.isCondition():
+		return g.or(g.and(condition, yes), g.and(g.not(condition), no))
 	case condition.op == opCompare:
 		return g.add(node{op: opPick, args: [4]*node{condition.args[0], condition.args[1], yes, no}, imm: condition.imm})
 	}
@@ -114,9 +143,12 @@ func (g *graph) load(at address) *node {
 }
 
 func (g *graph) store(at address, value, active *node) {
-	value = g.choose(active, value, g.load(at))
-	g.add(node{op: opStore, args: [4]*node{value}, at: at})
-	g.memory[at] = value
+	g.memory[at] = g.choose(active, value, g.load(at))
+	if g.masks && active != g.yes() {
+		g.add(node{op: opStore, args: [4]*node{value, active}, at: at})
+	} else {
+		g.add(node{op: opStore, args: [4]*node{g.memory[at]}, at: at})
+	}
 }
 
 // slice returns the address of the first element of the slice that is stored at header.
@@ -140,7 +172,7 @@ func (g *graph) live() []*node {
 	return slices.DeleteFunc(slices.Clone(g.nodes), func(n *node) bool { return !needed[n] })
 }
 
-// interleave returns a loop body that runs several vectors at once, operation by operation. Kernels
+// interleave returns a loop body that runs one or two vectors at once, operation by operation. Kernels
 // are long chains of dependent operations, and one chain alone leaves most of a core idle.
 func interleave(loop []*node, vectors, bytes int) (body []*node) {
 	copies := map[*node][]*node{}
@@ -160,10 +192,7 @@ func interleave(loop []*node, vectors, bytes int) (body []*node) {
 			continue
 		}
 		skip := copies[n][0]
-		for _, other := range copies[n][1:] {
-			skip.args[0] = &node{op: opOr, args: [4]*node{skip.args[0], other.args[0]}, varying: true}
-			body = append(body, skip.args[0])
-		}
+		skip.args[1] = copies[n][vectors-1].args[0]
 		body = append(body, skip)
 	}
 	return body

@@ -8,21 +8,30 @@ import (
 // roundDown is the rounding mode of floor, with the inexact exception suppressed.
 const roundDown = operand.U8(9)
 
-func (t target) hasMaskRegisters() bool { return t.spec == reg.S512 }
+func (t target) inMask(n *node) bool { return t.masks > 0 && n.isCondition() }
 
-func (a *assembler) skip(active operand.Op) {
-	if a.hasMaskRegisters() {
-		a.VPMOVD2M(active, reg.K1)
-		a.KORTESTW(reg.K1, reg.K1)
+func (a *assembler) move(n *node, from, to operand.Op) {
+	if a.inMask(n) {
+		a.KMOVW(from, to)
 	} else {
-		a.VTESTPS(active, active)
+		a.VMOVUPS(from, to)
 	}
-	a.JZ(operand.LabelRef("next"))
+}
+
+func (a *assembler) skip(active, alsoActive operand.Op) {
+	if a.masks > 0 {
+		a.KORTESTW(active, alsoActive)
+	} else {
+		a.VORPS(active, alsoActive, reg.Y15)
+		a.VTESTPS(reg.Y15, reg.Y15)
+	}
+	a.JZ(operand.LabelRef(a.next))
 }
 
 // compute emits the instructions of a node. Go's assembler takes sources in reverse order.
 func (a *assembler) compute(n *node, in []operand.Op, out operand.Op) {
-	switch masks := a.hasMaskRegisters(); {
+	logic := map[op]func(_, _, _ operand.Op){opAnd: a.KANDW, opOr: a.KORW, opAndNot: a.KANDNW}[n.op]
+	switch masks := a.masks > 0; {
 	case n.op == opPick && masks:
 		a.VCMPPS(operand.U8(n.imm), in[1], in[0], reg.K1)
 		a.VBLENDMPS(in[2], in[3], reg.K1, out)
@@ -30,17 +39,20 @@ func (a *assembler) compute(n *node, in []operand.Op, out operand.Op) {
 		a.VCMPPS(operand.U8(n.imm), in[1], in[0], reg.Y15)
 		a.VBLENDVPS(reg.Y15, in[2], in[3], out)
 	case n.op == opSelect && masks:
-		a.VPMOVD2M(in[0], reg.K1)
-		a.VBLENDMPS(in[1], in[2], reg.K1, out)
+		a.VBLENDMPS(in[1], in[2], in[0], out)
 	case n.op == opSelect:
 		a.VBLENDVPS(in[0], in[1], in[2], out)
 	case n.op == opFloor && masks:
 		a.VRNDSCALEPS(roundDown, in[0], out)
 	case n.op == opFloor:
 		a.VROUNDPS(roundDown, in[0], out)
-	case masks && (n.op == opCompare || n.op == opEqual || n.op == opGreater):
-		a.plain(n, in, reg.K1)
-		a.VPMOVM2D(reg.K1, out)
+	case n.op == opNot && masks:
+		a.KNOTW(in[0], out)
+	case n.op == opNot:
+		a.VPCMPEQD(reg.Y15, reg.Y15, reg.Y15)
+		a.VXORPS(reg.Y15, in[0], out)
+	case logic != nil && a.inMask(n):
+		logic(in[1], in[0], out)
 	default:
 		a.plain(n, in, out)
 	}
@@ -52,7 +64,8 @@ func (a *assembler) plain(n *node, in []operand.Op, out operand.Op) {
 		"VMINPS": a.VMINPS, "VMAXPS": a.VMAXPS, "VCVTTPS2DQ": a.VCVTTPS2DQ, "VCVTDQ2PS": a.VCVTDQ2PS,
 		"VPADDD": a.VPADDD, "VPSUBD": a.VPSUBD, "VPMULLD": a.VPMULLD, "VPMINSD": a.VPMINSD, "VPMAXSD": a.VPMAXSD,
 		"VPSLLVD": a.VPSLLVD, "VPSRLVD": a.VPSRLVD,
-		opAnd: a.VANDPS, opOr: a.VORPS, opXor: a.VXORPS, opCompare: a.VCMPPS, opEqual: a.VPCMPEQD, opGreater: a.VPCMPGTD,
+		opAnd: a.VANDPS, opOr: a.VORPS, opXor: a.VXORPS, opAndNot: a.VANDNPS,
+		opCompare: a.VCMPPS, opEqual: a.VPCMPEQD, opGreater: a.VPCMPGTD,
 	}[n.op]
 	switch {
 	case n.op == opCompare:

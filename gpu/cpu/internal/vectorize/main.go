@@ -14,7 +14,9 @@
 // marked "//vectorize:kernel narrow" runs one, and takes any multiple of 16.
 //
 // Both sides of an if are computed and blended. Only a return from the kernel itself saves work:
-// once all lanes of a vector have returned, the rest is skipped.
+// once all lanes of a vector have returned, the rest is skipped. The exception is == or != between
+// a constant and an integer field that all lanes share. That is decided before the loop, which is
+// compiled once for each outcome.
 package main
 
 import (
@@ -44,14 +46,30 @@ func (f function) directive() string {
 	return f.decl.Doc.List[len(f.decl.Doc.List)-1].Text
 }
 
-// kernel is a compiled kernel.
+// kernel is a marked function.
 type kernel struct {
+	function
 	name string
 	// params and paramTypes leave out the lane index.
 	params, paramTypes []string
-	graph              *graph
 	// vectors is how many the loop runs at once.
 	vectors int
+	// functions are those that it may call.
+	functions map[types.Object]function
+}
+
+func newKernel(f function, functions map[types.Object]function) kernel {
+	k := kernel{function: f, name: f.decl.Name.Name, vectors: 2, functions: functions}
+	if strings.HasSuffix(f.directive(), " narrow") {
+		k.vectors = 1
+	}
+	fields := f.decl.Type.Params.List
+	for _, field := range fields[:len(fields)-1] {
+		for _, name := range field.Names {
+			k.params, k.paramTypes = append(k.params, name.Name), append(k.paramTypes, types.ExprString(field.Type))
+		}
+	}
+	return k
 }
 
 func main() {
@@ -72,7 +90,7 @@ func run(out string, others []string) error {
 		return err
 	}
 	functions := map[types.Object]function{}
-	var marked []function
+	var kernels []kernel
 	for _, pkg := range loaded {
 		for _, file := range pkg.Syntax {
 			for _, decl := range file.Decls {
@@ -80,19 +98,13 @@ func run(out string, others []string) error {
 					f := function{decl, pkg}
 					functions[pkg.TypesInfo.Defs[decl.Name]] = f
 					if strings.HasPrefix(f.directive(), "//vectorize:kernel") {
-						marked = append(marked, f)
+						kernels = append(kernels, newKernel(f, functions))
 					}
 				}
 			}
 		}
 	}
-	slices.SortFunc(marked, func(a, b function) int { return strings.Compare(a.decl.Name.Name, b.decl.Name.Name) })
-	kernels := make([]kernel, len(marked))
-	for i, f := range marked {
-		if kernels[i], err = compile(f, functions); err != nil {
-			return err
-		}
-	}
+	slices.SortFunc(kernels, func(a, b kernel) int { return strings.Compare(a.name, b.name) })
 	files, err := generate(kernels)
 	if err != nil {
 		return err

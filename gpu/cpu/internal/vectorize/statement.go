@@ -8,7 +8,6 @@ import (
 	"go/types"
 	"maps"
 	"slices"
-	"strings"
 )
 
 // value is a *node, a record, an address (for a pointer) or a laneIndex.
@@ -38,35 +37,6 @@ type unsupported struct{ error }
 
 func (c *call) refuse(at ast.Node, what string) unsupported {
 	return unsupported{fmt.Errorf("%s: a kernel cannot use %s", c.pkg.Fset.Position(at.Pos()), what)}
-}
-
-func compile(f function, functions map[types.Object]function) (k kernel, err error) {
-	defer func() {
-		switch r := recover().(type) {
-		case nil:
-		case unsupported:
-			err = r.error
-		default:
-			panic(r)
-		}
-	}()
-	params := f.pkg.TypesInfo.Defs[f.decl.Name].(*types.Func).Signature().Params()
-	g := &graph{known: map[node]*node{}, memory: map[address]*node{}, params: params.Len() - 1}
-	k = kernel{name: f.decl.Name.Name, graph: g, vectors: 2}
-	if strings.HasSuffix(f.directive(), " narrow") {
-		k.vectors = 1
-	}
-	var args []value
-	for i := range g.params {
-		args = append(args, address{base: i})
-		k.params = append(k.params, params.At(i).Name())
-	}
-	for _, field := range f.decl.Type.Params.List {
-		k.paramTypes = append(k.paramTypes, slices.Repeat([]string{types.ExprString(field.Type)}, len(field.Names))...)
-	}
-	root := &call{graph: g, functions: functions, entered: g.yes(), branch: g.yes(), returned: g.no()}
-	root.inline(f, append(args, laneIndex{}), true)
-	return k, nil
 }
 
 // active returns the lanes that run the current statement.
@@ -155,7 +125,7 @@ func (c *call) conditional(s *ast.IfStmt) (returns bool) {
 		before[local] = c.blend(condition, yes[local], no[local])
 	}
 	c.locals, c.branch = before, branch
-	if c.last && branch == c.yes() && c.returned != returned {
+	if c.last && branch == c.yes() && c.returned != returned && c.active().isCondition() {
 		c.apply(opSkip, c.active())
 	}
 	return yesReturns && noReturns
