@@ -73,7 +73,7 @@ struct Object {
     ivec4 rect;
     ivec4 neighbours;
     vec3 meshScale; int mesh;
-    int mirror; int tinted; int frame;
+    int mirror; int tinted; int frame; int turned;
 };
 const int OBJECT_ROWS = 15;
 
@@ -86,7 +86,7 @@ Object objectAt(int index) {
                   VEC3_FLOAT(objects, 7), VEC3_FLOAT(objects, 8),
                   FLOATS(objects, 9).x, FLOATS(objects, 9).y, INTS(objects, 9).z, INTS(objects, 9).w,
                   VEC3_INT(objects, 10), INTS(objects, 11), INTS(objects, 12), VEC3_INT(objects, 13),
-                  INTS(objects, 14).x, INTS(objects, 14).y, INTS(objects, 14).z);
+                  INTS(objects, 14).x, INTS(objects, 14).y, INTS(objects, 14).z, INTS(objects, 14).w);
 }
 
 Object objectOf(View view, int id) { return objectAt(view.first + id - 1); }

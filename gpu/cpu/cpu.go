@@ -74,7 +74,8 @@ func (r *Renderer) hire() *worker {
 		return w
 	}
 	w := &worker{kernels: r.path.kernels, corner: newCorner()}
-	w.samples.blur, w.mirrored.blur = 1, reflectionBlur
+	w.rounds[0], w.rounds[1] = newRound(edgeSamples[0]), newRound(edgeSamples[1])
+	w.samples.blur, w.mirrored.blur, w.mirrored.reflected = 1, reflectionBlur, 1
 	return w
 }
 

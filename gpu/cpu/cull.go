@@ -66,7 +66,7 @@ func mayShadow(c *culler, i int) {
 	offset, half := c.relative(i)
 	farthest := fmin(offset.Dot(c.toLight)+half.Dot(abs3(c.toLight)), (offset.Z+half.Z)/fmax(c.toLight.Z-c.spread, tiny))
 	penumbra := penumbraMargin * clamp(c.spread*farthest, 0, c.widest)
-	enter, exit := slabs(offset.Scale(-1), c.toLight, half.Add(splat(penumbra)))
+	enter, exit := slabs(offset.Scale(-1), inverse(c.toLight), half.Add(splat(penumbra)))
 	if enter <= exit && exit > 0 && enter < c.distance && c.shadows[i] != 0 {
 		c.effects[i] |= c.bit
 	}

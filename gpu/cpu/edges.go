@@ -65,10 +65,10 @@ func isEdge(c *cross, i int) {
 	}
 }
 
-// refinement is the colour that an edge pixel gets once all edges have been found.
-type refinement struct {
-	pixel *uint32
-	color uint32
+// edgeList holds a tile's edge pixels as x | y<<16, with room to write one more before counting it.
+type edgeList struct {
+	places [lanes + 1]uint32
+	count  int32
 }
 
 // refineEdges replaces each edge pixel with the mean of several samples.
@@ -83,13 +83,14 @@ func (w *worker) refineEdges() {
 				w.findEdges(run[0], run[1], y)
 			}
 		}
-		for x, pixels := range w.edges {
-			w.refineTile(&w.tiles[first+x], pixels)
-			w.edges[x] = pixels[:0]
+		for x := range w.edges {
+			list := &w.edges[x]
+			w.refineTile(&w.tiles[first+x], list.places[:list.count])
+			list.count = 0
 		}
 	}
 	for _, r := range w.refined {
-		*r.pixel = r.color
+		*w.color.at(r.place) = r.color
 	}
 }
 
@@ -100,16 +101,18 @@ func (w *worker) findEdges(from, to, y int) {
 	c.up, c.down = w.color.row(max(y-1, 0))[from:], w.color.row(min(y+1, w.stage.Height-1))[from:]
 	c.column, c.edge, c.last = columns[from:], stage.Resize(c.edge, to-from), int32(w.stage.Width-1)
 	w.isEdge(c, to-from)
+	clear(c.edge[min(to, w.stage.Width)-from:])
 	for i := 0; i < to-from; i += 8 {
 		e := c.edge[i : i+8 : i+8]
 		if e[0]|e[1]|e[2]|e[3]|e[4]|e[5]|e[6]|e[7] == 0 {
 			continue
 		}
 		list := &w.edges[(from+i)/stage.Tile]
+		count, place := list.count, uint32(from+i|y<<16)
 		for k, edge := range e {
-			if x := from + i + k; edge != 0 && x < w.stage.Width {
-				*list = append(*list, edgePixel{x: uint16(x), y: uint16(y), center: row[x], sum: widen(row[x])})
-			}
+			list.places[count] = place + uint32(k)
+			count += edge
 		}
+		list.count = count
 	}
 }

@@ -12,9 +12,17 @@ const (
 	settleTolerance = 2e-3 // as a share of the edge's radius
 )
 
-func toLocal(o *stage.Object, v vec3) vec3 { return v3(o.AxisX.Dot(v), o.AxisY.Dot(v), o.AxisZ.Dot(v)) }
+func toLocal(o *stage.Object, v vec3) vec3 {
+	if o.Turned == 0 {
+		return v
+	}
+	return v3(o.AxisX.Dot(v), o.AxisY.Dot(v), o.AxisZ.Dot(v))
+}
 
 func toWorld(o *stage.Object, v vec3) vec3 {
+	if o.Turned == 0 {
+		return v
+	}
 	return o.AxisX.Scale(v.X).Add(o.AxisY.Scale(v.Y)).Add(o.AxisZ.Scale(v.Z))
 }
 
@@ -31,8 +39,8 @@ func groundHit(view *stage.View, origin, direction vec3) float32 {
 
 // launch starts a ray, in a world that has only ground and sky so far.
 func launch(view *stage.View, s *samples, i int, origin, direction vec3) {
-	s.origin.set(i, origin)
 	s.direction.set(i, direction)
+	s.pace.set(i, inverse(direction))
 	s.t[i], s.id[i] = groundHit(view, origin, direction), stage.SkyID
 	if s.t[i] < miss {
 		s.id[i] = stage.GroundID
@@ -48,9 +56,8 @@ func aim(view *stage.View, s *samples, i int) {
 	launch(view, s, i, view.Eye, rayThrough(view, s.x[i], s.y[i]))
 }
 
-// slabs returns where a line enters and leaves a box around the origin.
-func slabs(origin, direction, half vec3) (enter, exit float32) {
-	pace := inverse(direction)
+// slabs returns where a line enters and leaves a box around the origin. pace is its direction's inverse.
+func slabs(origin, pace, half vec3) (enter, exit float32) {
 	middle, width := origin.Mul(pace), half.Mul(abs3(pace))
 	return -smallest(middle.Add(width)), smallest(width.Sub(middle))
 }
@@ -73,12 +80,11 @@ func quadric(o *stage.Object, origin, direction vec3, enter, exit float32) (floa
 	return pick(discriminant < 0 && a > 0, miss, fmax(enter, first)), fmin(exit, second)
 }
 
-// fromCore returns the vector to p from the nearest point of the object's core. If the core is
-// known to have no disc, round may be false.
-func fromCore(o *stage.Object, p vec3, round bool) vec3 {
+// fromCore returns the vector to p from the nearest point of the object's core.
+func fromCore(o *stage.Object, p vec3) vec3 {
 	inside := min3(max3(p, o.Core.Scale(-1)), o.Core)
 	e := p.Sub(inside)
-	if !round {
+	if o.Disc == 0 {
 		return e
 	}
 	beyond := fmax(1-(o.Disc+o.Slope*inside.Z)/sqrt(fmax(e.X*e.X+e.Y*e.Y, tiny)), 0)
@@ -87,20 +93,20 @@ func fromCore(o *stage.Object, p vec3, round bool) vec3 {
 
 // settle moves a hit on a sharp shape on to the rounded one, or to miss. The distance to a convex
 // shape is convex along a line, so Newton's method never overshoots.
-func settle(o *stage.Object, origin, direction vec3, t float32, round bool) float32 {
+func settle(o *stage.Object, origin, direction vec3, t float32) float32 {
 	start, moved := origin.Add(direction.Scale(t)), float32(0)
 	for range settleSteps {
-		e := fromCore(o, start.Add(direction.Scale(moved)), round)
+		e := fromCore(o, start.Add(direction.Scale(moved)))
 		distance, approach := length(e), -e.Dot(direction)
 		if approach > tiny {
 			moved += fmin((distance-o.Skin)*distance/approach, 1e6)
 		}
 	}
-	return pick(onSkin(o, start.Add(direction.Scale(moved)), round), t+moved, miss)
+	return pick(onSkin(o, start.Add(direction.Scale(moved))), t+moved, miss)
 }
 
-func onSkin(o *stage.Object, p vec3, round bool) bool {
-	e := fromCore(o, p, round)
+func onSkin(o *stage.Object, p vec3) bool {
+	e := fromCore(o, p)
 	return e.Dot(e) <= square(o.Skin*(1+settleTolerance))
 }
 
@@ -114,31 +120,30 @@ func record(o *stage.Object, s *samples, i int, t float32) {
 }
 
 // intersect traces a ray to an exact shape. From inside, it finds the far side.
-func intersect(o *stage.Object, s *samples, i int, round bool) {
+//
+//vectorize:kernel
+func intersect(o *stage.Object, s *samples, i int) {
 	s.met[i] = 0
-	if s.t[i] < 0 { // an idle lane
+	if s.idle(i) {
 		return
 	}
-	origin, direction := toLocal(o, s.origin.at(i).Sub(o.Center)), toLocal(o, s.direction.at(i))
-	enter, exit := slabs(origin, direction, o.Half)
+	origin, direction, pace := toLocal(o, s.from(i).Sub(o.Center)), toLocal(o, s.direction.at(i)), s.pace.at(i)
+	if o.Turned != 0 {
+		pace = inverse(direction)
+	}
+	enter, exit := slabs(origin, pace, o.Half)
 	if enter > exit || exit <= nearest || enter > s.t[i]+s.slack {
 		return
 	}
-	if round {
+	if o.Radius != 0 {
 		enter, exit = quadric(o, origin, direction, enter, exit)
 	}
-	if enter > exit || exit <= nearest {
+	if o.Radius != 0 && (enter > exit || exit <= nearest) {
 		return
 	}
-	if enter <= nearest || o.Rounding == 0 || onSkin(o, origin.Add(direction.Scale(enter)), round) {
+	if o.Rounding == 0 || enter <= nearest || onSkin(o, origin.Add(direction.Scale(enter))) {
 		record(o, s, i, pick(enter > nearest, enter, exit))
 		return
 	}
-	record(o, s, i, settle(o, origin, direction, enter, round))
+	record(o, s, i, settle(o, origin, direction, enter))
 }
-
-//vectorize:kernel
-func intersectBox(o *stage.Object, s *samples, i int) { intersect(o, s, i, false) }
-
-//vectorize:kernel
-func intersectRound(o *stage.Object, s *samples, i int) { intersect(o, s, i, true) }

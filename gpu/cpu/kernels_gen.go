@@ -7,40 +7,39 @@ import "github.com/sightline/sightline/gpu/internal/stage"
 // kernels runs each kernel on lanes 0 to n, where n is a multiple of wideLanes, or of
 // vectorLanes for a narrow kernel.
 type kernels struct {
-	aim             func(view *stage.View, s *samples, n int)
-	aimTile         func(view *stage.View, c *corner, s *samples, n int)
-	ambient         func(view *stage.View, s *samples, n int)
-	atmosphere      func(view *stage.View, s *samples, n int)
-	bounce          func(view *stage.View, o *stage.Object, s *samples, mirrored *samples, n int)
-	decoratePlanks  func(view *stage.View, o *stage.Object, s *samples, n int)
-	decoratePlaster func(view *stage.View, o *stage.Object, s *samples, n int)
-	decorateTile    func(view *stage.View, o *stage.Object, s *samples, n int)
-	decorateWood    func(view *stage.View, o *stage.Object, s *samples, n int)
-	develop         func(s *samples, n int)
-	faceLight       func(light *stage.Light, s *samples, n int)
-	filter          func(q *quad, n int)
-	foldDepths      func(d *depths, n int)
-	illuminate      func(light *stage.Light, s *samples, n int)
-	intersectBox    func(o *stage.Object, s *samples, n int)
-	intersectRound  func(o *stage.Object, s *samples, n int)
-	isEdge          func(c *cross, n int)
-	locate          func(view *stage.View, s *samples, n int)
-	mayDarken       func(c *culler, n int)
-	mayShadow       func(c *culler, n int)
-	mirror          func(view *stage.View, o *stage.Object, s *samples, mirrored *samples, n int)
-	occludeBox      func(o *stage.Object, s *samples, n int)
-	occludeRound    func(o *stage.Object, s *samples, n int)
-	shadowBox       func(o *stage.Object, s *samples, n int)
-	shadowRound     func(o *stage.Object, s *samples, n int)
-	shadowSphere    func(o *stage.Object, s *samples, n int)
-	surfaceBox      func(o *stage.Object, s *samples, n int)
-	surfaceRound    func(o *stage.Object, s *samples, n int)
+	aim        func(view *stage.View, s *samples, n int)
+	aimRound   func(view *stage.View, r *round, s *samples, n int)
+	aimTile    func(view *stage.View, c *corner, s *samples, n int)
+	ambient    func(view *stage.View, s *samples, n int)
+	atmosphere func(view *stage.View, s *samples, n int)
+	bounce     func(view *stage.View, o *stage.Object, s *samples, mirrored *samples, n int)
+	decorate   func(view *stage.View, o *stage.Object, s *samples, n int)
+	develop    func(s *samples, n int)
+	faceLight  func(light *stage.Light, s *samples, n int)
+	filter     func(q *quad, n int)
+	foldDepths func(d *depths, n int)
+	illuminate func(light *stage.Light, s *samples, n int)
+	intersect  func(o *stage.Object, s *samples, n int)
+	isEdge     func(c *cross, n int)
+	isHit      func(o *stage.Object, s *samples, n int) bool
+	locate     func(view *stage.View, s *samples, n int)
+	mayDarken  func(c *culler, n int)
+	mayShadow  func(c *culler, n int)
+	mirror     func(view *stage.View, o *stage.Object, s *samples, mirrored *samples, n int)
+	occlude    func(o *stage.Object, s *samples, n int)
+	shadow     func(light *stage.Light, o *stage.Object, s *samples, n int)
+	surface    func(o *stage.Object, s *samples, n int)
 }
 
 var kernelsPortable = kernels{
 	aim: func(view *stage.View, s *samples, n int) {
 		for i := range n {
 			aim(view, s, i)
+		}
+	},
+	aimRound: func(view *stage.View, r *round, s *samples, n int) {
+		for i := range n {
+			aimRound(view, r, s, i)
 		}
 	},
 	aimTile: func(view *stage.View, c *corner, s *samples, n int) {
@@ -63,24 +62,9 @@ var kernelsPortable = kernels{
 			bounce(view, o, s, mirrored, i)
 		}
 	},
-	decoratePlanks: func(view *stage.View, o *stage.Object, s *samples, n int) {
+	decorate: func(view *stage.View, o *stage.Object, s *samples, n int) {
 		for i := range n {
-			decoratePlanks(view, o, s, i)
-		}
-	},
-	decoratePlaster: func(view *stage.View, o *stage.Object, s *samples, n int) {
-		for i := range n {
-			decoratePlaster(view, o, s, i)
-		}
-	},
-	decorateTile: func(view *stage.View, o *stage.Object, s *samples, n int) {
-		for i := range n {
-			decorateTile(view, o, s, i)
-		}
-	},
-	decorateWood: func(view *stage.View, o *stage.Object, s *samples, n int) {
-		for i := range n {
-			decorateWood(view, o, s, i)
+			decorate(view, o, s, i)
 		}
 	},
 	develop: func(s *samples, n int) {
@@ -108,20 +92,23 @@ var kernelsPortable = kernels{
 			illuminate(light, s, i)
 		}
 	},
-	intersectBox: func(o *stage.Object, s *samples, n int) {
+	intersect: func(o *stage.Object, s *samples, n int) {
 		for i := range n {
-			intersectBox(o, s, i)
-		}
-	},
-	intersectRound: func(o *stage.Object, s *samples, n int) {
-		for i := range n {
-			intersectRound(o, s, i)
+			intersect(o, s, i)
 		}
 	},
 	isEdge: func(c *cross, n int) {
 		for i := range n {
 			isEdge(c, i)
 		}
+	},
+	isHit: func(o *stage.Object, s *samples, n int) bool {
+		for i := range n {
+			if isHit(o, s, i) {
+				return true
+			}
+		}
+		return false
 	},
 	locate: func(view *stage.View, s *samples, n int) {
 		for i := range n {
@@ -143,39 +130,19 @@ var kernelsPortable = kernels{
 			mirror(view, o, s, mirrored, i)
 		}
 	},
-	occludeBox: func(o *stage.Object, s *samples, n int) {
+	occlude: func(o *stage.Object, s *samples, n int) {
 		for i := range n {
-			occludeBox(o, s, i)
+			occlude(o, s, i)
 		}
 	},
-	occludeRound: func(o *stage.Object, s *samples, n int) {
+	shadow: func(light *stage.Light, o *stage.Object, s *samples, n int) {
 		for i := range n {
-			occludeRound(o, s, i)
+			shadow(light, o, s, i)
 		}
 	},
-	shadowBox: func(o *stage.Object, s *samples, n int) {
+	surface: func(o *stage.Object, s *samples, n int) {
 		for i := range n {
-			shadowBox(o, s, i)
-		}
-	},
-	shadowRound: func(o *stage.Object, s *samples, n int) {
-		for i := range n {
-			shadowRound(o, s, i)
-		}
-	},
-	shadowSphere: func(o *stage.Object, s *samples, n int) {
-		for i := range n {
-			shadowSphere(o, s, i)
-		}
-	},
-	surfaceBox: func(o *stage.Object, s *samples, n int) {
-		for i := range n {
-			surfaceBox(o, s, i)
-		}
-	},
-	surfaceRound: func(o *stage.Object, s *samples, n int) {
-		for i := range n {
-			surfaceRound(o, s, i)
+			surface(o, s, i)
 		}
 	},
 }

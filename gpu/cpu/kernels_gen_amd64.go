@@ -5,121 +5,97 @@ package cpu
 import "github.com/sightline/sightline/gpu/internal/stage"
 
 var kernelsAVX2 = kernels{
-	aim:             aimAVX2,
-	aimTile:         aimTileAVX2,
-	ambient:         ambientAVX2,
-	atmosphere:      atmosphereAVX2,
-	bounce:          bounceAVX2,
-	decoratePlanks:  decoratePlanksAVX2,
-	decoratePlaster: decoratePlasterAVX2,
-	decorateTile:    decorateTileAVX2,
-	decorateWood:    decorateWoodAVX2,
-	develop:         developAVX2,
-	faceLight:       faceLightAVX2,
-	filter:          filterAVX2,
-	foldDepths:      foldDepthsAVX2,
-	illuminate:      illuminateAVX2,
-	intersectBox:    intersectBoxAVX2,
-	intersectRound:  intersectRoundAVX2,
-	isEdge:          isEdgeAVX2,
-	locate:          locateAVX2,
-	mayDarken:       mayDarkenAVX2,
-	mayShadow:       mayShadowAVX2,
-	mirror:          mirrorAVX2,
-	occludeBox:      occludeBoxAVX2,
-	occludeRound:    occludeRoundAVX2,
-	shadowBox:       shadowBoxAVX2,
-	shadowRound:     shadowRoundAVX2,
-	shadowSphere:    shadowSphereAVX2,
-	surfaceBox:      surfaceBoxAVX2,
-	surfaceRound:    surfaceRoundAVX2,
+	aim:        aimAVX2,
+	aimRound:   aimRoundAVX2,
+	aimTile:    aimTileAVX2,
+	ambient:    ambientAVX2,
+	atmosphere: atmosphereAVX2,
+	bounce:     bounceAVX2,
+	decorate:   decorateAVX2,
+	develop:    developAVX2,
+	faceLight:  faceLightAVX2,
+	filter:     filterAVX2,
+	foldDepths: foldDepthsAVX2,
+	illuminate: illuminateAVX2,
+	intersect:  intersectAVX2,
+	isEdge:     isEdgeAVX2,
+	isHit:      isHitAVX2,
+	locate:     locateAVX2,
+	mayDarken:  mayDarkenAVX2,
+	mayShadow:  mayShadowAVX2,
+	mirror:     mirrorAVX2,
+	occlude:    occludeAVX2,
+	shadow:     shadowAVX2,
+	surface:    surfaceAVX2,
 }
 
 func aimAVX2(view *stage.View, s *samples, n int)
+func aimRoundAVX2(view *stage.View, r *round, s *samples, n int)
 func aimTileAVX2(view *stage.View, c *corner, s *samples, n int)
 func ambientAVX2(view *stage.View, s *samples, n int)
 func atmosphereAVX2(view *stage.View, s *samples, n int)
 func bounceAVX2(view *stage.View, o *stage.Object, s *samples, mirrored *samples, n int)
-func decoratePlanksAVX2(view *stage.View, o *stage.Object, s *samples, n int)
-func decoratePlasterAVX2(view *stage.View, o *stage.Object, s *samples, n int)
-func decorateTileAVX2(view *stage.View, o *stage.Object, s *samples, n int)
-func decorateWoodAVX2(view *stage.View, o *stage.Object, s *samples, n int)
+func decorateAVX2(view *stage.View, o *stage.Object, s *samples, n int)
 func developAVX2(s *samples, n int)
 func faceLightAVX2(light *stage.Light, s *samples, n int)
 func filterAVX2(q *quad, n int)
 func foldDepthsAVX2(d *depths, n int)
 func illuminateAVX2(light *stage.Light, s *samples, n int)
-func intersectBoxAVX2(o *stage.Object, s *samples, n int)
-func intersectRoundAVX2(o *stage.Object, s *samples, n int)
+func intersectAVX2(o *stage.Object, s *samples, n int)
 func isEdgeAVX2(c *cross, n int)
+func isHitAVX2(o *stage.Object, s *samples, n int) bool
 func locateAVX2(view *stage.View, s *samples, n int)
 func mayDarkenAVX2(c *culler, n int)
 func mayShadowAVX2(c *culler, n int)
 func mirrorAVX2(view *stage.View, o *stage.Object, s *samples, mirrored *samples, n int)
-func occludeBoxAVX2(o *stage.Object, s *samples, n int)
-func occludeRoundAVX2(o *stage.Object, s *samples, n int)
-func shadowBoxAVX2(o *stage.Object, s *samples, n int)
-func shadowRoundAVX2(o *stage.Object, s *samples, n int)
-func shadowSphereAVX2(o *stage.Object, s *samples, n int)
-func surfaceBoxAVX2(o *stage.Object, s *samples, n int)
-func surfaceRoundAVX2(o *stage.Object, s *samples, n int)
+func occludeAVX2(o *stage.Object, s *samples, n int)
+func shadowAVX2(light *stage.Light, o *stage.Object, s *samples, n int)
+func surfaceAVX2(o *stage.Object, s *samples, n int)
 
 var kernelsAVX512 = kernels{
-	aim:             aimAVX512,
-	aimTile:         aimTileAVX512,
-	ambient:         ambientAVX512,
-	atmosphere:      atmosphereAVX512,
-	bounce:          bounceAVX512,
-	decoratePlanks:  decoratePlanksAVX512,
-	decoratePlaster: decoratePlasterAVX512,
-	decorateTile:    decorateTileAVX512,
-	decorateWood:    decorateWoodAVX512,
-	develop:         developAVX512,
-	faceLight:       faceLightAVX512,
-	filter:          filterAVX512,
-	foldDepths:      foldDepthsAVX512,
-	illuminate:      illuminateAVX512,
-	intersectBox:    intersectBoxAVX512,
-	intersectRound:  intersectRoundAVX512,
-	isEdge:          isEdgeAVX512,
-	locate:          locateAVX512,
-	mayDarken:       mayDarkenAVX512,
-	mayShadow:       mayShadowAVX512,
-	mirror:          mirrorAVX512,
-	occludeBox:      occludeBoxAVX512,
-	occludeRound:    occludeRoundAVX512,
-	shadowBox:       shadowBoxAVX512,
-	shadowRound:     shadowRoundAVX512,
-	shadowSphere:    shadowSphereAVX512,
-	surfaceBox:      surfaceBoxAVX512,
-	surfaceRound:    surfaceRoundAVX512,
+	aim:        aimAVX512,
+	aimRound:   aimRoundAVX512,
+	aimTile:    aimTileAVX512,
+	ambient:    ambientAVX512,
+	atmosphere: atmosphereAVX512,
+	bounce:     bounceAVX512,
+	decorate:   decorateAVX512,
+	develop:    developAVX512,
+	faceLight:  faceLightAVX512,
+	filter:     filterAVX512,
+	foldDepths: foldDepthsAVX512,
+	illuminate: illuminateAVX512,
+	intersect:  intersectAVX512,
+	isEdge:     isEdgeAVX512,
+	isHit:      isHitAVX512,
+	locate:     locateAVX512,
+	mayDarken:  mayDarkenAVX512,
+	mayShadow:  mayShadowAVX512,
+	mirror:     mirrorAVX512,
+	occlude:    occludeAVX512,
+	shadow:     shadowAVX512,
+	surface:    surfaceAVX512,
 }
 
 func aimAVX512(view *stage.View, s *samples, n int)
+func aimRoundAVX512(view *stage.View, r *round, s *samples, n int)
 func aimTileAVX512(view *stage.View, c *corner, s *samples, n int)
 func ambientAVX512(view *stage.View, s *samples, n int)
 func atmosphereAVX512(view *stage.View, s *samples, n int)
 func bounceAVX512(view *stage.View, o *stage.Object, s *samples, mirrored *samples, n int)
-func decoratePlanksAVX512(view *stage.View, o *stage.Object, s *samples, n int)
-func decoratePlasterAVX512(view *stage.View, o *stage.Object, s *samples, n int)
-func decorateTileAVX512(view *stage.View, o *stage.Object, s *samples, n int)
-func decorateWoodAVX512(view *stage.View, o *stage.Object, s *samples, n int)
+func decorateAVX512(view *stage.View, o *stage.Object, s *samples, n int)
 func developAVX512(s *samples, n int)
 func faceLightAVX512(light *stage.Light, s *samples, n int)
 func filterAVX512(q *quad, n int)
 func foldDepthsAVX512(d *depths, n int)
 func illuminateAVX512(light *stage.Light, s *samples, n int)
-func intersectBoxAVX512(o *stage.Object, s *samples, n int)
-func intersectRoundAVX512(o *stage.Object, s *samples, n int)
+func intersectAVX512(o *stage.Object, s *samples, n int)
 func isEdgeAVX512(c *cross, n int)
+func isHitAVX512(o *stage.Object, s *samples, n int) bool
 func locateAVX512(view *stage.View, s *samples, n int)
 func mayDarkenAVX512(c *culler, n int)
 func mayShadowAVX512(c *culler, n int)
 func mirrorAVX512(view *stage.View, o *stage.Object, s *samples, mirrored *samples, n int)
-func occludeBoxAVX512(o *stage.Object, s *samples, n int)
-func occludeRoundAVX512(o *stage.Object, s *samples, n int)
-func shadowBoxAVX512(o *stage.Object, s *samples, n int)
-func shadowRoundAVX512(o *stage.Object, s *samples, n int)
-func shadowSphereAVX512(o *stage.Object, s *samples, n int)
-func surfaceBoxAVX512(o *stage.Object, s *samples, n int)
-func surfaceRoundAVX512(o *stage.Object, s *samples, n int)
+func occludeAVX512(o *stage.Object, s *samples, n int)
+func shadowAVX512(light *stage.Light, o *stage.Object, s *samples, n int)
+func surfaceAVX512(o *stage.Object, s *samples, n int)

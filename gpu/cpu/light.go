@@ -36,7 +36,9 @@ func ambient(view *stage.View, s *samples, i int) {
 		return
 	}
 	normal := s.normal.at(i)
-	s.open[i] *= 1 - pick(view.GroundHalf > 0, 0.25, 0)*(1-normal.Z)/(1+8*abs(s.position.z[i]))
+	if view.GroundHalf != 0 {
+		s.open[i] *= 1 - 0.25*(1-normal.Z)/(1+8*abs(s.position.z[i]))
+	}
 	s.color.set(i, diffuseOf(s, i).Mul(hemisphere(view, normal.Z)).Scale(s.open[i]).Add(s.albedo.at(i).Scale(s.glow[i])))
 	if s.gloss[i] == 0 {
 		return
@@ -51,13 +53,23 @@ func ambient(view *stage.View, s *samples, i int) {
 //
 //vectorize:kernel
 func faceLight(light *stage.Light, s *samples, i int) {
-	toLight := light.Place.Sub(s.position.at(i).Scale(light.Lamp))
-	perDistance := 1 / fmax(length(toLight), fmax(light.Radius*light.Lamp, 1e-3))
-	toLight = toLight.Scale(perDistance)
-	s.toLight.set(i, toLight)
-	s.lightDistance[i] = pick(light.Lamp > 0, 1/perDistance, 1e6)
-	s.spread[i] = light.Radius * perDistance
+	toLight, perDistance := light.Place, float32(1)
+	if light.Lamp != 0 {
+		toLight = toLight.Sub(s.position.at(i))
+		s.lightDistance[i] = fmax(length(toLight), fmax(light.Radius, 1e-3))
+		perDistance = 1 / s.lightDistance[i]
+		toLight, s.spread[i] = toLight.Scale(perDistance), light.Radius*perDistance
+		s.toLight.set(i, toLight)
+	}
 	s.lit[i] = pick(s.id[i] == stage.SkyID, 0, fmax(s.normal.at(i).Dot(toLight), 0)*square(perDistance))
+}
+
+// beam returns the direction, angular radius and distance of the light that was last faced.
+func beam(light *stage.Light, s *samples, i int) (toLight vec3, spread, distance float32) {
+	if light.Lamp == 0 {
+		return light.Place, light.Radius, 1e6
+	}
+	return s.toLight.at(i), s.spread[i], s.lightDistance[i]
 }
 
 // illuminate adds a light with the GGX model, its lobe widened by the light's size.
@@ -72,9 +84,10 @@ func illuminate(light *stage.Light, s *samples, i int) {
 	if s.gloss[i] == 0 {
 		return
 	}
-	normal, toEye, toLight := s.normal.at(i), s.toEye.at(i), s.toLight.at(i)
+	normal, toEye := s.normal.at(i), s.toEye.at(i)
+	toLight, spread, _ := beam(light, s, i)
 	halfway := normalize(toEye.Add(toLight))
-	alpha := clamp(square(s.roughness[i])+0.5*s.spread[i], 0.03, 1)
+	alpha := clamp(square(s.roughness[i])+0.5*spread, 0.03, 1)
 	nl, nv := normal.Dot(toLight), fmax(normal.Dot(toEye), 1e-3)
 	// The distribution times π, over Hammon's fit of the Smith masking term.
 	lobe := square(alpha/(square(normal.Dot(halfway))*(alpha*alpha-1)+1)) * 0.5 / mix(2*nl*nv, nl+nv, alpha)
@@ -95,7 +108,8 @@ func bounce(view *stage.View, o *stage.Object, s, mirrored *samples, i int) {
 	}
 	direction := reflect(normalize(s.direction.at(i)), s.normal.at(i))
 	mirrored.rise[i] = direction.Z
-	launch(view, mirrored, i, s.position.at(i).Add(s.normal.at(i).Scale(1e-3)), direction)
+	mirrored.origin.set(i, s.position.at(i).Add(s.normal.at(i).Scale(1e-3)))
+	launch(view, mirrored, i, mirrored.origin.at(i), direction)
 }
 
 // mirror swaps part of the ambient light that a metal reflects for what its reflected ray saw. That
@@ -118,7 +132,7 @@ func mirror(view *stage.View, o *stage.Object, s, mirrored *samples, i int) {
 //
 //vectorize:kernel
 func atmosphere(view *stage.View, s *samples, i int) {
-	if s.id[i] > 0 {
+	if s.id[i] > 0 || s.idle(i) {
 		return
 	}
 	low := 1 - fmax(s.rise[i], 0)

@@ -110,7 +110,7 @@ func (r *meshRay) walk(m *stage.Mesh, limit float32, shadow bool) (t float32, tr
 // meshHit traces a ray of the world to a model. It returns miss and -1 if nothing is before limit.
 func meshHit(o *stage.Object, m *stage.Mesh, origin, direction vec3, limit float32, shadow bool) (t float32, triangle int32) {
 	origin, direction = toLocal(o, origin.Sub(o.Center)), toLocal(o, direction)
-	enter, exit := slabs(origin, direction, o.Half)
+	enter, exit := slabs(origin, inverse(direction), o.Half)
 	start := fmax(enter, nearest)
 	if start > exit || start > limit {
 		return miss, -1
@@ -123,7 +123,7 @@ func meshHit(o *stage.Object, m *stage.Mesh, origin, direction vec3, limit float
 func (w *worker) intersectModel(o *stage.Object, s *samples, n int) {
 	for i := range n {
 		s.met[i] = 0
-		t, triangle := meshHit(o, w.stage.Meshes[o.Mesh], s.origin.at(i), s.direction.at(i), s.t[i]+s.slack, false)
+		t, triangle := meshHit(o, w.stage.Meshes[o.Mesh], s.from(i), s.direction.at(i), s.t[i]+s.slack, false)
 		if t < s.t[i] {
 			s.triangle[i] = triangle
 		}
@@ -131,14 +131,15 @@ func (w *worker) intersectModel(o *stage.Object, s *samples, n int) {
 	}
 }
 
-func (w *worker) shadowModel(o *stage.Object, s *samples, n int) {
+func (w *worker) shadowModel(light *stage.Light, o *stage.Object, s *samples, n int) {
 	lift := 0.01 * largest(o.Half)
 	for i := range n {
 		if s.lit[i] <= 0 {
 			continue
 		}
 		origin := s.position.at(i).Add(s.normal.at(i).Scale(lift))
-		if _, triangle := meshHit(o, w.stage.Meshes[o.Mesh], origin, s.toLight.at(i), s.lightDistance[i], true); triangle >= 0 {
+		toLight, _, distance := beam(light, s, i)
+		if _, triangle := meshHit(o, w.stage.Meshes[o.Mesh], origin, toLight, distance, true); triangle >= 0 {
 			s.lit[i] = 0
 			s.face[i] ^= hardShadow
 		}

@@ -67,7 +67,9 @@ func plaster(o *stage.Object, u, v, du, dv float32) vec3 {
 }
 
 // decorate replaces a sample's albedo with the object's pattern, laid along the side that it is on.
-func decorate(view *stage.View, o *stage.Object, s *samples, i int, pattern int32) {
+//
+//vectorize:kernel
+func decorate(view *stage.View, o *stage.Object, s *samples, i int) {
 	if s.id[i] != o.ID {
 		return
 	}
@@ -87,36 +89,17 @@ func decorate(view *stage.View, o *stage.Object, s *samples, i int, pattern int3
 		u, v, du, dv, side = p.Y, p.Z, footprint.Y, footprint.Z, 2
 	}
 	s.face[i] = faceOf(o, side) | patterned
-	if pattern == int32(scene.Wood) {
+	if o.Pattern == int32(scene.Wood) {
 		s.albedo.set(i, wood(o, u, v, du, dv))
+		return
 	}
-	if pattern == int32(scene.Planks) {
+	if o.Pattern == int32(scene.Planks) {
 		s.albedo.set(i, planks(o, u, v, du, dv))
+		return
 	}
-	if pattern == int32(scene.Tile) {
+	if o.Pattern == int32(scene.Tile) {
 		s.albedo.set(i, tile(o, u, v, du, dv))
+		return
 	}
-	if pattern == int32(scene.Plaster) {
-		s.albedo.set(i, plaster(o, u, v, du, dv))
-	}
-}
-
-//vectorize:kernel
-func decorateWood(view *stage.View, o *stage.Object, s *samples, i int) {
-	decorate(view, o, s, i, int32(scene.Wood))
-}
-
-//vectorize:kernel
-func decoratePlanks(view *stage.View, o *stage.Object, s *samples, i int) {
-	decorate(view, o, s, i, int32(scene.Planks))
-}
-
-//vectorize:kernel
-func decorateTile(view *stage.View, o *stage.Object, s *samples, i int) {
-	decorate(view, o, s, i, int32(scene.Tile))
-}
-
-//vectorize:kernel
-func decoratePlaster(view *stage.View, o *stage.Object, s *samples, i int) {
-	decorate(view, o, s, i, int32(scene.Plaster))
+	s.albedo.set(i, plaster(o, u, v, du, dv))
 }

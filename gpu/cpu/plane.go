@@ -30,6 +30,9 @@ func (p *plane) resize(width, height int) {
 // row returns the pixels from the start of row y, which may be -1.
 func (p *plane) row(y int) []uint32 { return p.pixels[(y+1)*p.stride+vectorLanes:] }
 
+// at returns the pixel at x | y<<16.
+func (p *plane) at(place uint32) *uint32 { return &p.row(int(place >> 16))[place&0xffff] }
+
 // leftOf is row, starting one pixel earlier.
 func (p *plane) leftOf(y int) []uint32 { return p.pixels[(y+1)*p.stride+vectorLanes-1:] }
 

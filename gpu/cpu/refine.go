@@ -1,6 +1,10 @@
 package cpu
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/sightline/sightline/gpu/internal/stage"
+)
 
 // edgeSamples are the two rounds of samples of an edge pixel, in ninths of a pixel from its centre.
 // With the centre, no two share a row or a column.
@@ -8,79 +12,82 @@ var edgeSamples = [2][roundSamples][2]float32{{{4, 2}, {-2, 4}, {-4, -2}, {2, -4
 
 const roundSamples = 4
 
-// edgePixel is a pixel that is being sampled.
-type edgePixel struct {
-	x, y   uint16
-	center uint32
-	sum    uint64 // of widened colours
-	// strong says that a sample differs much from the centre.
-	strong bool
+// round gives each lane a pixel, as x | y<<16, and an offset from its centre.
+type round struct {
+	place        [lanes]uint32
+	right, below floats
 }
 
-// widen gives each channel of a colour 16 bits.
-func widen(color uint32) uint64 {
-	return uint64(color&0xff) | uint64(color&0xff00)<<8 | uint64(color&0xff0000)<<16
-}
-
-func (p *edgePixel) add(colors *[roundSamples]uint32) {
-	// With this added, a difference of more than strongContrast carries into its channel's top bit.
-	const channels = 1 | 1<<16 | 1<<32
-	const bias, carries = (0x7fff - strongContrast) * channels, 0x8000 * channels
-	center, sum, excess := widen(p.center), p.sum, uint64(0)
-	for _, color := range colors {
-		wide := widen(color)
-		sum, excess = sum+wide, excess|(bias+wide-center)|(bias+center-wide)
+func newRound(offsets [roundSamples][2]float32) (r round) {
+	for i := range lanes {
+		r.right[i], r.below[i] = offsets[i%roundSamples][0]*(1./9), offsets[i%roundSamples][1]*(1./9)
 	}
-	p.sum, p.strong = sum, excess&carries != 0
+	return r
 }
 
-func (p *edgePixel) mean(samples uint32) uint32 {
-	r, g, b := uint32(uint16(p.sum))+samples/2, uint32(uint16(p.sum>>16))+samples/2, uint32(p.sum>>32)+samples/2
+//vectorize:kernel
+func aimRound(view *stage.View, r *round, s *samples, i int) {
+	s.x[i], s.y[i] = float32(int32(r.place[i]&0xffff))+r.right[i], float32(int32(r.place[i]>>16))+r.below[i]
+	aim(view, s, i)
+}
+
+// refinement is the colour that an edge pixel gets once all edges have been found.
+type refinement struct{ place, color uint32 }
+
+// colorSum holds red, blue and green, 16 bits each.
+type colorSum uint64
+
+func widen(color uint32) colorSum { return colorSum(color&0xff00ff) | colorSum(color&0xff00)<<24 }
+
+func (sum colorSum) mean(samples uint32) uint32 {
+	r, b, g := uint32(uint16(sum))+samples/2, uint32(uint16(sum>>16))+samples/2, uint32(sum>>32)+samples/2
 	return r/samples | g/samples<<8 | b/samples<<16
 }
 
-// refineTile samples a tile's edge pixels, and notes their colours.
-func (w *worker) refineTile(t *patch, pixels []edgePixel) {
-	w.resample(t, pixels, &edgeSamples[0])
-	strong := pixels[:0]
-	for _, p := range pixels {
-		if p.strong {
-			strong = append(strong, p)
-		} else {
-			w.refined = append(w.refined, refinement{&w.color.row(int(p.y))[p.x], p.mean(1 + roundSamples)})
+// addRound returns the sum of a round's colours, and 1 if one differs much from the centre, else 0.
+func addRound(colors *[roundSamples]uint32, center colorSum) (sum colorSum, strong int) {
+	// With this added, a difference of more than strongContrast carries into its channel's top bit.
+	const channels = 1 | 1<<16 | 1<<32
+	const bias, carries = (0x7fff - strongContrast) * channels, 0x8000 * channels
+	a, b, c, d := widen(colors[0]), widen(colors[1]), widen(colors[2]), widen(colors[3])
+	over, under := bias-center, bias+center
+	if ((over+a)|(over+b)|(over+c)|(over+d)|(under-a)|(under-b)|(under-c)|(under-d))&carries != 0 {
+		strong = 1
+	}
+	return a + b + c + d, strong
+}
+
+// refineTile samples a tile's edge pixels, and notes their colours. A second round's replaces the first's.
+func (w *worker) refineTile(t *patch, places []uint32) {
+	sums, strong := &w.sums, 0
+	for some := range slices.Chunk(places, lanes/roundSamples) {
+		w.resample(t, some, &w.rounds[0])
+		for k, place := range some {
+			center := widen(*w.color.at(place))
+			sum, differs := addRound((*[roundSamples]uint32)(w.samples.packed[k*roundSamples:]), center)
+			w.refined = append(w.refined, refinement{place, (center + sum).mean(1 + roundSamples)})
+			places[strong], sums[strong] = place, center+sum
+			strong += differs
 		}
 	}
-	w.resample(t, strong, &edgeSamples[1])
-	for _, p := range strong {
-		w.refined = append(w.refined, refinement{&w.color.row(int(p.y))[p.x], p.mean(1 + 2*roundSamples)})
+	for first := 0; first < strong; first += lanes / roundSamples {
+		some := places[first:min(first+lanes/roundSamples, strong)]
+		w.resample(t, some, &w.rounds[1])
+		for k, place := range some {
+			sum, _ := addRound((*[roundSamples]uint32)(w.samples.packed[k*roundSamples:]), 0)
+			w.refined = append(w.refined, refinement{place, (sums[first+k] + sum).mean(1 + 2*roundSamples)})
+		}
 	}
 }
 
-// resample adds a round of samples to each of the pixels.
-func (w *worker) resample(t *patch, all []edgePixel, offsets *[roundSamples][2]float32) {
-	s := &w.samples
-	for pixels := range slices.Chunk(all, lanes/roundSamples) {
-		n := roundUp(len(pixels)*roundSamples, wideLanes)
-		for k := range n / roundSamples {
-			p := &pixels[min(k, len(pixels)-1)]
-			xs, ys := (*[roundSamples]float32)(s.x[k*roundSamples:]), (*[roundSamples]float32)(s.y[k*roundSamples:])
-			for i := range offsets {
-				xs[i], ys[i] = float32(p.x)+offsets[i][0]*(1./9), float32(p.y)+offsets[i][1]*(1./9)
-			}
-		}
-		w.aim(&w.stage.View, s, n)
-		for _, o := range t.candidates {
-			w.trace(o, s, n)
-		}
-		w.shown = w.shown[:0]
-		for _, o := range t.candidates {
-			if slices.Contains(s.id[:n], o.ID) {
-				w.shown = append(w.shown, o)
-			}
-		}
-		w.shade(n, w.shown, t.nearby)
-		for k := range pixels {
-			pixels[k].add((*[roundSamples]uint32)(s.packed[k*roundSamples:]))
-		}
+// resample shades a round of samples of some pixels, which fill no more than the lanes.
+func (w *worker) resample(t *patch, places []uint32, r *round) {
+	s, n := &w.samples, roundUp(len(places)*roundSamples, wideLanes)
+	for k := range n / roundSamples {
+		place, to := places[min(k, len(places)-1)], (*[roundSamples]uint32)(r.place[k*roundSamples:])
+		to[0], to[1], to[2], to[3] = place, place, place, place
 	}
+	w.aimRound(&w.stage.View, r, s, n)
+	w.shown = w.traceAll(w.shown[:0], t.candidates, s, n)
+	w.shade(n, w.shown, t.nearby)
 }

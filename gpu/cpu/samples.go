@@ -28,6 +28,7 @@ type samples struct {
 
 	// The ray, and the nearest thing on it so far.
 	origin, direction vec3s
+	pace              vec3s  // the direction's inverse
 	rise              floats // the sine of the elevation that picks the sky's colour
 	t                 floats
 	id                ints
@@ -43,7 +44,7 @@ type samples struct {
 	// open is the share of the ambient light that arrives.
 	open floats
 
-	// The light being added: where it is, its angular radius, and how much of it arrives.
+	// The lamp being added: where it is, its angular radius, and how much of it arrives.
 	toLight                    vec3s
 	lightDistance, spread, lit floats
 
@@ -54,7 +55,20 @@ type samples struct {
 	slack float32
 	// blur widens the footprint that patterns are filtered by.
 	blur float32
-	_    [vectorLanes - 2]float32 // keeps what follows aligned
+	// reflected is 0 if all rays start at eye, and 1 if each starts at its origin.
+	reflected int32
+	eye       vec3
+	_         [vectorLanes - 6]float32 // keeps what follows aligned
 }
+
+func (s *samples) from(i int) vec3 {
+	if s.reflected == 0 {
+		return s.eye
+	}
+	return s.origin.at(i)
+}
+
+// idle reports whether a lane has no ray, because its sample is not on the mirror.
+func (s *samples) idle(i int) bool { return s.reflected != 0 && s.t[i] < 0 }
 
 func roundUp(n, step int) int { return (n + step - 1) / step * step }

@@ -12,14 +12,24 @@ const reflectionBlur = 8
 
 // trace finds the nearer of an object and what samples 0 to n have hit so far.
 func (w *worker) trace(o *stage.Object, s *samples, n int) {
-	switch scene.Shape(o.Shape) {
-	case scene.Box:
-		w.intersectBox(o, s, n)
-	case scene.Model:
+	if scene.Shape(o.Shape) == scene.Model {
 		w.intersectModel(o, s, n)
-	default:
-		w.intersectRound(o, s, n)
+	} else {
+		w.intersect(o, s, n)
 	}
+}
+
+// traceAll traces some objects, and appends those that end up nearest in some lane to shown.
+func (w *worker) traceAll(shown, objects []*stage.Object, s *samples, n int) []*stage.Object {
+	for _, o := range objects {
+		w.trace(o, s, n)
+	}
+	for _, o := range objects {
+		if w.isHit(o, s, n) {
+			shown = append(shown, o)
+		}
+	}
+	return shown
 }
 
 // show adds an object to those that the samples have hit.
@@ -50,10 +60,9 @@ func (w *worker) reflectIn(o *stage.Object, n int) {
 	for _, id := range o.Neighbours {
 		if id != 0 {
 			neighbours = append(neighbours, &w.stage.Objects[id-1])
-			w.trace(&w.stage.Objects[id-1], mirrored, n)
 		}
 	}
-	w.light(mirrored, n, neighbours, []occluder{{o, darkens | allLights*o.Shadows}})
+	w.light(mirrored, n, w.traceAll(neighbours[:0], neighbours, mirrored, n), []occluder{{o, darkens | allLights*o.Shadows}})
 	w.atmosphere(view, mirrored, n)
 	w.mirror(view, o, &w.samples, mirrored, n)
 }
@@ -66,12 +75,8 @@ func (w *worker) light(s *samples, n int, candidates []*stage.Object, nearby []o
 		w.resolve(o, s, n)
 	}
 	for _, near := range nearby {
-		switch {
-		case near.effects&darkens == 0:
-		case near.Disc == 0:
-			w.occludeBox(near.Object, s, n)
-		default:
-			w.occludeRound(near.Object, s, n)
+		if near.effects&darkens != 0 {
+			w.occlude(near.Object, s, n)
 		}
 	}
 	w.ambient(view, s, n)
@@ -79,8 +84,12 @@ func (w *worker) light(s *samples, n int, candidates []*stage.Object, nearby []o
 		light := &view.Light[k]
 		w.faceLight(light, s, n)
 		for _, near := range nearby {
-			if near.effects>>k&light.Shadows != 0 {
-				w.shadow(near.Object, s, n)
+			switch {
+			case near.effects>>k&light.Shadows == 0:
+			case scene.Shape(near.Shape) == scene.Model:
+				w.shadowModel(light, near.Object, s, n)
+			default:
+				w.shadow(light, near.Object, s, n)
 			}
 		}
 		w.illuminate(light, s, n)
@@ -89,35 +98,12 @@ func (w *worker) light(s *samples, n int, candidates []*stage.Object, nearby []o
 
 // resolve gives the samples that hit an object its surface.
 func (w *worker) resolve(o *stage.Object, s *samples, n int) {
-	switch {
-	case scene.Shape(o.Shape) == scene.Model:
+	if scene.Shape(o.Shape) == scene.Model {
 		w.surfaceModel(o, s, n)
-	case o.Disc == 0:
-		w.surfaceBox(o, s, n)
-	default:
-		w.surfaceRound(o, s, n)
+	} else {
+		w.surface(o, s, n)
 	}
-	switch view := &w.stage.View; scene.Pattern(o.Pattern) {
-	case scene.Wood:
-		w.decorateWood(view, o, s, n)
-	case scene.Planks:
-		w.decoratePlanks(view, o, s, n)
-	case scene.Tile:
-		w.decorateTile(view, o, s, n)
-	case scene.Plaster:
-		w.decoratePlaster(view, o, s, n)
-	}
-}
-
-func (w *worker) shadow(o *stage.Object, s *samples, n int) {
-	switch scene.Shape(o.Shape) {
-	case scene.Sphere:
-		w.shadowSphere(o, s, n)
-	case scene.Box:
-		w.shadowBox(o, s, n)
-	case scene.Model:
-		w.shadowModel(o, s, n)
-	default:
-		w.shadowRound(o, s, n)
+	if o.Pattern != 0 {
+		w.decorate(&w.stage.View, o, s, n)
 	}
 }

@@ -61,45 +61,41 @@ func boxShadow(o *stage.Object, p, l vec3, spread, distance float32) float32 {
 }
 
 // shadow dims the light that passes an object. Most lanes leave at the test of its bounding sphere.
-func shadow(o *stage.Object, s *samples, i int, shape int32) {
+//
+//vectorize:kernel
+func shadow(light *stage.Light, o *stage.Object, s *samples, i int) {
 	if s.lit[i] <= 0 || s.id[i] == o.ID {
 		return
 	}
-	p, l, spread := s.position.at(i).Sub(o.Center), s.toLight.at(i), s.spread[i]
-	if shape == int32(scene.Sphere) {
-		s.lit[i] *= 1 - sphereShadow(o, p, l, spread, s.lightDistance[i])
+	p := s.position.at(i).Sub(o.Center)
+	l, spread, distance := beam(light, s, i)
+	if o.Shape == int32(scene.Sphere) {
+		s.lit[i] *= 1 - sphereShadow(o, p, l, spread, distance)
 		return
 	}
 	t, radius := -p.Dot(l), length(o.Half)
 	if t < -radius || p.Dot(p)-t*t > square(radius+penumbraMargin*spread*(t+radius)) {
 		return
 	}
-	if p, l = toLocal(o, p), toLocal(o, l); shape == int32(scene.Box) {
-		s.lit[i] *= 1 - boxShadow(o, p, l, spread, s.lightDistance[i])
+	if p, l = toLocal(o, p), toLocal(o, l); o.Shape == int32(scene.Box) {
+		s.lit[i] *= 1 - boxShadow(o, p, l, spread, distance)
 	} else {
-		s.lit[i] *= 1 - roundShadow(o, p, l, spread, s.lightDistance[i])
+		s.lit[i] *= 1 - roundShadow(o, p, l, spread, distance)
 	}
 }
-
-//vectorize:kernel
-func shadowSphere(o *stage.Object, s *samples, i int) { shadow(o, s, i, int32(scene.Sphere)) }
-
-//vectorize:kernel
-func shadowRound(o *stage.Object, s *samples, i int) { shadow(o, s, i, int32(scene.Cylinder)) }
-
-//vectorize:kernel
-func shadowBox(o *stage.Object, s *samples, i int) { shadow(o, s, i, int32(scene.Box)) }
 
 const contactReach = 0.045 // metres
 
 // occlude dims the ambient light near an object: by a disc's form factor where the surface faces
 // it, and by a half at most where it rises beside the surface.
-func occlude(o *stage.Object, s *samples, i int, round bool) {
+//
+//vectorize:kernel
+func occlude(o *stage.Object, s *samples, i int) {
 	if s.id[i] == o.ID || s.id[i] == stage.SkyID {
 		return
 	}
 	p := toLocal(o, s.position.at(i).Sub(o.Center))
-	e := fromCore(o, p, round)
+	e := fromCore(o, p)
 	distance := fmax(length(e), 1e-6)
 	gap := fmax(distance-o.Skin, 0)
 	if gap >= o.Reach {
@@ -119,9 +115,3 @@ func occlude(o *stage.Object, s *samples, i int, round bool) {
 	contact := saturate(s.normal.z[i]) * saturate(20*height) * square(1-gap*(1/contactReach))
 	s.albedo.set(i, s.albedo.at(i).Scale(1-0.6*o.Darkness*window*contact))
 }
-
-//vectorize:kernel
-func occludeBox(o *stage.Object, s *samples, i int) { occlude(o, s, i, false) }
-
-//vectorize:kernel
-func occludeRound(o *stage.Object, s *samples, i int) { occlude(o, s, i, true) }

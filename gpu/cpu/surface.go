@@ -22,16 +22,19 @@ const (
 //
 //vectorize:kernel
 func locate(view *stage.View, s *samples, i int) {
-	s.position.set(i, s.origin.at(i).Add(s.direction.at(i).Scale(pick(s.t[i] < miss, s.t[i], 0))))
+	if s.idle(i) {
+		return
+	}
+	s.position.set(i, s.from(i).Add(s.direction.at(i).Scale(pick(s.t[i] < miss, s.t[i], 0))))
 	s.normal.set(i, v3(0, 0, 1))
 	s.albedo.set(i, view.Ground)
 	s.roughness[i], s.metallic[i], s.gloss[i], s.glow[i] = 1, 0, 0, 0
 	s.face[i], s.open[i] = 0, 1
 }
 
-func normalAt(o *stage.Object, p vec3, round bool) vec3 {
-	if !round || o.Shape != int32(scene.Cone) {
-		return fromCore(o, p, round)
+func normalAt(o *stage.Object, p vec3) vec3 {
+	if o.Disc == 0 || o.Shape != int32(scene.Cone) {
+		return fromCore(o, p)
 	}
 	out := sqrt(fmax(p.X*p.X+p.Y*p.Y, tiny))
 	if p.Z+o.Half.Z < abs(o.Radius+o.Slope*p.Z-out) {
@@ -56,19 +59,17 @@ func dress(o *stage.Object, s *samples, i int, normal vec3) {
 	s.face[i], s.shine[i] = faceOf(o, 0), curvedShine
 }
 
-func surface(o *stage.Object, s *samples, i int, round bool) {
+//vectorize:kernel
+func isHit(o *stage.Object, s *samples, i int) bool { return s.id[i] == o.ID }
+
+//vectorize:kernel
+func surface(o *stage.Object, s *samples, i int) {
 	if s.id[i] != o.ID {
 		return
 	}
-	normal := normalAt(o, toLocal(o, s.position.at(i).Sub(o.Center)), round)
+	normal := normalAt(o, toLocal(o, s.position.at(i).Sub(o.Center)))
 	dress(o, s, i, toWorld(o, normal))
-	if o.Shape == int32(scene.Box) || round && normal.X == 0 && normal.Y == 0 {
+	if o.Disc == 0 && o.Shape == int32(scene.Box) || o.Disc != 0 && normal.X == 0 && normal.Y == 0 {
 		s.shine[i] = flatShine
 	}
 }
-
-//vectorize:kernel
-func surfaceBox(o *stage.Object, s *samples, i int) { surface(o, s, i, false) }
-
-//vectorize:kernel
-func surfaceRound(o *stage.Object, s *samples, i int) { surface(o, s, i, true) }

@@ -28,6 +28,7 @@ func (w *worker) renderWorld(into *frame.Frame) {
 		}
 	}
 	w.culler.load(st)
+	w.samples.eye = st.View.Eye
 	for i := range w.tiles {
 		w.renderTile(&w.tiles[i], w.areaOf(i), into)
 	}

@@ -11,6 +11,7 @@ type worker struct {
 	samples, mirrored samples
 	depths            depths
 	corner            corner
+	rounds            [len(edgeSamples)]round
 
 	*kernels
 	stage   stage.Stage
@@ -26,7 +27,8 @@ type worker struct {
 	cross   cross
 	quad    quad
 	runs    [][2]int
-	edges   [][]edgePixel // for each tile of a row
+	edges   []edgeList      // for each tile of a row
+	sums    [lanes]colorSum // of the pixels that take a second round
 	refined []refinement
 	reached []bool
 	topmost []uint16 // the last figure painted on each pixel

@@ -106,7 +106,8 @@ type Object struct {
 	Mirror, Tinted int32
 	// Frame is the index of the object's view in its batch.
 	Frame int32
-	_     int32
+	// Turned is 0 if the object's axes are the world's.
+	Turned int32
 }
 
 // Figure is a scene.Figure. A disc has its centre at every corner, and a triangle repeats its last.

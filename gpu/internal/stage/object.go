@@ -26,6 +26,7 @@ func (s *Stage) addObject(from *scene.Object) error {
 		Color: narrow(m.Color), Roughness: float32(m.Roughness), Metallic: float32(m.Metallic), Glow: float32(m.Glow),
 		Accent: narrow(m.Accent), Scale: float32(m.Scale), Pattern: int32(m.Pattern),
 		ID: int32(len(s.Objects) + 1), Shadows: flag(!from.NoShadow), Mirror: flag(m.Metallic > MirrorMetallic), Tinted: flag(from.Tinted),
+		Turned: flag(from.Rotation != scene.Vec3{}),
 	}
 	o.setShape(from.Shape, float32(from.Rounding))
 	if from.Shape == scene.Model {

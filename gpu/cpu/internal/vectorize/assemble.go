@@ -49,12 +49,24 @@ func (a *assembler) kernel(k kernel, v *variant) {
 	a.LEAQ(operand.NewStackAddr(a.bytes-1), spillArea)
 	a.ANDQ(operand.I8(-a.bytes), spillArea)
 	a.AllocLocal((a.variant(k, v, "v") + 1) * a.bytes)
+	a.Label("done")
+	if k.searches {
+		a.CMPQ(laneOffset, laneEnd)
+		a.SETLT(reg.AL)
+		a.Store(reg.AL, a.ReturnIndex(0))
+	}
+	a.VZEROUPPER()
+	a.RET()
 }
 
 // variant emits the decisions and loops of a variant, and returns how many slots they spill to.
 func (a *assembler) variant(k kernel, v *variant, name string) (slots int) {
 	if v.graph == nil {
-		a.CMPL(a.memory(v.at), operand.U32(v.value))
+		if v.float {
+			a.TESTL(operand.U32(signBit-1), a.memory(v.at))
+		} else {
+			a.CMPL(a.memory(v.at), operand.U32(v.value))
+		}
 		a.JNE(operand.LabelRef(name + "n"))
 		slots = a.variant(k, v.equal, name+"y")
 		a.Label(name + "n")
@@ -82,8 +94,7 @@ func (a *assembler) variant(k kernel, v *variant, name string) (slots int) {
 	a.Label(name + "_test")
 	a.CMPQ(laneOffset, laneEnd)
 	a.JL(operand.LabelRef(name + "_loop"))
-	a.VZEROUPPER()
-	a.RET()
+	a.JMP(operand.LabelRef("done"))
 	return len(a.slots)
 }
 
@@ -186,7 +197,11 @@ func (a *assembler) emit(n *node) {
 	case opStore:
 		a.VMOVUPS(append(in, a.memory(n.at))...)
 	case opSkip:
-		a.skip(in[0], in[1])
+		a.test(in[0], in[1])
+		a.JZ(operand.LabelRef(a.next))
+	case opFound:
+		a.test(in[0], in[1])
+		a.JNZ(operand.LabelRef("done"))
 	case opLoad:
 		a.VMOVUPS(a.memory(n.at), a.claim(n))
 	default:

@@ -133,6 +133,11 @@ func (c *call) read(at address, t types.Type) value {
 // binary applies an operator to a, which is the value of left, and b.
 func (c *call) binary(left ast.Expr, operator token.Token, a, b *node) *node {
 	kind := c.kindOf(left)
+	shared := a.op == opLoad && !a.varying && b.op == opConstant && (kind != types.Float32 || b.imm == 0)
+	if shared && (operator == token.EQL || operator == token.NEQ) {
+		equal := c.decide(decision{a.at, b.imm, kind == types.Float32})
+		return c.literal(constant.MakeBool(equal == (operator == token.EQL)), types.Bool)
+	}
 	if kind == types.Float32 {
 		if predicate, ok := predicates[operator]; ok {
 			return c.add(node{op: opCompare, args: [4]*node{a, b}, imm: predicate})
@@ -144,12 +149,8 @@ func (c *call) binary(left ast.Expr, operator token.Token, a, b *node) *node {
 		return c.and(a, b)
 	case operator == token.LOR || operator == token.OR:
 		return c.or(a, b)
-	case operator == token.EQL && a.op == opConstant && b.op == opConstant:
-		return c.literal(constant.MakeBool(a == b), types.Bool)
-	case operator == token.EQL && a.op == opLoad && !a.varying && b.op == opConstant:
-		return c.literal(constant.MakeBool(c.decide(decision{a.at, b.imm})), types.Bool)
 	case operator == token.NEQ:
-		return c.not(c.binary(left, token.EQL, a, b))
+		return c.not(c.apply(opEqual, a, b))
 	case operator == token.GTR && kind == types.Int32:
 		return c.apply(opGreater, a, b)
 	case operator == token.LSS && kind == types.Int32:

@@ -37,7 +37,14 @@ func (k kernel) signature() string {
 	for i, name := range k.params {
 		fmt.Fprintf(&list, "%s %s, ", name, k.paramTypes[i])
 	}
-	return "(" + list.String() + "n int)"
+	return "(" + list.String() + "n int)" + k.result()
+}
+
+func (k kernel) result() string {
+	if k.searches {
+		return " bool"
+	}
+	return ""
 }
 
 func portableTable(kernels []kernel) []byte {
@@ -48,7 +55,11 @@ func portableTable(kernels []kernel) []byte {
 	}
 	b.WriteString("}\n\nvar kernelsPortable = kernels{\n")
 	for _, k := range kernels {
-		fmt.Fprintf(b, "%s: func%s {\nfor i := range n {\n%[1]s(%[3]s, i)\n}\n},\n", k.name, k.signature(), strings.Join(k.params, ", "))
+		body := "for i := range n {\n%[1]s(%[3]s, i)\n}"
+		if k.searches {
+			body = "for i := range n {\nif %[1]s(%[3]s, i) {\nreturn true\n}\n}\nreturn false"
+		}
+		fmt.Fprintf(b, "%s: func%s {\n"+body+"\n},\n", k.name, k.signature(), strings.Join(k.params, ", "))
 	}
 	b.WriteString("}\n")
 	return b.Bytes()
@@ -89,7 +100,7 @@ func assemble(kernels []kernel) ([]byte, error) {
 				return nil, err
 			}
 			ctx.Function(k.name + t.name)
-			ctx.SignatureExpr("func(" + strings.Join(k.params, ", ") + " *byte, n int)")
+			ctx.SignatureExpr("func(" + strings.Join(k.params, ", ") + " *byte, n int)" + k.result())
 			(&assembler{Context: ctx, target: t, constant: constant}).kernel(k, v)
 		}
 	}

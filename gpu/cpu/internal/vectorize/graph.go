@@ -12,6 +12,7 @@ const (
 	opLoad     op = "load"     // from at
 	opStore    op = "store"    // args[0] to at, in the lanes where args[1], if given, is true
 	opSkip     op = "skip"     // on to the next vector, if its args are false in all lanes
+	opFound    op = "found"    // return true, if its args are true in any lane
 	opSelect   op = "select"   // args[0] ? args[1] : args[2]
 	opCompare  op = "VCMPPS"   // imm is the predicate
 	opPick     op = "pick"     // args[0] compared with args[1] ? args[2] : args[3]
@@ -41,6 +42,8 @@ type node struct {
 	varying bool
 }
 
+func (n *node) isJump() bool { return n.op == opSkip || n.op == opFound }
+
 func (n *node) isCondition() bool {
 	switch n.op {
 	case opCompare, opEqual, opGreater:
@@ -67,7 +70,7 @@ type graph struct {
 }
 
 func (g *graph) add(n node) *node {
-	n.varying = n.at.lane || n.op == opSkip || slices.ContainsFunc(n.args[:], func(a *node) bool { return a != nil && a.varying })
+	n.varying = n.at.lane || n.isJump() || slices.ContainsFunc(n.args[:], func(a *node) bool { return a != nil && a.varying })
 	if g.known[n] == nil || n.op == opStore {
 		g.known[n] = &n
 		g.nodes = append(g.nodes, &n)
@@ -159,11 +162,11 @@ func (g *graph) slice(header address) address {
 	return address{base: g.params + slices.Index(g.slices, header)}
 }
 
-// live returns, in order, the nodes that a store or a skip depends on.
+// live returns, in order, the nodes that a store or a jump depends on.
 func (g *graph) live() []*node {
 	needed := map[*node]bool{}
 	for _, n := range slices.Backward(g.nodes) {
-		if needed[n] = needed[n] || n.op == opStore || n.op == opSkip; needed[n] {
+		if needed[n] = needed[n] || n.op == opStore || n.isJump(); needed[n] {
 			for _, arg := range n.args {
 				needed[arg] = true
 			}
@@ -187,13 +190,13 @@ func interleave(loop []*node, vectors, bytes int) (body []*node) {
 			}
 			copies[n] = append(copies[n], &c)
 		}
-		if n.op != opSkip {
+		if !n.isJump() {
 			body = append(body, copies[n]...)
 			continue
 		}
-		skip := copies[n][0]
-		skip.args[1] = copies[n][vectors-1].args[0]
-		body = append(body, skip)
+		jump := copies[n][0]
+		jump.args[1] = copies[n][vectors-1].args[0]
+		body = append(body, jump)
 	}
 	return body
 }

@@ -18,14 +18,14 @@ func (a *assembler) move(n *node, from, to operand.Op) {
 	}
 }
 
-func (a *assembler) skip(active, alsoActive operand.Op) {
+// test sets the zero flag if two conditions are false in all lanes.
+func (a *assembler) test(first, second operand.Op) {
 	if a.masks > 0 {
-		a.KORTESTW(active, alsoActive)
+		a.KORTESTW(first, second)
 	} else {
-		a.VORPS(active, alsoActive, reg.Y15)
+		a.VORPS(first, second, reg.Y15)
 		a.VTESTPS(reg.Y15, reg.Y15)
 	}
-	a.JZ(operand.LabelRef(a.next))
 }
 
 // compute emits the instructions of a node. Go's assembler takes sources in reverse order.

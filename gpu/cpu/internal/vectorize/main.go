@@ -10,13 +10,15 @@
 //   - if, return, and "for range N" with a constant N;
 //   - the functions named in intrinsics.
 //
+// A kernel that returns a bool must write nothing. Its vector form says whether any lane returns true.
+//
 // The loop runs two vectors at once, so the number of lanes must be a multiple of 32. A kernel
 // marked "//vectorize:kernel narrow" runs one, and takes any multiple of 16.
 //
 // Both sides of an if are computed and blended. Only a return from the kernel itself saves work:
 // once all lanes of a vector have returned, the rest is skipped. The exception is == or != between
-// a constant and an integer field that all lanes share. That is decided before the loop, which is
-// compiled once for each outcome.
+// a field that all lanes share and a constant, which for a float must be 0. That is decided before
+// the loop, which is compiled once for each outcome.
 package main
 
 import (
@@ -54,12 +56,14 @@ type kernel struct {
 	params, paramTypes []string
 	// vectors is how many the loop runs at once.
 	vectors int
+	// searches says that it returns a bool.
+	searches bool
 	// functions are those that it may call.
 	functions map[types.Object]function
 }
 
 func newKernel(f function, functions map[types.Object]function) kernel {
-	k := kernel{function: f, name: f.decl.Name.Name, vectors: 2, functions: functions}
+	k := kernel{function: f, name: f.decl.Name.Name, vectors: 2, searches: f.decl.Type.Results != nil, functions: functions}
 	if strings.HasSuffix(f.directive(), " narrow") {
 		k.vectors = 1
 	}

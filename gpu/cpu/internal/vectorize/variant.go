@@ -6,6 +6,8 @@ import "maps"
 type decision struct {
 	at    address
 	value uint32
+	// float makes the word a float32, whose value is 0 whatever its sign.
+	float bool
 }
 
 // variant is a kernel compiled for some outcomes of its decisions: a graph, or a further decision.
@@ -56,6 +58,8 @@ func (k kernel) specialize(t target, decided map[decision]bool) (v *variant, err
 		args = append(args, address{base: i})
 	}
 	root := &call{graph: g, functions: k.functions, entered: g.yes(), branch: g.yes(), returned: g.no()}
-	root.inline(k.function, append(args, laneIndex{}), true)
+	if result := root.inline(k.function, append(args, laneIndex{}), !k.searches); k.searches {
+		g.apply(opFound, result.(*node))
+	}
 	return &variant{graph: g}, nil
 }
