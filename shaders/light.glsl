@@ -43,11 +43,13 @@ Beam faceLight(Light light, Sample s) {
 vec3 illuminate(Light light, Beam beam, Sample s) {
     vec3 response = diffuseOf(s);
     if (s.gloss > 0.0 && beam.lit > 0.0) {
-        vec3 toEye = -unit(s.direction), halfway = unit(toEye + beam.toLight);
+        vec3 toEye = -unit(s.direction);
         float alpha = clamp(square(s.roughness) + 0.5 * beam.spread, 0.03, 1.0);
-        float nl = dot(s.normal, beam.toLight), nv = max(dot(s.normal, toEye), 1e-3);
-        float lobe = square(alpha / (square(dot(s.normal, halfway)) * (alpha * alpha - 1.0) + 1.0)) * 0.5 / mix(2.0 * nl * nv, nl + nv, alpha);
-        response += reflectance(s, dot(toEye, halfway)) * min(lobe, s.shine);
+        float nl = dot(s.normal, beam.toLight), nv = dot(s.normal, toEye), span = max(2.0 + 2.0 * dot(toEye, beam.toLight), 1e-4);
+        float distribution = square(nl + nv) * (alpha * alpha - 1.0) + span;
+        nv = max(nv, 1e-3);
+        float lobe = 0.5 * square(alpha * span) / (square(distribution) * mix(2.0 * nl * nv, nl + nv, alpha));
+        response += reflectance(s, 0.5 * sqrt(span)) * min(lobe, s.shine);
     }
     return light.color * beam.lit * response;
 }

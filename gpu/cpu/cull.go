@@ -26,6 +26,9 @@ type culler struct {
 	shadows, effects                    []int32
 
 	center, half vec3
+	// The points are also behind the four planes through eye that bound their tile. These are the unit normals.
+	eye, left, right, top, bottom vec3
+	lefts, tops                   []vec3 // for each column and row of tiles
 	// The light being tested, as seen from center. Its penumbra grows by spread a metre, up to widest.
 	toLight                  vec3
 	distance, spread, widest float32
@@ -40,6 +43,15 @@ func (c *culler) load(st *stage.Stage) {
 	}
 	c.shadows, c.effects = stage.Resize(c.shadows, n), stage.Resize(c.effects, n)
 	clear(c.effects)
+	view := &st.View
+	across, down := st.Tiles()
+	c.eye, c.lefts, c.tops = view.Eye, stage.Resize(c.lefts, across+1), stage.Resize(c.tops, down+1)
+	for x := range c.lefts {
+		c.lefts[x] = normalize(rayThrough(view, float32(x*stage.Tile)-0.5, 0).Cross(view.Down))
+	}
+	for y := range c.tops {
+		c.tops[y] = normalize(view.Right.Cross(rayThrough(view, 0, float32(y*stage.Tile)-0.5)))
+	}
 	for i := range st.Objects {
 		o := &st.Objects[i]
 		c.x[i], c.y[i], c.z[i], c.halfX[i], c.halfY[i], c.halfZ[i] = o.Center.X, o.Center.Y, o.Center.Z, o.Bound.X, o.Bound.Y, o.Bound.Z
@@ -52,11 +64,24 @@ func (c *culler) relative(i int) (offset, half vec3) {
 	return v3(c.x[i], c.y[i], c.z[i]).Sub(c.center), v3(c.halfX[i], c.halfY[i], c.halfZ[i]).Add(c.half)
 }
 
+// beyond returns how far the box at offset from the eye stays from the tile, when swept along a vector.
+func (c *culler) beyond(offset, half, sweep vec3) float32 {
+	return fmax(fmax(outside(c.left, offset, half, sweep), outside(c.right, offset, half, sweep)),
+		fmax(outside(c.top, offset, half, sweep), outside(c.bottom, offset, half, sweep)))
+}
+
+func outside(normal, offset, half, sweep vec3) float32 {
+	return normal.Dot(offset) - abs3(normal).Dot(half) + fmin(normal.Dot(sweep), 0)
+}
+
 //vectorize:kernel narrow
 func mayDarken(c *culler, i int) {
 	offset, half := c.relative(i)
 	gap := max3(abs3(offset).Sub(half), splat(0))
-	if gap.Dot(gap) < square(c.reach[i]) {
+	if gap.Dot(gap) >= square(c.reach[i]) {
+		return
+	}
+	if c.beyond(v3(c.x[i], c.y[i], c.z[i]).Sub(c.eye), v3(c.halfX[i], c.halfY[i], c.halfZ[i]), splat(0)) < c.reach[i] {
 		c.effects[i] |= darkens
 	}
 }
@@ -67,9 +92,17 @@ func mayShadow(c *culler, i int) {
 	farthest := fmin(offset.Dot(c.toLight)+half.Dot(abs3(c.toLight)), (offset.Z+half.Z)/fmax(c.toLight.Z-c.spread, tiny))
 	penumbra := penumbraMargin * clamp(c.spread*farthest, 0, c.widest)
 	enter, exit := slabs(offset.Scale(-1), inverse(c.toLight), half.Add(splat(penumbra)))
-	if enter <= exit && exit > 0 && enter < c.distance && c.shadows[i] != 0 {
+	if !(enter <= exit && exit > 0 && enter < c.distance && c.shadows[i] != 0) {
+		return
+	}
+	if c.beyond(v3(c.x[i], c.y[i], c.z[i]).Sub(c.eye), v3(c.halfX[i], c.halfY[i], c.halfZ[i]).Add(splat(penumbra)), c.toLight.Scale(-exit)) <= 0 {
 		c.effects[i] |= c.bit
 	}
+}
+
+// face sets the planes for a tile.
+func (c *culler) face(column, row int) {
+	c.left, c.right, c.top, c.bottom = c.lefts[column], c.lefts[column+1].Scale(-1), c.tops[row], c.tops[row+1].Scale(-1)
 }
 
 // cullBox marks the objects that can shadow or darken a point between lo and hi.

@@ -38,23 +38,23 @@ func groundHit(view *stage.View, origin, direction vec3) float32 {
 }
 
 // launch starts a ray, in a world that has only ground and sky so far.
-func launch(view *stage.View, s *samples, i int, origin, direction vec3) {
+func launch(view *stage.View, s *samples, i int, direction vec3) {
 	s.direction.set(i, direction)
 	s.pace.set(i, inverse(direction))
-	s.t[i], s.id[i] = groundHit(view, origin, direction), stage.SkyID
-	if s.t[i] < miss {
-		s.id[i] = stage.GroundID
+	t, id := float32(miss), int32(stage.SkyID)
+	if view.GroundHalf != 0 {
+		t = groundHit(view, s.from(i), direction)
 	}
+	if view.GroundHalf != 0 && t < miss {
+		id = stage.GroundID
+	}
+	s.t[i], s.id[i] = t, id
 }
 
-// aim starts the camera's ray through a sample. Its rise is that of the middle of its row, so that
-// a row of sky has one colour.
+// aim starts the camera's ray through a sample.
 //
 //vectorize:kernel
-func aim(view *stage.View, s *samples, i int) {
-	s.rise[i] = normalize(view.Forward.Add(view.Down.Scale(s.y[i] - view.CenterY))).Z
-	launch(view, s, i, view.Eye, rayThrough(view, s.x[i], s.y[i]))
-}
+func aim(view *stage.View, s *samples, i int) { launch(view, s, i, rayThrough(view, s.x[i], s.y[i])) }
 
 // slabs returns where a line enters and leaves a box around the origin. pace is its direction's inverse.
 func slabs(origin, pace, half vec3) (enter, exit float32) {

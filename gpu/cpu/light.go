@@ -14,16 +14,22 @@ const (
 )
 
 func diffuseOf(s *samples, i int) vec3 {
+	if s.metals == 0 {
+		return s.albedo.at(i)
+	}
 	return s.albedo.at(i).Scale(mix(1, metalDiffuse, s.metallic[i]))
 }
 
 // reflectance is Schlick's Fresnel term, which roughness keeps from reaching 1. Metals get little of
 // it, or the top of a black one would mirror the sky and vanish against the ground.
 func reflectance(s *samples, i int, cosine float32) vec3 {
-	head := max3(s.albedo.at(i).Scale(s.metallic[i]*(1.15-metalDiffuse)), splat(0.025))
+	head, rim := splat(0.025), float32(0.7)
+	if s.metals != 0 {
+		head, rim = max3(s.albedo.at(i).Scale(s.metallic[i]*(1.15-metalDiffuse)), head), mix(rim, 0.08, s.metallic[i])
+	}
 	grazing := 1 - saturate(cosine)
 	grazing *= square(square(grazing))
-	return mix3(head, max3(head, splat(mix(0.7, 0.08, s.metallic[i])*(1-s.roughness[i]))), grazing).Scale(s.gloss[i])
+	return mix3(head, max3(head, splat(rim*(1-s.roughness[i]))), grazing).Scale(s.gloss[i])
 }
 
 func hemisphere(view *stage.View, z float32) vec3 { return mix3(view.Below, view.Above, 0.5+0.5*z) }
@@ -86,12 +92,14 @@ func illuminate(light *stage.Light, s *samples, i int) {
 	}
 	normal, toEye := s.normal.at(i), s.toEye.at(i)
 	toLight, spread, _ := beam(light, s, i)
-	halfway := normalize(toEye.Add(toLight))
 	alpha := clamp(square(s.roughness[i])+0.5*spread, 0.03, 1)
-	nl, nv := normal.Dot(toLight), fmax(normal.Dot(toEye), 1e-3)
+	// The halfway vector is toEye + toLight, and span is its squared length.
+	nl, nv, span := normal.Dot(toLight), normal.Dot(toEye), fmax(2+2*toEye.Dot(toLight), 1e-4)
+	distribution := square(nl+nv)*(alpha*alpha-1) + span
+	nv = fmax(nv, 1e-3)
 	// The distribution times π, over Hammon's fit of the Smith masking term.
-	lobe := square(alpha/(square(normal.Dot(halfway))*(alpha*alpha-1)+1)) * 0.5 / mix(2*nl*nv, nl+nv, alpha)
-	s.color.set(i, s.color.at(i).Add(arriving.Mul(reflectance(s, i, toEye.Dot(halfway))).Scale(fmin(lobe, s.shine[i]))))
+	lobe := 0.5 * square(alpha*span) / (square(distribution) * mix(2*nl*nv, nl+nv, alpha))
+	s.color.set(i, s.color.at(i).Add(arriving.Mul(reflectance(s, i, 0.5*sqrt(span)).Scale(fmin(lobe, s.shine[i])))))
 }
 
 func isMirror(o *stage.Object, s *samples, i int) bool {
@@ -107,9 +115,8 @@ func bounce(view *stage.View, o *stage.Object, s, mirrored *samples, i int) {
 		return
 	}
 	direction := reflect(normalize(s.direction.at(i)), s.normal.at(i))
-	mirrored.rise[i] = direction.Z
 	mirrored.origin.set(i, s.position.at(i).Add(s.normal.at(i).Scale(1e-3)))
-	launch(view, mirrored, i, mirrored.origin.at(i), direction)
+	launch(view, mirrored, i, direction)
 }
 
 // mirror swaps part of the ambient light that a metal reflects for what its reflected ray saw. That
@@ -123,7 +130,7 @@ func mirror(view *stage.View, o *stage.Object, s, mirrored *samples, i int) {
 	}
 	seen := mirrored.color.at(i)
 	seen = mix3(splat(seen.Dot(v3(0.35, 0.45, 0.2))), seen, 0.45).Scale(1.25).Add(splat(0.24))
-	change := seen.Sub(hemisphere(view, mirrored.rise[i]).Scale(s.open[i]))
+	change := seen.Sub(hemisphere(view, mirrored.direction.z[i]).Scale(s.open[i]))
 	weight := reflectance(s, i, mirrored.direction.at(i).Dot(s.normal.at(i))).Scale(1 - s.roughness[i])
 	s.color.set(i, s.color.at(i).Add(weight.Mul(change)))
 }
@@ -135,9 +142,13 @@ func atmosphere(view *stage.View, s *samples, i int) {
 	if s.id[i] > 0 || s.idle(i) {
 		return
 	}
-	low := 1 - fmax(s.rise[i], 0)
+	rise := s.direction.z[i]
+	if s.reflected == 0 { // that of the middle of the row, so that a row of sky has one colour
+		rise = normalize(view.Forward.Add(view.Down.Scale(s.y[i] - view.CenterY))).Z
+	}
+	low := 1 - fmax(rise, 0)
 	sky := mix3(view.Zenith, view.Horizon, square(square(low)))
-	nearness := fmax(-s.rise[i]*(1/hazeDip), hazeDepth/s.t[i])
+	nearness := fmax(-rise*(1/hazeDip), hazeDepth/s.t[i])
 	haze := mix(square(1-ease((nearness-1)*0.45)), 1, 0.3/(nearness+1))
 	if s.id[i] == stage.GroundID {
 		sky = mix3(s.color.at(i), sky, haze)

@@ -28,8 +28,7 @@ type samples struct {
 
 	// The ray, and the nearest thing on it so far.
 	origin, direction vec3s
-	pace              vec3s  // the direction's inverse
-	rise              floats // the sine of the elevation that picks the sky's colour
+	pace              vec3s // the direction's inverse
 	t                 floats
 	id                ints
 	met               ints // 1 if the ray meets the object last traced, hidden or not
@@ -55,10 +54,12 @@ type samples struct {
 	slack float32
 	// blur widens the footprint that patterns are filtered by.
 	blur float32
+	// metals is 0 if no sample is at all metallic.
+	metals int32
 	// reflected is 0 if all rays start at eye, and 1 if each starts at its origin.
 	reflected int32
 	eye       vec3
-	_         [vectorLanes - 6]float32 // keeps what follows aligned
+	_         [vectorLanes - 7]float32 // keeps what follows aligned
 }
 
 func (s *samples) from(i int) vec3 {

@@ -71,7 +71,11 @@ func (w *worker) reflectIn(o *stage.Object, n int) {
 func (w *worker) light(s *samples, n int, candidates []*stage.Object, nearby []occluder) {
 	view := &w.stage.View
 	w.locate(view, s, n)
+	s.metals = 0
 	for _, o := range candidates {
+		if o.Metallic != 0 || scene.Shape(o.Shape) == scene.Model {
+			s.metals = 1
+		}
 		w.resolve(o, s, n)
 	}
 	for _, near := range nearby {

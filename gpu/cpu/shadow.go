@@ -60,7 +60,13 @@ func boxShadow(o *stage.Object, p, l vec3, spread, distance float32) float32 {
 	return pick(beyond, 0, hidden)
 }
 
-// shadow dims the light that passes an object. Most lanes leave at the test of its bounding sphere.
+// clearance returns at most the gap between a line and a box around the origin.
+func clearance(p, l, h vec3) float32 {
+	a := abs3(l)
+	return largest(abs3(p.Cross(l)).Sub(v3(h.Y*a.Z+h.Z*a.Y, h.Z*a.X+h.X*a.Z, h.X*a.Y+h.Y*a.X)))
+}
+
+// shadow dims the light that passes an object. Most lanes leave at the tests of its bounding sphere and box.
 //
 //vectorize:kernel
 func shadow(light *stage.Light, o *stage.Object, s *samples, i int) {
@@ -77,7 +83,12 @@ func shadow(light *stage.Light, o *stage.Object, s *samples, i int) {
 	if t < -radius || p.Dot(p)-t*t > square(radius+penumbraMargin*spread*(t+radius)) {
 		return
 	}
-	if p, l = toLocal(o, p), toLocal(o, l); o.Shape == int32(scene.Box) {
+	p, l = toLocal(o, p), toLocal(o, l)
+	farthest := t + o.Half.Dot(abs3(l))
+	if farthest < 0 || clearance(p, l, o.Half) > penumbraMargin*spread*farthest {
+		return
+	}
+	if o.Shape == int32(scene.Box) {
 		s.lit[i] *= 1 - boxShadow(o, p, l, spread, distance)
 	} else {
 		s.lit[i] *= 1 - roundShadow(o, p, l, spread, distance)

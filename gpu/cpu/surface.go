@@ -26,10 +26,13 @@ func locate(view *stage.View, s *samples, i int) {
 		return
 	}
 	s.position.set(i, s.from(i).Add(s.direction.at(i).Scale(pick(s.t[i] < miss, s.t[i], 0))))
+	s.face[i], s.open[i] = 0, 1
+	if view.GroundHalf == 0 {
+		return
+	}
 	s.normal.set(i, v3(0, 0, 1))
 	s.albedo.set(i, view.Ground)
 	s.roughness[i], s.metallic[i], s.gloss[i], s.glow[i] = 1, 0, 0, 0
-	s.face[i], s.open[i] = 0, 1
 }
 
 func normalAt(o *stage.Object, p vec3) vec3 {

@@ -52,6 +52,7 @@ func (w *worker) areaOf(tile int) area {
 func (w *worker) renderTile(t *patch, a area, into *frame.Frame) {
 	view, s := &w.stage.View, &w.samples
 	w.shown = w.shown[:0]
+	w.culler.face(a.x/stage.Tile, a.y/stage.Tile)
 	ground := groundIn(view, a.x, a.y)
 	if ground.some {
 		w.cullBox(ground.lo, ground.hi)

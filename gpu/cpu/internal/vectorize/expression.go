@@ -54,6 +54,8 @@ func (c *call) expression(e ast.Expr) value {
 		}
 	case *ast.SelectorExpr:
 		return c.expression(e.X).(record)[c.pkg.TypesInfo.Selections[e].Index()[0]]
+	case *ast.CompositeLit:
+		return c.values(e.Elts)
 	case *ast.CallExpr:
 		return c.invoke(e, false)
 	case *ast.BinaryExpr:
