@@ -47,6 +47,9 @@ type deflater struct {
 	bitWriter
 	literals [symbols]code
 	runs     [maxRunPixels + 1]code
+	// bits and effects have, for red, green and blue, each byte's code and its effect.
+	bits    [256]uint64
+	effects [3][256]effect
 	// a and b are the sums of Adler-32.
 	a, b uint64
 }
@@ -110,6 +113,12 @@ func (d *deflater) fit(r rows) {
 	for n, run := range runCodes {
 		d.runs[n] = d.literals[run.symbol].then(code{uint64(run.extra), uint(run.extraBits)}).then(onePixelBack)
 	}
+	for v, c := range d.literals[:256] {
+		d.bits[v] = c.bits
+		for channel := range d.effects {
+			d.effects[channel][v] = effect(c.length) | effect(channel*v)<<16 | effect(v)<<32
+		}
+	}
 }
 
 // nextRun splits off the start of a row: one or more literal pixels, then repeats of the last. It
@@ -134,25 +143,26 @@ func (d *deflater) writeByte(v uint8) {
 	d.b += d.a
 }
 
+// effect is what a byte adds to the stream's length in bits, to the skew (from bit 16) and to a
+// (from bit 32). A pixel adds 3a + 3R + 2G + B to b, which is 3 times the new a, less a skew of G + 2B.
+type effect uint64
+
 func (d *deflater) writeLiterals(pixels []uint32) {
 	// Locals stay in registers.
-	out, at, pending, codes := d.out, d.at, d.pending, &d.literals
+	out, at, bits, length, a, b := d.out, d.at, d.pending.bits, effect(d.pending.length), d.a, d.b
 	for _, p := range pixels {
-		pending = pending.then(codes[uint8(p)].then(codes[uint8(p>>8)]).then(codes[uint8(p>>16)]))
-		binary.LittleEndian.PutUint64(out[at:at+8], pending.bits)
-		at += int(pending.length / 8)
-		pending = code{pending.bits >> (pending.length & 56), pending.length % 8}
+		bits |= d.bits[uint8(p)] << (length & 63)
+		length += d.effects[0][uint8(p)]
+		bits |= d.bits[uint8(p>>8)] << (length & 63)
+		length += d.effects[1][uint8(p>>8)]
+		bits |= d.bits[uint8(p>>16)] << (length & 63)
+		length += d.effects[2][uint8(p>>16)]
+		binary.LittleEndian.PutUint64(out[at:at+8], bits)
+		a += uint64(length >> 32)
+		b += 3*a - uint64(uint32(length)>>16)
+		at, bits, length = at+int(uint8(length)/8), bits>>(length&56), length%8
 	}
-	d.at, d.pending = at, pending
-
-	// A pixel adds 3a + 3R + 2G + B to b, which is 3 times the new a, less G + 2B.
-	a, running, skew := d.a, uint64(0), uint64(0)
-	for _, p := range pixels {
-		g, b := uint64(uint8(p>>8)), uint64(p>>16)
-		a += uint64(uint8(p)) + g + b
-		running, skew = running+a, skew+g+2*b
-	}
-	d.a, d.b = a, d.b+3*running-skew
+	d.at, d.pending, d.a, d.b = at, code{bits, uint(length)}, a, b
 }
 
 func (d *deflater) writeRun(p uint32, repeats int) {
