@@ -50,17 +50,16 @@ func (f *Figure) Bounds() image.Rectangle {
 
 // Span returns the first and last pixel that the figure covers in row y; x0 > x1 if there is none.
 func (f *Figure) Span(y int) (x0, x1 int) {
-	bounds := f.Bounds()
-	if y < bounds.Min.Y || y >= bounds.Max.Y {
-		return 0, -1
-	}
 	y *= Subpixels
 	if len(f.Points) == 1 {
 		c := f.Points[0]
+		if y < c.Y-f.Radius || y > c.Y+f.Radius {
+			return 0, -1
+		}
 		half := int(math.Sqrt(float64(f.Radius*f.Radius - (y-c.Y)*(y-c.Y))))
 		return ceilDiv(c.X-half, Subpixels), floorDiv(c.X+half, Subpixels)
 	}
-	x0, x1 = bounds.Max.X, bounds.Min.X-1
+	x0, x1 = math.MaxInt, math.MinInt
 	a := f.Points[len(f.Points)-1]
 	for _, b := range f.Points {
 		top, bottom := a, b
@@ -72,6 +71,9 @@ func (f *Figure) Span(y int) (x0, x1 int) {
 			x0, x1 = min(x0, ceilDiv(crossing, rise*Subpixels)), max(x1, floorDiv(crossing, rise*Subpixels))
 		}
 		a = b
+	}
+	if x0 > x1 {
+		return 0, -1
 	}
 	return x0, x1
 }

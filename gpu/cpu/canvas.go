@@ -9,8 +9,8 @@ type span struct{ figure, x0, x1, y int }
 func (w *worker) renderCanvas() {
 	width, height := w.stage.Width, w.stage.Height
 	fill(w.color.row(0)[:width], stage.PackColor(w.stage.Canvas.Background))
-	for y := 1; y < height; y++ {
-		copy(w.color.row(y), w.color.row(0)[:width])
+	for done := 1; done < height; done *= 2 {
+		copy(w.color.row(done), w.color.row(0)[:(min(done, height-done)-1)*w.color.stride+width])
 	}
 	w.topmost, w.spans = stage.Resize(w.topmost, width*height), w.spans[:0]
 	for i := range w.stage.Figures {

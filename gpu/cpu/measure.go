@@ -90,8 +90,12 @@ func (w *worker) measureContrast() {
 
 // eachRun visits each run of id in a row, from its first element and up to its end.
 func eachRun(row []uint16, id uint16, visit func(from, to int)) {
+	four := [4]uint16{id, id, id, id} // compared as one word
 	for to := 0; to < len(row); to++ {
 		from := to
+		for to+4 <= len(row) && [4]uint16(row[to:]) == four {
+			to += 4
+		}
 		for to < len(row) && row[to] == id {
 			to++
 		}

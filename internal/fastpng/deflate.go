@@ -3,6 +3,7 @@ package fastpng
 import (
 	"encoding/binary"
 	"slices"
+	"sync"
 )
 
 // The deflate format is RFC 1951, and its zlib wrapper RFC 1950.
@@ -42,6 +43,11 @@ type rows struct {
 
 func (r rows) stride() int { return r.whole + min(r.tail, 1) }
 
+// run is what nextRun returns.
+type run struct{ literals, repeats int }
+
+var foundRuns = sync.Pool{New: func() any { return new([]run) }}
+
 // deflater writes the rows of a picture as a zlib stream of one block.
 type deflater struct {
 	bitWriter
@@ -50,6 +56,8 @@ type deflater struct {
 	// bits and effects have, for red, green and blue, each byte's code and its effect.
 	bits    [256]uint64
 	effects [3][256]effect
+	// found has the runs that fit found and that are yet to be written, if it read every row.
+	found []run
 	// a and b are the sums of Adler-32.
 	a, b uint64
 }
@@ -57,7 +65,11 @@ type deflater struct {
 func appendZlib(dst []byte, r rows) []byte {
 	const headerBytes, maxPixelBytes = 512, 6
 	d := deflater{bitWriter: bitWriter{out: dst, at: len(dst)}, a: 1}
+	kept := foundRuns.Get().(*[]run)
+	defer foundRuns.Put(kept)
+	d.found = (*kept)[:0]
 	d.fit(r)
+	*kept = d.found
 	d.reserve(headerBytes)
 	d.write(code{0x0178, 16}) // zlib: deflate, 32 KiB window
 	writeBlockHeader(&d.bitWriter, d.literals[:])
@@ -65,7 +77,12 @@ func appendZlib(dst []byte, r rows) []byte {
 		d.reserve(maxPixelBytes * (len(words) + 2))
 		d.writeByte(r.filter)
 		for row := words[:r.whole]; len(row) > 0; {
-			literals, repeats := nextRun(row)
+			var literals, repeats int
+			if len(d.found) > 0 {
+				literals, repeats, d.found = d.found[0].literals, d.found[0].repeats, d.found[1:]
+			} else {
+				literals, repeats = nextRun(row)
+			}
 			d.writeLiterals(row[:literals])
 			d.writeRun(row[literals-1], repeats)
 			row = row[literals+repeats:]
@@ -98,6 +115,9 @@ func (d *deflater) fit(r rows) {
 		}
 		for row := r.words[start:][:r.whole]; len(row) > 0; {
 			literals, repeats := nextRun(row)
+			if weight == 1 {
+				d.found = append(d.found, run{literals, repeats})
+			}
 			for _, p := range row[:literals] {
 				counts[uint8(p)] += weight
 				counts[uint8(p>>8)] += weight
@@ -110,8 +130,8 @@ func (d *deflater) fit(r rows) {
 		}
 	}
 	fitCodes(d.literals[:], counts[:], 15)
-	for n, run := range runCodes {
-		d.runs[n] = d.literals[run.symbol].then(code{uint64(run.extra), uint(run.extraBits)}).then(onePixelBack)
+	for n, c := range runCodes {
+		d.runs[n] = d.literals[c.symbol].then(code{uint64(c.extra), uint(c.extraBits)}).then(onePixelBack)
 	}
 	for v, c := range d.literals[:256] {
 		d.bits[v] = c.bits
