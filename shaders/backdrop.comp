@@ -16,7 +16,7 @@ void main() {
     View endless = viewOf(at.z);
     endless.groundHalf = endless.groundHalf > 0.0 ? MISS : 0.0;
     Sample s = aim(endless, vec2(endless.centerX, first.y));
-    uint color = shade(endless, at.z, s, List(0, 0), List(0, 0));
+    uint color = shade(endless, lightsOf(at.z), s, List(0, 0, false), List(0, 0, false));
     // A store past the image's right edge does nothing.
     for (int x = 0; x < TILE; x++) imageStore(colors, inImage(at.z, first + ivec2(x, 0)), uvec4(color));
 }

@@ -7,8 +7,13 @@ const float HAZE_DEPTH = 62.5, HAZE_DIP = 0.02;
 const int SETTLE_STEPS = 5;
 const float SETTLE_TOLERANCE = 2e-3;
 
+#ifdef TURNS
 vec3 toLocal(Object o, vec3 v) { return vec3(dot(o.axisX, v), dot(o.axisY, v), dot(o.axisZ, v)); }
 vec3 toWorld(Object o, vec3 v) { return o.axisX * v.x + o.axisY * v.y + o.axisZ * v.z; }
+#else
+vec3 toLocal(Object o, vec3 v) { return v; }
+vec3 toWorld(Object o, vec3 v) { return v; }
+#endif
 
 vec3 rayThrough(View view, vec2 at) {
     return view.forward + view.down * (at.y - view.centerY) + view.right * (at.x - view.centerX);

@@ -1,7 +1,7 @@
 // What every pass knows about a batch. Its frames have one size, and lie one below the other in
 // each image. The structs are those of gpu/internal/stage, where their fields are described.
 //
-// Macros leave out what a batch does not use: DRAFT, GEOMETRY, CANVAS, MIRRORS, PATTERNS, MESHES.
+// Macros leave out what a batch does not use: DRAFT, GEOMETRY, CANVAS, MIRRORS, PATTERNS, MESHES, TURNS.
 
 const int TILE = 16;
 const int SKY = 0;
@@ -26,6 +26,7 @@ layout(binding = 1) uniform usamplerBuffer objects;
 #define FLOATS(from, row) uintBitsToFloat(texelFetch(from, at + (row)))
 #define VEC3_FLOAT(from, row) FLOATS(from, row).xyz, FLOATS(from, row).w
 #define VEC3_INT(from, row) FLOATS(from, row).xyz, INTS(from, row).w
+#define THREE_FLOATS(from, row) FLOATS(from, row).x, FLOATS(from, row).y, FLOATS(from, row).z
 
 struct View {
     vec3 eye; int objects;
@@ -59,34 +60,32 @@ Light lightOf(int frame, int k) {
 }
 
 struct Object {
-    vec3 axisX; float radius;
-    vec3 axisY; float slope;
-    vec3 axisZ; float bulge;
     vec3 center; int shape;
-    vec3 half_; float rounding;
+    vec3 half_; int id;
+    float radius; float slope; float rounding; float disc;
     vec3 core; float skin;
-    float disc; float area; float reach; float darkness;
+    float area; float reach; float darkness; float bulge;
     vec3 color; float roughness;
-    vec3 accent; float metallic;
-    float glow; float scale; int pattern; int id;
+    float metallic; float glow; float scale; int pattern;
+    vec3 accent; int frame;
+    vec3 axisX; int turned;
+    vec3 axisY; int mirror;
+    vec3 axisZ; int tinted;
     vec3 bound; int shadows;
     ivec4 rect;
     ivec4 neighbours;
     vec3 meshScale; int mesh;
-    int mirror; int tinted; int frame; int turned;
 };
 const int OBJECT_ROWS = 15;
 
-// Only the rows whose fields are used get fetched.
+// Only the rows whose fields are used get fetched. bulge follows from the shape, which saves one.
 Object objectAt(int index) {
     int at = index * OBJECT_ROWS;
-    vec4 occlusion = FLOATS(objects, 6);
-    return Object(VEC3_FLOAT(objects, 0), VEC3_FLOAT(objects, 1), VEC3_FLOAT(objects, 2), VEC3_INT(objects, 3),
-                  VEC3_FLOAT(objects, 4), VEC3_FLOAT(objects, 5), occlusion.x, occlusion.y, occlusion.z, occlusion.w,
-                  VEC3_FLOAT(objects, 7), VEC3_FLOAT(objects, 8),
-                  FLOATS(objects, 9).x, FLOATS(objects, 9).y, INTS(objects, 9).z, INTS(objects, 9).w,
-                  VEC3_INT(objects, 10), INTS(objects, 11), INTS(objects, 12), VEC3_INT(objects, 13),
-                  INTS(objects, 14).x, INTS(objects, 14).y, INTS(objects, 14).z, INTS(objects, 14).w);
+    return Object(VEC3_INT(objects, 0), VEC3_INT(objects, 1), THREE_FLOATS(objects, 2), FLOATS(objects, 2).w, VEC3_FLOAT(objects, 3),
+                  THREE_FLOATS(objects, 4), float(INTS(objects, 0).w == SPHERE), VEC3_FLOAT(objects, 5),
+                  THREE_FLOATS(objects, 6), INTS(objects, 6).w, VEC3_INT(objects, 7),
+                  VEC3_INT(objects, 8), VEC3_INT(objects, 9), VEC3_INT(objects, 10), VEC3_INT(objects, 11),
+                  INTS(objects, 12), INTS(objects, 13), VEC3_INT(objects, 14));
 }
 
 Object objectOf(View view, int id) { return objectAt(view.first + id - 1); }

@@ -22,18 +22,22 @@ void main() {
     ivec2 pixel = texel - inImage(frame, ivec2(0));
     int tile = tileIndex(frame, pixel / TILE);
     View view = viewOf(frame);
+    Light lights[4] = lightsOf(frame);
     List candidates = listOf(view, tile, CANDIDATES), darkeners = listOf(view, tile, DARKENERS), shadowers = listOf(view, tile, SHADOWERS);
 
     uint center = imageLoad(colors, texel).x;
     ivec3 sum = channels(center);
-    int samples = 4;
-    for (int k = 0; k < samples; k++) {
+    int k = 0, samples = 4;
+    do {
         Sample s = aim(view, vec2(pixel) + edgeSample(k));
-        for (int i = 0; i < candidates.count; i++) trace(objectOf(view, entry(candidates, i) & 0xffff), s);
-        uint color = shade(view, frame, s, darkeners, shadowers);
+        List left = candidates;
+        if (left.count > 0) do {
+            trace(next(view, left), s);
+        } while (left.count > 0);
+        uint color = shade(view, lights, s, darkeners, shadowers);
         sum += channels(color);
         if (difference(color, center) > STRONG_CONTRAST) samples = 8;
-    }
+    } while (++k < samples);
     imageStore(colors, texel, uvec4(packChannels((sum + samples / 2) / (samples + 1))));
     checkLoops();
 }

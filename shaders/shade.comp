@@ -22,9 +22,11 @@ void main() {
     if (tile < 0) return;
     ivec3 at = tileAt(tile);
     View view = viewOf(at.z);
+    Light lights[4] = lightsOf(at.z);
     List darkeners = listOf(view, tile, DARKENERS), shadowers = listOf(view, tile, SHADOWERS);
     ivec2 pixel = at.xy * TILE + ivec2(gl_LocalInvocationIndex % TILE, gl_LocalInvocationIndex / TILE);
-    for (int end = at.y * TILE + TILE; pixel.y < end && inFrame(pixel); pixel.y += 4) {
+    int end = min(at.y * TILE + TILE, batch.size.y);
+    if (inFrame(pixel)) do {
         ivec2 texel = inImage(at.z, pixel);
         Sample s = aim(view, vec2(pixel));
 #ifndef OPEN_GROUND
@@ -37,11 +39,11 @@ void main() {
 #endif
         }
 #endif
-        imageStore(colors, texel, uvec4(shade(view, at.z, s, darkeners, shadowers)));
+        imageStore(colors, texel, uvec4(shade(view, lights, s, darkeners, shadowers)));
 #ifdef GEOMETRY
         const float infinity = uintBitsToFloat(0x7f800000u);
         imageStore(geometry, texel, s.id == SKY ? vec4(0.0, 0.0, 0.0, infinity) : vec4(s.normal, s.id == GROUND ? s.t / GROUND_BIAS : s.t));
 #endif
-    }
+    } while ((pixel.y += 4) < end);
     checkLoops();
 }

@@ -7,18 +7,35 @@
 
 layout(binding = 2) uniform usamplerBuffer tileLists;
 
-// List is some objects of a frame: a tile's list from start, or if start < 0 the IDs from -start on.
+// List is some objects of a frame: a tile's list from start, or if it is not stored the IDs from start on.
+// Loops over it test at their end, because Mesa's software driver runs a whole iteration after a break.
 struct List {
     int start, count;
+    bool stored;
 };
 
 List listOf(View view, int tile, int which) {
     int count = int(texelFetch(tileLists, tileRecord(tile) + 1 + which).x);
-    return count > batch.listCapacity ? List(-1, view.objects) : List(listStart(tile, which), count);
+    return count > batch.listCapacity ? List(1, view.objects, false) : List(listStart(tile, which), count, true);
 }
 
-// entry returns an ID in the low 16 bits, and above them a bit for each light that it may shadow.
-int entry(List list, int k) { return list.start < 0 ? (k - list.start) | 0xf0000 : int(texelFetch(tileLists, list.start + k).x); }
+// next takes the first object off a list, and gives a bit for each light that it may shadow.
+Object next(View view, inout List list, out int lights) {
+    int entry = int(texelFetch(tileLists, list.start).x);
+    Object o = objectOf(view, list.stored ? entry & 0xffff : list.start);
+    lights = list.stored ? entry >> 16 : 0xf * o.shadows;
+    list.start++;
+    list.count--;
+    return o;
+}
+
+Object next(View view, inout List list) {
+    int lights;
+    return next(view, list, lights);
+}
+
+// lightsOf is called once for all of an invocation's samples.
+Light[4] lightsOf(int frame) { return Light[](lightOf(frame, 0), lightOf(frame, 1), lightOf(frame, 2), lightOf(frame, 3)); }
 
 void trace(Object o, inout Sample s) {
     int triangle;
@@ -47,46 +64,53 @@ void resolve(View view, inout Sample s) {
 }
 
 // light returns the colour of a sample that has been traced.
-vec3 light(View view, int frame, inout Sample s, List darkeners, List shadowers) {
+vec3 light(View view, Light lights[4], inout Sample s, List darkeners, List shadowers) {
     resolve(view, s);
 #if !defined(DRAFT) && !defined(BACKDROP)
-    for (int i = 0; i < darkeners.count; i++) occlude(objectOf(view, entry(darkeners, i) & 0xffff), s);
+    if (darkeners.count > 0) do {
+        occlude(next(view, darkeners), s);
+    } while (darkeners.count > 0);
 #endif
     vec3 color = ambient(view, s);
     int k = 0;
 #ifndef BACKDROP
     for (; k < SHADOW_LIGHTS; k++) {
-        Light lamp = lightOf(frame, k);
+        Light lamp = lights[k];
         Beam beam = faceLight(lamp, s);
-        for (int i = 0; i < shadowers.count && beam.lit > 0.0; i++) {
-            int listed = entry(shadowers, i);
-            Object o = objectOf(view, listed & 0xffff);
-            if (((listed >> (16 + k)) & o.shadows) != 0) beam.lit *= 1.0 - shadow(o, s, beam.toLight, beam.spread, beam.distance);
-        }
+        List left = shadowers;
+        if (left.count > 0 && beam.lit > 0.0) do {
+            int shadowed;
+            Object o = next(view, left, shadowed);
+            if ((shadowed >> k & 1) != 0) beam.lit *= 1.0 - shadow(o, s, beam.toLight, beam.spread, beam.distance);
+        } while (left.count > 0 && beam.lit > 0.0);
         color += illuminate(lamp, beam, s);
     }
 #endif
     for (; k < LIGHTS; k++) {
-        Light lamp = lightOf(frame, k);
+        Light lamp = lights[k];
         color += illuminate(lamp, faceLight(lamp, s), s);
     }
     return atmosphere(view, s, color);
 }
 
 // reflectIn returns what a mirror shows: its neighbours, the ground with its own shadow, and the sky.
-vec3 reflectIn(View view, int frame, Sample s) {
+vec3 reflectIn(View view, Light lights[4], Sample s) {
     Sample mirrored = bounce(view, s);
-    for (ivec4 ids = objectOf(view, s.id).neighbours; ids.x != 0; ids = ivec4(ids.yzw, 0)) trace(objectOf(view, ids.x), mirrored);
-    List itself = List(-s.id, 1);
-    return mirror(view, s, mirrored.direction, light(view, frame, mirrored, itself, itself));
+    ivec4 ids = objectOf(view, s.id).neighbours;
+    if (ids.x != 0) do {
+        trace(objectOf(view, ids.x), mirrored);
+        ids = ivec4(ids.yzw, 0);
+    } while (ids.x != 0);
+    List itself = List(s.id, 1, false);
+    return mirror(view, s, mirrored.direction, light(view, lights, mirrored, itself, itself));
 }
 
 bool isMirror(Sample s) { return s.metallic > MIRROR_METALLIC; }
 
-uint shade(View view, int frame, inout Sample s, List darkeners, List shadowers) {
-    vec3 color = light(view, frame, s, darkeners, shadowers);
+uint shade(View view, Light lights[4], inout Sample s, List darkeners, List shadowers) {
+    vec3 color = light(view, lights, s, darkeners, shadowers);
 #ifdef MIRRORS
-    if (isMirror(s)) color += reflectIn(view, frame, s);
+    if (isMirror(s)) color += reflectIn(view, lights, s);
 #endif
     return develop(color, s.face);
 }

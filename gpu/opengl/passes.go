@@ -33,20 +33,20 @@ const (
 )
 
 var (
-	matteShading = features{draft: true, geometry: true, patterns: true, meshes: true, lights: 1, shadowLights: 1}
-	shading      = features{draft: true, geometry: true, patterns: true, meshes: true, lights: 1, shadowLights: 1, mirrors: true}
+	matteShading = features{draft: true, geometry: true, patterns: true, meshes: true, turns: true, lights: 1, shadowLights: 1}
+	shading      = features{draft: true, geometry: true, patterns: true, meshes: true, turns: true, lights: 1, shadowLights: 1, mirrors: true}
 )
 
 const passCount = 13
 
 var passes = [passCount]pass{
-	{"id", "id.vert id.frag", "", features{meshes: true}, isWorld, draw, storage},
+	{"id", "id.vert id.frag", "", features{meshes: true, turns: true}, isWorld, draw, storage},
 	{"canvas", "id.vert canvas.frag", "", features{canvas: true}, isCanvas, draw, storage},
 	{"cull", "cull.comp", "", features{canvas: true, draft: true, mirrors: true, shadowLights: 1}, always, everyTile, storage | texels | dispatch},
 	{"cull", "tiles.comp", "", features{}, always, everyTile, storage | dispatch},
 	// These four write different tiles, each with no more code than its tiles need.
 	{"shade", "backdrop.comp", "", features{lights: 1}, isWorld, queued(backdropTiles), 0},
-	{"shade", "shade.comp", "OPEN_GROUND", features{draft: true, geometry: true, meshes: true, lights: 1, shadowLights: 1}, isWorld, queued(openTiles), 0},
+	{"shade", "shade.comp", "OPEN_GROUND", features{draft: true, geometry: true, meshes: true, turns: true, lights: 1, shadowLights: 1}, isWorld, queued(openTiles), 0},
 	{"shade", "shade.comp", "", shading, hasMirrors, queued(mirrorTiles), 0},
 	{"shade", "shade.comp", "", matteShading, isWorld, queued(coveredTiles), images},
 	{"edges", "edges.comp", "", features{}, hasEdges, queued(busyTiles), storage | dispatch | images},
@@ -67,7 +67,8 @@ func hasContrast(v variant) bool { return v.want&frame.Contrast != 0 }
 func (f features) only(needs features) features {
 	return features{
 		f.canvas && needs.canvas, f.draft && needs.draft, f.geometry && needs.geometry, f.mirrors && needs.mirrors,
-		f.patterns && needs.patterns, f.meshes && needs.meshes, f.lights * needs.lights, f.shadowLights * needs.shadowLights,
+		f.patterns && needs.patterns, f.meshes && needs.meshes, f.turns && needs.turns,
+		f.lights * needs.lights, f.shadowLights * needs.shadowLights,
 	}
 }
 

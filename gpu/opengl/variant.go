@@ -22,8 +22,8 @@ type variant struct {
 
 // features choose the code that the shaders are compiled with.
 type features struct {
-	canvas, draft, geometry, mirrors, patterns, meshes bool
-	lights, shadowLights                               int
+	canvas, draft, geometry, mirrors, patterns, meshes, turns bool
+	lights, shadowLights                                      int
 }
 
 // maxListWords bounds the tile lists of a batch.
@@ -45,6 +45,7 @@ func variantOf(st *stage.Stage) variant {
 	for i := range st.Objects {
 		v.mirrors = v.mirrors || st.Objects[i].Mirror != 0 && !st.Draft
 		v.patterns = v.patterns || st.Objects[i].Pattern != 0
+		v.turns = v.turns || st.Objects[i].Turned != 0
 	}
 	// Rounding up lets scenes of similar size share a batch.
 	roomy := max(64, 1<<bits.Len(uint(len(st.Objects))))
@@ -66,8 +67,8 @@ func (v variant) listWords() int { return v.tiles() * (tileHeaderWords + 3*v.lis
 
 func (f features) macros() []string {
 	macros := []string{fmt.Sprint("LIGHTS ", f.lights), fmt.Sprint("SHADOW_LIGHTS ", f.shadowLights)}
-	names := []string{"CANVAS", "DRAFT", "GEOMETRY", "MIRRORS", "PATTERNS", "MESHES"}
-	for i, on := range []bool{f.canvas, f.draft, f.geometry, f.mirrors, f.patterns, f.meshes} {
+	names := []string{"CANVAS", "DRAFT", "GEOMETRY", "MIRRORS", "PATTERNS", "MESHES", "TURNS"}
+	for i, on := range []bool{f.canvas, f.draft, f.geometry, f.mirrors, f.patterns, f.meshes, f.turns} {
 		if on {
 			macros = append(macros, names[i])
 		}

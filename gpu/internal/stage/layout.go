@@ -61,39 +61,44 @@ type Light struct {
 
 // Object is a shape in its own frame: a box of half-sides Half, cut down by
 // x² + y² + Bulge·z² ≤ (Radius + Slope·z)² if Radius is not 0, with its edges rounded.
+//
+// Fields that a pass reads together share a row, since each row costs a shader one fetch.
 type Object struct {
-	AxisX    Vec3
-	Radius   float32
-	AxisY    Vec3
-	Slope    float32
-	AxisZ    Vec3
-	Bulge    float32
-	Center   Vec3
-	Shape    int32 // a scene.Shape
-	Half     Vec3
-	Rounding float32
+	Center                  Vec3
+	Shape                   int32 // a scene.Shape
+	Half                    Vec3
+	ID                      int32
+	Radius, Slope, Rounding float32
 
 	// The shape is nearly all points within Skin of its core: a box of half-sides Core, widened
 	// sideways by a disc of radius Disc + Slope·z. Normals and occlusion come from the core.
+	Disc float32
 	Core Vec3
 	Skin float32
-	Disc float32
 	// Area is the squared radius of a disc that blocks as much ambient light. Beyond Reach the
 	// object darkens nothing; at contact it takes away Darkness.
 	Area, Reach, Darkness float32
+	Bulge                 float32
 
-	Color     Vec3
-	Roughness float32
-	Accent    Vec3
-	Metallic  float32
-	Glow      float32
-	Scale     float32
-	Pattern   int32 // a scene.Pattern
-	ID        int32
+	Color                 Vec3
+	Roughness             float32
+	Metallic, Glow, Scale float32
+	Pattern               int32 // a scene.Pattern
+	Accent                Vec3
+	// Frame is the index of the object's view in its batch.
+	Frame int32
+
+	AxisX Vec3
+	// Turned is 0 if the object's axes are the world's. It, Mirror, Tinted and Shadows are 1 or 0.
+	Turned int32
+	AxisY  Vec3
+	Mirror int32
+	AxisZ  Vec3
+	Tinted int32
 
 	// Bound has the half-sides of a box around the object, along the world's axes.
 	Bound   Vec3
-	Shadows int32 // 1 or 0
+	Shadows int32
 	// Rect is x0, y0, x1, y1, exclusive: it holds every pixel that a sample of the object can fall in.
 	Rect [4]int32
 	// Neighbours are the IDs that a mirror shows, ended by 0.
@@ -102,12 +107,6 @@ type Object struct {
 	// MeshScale takes the object's frame to its mesh's. Mesh indexes Stage.Meshes.
 	MeshScale Vec3
 	Mesh      int32
-	// Mirror and Tinted are 1 or 0.
-	Mirror, Tinted int32
-	// Frame is the index of the object's view in its batch.
-	Frame int32
-	// Turned is 0 if the object's axes are the world's.
-	Turned int32
 }
 
 // Figure is a scene.Figure. A disc has its centre at every corner, and a triangle repeats its last.
