@@ -23,7 +23,12 @@ import (
 type path struct {
 	name string
 	*kernels
+	// packetRays is how many rays walk a BVH together.
+	packetRays int
 }
+
+// Without vectors, each ray pays for the nodes that its companions enter, so packets are small.
+var portable = path{"portable", &kernelsPortable, 4}
 
 // Renderer draws each frame on the calling goroutine, so concurrent calls use as many cores.
 type Renderer struct {
@@ -35,7 +40,7 @@ type Renderer struct {
 // New returns a renderer on the widest vectors that the processor has, or on the path that the
 // environment variable SIGHTLINE_VECTOR names: avx512, avx2 or portable.
 func New() (*Renderer, error) {
-	paths := append(vectorPaths(), path{"portable", &kernelsPortable})
+	paths := append(vectorPaths(), portable)
 	name := os.Getenv("SIGHTLINE_VECTOR")
 	i := slices.IndexFunc(paths, func(p path) bool { return name == "" || p.name == name })
 	if i < 0 {
@@ -73,7 +78,7 @@ func (r *Renderer) hire() *worker {
 		r.idle = r.idle[:last]
 		return w
 	}
-	w := &worker{kernels: r.path.kernels, corner: newCorner()}
+	w := &worker{path: r.path, corner: newCorner()}
 	w.rounds[0], w.rounds[1] = newRound(edgeSamples[0]), newRound(edgeSamples[1])
 	w.samples.blur, w.mirrored.blur, w.mirrored.reflected = 1, reflectionBlur, 1
 	return w

@@ -7,34 +7,51 @@ import "github.com/sightline/sightline/gpu/internal/stage"
 // kernels runs each kernel on lanes 0 to n, where n is a multiple of wideLanes, or of
 // vectorLanes for a narrow kernel.
 type kernels struct {
-	aim        func(view *stage.View, s *samples, n int)
-	aimRound   func(view *stage.View, r *round, s *samples, n int)
-	aimTile    func(view *stage.View, c *corner, s *samples, n int)
-	ambient    func(view *stage.View, s *samples, n int)
-	atmosphere func(view *stage.View, s *samples, n int)
-	bounce     func(view *stage.View, o *stage.Object, s *samples, mirrored *samples, n int)
-	decorate   func(view *stage.View, o *stage.Object, s *samples, n int)
-	develop    func(s *samples, n int)
-	faceLight  func(light *stage.Light, s *samples, n int)
-	filter     func(q *quad, n int)
-	foldDepths func(d *depths, n int)
-	illuminate func(light *stage.Light, s *samples, n int)
-	intersect  func(o *stage.Object, s *samples, n int)
-	isEdge     func(c *cross, n int)
-	isHit      func(o *stage.Object, s *samples, n int) bool
-	locate     func(view *stage.View, s *samples, n int)
-	mayDarken  func(c *culler, n int)
-	mayShadow  func(c *culler, n int)
-	mirror     func(view *stage.View, o *stage.Object, s *samples, mirrored *samples, n int)
-	occlude    func(o *stage.Object, s *samples, n int)
-	shadow     func(light *stage.Light, o *stage.Object, s *samples, n int)
-	surface    func(o *stage.Object, s *samples, n int)
+	aim          func(view *stage.View, s *samples, n int)
+	aimAtModel   func(o *stage.Object, s *samples, r *modelRays, n int)
+	aimPastModel func(light *stage.Light, o *stage.Object, s *samples, r *modelRays, n int)
+	aimRound     func(view *stage.View, r *round, s *samples, n int)
+	aimTile      func(view *stage.View, c *corner, s *samples, n int)
+	ambient      func(view *stage.View, s *samples, n int)
+	atmosphere   func(view *stage.View, s *samples, n int)
+	bounce       func(view *stage.View, o *stage.Object, s *samples, mirrored *samples, n int)
+	decorate     func(view *stage.View, o *stage.Object, s *samples, n int)
+	develop      func(s *samples, n int)
+	faceLight    func(light *stage.Light, s *samples, n int)
+	filter       func(q *quad, n int)
+	foldDepths   func(d *depths, n int)
+	illuminate   func(light *stage.Light, s *samples, n int)
+	intersect    func(o *stage.Object, s *samples, n int)
+	isEdge       func(c *cross, n int)
+	isHit        func(o *stage.Object, s *samples, n int) bool
+	locate       func(view *stage.View, s *samples, n int)
+	mayDarken    func(c *culler, n int)
+	mayShadow    func(c *culler, n int)
+	mirror       func(view *stage.View, o *stage.Object, s *samples, mirrored *samples, n int)
+	nodeHit      func(node *stage.Node, p *packet, n int) bool
+	occlude      func(o *stage.Object, s *samples, n int)
+	recordModel  func(o *stage.Object, s *samples, r *modelRays, n int)
+	recordShadow func(s *samples, r *modelRays, n int)
+	shadow       func(light *stage.Light, o *stage.Object, s *samples, n int)
+	startPacket  func(p *packet, n int)
+	surface      func(o *stage.Object, s *samples, n int)
+	triangleHit  func(p *packet, n int)
 }
 
 var kernelsPortable = kernels{
 	aim: func(view *stage.View, s *samples, n int) {
 		for i := range n {
 			aim(view, s, i)
+		}
+	},
+	aimAtModel: func(o *stage.Object, s *samples, r *modelRays, n int) {
+		for i := range n {
+			aimAtModel(o, s, r, i)
+		}
+	},
+	aimPastModel: func(light *stage.Light, o *stage.Object, s *samples, r *modelRays, n int) {
+		for i := range n {
+			aimPastModel(light, o, s, r, i)
 		}
 	},
 	aimRound: func(view *stage.View, r *round, s *samples, n int) {
@@ -130,9 +147,27 @@ var kernelsPortable = kernels{
 			mirror(view, o, s, mirrored, i)
 		}
 	},
+	nodeHit: func(node *stage.Node, p *packet, n int) bool {
+		for i := range n {
+			if nodeHit(node, p, i) {
+				return true
+			}
+		}
+		return false
+	},
 	occlude: func(o *stage.Object, s *samples, n int) {
 		for i := range n {
 			occlude(o, s, i)
+		}
+	},
+	recordModel: func(o *stage.Object, s *samples, r *modelRays, n int) {
+		for i := range n {
+			recordModel(o, s, r, i)
+		}
+	},
+	recordShadow: func(s *samples, r *modelRays, n int) {
+		for i := range n {
+			recordShadow(s, r, i)
 		}
 	},
 	shadow: func(light *stage.Light, o *stage.Object, s *samples, n int) {
@@ -140,9 +175,19 @@ var kernelsPortable = kernels{
 			shadow(light, o, s, i)
 		}
 	},
+	startPacket: func(p *packet, n int) {
+		for i := range n {
+			startPacket(p, i)
+		}
+	},
 	surface: func(o *stage.Object, s *samples, n int) {
 		for i := range n {
 			surface(o, s, i)
+		}
+	},
+	triangleHit: func(p *packet, n int) {
+		for i := range n {
+			triangleHit(p, i)
 		}
 	},
 }

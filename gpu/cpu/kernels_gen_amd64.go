@@ -5,31 +5,40 @@ package cpu
 import "github.com/sightline/sightline/gpu/internal/stage"
 
 var kernelsAVX2 = kernels{
-	aim:        aimAVX2,
-	aimRound:   aimRoundAVX2,
-	aimTile:    aimTileAVX2,
-	ambient:    ambientAVX2,
-	atmosphere: atmosphereAVX2,
-	bounce:     bounceAVX2,
-	decorate:   decorateAVX2,
-	develop:    developAVX2,
-	faceLight:  faceLightAVX2,
-	filter:     filterAVX2,
-	foldDepths: foldDepthsAVX2,
-	illuminate: illuminateAVX2,
-	intersect:  intersectAVX2,
-	isEdge:     isEdgeAVX2,
-	isHit:      isHitAVX2,
-	locate:     locateAVX2,
-	mayDarken:  mayDarkenAVX2,
-	mayShadow:  mayShadowAVX2,
-	mirror:     mirrorAVX2,
-	occlude:    occludeAVX2,
-	shadow:     shadowAVX2,
-	surface:    surfaceAVX2,
+	aim:          aimAVX2,
+	aimAtModel:   aimAtModelAVX2,
+	aimPastModel: aimPastModelAVX2,
+	aimRound:     aimRoundAVX2,
+	aimTile:      aimTileAVX2,
+	ambient:      ambientAVX2,
+	atmosphere:   atmosphereAVX2,
+	bounce:       bounceAVX2,
+	decorate:     decorateAVX2,
+	develop:      developAVX2,
+	faceLight:    faceLightAVX2,
+	filter:       filterAVX2,
+	foldDepths:   foldDepthsAVX2,
+	illuminate:   illuminateAVX2,
+	intersect:    intersectAVX2,
+	isEdge:       isEdgeAVX2,
+	isHit:        isHitAVX2,
+	locate:       locateAVX2,
+	mayDarken:    mayDarkenAVX2,
+	mayShadow:    mayShadowAVX2,
+	mirror:       mirrorAVX2,
+	nodeHit:      nodeHitAVX2,
+	occlude:      occludeAVX2,
+	recordModel:  recordModelAVX2,
+	recordShadow: recordShadowAVX2,
+	shadow:       shadowAVX2,
+	startPacket:  startPacketAVX2,
+	surface:      surfaceAVX2,
+	triangleHit:  triangleHitAVX2,
 }
 
 func aimAVX2(view *stage.View, s *samples, n int)
+func aimAtModelAVX2(o *stage.Object, s *samples, r *modelRays, n int)
+func aimPastModelAVX2(light *stage.Light, o *stage.Object, s *samples, r *modelRays, n int)
 func aimRoundAVX2(view *stage.View, r *round, s *samples, n int)
 func aimTileAVX2(view *stage.View, c *corner, s *samples, n int)
 func ambientAVX2(view *stage.View, s *samples, n int)
@@ -48,36 +57,50 @@ func locateAVX2(view *stage.View, s *samples, n int)
 func mayDarkenAVX2(c *culler, n int)
 func mayShadowAVX2(c *culler, n int)
 func mirrorAVX2(view *stage.View, o *stage.Object, s *samples, mirrored *samples, n int)
+func nodeHitAVX2(node *stage.Node, p *packet, n int) bool
 func occludeAVX2(o *stage.Object, s *samples, n int)
+func recordModelAVX2(o *stage.Object, s *samples, r *modelRays, n int)
+func recordShadowAVX2(s *samples, r *modelRays, n int)
 func shadowAVX2(light *stage.Light, o *stage.Object, s *samples, n int)
+func startPacketAVX2(p *packet, n int)
 func surfaceAVX2(o *stage.Object, s *samples, n int)
+func triangleHitAVX2(p *packet, n int)
 
 var kernelsAVX512 = kernels{
-	aim:        aimAVX512,
-	aimRound:   aimRoundAVX512,
-	aimTile:    aimTileAVX512,
-	ambient:    ambientAVX512,
-	atmosphere: atmosphereAVX512,
-	bounce:     bounceAVX512,
-	decorate:   decorateAVX512,
-	develop:    developAVX512,
-	faceLight:  faceLightAVX512,
-	filter:     filterAVX512,
-	foldDepths: foldDepthsAVX512,
-	illuminate: illuminateAVX512,
-	intersect:  intersectAVX512,
-	isEdge:     isEdgeAVX512,
-	isHit:      isHitAVX512,
-	locate:     locateAVX512,
-	mayDarken:  mayDarkenAVX512,
-	mayShadow:  mayShadowAVX512,
-	mirror:     mirrorAVX512,
-	occlude:    occludeAVX512,
-	shadow:     shadowAVX512,
-	surface:    surfaceAVX512,
+	aim:          aimAVX512,
+	aimAtModel:   aimAtModelAVX512,
+	aimPastModel: aimPastModelAVX512,
+	aimRound:     aimRoundAVX512,
+	aimTile:      aimTileAVX512,
+	ambient:      ambientAVX512,
+	atmosphere:   atmosphereAVX512,
+	bounce:       bounceAVX512,
+	decorate:     decorateAVX512,
+	develop:      developAVX512,
+	faceLight:    faceLightAVX512,
+	filter:       filterAVX512,
+	foldDepths:   foldDepthsAVX512,
+	illuminate:   illuminateAVX512,
+	intersect:    intersectAVX512,
+	isEdge:       isEdgeAVX512,
+	isHit:        isHitAVX512,
+	locate:       locateAVX512,
+	mayDarken:    mayDarkenAVX512,
+	mayShadow:    mayShadowAVX512,
+	mirror:       mirrorAVX512,
+	nodeHit:      nodeHitAVX512,
+	occlude:      occludeAVX512,
+	recordModel:  recordModelAVX512,
+	recordShadow: recordShadowAVX512,
+	shadow:       shadowAVX512,
+	startPacket:  startPacketAVX512,
+	surface:      surfaceAVX512,
+	triangleHit:  triangleHitAVX512,
 }
 
 func aimAVX512(view *stage.View, s *samples, n int)
+func aimAtModelAVX512(o *stage.Object, s *samples, r *modelRays, n int)
+func aimPastModelAVX512(light *stage.Light, o *stage.Object, s *samples, r *modelRays, n int)
 func aimRoundAVX512(view *stage.View, r *round, s *samples, n int)
 func aimTileAVX512(view *stage.View, c *corner, s *samples, n int)
 func ambientAVX512(view *stage.View, s *samples, n int)
@@ -96,6 +119,11 @@ func locateAVX512(view *stage.View, s *samples, n int)
 func mayDarkenAVX512(c *culler, n int)
 func mayShadowAVX512(c *culler, n int)
 func mirrorAVX512(view *stage.View, o *stage.Object, s *samples, mirrored *samples, n int)
+func nodeHitAVX512(node *stage.Node, p *packet, n int) bool
 func occludeAVX512(o *stage.Object, s *samples, n int)
+func recordModelAVX512(o *stage.Object, s *samples, r *modelRays, n int)
+func recordShadowAVX512(s *samples, r *modelRays, n int)
 func shadowAVX512(light *stage.Light, o *stage.Object, s *samples, n int)
+func startPacketAVX512(p *packet, n int)
 func surfaceAVX512(o *stage.Object, s *samples, n int)
+func triangleHitAVX512(p *packet, n int)

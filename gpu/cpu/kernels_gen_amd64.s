@@ -10,94 +10,96 @@ DATA constants<>+16(SB)/4, $0x00000000
 DATA constants<>+20(SB)/4, $0x80000000
 DATA constants<>+24(SB)/4, $0x3f800054
 DATA constants<>+28(SB)/4, $0xffffffff
-DATA constants<>+32(SB)/4, $0x0000ffff
-DATA constants<>+36(SB)/4, $0x00000010
-DATA constants<>+40(SB)/4, $0x3f000000
-DATA constants<>+44(SB)/4, $0x179abe15
-DATA constants<>+48(SB)/4, $0xbf800000
-DATA constants<>+52(SB)/4, $0x3f333333
-DATA constants<>+56(SB)/4, $0x3ccccccd
-DATA constants<>+60(SB)/4, $0x40000000
-DATA constants<>+64(SB)/4, $0x3e99999a
-DATA constants<>+68(SB)/4, $0x3da3d70a
-DATA constants<>+72(SB)/4, $0x3f59999a
-DATA constants<>+76(SB)/4, $0x3e800000
-DATA constants<>+80(SB)/4, $0x41000000
-DATA constants<>+84(SB)/4, $0x42480000
-DATA constants<>+88(SB)/4, $0x427a0000
-DATA constants<>+92(SB)/4, $0x3ee66666
-DATA constants<>+96(SB)/4, $0x40400000
-DATA constants<>+100(SB)/4, $0xf149f2ca
-DATA constants<>+104(SB)/4, $0x3a83126f
-DATA constants<>+108(SB)/4, $0x00000004
-DATA constants<>+112(SB)/4, $0x447a0000
-DATA constants<>+116(SB)/4, $0x00000002
-DATA constants<>+120(SB)/4, $0x00000001
-DATA constants<>+124(SB)/4, $0x0000007f
-DATA constants<>+128(SB)/4, $0x00000080
-DATA constants<>+132(SB)/4, $0x3d8f5c29
-DATA constants<>+136(SB)/4, $0x9e3779b1
-DATA constants<>+140(SB)/4, $0x85ebca77
-DATA constants<>+144(SB)/4, $0x0000000f
-DATA constants<>+148(SB)/4, $0x2c1b3c6d
-DATA constants<>+152(SB)/4, $0x00000008
-DATA constants<>+156(SB)/4, $0x33800000
-DATA constants<>+160(SB)/4, $0x3fe66666
-DATA constants<>+164(SB)/4, $0x3fcccccd
-DATA constants<>+168(SB)/4, $0x3d0f5c29
-DATA constants<>+172(SB)/4, $0x3e6147ae
-DATA constants<>+176(SB)/4, $0x4089999a
-DATA constants<>+180(SB)/4, $0x41100000
-DATA constants<>+184(SB)/4, $0x3eb33333
-DATA constants<>+188(SB)/4, $0x3ed70a3d
-DATA constants<>+192(SB)/4, $0x3f19999a
-DATA constants<>+196(SB)/4, $0x3ecccccd
-DATA constants<>+200(SB)/4, $0x00000047
-DATA constants<>+204(SB)/4, $0x3cb43958
-DATA constants<>+208(SB)/4, $0x3b2032f9
-DATA constants<>+212(SB)/4, $0x3de38e39
-DATA constants<>+216(SB)/4, $0x40a00000
-DATA constants<>+220(SB)/4, $0x43960000
-DATA constants<>+224(SB)/4, $0x42200000
-DATA constants<>+228(SB)/4, $0x3fc00000
-DATA constants<>+232(SB)/4, $0x3eb851ec
-DATA constants<>+236(SB)/4, $0x3f266666
-DATA constants<>+240(SB)/4, $0x3dcccccd
-DATA constants<>+244(SB)/4, $0x3f4ccccd
-DATA constants<>+248(SB)/4, $0x3f0ccccd
-DATA constants<>+252(SB)/4, $0x40533333
-DATA constants<>+256(SB)/4, $0x3fd9999a
-DATA constants<>+260(SB)/4, $0x406ccccd
-DATA constants<>+264(SB)/4, $0x3fa66666
-DATA constants<>+268(SB)/4, $0x3dfae148
-DATA constants<>+272(SB)/4, $0xbe9e8cb1
-DATA constants<>+276(SB)/4, $0x3f57cf81
-DATA constants<>+280(SB)/4, $0x3f71edcf
-DATA constants<>+284(SB)/4, $0x3fb95690
-DATA constants<>+288(SB)/4, $0x3d1797d7
-DATA constants<>+292(SB)/4, $0x414eb852
-DATA constants<>+296(SB)/4, $0x3b4d2e1c
-DATA constants<>+300(SB)/4, $0x437f0000
-DATA constants<>+304(SB)/4, $0x00000018
-DATA constants<>+308(SB)/4, $0x000000ff
-DATA constants<>+312(SB)/4, $0x3cf5c28f
-DATA constants<>+316(SB)/4, $0x38d1b717
-DATA constants<>+320(SB)/4, $0x3f804189
-DATA constants<>+324(SB)/4, $0x49742400
-DATA constants<>+328(SB)/4, $0x00fcfcfc
-DATA constants<>+332(SB)/4, $0x0000000e
-DATA constants<>+336(SB)/4, $0x00000005
-DATA constants<>+340(SB)/4, $0x3e4ccccd
-DATA constants<>+344(SB)/4, $0x3fa00000
-DATA constants<>+348(SB)/4, $0x3e75c28f
-DATA constants<>+352(SB)/4, $0x358637bd
-DATA constants<>+356(SB)/4, $0x3d3851ec
-DATA constants<>+360(SB)/4, $0x41a00000
-DATA constants<>+364(SB)/4, $0x41b1c71c
-DATA constants<>+368(SB)/4, $0x41880000
-DATA constants<>+372(SB)/4, $0x40800000
-DATA constants<>+376(SB)/4, $0x42700000
-GLOBL constants<>(SB), RODATA|NOPTR, $380
+DATA constants<>+32(SB)/4, $0x38d1b717
+DATA constants<>+36(SB)/4, $0xbf800000
+DATA constants<>+40(SB)/4, $0x3c23d70a
+DATA constants<>+44(SB)/4, $0x49742400
+DATA constants<>+48(SB)/4, $0x0000ffff
+DATA constants<>+52(SB)/4, $0x00000010
+DATA constants<>+56(SB)/4, $0x3f000000
+DATA constants<>+60(SB)/4, $0x179abe15
+DATA constants<>+64(SB)/4, $0x3f333333
+DATA constants<>+68(SB)/4, $0x3ccccccd
+DATA constants<>+72(SB)/4, $0x40000000
+DATA constants<>+76(SB)/4, $0x3e99999a
+DATA constants<>+80(SB)/4, $0x3da3d70a
+DATA constants<>+84(SB)/4, $0x3f59999a
+DATA constants<>+88(SB)/4, $0x3e800000
+DATA constants<>+92(SB)/4, $0x41000000
+DATA constants<>+96(SB)/4, $0x42480000
+DATA constants<>+100(SB)/4, $0x427a0000
+DATA constants<>+104(SB)/4, $0x3ee66666
+DATA constants<>+108(SB)/4, $0x40400000
+DATA constants<>+112(SB)/4, $0xf149f2ca
+DATA constants<>+116(SB)/4, $0x3a83126f
+DATA constants<>+120(SB)/4, $0x00000004
+DATA constants<>+124(SB)/4, $0x447a0000
+DATA constants<>+128(SB)/4, $0x00000002
+DATA constants<>+132(SB)/4, $0x00000001
+DATA constants<>+136(SB)/4, $0x0000007f
+DATA constants<>+140(SB)/4, $0x00000080
+DATA constants<>+144(SB)/4, $0x3d8f5c29
+DATA constants<>+148(SB)/4, $0x9e3779b1
+DATA constants<>+152(SB)/4, $0x85ebca77
+DATA constants<>+156(SB)/4, $0x0000000f
+DATA constants<>+160(SB)/4, $0x2c1b3c6d
+DATA constants<>+164(SB)/4, $0x00000008
+DATA constants<>+168(SB)/4, $0x33800000
+DATA constants<>+172(SB)/4, $0x3fe66666
+DATA constants<>+176(SB)/4, $0x3fcccccd
+DATA constants<>+180(SB)/4, $0x3d0f5c29
+DATA constants<>+184(SB)/4, $0x3e6147ae
+DATA constants<>+188(SB)/4, $0x4089999a
+DATA constants<>+192(SB)/4, $0x41100000
+DATA constants<>+196(SB)/4, $0x3eb33333
+DATA constants<>+200(SB)/4, $0x3ed70a3d
+DATA constants<>+204(SB)/4, $0x3f19999a
+DATA constants<>+208(SB)/4, $0x3ecccccd
+DATA constants<>+212(SB)/4, $0x00000047
+DATA constants<>+216(SB)/4, $0x3cb43958
+DATA constants<>+220(SB)/4, $0x3b2032f9
+DATA constants<>+224(SB)/4, $0x3de38e39
+DATA constants<>+228(SB)/4, $0x40a00000
+DATA constants<>+232(SB)/4, $0x43960000
+DATA constants<>+236(SB)/4, $0x42200000
+DATA constants<>+240(SB)/4, $0x3fc00000
+DATA constants<>+244(SB)/4, $0x3eb851ec
+DATA constants<>+248(SB)/4, $0x3f266666
+DATA constants<>+252(SB)/4, $0x3dcccccd
+DATA constants<>+256(SB)/4, $0x3f4ccccd
+DATA constants<>+260(SB)/4, $0x3f0ccccd
+DATA constants<>+264(SB)/4, $0x40533333
+DATA constants<>+268(SB)/4, $0x3fd9999a
+DATA constants<>+272(SB)/4, $0x406ccccd
+DATA constants<>+276(SB)/4, $0x3fa66666
+DATA constants<>+280(SB)/4, $0x3dfae148
+DATA constants<>+284(SB)/4, $0xbe9e8cb1
+DATA constants<>+288(SB)/4, $0x3f57cf81
+DATA constants<>+292(SB)/4, $0x3f71edcf
+DATA constants<>+296(SB)/4, $0x3fb95690
+DATA constants<>+300(SB)/4, $0x3d1797d7
+DATA constants<>+304(SB)/4, $0x414eb852
+DATA constants<>+308(SB)/4, $0x3b4d2e1c
+DATA constants<>+312(SB)/4, $0x437f0000
+DATA constants<>+316(SB)/4, $0x00000018
+DATA constants<>+320(SB)/4, $0x000000ff
+DATA constants<>+324(SB)/4, $0x3cf5c28f
+DATA constants<>+328(SB)/4, $0x3f804189
+DATA constants<>+332(SB)/4, $0x00fcfcfc
+DATA constants<>+336(SB)/4, $0x0000000e
+DATA constants<>+340(SB)/4, $0x00000005
+DATA constants<>+344(SB)/4, $0x3e4ccccd
+DATA constants<>+348(SB)/4, $0x3fa00000
+DATA constants<>+352(SB)/4, $0x3e75c28f
+DATA constants<>+356(SB)/4, $0x358637bd
+DATA constants<>+360(SB)/4, $0x3d3851ec
+DATA constants<>+364(SB)/4, $0x41a00000
+DATA constants<>+368(SB)/4, $0x41b1c71c
+DATA constants<>+372(SB)/4, $0x00000040
+DATA constants<>+376(SB)/4, $0x41880000
+DATA constants<>+380(SB)/4, $0x40800000
+DATA constants<>+384(SB)/4, $0x42700000
+GLOBL constants<>(SB), RODATA|NOPTR, $388
 
 // func aimAVX2(view *byte, s *byte, n int)
 // Requires: AVX
@@ -510,6 +512,2071 @@ done:
 	VZEROUPPER
 	RET
 
+// func aimAtModelAVX2(o *byte, s *byte, r *byte, n int)
+// Requires: AVX
+TEXT ·aimAtModelAVX2(SB), $800-32
+	MOVQ         o+0(FP), BX
+	MOVQ         s+8(FP), SI
+	MOVQ         r+16(FP), DI
+	MOVQ         n+24(FP), CX
+	SHLQ         $0x02, CX
+	XORQ         AX, AX
+	LEAQ         31(SP), DX
+	ANDQ         $-32, DX
+	CMPL         45068(SI), $0x00000000
+	JNE          vn
+	CMPL         140(BX), $0x00000000
+	JNE          vyn
+	VBROADCASTSS 45072(SI), Y0
+	VBROADCASTSS (BX), Y1
+	VSUBPS       Y1, Y0, Y0
+	VBROADCASTSS 45076(SI), Y1
+	VBROADCASTSS 4(BX), Y2
+	VSUBPS       Y2, Y1, Y1
+	VBROADCASTSS 45080(SI), Y2
+	VBROADCASTSS 8(BX), Y3
+	VSUBPS       Y3, Y2, Y2
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y1, 32(DX)
+	VMOVUPS      Y2, 64(DX)
+	JMP          vyy_test
+
+vyy_loop:
+	VMOVUPS      5120(SI)(AX*1), Y0
+	VMOVUPS      5152(SI)(AX*1), Y1
+	VMOVUPS      6144(SI)(AX*1), Y2
+	VMOVUPS      6176(SI)(AX*1), Y3
+	VMOVUPS      7168(SI)(AX*1), Y4
+	VMOVUPS      7200(SI)(AX*1), Y5
+	VMOVUPS      11264(SI)(AX*1), Y6
+	VMOVUPS      11296(SI)(AX*1), Y7
+	VBROADCASTSS 45056(SI), Y8
+	VADDPS       Y8, Y6, Y6
+	VADDPS       Y8, Y7, Y7
+	VBROADCASTSS constants<>+0(SB), Y8
+	VANDPS       Y8, Y0, Y9
+	VANDPS       Y8, Y1, Y10
+	VBROADCASTSS constants<>+4(SB), Y11
+	VCMPPS       $0x11, Y11, Y9, Y15
+	VBLENDVPS    Y15, Y11, Y0, Y9
+	VCMPPS       $0x11, Y11, Y10, Y15
+	VBLENDVPS    Y15, Y11, Y1, Y10
+	VBROADCASTSS constants<>+8(SB), Y12
+	VDIVPS       Y9, Y12, Y9
+	VDIVPS       Y10, Y12, Y10
+	VANDPS       Y8, Y2, Y13
+	VANDPS       Y8, Y3, Y14
+	VCMPPS       $0x11, Y11, Y13, Y15
+	VBLENDVPS    Y15, Y11, Y2, Y13
+	VCMPPS       $0x11, Y11, Y14, Y15
+	VBLENDVPS    Y15, Y11, Y3, Y14
+	VDIVPS       Y13, Y12, Y13
+	VDIVPS       Y14, Y12, Y14
+	VMOVUPS      Y7, 96(DX)
+	VANDPS       Y8, Y4, Y7
+	VMOVUPS      Y6, 128(DX)
+	VANDPS       Y8, Y5, Y6
+	VCMPPS       $0x11, Y11, Y7, Y15
+	VBLENDVPS    Y15, Y11, Y4, Y7
+	VCMPPS       $0x11, Y11, Y6, Y15
+	VBLENDVPS    Y15, Y11, Y5, Y6
+	VDIVPS       Y7, Y12, Y7
+	VDIVPS       Y6, Y12, Y6
+	VMOVUPS      (DX), Y11
+	VMULPS       Y9, Y11, Y12
+	VMULPS       Y10, Y11, Y11
+	VMOVUPS      Y5, 160(DX)
+	VMOVUPS      32(DX), Y5
+	VMOVUPS      Y4, 192(DX)
+	VMULPS       Y13, Y5, Y4
+	VMULPS       Y14, Y5, Y5
+	VMOVUPS      Y3, 224(DX)
+	VMOVUPS      64(DX), Y3
+	VMOVUPS      Y2, 256(DX)
+	VMULPS       Y7, Y3, Y2
+	VMULPS       Y6, Y3, Y3
+	VANDPS       Y8, Y9, Y9
+	VANDPS       Y8, Y10, Y10
+	VANDPS       Y8, Y13, Y13
+	VANDPS       Y8, Y14, Y14
+	VANDPS       Y8, Y7, Y7
+	VANDPS       Y8, Y6, Y6
+	VBROADCASTSS 16(BX), Y8
+	VMULPS       Y9, Y8, Y9
+	VMULPS       Y10, Y8, Y8
+	VBROADCASTSS 20(BX), Y10
+	VMULPS       Y13, Y10, Y13
+	VMULPS       Y14, Y10, Y10
+	VBROADCASTSS 24(BX), Y14
+	VMULPS       Y7, Y14, Y7
+	VMULPS       Y6, Y14, Y6
+	VADDPS       Y9, Y12, Y14
+	VMOVUPS      Y1, 288(DX)
+	VADDPS       Y8, Y11, Y1
+	VMOVUPS      Y0, 320(DX)
+	VADDPS       Y13, Y4, Y0
+	VMOVUPS      Y5, 352(DX)
+	VADDPS       Y10, Y5, Y5
+	VMOVUPS      Y2, 384(DX)
+	VADDPS       Y7, Y2, Y2
+	VMOVUPS      Y3, 416(DX)
+	VADDPS       Y6, Y3, Y3
+	VMINPS       Y0, Y14, Y0
+	VMINPS       Y5, Y1, Y1
+	VMINPS       Y2, Y0, Y0
+	VMINPS       Y3, Y1, Y1
+	VBROADCASTSS constants<>+20(SB), Y2
+	VXORPS       Y2, Y0, Y0
+	VXORPS       Y2, Y1, Y1
+	VSUBPS       Y12, Y9, Y2
+	VSUBPS       Y11, Y8, Y3
+	VSUBPS       Y4, Y13, Y4
+	VMOVUPS      352(DX), Y5
+	VSUBPS       Y5, Y10, Y5
+	VMOVUPS      384(DX), Y8
+	VSUBPS       Y8, Y7, Y7
+	VMOVUPS      416(DX), Y8
+	VSUBPS       Y8, Y6, Y6
+	VMINPS       Y4, Y2, Y2
+	VMINPS       Y5, Y3, Y3
+	VMINPS       Y7, Y2, Y2
+	VMINPS       Y6, Y3, Y3
+	VBROADCASTSS constants<>+32(SB), Y4
+	VMAXPS       Y4, Y0, Y0
+	VMAXPS       Y4, Y1, Y1
+	VMOVUPS      320(DX), Y4
+	VMULPS       Y0, Y4, Y5
+	VMOVUPS      288(DX), Y6
+	VMULPS       Y1, Y6, Y7
+	VMOVUPS      256(DX), Y8
+	VMULPS       Y0, Y8, Y9
+	VMOVUPS      224(DX), Y10
+	VMULPS       Y1, Y10, Y11
+	VMOVUPS      192(DX), Y12
+	VMULPS       Y0, Y12, Y13
+	VMOVUPS      160(DX), Y14
+	VMOVUPS      Y3, 448(DX)
+	VMULPS       Y1, Y14, Y3
+	VMOVUPS      Y2, 480(DX)
+	VMOVUPS      (DX), Y2
+	VADDPS       Y5, Y2, Y5
+	VADDPS       Y7, Y2, Y2
+	VMOVUPS      32(DX), Y7
+	VADDPS       Y9, Y7, Y9
+	VADDPS       Y11, Y7, Y7
+	VMOVUPS      64(DX), Y11
+	VADDPS       Y13, Y11, Y13
+	VADDPS       Y3, Y11, Y3
+	VBROADCASTSS 224(BX), Y11
+	VMULPS       Y11, Y5, Y5
+	VMULPS       Y11, Y2, Y2
+	VMOVUPS      Y1, 512(DX)
+	VBROADCASTSS 228(BX), Y1
+	VMULPS       Y1, Y9, Y9
+	VMULPS       Y1, Y7, Y7
+	VMOVUPS      Y0, 544(DX)
+	VBROADCASTSS 232(BX), Y0
+	VMULPS       Y0, Y13, Y13
+	VMULPS       Y0, Y3, Y3
+	VMOVUPS      Y5, (DI)(AX*1)
+	VMOVUPS      Y2, 32(DI)(AX*1)
+	VMOVUPS      Y9, 1024(DI)(AX*1)
+	VMOVUPS      Y7, 1056(DI)(AX*1)
+	VMOVUPS      Y13, 2048(DI)(AX*1)
+	VMOVUPS      Y3, 2080(DI)(AX*1)
+	VMULPS       Y11, Y4, Y2
+	VMULPS       Y11, Y6, Y3
+	VMULPS       Y1, Y8, Y4
+	VMULPS       Y1, Y10, Y1
+	VMULPS       Y0, Y12, Y5
+	VMULPS       Y0, Y14, Y0
+	VMOVUPS      Y2, 3072(DI)(AX*1)
+	VMOVUPS      Y3, 3104(DI)(AX*1)
+	VMOVUPS      Y4, 4096(DI)(AX*1)
+	VMOVUPS      Y1, 4128(DI)(AX*1)
+	VMOVUPS      Y5, 5120(DI)(AX*1)
+	VMOVUPS      Y0, 5152(DI)(AX*1)
+	VMOVUPS      128(DX), Y0
+	VMOVUPS      544(DX), Y1
+	VSUBPS       Y1, Y0, Y0
+	VMOVUPS      96(DX), Y2
+	VMOVUPS      512(DX), Y3
+	VSUBPS       Y3, Y2, Y2
+	VBROADCASTSS constants<>+12(SB), Y4
+	VMINPS       Y4, Y0, Y0
+	VMINPS       Y4, Y2, Y2
+	VMOVUPS      480(DX), Y4
+	VBROADCASTSS constants<>+36(SB), Y5
+	VCMPPS       $0x1e, Y4, Y1, Y15
+	VBLENDVPS    Y15, Y5, Y0, Y0
+	VMOVUPS      448(DX), Y4
+	VCMPPS       $0x1e, Y4, Y3, Y15
+	VBLENDVPS    Y15, Y5, Y2, Y2
+	VMOVUPS      Y1, 6144(DI)(AX*1)
+	VMOVUPS      Y3, 6176(DI)(AX*1)
+	VMOVUPS      Y0, 7168(DI)(AX*1)
+	VMOVUPS      Y2, 7200(DI)(AX*1)
+	VBROADCASTSS constants<>+28(SB), Y0
+	VMOVUPS      Y0, 8192(DI)(AX*1)
+	VMOVUPS      Y0, 8224(DI)(AX*1)
+	ADDQ         $0x00000040, AX
+
+vyy_test:
+	CMPQ AX, CX
+	JL   vyy_loop
+	JMP  done
+
+vyn:
+	VBROADCASTSS 45072(SI), Y0
+	VBROADCASTSS (BX), Y1
+	VSUBPS       Y1, Y0, Y0
+	VBROADCASTSS 45076(SI), Y1
+	VBROADCASTSS 4(BX), Y2
+	VSUBPS       Y2, Y1, Y1
+	VBROADCASTSS 45080(SI), Y2
+	VBROADCASTSS 8(BX), Y3
+	VSUBPS       Y3, Y2, Y2
+	VBROADCASTSS 128(BX), Y3
+	VMULPS       Y0, Y3, Y4
+	VBROADCASTSS 132(BX), Y5
+	VMULPS       Y1, Y5, Y6
+	VADDPS       Y6, Y4, Y4
+	VBROADCASTSS 136(BX), Y6
+	VMULPS       Y2, Y6, Y7
+	VADDPS       Y7, Y4, Y4
+	VBROADCASTSS 144(BX), Y7
+	VMULPS       Y0, Y7, Y8
+	VBROADCASTSS 148(BX), Y9
+	VMULPS       Y1, Y9, Y10
+	VADDPS       Y10, Y8, Y8
+	VBROADCASTSS 152(BX), Y10
+	VMULPS       Y2, Y10, Y11
+	VADDPS       Y11, Y8, Y8
+	VBROADCASTSS 160(BX), Y11
+	VMULPS       Y0, Y11, Y0
+	VBROADCASTSS 164(BX), Y12
+	VMULPS       Y1, Y12, Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS 168(BX), Y1
+	VMULPS       Y2, Y1, Y2
+	VADDPS       Y2, Y0, Y0
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y4, 32(DX)
+	VMOVUPS      Y8, 64(DX)
+	JMP          vyn_test
+
+vyn_loop:
+	VMOVUPS      5120(SI)(AX*1), Y0
+	VMOVUPS      5152(SI)(AX*1), Y1
+	VMOVUPS      6144(SI)(AX*1), Y2
+	VMOVUPS      6176(SI)(AX*1), Y3
+	VMOVUPS      7168(SI)(AX*1), Y4
+	VMOVUPS      7200(SI)(AX*1), Y5
+	VMOVUPS      11264(SI)(AX*1), Y6
+	VMOVUPS      11296(SI)(AX*1), Y7
+	VBROADCASTSS 45056(SI), Y8
+	VADDPS       Y8, Y6, Y6
+	VADDPS       Y8, Y7, Y7
+	VBROADCASTSS 128(BX), Y8
+	VMULPS       Y0, Y8, Y9
+	VMULPS       Y1, Y8, Y8
+	VBROADCASTSS 132(BX), Y10
+	VMULPS       Y2, Y10, Y11
+	VMULPS       Y3, Y10, Y10
+	VADDPS       Y11, Y9, Y9
+	VADDPS       Y10, Y8, Y8
+	VBROADCASTSS 136(BX), Y10
+	VMULPS       Y4, Y10, Y11
+	VMULPS       Y5, Y10, Y10
+	VADDPS       Y11, Y9, Y9
+	VADDPS       Y10, Y8, Y8
+	VBROADCASTSS 144(BX), Y10
+	VMULPS       Y0, Y10, Y11
+	VMULPS       Y1, Y10, Y10
+	VBROADCASTSS 148(BX), Y12
+	VMULPS       Y2, Y12, Y13
+	VMULPS       Y3, Y12, Y12
+	VADDPS       Y13, Y11, Y11
+	VADDPS       Y12, Y10, Y10
+	VBROADCASTSS 152(BX), Y12
+	VMULPS       Y4, Y12, Y13
+	VMULPS       Y5, Y12, Y12
+	VADDPS       Y13, Y11, Y11
+	VADDPS       Y12, Y10, Y10
+	VBROADCASTSS 160(BX), Y12
+	VMULPS       Y0, Y12, Y0
+	VMULPS       Y1, Y12, Y1
+	VBROADCASTSS 164(BX), Y12
+	VMULPS       Y2, Y12, Y2
+	VMULPS       Y3, Y12, Y3
+	VADDPS       Y2, Y0, Y0
+	VADDPS       Y3, Y1, Y1
+	VBROADCASTSS 168(BX), Y2
+	VMULPS       Y4, Y2, Y3
+	VMULPS       Y5, Y2, Y2
+	VADDPS       Y3, Y0, Y0
+	VADDPS       Y2, Y1, Y1
+	VBROADCASTSS constants<>+0(SB), Y2
+	VANDPS       Y2, Y9, Y3
+	VANDPS       Y2, Y8, Y4
+	VBROADCASTSS constants<>+4(SB), Y5
+	VCMPPS       $0x11, Y5, Y3, Y15
+	VBLENDVPS    Y15, Y5, Y9, Y3
+	VCMPPS       $0x11, Y5, Y4, Y15
+	VBLENDVPS    Y15, Y5, Y8, Y4
+	VBROADCASTSS constants<>+8(SB), Y12
+	VDIVPS       Y3, Y12, Y3
+	VDIVPS       Y4, Y12, Y4
+	VANDPS       Y2, Y11, Y13
+	VANDPS       Y2, Y10, Y14
+	VCMPPS       $0x11, Y5, Y13, Y15
+	VBLENDVPS    Y15, Y5, Y11, Y13
+	VCMPPS       $0x11, Y5, Y14, Y15
+	VBLENDVPS    Y15, Y5, Y10, Y14
+	VDIVPS       Y13, Y12, Y13
+	VDIVPS       Y14, Y12, Y14
+	VMOVUPS      Y7, 96(DX)
+	VANDPS       Y2, Y0, Y7
+	VMOVUPS      Y6, 128(DX)
+	VANDPS       Y2, Y1, Y6
+	VCMPPS       $0x11, Y5, Y7, Y15
+	VBLENDVPS    Y15, Y5, Y0, Y7
+	VCMPPS       $0x11, Y5, Y6, Y15
+	VBLENDVPS    Y15, Y5, Y1, Y5
+	VDIVPS       Y7, Y12, Y6
+	VDIVPS       Y5, Y12, Y5
+	VMOVUPS      32(DX), Y7
+	VMULPS       Y3, Y7, Y12
+	VMULPS       Y4, Y7, Y7
+	VMOVUPS      Y1, 160(DX)
+	VMOVUPS      64(DX), Y1
+	VMOVUPS      Y0, 192(DX)
+	VMULPS       Y13, Y1, Y0
+	VMULPS       Y14, Y1, Y1
+	VMOVUPS      Y10, 224(DX)
+	VMOVUPS      (DX), Y10
+	VMOVUPS      Y11, 256(DX)
+	VMULPS       Y6, Y10, Y11
+	VMULPS       Y5, Y10, Y10
+	VANDPS       Y2, Y3, Y3
+	VANDPS       Y2, Y4, Y4
+	VANDPS       Y2, Y13, Y13
+	VANDPS       Y2, Y14, Y14
+	VANDPS       Y2, Y6, Y6
+	VANDPS       Y2, Y5, Y2
+	VBROADCASTSS 16(BX), Y5
+	VMULPS       Y3, Y5, Y3
+	VMULPS       Y4, Y5, Y4
+	VBROADCASTSS 20(BX), Y5
+	VMULPS       Y13, Y5, Y13
+	VMULPS       Y14, Y5, Y5
+	VBROADCASTSS 24(BX), Y14
+	VMULPS       Y6, Y14, Y6
+	VMULPS       Y2, Y14, Y2
+	VADDPS       Y3, Y12, Y14
+	VMOVUPS      Y8, 288(DX)
+	VADDPS       Y4, Y7, Y8
+	VMOVUPS      Y9, 320(DX)
+	VADDPS       Y13, Y0, Y9
+	VMOVUPS      Y1, 352(DX)
+	VADDPS       Y5, Y1, Y1
+	VMOVUPS      Y6, 384(DX)
+	VADDPS       Y6, Y11, Y6
+	VMOVUPS      Y2, 416(DX)
+	VADDPS       Y2, Y10, Y2
+	VMINPS       Y9, Y14, Y9
+	VMINPS       Y1, Y8, Y1
+	VMINPS       Y6, Y9, Y6
+	VMINPS       Y2, Y1, Y1
+	VBROADCASTSS constants<>+20(SB), Y2
+	VXORPS       Y2, Y6, Y6
+	VXORPS       Y2, Y1, Y1
+	VSUBPS       Y12, Y3, Y2
+	VSUBPS       Y7, Y4, Y3
+	VSUBPS       Y0, Y13, Y0
+	VMOVUPS      352(DX), Y4
+	VSUBPS       Y4, Y5, Y4
+	VMOVUPS      384(DX), Y5
+	VSUBPS       Y11, Y5, Y5
+	VMOVUPS      416(DX), Y7
+	VSUBPS       Y10, Y7, Y7
+	VMINPS       Y0, Y2, Y0
+	VMINPS       Y4, Y3, Y2
+	VMINPS       Y5, Y0, Y0
+	VMINPS       Y7, Y2, Y2
+	VBROADCASTSS constants<>+32(SB), Y3
+	VMAXPS       Y3, Y6, Y4
+	VMAXPS       Y3, Y1, Y1
+	VMOVUPS      320(DX), Y3
+	VMULPS       Y4, Y3, Y5
+	VMOVUPS      288(DX), Y6
+	VMULPS       Y1, Y6, Y7
+	VMOVUPS      256(DX), Y8
+	VMULPS       Y4, Y8, Y9
+	VMOVUPS      224(DX), Y10
+	VMULPS       Y1, Y10, Y11
+	VMOVUPS      192(DX), Y12
+	VMULPS       Y4, Y12, Y13
+	VMOVUPS      160(DX), Y14
+	VMOVUPS      Y2, 448(DX)
+	VMULPS       Y1, Y14, Y2
+	VMOVUPS      Y0, 480(DX)
+	VMOVUPS      32(DX), Y0
+	VADDPS       Y5, Y0, Y5
+	VADDPS       Y7, Y0, Y0
+	VMOVUPS      64(DX), Y7
+	VADDPS       Y9, Y7, Y9
+	VADDPS       Y11, Y7, Y7
+	VMOVUPS      (DX), Y11
+	VADDPS       Y13, Y11, Y13
+	VADDPS       Y2, Y11, Y2
+	VBROADCASTSS 224(BX), Y11
+	VMULPS       Y11, Y5, Y5
+	VMULPS       Y11, Y0, Y0
+	VMOVUPS      Y1, 512(DX)
+	VBROADCASTSS 228(BX), Y1
+	VMULPS       Y1, Y9, Y9
+	VMULPS       Y1, Y7, Y7
+	VMOVUPS      Y4, 544(DX)
+	VBROADCASTSS 232(BX), Y4
+	VMULPS       Y4, Y13, Y13
+	VMULPS       Y4, Y2, Y2
+	VMOVUPS      Y5, (DI)(AX*1)
+	VMOVUPS      Y0, 32(DI)(AX*1)
+	VMOVUPS      Y9, 1024(DI)(AX*1)
+	VMOVUPS      Y7, 1056(DI)(AX*1)
+	VMOVUPS      Y13, 2048(DI)(AX*1)
+	VMOVUPS      Y2, 2080(DI)(AX*1)
+	VMULPS       Y11, Y3, Y0
+	VMULPS       Y11, Y6, Y2
+	VMULPS       Y1, Y8, Y3
+	VMULPS       Y1, Y10, Y1
+	VMULPS       Y4, Y12, Y5
+	VMULPS       Y4, Y14, Y4
+	VMOVUPS      Y0, 3072(DI)(AX*1)
+	VMOVUPS      Y2, 3104(DI)(AX*1)
+	VMOVUPS      Y3, 4096(DI)(AX*1)
+	VMOVUPS      Y1, 4128(DI)(AX*1)
+	VMOVUPS      Y5, 5120(DI)(AX*1)
+	VMOVUPS      Y4, 5152(DI)(AX*1)
+	VMOVUPS      128(DX), Y0
+	VMOVUPS      544(DX), Y1
+	VSUBPS       Y1, Y0, Y0
+	VMOVUPS      96(DX), Y2
+	VMOVUPS      512(DX), Y3
+	VSUBPS       Y3, Y2, Y2
+	VBROADCASTSS constants<>+12(SB), Y4
+	VMINPS       Y4, Y0, Y0
+	VMINPS       Y4, Y2, Y2
+	VMOVUPS      480(DX), Y4
+	VBROADCASTSS constants<>+36(SB), Y5
+	VCMPPS       $0x1e, Y4, Y1, Y15
+	VBLENDVPS    Y15, Y5, Y0, Y0
+	VMOVUPS      448(DX), Y4
+	VCMPPS       $0x1e, Y4, Y3, Y15
+	VBLENDVPS    Y15, Y5, Y2, Y2
+	VMOVUPS      Y1, 6144(DI)(AX*1)
+	VMOVUPS      Y3, 6176(DI)(AX*1)
+	VMOVUPS      Y0, 7168(DI)(AX*1)
+	VMOVUPS      Y2, 7200(DI)(AX*1)
+	VBROADCASTSS constants<>+28(SB), Y0
+	VMOVUPS      Y0, 8192(DI)(AX*1)
+	VMOVUPS      Y0, 8224(DI)(AX*1)
+	ADDQ         $0x00000040, AX
+
+vyn_test:
+	CMPQ AX, CX
+	JL   vyn_loop
+	JMP  done
+
+vn:
+	CMPL 140(BX), $0x00000000
+	JNE  vnn
+	JMP  vny_test
+
+vny_loop:
+	VMOVUPS      2048(SI)(AX*1), Y0
+	VMOVUPS      2080(SI)(AX*1), Y1
+	VMOVUPS      3072(SI)(AX*1), Y2
+	VMOVUPS      3104(SI)(AX*1), Y3
+	VMOVUPS      4096(SI)(AX*1), Y4
+	VMOVUPS      4128(SI)(AX*1), Y5
+	VMOVUPS      5120(SI)(AX*1), Y6
+	VMOVUPS      5152(SI)(AX*1), Y7
+	VMOVUPS      6144(SI)(AX*1), Y8
+	VMOVUPS      6176(SI)(AX*1), Y9
+	VMOVUPS      7168(SI)(AX*1), Y10
+	VMOVUPS      7200(SI)(AX*1), Y11
+	VMOVUPS      11264(SI)(AX*1), Y12
+	VMOVUPS      11296(SI)(AX*1), Y13
+	VBROADCASTSS 45056(SI), Y14
+	VADDPS       Y14, Y12, Y12
+	VADDPS       Y14, Y13, Y13
+	VBROADCASTSS (BX), Y14
+	VSUBPS       Y14, Y0, Y0
+	VSUBPS       Y14, Y1, Y1
+	VBROADCASTSS 4(BX), Y14
+	VSUBPS       Y14, Y2, Y2
+	VSUBPS       Y14, Y3, Y3
+	VBROADCASTSS 8(BX), Y14
+	VSUBPS       Y14, Y4, Y4
+	VSUBPS       Y14, Y5, Y5
+	VBROADCASTSS constants<>+0(SB), Y14
+	VMOVUPS      Y13, (DX)
+	VANDPS       Y14, Y6, Y13
+	VMOVUPS      Y12, 32(DX)
+	VANDPS       Y14, Y7, Y12
+	VMOVUPS      Y5, 64(DX)
+	VBROADCASTSS constants<>+4(SB), Y5
+	VCMPPS       $0x11, Y5, Y13, Y15
+	VBLENDVPS    Y15, Y5, Y6, Y13
+	VCMPPS       $0x11, Y5, Y12, Y15
+	VBLENDVPS    Y15, Y5, Y7, Y12
+	VMOVUPS      Y7, 96(DX)
+	VBROADCASTSS constants<>+8(SB), Y7
+	VDIVPS       Y13, Y7, Y13
+	VDIVPS       Y12, Y7, Y12
+	VMOVUPS      Y6, 128(DX)
+	VANDPS       Y14, Y8, Y6
+	VMOVUPS      Y4, 160(DX)
+	VANDPS       Y14, Y9, Y4
+	VCMPPS       $0x11, Y5, Y6, Y15
+	VBLENDVPS    Y15, Y5, Y8, Y6
+	VCMPPS       $0x11, Y5, Y4, Y15
+	VBLENDVPS    Y15, Y5, Y9, Y4
+	VDIVPS       Y6, Y7, Y6
+	VDIVPS       Y4, Y7, Y4
+	VMOVUPS      Y9, 192(DX)
+	VANDPS       Y14, Y10, Y9
+	VMOVUPS      Y8, 224(DX)
+	VANDPS       Y14, Y11, Y8
+	VCMPPS       $0x11, Y5, Y9, Y15
+	VBLENDVPS    Y15, Y5, Y10, Y9
+	VCMPPS       $0x11, Y5, Y8, Y15
+	VBLENDVPS    Y15, Y5, Y11, Y5
+	VDIVPS       Y9, Y7, Y8
+	VDIVPS       Y5, Y7, Y5
+	VMULPS       Y13, Y0, Y7
+	VMULPS       Y12, Y1, Y9
+	VMOVUPS      Y2, 256(DX)
+	VMULPS       Y6, Y2, Y2
+	VMOVUPS      Y3, 288(DX)
+	VMULPS       Y4, Y3, Y3
+	VMOVUPS      Y1, 320(DX)
+	VMOVUPS      160(DX), Y1
+	VMULPS       Y8, Y1, Y1
+	VMOVUPS      Y0, 352(DX)
+	VMOVUPS      64(DX), Y0
+	VMULPS       Y5, Y0, Y0
+	VANDPS       Y14, Y13, Y13
+	VANDPS       Y14, Y12, Y12
+	VANDPS       Y14, Y6, Y6
+	VANDPS       Y14, Y4, Y4
+	VANDPS       Y14, Y8, Y8
+	VANDPS       Y14, Y5, Y5
+	VBROADCASTSS 16(BX), Y14
+	VMULPS       Y13, Y14, Y13
+	VMULPS       Y12, Y14, Y12
+	VBROADCASTSS 20(BX), Y14
+	VMULPS       Y6, Y14, Y6
+	VMULPS       Y4, Y14, Y4
+	VBROADCASTSS 24(BX), Y14
+	VMULPS       Y8, Y14, Y8
+	VMULPS       Y5, Y14, Y5
+	VADDPS       Y13, Y7, Y14
+	VMOVUPS      Y11, 384(DX)
+	VADDPS       Y12, Y9, Y11
+	VMOVUPS      Y10, 416(DX)
+	VADDPS       Y6, Y2, Y10
+	VMOVUPS      Y3, 448(DX)
+	VADDPS       Y4, Y3, Y3
+	VMOVUPS      Y1, 480(DX)
+	VADDPS       Y8, Y1, Y1
+	VMOVUPS      Y0, 512(DX)
+	VADDPS       Y5, Y0, Y0
+	VMINPS       Y10, Y14, Y10
+	VMINPS       Y3, Y11, Y3
+	VMINPS       Y1, Y10, Y1
+	VMINPS       Y0, Y3, Y0
+	VBROADCASTSS constants<>+20(SB), Y3
+	VXORPS       Y3, Y1, Y1
+	VXORPS       Y3, Y0, Y0
+	VSUBPS       Y7, Y13, Y3
+	VSUBPS       Y9, Y12, Y7
+	VSUBPS       Y2, Y6, Y2
+	VMOVUPS      448(DX), Y6
+	VSUBPS       Y6, Y4, Y4
+	VMOVUPS      480(DX), Y6
+	VSUBPS       Y6, Y8, Y6
+	VMOVUPS      512(DX), Y8
+	VSUBPS       Y8, Y5, Y5
+	VMINPS       Y2, Y3, Y2
+	VMINPS       Y4, Y7, Y3
+	VMINPS       Y6, Y2, Y2
+	VMINPS       Y5, Y3, Y3
+	VBROADCASTSS constants<>+32(SB), Y4
+	VMAXPS       Y4, Y1, Y1
+	VMAXPS       Y4, Y0, Y0
+	VMOVUPS      128(DX), Y4
+	VMULPS       Y1, Y4, Y5
+	VMOVUPS      96(DX), Y6
+	VMULPS       Y0, Y6, Y7
+	VMOVUPS      224(DX), Y8
+	VMULPS       Y1, Y8, Y9
+	VMOVUPS      192(DX), Y10
+	VMULPS       Y0, Y10, Y11
+	VMOVUPS      416(DX), Y12
+	VMULPS       Y1, Y12, Y13
+	VMOVUPS      384(DX), Y14
+	VMOVUPS      Y3, 544(DX)
+	VMULPS       Y0, Y14, Y3
+	VMOVUPS      Y2, 576(DX)
+	VMOVUPS      352(DX), Y2
+	VADDPS       Y5, Y2, Y2
+	VMOVUPS      320(DX), Y5
+	VADDPS       Y7, Y5, Y5
+	VMOVUPS      256(DX), Y7
+	VADDPS       Y9, Y7, Y7
+	VMOVUPS      288(DX), Y9
+	VADDPS       Y11, Y9, Y9
+	VMOVUPS      160(DX), Y11
+	VADDPS       Y13, Y11, Y11
+	VMOVUPS      64(DX), Y13
+	VADDPS       Y3, Y13, Y3
+	VBROADCASTSS 224(BX), Y13
+	VMULPS       Y13, Y2, Y2
+	VMULPS       Y13, Y5, Y5
+	VMOVUPS      Y0, 608(DX)
+	VBROADCASTSS 228(BX), Y0
+	VMULPS       Y0, Y7, Y7
+	VMULPS       Y0, Y9, Y9
+	VMOVUPS      Y1, 640(DX)
+	VBROADCASTSS 232(BX), Y1
+	VMULPS       Y1, Y11, Y11
+	VMULPS       Y1, Y3, Y3
+	VMOVUPS      Y2, (DI)(AX*1)
+	VMOVUPS      Y5, 32(DI)(AX*1)
+	VMOVUPS      Y7, 1024(DI)(AX*1)
+	VMOVUPS      Y9, 1056(DI)(AX*1)
+	VMOVUPS      Y11, 2048(DI)(AX*1)
+	VMOVUPS      Y3, 2080(DI)(AX*1)
+	VMULPS       Y13, Y4, Y2
+	VMULPS       Y13, Y6, Y3
+	VMULPS       Y0, Y8, Y4
+	VMULPS       Y0, Y10, Y0
+	VMULPS       Y1, Y12, Y5
+	VMULPS       Y1, Y14, Y1
+	VMOVUPS      Y2, 3072(DI)(AX*1)
+	VMOVUPS      Y3, 3104(DI)(AX*1)
+	VMOVUPS      Y4, 4096(DI)(AX*1)
+	VMOVUPS      Y0, 4128(DI)(AX*1)
+	VMOVUPS      Y5, 5120(DI)(AX*1)
+	VMOVUPS      Y1, 5152(DI)(AX*1)
+	VMOVUPS      32(DX), Y0
+	VMOVUPS      640(DX), Y1
+	VSUBPS       Y1, Y0, Y0
+	VMOVUPS      (DX), Y2
+	VMOVUPS      608(DX), Y3
+	VSUBPS       Y3, Y2, Y2
+	VBROADCASTSS constants<>+12(SB), Y4
+	VMINPS       Y4, Y0, Y0
+	VMINPS       Y4, Y2, Y2
+	VMOVUPS      576(DX), Y4
+	VBROADCASTSS constants<>+36(SB), Y5
+	VCMPPS       $0x1e, Y4, Y1, Y15
+	VBLENDVPS    Y15, Y5, Y0, Y0
+	VMOVUPS      544(DX), Y4
+	VCMPPS       $0x1e, Y4, Y3, Y15
+	VBLENDVPS    Y15, Y5, Y2, Y2
+	VMOVUPS      Y1, 6144(DI)(AX*1)
+	VMOVUPS      Y3, 6176(DI)(AX*1)
+	VMOVUPS      Y0, 7168(DI)(AX*1)
+	VMOVUPS      Y2, 7200(DI)(AX*1)
+	VBROADCASTSS constants<>+28(SB), Y0
+	VMOVUPS      Y0, 8192(DI)(AX*1)
+	VMOVUPS      Y0, 8224(DI)(AX*1)
+	ADDQ         $0x00000040, AX
+
+vny_test:
+	CMPQ AX, CX
+	JL   vny_loop
+	JMP  done
+
+vnn:
+	JMP vnn_test
+
+vnn_loop:
+	VMOVUPS      2048(SI)(AX*1), Y0
+	VMOVUPS      2080(SI)(AX*1), Y1
+	VMOVUPS      3072(SI)(AX*1), Y2
+	VMOVUPS      3104(SI)(AX*1), Y3
+	VMOVUPS      4096(SI)(AX*1), Y4
+	VMOVUPS      4128(SI)(AX*1), Y5
+	VMOVUPS      5120(SI)(AX*1), Y6
+	VMOVUPS      5152(SI)(AX*1), Y7
+	VMOVUPS      6144(SI)(AX*1), Y8
+	VMOVUPS      6176(SI)(AX*1), Y9
+	VMOVUPS      7168(SI)(AX*1), Y10
+	VMOVUPS      7200(SI)(AX*1), Y11
+	VMOVUPS      11264(SI)(AX*1), Y12
+	VMOVUPS      11296(SI)(AX*1), Y13
+	VBROADCASTSS 45056(SI), Y14
+	VADDPS       Y14, Y12, Y12
+	VADDPS       Y14, Y13, Y13
+	VBROADCASTSS (BX), Y14
+	VSUBPS       Y14, Y0, Y0
+	VSUBPS       Y14, Y1, Y1
+	VBROADCASTSS 4(BX), Y14
+	VSUBPS       Y14, Y2, Y2
+	VSUBPS       Y14, Y3, Y3
+	VBROADCASTSS 8(BX), Y14
+	VSUBPS       Y14, Y4, Y4
+	VSUBPS       Y14, Y5, Y5
+	VBROADCASTSS 128(BX), Y14
+	VMOVUPS      Y13, (DX)
+	VMULPS       Y0, Y14, Y13
+	VMOVUPS      Y12, 32(DX)
+	VMULPS       Y1, Y14, Y12
+	VMOVUPS      Y11, 64(DX)
+	VBROADCASTSS 132(BX), Y11
+	VMOVUPS      Y10, 96(DX)
+	VMULPS       Y2, Y11, Y10
+	VMOVUPS      Y9, 128(DX)
+	VMULPS       Y3, Y11, Y9
+	VADDPS       Y10, Y13, Y10
+	VADDPS       Y9, Y12, Y9
+	VBROADCASTSS 136(BX), Y12
+	VMULPS       Y4, Y12, Y13
+	VMULPS       Y5, Y12, Y12
+	VADDPS       Y13, Y10, Y10
+	VADDPS       Y12, Y9, Y9
+	VBROADCASTSS 144(BX), Y12
+	VMULPS       Y0, Y12, Y13
+	VMOVUPS      Y9, 160(DX)
+	VMULPS       Y1, Y12, Y9
+	VMOVUPS      Y10, 192(DX)
+	VBROADCASTSS 148(BX), Y10
+	VMULPS       Y2, Y10, Y12
+	VMULPS       Y3, Y10, Y10
+	VADDPS       Y12, Y13, Y12
+	VADDPS       Y10, Y9, Y9
+	VBROADCASTSS 152(BX), Y10
+	VMULPS       Y4, Y10, Y13
+	VMULPS       Y5, Y10, Y10
+	VADDPS       Y13, Y12, Y12
+	VADDPS       Y10, Y9, Y9
+	VBROADCASTSS 160(BX), Y10
+	VMULPS       Y0, Y10, Y0
+	VMULPS       Y1, Y10, Y1
+	VBROADCASTSS 164(BX), Y13
+	VMULPS       Y2, Y13, Y2
+	VMULPS       Y3, Y13, Y3
+	VADDPS       Y2, Y0, Y0
+	VADDPS       Y3, Y1, Y1
+	VBROADCASTSS 168(BX), Y2
+	VMULPS       Y4, Y2, Y3
+	VMULPS       Y5, Y2, Y4
+	VADDPS       Y3, Y0, Y0
+	VADDPS       Y4, Y1, Y1
+	VMULPS       Y6, Y14, Y3
+	VMULPS       Y7, Y14, Y4
+	VMULPS       Y8, Y11, Y5
+	VMOVUPS      128(DX), Y14
+	VMULPS       Y14, Y11, Y11
+	VADDPS       Y5, Y3, Y3
+	VADDPS       Y11, Y4, Y4
+	VBROADCASTSS 136(BX), Y5
+	VMOVUPS      96(DX), Y11
+	VMOVUPS      Y1, 224(DX)
+	VMULPS       Y11, Y5, Y1
+	VMOVUPS      Y0, 256(DX)
+	VMOVUPS      64(DX), Y0
+	VMULPS       Y0, Y5, Y5
+	VADDPS       Y1, Y3, Y1
+	VADDPS       Y5, Y4, Y3
+	VBROADCASTSS 144(BX), Y4
+	VMULPS       Y6, Y4, Y5
+	VMULPS       Y7, Y4, Y4
+	VMOVUPS      Y9, 288(DX)
+	VBROADCASTSS 148(BX), Y9
+	VMOVUPS      Y12, 320(DX)
+	VMULPS       Y8, Y9, Y12
+	VMULPS       Y14, Y9, Y9
+	VADDPS       Y12, Y5, Y5
+	VADDPS       Y9, Y4, Y4
+	VBROADCASTSS 152(BX), Y9
+	VMULPS       Y11, Y9, Y12
+	VMULPS       Y0, Y9, Y9
+	VADDPS       Y12, Y5, Y5
+	VADDPS       Y9, Y4, Y4
+	VMULPS       Y6, Y10, Y6
+	VMULPS       Y7, Y10, Y7
+	VMULPS       Y8, Y13, Y8
+	VMULPS       Y14, Y13, Y9
+	VADDPS       Y8, Y6, Y6
+	VADDPS       Y9, Y7, Y7
+	VMULPS       Y11, Y2, Y8
+	VMULPS       Y0, Y2, Y0
+	VADDPS       Y8, Y6, Y2
+	VADDPS       Y0, Y7, Y0
+	VBROADCASTSS constants<>+0(SB), Y6
+	VANDPS       Y6, Y1, Y7
+	VANDPS       Y6, Y3, Y8
+	VBROADCASTSS constants<>+4(SB), Y9
+	VCMPPS       $0x11, Y9, Y7, Y15
+	VBLENDVPS    Y15, Y9, Y1, Y7
+	VCMPPS       $0x11, Y9, Y8, Y15
+	VBLENDVPS    Y15, Y9, Y3, Y8
+	VBROADCASTSS constants<>+8(SB), Y10
+	VDIVPS       Y7, Y10, Y7
+	VDIVPS       Y8, Y10, Y8
+	VANDPS       Y6, Y5, Y11
+	VANDPS       Y6, Y4, Y12
+	VCMPPS       $0x11, Y9, Y11, Y15
+	VBLENDVPS    Y15, Y9, Y5, Y11
+	VCMPPS       $0x11, Y9, Y12, Y15
+	VBLENDVPS    Y15, Y9, Y4, Y12
+	VDIVPS       Y11, Y10, Y11
+	VDIVPS       Y12, Y10, Y12
+	VANDPS       Y6, Y2, Y13
+	VANDPS       Y6, Y0, Y14
+	VCMPPS       $0x11, Y9, Y13, Y15
+	VBLENDVPS    Y15, Y9, Y2, Y13
+	VCMPPS       $0x11, Y9, Y14, Y15
+	VBLENDVPS    Y15, Y9, Y0, Y9
+	VDIVPS       Y13, Y10, Y13
+	VDIVPS       Y9, Y10, Y9
+	VMOVUPS      192(DX), Y10
+	VMULPS       Y7, Y10, Y14
+	VMOVUPS      160(DX), Y10
+	VMULPS       Y8, Y10, Y10
+	VMOVUPS      Y0, 352(DX)
+	VMOVUPS      320(DX), Y0
+	VMULPS       Y11, Y0, Y0
+	VMOVUPS      Y2, 384(DX)
+	VMOVUPS      288(DX), Y2
+	VMULPS       Y12, Y2, Y2
+	VMOVUPS      Y4, 416(DX)
+	VMOVUPS      256(DX), Y4
+	VMULPS       Y13, Y4, Y4
+	VMOVUPS      Y5, 448(DX)
+	VMOVUPS      224(DX), Y5
+	VMULPS       Y9, Y5, Y5
+	VANDPS       Y6, Y7, Y7
+	VANDPS       Y6, Y8, Y8
+	VANDPS       Y6, Y11, Y11
+	VANDPS       Y6, Y12, Y12
+	VANDPS       Y6, Y13, Y13
+	VANDPS       Y6, Y9, Y6
+	VBROADCASTSS 16(BX), Y9
+	VMULPS       Y7, Y9, Y7
+	VMULPS       Y8, Y9, Y8
+	VBROADCASTSS 20(BX), Y9
+	VMULPS       Y11, Y9, Y11
+	VMULPS       Y12, Y9, Y9
+	VBROADCASTSS 24(BX), Y12
+	VMULPS       Y13, Y12, Y13
+	VMULPS       Y6, Y12, Y6
+	VADDPS       Y7, Y14, Y12
+	VMOVUPS      Y3, 480(DX)
+	VADDPS       Y8, Y10, Y3
+	VMOVUPS      Y1, 512(DX)
+	VADDPS       Y11, Y0, Y1
+	VMOVUPS      Y2, 544(DX)
+	VADDPS       Y9, Y2, Y2
+	VMOVUPS      Y4, 576(DX)
+	VADDPS       Y13, Y4, Y4
+	VMOVUPS      Y5, 608(DX)
+	VADDPS       Y6, Y5, Y5
+	VMINPS       Y1, Y12, Y1
+	VMINPS       Y2, Y3, Y2
+	VMINPS       Y4, Y1, Y1
+	VMINPS       Y5, Y2, Y2
+	VBROADCASTSS constants<>+20(SB), Y3
+	VXORPS       Y3, Y1, Y1
+	VXORPS       Y3, Y2, Y2
+	VSUBPS       Y14, Y7, Y3
+	VSUBPS       Y10, Y8, Y4
+	VSUBPS       Y0, Y11, Y0
+	VMOVUPS      544(DX), Y5
+	VSUBPS       Y5, Y9, Y5
+	VMOVUPS      576(DX), Y7
+	VSUBPS       Y7, Y13, Y7
+	VMOVUPS      608(DX), Y8
+	VSUBPS       Y8, Y6, Y6
+	VMINPS       Y0, Y3, Y0
+	VMINPS       Y5, Y4, Y3
+	VMINPS       Y7, Y0, Y0
+	VMINPS       Y6, Y3, Y3
+	VBROADCASTSS constants<>+32(SB), Y4
+	VMAXPS       Y4, Y1, Y1
+	VMAXPS       Y4, Y2, Y2
+	VMOVUPS      512(DX), Y4
+	VMULPS       Y1, Y4, Y5
+	VMOVUPS      480(DX), Y6
+	VMULPS       Y2, Y6, Y7
+	VMOVUPS      448(DX), Y8
+	VMULPS       Y1, Y8, Y9
+	VMOVUPS      416(DX), Y10
+	VMULPS       Y2, Y10, Y11
+	VMOVUPS      384(DX), Y12
+	VMULPS       Y1, Y12, Y13
+	VMOVUPS      352(DX), Y14
+	VMOVUPS      Y3, 640(DX)
+	VMULPS       Y2, Y14, Y3
+	VMOVUPS      Y0, 672(DX)
+	VMOVUPS      192(DX), Y0
+	VADDPS       Y5, Y0, Y0
+	VMOVUPS      160(DX), Y5
+	VADDPS       Y7, Y5, Y5
+	VMOVUPS      320(DX), Y7
+	VADDPS       Y9, Y7, Y7
+	VMOVUPS      288(DX), Y9
+	VADDPS       Y11, Y9, Y9
+	VMOVUPS      256(DX), Y11
+	VADDPS       Y13, Y11, Y11
+	VMOVUPS      224(DX), Y13
+	VADDPS       Y3, Y13, Y3
+	VBROADCASTSS 224(BX), Y13
+	VMULPS       Y13, Y0, Y0
+	VMULPS       Y13, Y5, Y5
+	VMOVUPS      Y2, 704(DX)
+	VBROADCASTSS 228(BX), Y2
+	VMULPS       Y2, Y7, Y7
+	VMULPS       Y2, Y9, Y9
+	VMOVUPS      Y1, 736(DX)
+	VBROADCASTSS 232(BX), Y1
+	VMULPS       Y1, Y11, Y11
+	VMULPS       Y1, Y3, Y3
+	VMOVUPS      Y0, (DI)(AX*1)
+	VMOVUPS      Y5, 32(DI)(AX*1)
+	VMOVUPS      Y7, 1024(DI)(AX*1)
+	VMOVUPS      Y9, 1056(DI)(AX*1)
+	VMOVUPS      Y11, 2048(DI)(AX*1)
+	VMOVUPS      Y3, 2080(DI)(AX*1)
+	VMULPS       Y13, Y4, Y0
+	VMULPS       Y13, Y6, Y3
+	VMULPS       Y2, Y8, Y4
+	VMULPS       Y2, Y10, Y2
+	VMULPS       Y1, Y12, Y5
+	VMULPS       Y1, Y14, Y1
+	VMOVUPS      Y0, 3072(DI)(AX*1)
+	VMOVUPS      Y3, 3104(DI)(AX*1)
+	VMOVUPS      Y4, 4096(DI)(AX*1)
+	VMOVUPS      Y2, 4128(DI)(AX*1)
+	VMOVUPS      Y5, 5120(DI)(AX*1)
+	VMOVUPS      Y1, 5152(DI)(AX*1)
+	VMOVUPS      32(DX), Y0
+	VMOVUPS      736(DX), Y1
+	VSUBPS       Y1, Y0, Y0
+	VMOVUPS      (DX), Y2
+	VMOVUPS      704(DX), Y3
+	VSUBPS       Y3, Y2, Y2
+	VBROADCASTSS constants<>+12(SB), Y4
+	VMINPS       Y4, Y0, Y0
+	VMINPS       Y4, Y2, Y2
+	VMOVUPS      672(DX), Y4
+	VBROADCASTSS constants<>+36(SB), Y5
+	VCMPPS       $0x1e, Y4, Y1, Y15
+	VBLENDVPS    Y15, Y5, Y0, Y0
+	VMOVUPS      640(DX), Y4
+	VCMPPS       $0x1e, Y4, Y3, Y15
+	VBLENDVPS    Y15, Y5, Y2, Y2
+	VMOVUPS      Y1, 6144(DI)(AX*1)
+	VMOVUPS      Y3, 6176(DI)(AX*1)
+	VMOVUPS      Y0, 7168(DI)(AX*1)
+	VMOVUPS      Y2, 7200(DI)(AX*1)
+	VBROADCASTSS constants<>+28(SB), Y0
+	VMOVUPS      Y0, 8192(DI)(AX*1)
+	VMOVUPS      Y0, 8224(DI)(AX*1)
+	ADDQ         $0x00000040, AX
+
+vnn_test:
+	CMPQ AX, CX
+	JL   vnn_loop
+
+done:
+	VZEROUPPER
+	RET
+
+// func aimPastModelAVX2(light *byte, o *byte, s *byte, r *byte, n int)
+// Requires: AVX
+TEXT ·aimPastModelAVX2(SB), $864-40
+	MOVQ         light+0(FP), BX
+	MOVQ         o+8(FP), SI
+	MOVQ         s+16(FP), DI
+	MOVQ         r+24(FP), R8
+	MOVQ         n+32(FP), CX
+	SHLQ         $0x02, CX
+	XORQ         AX, AX
+	LEAQ         31(SP), DX
+	ANDQ         $-32, DX
+	TESTL        $0x7fffffff, 28(BX)
+	JNE          vn
+	CMPL         140(SI), $0x00000000
+	JNE          vyn
+	VBROADCASTSS 16(SI), Y0
+	VBROADCASTSS 20(SI), Y1
+	VMAXPS       Y1, Y0, Y2
+	VBROADCASTSS 24(SI), Y3
+	VMAXPS       Y3, Y2, Y2
+	VBROADCASTSS constants<>+40(SB), Y4
+	VMULPS       Y2, Y4, Y2
+	VBROADCASTSS (BX), Y4
+	VBROADCASTSS constants<>+0(SB), Y5
+	VANDPS       Y5, Y4, Y6
+	VBROADCASTSS constants<>+4(SB), Y7
+	VCMPPS       $0x11, Y7, Y6, Y15
+	VBLENDVPS    Y15, Y7, Y4, Y6
+	VBROADCASTSS constants<>+8(SB), Y8
+	VDIVPS       Y6, Y8, Y6
+	VBROADCASTSS 4(BX), Y9
+	VANDPS       Y5, Y9, Y10
+	VCMPPS       $0x11, Y7, Y10, Y15
+	VBLENDVPS    Y15, Y7, Y9, Y10
+	VDIVPS       Y10, Y8, Y10
+	VBROADCASTSS 8(BX), Y11
+	VANDPS       Y5, Y11, Y12
+	VCMPPS       $0x11, Y7, Y12, Y15
+	VBLENDVPS    Y15, Y7, Y11, Y7
+	VDIVPS       Y7, Y8, Y7
+	VANDPS       Y5, Y6, Y8
+	VANDPS       Y5, Y10, Y12
+	VANDPS       Y5, Y7, Y5
+	VMULPS       Y8, Y0, Y0
+	VMULPS       Y12, Y1, Y1
+	VMULPS       Y5, Y3, Y3
+	VBROADCASTSS 224(SI), Y5
+	VMULPS       Y5, Y4, Y8
+	VBROADCASTSS 228(SI), Y12
+	VMULPS       Y12, Y9, Y13
+	VBROADCASTSS 232(SI), Y14
+	VMOVUPS      Y13, (DX)
+	VMULPS       Y14, Y11, Y13
+	VMOVUPS      Y0, 32(DX)
+	VMOVUPS      Y1, 64(DX)
+	VMOVUPS      Y2, 96(DX)
+	VMOVUPS      Y3, 128(DX)
+	VMOVUPS      Y6, 160(DX)
+	VMOVUPS      Y7, 192(DX)
+	VMOVUPS      Y8, 224(DX)
+	VMOVUPS      Y10, 256(DX)
+	VMOVUPS      Y13, 288(DX)
+	JMP          vyy_test
+
+vyy_loop:
+	VMOVUPS      15360(DI)(AX*1), Y0
+	VMOVUPS      15392(DI)(AX*1), Y1
+	VMOVUPS      16384(DI)(AX*1), Y2
+	VMOVUPS      16416(DI)(AX*1), Y3
+	VMOVUPS      17408(DI)(AX*1), Y4
+	VMOVUPS      17440(DI)(AX*1), Y5
+	VMOVUPS      18432(DI)(AX*1), Y6
+	VMOVUPS      18464(DI)(AX*1), Y7
+	VMOVUPS      19456(DI)(AX*1), Y8
+	VMOVUPS      19488(DI)(AX*1), Y9
+	VMOVUPS      20480(DI)(AX*1), Y10
+	VMOVUPS      20512(DI)(AX*1), Y11
+	VMOVUPS      96(DX), Y12
+	VMULPS       Y12, Y6, Y6
+	VMULPS       Y12, Y7, Y7
+	VMULPS       Y12, Y8, Y8
+	VMULPS       Y12, Y9, Y9
+	VMULPS       Y12, Y10, Y10
+	VMULPS       Y12, Y11, Y11
+	VADDPS       Y6, Y0, Y0
+	VADDPS       Y7, Y1, Y1
+	VADDPS       Y8, Y2, Y2
+	VADDPS       Y9, Y3, Y3
+	VADDPS       Y10, Y4, Y4
+	VADDPS       Y11, Y5, Y5
+	VBROADCASTSS (SI), Y6
+	VSUBPS       Y6, Y0, Y0
+	VSUBPS       Y6, Y1, Y1
+	VBROADCASTSS 4(SI), Y6
+	VSUBPS       Y6, Y2, Y2
+	VSUBPS       Y6, Y3, Y3
+	VBROADCASTSS 8(SI), Y6
+	VSUBPS       Y6, Y4, Y4
+	VSUBPS       Y6, Y5, Y5
+	VMOVUPS      160(DX), Y6
+	VMULPS       Y6, Y0, Y7
+	VMULPS       Y6, Y1, Y6
+	VMOVUPS      256(DX), Y8
+	VMULPS       Y8, Y2, Y9
+	VMULPS       Y8, Y3, Y8
+	VMOVUPS      192(DX), Y10
+	VMULPS       Y10, Y4, Y11
+	VMULPS       Y10, Y5, Y10
+	VMOVUPS      32(DX), Y12
+	VADDPS       Y12, Y7, Y13
+	VADDPS       Y12, Y6, Y14
+	VMOVUPS      Y5, 320(DX)
+	VMOVUPS      64(DX), Y5
+	VMOVUPS      Y4, 352(DX)
+	VADDPS       Y5, Y9, Y4
+	VMOVUPS      Y3, 384(DX)
+	VADDPS       Y5, Y8, Y3
+	VMOVUPS      Y2, 416(DX)
+	VMOVUPS      128(DX), Y2
+	VMOVUPS      Y1, 448(DX)
+	VADDPS       Y2, Y11, Y1
+	VMOVUPS      Y0, 480(DX)
+	VADDPS       Y2, Y10, Y0
+	VMINPS       Y4, Y13, Y4
+	VMINPS       Y3, Y14, Y3
+	VMINPS       Y1, Y4, Y1
+	VMINPS       Y0, Y3, Y0
+	VBROADCASTSS constants<>+20(SB), Y3
+	VXORPS       Y3, Y1, Y1
+	VXORPS       Y3, Y0, Y0
+	VSUBPS       Y7, Y12, Y3
+	VSUBPS       Y6, Y12, Y4
+	VSUBPS       Y9, Y5, Y6
+	VSUBPS       Y8, Y5, Y5
+	VSUBPS       Y11, Y2, Y7
+	VSUBPS       Y10, Y2, Y2
+	VMINPS       Y6, Y3, Y3
+	VMINPS       Y5, Y4, Y4
+	VMINPS       Y7, Y3, Y3
+	VMINPS       Y2, Y4, Y2
+	VBROADCASTSS constants<>+32(SB), Y4
+	VMAXPS       Y4, Y1, Y1
+	VMAXPS       Y4, Y0, Y0
+	VBROADCASTSS (BX), Y4
+	VMULPS       Y1, Y4, Y5
+	VMULPS       Y0, Y4, Y4
+	VBROADCASTSS 4(BX), Y6
+	VMULPS       Y1, Y6, Y7
+	VMULPS       Y0, Y6, Y6
+	VBROADCASTSS 8(BX), Y8
+	VMULPS       Y1, Y8, Y9
+	VMULPS       Y0, Y8, Y8
+	VMOVUPS      480(DX), Y10
+	VADDPS       Y5, Y10, Y5
+	VMOVUPS      448(DX), Y10
+	VADDPS       Y4, Y10, Y4
+	VMOVUPS      416(DX), Y10
+	VADDPS       Y7, Y10, Y7
+	VMOVUPS      384(DX), Y10
+	VADDPS       Y6, Y10, Y6
+	VMOVUPS      352(DX), Y10
+	VADDPS       Y9, Y10, Y9
+	VMOVUPS      320(DX), Y10
+	VADDPS       Y8, Y10, Y8
+	VBROADCASTSS 224(SI), Y10
+	VMULPS       Y10, Y5, Y5
+	VMULPS       Y10, Y4, Y4
+	VBROADCASTSS 228(SI), Y10
+	VMULPS       Y10, Y7, Y7
+	VMULPS       Y10, Y6, Y6
+	VBROADCASTSS 232(SI), Y10
+	VMULPS       Y10, Y9, Y9
+	VMULPS       Y10, Y8, Y8
+	VMOVUPS      Y5, (R8)(AX*1)
+	VMOVUPS      Y4, 32(R8)(AX*1)
+	VMOVUPS      Y7, 1024(R8)(AX*1)
+	VMOVUPS      Y6, 1056(R8)(AX*1)
+	VMOVUPS      Y9, 2048(R8)(AX*1)
+	VMOVUPS      Y8, 2080(R8)(AX*1)
+	VMOVUPS      224(DX), Y4
+	VMOVUPS      Y4, 3072(R8)(AX*1)
+	VMOVUPS      Y4, 3104(R8)(AX*1)
+	VMOVUPS      (DX), Y4
+	VMOVUPS      Y4, 4096(R8)(AX*1)
+	VMOVUPS      Y4, 4128(R8)(AX*1)
+	VMOVUPS      288(DX), Y4
+	VMOVUPS      Y4, 5120(R8)(AX*1)
+	VMOVUPS      Y4, 5152(R8)(AX*1)
+	VBROADCASTSS constants<>+44(SB), Y4
+	VSUBPS       Y1, Y4, Y5
+	VSUBPS       Y0, Y4, Y4
+	VBROADCASTSS constants<>+12(SB), Y6
+	VMINPS       Y6, Y5, Y5
+	VMINPS       Y6, Y4, Y4
+	VBROADCASTSS constants<>+36(SB), Y6
+	VCMPPS       $0x1e, Y3, Y1, Y15
+	VBLENDVPS    Y15, Y6, Y5, Y3
+	VCMPPS       $0x1e, Y2, Y0, Y15
+	VBLENDVPS    Y15, Y6, Y4, Y2
+	VMOVUPS      Y1, 6144(R8)(AX*1)
+	VMOVUPS      Y0, 6176(R8)(AX*1)
+	VMOVUPS      Y3, 7168(R8)(AX*1)
+	VMOVUPS      Y2, 7200(R8)(AX*1)
+	VBROADCASTSS constants<>+28(SB), Y0
+	VMOVUPS      Y0, 8192(R8)(AX*1)
+	VMOVUPS      Y0, 8224(R8)(AX*1)
+	VMOVUPS      39936(DI)(AX*1), Y0
+	VMOVUPS      39968(DI)(AX*1), Y1
+	VBROADCASTSS constants<>+16(SB), Y4
+	VCMPPS       $0x12, Y4, Y0, Y15
+	VBLENDVPS    Y15, Y6, Y3, Y0
+	VCMPPS       $0x12, Y4, Y1, Y15
+	VBLENDVPS    Y15, Y6, Y2, Y1
+	VMOVUPS      Y0, 7168(R8)(AX*1)
+	VMOVUPS      Y1, 7200(R8)(AX*1)
+	ADDQ         $0x00000040, AX
+
+vyy_test:
+	CMPQ AX, CX
+	JL   vyy_loop
+	JMP  done
+
+vyn:
+	VBROADCASTSS 16(SI), Y0
+	VBROADCASTSS 20(SI), Y1
+	VMAXPS       Y1, Y0, Y2
+	VBROADCASTSS 24(SI), Y3
+	VMAXPS       Y3, Y2, Y2
+	VBROADCASTSS constants<>+40(SB), Y4
+	VMULPS       Y2, Y4, Y2
+	VBROADCASTSS 128(SI), Y4
+	VBROADCASTSS (BX), Y5
+	VMULPS       Y5, Y4, Y6
+	VBROADCASTSS 132(SI), Y7
+	VBROADCASTSS 4(BX), Y8
+	VMULPS       Y8, Y7, Y9
+	VADDPS       Y9, Y6, Y6
+	VBROADCASTSS 136(SI), Y9
+	VBROADCASTSS 8(BX), Y10
+	VMULPS       Y10, Y9, Y11
+	VADDPS       Y11, Y6, Y6
+	VBROADCASTSS 144(SI), Y11
+	VMULPS       Y5, Y11, Y12
+	VBROADCASTSS 148(SI), Y13
+	VMULPS       Y8, Y13, Y14
+	VADDPS       Y14, Y12, Y12
+	VBROADCASTSS 152(SI), Y14
+	VMULPS       Y10, Y14, Y14
+	VADDPS       Y14, Y12, Y12
+	VBROADCASTSS 160(SI), Y14
+	VMULPS       Y5, Y14, Y5
+	VBROADCASTSS 164(SI), Y14
+	VMULPS       Y8, Y14, Y8
+	VADDPS       Y8, Y5, Y5
+	VBROADCASTSS 168(SI), Y8
+	VMULPS       Y10, Y8, Y10
+	VADDPS       Y10, Y5, Y5
+	VBROADCASTSS constants<>+0(SB), Y10
+	VANDPS       Y10, Y6, Y8
+	VBROADCASTSS constants<>+4(SB), Y14
+	VCMPPS       $0x11, Y14, Y8, Y15
+	VBLENDVPS    Y15, Y14, Y6, Y8
+	VBROADCASTSS constants<>+8(SB), Y13
+	VDIVPS       Y8, Y13, Y8
+	VANDPS       Y10, Y12, Y11
+	VCMPPS       $0x11, Y14, Y11, Y15
+	VBLENDVPS    Y15, Y14, Y12, Y11
+	VDIVPS       Y11, Y13, Y11
+	VANDPS       Y10, Y5, Y9
+	VCMPPS       $0x11, Y14, Y9, Y15
+	VBLENDVPS    Y15, Y14, Y5, Y9
+	VDIVPS       Y9, Y13, Y9
+	VANDPS       Y10, Y8, Y13
+	VANDPS       Y10, Y11, Y14
+	VANDPS       Y10, Y9, Y10
+	VMULPS       Y13, Y0, Y0
+	VMULPS       Y14, Y1, Y1
+	VMULPS       Y10, Y3, Y3
+	VBROADCASTSS 224(SI), Y10
+	VMULPS       Y10, Y6, Y13
+	VBROADCASTSS 228(SI), Y14
+	VMOVUPS      Y13, (DX)
+	VMULPS       Y14, Y12, Y13
+	VMOVUPS      Y13, 32(DX)
+	VBROADCASTSS 232(SI), Y13
+	VMULPS       Y13, Y5, Y13
+	VMOVUPS      Y0, 64(DX)
+	VMOVUPS      Y1, 96(DX)
+	VMOVUPS      Y2, 128(DX)
+	VMOVUPS      Y3, 160(DX)
+	VMOVUPS      Y5, 192(DX)
+	VMOVUPS      Y6, 224(DX)
+	VMOVUPS      Y8, 256(DX)
+	VMOVUPS      Y9, 288(DX)
+	VMOVUPS      Y11, 320(DX)
+	VMOVUPS      Y12, 352(DX)
+	VMOVUPS      Y13, 384(DX)
+	JMP          vyn_test
+
+vyn_loop:
+	VMOVUPS      15360(DI)(AX*1), Y0
+	VMOVUPS      15392(DI)(AX*1), Y1
+	VMOVUPS      16384(DI)(AX*1), Y2
+	VMOVUPS      16416(DI)(AX*1), Y3
+	VMOVUPS      17408(DI)(AX*1), Y4
+	VMOVUPS      17440(DI)(AX*1), Y5
+	VMOVUPS      18432(DI)(AX*1), Y6
+	VMOVUPS      18464(DI)(AX*1), Y7
+	VMOVUPS      19456(DI)(AX*1), Y8
+	VMOVUPS      19488(DI)(AX*1), Y9
+	VMOVUPS      20480(DI)(AX*1), Y10
+	VMOVUPS      20512(DI)(AX*1), Y11
+	VMOVUPS      128(DX), Y12
+	VMULPS       Y12, Y6, Y6
+	VMULPS       Y12, Y7, Y7
+	VMULPS       Y12, Y8, Y8
+	VMULPS       Y12, Y9, Y9
+	VMULPS       Y12, Y10, Y10
+	VMULPS       Y12, Y11, Y11
+	VADDPS       Y6, Y0, Y0
+	VADDPS       Y7, Y1, Y1
+	VADDPS       Y8, Y2, Y2
+	VADDPS       Y9, Y3, Y3
+	VADDPS       Y10, Y4, Y4
+	VADDPS       Y11, Y5, Y5
+	VBROADCASTSS (SI), Y6
+	VSUBPS       Y6, Y0, Y0
+	VSUBPS       Y6, Y1, Y1
+	VBROADCASTSS 4(SI), Y6
+	VSUBPS       Y6, Y2, Y2
+	VSUBPS       Y6, Y3, Y3
+	VBROADCASTSS 8(SI), Y6
+	VSUBPS       Y6, Y4, Y4
+	VSUBPS       Y6, Y5, Y5
+	VBROADCASTSS 128(SI), Y6
+	VMULPS       Y0, Y6, Y7
+	VMULPS       Y1, Y6, Y6
+	VBROADCASTSS 132(SI), Y8
+	VMULPS       Y2, Y8, Y9
+	VMULPS       Y3, Y8, Y8
+	VADDPS       Y9, Y7, Y7
+	VADDPS       Y8, Y6, Y6
+	VBROADCASTSS 136(SI), Y8
+	VMULPS       Y4, Y8, Y9
+	VMULPS       Y5, Y8, Y8
+	VADDPS       Y9, Y7, Y7
+	VADDPS       Y8, Y6, Y6
+	VBROADCASTSS 144(SI), Y8
+	VMULPS       Y0, Y8, Y9
+	VMULPS       Y1, Y8, Y8
+	VBROADCASTSS 148(SI), Y10
+	VMULPS       Y2, Y10, Y11
+	VMULPS       Y3, Y10, Y10
+	VADDPS       Y11, Y9, Y9
+	VADDPS       Y10, Y8, Y8
+	VBROADCASTSS 152(SI), Y10
+	VMULPS       Y4, Y10, Y11
+	VMULPS       Y5, Y10, Y10
+	VADDPS       Y11, Y9, Y9
+	VADDPS       Y10, Y8, Y8
+	VBROADCASTSS 160(SI), Y10
+	VMULPS       Y0, Y10, Y0
+	VMULPS       Y1, Y10, Y1
+	VBROADCASTSS 164(SI), Y10
+	VMULPS       Y2, Y10, Y2
+	VMULPS       Y3, Y10, Y3
+	VADDPS       Y2, Y0, Y0
+	VADDPS       Y3, Y1, Y1
+	VBROADCASTSS 168(SI), Y2
+	VMULPS       Y4, Y2, Y3
+	VMULPS       Y5, Y2, Y2
+	VADDPS       Y3, Y0, Y0
+	VADDPS       Y2, Y1, Y1
+	VMOVUPS      256(DX), Y2
+	VMULPS       Y2, Y7, Y3
+	VMULPS       Y2, Y6, Y2
+	VMOVUPS      320(DX), Y4
+	VMULPS       Y4, Y9, Y5
+	VMULPS       Y4, Y8, Y4
+	VMOVUPS      288(DX), Y10
+	VMULPS       Y10, Y0, Y11
+	VMULPS       Y10, Y1, Y10
+	VMOVUPS      64(DX), Y12
+	VADDPS       Y12, Y3, Y13
+	VADDPS       Y12, Y2, Y14
+	VMOVUPS      Y1, 416(DX)
+	VMOVUPS      96(DX), Y1
+	VMOVUPS      Y0, 448(DX)
+	VADDPS       Y1, Y5, Y0
+	VMOVUPS      Y8, 480(DX)
+	VADDPS       Y1, Y4, Y8
+	VMOVUPS      Y9, 512(DX)
+	VMOVUPS      160(DX), Y9
+	VMOVUPS      Y6, 544(DX)
+	VADDPS       Y9, Y11, Y6
+	VMOVUPS      Y7, 576(DX)
+	VADDPS       Y9, Y10, Y7
+	VMINPS       Y0, Y13, Y0
+	VMINPS       Y8, Y14, Y8
+	VMINPS       Y6, Y0, Y0
+	VMINPS       Y7, Y8, Y6
+	VBROADCASTSS constants<>+20(SB), Y7
+	VXORPS       Y7, Y0, Y0
+	VXORPS       Y7, Y6, Y6
+	VSUBPS       Y3, Y12, Y3
+	VSUBPS       Y2, Y12, Y2
+	VSUBPS       Y5, Y1, Y5
+	VSUBPS       Y4, Y1, Y1
+	VSUBPS       Y11, Y9, Y4
+	VSUBPS       Y10, Y9, Y7
+	VMINPS       Y5, Y3, Y3
+	VMINPS       Y1, Y2, Y1
+	VMINPS       Y4, Y3, Y2
+	VMINPS       Y7, Y1, Y1
+	VBROADCASTSS constants<>+32(SB), Y3
+	VMAXPS       Y3, Y0, Y0
+	VMAXPS       Y3, Y6, Y3
+	VMOVUPS      224(DX), Y4
+	VMULPS       Y0, Y4, Y5
+	VMULPS       Y3, Y4, Y4
+	VMOVUPS      352(DX), Y6
+	VMULPS       Y0, Y6, Y7
+	VMULPS       Y3, Y6, Y6
+	VMOVUPS      192(DX), Y8
+	VMULPS       Y0, Y8, Y9
+	VMULPS       Y3, Y8, Y8
+	VMOVUPS      576(DX), Y10
+	VADDPS       Y5, Y10, Y5
+	VMOVUPS      544(DX), Y10
+	VADDPS       Y4, Y10, Y4
+	VMOVUPS      512(DX), Y10
+	VADDPS       Y7, Y10, Y7
+	VMOVUPS      480(DX), Y10
+	VADDPS       Y6, Y10, Y6
+	VMOVUPS      448(DX), Y10
+	VADDPS       Y9, Y10, Y9
+	VMOVUPS      416(DX), Y10
+	VADDPS       Y8, Y10, Y8
+	VBROADCASTSS 224(SI), Y10
+	VMULPS       Y10, Y5, Y5
+	VMULPS       Y10, Y4, Y4
+	VBROADCASTSS 228(SI), Y10
+	VMULPS       Y10, Y7, Y7
+	VMULPS       Y10, Y6, Y6
+	VBROADCASTSS 232(SI), Y10
+	VMULPS       Y10, Y9, Y9
+	VMULPS       Y10, Y8, Y8
+	VMOVUPS      Y5, (R8)(AX*1)
+	VMOVUPS      Y4, 32(R8)(AX*1)
+	VMOVUPS      Y7, 1024(R8)(AX*1)
+	VMOVUPS      Y6, 1056(R8)(AX*1)
+	VMOVUPS      Y9, 2048(R8)(AX*1)
+	VMOVUPS      Y8, 2080(R8)(AX*1)
+	VMOVUPS      (DX), Y4
+	VMOVUPS      Y4, 3072(R8)(AX*1)
+	VMOVUPS      Y4, 3104(R8)(AX*1)
+	VMOVUPS      32(DX), Y4
+	VMOVUPS      Y4, 4096(R8)(AX*1)
+	VMOVUPS      Y4, 4128(R8)(AX*1)
+	VMOVUPS      384(DX), Y4
+	VMOVUPS      Y4, 5120(R8)(AX*1)
+	VMOVUPS      Y4, 5152(R8)(AX*1)
+	VBROADCASTSS constants<>+44(SB), Y4
+	VSUBPS       Y0, Y4, Y5
+	VSUBPS       Y3, Y4, Y4
+	VBROADCASTSS constants<>+12(SB), Y6
+	VMINPS       Y6, Y5, Y5
+	VMINPS       Y6, Y4, Y4
+	VBROADCASTSS constants<>+36(SB), Y6
+	VCMPPS       $0x1e, Y2, Y0, Y15
+	VBLENDVPS    Y15, Y6, Y5, Y2
+	VCMPPS       $0x1e, Y1, Y3, Y15
+	VBLENDVPS    Y15, Y6, Y4, Y1
+	VMOVUPS      Y0, 6144(R8)(AX*1)
+	VMOVUPS      Y3, 6176(R8)(AX*1)
+	VMOVUPS      Y2, 7168(R8)(AX*1)
+	VMOVUPS      Y1, 7200(R8)(AX*1)
+	VBROADCASTSS constants<>+28(SB), Y0
+	VMOVUPS      Y0, 8192(R8)(AX*1)
+	VMOVUPS      Y0, 8224(R8)(AX*1)
+	VMOVUPS      39936(DI)(AX*1), Y0
+	VMOVUPS      39968(DI)(AX*1), Y3
+	VBROADCASTSS constants<>+16(SB), Y4
+	VCMPPS       $0x12, Y4, Y0, Y15
+	VBLENDVPS    Y15, Y6, Y2, Y0
+	VCMPPS       $0x12, Y4, Y3, Y15
+	VBLENDVPS    Y15, Y6, Y1, Y1
+	VMOVUPS      Y0, 7168(R8)(AX*1)
+	VMOVUPS      Y1, 7200(R8)(AX*1)
+	ADDQ         $0x00000040, AX
+
+vyn_test:
+	CMPQ AX, CX
+	JL   vyn_loop
+	JMP  done
+
+vn:
+	CMPL         140(SI), $0x00000000
+	JNE          vnn
+	VBROADCASTSS 16(SI), Y0
+	VBROADCASTSS 20(SI), Y1
+	VMAXPS       Y1, Y0, Y2
+	VBROADCASTSS 24(SI), Y3
+	VMAXPS       Y3, Y2, Y2
+	VBROADCASTSS constants<>+40(SB), Y4
+	VMULPS       Y2, Y4, Y2
+	VMOVUPS      Y2, (DX)
+	JMP          vny_test
+
+vny_loop:
+	VMOVUPS      34816(DI)(AX*1), Y0
+	VMOVUPS      34848(DI)(AX*1), Y1
+	VMOVUPS      35840(DI)(AX*1), Y2
+	VMOVUPS      35872(DI)(AX*1), Y3
+	VMOVUPS      36864(DI)(AX*1), Y4
+	VMOVUPS      36896(DI)(AX*1), Y5
+	VMOVUPS      37888(DI)(AX*1), Y6
+	VMOVUPS      37920(DI)(AX*1), Y7
+	VMOVUPS      15360(DI)(AX*1), Y8
+	VMOVUPS      15392(DI)(AX*1), Y9
+	VMOVUPS      16384(DI)(AX*1), Y10
+	VMOVUPS      16416(DI)(AX*1), Y11
+	VMOVUPS      17408(DI)(AX*1), Y12
+	VMOVUPS      17440(DI)(AX*1), Y13
+	VMOVUPS      18432(DI)(AX*1), Y14
+	VMOVUPS      Y7, 32(DX)
+	VMOVUPS      18464(DI)(AX*1), Y7
+	VMOVUPS      Y6, 64(DX)
+	VMOVUPS      19456(DI)(AX*1), Y6
+	VMOVUPS      Y5, 96(DX)
+	VMOVUPS      19488(DI)(AX*1), Y5
+	VMOVUPS      Y4, 128(DX)
+	VMOVUPS      20480(DI)(AX*1), Y4
+	VMOVUPS      Y3, 160(DX)
+	VMOVUPS      20512(DI)(AX*1), Y3
+	VMOVUPS      Y2, 192(DX)
+	VMOVUPS      (DX), Y2
+	VMULPS       Y2, Y14, Y14
+	VMULPS       Y2, Y7, Y7
+	VMULPS       Y2, Y6, Y6
+	VMULPS       Y2, Y5, Y5
+	VMULPS       Y2, Y4, Y4
+	VMULPS       Y2, Y3, Y2
+	VADDPS       Y14, Y8, Y3
+	VADDPS       Y7, Y9, Y7
+	VADDPS       Y6, Y10, Y6
+	VADDPS       Y5, Y11, Y5
+	VADDPS       Y4, Y12, Y4
+	VADDPS       Y2, Y13, Y2
+	VBROADCASTSS (SI), Y8
+	VSUBPS       Y8, Y3, Y3
+	VSUBPS       Y8, Y7, Y7
+	VBROADCASTSS 4(SI), Y8
+	VSUBPS       Y8, Y6, Y6
+	VSUBPS       Y8, Y5, Y5
+	VBROADCASTSS 8(SI), Y8
+	VSUBPS       Y8, Y4, Y4
+	VSUBPS       Y8, Y2, Y2
+	VBROADCASTSS constants<>+0(SB), Y8
+	VANDPS       Y8, Y0, Y9
+	VANDPS       Y8, Y1, Y10
+	VBROADCASTSS constants<>+4(SB), Y11
+	VCMPPS       $0x11, Y11, Y9, Y15
+	VBLENDVPS    Y15, Y11, Y0, Y9
+	VCMPPS       $0x11, Y11, Y10, Y15
+	VBLENDVPS    Y15, Y11, Y1, Y10
+	VBROADCASTSS constants<>+8(SB), Y12
+	VDIVPS       Y9, Y12, Y9
+	VDIVPS       Y10, Y12, Y10
+	VMOVUPS      192(DX), Y13
+	VANDPS       Y8, Y13, Y14
+	VMOVUPS      Y1, 224(DX)
+	VMOVUPS      160(DX), Y1
+	VMOVUPS      Y0, 256(DX)
+	VANDPS       Y8, Y1, Y0
+	VCMPPS       $0x11, Y11, Y14, Y15
+	VBLENDVPS    Y15, Y11, Y13, Y14
+	VCMPPS       $0x11, Y11, Y0, Y15
+	VBLENDVPS    Y15, Y11, Y1, Y0
+	VDIVPS       Y14, Y12, Y14
+	VDIVPS       Y0, Y12, Y0
+	VMOVUPS      128(DX), Y1
+	VANDPS       Y8, Y1, Y13
+	VMOVUPS      Y2, 288(DX)
+	VMOVUPS      96(DX), Y2
+	VANDPS       Y8, Y2, Y8
+	VCMPPS       $0x11, Y11, Y13, Y15
+	VBLENDVPS    Y15, Y11, Y1, Y13
+	VCMPPS       $0x11, Y11, Y8, Y15
+	VBLENDVPS    Y15, Y11, Y2, Y8
+	VDIVPS       Y13, Y12, Y11
+	VDIVPS       Y8, Y12, Y8
+	VMULPS       Y9, Y3, Y12
+	VMULPS       Y10, Y7, Y13
+	VMOVUPS      Y6, 320(DX)
+	VMULPS       Y14, Y6, Y6
+	VMOVUPS      Y5, 352(DX)
+	VMULPS       Y0, Y5, Y5
+	VMOVUPS      Y4, 384(DX)
+	VMULPS       Y11, Y4, Y4
+	VMOVUPS      Y7, 416(DX)
+	VMOVUPS      288(DX), Y7
+	VMULPS       Y8, Y7, Y7
+	VMOVUPS      Y3, 448(DX)
+	VBROADCASTSS constants<>+0(SB), Y3
+	VANDPS       Y3, Y9, Y9
+	VANDPS       Y3, Y10, Y10
+	VANDPS       Y3, Y14, Y14
+	VANDPS       Y3, Y0, Y0
+	VANDPS       Y3, Y11, Y11
+	VANDPS       Y3, Y8, Y3
+	VBROADCASTSS 16(SI), Y8
+	VMULPS       Y9, Y8, Y9
+	VMULPS       Y10, Y8, Y8
+	VBROADCASTSS 20(SI), Y10
+	VMULPS       Y14, Y10, Y14
+	VMULPS       Y0, Y10, Y0
+	VBROADCASTSS 24(SI), Y10
+	VMULPS       Y11, Y10, Y11
+	VMULPS       Y3, Y10, Y3
+	VADDPS       Y9, Y12, Y10
+	VADDPS       Y8, Y13, Y2
+	VADDPS       Y14, Y6, Y1
+	VMOVUPS      Y0, 480(DX)
+	VADDPS       Y0, Y5, Y0
+	VMOVUPS      Y4, 512(DX)
+	VADDPS       Y11, Y4, Y4
+	VMOVUPS      Y3, 544(DX)
+	VADDPS       Y3, Y7, Y3
+	VMINPS       Y1, Y10, Y1
+	VMINPS       Y0, Y2, Y0
+	VMINPS       Y4, Y1, Y1
+	VMINPS       Y3, Y0, Y0
+	VBROADCASTSS constants<>+20(SB), Y2
+	VXORPS       Y2, Y1, Y1
+	VXORPS       Y2, Y0, Y0
+	VSUBPS       Y12, Y9, Y2
+	VSUBPS       Y13, Y8, Y3
+	VSUBPS       Y6, Y14, Y4
+	VMOVUPS      480(DX), Y6
+	VSUBPS       Y5, Y6, Y5
+	VMOVUPS      512(DX), Y6
+	VSUBPS       Y6, Y11, Y6
+	VMOVUPS      544(DX), Y8
+	VSUBPS       Y7, Y8, Y7
+	VMINPS       Y4, Y2, Y2
+	VMINPS       Y5, Y3, Y3
+	VMINPS       Y6, Y2, Y2
+	VMINPS       Y7, Y3, Y3
+	VBROADCASTSS constants<>+32(SB), Y4
+	VMAXPS       Y4, Y1, Y1
+	VMAXPS       Y4, Y0, Y0
+	VMOVUPS      256(DX), Y4
+	VMULPS       Y1, Y4, Y5
+	VMOVUPS      224(DX), Y6
+	VMULPS       Y0, Y6, Y7
+	VMOVUPS      192(DX), Y8
+	VMULPS       Y1, Y8, Y9
+	VMOVUPS      160(DX), Y10
+	VMULPS       Y0, Y10, Y11
+	VMOVUPS      128(DX), Y12
+	VMULPS       Y1, Y12, Y13
+	VMOVUPS      96(DX), Y14
+	VMOVUPS      Y3, 576(DX)
+	VMULPS       Y0, Y14, Y3
+	VMOVUPS      Y2, 608(DX)
+	VMOVUPS      448(DX), Y2
+	VADDPS       Y5, Y2, Y2
+	VMOVUPS      416(DX), Y5
+	VADDPS       Y7, Y5, Y5
+	VMOVUPS      320(DX), Y7
+	VADDPS       Y9, Y7, Y7
+	VMOVUPS      352(DX), Y9
+	VADDPS       Y11, Y9, Y9
+	VMOVUPS      384(DX), Y11
+	VADDPS       Y13, Y11, Y11
+	VMOVUPS      288(DX), Y13
+	VADDPS       Y3, Y13, Y3
+	VBROADCASTSS 224(SI), Y13
+	VMULPS       Y13, Y2, Y2
+	VMULPS       Y13, Y5, Y5
+	VMOVUPS      Y0, 640(DX)
+	VBROADCASTSS 228(SI), Y0
+	VMULPS       Y0, Y7, Y7
+	VMULPS       Y0, Y9, Y9
+	VMOVUPS      Y1, 672(DX)
+	VBROADCASTSS 232(SI), Y1
+	VMULPS       Y1, Y11, Y11
+	VMULPS       Y1, Y3, Y3
+	VMOVUPS      Y2, (R8)(AX*1)
+	VMOVUPS      Y5, 32(R8)(AX*1)
+	VMOVUPS      Y7, 1024(R8)(AX*1)
+	VMOVUPS      Y9, 1056(R8)(AX*1)
+	VMOVUPS      Y11, 2048(R8)(AX*1)
+	VMOVUPS      Y3, 2080(R8)(AX*1)
+	VMULPS       Y13, Y4, Y2
+	VMULPS       Y13, Y6, Y3
+	VMULPS       Y0, Y8, Y4
+	VMULPS       Y0, Y10, Y0
+	VMULPS       Y1, Y12, Y5
+	VMULPS       Y1, Y14, Y1
+	VMOVUPS      Y2, 3072(R8)(AX*1)
+	VMOVUPS      Y3, 3104(R8)(AX*1)
+	VMOVUPS      Y4, 4096(R8)(AX*1)
+	VMOVUPS      Y0, 4128(R8)(AX*1)
+	VMOVUPS      Y5, 5120(R8)(AX*1)
+	VMOVUPS      Y1, 5152(R8)(AX*1)
+	VMOVUPS      64(DX), Y0
+	VMOVUPS      672(DX), Y1
+	VSUBPS       Y1, Y0, Y0
+	VMOVUPS      32(DX), Y2
+	VMOVUPS      640(DX), Y3
+	VSUBPS       Y3, Y2, Y2
+	VBROADCASTSS constants<>+12(SB), Y4
+	VMINPS       Y4, Y0, Y0
+	VMINPS       Y4, Y2, Y2
+	VMOVUPS      608(DX), Y4
+	VBROADCASTSS constants<>+36(SB), Y5
+	VCMPPS       $0x1e, Y4, Y1, Y15
+	VBLENDVPS    Y15, Y5, Y0, Y0
+	VMOVUPS      576(DX), Y4
+	VCMPPS       $0x1e, Y4, Y3, Y15
+	VBLENDVPS    Y15, Y5, Y2, Y2
+	VMOVUPS      Y1, 6144(R8)(AX*1)
+	VMOVUPS      Y3, 6176(R8)(AX*1)
+	VMOVUPS      Y0, 7168(R8)(AX*1)
+	VMOVUPS      Y2, 7200(R8)(AX*1)
+	VBROADCASTSS constants<>+28(SB), Y1
+	VMOVUPS      Y1, 8192(R8)(AX*1)
+	VMOVUPS      Y1, 8224(R8)(AX*1)
+	VMOVUPS      39936(DI)(AX*1), Y1
+	VMOVUPS      39968(DI)(AX*1), Y3
+	VBROADCASTSS constants<>+16(SB), Y4
+	VCMPPS       $0x12, Y4, Y1, Y15
+	VBLENDVPS    Y15, Y5, Y0, Y0
+	VCMPPS       $0x12, Y4, Y3, Y15
+	VBLENDVPS    Y15, Y5, Y2, Y1
+	VMOVUPS      Y0, 7168(R8)(AX*1)
+	VMOVUPS      Y1, 7200(R8)(AX*1)
+	ADDQ         $0x00000040, AX
+
+vny_test:
+	CMPQ AX, CX
+	JL   vny_loop
+	JMP  done
+
+vnn:
+	VBROADCASTSS 16(SI), Y0
+	VBROADCASTSS 20(SI), Y1
+	VMAXPS       Y1, Y0, Y2
+	VBROADCASTSS 24(SI), Y3
+	VMAXPS       Y3, Y2, Y2
+	VBROADCASTSS constants<>+40(SB), Y4
+	VMULPS       Y2, Y4, Y2
+	VMOVUPS      Y2, (DX)
+	JMP          vnn_test
+
+vnn_loop:
+	VMOVUPS      34816(DI)(AX*1), Y0
+	VMOVUPS      34848(DI)(AX*1), Y1
+	VMOVUPS      35840(DI)(AX*1), Y2
+	VMOVUPS      35872(DI)(AX*1), Y3
+	VMOVUPS      36864(DI)(AX*1), Y4
+	VMOVUPS      36896(DI)(AX*1), Y5
+	VMOVUPS      37888(DI)(AX*1), Y6
+	VMOVUPS      37920(DI)(AX*1), Y7
+	VMOVUPS      15360(DI)(AX*1), Y8
+	VMOVUPS      15392(DI)(AX*1), Y9
+	VMOVUPS      16384(DI)(AX*1), Y10
+	VMOVUPS      16416(DI)(AX*1), Y11
+	VMOVUPS      17408(DI)(AX*1), Y12
+	VMOVUPS      17440(DI)(AX*1), Y13
+	VMOVUPS      18432(DI)(AX*1), Y14
+	VMOVUPS      Y7, 32(DX)
+	VMOVUPS      18464(DI)(AX*1), Y7
+	VMOVUPS      Y6, 64(DX)
+	VMOVUPS      19456(DI)(AX*1), Y6
+	VMOVUPS      Y5, 96(DX)
+	VMOVUPS      19488(DI)(AX*1), Y5
+	VMOVUPS      Y4, 128(DX)
+	VMOVUPS      20480(DI)(AX*1), Y4
+	VMOVUPS      Y3, 160(DX)
+	VMOVUPS      20512(DI)(AX*1), Y3
+	VMOVUPS      Y2, 192(DX)
+	VMOVUPS      (DX), Y2
+	VMULPS       Y2, Y14, Y14
+	VMULPS       Y2, Y7, Y7
+	VMULPS       Y2, Y6, Y6
+	VMULPS       Y2, Y5, Y5
+	VMULPS       Y2, Y4, Y4
+	VMULPS       Y2, Y3, Y2
+	VADDPS       Y14, Y8, Y3
+	VADDPS       Y7, Y9, Y7
+	VADDPS       Y6, Y10, Y6
+	VADDPS       Y5, Y11, Y5
+	VADDPS       Y4, Y12, Y4
+	VADDPS       Y2, Y13, Y2
+	VBROADCASTSS (SI), Y8
+	VSUBPS       Y8, Y3, Y3
+	VSUBPS       Y8, Y7, Y7
+	VBROADCASTSS 4(SI), Y8
+	VSUBPS       Y8, Y6, Y6
+	VSUBPS       Y8, Y5, Y5
+	VBROADCASTSS 8(SI), Y8
+	VSUBPS       Y8, Y4, Y4
+	VSUBPS       Y8, Y2, Y2
+	VBROADCASTSS 128(SI), Y8
+	VMULPS       Y3, Y8, Y9
+	VMULPS       Y7, Y8, Y10
+	VBROADCASTSS 132(SI), Y11
+	VMULPS       Y6, Y11, Y12
+	VMULPS       Y5, Y11, Y13
+	VADDPS       Y12, Y9, Y9
+	VADDPS       Y13, Y10, Y10
+	VBROADCASTSS 136(SI), Y12
+	VMULPS       Y4, Y12, Y13
+	VMULPS       Y2, Y12, Y14
+	VADDPS       Y13, Y9, Y9
+	VADDPS       Y14, Y10, Y10
+	VBROADCASTSS 144(SI), Y13
+	VMULPS       Y3, Y13, Y14
+	VMOVUPS      Y10, 224(DX)
+	VMULPS       Y7, Y13, Y10
+	VMOVUPS      Y9, 256(DX)
+	VBROADCASTSS 148(SI), Y9
+	VMULPS       Y6, Y9, Y13
+	VMULPS       Y5, Y9, Y9
+	VADDPS       Y13, Y14, Y13
+	VADDPS       Y9, Y10, Y9
+	VBROADCASTSS 152(SI), Y10
+	VMULPS       Y4, Y10, Y14
+	VMULPS       Y2, Y10, Y10
+	VADDPS       Y14, Y13, Y13
+	VADDPS       Y10, Y9, Y9
+	VBROADCASTSS 160(SI), Y10
+	VMULPS       Y3, Y10, Y3
+	VMULPS       Y7, Y10, Y7
+	VBROADCASTSS 164(SI), Y14
+	VMULPS       Y6, Y14, Y6
+	VMULPS       Y5, Y14, Y5
+	VADDPS       Y6, Y3, Y3
+	VADDPS       Y5, Y7, Y5
+	VBROADCASTSS 168(SI), Y6
+	VMULPS       Y4, Y6, Y4
+	VMULPS       Y2, Y6, Y2
+	VADDPS       Y4, Y3, Y3
+	VADDPS       Y2, Y5, Y2
+	VMULPS       Y0, Y8, Y4
+	VMULPS       Y1, Y8, Y5
+	VMOVUPS      192(DX), Y7
+	VMULPS       Y7, Y11, Y8
+	VMOVUPS      Y2, 288(DX)
+	VMOVUPS      160(DX), Y2
+	VMULPS       Y2, Y11, Y11
+	VADDPS       Y8, Y4, Y4
+	VADDPS       Y11, Y5, Y5
+	VMOVUPS      128(DX), Y8
+	VMULPS       Y8, Y12, Y11
+	VMOVUPS      Y3, 320(DX)
+	VMOVUPS      96(DX), Y3
+	VMULPS       Y3, Y12, Y12
+	VADDPS       Y11, Y4, Y4
+	VADDPS       Y12, Y5, Y5
+	VBROADCASTSS 144(SI), Y11
+	VMULPS       Y0, Y11, Y12
+	VMULPS       Y1, Y11, Y11
+	VMOVUPS      Y9, 352(DX)
+	VBROADCASTSS 148(SI), Y9
+	VMOVUPS      Y13, 384(DX)
+	VMULPS       Y7, Y9, Y13
+	VMULPS       Y2, Y9, Y9
+	VADDPS       Y13, Y12, Y12
+	VADDPS       Y9, Y11, Y9
+	VBROADCASTSS 152(SI), Y11
+	VMULPS       Y8, Y11, Y13
+	VMULPS       Y3, Y11, Y11
+	VADDPS       Y13, Y12, Y12
+	VADDPS       Y11, Y9, Y9
+	VMULPS       Y0, Y10, Y0
+	VMULPS       Y1, Y10, Y1
+	VMULPS       Y7, Y14, Y7
+	VMULPS       Y2, Y14, Y2
+	VADDPS       Y7, Y0, Y0
+	VADDPS       Y2, Y1, Y1
+	VMULPS       Y8, Y6, Y2
+	VMULPS       Y3, Y6, Y3
+	VADDPS       Y2, Y0, Y0
+	VADDPS       Y3, Y1, Y1
+	VBROADCASTSS constants<>+0(SB), Y2
+	VANDPS       Y2, Y4, Y3
+	VANDPS       Y2, Y5, Y6
+	VBROADCASTSS constants<>+4(SB), Y7
+	VCMPPS       $0x11, Y7, Y3, Y15
+	VBLENDVPS    Y15, Y7, Y4, Y3
+	VCMPPS       $0x11, Y7, Y6, Y15
+	VBLENDVPS    Y15, Y7, Y5, Y6
+	VBROADCASTSS constants<>+8(SB), Y8
+	VDIVPS       Y3, Y8, Y3
+	VDIVPS       Y6, Y8, Y6
+	VANDPS       Y2, Y12, Y10
+	VANDPS       Y2, Y9, Y11
+	VCMPPS       $0x11, Y7, Y10, Y15
+	VBLENDVPS    Y15, Y7, Y12, Y10
+	VCMPPS       $0x11, Y7, Y11, Y15
+	VBLENDVPS    Y15, Y7, Y9, Y11
+	VDIVPS       Y10, Y8, Y10
+	VDIVPS       Y11, Y8, Y11
+	VANDPS       Y2, Y0, Y13
+	VANDPS       Y2, Y1, Y14
+	VCMPPS       $0x11, Y7, Y13, Y15
+	VBLENDVPS    Y15, Y7, Y0, Y13
+	VCMPPS       $0x11, Y7, Y14, Y15
+	VBLENDVPS    Y15, Y7, Y1, Y7
+	VDIVPS       Y13, Y8, Y13
+	VDIVPS       Y7, Y8, Y7
+	VMOVUPS      256(DX), Y8
+	VMULPS       Y3, Y8, Y14
+	VMOVUPS      224(DX), Y8
+	VMULPS       Y6, Y8, Y8
+	VMOVUPS      Y1, 416(DX)
+	VMOVUPS      384(DX), Y1
+	VMULPS       Y10, Y1, Y1
+	VMOVUPS      Y0, 448(DX)
+	VMOVUPS      352(DX), Y0
+	VMULPS       Y11, Y0, Y0
+	VMOVUPS      Y9, 480(DX)
+	VMOVUPS      320(DX), Y9
+	VMULPS       Y13, Y9, Y9
+	VMOVUPS      Y12, 512(DX)
+	VMOVUPS      288(DX), Y12
+	VMULPS       Y7, Y12, Y12
+	VANDPS       Y2, Y3, Y3
+	VANDPS       Y2, Y6, Y6
+	VANDPS       Y2, Y10, Y10
+	VANDPS       Y2, Y11, Y11
+	VANDPS       Y2, Y13, Y13
+	VANDPS       Y2, Y7, Y2
+	VBROADCASTSS 16(SI), Y7
+	VMULPS       Y3, Y7, Y3
+	VMULPS       Y6, Y7, Y6
+	VBROADCASTSS 20(SI), Y7
+	VMULPS       Y10, Y7, Y10
+	VMULPS       Y11, Y7, Y7
+	VBROADCASTSS 24(SI), Y11
+	VMULPS       Y13, Y11, Y13
+	VMULPS       Y2, Y11, Y2
+	VADDPS       Y3, Y14, Y11
+	VMOVUPS      Y5, 544(DX)
+	VADDPS       Y6, Y8, Y5
+	VMOVUPS      Y4, 576(DX)
+	VADDPS       Y10, Y1, Y4
+	VMOVUPS      Y0, 608(DX)
+	VADDPS       Y7, Y0, Y0
+	VMOVUPS      Y9, 640(DX)
+	VADDPS       Y13, Y9, Y9
+	VMOVUPS      Y2, 672(DX)
+	VADDPS       Y2, Y12, Y2
+	VMINPS       Y4, Y11, Y4
+	VMINPS       Y0, Y5, Y0
+	VMINPS       Y9, Y4, Y4
+	VMINPS       Y2, Y0, Y0
+	VBROADCASTSS constants<>+20(SB), Y2
+	VXORPS       Y2, Y4, Y4
+	VXORPS       Y2, Y0, Y0
+	VSUBPS       Y14, Y3, Y2
+	VSUBPS       Y8, Y6, Y3
+	VSUBPS       Y1, Y10, Y1
+	VMOVUPS      608(DX), Y5
+	VSUBPS       Y5, Y7, Y5
+	VMOVUPS      640(DX), Y6
+	VSUBPS       Y6, Y13, Y6
+	VMOVUPS      672(DX), Y7
+	VSUBPS       Y12, Y7, Y7
+	VMINPS       Y1, Y2, Y1
+	VMINPS       Y5, Y3, Y2
+	VMINPS       Y6, Y1, Y1
+	VMINPS       Y7, Y2, Y2
+	VBROADCASTSS constants<>+32(SB), Y3
+	VMAXPS       Y3, Y4, Y4
+	VMAXPS       Y3, Y0, Y0
+	VMOVUPS      576(DX), Y3
+	VMULPS       Y4, Y3, Y5
+	VMOVUPS      544(DX), Y6
+	VMULPS       Y0, Y6, Y7
+	VMOVUPS      512(DX), Y8
+	VMULPS       Y4, Y8, Y9
+	VMOVUPS      480(DX), Y10
+	VMULPS       Y0, Y10, Y11
+	VMOVUPS      448(DX), Y12
+	VMULPS       Y4, Y12, Y13
+	VMOVUPS      416(DX), Y14
+	VMOVUPS      Y2, 704(DX)
+	VMULPS       Y0, Y14, Y2
+	VMOVUPS      Y1, 736(DX)
+	VMOVUPS      256(DX), Y1
+	VADDPS       Y5, Y1, Y1
+	VMOVUPS      224(DX), Y5
+	VADDPS       Y7, Y5, Y5
+	VMOVUPS      384(DX), Y7
+	VADDPS       Y9, Y7, Y7
+	VMOVUPS      352(DX), Y9
+	VADDPS       Y11, Y9, Y9
+	VMOVUPS      320(DX), Y11
+	VADDPS       Y13, Y11, Y11
+	VMOVUPS      288(DX), Y13
+	VADDPS       Y2, Y13, Y2
+	VBROADCASTSS 224(SI), Y13
+	VMULPS       Y13, Y1, Y1
+	VMULPS       Y13, Y5, Y5
+	VMOVUPS      Y0, 768(DX)
+	VBROADCASTSS 228(SI), Y0
+	VMULPS       Y0, Y7, Y7
+	VMULPS       Y0, Y9, Y9
+	VMOVUPS      Y4, 800(DX)
+	VBROADCASTSS 232(SI), Y4
+	VMULPS       Y4, Y11, Y11
+	VMULPS       Y4, Y2, Y2
+	VMOVUPS      Y1, (R8)(AX*1)
+	VMOVUPS      Y5, 32(R8)(AX*1)
+	VMOVUPS      Y7, 1024(R8)(AX*1)
+	VMOVUPS      Y9, 1056(R8)(AX*1)
+	VMOVUPS      Y11, 2048(R8)(AX*1)
+	VMOVUPS      Y2, 2080(R8)(AX*1)
+	VMULPS       Y13, Y3, Y1
+	VMULPS       Y13, Y6, Y2
+	VMULPS       Y0, Y8, Y3
+	VMULPS       Y0, Y10, Y0
+	VMULPS       Y4, Y12, Y5
+	VMULPS       Y4, Y14, Y4
+	VMOVUPS      Y1, 3072(R8)(AX*1)
+	VMOVUPS      Y2, 3104(R8)(AX*1)
+	VMOVUPS      Y3, 4096(R8)(AX*1)
+	VMOVUPS      Y0, 4128(R8)(AX*1)
+	VMOVUPS      Y5, 5120(R8)(AX*1)
+	VMOVUPS      Y4, 5152(R8)(AX*1)
+	VMOVUPS      64(DX), Y0
+	VMOVUPS      800(DX), Y1
+	VSUBPS       Y1, Y0, Y0
+	VMOVUPS      32(DX), Y2
+	VMOVUPS      768(DX), Y3
+	VSUBPS       Y3, Y2, Y2
+	VBROADCASTSS constants<>+12(SB), Y4
+	VMINPS       Y4, Y0, Y0
+	VMINPS       Y4, Y2, Y2
+	VMOVUPS      736(DX), Y4
+	VBROADCASTSS constants<>+36(SB), Y5
+	VCMPPS       $0x1e, Y4, Y1, Y15
+	VBLENDVPS    Y15, Y5, Y0, Y0
+	VMOVUPS      704(DX), Y4
+	VCMPPS       $0x1e, Y4, Y3, Y15
+	VBLENDVPS    Y15, Y5, Y2, Y2
+	VMOVUPS      Y1, 6144(R8)(AX*1)
+	VMOVUPS      Y3, 6176(R8)(AX*1)
+	VMOVUPS      Y0, 7168(R8)(AX*1)
+	VMOVUPS      Y2, 7200(R8)(AX*1)
+	VBROADCASTSS constants<>+28(SB), Y1
+	VMOVUPS      Y1, 8192(R8)(AX*1)
+	VMOVUPS      Y1, 8224(R8)(AX*1)
+	VMOVUPS      39936(DI)(AX*1), Y1
+	VMOVUPS      39968(DI)(AX*1), Y3
+	VBROADCASTSS constants<>+16(SB), Y4
+	VCMPPS       $0x12, Y4, Y1, Y15
+	VBLENDVPS    Y15, Y5, Y0, Y0
+	VCMPPS       $0x12, Y4, Y3, Y15
+	VBLENDVPS    Y15, Y5, Y2, Y1
+	VMOVUPS      Y0, 7168(R8)(AX*1)
+	VMOVUPS      Y1, 7200(R8)(AX*1)
+	ADDQ         $0x00000040, AX
+
+vnn_test:
+	CMPQ AX, CX
+	JL   vnn_loop
+
+done:
+	VZEROUPPER
+	RET
+
 // func aimRoundAVX2(view *byte, r *byte, s *byte, n int)
 // Requires: AVX, AVX2
 TEXT ·aimRoundAVX2(SB), $64-32
@@ -528,7 +2595,7 @@ TEXT ·aimRoundAVX2(SB), $64-32
 vy_loop:
 	VMOVUPS      (SI)(AX*1), Y0
 	VMOVUPS      32(SI)(AX*1), Y1
-	VBROADCASTSS constants<>+32(SB), Y2
+	VBROADCASTSS constants<>+48(SB), Y2
 	VANDPS       Y2, Y0, Y3
 	VANDPS       Y2, Y1, Y2
 	VCVTDQ2PS    Y3, Y3
@@ -537,7 +2604,7 @@ vy_loop:
 	VMOVUPS      1056(SI)(AX*1), Y5
 	VADDPS       Y4, Y3, Y3
 	VADDPS       Y5, Y2, Y2
-	VBROADCASTSS constants<>+36(SB), Y4
+	VBROADCASTSS constants<>+52(SB), Y4
 	VPSRLVD      Y4, Y0, Y0
 	VPSRLVD      Y4, Y1, Y1
 	VCVTDQ2PS    Y0, Y0
@@ -653,7 +2720,7 @@ vn:
 vny_loop:
 	VMOVUPS      (SI)(AX*1), Y0
 	VMOVUPS      32(SI)(AX*1), Y1
-	VBROADCASTSS constants<>+32(SB), Y2
+	VBROADCASTSS constants<>+48(SB), Y2
 	VANDPS       Y2, Y0, Y3
 	VANDPS       Y2, Y1, Y2
 	VCVTDQ2PS    Y3, Y3
@@ -662,7 +2729,7 @@ vny_loop:
 	VMOVUPS      1056(SI)(AX*1), Y5
 	VADDPS       Y4, Y3, Y3
 	VADDPS       Y5, Y2, Y2
-	VBROADCASTSS constants<>+36(SB), Y4
+	VBROADCASTSS constants<>+52(SB), Y4
 	VPSRLVD      Y4, Y0, Y0
 	VPSRLVD      Y4, Y1, Y1
 	VCVTDQ2PS    Y0, Y0
@@ -816,7 +2883,7 @@ vnn:
 vnn_loop:
 	VMOVUPS      (SI)(AX*1), Y0
 	VMOVUPS      32(SI)(AX*1), Y1
-	VBROADCASTSS constants<>+32(SB), Y2
+	VBROADCASTSS constants<>+48(SB), Y2
 	VANDPS       Y2, Y0, Y3
 	VANDPS       Y2, Y1, Y2
 	VCVTDQ2PS    Y3, Y3
@@ -825,7 +2892,7 @@ vnn_loop:
 	VMOVUPS      1056(SI)(AX*1), Y5
 	VADDPS       Y4, Y3, Y3
 	VADDPS       Y5, Y2, Y2
-	VBROADCASTSS constants<>+36(SB), Y4
+	VBROADCASTSS constants<>+52(SB), Y4
 	VPSRLVD      Y4, Y0, Y0
 	VPSRLVD      Y4, Y1, Y1
 	VCVTDQ2PS    Y0, Y0
@@ -1478,7 +3545,7 @@ vyy_loop:
 	VMOVUPS      23552(SI)(AX*1), Y13
 	VMOVUPS      23584(SI)(AX*1), Y14
 	VMOVUPS      Y6, 96(DX)
-	VBROADCASTSS constants<>+40(SB), Y6
+	VBROADCASTSS constants<>+56(SB), Y6
 	VMOVUPS      Y7, 128(DX)
 	VMULPS       Y7, Y6, Y7
 	VMOVUPS      Y8, 160(DX)
@@ -1592,7 +3659,7 @@ vyy_loop:
 	VMULPS       Y1, Y1, Y6
 	VADDPS       Y5, Y4, Y4
 	VADDPS       Y6, Y3, Y3
-	VBROADCASTSS constants<>+44(SB), Y5
+	VBROADCASTSS constants<>+60(SB), Y5
 	VMAXPS       Y5, Y4, Y4
 	VMAXPS       Y5, Y3, Y3
 	VSQRTPS      Y4, Y4
@@ -1606,7 +3673,7 @@ vyy_loop:
 	VMULPS       Y3, Y14, Y13
 	VMULPS       Y4, Y2, Y2
 	VMULPS       Y3, Y1, Y1
-	VBROADCASTSS constants<>+48(SB), Y3
+	VBROADCASTSS constants<>+36(SB), Y3
 	VMULPS       Y3, Y6, Y4
 	VMULPS       Y3, Y11, Y14
 	VMOVUPS      Y9, 576(DX)
@@ -1674,10 +3741,10 @@ vyy_loop:
 	VMOVUPS      27680(SI)(AX*1), Y14
 	VSUBPS       Y7, Y5, Y7
 	VSUBPS       Y14, Y5, Y5
-	VBROADCASTSS constants<>+52(SB), Y14
+	VBROADCASTSS constants<>+64(SB), Y14
 	VMULPS       Y7, Y14, Y7
 	VMULPS       Y5, Y14, Y5
-	VBROADCASTSS constants<>+56(SB), Y14
+	VBROADCASTSS constants<>+68(SB), Y14
 	VMAXPS       Y7, Y14, Y7
 	VMAXPS       Y5, Y14, Y5
 	VSUBPS       Y14, Y7, Y7
@@ -1702,14 +3769,14 @@ vyy_loop:
 	VMULPS       Y7, Y6, Y8
 	VADDPS       Y5, Y1, Y1
 	VADDPS       Y8, Y4, Y4
-	VBROADCASTSS constants<>+60(SB), Y5
+	VBROADCASTSS constants<>+72(SB), Y5
 	VMULPS       Y1, Y5, Y1
 	VMULPS       Y4, Y5, Y4
 	VMULPS       Y1, Y9, Y1
 	VMULPS       Y4, Y7, Y4
 	VSUBPS       Y1, Y2, Y1
 	VSUBPS       Y4, Y6, Y2
-	VBROADCASTSS constants<>+40(SB), Y4
+	VBROADCASTSS constants<>+56(SB), Y4
 	VMULPS       Y1, Y4, Y1
 	VMULPS       Y2, Y4, Y2
 	VADDPS       Y1, Y4, Y1
@@ -1782,7 +3849,7 @@ vyy_test:
 	JMP  done
 
 vyn:
-	VBROADCASTSS constants<>+64(SB), Y0
+	VBROADCASTSS constants<>+76(SB), Y0
 	VBROADCASTSS constants<>+8(SB), Y1
 	VSUBPS       Y1, Y0, Y0
 	VBROADCASTSS 112(BX), Y2
@@ -1794,8 +3861,8 @@ vyn:
 	VBROADCASTSS 120(BX), Y6
 	VBROADCASTSS 136(BX), Y7
 	VSUBPS       Y7, Y6, Y6
-	VBROADCASTSS constants<>+68(SB), Y8
-	VBROADCASTSS constants<>+52(SB), Y9
+	VBROADCASTSS constants<>+80(SB), Y8
+	VBROADCASTSS constants<>+64(SB), Y9
 	VSUBPS       Y9, Y8, Y8
 	VMOVUPS      Y0, (DX)
 	VMOVUPS      Y2, 32(DX)
@@ -1851,7 +3918,7 @@ vyn_loop:
 	VMULPS       Y6, Y13, Y6
 	VMULPS       Y4, Y14, Y4
 	VMOVUPS      Y0, 384(DX)
-	VBROADCASTSS constants<>+40(SB), Y0
+	VBROADCASTSS constants<>+56(SB), Y0
 	VMOVUPS      Y7, 416(DX)
 	VMULPS       Y7, Y0, Y7
 	VMOVUPS      Y8, 448(DX)
@@ -1972,7 +4039,7 @@ vyn_loop:
 	VMULPS       Y0, Y0, Y13
 	VADDPS       Y12, Y3, Y3
 	VADDPS       Y13, Y8, Y8
-	VBROADCASTSS constants<>+44(SB), Y12
+	VBROADCASTSS constants<>+60(SB), Y12
 	VMAXPS       Y12, Y3, Y3
 	VMAXPS       Y12, Y8, Y8
 	VSQRTPS      Y3, Y3
@@ -1986,7 +4053,7 @@ vyn_loop:
 	VMULPS       Y8, Y1, Y1
 	VMULPS       Y3, Y2, Y2
 	VMULPS       Y8, Y0, Y0
-	VBROADCASTSS constants<>+48(SB), Y3
+	VBROADCASTSS constants<>+36(SB), Y3
 	VMULPS       Y3, Y6, Y8
 	VMULPS       Y3, Y13, Y14
 	VMULPS       Y3, Y5, Y12
@@ -2037,7 +4104,7 @@ vyn_loop:
 	VXORPS       Y8, Y3, Y3
 	VXORPS       Y8, Y4, Y4
 	VMOVUPS      256(DX), Y8
-	VBROADCASTSS constants<>+72(SB), Y14
+	VBROADCASTSS constants<>+84(SB), Y14
 	VMULPS       Y14, Y8, Y11
 	VMOVUPS      Y2, 1088(DX)
 	VMOVUPS      288(DX), Y2
@@ -2056,7 +4123,7 @@ vyn_loop:
 	VMULPS       Y11, Y9, Y9
 	VMOVUPS      480(DX), Y11
 	VMULPS       Y14, Y11, Y11
-	VBROADCASTSS constants<>+56(SB), Y14
+	VBROADCASTSS constants<>+68(SB), Y14
 	VMAXPS       Y14, Y10, Y10
 	VMAXPS       Y14, Y1, Y1
 	VMAXPS       Y14, Y12, Y12
@@ -2066,7 +4133,7 @@ vyn_loop:
 	VMOVUPS      128(DX), Y14
 	VMULPS       Y8, Y14, Y8
 	VMULPS       Y2, Y14, Y2
-	VBROADCASTSS constants<>+52(SB), Y14
+	VBROADCASTSS constants<>+64(SB), Y14
 	VADDPS       Y8, Y14, Y8
 	VADDPS       Y2, Y14, Y2
 	VBROADCASTSS constants<>+16(SB), Y14
@@ -2143,14 +4210,14 @@ vyn_loop:
 	VMULPS       Y12, Y11, Y13
 	VADDPS       Y10, Y5, Y5
 	VADDPS       Y13, Y6, Y6
-	VBROADCASTSS constants<>+60(SB), Y10
+	VBROADCASTSS constants<>+72(SB), Y10
 	VMULPS       Y5, Y10, Y5
 	VMULPS       Y6, Y10, Y6
 	VMULPS       Y5, Y9, Y5
 	VMULPS       Y6, Y12, Y6
 	VSUBPS       Y5, Y8, Y5
 	VSUBPS       Y6, Y11, Y6
-	VBROADCASTSS constants<>+40(SB), Y8
+	VBROADCASTSS constants<>+56(SB), Y8
 	VMULPS       Y5, Y8, Y5
 	VMULPS       Y6, Y8, Y6
 	VADDPS       Y5, Y8, Y5
@@ -2261,7 +4328,7 @@ vny_loop:
 	VBROADCASTSS constants<>+8(SB), Y9
 	VSUBPS       Y7, Y9, Y10
 	VSUBPS       Y8, Y9, Y11
-	VBROADCASTSS constants<>+76(SB), Y12
+	VBROADCASTSS constants<>+88(SB), Y12
 	VMULPS       Y10, Y12, Y10
 	VMULPS       Y11, Y12, Y11
 	VMOVUPS      17408(SI)(AX*1), Y12
@@ -2269,7 +4336,7 @@ vny_loop:
 	VBROADCASTSS constants<>+0(SB), Y14
 	VANDPS       Y14, Y12, Y12
 	VANDPS       Y14, Y13, Y13
-	VBROADCASTSS constants<>+80(SB), Y14
+	VBROADCASTSS constants<>+92(SB), Y14
 	VMULPS       Y12, Y14, Y12
 	VMULPS       Y13, Y14, Y13
 	VADDPS       Y12, Y9, Y12
@@ -2296,7 +4363,7 @@ vny_loop:
 	VMOVUPS      Y4, 160(DX)
 	VMOVUPS      23584(SI)(AX*1), Y4
 	VMOVUPS      Y3, 192(DX)
-	VBROADCASTSS constants<>+40(SB), Y3
+	VBROADCASTSS constants<>+56(SB), Y3
 	VMOVUPS      Y7, 224(DX)
 	VMULPS       Y7, Y3, Y7
 	VMOVUPS      Y8, 256(DX)
@@ -2407,7 +4474,7 @@ vny_loop:
 	VMULPS       Y2, Y2, Y6
 	VADDPS       Y3, Y1, Y1
 	VADDPS       Y6, Y0, Y0
-	VBROADCASTSS constants<>+44(SB), Y3
+	VBROADCASTSS constants<>+60(SB), Y3
 	VMAXPS       Y3, Y1, Y1
 	VMAXPS       Y3, Y0, Y0
 	VSQRTPS      Y1, Y1
@@ -2421,7 +4488,7 @@ vny_loop:
 	VMULPS       Y0, Y4, Y4
 	VMULPS       Y1, Y5, Y1
 	VMULPS       Y0, Y2, Y0
-	VBROADCASTSS constants<>+48(SB), Y2
+	VBROADCASTSS constants<>+36(SB), Y2
 	VMULPS       Y2, Y6, Y5
 	VMULPS       Y2, Y12, Y14
 	VMOVUPS      Y10, 608(DX)
@@ -2489,10 +4556,10 @@ vny_loop:
 	VMOVUPS      27680(SI)(AX*1), Y14
 	VSUBPS       Y9, Y8, Y9
 	VSUBPS       Y14, Y8, Y8
-	VBROADCASTSS constants<>+52(SB), Y14
+	VBROADCASTSS constants<>+64(SB), Y14
 	VMULPS       Y9, Y14, Y9
 	VMULPS       Y8, Y14, Y8
-	VBROADCASTSS constants<>+56(SB), Y14
+	VBROADCASTSS constants<>+68(SB), Y14
 	VMAXPS       Y9, Y14, Y9
 	VMAXPS       Y8, Y14, Y8
 	VSUBPS       Y14, Y9, Y9
@@ -2517,14 +4584,14 @@ vny_loop:
 	VMULPS       Y7, Y6, Y8
 	VADDPS       Y4, Y0, Y0
 	VADDPS       Y8, Y3, Y3
-	VBROADCASTSS constants<>+60(SB), Y4
+	VBROADCASTSS constants<>+72(SB), Y4
 	VMULPS       Y0, Y4, Y0
 	VMULPS       Y3, Y4, Y3
 	VMULPS       Y0, Y10, Y0
 	VMULPS       Y3, Y7, Y3
 	VSUBPS       Y0, Y1, Y0
 	VSUBPS       Y3, Y6, Y1
-	VBROADCASTSS constants<>+40(SB), Y3
+	VBROADCASTSS constants<>+56(SB), Y3
 	VMULPS       Y0, Y3, Y0
 	VMULPS       Y1, Y3, Y1
 	VADDPS       Y0, Y3, Y0
@@ -2597,7 +4664,7 @@ vny_test:
 	JMP  done
 
 vnn:
-	VBROADCASTSS constants<>+64(SB), Y0
+	VBROADCASTSS constants<>+76(SB), Y0
 	VBROADCASTSS constants<>+8(SB), Y1
 	VSUBPS       Y1, Y0, Y0
 	VBROADCASTSS 112(BX), Y2
@@ -2609,8 +4676,8 @@ vnn:
 	VBROADCASTSS 120(BX), Y6
 	VBROADCASTSS 136(BX), Y7
 	VSUBPS       Y7, Y6, Y6
-	VBROADCASTSS constants<>+68(SB), Y8
-	VBROADCASTSS constants<>+52(SB), Y9
+	VBROADCASTSS constants<>+80(SB), Y8
+	VBROADCASTSS constants<>+64(SB), Y9
 	VSUBPS       Y9, Y8, Y8
 	VMOVUPS      Y0, (DX)
 	VMOVUPS      Y2, 32(DX)
@@ -2641,7 +4708,7 @@ vnn_loop:
 	VBROADCASTSS constants<>+8(SB), Y9
 	VSUBPS       Y7, Y9, Y10
 	VSUBPS       Y8, Y9, Y11
-	VBROADCASTSS constants<>+76(SB), Y12
+	VBROADCASTSS constants<>+88(SB), Y12
 	VMULPS       Y10, Y12, Y10
 	VMULPS       Y11, Y12, Y11
 	VMOVUPS      17408(SI)(AX*1), Y12
@@ -2649,7 +4716,7 @@ vnn_loop:
 	VBROADCASTSS constants<>+0(SB), Y14
 	VANDPS       Y14, Y12, Y12
 	VANDPS       Y14, Y13, Y13
-	VBROADCASTSS constants<>+80(SB), Y14
+	VBROADCASTSS constants<>+92(SB), Y14
 	VMULPS       Y12, Y14, Y12
 	VMULPS       Y13, Y14, Y13
 	VADDPS       Y12, Y9, Y12
@@ -2695,7 +4762,7 @@ vnn_loop:
 	VMULPS       Y3, Y5, Y3
 	VMULPS       Y1, Y4, Y1
 	VMOVUPS      Y4, 448(DX)
-	VBROADCASTSS constants<>+40(SB), Y4
+	VBROADCASTSS constants<>+56(SB), Y4
 	VMOVUPS      Y7, 480(DX)
 	VMULPS       Y7, Y4, Y7
 	VMOVUPS      Y8, 512(DX)
@@ -2816,7 +4883,7 @@ vnn_loop:
 	VMULPS       Y4, Y4, Y12
 	VADDPS       Y10, Y2, Y2
 	VADDPS       Y12, Y7, Y7
-	VBROADCASTSS constants<>+44(SB), Y10
+	VBROADCASTSS constants<>+60(SB), Y10
 	VMAXPS       Y10, Y2, Y2
 	VMAXPS       Y10, Y7, Y7
 	VSQRTPS      Y2, Y2
@@ -2830,7 +4897,7 @@ vnn_loop:
 	VMULPS       Y7, Y5, Y5
 	VMULPS       Y2, Y0, Y0
 	VMULPS       Y7, Y4, Y2
-	VBROADCASTSS constants<>+48(SB), Y4
+	VBROADCASTSS constants<>+36(SB), Y4
 	VMULPS       Y4, Y6, Y7
 	VMULPS       Y4, Y12, Y14
 	VMULPS       Y4, Y3, Y10
@@ -2879,7 +4946,7 @@ vnn_loop:
 	VXORPS       Y8, Y4, Y4
 	VXORPS       Y8, Y1, Y1
 	VMOVUPS      320(DX), Y8
-	VBROADCASTSS constants<>+72(SB), Y14
+	VBROADCASTSS constants<>+84(SB), Y14
 	VMULPS       Y14, Y8, Y9
 	VMOVUPS      Y0, 1088(DX)
 	VMOVUPS      352(DX), Y0
@@ -2898,7 +4965,7 @@ vnn_loop:
 	VMULPS       Y9, Y10, Y9
 	VMOVUPS      448(DX), Y10
 	VMULPS       Y14, Y10, Y10
-	VBROADCASTSS constants<>+56(SB), Y14
+	VBROADCASTSS constants<>+68(SB), Y14
 	VMAXPS       Y14, Y11, Y11
 	VMAXPS       Y14, Y5, Y5
 	VMAXPS       Y14, Y13, Y13
@@ -2908,7 +4975,7 @@ vnn_loop:
 	VMOVUPS      128(DX), Y14
 	VMULPS       Y8, Y14, Y8
 	VMULPS       Y0, Y14, Y0
-	VBROADCASTSS constants<>+52(SB), Y14
+	VBROADCASTSS constants<>+64(SB), Y14
 	VADDPS       Y8, Y14, Y8
 	VADDPS       Y0, Y14, Y0
 	VBROADCASTSS constants<>+16(SB), Y14
@@ -2985,14 +5052,14 @@ vnn_loop:
 	VMULPS       Y12, Y11, Y13
 	VADDPS       Y10, Y4, Y4
 	VADDPS       Y13, Y6, Y6
-	VBROADCASTSS constants<>+60(SB), Y10
+	VBROADCASTSS constants<>+72(SB), Y10
 	VMULPS       Y4, Y10, Y4
 	VMULPS       Y6, Y10, Y6
 	VMULPS       Y4, Y9, Y4
 	VMULPS       Y6, Y12, Y6
 	VSUBPS       Y4, Y8, Y4
 	VSUBPS       Y6, Y11, Y6
-	VBROADCASTSS constants<>+40(SB), Y8
+	VBROADCASTSS constants<>+56(SB), Y8
 	VMULPS       Y4, Y8, Y4
 	VMULPS       Y6, Y8, Y6
 	VADDPS       Y4, Y8, Y4
@@ -3139,7 +5206,7 @@ vy_loop:
 	VMULPS       Y6, Y6, Y10
 	VADDPS       Y9, Y8, Y8
 	VADDPS       Y10, Y7, Y7
-	VBROADCASTSS constants<>+44(SB), Y9
+	VBROADCASTSS constants<>+60(SB), Y9
 	VMAXPS       Y9, Y8, Y8
 	VMAXPS       Y9, Y7, Y7
 	VSQRTPS      Y8, Y8
@@ -3178,21 +5245,21 @@ vy_loop:
 	VBROADCASTSS constants<>+20(SB), Y14
 	VXORPS       Y14, Y5, Y5
 	VXORPS       Y14, Y6, Y6
-	VBROADCASTSS constants<>+84(SB), Y14
+	VBROADCASTSS constants<>+96(SB), Y14
 	VMULPS       Y14, Y5, Y5
 	VMULPS       Y14, Y6, Y6
 	VMOVUPS      11264(SI)(AX*1), Y14
 	VMOVUPS      Y4, 96(DX)
 	VMOVUPS      11296(SI)(AX*1), Y4
 	VMOVUPS      Y3, 128(DX)
-	VBROADCASTSS constants<>+88(SB), Y3
+	VBROADCASTSS constants<>+100(SB), Y3
 	VDIVPS       Y14, Y3, Y14
 	VDIVPS       Y4, Y3, Y3
 	VMAXPS       Y14, Y5, Y4
 	VMAXPS       Y3, Y6, Y3
 	VSUBPS       Y9, Y4, Y5
 	VSUBPS       Y9, Y3, Y6
-	VBROADCASTSS constants<>+92(SB), Y14
+	VBROADCASTSS constants<>+104(SB), Y14
 	VMULPS       Y14, Y5, Y5
 	VMULPS       Y14, Y6, Y6
 	VMAXPS       Y2, Y5, Y5
@@ -3202,10 +5269,10 @@ vy_loop:
 	VMULPS       Y5, Y5, Y6
 	VMULPS       Y2, Y2, Y14
 	VMOVUPS      Y8, 160(DX)
-	VBROADCASTSS constants<>+60(SB), Y8
+	VBROADCASTSS constants<>+72(SB), Y8
 	VMULPS       Y5, Y8, Y5
 	VMULPS       Y2, Y8, Y2
-	VBROADCASTSS constants<>+96(SB), Y8
+	VBROADCASTSS constants<>+108(SB), Y8
 	VSUBPS       Y5, Y8, Y5
 	VSUBPS       Y2, Y8, Y2
 	VMULPS       Y5, Y6, Y5
@@ -3216,7 +5283,7 @@ vy_loop:
 	VMULPS       Y2, Y2, Y2
 	VADDPS       Y9, Y4, Y4
 	VADDPS       Y9, Y3, Y3
-	VBROADCASTSS constants<>+64(SB), Y6
+	VBROADCASTSS constants<>+76(SB), Y6
 	VDIVPS       Y4, Y6, Y4
 	VDIVPS       Y3, Y6, Y3
 	VSUBPS       Y5, Y9, Y6
@@ -3363,17 +5430,17 @@ vn_loop:
 	VBROADCASTSS constants<>+20(SB), Y14
 	VXORPS       Y14, Y7, Y7
 	VXORPS       Y14, Y8, Y8
-	VBROADCASTSS constants<>+84(SB), Y14
+	VBROADCASTSS constants<>+96(SB), Y14
 	VMULPS       Y14, Y7, Y7
 	VMULPS       Y14, Y8, Y8
-	VBROADCASTSS constants<>+88(SB), Y14
+	VBROADCASTSS constants<>+100(SB), Y14
 	VDIVPS       Y5, Y14, Y5
 	VDIVPS       Y6, Y14, Y6
 	VMAXPS       Y5, Y7, Y5
 	VMAXPS       Y6, Y8, Y6
 	VSUBPS       Y11, Y5, Y7
 	VSUBPS       Y11, Y6, Y8
-	VBROADCASTSS constants<>+92(SB), Y14
+	VBROADCASTSS constants<>+104(SB), Y14
 	VMULPS       Y14, Y7, Y7
 	VMULPS       Y14, Y8, Y8
 	VMAXPS       Y2, Y7, Y7
@@ -3383,10 +5450,10 @@ vn_loop:
 	VMULPS       Y7, Y7, Y8
 	VMULPS       Y2, Y2, Y14
 	VMOVUPS      Y3, 160(DX)
-	VBROADCASTSS constants<>+60(SB), Y3
+	VBROADCASTSS constants<>+72(SB), Y3
 	VMULPS       Y7, Y3, Y7
 	VMULPS       Y2, Y3, Y2
-	VBROADCASTSS constants<>+96(SB), Y3
+	VBROADCASTSS constants<>+108(SB), Y3
 	VSUBPS       Y7, Y3, Y7
 	VSUBPS       Y2, Y3, Y2
 	VMULPS       Y7, Y8, Y3
@@ -3397,7 +5464,7 @@ vn_loop:
 	VMULPS       Y2, Y2, Y2
 	VADDPS       Y11, Y5, Y5
 	VADDPS       Y11, Y6, Y6
-	VBROADCASTSS constants<>+64(SB), Y7
+	VBROADCASTSS constants<>+76(SB), Y7
 	VDIVPS       Y5, Y7, Y5
 	VDIVPS       Y6, Y7, Y6
 	VSUBPS       Y3, Y11, Y7
@@ -3496,7 +5563,7 @@ TEXT ·bounceAVX2(SB), $512-40
 	JMP   vy_test
 
 vy_loop:
-	VBROADCASTSS constants<>+100(SB), Y0
+	VBROADCASTSS constants<>+112(SB), Y0
 	VMOVUPS      Y0, 11264(R8)(AX*1)
 	VMOVUPS      Y0, 11296(R8)(AX*1)
 	VBROADCASTSS constants<>+16(SB), Y1
@@ -3509,7 +5576,7 @@ vy_loop:
 	VPCMPEQD     Y4, Y3, Y3
 	VMOVUPS      28672(DI)(AX*1), Y4
 	VMOVUPS      28704(DI)(AX*1), Y5
-	VBROADCASTSS constants<>+40(SB), Y6
+	VBROADCASTSS constants<>+56(SB), Y6
 	VCMPPS       $0x1e, Y6, Y4, Y4
 	VCMPPS       $0x1e, Y6, Y5, Y5
 	VANDPS       Y4, Y2, Y2
@@ -3533,7 +5600,7 @@ vy_loop:
 	VMULPS       Y9, Y9, Y13
 	VADDPS       Y12, Y10, Y10
 	VADDPS       Y13, Y11, Y11
-	VBROADCASTSS constants<>+44(SB), Y12
+	VBROADCASTSS constants<>+60(SB), Y12
 	VMAXPS       Y12, Y10, Y10
 	VMAXPS       Y12, Y11, Y11
 	VSQRTPS      Y10, Y10
@@ -3566,7 +5633,7 @@ vy_loop:
 	VMULPS       Y0, Y9, Y12
 	VADDPS       Y7, Y2, Y2
 	VADDPS       Y12, Y3, Y3
-	VBROADCASTSS constants<>+60(SB), Y7
+	VBROADCASTSS constants<>+72(SB), Y7
 	VMULPS       Y2, Y7, Y2
 	VMULPS       Y3, Y7, Y3
 	VMULPS       Y2, Y10, Y7
@@ -3592,7 +5659,7 @@ vy_loop:
 	VMOVUPS      Y3, 160(DX)
 	VMOVUPS      17440(DI)(AX*1), Y3
 	VMOVUPS      Y2, 192(DX)
-	VBROADCASTSS constants<>+104(SB), Y2
+	VBROADCASTSS constants<>+116(SB), Y2
 	VMULPS       Y2, Y10, Y10
 	VMULPS       Y2, Y11, Y11
 	VMOVUPS      Y7, 224(DX)
@@ -3697,7 +5764,7 @@ vy_loop:
 	VMOVUPS      Y1, 10240(R8)(AX*1)
 	VMOVUPS      Y0, 10272(R8)(AX*1)
 	VBROADCASTSS constants<>+12(SB), Y0
-	VBROADCASTSS constants<>+100(SB), Y1
+	VBROADCASTSS constants<>+112(SB), Y1
 	VBLENDVPS    Y10, Y0, Y1, Y2
 	VBLENDVPS    Y3, Y0, Y1, Y0
 	VMOVUPS      Y2, 11264(R8)(AX*1)
@@ -3724,7 +5791,7 @@ vn:
 	JMP          vny_test
 
 vny_loop:
-	VBROADCASTSS constants<>+100(SB), Y0
+	VBROADCASTSS constants<>+112(SB), Y0
 	VMOVUPS      Y0, 11264(R8)(AX*1)
 	VMOVUPS      Y0, 11296(R8)(AX*1)
 	VBROADCASTSS constants<>+16(SB), Y1
@@ -3737,7 +5804,7 @@ vny_loop:
 	VPCMPEQD     Y4, Y3, Y3
 	VMOVUPS      28672(DI)(AX*1), Y4
 	VMOVUPS      28704(DI)(AX*1), Y5
-	VBROADCASTSS constants<>+40(SB), Y6
+	VBROADCASTSS constants<>+56(SB), Y6
 	VCMPPS       $0x1e, Y6, Y4, Y4
 	VCMPPS       $0x1e, Y6, Y5, Y5
 	VANDPS       Y4, Y2, Y2
@@ -3761,7 +5828,7 @@ vny_loop:
 	VMULPS       Y9, Y9, Y13
 	VADDPS       Y12, Y10, Y10
 	VADDPS       Y13, Y11, Y11
-	VBROADCASTSS constants<>+44(SB), Y12
+	VBROADCASTSS constants<>+60(SB), Y12
 	VMAXPS       Y12, Y10, Y10
 	VMAXPS       Y12, Y11, Y11
 	VSQRTPS      Y10, Y10
@@ -3794,7 +5861,7 @@ vny_loop:
 	VMULPS       Y1, Y9, Y12
 	VADDPS       Y7, Y2, Y2
 	VADDPS       Y12, Y3, Y3
-	VBROADCASTSS constants<>+60(SB), Y7
+	VBROADCASTSS constants<>+72(SB), Y7
 	VMULPS       Y2, Y7, Y2
 	VMULPS       Y3, Y7, Y3
 	VMULPS       Y2, Y10, Y7
@@ -3820,7 +5887,7 @@ vny_loop:
 	VMOVUPS      Y3, 192(DX)
 	VMOVUPS      17440(DI)(AX*1), Y3
 	VMOVUPS      Y2, 224(DX)
-	VBROADCASTSS constants<>+104(SB), Y2
+	VBROADCASTSS constants<>+116(SB), Y2
 	VMULPS       Y2, Y10, Y10
 	VMULPS       Y2, Y11, Y11
 	VMOVUPS      Y7, 256(DX)
@@ -3973,7 +6040,7 @@ vny_loop:
 	VBLENDVPS    Y15, Y2, Y5, Y4
 	VCMPPS       $0x11, Y6, Y0, Y15
 	VBLENDVPS    Y15, Y2, Y5, Y2
-	VBROADCASTSS constants<>+100(SB), Y6
+	VBROADCASTSS constants<>+112(SB), Y6
 	VBLENDVPS    Y10, Y1, Y6, Y1
 	VBLENDVPS    Y3, Y0, Y6, Y0
 	VMOVUPS      Y1, 11264(R8)(AX*1)
@@ -3995,7 +6062,7 @@ vnn:
 	JMP vnn_test
 
 vnn_loop:
-	VBROADCASTSS constants<>+100(SB), Y0
+	VBROADCASTSS constants<>+112(SB), Y0
 	VMOVUPS      Y0, 11264(R8)(AX*1)
 	VMOVUPS      Y0, 11296(R8)(AX*1)
 	VBROADCASTSS constants<>+16(SB), Y1
@@ -4008,7 +6075,7 @@ vnn_loop:
 	VPCMPEQD     Y4, Y3, Y3
 	VMOVUPS      28672(DI)(AX*1), Y4
 	VMOVUPS      28704(DI)(AX*1), Y5
-	VBROADCASTSS constants<>+40(SB), Y6
+	VBROADCASTSS constants<>+56(SB), Y6
 	VCMPPS       $0x1e, Y6, Y4, Y4
 	VCMPPS       $0x1e, Y6, Y5, Y5
 	VANDPS       Y4, Y2, Y2
@@ -4032,7 +6099,7 @@ vnn_loop:
 	VMULPS       Y9, Y9, Y13
 	VADDPS       Y12, Y10, Y10
 	VADDPS       Y13, Y11, Y11
-	VBROADCASTSS constants<>+44(SB), Y12
+	VBROADCASTSS constants<>+60(SB), Y12
 	VMAXPS       Y12, Y10, Y10
 	VMAXPS       Y12, Y11, Y11
 	VSQRTPS      Y10, Y10
@@ -4065,7 +6132,7 @@ vnn_loop:
 	VMULPS       Y1, Y9, Y12
 	VADDPS       Y7, Y2, Y2
 	VADDPS       Y12, Y3, Y3
-	VBROADCASTSS constants<>+60(SB), Y7
+	VBROADCASTSS constants<>+72(SB), Y7
 	VMULPS       Y2, Y7, Y2
 	VMULPS       Y3, Y7, Y3
 	VMULPS       Y2, Y10, Y7
@@ -4091,7 +6158,7 @@ vnn_loop:
 	VMOVUPS      Y3, 160(DX)
 	VMOVUPS      17440(DI)(AX*1), Y3
 	VMOVUPS      Y2, 192(DX)
-	VBROADCASTSS constants<>+104(SB), Y2
+	VBROADCASTSS constants<>+116(SB), Y2
 	VMULPS       Y2, Y10, Y10
 	VMULPS       Y2, Y11, Y11
 	VMOVUPS      Y7, 224(DX)
@@ -4254,7 +6321,7 @@ vnn_loop:
 	VBLENDVPS    Y15, Y2, Y8, Y4
 	VCMPPS       $0x11, Y5, Y1, Y15
 	VBLENDVPS    Y15, Y2, Y8, Y2
-	VBROADCASTSS constants<>+100(SB), Y5
+	VBROADCASTSS constants<>+112(SB), Y5
 	VBLENDVPS    Y10, Y0, Y5, Y0
 	VBLENDVPS    Y3, Y1, Y5, Y1
 	VMOVUPS      Y0, 11264(R8)(AX*1)
@@ -4294,7 +6361,7 @@ TEXT ·decorateAVX2(SB), $3136-32
 	VBROADCASTSS 104(SI), Y1
 	VDIVPS       Y1, Y0, Y2
 	VBROADCASTSS 28(SI), Y3
-	VBROADCASTSS constants<>+108(SB), Y4
+	VBROADCASTSS constants<>+120(SB), Y4
 	VPMULLD      Y4, Y3, Y4
 	VBROADCASTSS 112(SI), Y5
 	VBROADCASTSS 80(SI), Y6
@@ -4511,7 +6578,7 @@ vyy_loop:
 	VMULPS       Y7, Y5, Y5
 	VMULPS       Y13, Y2, Y2
 	VMULPS       Y7, Y3, Y3
-	VBROADCASTSS constants<>+112(SB), Y7
+	VBROADCASTSS constants<>+124(SB), Y7
 	VMINPS       Y7, Y4, Y4
 	VMINPS       Y7, Y1, Y1
 	VMINPS       Y7, Y0, Y0
@@ -4566,7 +6633,7 @@ vyy_loop:
 	VMOVUPS      800(DX), Y0
 	VCMPPS       $0x1e, Y1, Y13, Y15
 	VBLENDVPS    Y15, Y0, Y4, Y4
-	VBROADCASTSS constants<>+116(SB), Y0
+	VBROADCASTSS constants<>+128(SB), Y0
 	VMOVUPS      Y4, 1088(DX)
 	VBROADCASTSS constants<>+16(SB), Y4
 	VCMPPS       $0x1e, Y2, Y7, Y15
@@ -4590,7 +6657,7 @@ vyy_loop:
 	VMOVUPS      800(DX), Y12
 	VMOVUPS      1088(DX), Y13
 	VBLENDVPS    Y3, Y12, Y13, Y12
-	VBROADCASTSS constants<>+120(SB), Y13
+	VBROADCASTSS constants<>+132(SB), Y13
 	VBLENDVPS    Y10, Y13, Y2, Y2
 	VBLENDVPS    Y3, Y13, Y0, Y0
 	VMOVUPS      32(DX), Y3
@@ -4598,10 +6665,10 @@ vyy_loop:
 	VPADDD       Y0, Y3, Y0
 	VPADDD       Y13, Y2, Y2
 	VPADDD       Y13, Y0, Y0
-	VBROADCASTSS constants<>+124(SB), Y3
+	VBROADCASTSS constants<>+136(SB), Y3
 	VANDPS       Y3, Y2, Y2
 	VANDPS       Y3, Y0, Y0
-	VBROADCASTSS constants<>+128(SB), Y3
+	VBROADCASTSS constants<>+140(SB), Y3
 	VORPS        Y3, Y2, Y2
 	VORPS        Y3, Y0, Y0
 	VMOVUPS      32768(DI)(AX*1), Y3
@@ -4612,10 +6679,10 @@ vyy_loop:
 	VBLENDVPS    Y3, Y0, Y10, Y0
 	VMOVUPS      Y2, 32768(DI)(AX*1)
 	VMOVUPS      Y0, 32800(DI)(AX*1)
-	VBROADCASTSS constants<>+132(SB), Y0
+	VBROADCASTSS constants<>+144(SB), Y0
 	VMULPS       Y0, Y1, Y2
 	VMULPS       Y0, Y5, Y10
-	VBROADCASTSS constants<>+64(SB), Y3
+	VBROADCASTSS constants<>+76(SB), Y3
 	VMULPS       Y3, Y6, Y14
 	VMOVUPS      Y7, 1120(DX)
 	VMULPS       Y3, Y7, Y7
@@ -4651,11 +6718,11 @@ vyy_loop:
 	VMULPS       Y2, Y2, Y10
 	VMOVUPS      Y8, 1408(DX)
 	VMULPS       Y3, Y3, Y8
-	VBROADCASTSS constants<>+60(SB), Y13
+	VBROADCASTSS constants<>+72(SB), Y13
 	VMULPS       Y2, Y13, Y2
 	VMULPS       Y3, Y13, Y3
 	VMOVUPS      Y0, 1440(DX)
-	VBROADCASTSS constants<>+96(SB), Y0
+	VBROADCASTSS constants<>+108(SB), Y0
 	VSUBPS       Y2, Y0, Y2
 	VSUBPS       Y3, Y0, Y3
 	VMULPS       Y2, Y10, Y2
@@ -4674,10 +6741,10 @@ vyy_loop:
 	VSUBPS       Y7, Y0, Y7
 	VMULPS       Y8, Y10, Y8
 	VMULPS       Y7, Y11, Y7
-	VBROADCASTSS constants<>+136(SB), Y10
+	VBROADCASTSS constants<>+148(SB), Y10
 	VPMULLD      Y10, Y6, Y11
 	VPMULLD      Y10, Y5, Y12
-	VBROADCASTSS constants<>+140(SB), Y14
+	VBROADCASTSS constants<>+152(SB), Y14
 	VPMULLD      Y14, Y1, Y13
 	VMOVUPS      1440(DX), Y0
 	VPMULLD      Y14, Y0, Y9
@@ -4685,25 +6752,25 @@ vyy_loop:
 	VMOVUPS      Y7, 1472(DX)
 	VXORPS       Y9, Y12, Y7
 	VMOVUPS      Y8, 1504(DX)
-	VBROADCASTSS constants<>+144(SB), Y8
+	VBROADCASTSS constants<>+156(SB), Y8
 	VMOVUPS      Y12, 1536(DX)
 	VPSRLVD      Y8, Y4, Y12
 	VMOVUPS      Y11, 1568(DX)
 	VPSRLVD      Y8, Y7, Y11
 	VXORPS       Y12, Y4, Y4
 	VXORPS       Y11, Y7, Y7
-	VBROADCASTSS constants<>+148(SB), Y11
+	VBROADCASTSS constants<>+160(SB), Y11
 	VPMULLD      Y11, Y4, Y4
 	VPMULLD      Y11, Y7, Y7
-	VBROADCASTSS constants<>+152(SB), Y12
+	VBROADCASTSS constants<>+164(SB), Y12
 	VPSRLVD      Y12, Y4, Y4
 	VPSRLVD      Y12, Y7, Y7
 	VCVTDQ2PS    Y4, Y4
 	VCVTDQ2PS    Y7, Y7
-	VBROADCASTSS constants<>+156(SB), Y14
+	VBROADCASTSS constants<>+168(SB), Y14
 	VMULPS       Y14, Y4, Y4
 	VMULPS       Y14, Y7, Y7
-	VBROADCASTSS constants<>+120(SB), Y0
+	VBROADCASTSS constants<>+132(SB), Y0
 	VPADDD       Y0, Y6, Y6
 	VPADDD       Y0, Y5, Y5
 	VPMULLD      Y10, Y6, Y6
@@ -4732,7 +6799,7 @@ vyy_loop:
 	VPADDD       Y0, Y1, Y1
 	VMOVUPS      1440(DX), Y7
 	VPADDD       Y0, Y7, Y7
-	VBROADCASTSS constants<>+140(SB), Y9
+	VBROADCASTSS constants<>+152(SB), Y9
 	VPMULLD      Y9, Y1, Y1
 	VPMULLD      Y9, Y7, Y7
 	VMOVUPS      1568(DX), Y10
@@ -4780,15 +6847,15 @@ vyy_loop:
 	VMULPS       Y2, Y1, Y1
 	VADDPS       Y0, Y4, Y0
 	VADDPS       Y1, Y5, Y1
-	VBROADCASTSS constants<>+40(SB), Y2
+	VBROADCASTSS constants<>+56(SB), Y2
 	VSUBPS       Y2, Y0, Y0
 	VSUBPS       Y2, Y1, Y1
-	VBROADCASTSS constants<>+160(SB), Y3
+	VBROADCASTSS constants<>+172(SB), Y3
 	VMOVUPS      1408(DX), Y4
 	VMULPS       Y4, Y3, Y4
 	VMOVUPS      1376(DX), Y5
 	VMULPS       Y5, Y3, Y5
-	VBROADCASTSS constants<>+164(SB), Y6
+	VBROADCASTSS constants<>+176(SB), Y6
 	VSUBPS       Y4, Y6, Y4
 	VSUBPS       Y5, Y6, Y5
 	VBROADCASTSS constants<>+16(SB), Y7
@@ -4800,11 +6867,11 @@ vyy_loop:
 	VMULPS       Y4, Y0, Y0
 	VMULPS       Y5, Y1, Y1
 	VMOVUPS      1344(DX), Y4
-	VBROADCASTSS constants<>+168(SB), Y5
+	VBROADCASTSS constants<>+180(SB), Y5
 	VMULPS       Y5, Y4, Y10
 	VMOVUPS      1312(DX), Y13
 	VMULPS       Y5, Y13, Y13
-	VBROADCASTSS constants<>+96(SB), Y4
+	VBROADCASTSS constants<>+108(SB), Y4
 	VMOVUPS      Y0, 1632(DX)
 	VMULPS       Y0, Y4, Y0
 	VMOVUPS      Y1, 1664(DX)
@@ -4840,7 +6907,7 @@ vyy_loop:
 	VMULPS       Y3, Y3, Y10
 	VMULPS       Y5, Y5, Y13
 	VMOVUPS      Y8, 1760(DX)
-	VBROADCASTSS constants<>+60(SB), Y8
+	VBROADCASTSS constants<>+72(SB), Y8
 	VMULPS       Y3, Y8, Y3
 	VMULPS       Y5, Y8, Y5
 	VSUBPS       Y3, Y4, Y3
@@ -4861,10 +6928,10 @@ vyy_loop:
 	VSUBPS       Y1, Y4, Y1
 	VMULPS       Y0, Y2, Y0
 	VMULPS       Y1, Y6, Y1
-	VBROADCASTSS constants<>+136(SB), Y2
+	VBROADCASTSS constants<>+148(SB), Y2
 	VPMULLD      Y2, Y14, Y6
 	VPMULLD      Y2, Y12, Y10
-	VBROADCASTSS constants<>+140(SB), Y13
+	VBROADCASTSS constants<>+152(SB), Y13
 	VPMULLD      Y13, Y11, Y4
 	VMOVUPS      1760(DX), Y8
 	VPMULLD      Y13, Y8, Y9
@@ -4872,25 +6939,25 @@ vyy_loop:
 	VMOVUPS      Y1, 1792(DX)
 	VXORPS       Y9, Y10, Y1
 	VMOVUPS      Y0, 1824(DX)
-	VBROADCASTSS constants<>+144(SB), Y0
+	VBROADCASTSS constants<>+156(SB), Y0
 	VMOVUPS      Y10, 1856(DX)
 	VPSRLVD      Y0, Y7, Y10
 	VMOVUPS      Y6, 1888(DX)
 	VPSRLVD      Y0, Y1, Y6
 	VXORPS       Y10, Y7, Y7
 	VXORPS       Y6, Y1, Y1
-	VBROADCASTSS constants<>+148(SB), Y6
+	VBROADCASTSS constants<>+160(SB), Y6
 	VPMULLD      Y6, Y7, Y7
 	VPMULLD      Y6, Y1, Y1
-	VBROADCASTSS constants<>+152(SB), Y10
+	VBROADCASTSS constants<>+164(SB), Y10
 	VPSRLVD      Y10, Y7, Y7
 	VPSRLVD      Y10, Y1, Y1
 	VCVTDQ2PS    Y7, Y7
 	VCVTDQ2PS    Y1, Y1
-	VBROADCASTSS constants<>+156(SB), Y13
+	VBROADCASTSS constants<>+168(SB), Y13
 	VMULPS       Y13, Y7, Y7
 	VMULPS       Y13, Y1, Y1
-	VBROADCASTSS constants<>+120(SB), Y8
+	VBROADCASTSS constants<>+132(SB), Y8
 	VPADDD       Y8, Y14, Y14
 	VPADDD       Y8, Y12, Y12
 	VPMULLD      Y2, Y14, Y14
@@ -4919,7 +6986,7 @@ vyy_loop:
 	VPADDD       Y8, Y11, Y4
 	VMOVUPS      1760(DX), Y7
 	VPADDD       Y8, Y7, Y7
-	VBROADCASTSS constants<>+140(SB), Y9
+	VBROADCASTSS constants<>+152(SB), Y9
 	VPMULLD      Y9, Y4, Y4
 	VPMULLD      Y9, Y7, Y7
 	VMOVUPS      1888(DX), Y11
@@ -4967,15 +7034,15 @@ vyy_loop:
 	VMULPS       Y5, Y4, Y4
 	VADDPS       Y3, Y2, Y2
 	VADDPS       Y4, Y1, Y1
-	VBROADCASTSS constants<>+40(SB), Y3
+	VBROADCASTSS constants<>+56(SB), Y3
 	VSUBPS       Y3, Y2, Y2
 	VSUBPS       Y3, Y1, Y1
-	VBROADCASTSS constants<>+160(SB), Y4
+	VBROADCASTSS constants<>+172(SB), Y4
 	VMOVUPS      1728(DX), Y5
 	VMULPS       Y5, Y4, Y5
 	VMOVUPS      1696(DX), Y7
 	VMULPS       Y7, Y4, Y7
-	VBROADCASTSS constants<>+164(SB), Y8
+	VBROADCASTSS constants<>+176(SB), Y8
 	VSUBPS       Y5, Y8, Y5
 	VSUBPS       Y7, Y8, Y7
 	VBROADCASTSS constants<>+16(SB), Y9
@@ -4987,18 +7054,18 @@ vyy_loop:
 	VMULPS       Y5, Y2, Y2
 	VMULPS       Y7, Y1, Y1
 	VMOVUPS      1344(DX), Y5
-	VBROADCASTSS constants<>+172(SB), Y7
+	VBROADCASTSS constants<>+184(SB), Y7
 	VMULPS       Y7, Y5, Y5
 	VMOVUPS      1312(DX), Y12
 	VMULPS       Y7, Y12, Y12
-	VBROADCASTSS constants<>+176(SB), Y14
+	VBROADCASTSS constants<>+188(SB), Y14
 	VMOVUPS      Y1, 1952(DX)
 	VMOVUPS      1280(DX), Y1
 	VMULPS       Y1, Y14, Y1
 	VMOVUPS      Y2, 1984(DX)
 	VMOVUPS      1120(DX), Y2
 	VMULPS       Y2, Y14, Y2
-	VBROADCASTSS constants<>+180(SB), Y8
+	VBROADCASTSS constants<>+192(SB), Y8
 	VMOVUPS      1632(DX), Y4
 	VMULPS       Y4, Y8, Y4
 	VMOVUPS      1664(DX), Y3
@@ -5033,11 +7100,11 @@ vyy_loop:
 	VMINPS       Y11, Y7, Y7
 	VMULPS       Y5, Y5, Y8
 	VMULPS       Y7, Y7, Y12
-	VBROADCASTSS constants<>+60(SB), Y0
+	VBROADCASTSS constants<>+72(SB), Y0
 	VMULPS       Y5, Y0, Y5
 	VMULPS       Y7, Y0, Y7
 	VMOVUPS      Y6, 2080(DX)
-	VBROADCASTSS constants<>+96(SB), Y6
+	VBROADCASTSS constants<>+108(SB), Y6
 	VSUBPS       Y5, Y6, Y5
 	VSUBPS       Y7, Y6, Y7
 	VMULPS       Y5, Y8, Y5
@@ -5056,10 +7123,10 @@ vyy_loop:
 	VSUBPS       Y0, Y6, Y0
 	VMULPS       Y1, Y3, Y1
 	VMULPS       Y0, Y8, Y0
-	VBROADCASTSS constants<>+136(SB), Y2
+	VBROADCASTSS constants<>+148(SB), Y2
 	VPMULLD      Y2, Y4, Y3
 	VPMULLD      Y2, Y13, Y6
-	VBROADCASTSS constants<>+140(SB), Y8
+	VBROADCASTSS constants<>+152(SB), Y8
 	VPMULLD      Y8, Y10, Y12
 	VMOVUPS      2080(DX), Y14
 	VPMULLD      Y8, Y14, Y11
@@ -5067,25 +7134,25 @@ vyy_loop:
 	VMOVUPS      Y0, 2112(DX)
 	VXORPS       Y11, Y6, Y0
 	VMOVUPS      Y1, 2144(DX)
-	VBROADCASTSS constants<>+144(SB), Y1
+	VBROADCASTSS constants<>+156(SB), Y1
 	VMOVUPS      Y6, 2176(DX)
 	VPSRLVD      Y1, Y9, Y6
 	VMOVUPS      Y3, 2208(DX)
 	VPSRLVD      Y1, Y0, Y3
 	VXORPS       Y6, Y9, Y6
 	VXORPS       Y3, Y0, Y0
-	VBROADCASTSS constants<>+148(SB), Y3
+	VBROADCASTSS constants<>+160(SB), Y3
 	VPMULLD      Y3, Y6, Y6
 	VPMULLD      Y3, Y0, Y0
-	VBROADCASTSS constants<>+152(SB), Y9
+	VBROADCASTSS constants<>+164(SB), Y9
 	VPSRLVD      Y9, Y6, Y6
 	VPSRLVD      Y9, Y0, Y0
 	VCVTDQ2PS    Y6, Y6
 	VCVTDQ2PS    Y0, Y0
-	VBROADCASTSS constants<>+156(SB), Y8
+	VBROADCASTSS constants<>+168(SB), Y8
 	VMULPS       Y8, Y6, Y6
 	VMULPS       Y8, Y0, Y0
-	VBROADCASTSS constants<>+120(SB), Y14
+	VBROADCASTSS constants<>+132(SB), Y14
 	VPADDD       Y14, Y4, Y4
 	VPADDD       Y14, Y13, Y13
 	VPMULLD      Y2, Y4, Y4
@@ -5114,7 +7181,7 @@ vyy_loop:
 	VPADDD       Y14, Y10, Y2
 	VMOVUPS      2080(DX), Y10
 	VPADDD       Y14, Y10, Y10
-	VBROADCASTSS constants<>+140(SB), Y11
+	VBROADCASTSS constants<>+152(SB), Y11
 	VPMULLD      Y11, Y2, Y2
 	VPMULLD      Y11, Y10, Y10
 	VMOVUPS      2208(DX), Y11
@@ -5162,15 +7229,15 @@ vyy_loop:
 	VMULPS       Y3, Y1, Y1
 	VADDPS       Y2, Y6, Y2
 	VADDPS       Y1, Y0, Y0
-	VBROADCASTSS constants<>+40(SB), Y1
+	VBROADCASTSS constants<>+56(SB), Y1
 	VSUBPS       Y1, Y2, Y2
 	VSUBPS       Y1, Y0, Y0
-	VBROADCASTSS constants<>+160(SB), Y1
+	VBROADCASTSS constants<>+172(SB), Y1
 	VMOVUPS      2048(DX), Y3
 	VMULPS       Y3, Y1, Y3
 	VMOVUPS      2016(DX), Y4
 	VMULPS       Y4, Y1, Y1
-	VBROADCASTSS constants<>+164(SB), Y4
+	VBROADCASTSS constants<>+176(SB), Y4
 	VSUBPS       Y3, Y4, Y3
 	VSUBPS       Y1, Y4, Y1
 	VBROADCASTSS constants<>+16(SB), Y4
@@ -5181,22 +7248,22 @@ vyy_loop:
 	VMINPS       Y5, Y1, Y1
 	VMULPS       Y3, Y2, Y2
 	VMULPS       Y1, Y0, Y0
-	VBROADCASTSS constants<>+184(SB), Y1
+	VBROADCASTSS constants<>+196(SB), Y1
 	VMOVUPS      1632(DX), Y3
 	VMULPS       Y3, Y1, Y3
 	VMOVUPS      1664(DX), Y6
 	VMULPS       Y6, Y1, Y1
-	VBROADCASTSS constants<>+188(SB), Y6
+	VBROADCASTSS constants<>+200(SB), Y6
 	VADDPS       Y3, Y6, Y3
 	VADDPS       Y1, Y6, Y1
-	VBROADCASTSS constants<>+192(SB), Y6
+	VBROADCASTSS constants<>+204(SB), Y6
 	VMOVUPS      1984(DX), Y7
 	VMULPS       Y7, Y6, Y7
 	VMOVUPS      1952(DX), Y8
 	VMULPS       Y8, Y6, Y6
 	VADDPS       Y7, Y3, Y3
 	VADDPS       Y6, Y1, Y1
-	VBROADCASTSS constants<>+196(SB), Y6
+	VBROADCASTSS constants<>+208(SB), Y6
 	VMULPS       Y2, Y6, Y2
 	VMULPS       Y0, Y6, Y0
 	VADDPS       Y2, Y3, Y2
@@ -5259,15 +7326,15 @@ vyn:
 	VBROADCASTSS 104(SI), Y1
 	VDIVPS       Y1, Y0, Y2
 	VBROADCASTSS 28(SI), Y3
-	VBROADCASTSS constants<>+108(SB), Y4
+	VBROADCASTSS constants<>+120(SB), Y4
 	VPMULLD      Y4, Y3, Y4
-	VBROADCASTSS constants<>+200(SB), Y5
-	VBROADCASTSS constants<>+140(SB), Y6
+	VBROADCASTSS constants<>+212(SB), Y5
+	VBROADCASTSS constants<>+152(SB), Y6
 	VPMULLD      Y6, Y5, Y5
-	VBROADCASTSS constants<>+64(SB), Y7
-	VBROADCASTSS constants<>+204(SB), Y8
+	VBROADCASTSS constants<>+76(SB), Y7
+	VBROADCASTSS constants<>+216(SB), Y8
 	VMULPS       Y8, Y7, Y9
-	VBROADCASTSS constants<>+208(SB), Y10
+	VBROADCASTSS constants<>+220(SB), Y10
 	VMULPS       Y10, Y7, Y11
 	VBROADCASTSS 112(SI), Y12
 	VBROADCASTSS 80(SI), Y13
@@ -5487,7 +7554,7 @@ vyny_loop:
 	VMULPS       Y7, Y5, Y5
 	VMULPS       Y13, Y2, Y2
 	VMULPS       Y7, Y3, Y3
-	VBROADCASTSS constants<>+112(SB), Y7
+	VBROADCASTSS constants<>+124(SB), Y7
 	VMINPS       Y7, Y4, Y4
 	VMINPS       Y7, Y1, Y1
 	VMINPS       Y7, Y0, Y0
@@ -5542,7 +7609,7 @@ vyny_loop:
 	VMOVUPS      896(DX), Y0
 	VCMPPS       $0x1e, Y1, Y13, Y15
 	VBLENDVPS    Y15, Y0, Y4, Y4
-	VBROADCASTSS constants<>+116(SB), Y0
+	VBROADCASTSS constants<>+128(SB), Y0
 	VMOVUPS      Y4, 1184(DX)
 	VBROADCASTSS constants<>+16(SB), Y4
 	VCMPPS       $0x1e, Y2, Y7, Y15
@@ -5566,7 +7633,7 @@ vyny_loop:
 	VMOVUPS      896(DX), Y12
 	VMOVUPS      1184(DX), Y13
 	VBLENDVPS    Y3, Y12, Y13, Y12
-	VBROADCASTSS constants<>+120(SB), Y13
+	VBROADCASTSS constants<>+132(SB), Y13
 	VBLENDVPS    Y10, Y13, Y2, Y2
 	VBLENDVPS    Y3, Y13, Y0, Y0
 	VMOVUPS      64(DX), Y3
@@ -5574,10 +7641,10 @@ vyny_loop:
 	VPADDD       Y0, Y3, Y0
 	VPADDD       Y13, Y2, Y2
 	VPADDD       Y13, Y0, Y0
-	VBROADCASTSS constants<>+124(SB), Y3
+	VBROADCASTSS constants<>+136(SB), Y3
 	VANDPS       Y3, Y2, Y2
 	VANDPS       Y3, Y0, Y0
-	VBROADCASTSS constants<>+128(SB), Y3
+	VBROADCASTSS constants<>+140(SB), Y3
 	VORPS        Y3, Y2, Y2
 	VORPS        Y3, Y0, Y0
 	VMOVUPS      32768(DI)(AX*1), Y3
@@ -5590,13 +7657,13 @@ vyny_loop:
 	VMOVUPS      Y0, 32800(DI)(AX*1)
 	VROUNDPS     $0x09, Y6, Y0
 	VROUNDPS     $0x09, Y7, Y2
-	VBROADCASTSS constants<>+212(SB), Y10
+	VBROADCASTSS constants<>+224(SB), Y10
 	VMULPS       Y10, Y1, Y3
 	VMULPS       Y10, Y5, Y14
 	VCVTTPS2DQ   Y0, Y10
 	VCVTTPS2DQ   Y2, Y13
 	VMOVUPS      Y5, 1216(DX)
-	VBROADCASTSS constants<>+136(SB), Y5
+	VBROADCASTSS constants<>+148(SB), Y5
 	VMOVUPS      Y1, 1248(DX)
 	VPMULLD      Y5, Y10, Y1
 	VMOVUPS      Y11, 1280(DX)
@@ -5605,22 +7672,22 @@ vyny_loop:
 	VMOVUPS      96(DX), Y8
 	VXORPS       Y8, Y1, Y1
 	VXORPS       Y8, Y11, Y8
-	VBROADCASTSS constants<>+144(SB), Y11
+	VBROADCASTSS constants<>+156(SB), Y11
 	VPSRLVD      Y11, Y1, Y4
 	VMOVUPS      Y12, 1344(DX)
 	VPSRLVD      Y11, Y8, Y12
 	VXORPS       Y4, Y1, Y1
 	VXORPS       Y12, Y8, Y4
-	VBROADCASTSS constants<>+148(SB), Y8
+	VBROADCASTSS constants<>+160(SB), Y8
 	VPMULLD      Y8, Y1, Y1
 	VPMULLD      Y8, Y4, Y4
-	VBROADCASTSS constants<>+152(SB), Y12
+	VBROADCASTSS constants<>+164(SB), Y12
 	VPSRLVD      Y12, Y1, Y1
 	VPSRLVD      Y12, Y4, Y4
 	VCVTDQ2PS    Y1, Y1
 	VCVTDQ2PS    Y4, Y4
 	VMOVUPS      Y9, 1376(DX)
-	VBROADCASTSS constants<>+156(SB), Y9
+	VBROADCASTSS constants<>+168(SB), Y9
 	VMULPS       Y9, Y1, Y1
 	VMULPS       Y9, Y4, Y4
 	VADDPS       Y1, Y3, Y1
@@ -5633,7 +7700,7 @@ vyny_loop:
 	VCVTTPS2DQ   Y14, Y14
 	VPMULLD      Y5, Y3, Y3
 	VPMULLD      Y5, Y14, Y14
-	VBROADCASTSS constants<>+140(SB), Y5
+	VBROADCASTSS constants<>+152(SB), Y5
 	VPMULLD      Y5, Y10, Y10
 	VPMULLD      Y5, Y13, Y13
 	VXORPS       Y10, Y3, Y3
@@ -5652,7 +7719,7 @@ vyny_loop:
 	VMULPS       Y9, Y10, Y10
 	VSUBPS       Y0, Y6, Y0
 	VSUBPS       Y2, Y7, Y2
-	VBROADCASTSS constants<>+40(SB), Y13
+	VBROADCASTSS constants<>+56(SB), Y13
 	VSUBPS       Y13, Y0, Y0
 	VSUBPS       Y13, Y2, Y2
 	VBROADCASTSS constants<>+0(SB), Y14
@@ -5684,7 +7751,7 @@ vyny_loop:
 	VANDPS       Y14, Y11, Y11
 	VSUBPS       Y4, Y13, Y4
 	VSUBPS       Y11, Y13, Y11
-	VBROADCASTSS constants<>+180(SB), Y14
+	VBROADCASTSS constants<>+192(SB), Y14
 	VMULPS       Y14, Y4, Y4
 	VMULPS       Y14, Y11, Y11
 	VMOVUPS      1312(DX), Y1
@@ -5700,11 +7767,11 @@ vyny_loop:
 	VMULPS       Y4, Y0, Y0
 	VMULPS       Y11, Y2, Y2
 	VMOVUPS      1248(DX), Y4
-	VBROADCASTSS constants<>+216(SB), Y11
+	VBROADCASTSS constants<>+228(SB), Y11
 	VMULPS       Y11, Y4, Y4
 	VMOVUPS      1216(DX), Y12
 	VMULPS       Y11, Y12, Y12
-	VBROADCASTSS constants<>+220(SB), Y14
+	VBROADCASTSS constants<>+232(SB), Y14
 	VMOVUPS      Y2, 1504(DX)
 	VMULPS       Y3, Y14, Y2
 	VMULPS       Y10, Y14, Y14
@@ -5713,7 +7780,7 @@ vyny_loop:
 	VMULPS       Y11, Y6, Y12
 	VMULPS       Y11, Y7, Y14
 	VMOVUPS      Y7, 1536(DX)
-	VBROADCASTSS constants<>+224(SB), Y7
+	VBROADCASTSS constants<>+236(SB), Y7
 	VMOVUPS      Y3, 1568(DX)
 	VMULPS       Y3, Y7, Y3
 	VMULPS       Y10, Y7, Y7
@@ -5725,11 +7792,11 @@ vyny_loop:
 	VMULPS       Y11, Y9, Y10
 	VMOVUPS      1344(DX), Y13
 	VMULPS       Y11, Y13, Y11
-	VBROADCASTSS constants<>+132(SB), Y1
+	VBROADCASTSS constants<>+144(SB), Y1
 	VMOVUPS      Y6, 1632(DX)
 	VMULPS       Y1, Y2, Y6
 	VMULPS       Y1, Y4, Y13
-	VBROADCASTSS constants<>+64(SB), Y9
+	VBROADCASTSS constants<>+76(SB), Y9
 	VMOVUPS      Y0, 1664(DX)
 	VMULPS       Y9, Y3, Y0
 	VMOVUPS      Y7, 1696(DX)
@@ -5765,11 +7832,11 @@ vyny_loop:
 	VMULPS       Y6, Y6, Y12
 	VMULPS       Y9, Y9, Y13
 	VMOVUPS      Y10, 1984(DX)
-	VBROADCASTSS constants<>+60(SB), Y10
+	VBROADCASTSS constants<>+72(SB), Y10
 	VMULPS       Y6, Y10, Y6
 	VMULPS       Y9, Y10, Y9
 	VMOVUPS      Y1, 2016(DX)
-	VBROADCASTSS constants<>+96(SB), Y1
+	VBROADCASTSS constants<>+108(SB), Y1
 	VSUBPS       Y6, Y1, Y6
 	VSUBPS       Y9, Y1, Y9
 	VMULPS       Y6, Y12, Y6
@@ -5788,10 +7855,10 @@ vyny_loop:
 	VSUBPS       Y7, Y1, Y7
 	VMULPS       Y0, Y11, Y0
 	VMULPS       Y7, Y12, Y7
-	VBROADCASTSS constants<>+136(SB), Y11
+	VBROADCASTSS constants<>+148(SB), Y11
 	VPMULLD      Y11, Y3, Y12
 	VPMULLD      Y11, Y4, Y13
-	VBROADCASTSS constants<>+140(SB), Y14
+	VBROADCASTSS constants<>+152(SB), Y14
 	VPMULLD      Y14, Y2, Y10
 	VMOVUPS      2016(DX), Y1
 	VPMULLD      Y14, Y1, Y8
@@ -5799,25 +7866,25 @@ vyny_loop:
 	VMOVUPS      Y7, 2048(DX)
 	VXORPS       Y8, Y13, Y7
 	VMOVUPS      Y0, 2080(DX)
-	VBROADCASTSS constants<>+144(SB), Y0
+	VBROADCASTSS constants<>+156(SB), Y0
 	VMOVUPS      Y13, 2112(DX)
 	VPSRLVD      Y0, Y5, Y13
 	VMOVUPS      Y12, 2144(DX)
 	VPSRLVD      Y0, Y7, Y12
 	VXORPS       Y13, Y5, Y5
 	VXORPS       Y12, Y7, Y7
-	VBROADCASTSS constants<>+148(SB), Y12
+	VBROADCASTSS constants<>+160(SB), Y12
 	VPMULLD      Y12, Y5, Y5
 	VPMULLD      Y12, Y7, Y7
-	VBROADCASTSS constants<>+152(SB), Y13
+	VBROADCASTSS constants<>+164(SB), Y13
 	VPSRLVD      Y13, Y5, Y5
 	VPSRLVD      Y13, Y7, Y7
 	VCVTDQ2PS    Y5, Y5
 	VCVTDQ2PS    Y7, Y7
-	VBROADCASTSS constants<>+156(SB), Y14
+	VBROADCASTSS constants<>+168(SB), Y14
 	VMULPS       Y14, Y5, Y5
 	VMULPS       Y14, Y7, Y7
-	VBROADCASTSS constants<>+120(SB), Y1
+	VBROADCASTSS constants<>+132(SB), Y1
 	VPADDD       Y1, Y3, Y3
 	VPADDD       Y1, Y4, Y4
 	VPMULLD      Y11, Y3, Y3
@@ -5846,7 +7913,7 @@ vyny_loop:
 	VPADDD       Y1, Y2, Y2
 	VMOVUPS      2016(DX), Y7
 	VPADDD       Y1, Y7, Y7
-	VBROADCASTSS constants<>+140(SB), Y8
+	VBROADCASTSS constants<>+152(SB), Y8
 	VPMULLD      Y8, Y2, Y2
 	VPMULLD      Y8, Y7, Y7
 	VMOVUPS      2144(DX), Y10
@@ -5894,15 +7961,15 @@ vyny_loop:
 	VMULPS       Y3, Y2, Y2
 	VADDPS       Y1, Y5, Y1
 	VADDPS       Y2, Y4, Y2
-	VBROADCASTSS constants<>+40(SB), Y3
+	VBROADCASTSS constants<>+56(SB), Y3
 	VSUBPS       Y3, Y1, Y1
 	VSUBPS       Y3, Y2, Y2
-	VBROADCASTSS constants<>+160(SB), Y4
+	VBROADCASTSS constants<>+172(SB), Y4
 	VMOVUPS      1984(DX), Y5
 	VMULPS       Y5, Y4, Y5
 	VMOVUPS      1952(DX), Y6
 	VMULPS       Y6, Y4, Y6
-	VBROADCASTSS constants<>+164(SB), Y7
+	VBROADCASTSS constants<>+176(SB), Y7
 	VSUBPS       Y5, Y7, Y5
 	VSUBPS       Y6, Y7, Y6
 	VBROADCASTSS constants<>+16(SB), Y8
@@ -5914,11 +7981,11 @@ vyny_loop:
 	VMULPS       Y5, Y1, Y1
 	VMULPS       Y6, Y2, Y2
 	VMOVUPS      1920(DX), Y5
-	VBROADCASTSS constants<>+168(SB), Y6
+	VBROADCASTSS constants<>+180(SB), Y6
 	VMULPS       Y6, Y5, Y10
 	VMOVUPS      1888(DX), Y11
 	VMULPS       Y6, Y11, Y11
-	VBROADCASTSS constants<>+96(SB), Y5
+	VBROADCASTSS constants<>+108(SB), Y5
 	VMOVUPS      Y1, 2208(DX)
 	VMULPS       Y1, Y5, Y1
 	VMOVUPS      Y2, 2240(DX)
@@ -5954,7 +8021,7 @@ vyny_loop:
 	VMULPS       Y4, Y4, Y10
 	VMULPS       Y6, Y6, Y11
 	VMOVUPS      Y0, 2336(DX)
-	VBROADCASTSS constants<>+60(SB), Y0
+	VBROADCASTSS constants<>+72(SB), Y0
 	VMULPS       Y4, Y0, Y4
 	VMULPS       Y6, Y0, Y6
 	VSUBPS       Y4, Y5, Y4
@@ -5975,10 +8042,10 @@ vyny_loop:
 	VSUBPS       Y2, Y5, Y2
 	VMULPS       Y1, Y3, Y1
 	VMULPS       Y2, Y7, Y2
-	VBROADCASTSS constants<>+136(SB), Y3
+	VBROADCASTSS constants<>+148(SB), Y3
 	VPMULLD      Y3, Y14, Y7
 	VPMULLD      Y3, Y13, Y10
-	VBROADCASTSS constants<>+140(SB), Y11
+	VBROADCASTSS constants<>+152(SB), Y11
 	VPMULLD      Y11, Y12, Y5
 	VMOVUPS      2336(DX), Y0
 	VPMULLD      Y11, Y0, Y9
@@ -5986,25 +8053,25 @@ vyny_loop:
 	VMOVUPS      Y2, 2368(DX)
 	VXORPS       Y9, Y10, Y2
 	VMOVUPS      Y1, 2400(DX)
-	VBROADCASTSS constants<>+144(SB), Y1
+	VBROADCASTSS constants<>+156(SB), Y1
 	VMOVUPS      Y10, 2432(DX)
 	VPSRLVD      Y1, Y8, Y10
 	VMOVUPS      Y7, 2464(DX)
 	VPSRLVD      Y1, Y2, Y7
 	VXORPS       Y10, Y8, Y8
 	VXORPS       Y7, Y2, Y2
-	VBROADCASTSS constants<>+148(SB), Y7
+	VBROADCASTSS constants<>+160(SB), Y7
 	VPMULLD      Y7, Y8, Y8
 	VPMULLD      Y7, Y2, Y2
-	VBROADCASTSS constants<>+152(SB), Y10
+	VBROADCASTSS constants<>+164(SB), Y10
 	VPSRLVD      Y10, Y8, Y8
 	VPSRLVD      Y10, Y2, Y2
 	VCVTDQ2PS    Y8, Y8
 	VCVTDQ2PS    Y2, Y2
-	VBROADCASTSS constants<>+156(SB), Y11
+	VBROADCASTSS constants<>+168(SB), Y11
 	VMULPS       Y11, Y8, Y8
 	VMULPS       Y11, Y2, Y2
-	VBROADCASTSS constants<>+120(SB), Y0
+	VBROADCASTSS constants<>+132(SB), Y0
 	VPADDD       Y0, Y14, Y14
 	VPADDD       Y0, Y13, Y13
 	VPMULLD      Y3, Y14, Y14
@@ -6033,7 +8100,7 @@ vyny_loop:
 	VPADDD       Y0, Y12, Y5
 	VMOVUPS      2336(DX), Y8
 	VPADDD       Y0, Y8, Y8
-	VBROADCASTSS constants<>+140(SB), Y9
+	VBROADCASTSS constants<>+152(SB), Y9
 	VPMULLD      Y9, Y5, Y5
 	VPMULLD      Y9, Y8, Y8
 	VMOVUPS      2464(DX), Y12
@@ -6081,15 +8148,15 @@ vyny_loop:
 	VMULPS       Y5, Y4, Y4
 	VADDPS       Y0, Y3, Y0
 	VADDPS       Y4, Y2, Y2
-	VBROADCASTSS constants<>+40(SB), Y3
+	VBROADCASTSS constants<>+56(SB), Y3
 	VSUBPS       Y3, Y0, Y0
 	VSUBPS       Y3, Y2, Y2
-	VBROADCASTSS constants<>+160(SB), Y4
+	VBROADCASTSS constants<>+172(SB), Y4
 	VMOVUPS      2304(DX), Y5
 	VMULPS       Y5, Y4, Y5
 	VMOVUPS      2272(DX), Y6
 	VMULPS       Y6, Y4, Y6
-	VBROADCASTSS constants<>+164(SB), Y8
+	VBROADCASTSS constants<>+176(SB), Y8
 	VSUBPS       Y5, Y8, Y5
 	VSUBPS       Y6, Y8, Y6
 	VBROADCASTSS constants<>+16(SB), Y9
@@ -6101,18 +8168,18 @@ vyny_loop:
 	VMULPS       Y5, Y0, Y0
 	VMULPS       Y6, Y2, Y2
 	VMOVUPS      1920(DX), Y5
-	VBROADCASTSS constants<>+172(SB), Y6
+	VBROADCASTSS constants<>+184(SB), Y6
 	VMULPS       Y6, Y5, Y5
 	VMOVUPS      1888(DX), Y13
 	VMULPS       Y6, Y13, Y13
-	VBROADCASTSS constants<>+176(SB), Y14
+	VBROADCASTSS constants<>+188(SB), Y14
 	VMOVUPS      Y2, 2528(DX)
 	VMOVUPS      1856(DX), Y2
 	VMULPS       Y2, Y14, Y2
 	VMOVUPS      Y0, 2560(DX)
 	VMOVUPS      1696(DX), Y0
 	VMULPS       Y0, Y14, Y0
-	VBROADCASTSS constants<>+180(SB), Y8
+	VBROADCASTSS constants<>+192(SB), Y8
 	VMOVUPS      2208(DX), Y4
 	VMULPS       Y4, Y8, Y4
 	VMOVUPS      2240(DX), Y3
@@ -6147,11 +8214,11 @@ vyny_loop:
 	VMINPS       Y12, Y6, Y6
 	VMULPS       Y5, Y5, Y8
 	VMULPS       Y6, Y6, Y13
-	VBROADCASTSS constants<>+60(SB), Y1
+	VBROADCASTSS constants<>+72(SB), Y1
 	VMULPS       Y5, Y1, Y5
 	VMULPS       Y6, Y1, Y6
 	VMOVUPS      Y7, 2656(DX)
-	VBROADCASTSS constants<>+96(SB), Y7
+	VBROADCASTSS constants<>+108(SB), Y7
 	VSUBPS       Y5, Y7, Y5
 	VSUBPS       Y6, Y7, Y6
 	VMULPS       Y5, Y8, Y5
@@ -6170,10 +8237,10 @@ vyny_loop:
 	VSUBPS       Y0, Y7, Y0
 	VMULPS       Y1, Y3, Y1
 	VMULPS       Y0, Y8, Y0
-	VBROADCASTSS constants<>+136(SB), Y2
+	VBROADCASTSS constants<>+148(SB), Y2
 	VPMULLD      Y2, Y4, Y3
 	VPMULLD      Y2, Y11, Y7
-	VBROADCASTSS constants<>+140(SB), Y8
+	VBROADCASTSS constants<>+152(SB), Y8
 	VPMULLD      Y8, Y10, Y13
 	VMOVUPS      2656(DX), Y14
 	VPMULLD      Y8, Y14, Y12
@@ -6181,25 +8248,25 @@ vyny_loop:
 	VMOVUPS      Y0, 2688(DX)
 	VXORPS       Y12, Y7, Y0
 	VMOVUPS      Y1, 2720(DX)
-	VBROADCASTSS constants<>+144(SB), Y1
+	VBROADCASTSS constants<>+156(SB), Y1
 	VMOVUPS      Y7, 2752(DX)
 	VPSRLVD      Y1, Y9, Y7
 	VMOVUPS      Y3, 2784(DX)
 	VPSRLVD      Y1, Y0, Y3
 	VXORPS       Y7, Y9, Y7
 	VXORPS       Y3, Y0, Y0
-	VBROADCASTSS constants<>+148(SB), Y3
+	VBROADCASTSS constants<>+160(SB), Y3
 	VPMULLD      Y3, Y7, Y7
 	VPMULLD      Y3, Y0, Y0
-	VBROADCASTSS constants<>+152(SB), Y9
+	VBROADCASTSS constants<>+164(SB), Y9
 	VPSRLVD      Y9, Y7, Y7
 	VPSRLVD      Y9, Y0, Y0
 	VCVTDQ2PS    Y7, Y7
 	VCVTDQ2PS    Y0, Y0
-	VBROADCASTSS constants<>+156(SB), Y8
+	VBROADCASTSS constants<>+168(SB), Y8
 	VMULPS       Y8, Y7, Y7
 	VMULPS       Y8, Y0, Y0
-	VBROADCASTSS constants<>+120(SB), Y14
+	VBROADCASTSS constants<>+132(SB), Y14
 	VPADDD       Y14, Y4, Y4
 	VPADDD       Y14, Y11, Y11
 	VPMULLD      Y2, Y4, Y4
@@ -6228,7 +8295,7 @@ vyny_loop:
 	VPADDD       Y14, Y10, Y2
 	VMOVUPS      2656(DX), Y10
 	VPADDD       Y14, Y10, Y10
-	VBROADCASTSS constants<>+140(SB), Y11
+	VBROADCASTSS constants<>+152(SB), Y11
 	VPMULLD      Y11, Y2, Y2
 	VPMULLD      Y11, Y10, Y10
 	VMOVUPS      2784(DX), Y11
@@ -6276,15 +8343,15 @@ vyny_loop:
 	VMULPS       Y3, Y1, Y1
 	VADDPS       Y2, Y7, Y2
 	VADDPS       Y1, Y0, Y0
-	VBROADCASTSS constants<>+40(SB), Y1
+	VBROADCASTSS constants<>+56(SB), Y1
 	VSUBPS       Y1, Y2, Y2
 	VSUBPS       Y1, Y0, Y0
-	VBROADCASTSS constants<>+160(SB), Y3
+	VBROADCASTSS constants<>+172(SB), Y3
 	VMOVUPS      2624(DX), Y4
 	VMULPS       Y4, Y3, Y4
 	VMOVUPS      2592(DX), Y5
 	VMULPS       Y5, Y3, Y3
-	VBROADCASTSS constants<>+164(SB), Y5
+	VBROADCASTSS constants<>+176(SB), Y5
 	VSUBPS       Y4, Y5, Y4
 	VSUBPS       Y3, Y5, Y3
 	VBROADCASTSS constants<>+16(SB), Y5
@@ -6295,22 +8362,22 @@ vyny_loop:
 	VMINPS       Y6, Y3, Y3
 	VMULPS       Y4, Y2, Y2
 	VMULPS       Y3, Y0, Y0
-	VBROADCASTSS constants<>+184(SB), Y3
+	VBROADCASTSS constants<>+196(SB), Y3
 	VMOVUPS      2208(DX), Y4
 	VMULPS       Y4, Y3, Y4
 	VMOVUPS      2240(DX), Y7
 	VMULPS       Y7, Y3, Y3
-	VBROADCASTSS constants<>+188(SB), Y7
+	VBROADCASTSS constants<>+200(SB), Y7
 	VADDPS       Y4, Y7, Y4
 	VADDPS       Y3, Y7, Y3
-	VBROADCASTSS constants<>+192(SB), Y8
+	VBROADCASTSS constants<>+204(SB), Y8
 	VMOVUPS      2560(DX), Y9
 	VMULPS       Y9, Y8, Y9
 	VMOVUPS      2528(DX), Y10
 	VMULPS       Y10, Y8, Y8
 	VADDPS       Y9, Y4, Y4
 	VADDPS       Y8, Y3, Y3
-	VBROADCASTSS constants<>+196(SB), Y8
+	VBROADCASTSS constants<>+208(SB), Y8
 	VMULPS       Y2, Y8, Y2
 	VMULPS       Y0, Y8, Y0
 	VADDPS       Y2, Y4, Y2
@@ -6327,7 +8394,7 @@ vyny_loop:
 	VMULPS       Y4, Y0, Y0
 	VADDPS       Y2, Y7, Y2
 	VADDPS       Y0, Y7, Y0
-	VBROADCASTSS constants<>+228(SB), Y5
+	VBROADCASTSS constants<>+240(SB), Y5
 	VMOVUPS      1376(DX), Y7
 	VMULPS       Y7, Y5, Y7
 	VMOVUPS      1344(DX), Y8
@@ -6335,7 +8402,7 @@ vyny_loop:
 	VMOVUPS      128(DX), Y9
 	VMAXPS       Y9, Y7, Y7
 	VMAXPS       Y9, Y8, Y8
-	VBROADCASTSS constants<>+204(SB), Y9
+	VBROADCASTSS constants<>+216(SB), Y9
 	VSUBPS       Y7, Y9, Y10
 	VSUBPS       Y8, Y9, Y11
 	VMULPS       Y10, Y1, Y10
@@ -6375,7 +8442,7 @@ vyny_loop:
 	VDIVPS       Y7, Y0, Y0
 	VDIVPS       Y8, Y2, Y2
 	VMOVUPS      1312(DX), Y3
-	VBROADCASTSS constants<>+212(SB), Y4
+	VBROADCASTSS constants<>+224(SB), Y4
 	VMULPS       Y4, Y3, Y3
 	VMOVUPS      1280(DX), Y6
 	VMULPS       Y4, Y6, Y4
@@ -6384,7 +8451,7 @@ vyny_loop:
 	VMOVUPS      160(DX), Y5
 	VMAXPS       Y5, Y3, Y3
 	VMAXPS       Y5, Y4, Y4
-	VBROADCASTSS constants<>+208(SB), Y5
+	VBROADCASTSS constants<>+220(SB), Y5
 	VSUBPS       Y3, Y5, Y6
 	VSUBPS       Y4, Y5, Y7
 	VMULPS       Y6, Y1, Y6
@@ -6444,11 +8511,11 @@ vyny_loop:
 	VADDPS       Y3, Y8, Y3
 	VADDPS       Y5, Y8, Y5
 	VMOVUPS      1568(DX), Y8
-	VBROADCASTSS constants<>+40(SB), Y9
+	VBROADCASTSS constants<>+56(SB), Y9
 	VSUBPS       Y9, Y8, Y8
 	VMOVUPS      1600(DX), Y10
 	VSUBPS       Y9, Y10, Y9
-	VBROADCASTSS constants<>+232(SB), Y10
+	VBROADCASTSS constants<>+244(SB), Y10
 	VMULPS       Y8, Y10, Y8
 	VMULPS       Y9, Y10, Y9
 	VMOVUPS      1664(DX), Y10
@@ -6458,7 +8525,7 @@ vyny_loop:
 	VBROADCASTSS constants<>+8(SB), Y10
 	VADDPS       Y8, Y10, Y8
 	VADDPS       Y9, Y10, Y9
-	VBROADCASTSS constants<>+236(SB), Y11
+	VBROADCASTSS constants<>+248(SB), Y11
 	VMULPS       Y0, Y11, Y0
 	VMULPS       Y1, Y11, Y1
 	VSUBPS       Y0, Y10, Y0
@@ -6507,10 +8574,10 @@ vynn:
 	VBROADCASTSS 104(SI), Y1
 	VDIVPS       Y1, Y0, Y2
 	VBROADCASTSS 28(SI), Y3
-	VBROADCASTSS constants<>+108(SB), Y4
+	VBROADCASTSS constants<>+120(SB), Y4
 	VPMULLD      Y4, Y3, Y4
-	VBROADCASTSS constants<>+64(SB), Y5
-	VBROADCASTSS constants<>+204(SB), Y6
+	VBROADCASTSS constants<>+76(SB), Y5
+	VBROADCASTSS constants<>+216(SB), Y6
 	VMULPS       Y6, Y5, Y5
 	VMOVUPS      Y2, (DX)
 	VMOVUPS      Y4, 32(DX)
@@ -6716,7 +8783,7 @@ vynny_loop:
 	VMULPS       Y7, Y5, Y5
 	VMULPS       Y13, Y2, Y2
 	VMULPS       Y7, Y3, Y3
-	VBROADCASTSS constants<>+112(SB), Y7
+	VBROADCASTSS constants<>+124(SB), Y7
 	VMINPS       Y7, Y4, Y4
 	VMINPS       Y7, Y1, Y1
 	VMINPS       Y7, Y0, Y0
@@ -6771,7 +8838,7 @@ vynny_loop:
 	VMOVUPS      736(DX), Y0
 	VCMPPS       $0x1e, Y1, Y13, Y15
 	VBLENDVPS    Y15, Y0, Y4, Y4
-	VBROADCASTSS constants<>+116(SB), Y0
+	VBROADCASTSS constants<>+128(SB), Y0
 	VMOVUPS      Y4, 1024(DX)
 	VBROADCASTSS constants<>+16(SB), Y4
 	VCMPPS       $0x1e, Y2, Y7, Y15
@@ -6795,7 +8862,7 @@ vynny_loop:
 	VMOVUPS      736(DX), Y12
 	VMOVUPS      1024(DX), Y13
 	VBLENDVPS    Y3, Y12, Y13, Y12
-	VBROADCASTSS constants<>+120(SB), Y13
+	VBROADCASTSS constants<>+132(SB), Y13
 	VBLENDVPS    Y10, Y13, Y2, Y2
 	VBLENDVPS    Y3, Y13, Y0, Y0
 	VMOVUPS      32(DX), Y3
@@ -6803,10 +8870,10 @@ vynny_loop:
 	VPADDD       Y0, Y3, Y0
 	VPADDD       Y13, Y2, Y2
 	VPADDD       Y13, Y0, Y0
-	VBROADCASTSS constants<>+124(SB), Y3
+	VBROADCASTSS constants<>+136(SB), Y3
 	VANDPS       Y3, Y2, Y2
 	VANDPS       Y3, Y0, Y0
-	VBROADCASTSS constants<>+128(SB), Y3
+	VBROADCASTSS constants<>+140(SB), Y3
 	VORPS        Y3, Y2, Y2
 	VORPS        Y3, Y0, Y0
 	VMOVUPS      32768(DI)(AX*1), Y3
@@ -6825,28 +8892,28 @@ vynny_loop:
 	VROUNDPS     $0x09, Y7, Y3
 	VCVTTPS2DQ   Y10, Y10
 	VCVTTPS2DQ   Y3, Y3
-	VBROADCASTSS constants<>+136(SB), Y14
+	VBROADCASTSS constants<>+148(SB), Y14
 	VPMULLD      Y14, Y0, Y0
 	VPMULLD      Y14, Y2, Y2
-	VBROADCASTSS constants<>+140(SB), Y13
+	VBROADCASTSS constants<>+152(SB), Y13
 	VPMULLD      Y13, Y10, Y10
 	VPMULLD      Y13, Y3, Y3
 	VXORPS       Y10, Y0, Y0
 	VXORPS       Y3, Y2, Y2
-	VBROADCASTSS constants<>+144(SB), Y3
+	VBROADCASTSS constants<>+156(SB), Y3
 	VPSRLVD      Y3, Y0, Y10
 	VPSRLVD      Y3, Y2, Y3
 	VXORPS       Y10, Y0, Y0
 	VXORPS       Y3, Y2, Y2
-	VBROADCASTSS constants<>+148(SB), Y3
+	VBROADCASTSS constants<>+160(SB), Y3
 	VPMULLD      Y3, Y0, Y0
 	VPMULLD      Y3, Y2, Y2
-	VBROADCASTSS constants<>+152(SB), Y10
+	VBROADCASTSS constants<>+164(SB), Y10
 	VPSRLVD      Y10, Y0, Y0
 	VPSRLVD      Y10, Y2, Y2
 	VCVTDQ2PS    Y0, Y0
 	VCVTDQ2PS    Y2, Y2
-	VBROADCASTSS constants<>+156(SB), Y10
+	VBROADCASTSS constants<>+168(SB), Y10
 	VMULPS       Y10, Y0, Y0
 	VMULPS       Y10, Y2, Y2
 	VMOVUPS      Y9, 1056(DX)
@@ -6854,14 +8921,14 @@ vynny_loop:
 	VMOVUPS      Y12, 1088(DX)
 	VMAXPS       Y12, Y11, Y12
 	VMOVUPS      Y11, 1120(DX)
-	VBROADCASTSS constants<>+40(SB), Y11
+	VBROADCASTSS constants<>+56(SB), Y11
 	VMOVUPS      Y8, 1152(DX)
 	VSUBPS       Y11, Y0, Y8
 	VSUBPS       Y11, Y2, Y11
-	VBROADCASTSS constants<>+240(SB), Y10
+	VBROADCASTSS constants<>+252(SB), Y10
 	VMULPS       Y8, Y10, Y8
 	VMULPS       Y11, Y10, Y10
-	VBROADCASTSS constants<>+60(SB), Y11
+	VBROADCASTSS constants<>+72(SB), Y11
 	VMULPS       Y9, Y11, Y3
 	VMULPS       Y12, Y11, Y13
 	VBROADCASTSS constants<>+8(SB), Y14
@@ -6873,12 +8940,12 @@ vynny_loop:
 	VMINPS       Y14, Y13, Y13
 	VMULPS       Y3, Y8, Y3
 	VMULPS       Y13, Y10, Y8
-	VBROADCASTSS constants<>+96(SB), Y10
+	VBROADCASTSS constants<>+108(SB), Y10
 	VMULPS       Y1, Y10, Y13
 	VMOVUPS      Y5, 1184(DX)
 	VMULPS       Y5, Y10, Y5
 	VMOVUPS      Y1, 1216(DX)
-	VBROADCASTSS constants<>+84(SB), Y1
+	VBROADCASTSS constants<>+96(SB), Y1
 	VMULPS       Y0, Y1, Y0
 	VMULPS       Y2, Y1, Y1
 	VADDPS       Y0, Y13, Y0
@@ -6930,37 +8997,37 @@ vynny_loop:
 	VSUBPS       Y5, Y10, Y5
 	VMULPS       Y2, Y6, Y2
 	VMULPS       Y5, Y7, Y5
-	VBROADCASTSS constants<>+136(SB), Y6
+	VBROADCASTSS constants<>+148(SB), Y6
 	VPMULLD      Y6, Y3, Y7
 	VPMULLD      Y6, Y12, Y8
 	VMOVUPS      1440(DX), Y10
-	VBROADCASTSS constants<>+140(SB), Y11
+	VBROADCASTSS constants<>+152(SB), Y11
 	VPMULLD      Y11, Y10, Y13
 	VPMULLD      Y11, Y9, Y14
 	VXORPS       Y13, Y7, Y4
 	VMOVUPS      Y5, 1472(DX)
 	VXORPS       Y14, Y8, Y5
 	VMOVUPS      Y2, 1504(DX)
-	VBROADCASTSS constants<>+144(SB), Y2
+	VBROADCASTSS constants<>+156(SB), Y2
 	VMOVUPS      Y8, 1536(DX)
 	VPSRLVD      Y2, Y4, Y8
 	VMOVUPS      Y7, 1568(DX)
 	VPSRLVD      Y2, Y5, Y7
 	VXORPS       Y8, Y4, Y4
 	VXORPS       Y7, Y5, Y5
-	VBROADCASTSS constants<>+148(SB), Y7
+	VBROADCASTSS constants<>+160(SB), Y7
 	VPMULLD      Y7, Y4, Y4
 	VPMULLD      Y7, Y5, Y5
-	VBROADCASTSS constants<>+152(SB), Y8
+	VBROADCASTSS constants<>+164(SB), Y8
 	VPSRLVD      Y8, Y4, Y4
 	VPSRLVD      Y8, Y5, Y5
 	VCVTDQ2PS    Y4, Y4
 	VCVTDQ2PS    Y5, Y5
-	VBROADCASTSS constants<>+156(SB), Y11
+	VBROADCASTSS constants<>+168(SB), Y11
 	VMULPS       Y11, Y4, Y4
 	VMULPS       Y11, Y5, Y5
 	VMOVUPS      Y9, 1600(DX)
-	VBROADCASTSS constants<>+120(SB), Y9
+	VBROADCASTSS constants<>+132(SB), Y9
 	VPADDD       Y9, Y3, Y3
 	VPADDD       Y9, Y12, Y12
 	VPMULLD      Y6, Y3, Y3
@@ -6989,7 +9056,7 @@ vynny_loop:
 	VPADDD       Y9, Y10, Y6
 	VMOVUPS      1600(DX), Y10
 	VPADDD       Y9, Y10, Y9
-	VBROADCASTSS constants<>+140(SB), Y10
+	VBROADCASTSS constants<>+152(SB), Y10
 	VPMULLD      Y10, Y6, Y6
 	VPMULLD      Y10, Y9, Y9
 	VMOVUPS      1568(DX), Y10
@@ -7037,15 +9104,15 @@ vynny_loop:
 	VMULPS       Y2, Y1, Y1
 	VADDPS       Y0, Y4, Y0
 	VADDPS       Y1, Y5, Y1
-	VBROADCASTSS constants<>+40(SB), Y2
+	VBROADCASTSS constants<>+56(SB), Y2
 	VSUBPS       Y2, Y0, Y0
 	VSUBPS       Y2, Y1, Y1
-	VBROADCASTSS constants<>+160(SB), Y3
+	VBROADCASTSS constants<>+172(SB), Y3
 	VMOVUPS      1408(DX), Y4
 	VMULPS       Y4, Y3, Y4
 	VMOVUPS      1376(DX), Y5
 	VMULPS       Y5, Y3, Y3
-	VBROADCASTSS constants<>+164(SB), Y5
+	VBROADCASTSS constants<>+176(SB), Y5
 	VSUBPS       Y4, Y5, Y4
 	VSUBPS       Y3, Y5, Y3
 	VBROADCASTSS constants<>+16(SB), Y5
@@ -7056,7 +9123,7 @@ vynny_loop:
 	VMINPS       Y5, Y3, Y3
 	VMULPS       Y4, Y0, Y0
 	VMULPS       Y3, Y1, Y1
-	VBROADCASTSS constants<>+68(SB), Y3
+	VBROADCASTSS constants<>+80(SB), Y3
 	VMULPS       Y0, Y3, Y0
 	VMULPS       Y1, Y3, Y1
 	VMOVUPS      1344(DX), Y3
@@ -7074,7 +9141,7 @@ vynny_loop:
 	VBROADCASTSS 88(SI), Y8
 	VMULPS       Y0, Y8, Y0
 	VMULPS       Y1, Y8, Y1
-	VBROADCASTSS constants<>+228(SB), Y8
+	VBROADCASTSS constants<>+240(SB), Y8
 	VMOVUPS      1152(DX), Y9
 	VMULPS       Y9, Y8, Y9
 	VMOVUPS      1120(DX), Y10
@@ -7082,7 +9149,7 @@ vynny_loop:
 	VMOVUPS      64(DX), Y11
 	VMAXPS       Y11, Y9, Y9
 	VMAXPS       Y11, Y10, Y10
-	VBROADCASTSS constants<>+204(SB), Y12
+	VBROADCASTSS constants<>+216(SB), Y12
 	VSUBPS       Y9, Y12, Y13
 	VSUBPS       Y10, Y12, Y14
 	VMULPS       Y13, Y2, Y13
@@ -7136,7 +9203,7 @@ vynny_loop:
 	VMAXPS       Y4, Y3, Y3
 	VSUBPS       Y2, Y12, Y4
 	VSUBPS       Y3, Y12, Y6
-	VBROADCASTSS constants<>+40(SB), Y7
+	VBROADCASTSS constants<>+56(SB), Y7
 	VMULPS       Y4, Y7, Y4
 	VMULPS       Y6, Y7, Y6
 	VMOVUPS      1280(DX), Y8
@@ -7238,7 +9305,7 @@ vynnn:
 	VBROADCASTSS 104(SI), Y1
 	VDIVPS       Y1, Y0, Y2
 	VBROADCASTSS 28(SI), Y3
-	VBROADCASTSS constants<>+108(SB), Y4
+	VBROADCASTSS constants<>+120(SB), Y4
 	VPMULLD      Y4, Y3, Y4
 	VBROADCASTSS 112(SI), Y5
 	VBROADCASTSS 80(SI), Y6
@@ -7455,7 +9522,7 @@ vynnn_loop:
 	VMULPS       Y7, Y5, Y5
 	VMULPS       Y13, Y2, Y2
 	VMULPS       Y7, Y3, Y3
-	VBROADCASTSS constants<>+112(SB), Y7
+	VBROADCASTSS constants<>+124(SB), Y7
 	VMINPS       Y7, Y4, Y4
 	VMINPS       Y7, Y1, Y1
 	VMINPS       Y7, Y0, Y0
@@ -7510,7 +9577,7 @@ vynnn_loop:
 	VMOVUPS      800(DX), Y0
 	VCMPPS       $0x1e, Y1, Y13, Y15
 	VBLENDVPS    Y15, Y0, Y4, Y4
-	VBROADCASTSS constants<>+116(SB), Y0
+	VBROADCASTSS constants<>+128(SB), Y0
 	VMOVUPS      Y4, 1088(DX)
 	VBROADCASTSS constants<>+16(SB), Y4
 	VCMPPS       $0x1e, Y2, Y7, Y15
@@ -7534,7 +9601,7 @@ vynnn_loop:
 	VMOVUPS      800(DX), Y12
 	VMOVUPS      1088(DX), Y13
 	VBLENDVPS    Y3, Y12, Y13, Y12
-	VBROADCASTSS constants<>+120(SB), Y13
+	VBROADCASTSS constants<>+132(SB), Y13
 	VBLENDVPS    Y10, Y13, Y2, Y2
 	VBLENDVPS    Y3, Y13, Y0, Y0
 	VMOVUPS      32(DX), Y3
@@ -7542,10 +9609,10 @@ vynnn_loop:
 	VPADDD       Y0, Y3, Y0
 	VPADDD       Y13, Y2, Y2
 	VPADDD       Y13, Y0, Y0
-	VBROADCASTSS constants<>+124(SB), Y3
+	VBROADCASTSS constants<>+136(SB), Y3
 	VANDPS       Y3, Y2, Y2
 	VANDPS       Y3, Y0, Y0
-	VBROADCASTSS constants<>+128(SB), Y3
+	VBROADCASTSS constants<>+140(SB), Y3
 	VORPS        Y3, Y2, Y2
 	VORPS        Y3, Y0, Y0
 	VMOVUPS      32768(DI)(AX*1), Y3
@@ -7558,10 +9625,10 @@ vynnn_loop:
 	VMOVUPS      Y0, 32800(DI)(AX*1)
 	VMAXPS       Y9, Y8, Y0
 	VMAXPS       Y12, Y11, Y2
-	VBROADCASTSS constants<>+244(SB), Y8
+	VBROADCASTSS constants<>+256(SB), Y8
 	VMULPS       Y1, Y8, Y9
 	VMULPS       Y5, Y8, Y10
-	VBROADCASTSS constants<>+192(SB), Y11
+	VBROADCASTSS constants<>+204(SB), Y11
 	VMULPS       Y6, Y11, Y12
 	VMULPS       Y7, Y11, Y3
 	VADDPS       Y12, Y9, Y9
@@ -7595,11 +9662,11 @@ vynnn_loop:
 	VMULPS       Y9, Y9, Y12
 	VMOVUPS      Y0, 1280(DX)
 	VMULPS       Y3, Y3, Y0
-	VBROADCASTSS constants<>+60(SB), Y13
+	VBROADCASTSS constants<>+72(SB), Y13
 	VMULPS       Y9, Y13, Y9
 	VMULPS       Y3, Y13, Y3
 	VMOVUPS      Y2, 1312(DX)
-	VBROADCASTSS constants<>+96(SB), Y2
+	VBROADCASTSS constants<>+108(SB), Y2
 	VSUBPS       Y9, Y2, Y9
 	VSUBPS       Y3, Y2, Y3
 	VMULPS       Y9, Y12, Y9
@@ -7618,10 +9685,10 @@ vynnn_loop:
 	VSUBPS       Y7, Y2, Y7
 	VMULPS       Y3, Y8, Y3
 	VMULPS       Y7, Y10, Y7
-	VBROADCASTSS constants<>+136(SB), Y8
+	VBROADCASTSS constants<>+148(SB), Y8
 	VPMULLD      Y8, Y6, Y10
 	VPMULLD      Y8, Y5, Y12
-	VBROADCASTSS constants<>+140(SB), Y14
+	VBROADCASTSS constants<>+152(SB), Y14
 	VPMULLD      Y14, Y1, Y2
 	VMOVUPS      1312(DX), Y13
 	VPMULLD      Y14, Y13, Y11
@@ -7629,25 +9696,25 @@ vynnn_loop:
 	VMOVUPS      Y7, 1344(DX)
 	VXORPS       Y11, Y12, Y7
 	VMOVUPS      Y3, 1376(DX)
-	VBROADCASTSS constants<>+144(SB), Y3
+	VBROADCASTSS constants<>+156(SB), Y3
 	VMOVUPS      Y12, 1408(DX)
 	VPSRLVD      Y3, Y4, Y12
 	VMOVUPS      Y10, 1440(DX)
 	VPSRLVD      Y3, Y7, Y10
 	VXORPS       Y12, Y4, Y4
 	VXORPS       Y10, Y7, Y7
-	VBROADCASTSS constants<>+148(SB), Y10
+	VBROADCASTSS constants<>+160(SB), Y10
 	VPMULLD      Y10, Y4, Y4
 	VPMULLD      Y10, Y7, Y7
-	VBROADCASTSS constants<>+152(SB), Y12
+	VBROADCASTSS constants<>+164(SB), Y12
 	VPSRLVD      Y12, Y4, Y4
 	VPSRLVD      Y12, Y7, Y7
 	VCVTDQ2PS    Y4, Y4
 	VCVTDQ2PS    Y7, Y7
-	VBROADCASTSS constants<>+156(SB), Y14
+	VBROADCASTSS constants<>+168(SB), Y14
 	VMULPS       Y14, Y4, Y4
 	VMULPS       Y14, Y7, Y7
-	VBROADCASTSS constants<>+120(SB), Y13
+	VBROADCASTSS constants<>+132(SB), Y13
 	VPADDD       Y13, Y6, Y6
 	VPADDD       Y13, Y5, Y5
 	VPMULLD      Y8, Y6, Y6
@@ -7676,7 +9743,7 @@ vynnn_loop:
 	VPADDD       Y13, Y1, Y1
 	VMOVUPS      1312(DX), Y5
 	VPADDD       Y13, Y5, Y5
-	VBROADCASTSS constants<>+140(SB), Y7
+	VBROADCASTSS constants<>+152(SB), Y7
 	VPMULLD      Y7, Y1, Y1
 	VPMULLD      Y7, Y5, Y5
 	VMOVUPS      1440(DX), Y8
@@ -7724,15 +9791,15 @@ vynnn_loop:
 	VMULPS       Y5, Y0, Y0
 	VADDPS       Y1, Y2, Y1
 	VADDPS       Y0, Y4, Y0
-	VBROADCASTSS constants<>+40(SB), Y2
+	VBROADCASTSS constants<>+56(SB), Y2
 	VSUBPS       Y2, Y1, Y1
 	VSUBPS       Y2, Y0, Y0
-	VBROADCASTSS constants<>+160(SB), Y4
+	VBROADCASTSS constants<>+172(SB), Y4
 	VMOVUPS      1280(DX), Y5
 	VMULPS       Y5, Y4, Y6
 	VMOVUPS      1248(DX), Y7
 	VMULPS       Y7, Y4, Y8
-	VBROADCASTSS constants<>+164(SB), Y9
+	VBROADCASTSS constants<>+176(SB), Y9
 	VSUBPS       Y6, Y9, Y6
 	VSUBPS       Y8, Y9, Y8
 	VBROADCASTSS constants<>+16(SB), Y11
@@ -7743,17 +9810,17 @@ vynnn_loop:
 	VMINPS       Y13, Y8, Y8
 	VMULPS       Y6, Y1, Y1
 	VMULPS       Y8, Y0, Y0
-	VBROADCASTSS constants<>+248(SB), Y6
+	VBROADCASTSS constants<>+260(SB), Y6
 	VMULPS       Y1, Y6, Y1
 	VMULPS       Y0, Y6, Y0
-	VBROADCASTSS constants<>+252(SB), Y6
+	VBROADCASTSS constants<>+264(SB), Y6
 	VMOVUPS      1216(DX), Y8
 	VMOVUPS      Y0, 1504(DX)
 	VMULPS       Y8, Y6, Y0
 	VMOVUPS      Y1, 1536(DX)
 	VMOVUPS      1184(DX), Y1
 	VMULPS       Y1, Y6, Y9
-	VBROADCASTSS constants<>+256(SB), Y4
+	VBROADCASTSS constants<>+268(SB), Y4
 	VMOVUPS      1152(DX), Y2
 	VMULPS       Y2, Y4, Y14
 	VMOVUPS      1120(DX), Y12
@@ -7766,7 +9833,7 @@ vynnn_loop:
 	VMULPS       Y1, Y4, Y1
 	VADDPS       Y8, Y2, Y2
 	VADDPS       Y1, Y6, Y1
-	VBROADCASTSS constants<>+260(SB), Y4
+	VBROADCASTSS constants<>+272(SB), Y4
 	VMULPS       Y5, Y4, Y5
 	VMULPS       Y7, Y4, Y4
 	VROUNDPS     $0x09, Y0, Y6
@@ -7787,11 +9854,11 @@ vynnn_loop:
 	VMINPS       Y13, Y6, Y6
 	VMULPS       Y0, Y0, Y7
 	VMULPS       Y6, Y6, Y9
-	VBROADCASTSS constants<>+60(SB), Y3
+	VBROADCASTSS constants<>+72(SB), Y3
 	VMULPS       Y0, Y3, Y0
 	VMULPS       Y6, Y3, Y6
 	VMOVUPS      Y5, 1632(DX)
-	VBROADCASTSS constants<>+96(SB), Y5
+	VBROADCASTSS constants<>+108(SB), Y5
 	VSUBPS       Y0, Y5, Y0
 	VSUBPS       Y6, Y5, Y6
 	VMULPS       Y0, Y7, Y0
@@ -7810,10 +9877,10 @@ vynnn_loop:
 	VSUBPS       Y1, Y5, Y1
 	VMULPS       Y2, Y7, Y2
 	VMULPS       Y1, Y8, Y1
-	VBROADCASTSS constants<>+136(SB), Y3
+	VBROADCASTSS constants<>+148(SB), Y3
 	VPMULLD      Y3, Y12, Y5
 	VPMULLD      Y3, Y14, Y7
-	VBROADCASTSS constants<>+140(SB), Y8
+	VBROADCASTSS constants<>+152(SB), Y8
 	VPMULLD      Y8, Y4, Y9
 	VMOVUPS      1632(DX), Y10
 	VPMULLD      Y8, Y10, Y13
@@ -7821,25 +9888,25 @@ vynnn_loop:
 	VMOVUPS      Y1, 1664(DX)
 	VXORPS       Y13, Y7, Y1
 	VMOVUPS      Y2, 1696(DX)
-	VBROADCASTSS constants<>+144(SB), Y2
+	VBROADCASTSS constants<>+156(SB), Y2
 	VMOVUPS      Y7, 1728(DX)
 	VPSRLVD      Y2, Y11, Y7
 	VMOVUPS      Y5, 1760(DX)
 	VPSRLVD      Y2, Y1, Y5
 	VXORPS       Y7, Y11, Y7
 	VXORPS       Y5, Y1, Y1
-	VBROADCASTSS constants<>+148(SB), Y5
+	VBROADCASTSS constants<>+160(SB), Y5
 	VPMULLD      Y5, Y7, Y7
 	VPMULLD      Y5, Y1, Y1
-	VBROADCASTSS constants<>+152(SB), Y11
+	VBROADCASTSS constants<>+164(SB), Y11
 	VPSRLVD      Y11, Y7, Y7
 	VPSRLVD      Y11, Y1, Y1
 	VCVTDQ2PS    Y7, Y7
 	VCVTDQ2PS    Y1, Y1
-	VBROADCASTSS constants<>+156(SB), Y8
+	VBROADCASTSS constants<>+168(SB), Y8
 	VMULPS       Y8, Y7, Y7
 	VMULPS       Y8, Y1, Y1
-	VBROADCASTSS constants<>+120(SB), Y10
+	VBROADCASTSS constants<>+132(SB), Y10
 	VPADDD       Y10, Y12, Y12
 	VPADDD       Y10, Y14, Y14
 	VPMULLD      Y3, Y12, Y12
@@ -7868,7 +9935,7 @@ vynnn_loop:
 	VPADDD       Y10, Y4, Y3
 	VMOVUPS      1632(DX), Y4
 	VPADDD       Y10, Y4, Y4
-	VBROADCASTSS constants<>+140(SB), Y9
+	VBROADCASTSS constants<>+152(SB), Y9
 	VPMULLD      Y9, Y3, Y3
 	VPMULLD      Y9, Y4, Y4
 	VMOVUPS      1760(DX), Y9
@@ -7916,15 +9983,15 @@ vynnn_loop:
 	VMULPS       Y3, Y2, Y2
 	VADDPS       Y0, Y7, Y0
 	VADDPS       Y2, Y1, Y1
-	VBROADCASTSS constants<>+40(SB), Y2
+	VBROADCASTSS constants<>+56(SB), Y2
 	VSUBPS       Y2, Y0, Y0
 	VSUBPS       Y2, Y1, Y1
-	VBROADCASTSS constants<>+160(SB), Y3
+	VBROADCASTSS constants<>+172(SB), Y3
 	VMOVUPS      1600(DX), Y4
 	VMULPS       Y4, Y3, Y4
 	VMOVUPS      1568(DX), Y5
 	VMULPS       Y5, Y3, Y3
-	VBROADCASTSS constants<>+164(SB), Y5
+	VBROADCASTSS constants<>+176(SB), Y5
 	VSUBPS       Y4, Y5, Y4
 	VSUBPS       Y3, Y5, Y3
 	VBROADCASTSS constants<>+16(SB), Y5
@@ -7935,7 +10002,7 @@ vynnn_loop:
 	VMINPS       Y5, Y3, Y3
 	VMULPS       Y4, Y0, Y0
 	VMULPS       Y3, Y1, Y1
-	VBROADCASTSS constants<>+184(SB), Y3
+	VBROADCASTSS constants<>+196(SB), Y3
 	VMULPS       Y0, Y3, Y0
 	VMULPS       Y1, Y3, Y1
 	VMOVUPS      1536(DX), Y3
@@ -8047,7 +10114,7 @@ vn:
 	VDIVPS       Y13, Y8, Y14
 	VBROADCASTSS 28(SI), Y13
 	VMOVUPS      Y14, 96(DX)
-	VBROADCASTSS constants<>+108(SB), Y14
+	VBROADCASTSS constants<>+120(SB), Y14
 	VPMULLD      Y14, Y13, Y14
 	VMOVUPS      Y14, 128(DX)
 	VBROADCASTSS 112(SI), Y14
@@ -8378,7 +10445,7 @@ vny_loop:
 	VMULPS       Y7, Y5, Y5
 	VMULPS       Y13, Y3, Y3
 	VMULPS       Y7, Y1, Y1
-	VBROADCASTSS constants<>+112(SB), Y7
+	VBROADCASTSS constants<>+124(SB), Y7
 	VMINPS       Y7, Y0, Y0
 	VMINPS       Y7, Y2, Y2
 	VMINPS       Y7, Y4, Y4
@@ -8434,7 +10501,7 @@ vny_loop:
 	VCMPPS       $0x1e, Y2, Y13, Y15
 	VBLENDVPS    Y15, Y4, Y0, Y0
 	VMOVUPS      Y0, 1280(DX)
-	VBROADCASTSS constants<>+116(SB), Y0
+	VBROADCASTSS constants<>+128(SB), Y0
 	VBROADCASTSS constants<>+16(SB), Y4
 	VCMPPS       $0x1e, Y3, Y7, Y15
 	VBLENDVPS    Y15, Y0, Y4, Y3
@@ -8457,7 +10524,7 @@ vny_loop:
 	VMOVUPS      992(DX), Y11
 	VMOVUPS      1280(DX), Y13
 	VBLENDVPS    Y1, Y11, Y13, Y11
-	VBROADCASTSS constants<>+120(SB), Y13
+	VBROADCASTSS constants<>+132(SB), Y13
 	VBLENDVPS    Y12, Y13, Y3, Y3
 	VBLENDVPS    Y1, Y13, Y0, Y0
 	VMOVUPS      128(DX), Y1
@@ -8465,10 +10532,10 @@ vny_loop:
 	VPADDD       Y0, Y1, Y0
 	VPADDD       Y13, Y3, Y1
 	VPADDD       Y13, Y0, Y0
-	VBROADCASTSS constants<>+124(SB), Y3
+	VBROADCASTSS constants<>+136(SB), Y3
 	VANDPS       Y3, Y1, Y1
 	VANDPS       Y3, Y0, Y0
-	VBROADCASTSS constants<>+128(SB), Y3
+	VBROADCASTSS constants<>+140(SB), Y3
 	VORPS        Y3, Y1, Y1
 	VORPS        Y3, Y0, Y0
 	VMOVUPS      32768(DI)(AX*1), Y3
@@ -8479,10 +10546,10 @@ vny_loop:
 	VBLENDVPS    Y3, Y0, Y12, Y0
 	VMOVUPS      Y1, 32768(DI)(AX*1)
 	VMOVUPS      Y0, 32800(DI)(AX*1)
-	VBROADCASTSS constants<>+132(SB), Y0
+	VBROADCASTSS constants<>+144(SB), Y0
 	VMULPS       Y0, Y2, Y1
 	VMULPS       Y0, Y5, Y12
-	VBROADCASTSS constants<>+64(SB), Y3
+	VBROADCASTSS constants<>+76(SB), Y3
 	VMULPS       Y3, Y6, Y14
 	VMOVUPS      Y7, 1312(DX)
 	VMULPS       Y3, Y7, Y7
@@ -8518,11 +10585,11 @@ vny_loop:
 	VMULPS       Y1, Y1, Y12
 	VMOVUPS      Y8, 1600(DX)
 	VMULPS       Y3, Y3, Y8
-	VBROADCASTSS constants<>+60(SB), Y13
+	VBROADCASTSS constants<>+72(SB), Y13
 	VMULPS       Y1, Y13, Y1
 	VMULPS       Y3, Y13, Y3
 	VMOVUPS      Y0, 1632(DX)
-	VBROADCASTSS constants<>+96(SB), Y0
+	VBROADCASTSS constants<>+108(SB), Y0
 	VSUBPS       Y1, Y0, Y1
 	VSUBPS       Y3, Y0, Y3
 	VMULPS       Y1, Y12, Y1
@@ -8541,10 +10608,10 @@ vny_loop:
 	VSUBPS       Y7, Y0, Y7
 	VMULPS       Y8, Y10, Y8
 	VMULPS       Y7, Y11, Y7
-	VBROADCASTSS constants<>+136(SB), Y10
+	VBROADCASTSS constants<>+148(SB), Y10
 	VPMULLD      Y10, Y6, Y11
 	VPMULLD      Y10, Y5, Y12
-	VBROADCASTSS constants<>+140(SB), Y14
+	VBROADCASTSS constants<>+152(SB), Y14
 	VPMULLD      Y14, Y2, Y13
 	VMOVUPS      1632(DX), Y0
 	VPMULLD      Y14, Y0, Y9
@@ -8552,25 +10619,25 @@ vny_loop:
 	VMOVUPS      Y7, 1664(DX)
 	VXORPS       Y9, Y12, Y7
 	VMOVUPS      Y8, 1696(DX)
-	VBROADCASTSS constants<>+144(SB), Y8
+	VBROADCASTSS constants<>+156(SB), Y8
 	VMOVUPS      Y12, 1728(DX)
 	VPSRLVD      Y8, Y4, Y12
 	VMOVUPS      Y11, 1760(DX)
 	VPSRLVD      Y8, Y7, Y11
 	VXORPS       Y12, Y4, Y4
 	VXORPS       Y11, Y7, Y7
-	VBROADCASTSS constants<>+148(SB), Y11
+	VBROADCASTSS constants<>+160(SB), Y11
 	VPMULLD      Y11, Y4, Y4
 	VPMULLD      Y11, Y7, Y7
-	VBROADCASTSS constants<>+152(SB), Y12
+	VBROADCASTSS constants<>+164(SB), Y12
 	VPSRLVD      Y12, Y4, Y4
 	VPSRLVD      Y12, Y7, Y7
 	VCVTDQ2PS    Y4, Y4
 	VCVTDQ2PS    Y7, Y7
-	VBROADCASTSS constants<>+156(SB), Y14
+	VBROADCASTSS constants<>+168(SB), Y14
 	VMULPS       Y14, Y4, Y4
 	VMULPS       Y14, Y7, Y7
-	VBROADCASTSS constants<>+120(SB), Y0
+	VBROADCASTSS constants<>+132(SB), Y0
 	VPADDD       Y0, Y6, Y6
 	VPADDD       Y0, Y5, Y5
 	VPMULLD      Y10, Y6, Y6
@@ -8599,7 +10666,7 @@ vny_loop:
 	VPADDD       Y0, Y2, Y2
 	VMOVUPS      1632(DX), Y7
 	VPADDD       Y0, Y7, Y7
-	VBROADCASTSS constants<>+140(SB), Y9
+	VBROADCASTSS constants<>+152(SB), Y9
 	VPMULLD      Y9, Y2, Y2
 	VPMULLD      Y9, Y7, Y7
 	VMOVUPS      1760(DX), Y10
@@ -8647,15 +10714,15 @@ vny_loop:
 	VMULPS       Y2, Y1, Y1
 	VADDPS       Y0, Y4, Y0
 	VADDPS       Y1, Y5, Y1
-	VBROADCASTSS constants<>+40(SB), Y2
+	VBROADCASTSS constants<>+56(SB), Y2
 	VSUBPS       Y2, Y0, Y0
 	VSUBPS       Y2, Y1, Y1
-	VBROADCASTSS constants<>+160(SB), Y3
+	VBROADCASTSS constants<>+172(SB), Y3
 	VMOVUPS      1600(DX), Y4
 	VMULPS       Y4, Y3, Y4
 	VMOVUPS      1568(DX), Y5
 	VMULPS       Y5, Y3, Y5
-	VBROADCASTSS constants<>+164(SB), Y6
+	VBROADCASTSS constants<>+176(SB), Y6
 	VSUBPS       Y4, Y6, Y4
 	VSUBPS       Y5, Y6, Y5
 	VBROADCASTSS constants<>+16(SB), Y7
@@ -8667,11 +10734,11 @@ vny_loop:
 	VMULPS       Y4, Y0, Y0
 	VMULPS       Y5, Y1, Y1
 	VMOVUPS      1536(DX), Y4
-	VBROADCASTSS constants<>+168(SB), Y5
+	VBROADCASTSS constants<>+180(SB), Y5
 	VMULPS       Y5, Y4, Y10
 	VMOVUPS      1504(DX), Y13
 	VMULPS       Y5, Y13, Y13
-	VBROADCASTSS constants<>+96(SB), Y4
+	VBROADCASTSS constants<>+108(SB), Y4
 	VMOVUPS      Y0, 1824(DX)
 	VMULPS       Y0, Y4, Y0
 	VMOVUPS      Y1, 1856(DX)
@@ -8707,7 +10774,7 @@ vny_loop:
 	VMULPS       Y3, Y3, Y10
 	VMULPS       Y5, Y5, Y13
 	VMOVUPS      Y8, 1952(DX)
-	VBROADCASTSS constants<>+60(SB), Y8
+	VBROADCASTSS constants<>+72(SB), Y8
 	VMULPS       Y3, Y8, Y3
 	VMULPS       Y5, Y8, Y5
 	VSUBPS       Y3, Y4, Y3
@@ -8728,10 +10795,10 @@ vny_loop:
 	VSUBPS       Y1, Y4, Y1
 	VMULPS       Y0, Y2, Y0
 	VMULPS       Y1, Y6, Y1
-	VBROADCASTSS constants<>+136(SB), Y2
+	VBROADCASTSS constants<>+148(SB), Y2
 	VPMULLD      Y2, Y14, Y6
 	VPMULLD      Y2, Y12, Y10
-	VBROADCASTSS constants<>+140(SB), Y13
+	VBROADCASTSS constants<>+152(SB), Y13
 	VPMULLD      Y13, Y11, Y4
 	VMOVUPS      1952(DX), Y8
 	VPMULLD      Y13, Y8, Y9
@@ -8739,25 +10806,25 @@ vny_loop:
 	VMOVUPS      Y1, 1984(DX)
 	VXORPS       Y9, Y10, Y1
 	VMOVUPS      Y0, 2016(DX)
-	VBROADCASTSS constants<>+144(SB), Y0
+	VBROADCASTSS constants<>+156(SB), Y0
 	VMOVUPS      Y10, 2048(DX)
 	VPSRLVD      Y0, Y7, Y10
 	VMOVUPS      Y6, 2080(DX)
 	VPSRLVD      Y0, Y1, Y6
 	VXORPS       Y10, Y7, Y7
 	VXORPS       Y6, Y1, Y1
-	VBROADCASTSS constants<>+148(SB), Y6
+	VBROADCASTSS constants<>+160(SB), Y6
 	VPMULLD      Y6, Y7, Y7
 	VPMULLD      Y6, Y1, Y1
-	VBROADCASTSS constants<>+152(SB), Y10
+	VBROADCASTSS constants<>+164(SB), Y10
 	VPSRLVD      Y10, Y7, Y7
 	VPSRLVD      Y10, Y1, Y1
 	VCVTDQ2PS    Y7, Y7
 	VCVTDQ2PS    Y1, Y1
-	VBROADCASTSS constants<>+156(SB), Y13
+	VBROADCASTSS constants<>+168(SB), Y13
 	VMULPS       Y13, Y7, Y7
 	VMULPS       Y13, Y1, Y1
-	VBROADCASTSS constants<>+120(SB), Y8
+	VBROADCASTSS constants<>+132(SB), Y8
 	VPADDD       Y8, Y14, Y14
 	VPADDD       Y8, Y12, Y12
 	VPMULLD      Y2, Y14, Y14
@@ -8786,7 +10853,7 @@ vny_loop:
 	VPADDD       Y8, Y11, Y4
 	VMOVUPS      1952(DX), Y7
 	VPADDD       Y8, Y7, Y7
-	VBROADCASTSS constants<>+140(SB), Y9
+	VBROADCASTSS constants<>+152(SB), Y9
 	VPMULLD      Y9, Y4, Y4
 	VPMULLD      Y9, Y7, Y7
 	VMOVUPS      2080(DX), Y11
@@ -8834,15 +10901,15 @@ vny_loop:
 	VMULPS       Y5, Y4, Y4
 	VADDPS       Y3, Y2, Y2
 	VADDPS       Y4, Y1, Y1
-	VBROADCASTSS constants<>+40(SB), Y3
+	VBROADCASTSS constants<>+56(SB), Y3
 	VSUBPS       Y3, Y2, Y2
 	VSUBPS       Y3, Y1, Y1
-	VBROADCASTSS constants<>+160(SB), Y4
+	VBROADCASTSS constants<>+172(SB), Y4
 	VMOVUPS      1920(DX), Y5
 	VMULPS       Y5, Y4, Y5
 	VMOVUPS      1888(DX), Y7
 	VMULPS       Y7, Y4, Y7
-	VBROADCASTSS constants<>+164(SB), Y8
+	VBROADCASTSS constants<>+176(SB), Y8
 	VSUBPS       Y5, Y8, Y5
 	VSUBPS       Y7, Y8, Y7
 	VBROADCASTSS constants<>+16(SB), Y9
@@ -8854,18 +10921,18 @@ vny_loop:
 	VMULPS       Y5, Y2, Y2
 	VMULPS       Y7, Y1, Y1
 	VMOVUPS      1536(DX), Y5
-	VBROADCASTSS constants<>+172(SB), Y7
+	VBROADCASTSS constants<>+184(SB), Y7
 	VMULPS       Y7, Y5, Y5
 	VMOVUPS      1504(DX), Y12
 	VMULPS       Y7, Y12, Y12
-	VBROADCASTSS constants<>+176(SB), Y14
+	VBROADCASTSS constants<>+188(SB), Y14
 	VMOVUPS      Y1, 2144(DX)
 	VMOVUPS      1472(DX), Y1
 	VMULPS       Y1, Y14, Y1
 	VMOVUPS      Y2, 2176(DX)
 	VMOVUPS      1312(DX), Y2
 	VMULPS       Y2, Y14, Y2
-	VBROADCASTSS constants<>+180(SB), Y8
+	VBROADCASTSS constants<>+192(SB), Y8
 	VMOVUPS      1824(DX), Y4
 	VMULPS       Y4, Y8, Y4
 	VMOVUPS      1856(DX), Y3
@@ -8900,11 +10967,11 @@ vny_loop:
 	VMINPS       Y11, Y7, Y7
 	VMULPS       Y5, Y5, Y8
 	VMULPS       Y7, Y7, Y12
-	VBROADCASTSS constants<>+60(SB), Y0
+	VBROADCASTSS constants<>+72(SB), Y0
 	VMULPS       Y5, Y0, Y5
 	VMULPS       Y7, Y0, Y7
 	VMOVUPS      Y6, 2272(DX)
-	VBROADCASTSS constants<>+96(SB), Y6
+	VBROADCASTSS constants<>+108(SB), Y6
 	VSUBPS       Y5, Y6, Y5
 	VSUBPS       Y7, Y6, Y7
 	VMULPS       Y5, Y8, Y5
@@ -8923,10 +10990,10 @@ vny_loop:
 	VSUBPS       Y0, Y6, Y0
 	VMULPS       Y1, Y3, Y1
 	VMULPS       Y0, Y8, Y0
-	VBROADCASTSS constants<>+136(SB), Y2
+	VBROADCASTSS constants<>+148(SB), Y2
 	VPMULLD      Y2, Y4, Y3
 	VPMULLD      Y2, Y13, Y6
-	VBROADCASTSS constants<>+140(SB), Y8
+	VBROADCASTSS constants<>+152(SB), Y8
 	VPMULLD      Y8, Y10, Y12
 	VMOVUPS      2272(DX), Y14
 	VPMULLD      Y8, Y14, Y11
@@ -8934,25 +11001,25 @@ vny_loop:
 	VMOVUPS      Y0, 2304(DX)
 	VXORPS       Y11, Y6, Y0
 	VMOVUPS      Y1, 2336(DX)
-	VBROADCASTSS constants<>+144(SB), Y1
+	VBROADCASTSS constants<>+156(SB), Y1
 	VMOVUPS      Y6, 2368(DX)
 	VPSRLVD      Y1, Y9, Y6
 	VMOVUPS      Y3, 2400(DX)
 	VPSRLVD      Y1, Y0, Y3
 	VXORPS       Y6, Y9, Y6
 	VXORPS       Y3, Y0, Y0
-	VBROADCASTSS constants<>+148(SB), Y3
+	VBROADCASTSS constants<>+160(SB), Y3
 	VPMULLD      Y3, Y6, Y6
 	VPMULLD      Y3, Y0, Y0
-	VBROADCASTSS constants<>+152(SB), Y9
+	VBROADCASTSS constants<>+164(SB), Y9
 	VPSRLVD      Y9, Y6, Y6
 	VPSRLVD      Y9, Y0, Y0
 	VCVTDQ2PS    Y6, Y6
 	VCVTDQ2PS    Y0, Y0
-	VBROADCASTSS constants<>+156(SB), Y8
+	VBROADCASTSS constants<>+168(SB), Y8
 	VMULPS       Y8, Y6, Y6
 	VMULPS       Y8, Y0, Y0
-	VBROADCASTSS constants<>+120(SB), Y14
+	VBROADCASTSS constants<>+132(SB), Y14
 	VPADDD       Y14, Y4, Y4
 	VPADDD       Y14, Y13, Y13
 	VPMULLD      Y2, Y4, Y4
@@ -8981,7 +11048,7 @@ vny_loop:
 	VPADDD       Y14, Y10, Y2
 	VMOVUPS      2272(DX), Y10
 	VPADDD       Y14, Y10, Y10
-	VBROADCASTSS constants<>+140(SB), Y11
+	VBROADCASTSS constants<>+152(SB), Y11
 	VPMULLD      Y11, Y2, Y2
 	VPMULLD      Y11, Y10, Y10
 	VMOVUPS      2400(DX), Y11
@@ -9029,15 +11096,15 @@ vny_loop:
 	VMULPS       Y3, Y1, Y1
 	VADDPS       Y2, Y6, Y2
 	VADDPS       Y1, Y0, Y0
-	VBROADCASTSS constants<>+40(SB), Y1
+	VBROADCASTSS constants<>+56(SB), Y1
 	VSUBPS       Y1, Y2, Y2
 	VSUBPS       Y1, Y0, Y0
-	VBROADCASTSS constants<>+160(SB), Y1
+	VBROADCASTSS constants<>+172(SB), Y1
 	VMOVUPS      2240(DX), Y3
 	VMULPS       Y3, Y1, Y3
 	VMOVUPS      2208(DX), Y4
 	VMULPS       Y4, Y1, Y1
-	VBROADCASTSS constants<>+164(SB), Y4
+	VBROADCASTSS constants<>+176(SB), Y4
 	VSUBPS       Y3, Y4, Y3
 	VSUBPS       Y1, Y4, Y1
 	VBROADCASTSS constants<>+16(SB), Y4
@@ -9048,22 +11115,22 @@ vny_loop:
 	VMINPS       Y5, Y1, Y1
 	VMULPS       Y3, Y2, Y2
 	VMULPS       Y1, Y0, Y0
-	VBROADCASTSS constants<>+184(SB), Y1
+	VBROADCASTSS constants<>+196(SB), Y1
 	VMOVUPS      1824(DX), Y3
 	VMULPS       Y3, Y1, Y3
 	VMOVUPS      1856(DX), Y6
 	VMULPS       Y6, Y1, Y1
-	VBROADCASTSS constants<>+188(SB), Y6
+	VBROADCASTSS constants<>+200(SB), Y6
 	VADDPS       Y3, Y6, Y3
 	VADDPS       Y1, Y6, Y1
-	VBROADCASTSS constants<>+192(SB), Y6
+	VBROADCASTSS constants<>+204(SB), Y6
 	VMOVUPS      2176(DX), Y7
 	VMULPS       Y7, Y6, Y7
 	VMOVUPS      2144(DX), Y8
 	VMULPS       Y8, Y6, Y6
 	VADDPS       Y7, Y3, Y3
 	VADDPS       Y6, Y1, Y1
-	VBROADCASTSS constants<>+196(SB), Y6
+	VBROADCASTSS constants<>+208(SB), Y6
 	VMULPS       Y2, Y6, Y2
 	VMULPS       Y0, Y6, Y0
 	VADDPS       Y2, Y3, Y2
@@ -9175,19 +11242,19 @@ vnn:
 	VDIVPS       Y13, Y8, Y14
 	VBROADCASTSS 28(SI), Y13
 	VMOVUPS      Y14, 96(DX)
-	VBROADCASTSS constants<>+108(SB), Y14
+	VBROADCASTSS constants<>+120(SB), Y14
 	VPMULLD      Y14, Y13, Y14
 	VMOVUPS      Y14, 128(DX)
-	VBROADCASTSS constants<>+200(SB), Y14
+	VBROADCASTSS constants<>+212(SB), Y14
 	VMOVUPS      Y6, 160(DX)
-	VBROADCASTSS constants<>+140(SB), Y6
+	VBROADCASTSS constants<>+152(SB), Y6
 	VPMULLD      Y6, Y14, Y14
-	VBROADCASTSS constants<>+64(SB), Y6
+	VBROADCASTSS constants<>+76(SB), Y6
 	VMOVUPS      Y14, 192(DX)
-	VBROADCASTSS constants<>+204(SB), Y14
+	VBROADCASTSS constants<>+216(SB), Y14
 	VMULPS       Y14, Y6, Y14
 	VMOVUPS      Y14, 224(DX)
-	VBROADCASTSS constants<>+208(SB), Y14
+	VBROADCASTSS constants<>+220(SB), Y14
 	VMULPS       Y14, Y6, Y14
 	VMOVUPS      Y14, 256(DX)
 	VBROADCASTSS 112(SI), Y14
@@ -9517,7 +11584,7 @@ vnny_loop:
 	VMULPS       Y7, Y5, Y5
 	VMULPS       Y13, Y3, Y3
 	VMULPS       Y7, Y1, Y1
-	VBROADCASTSS constants<>+112(SB), Y7
+	VBROADCASTSS constants<>+124(SB), Y7
 	VMINPS       Y7, Y0, Y0
 	VMINPS       Y7, Y2, Y2
 	VMINPS       Y7, Y4, Y4
@@ -9573,7 +11640,7 @@ vnny_loop:
 	VCMPPS       $0x1e, Y2, Y13, Y15
 	VBLENDVPS    Y15, Y4, Y0, Y0
 	VMOVUPS      Y0, 1376(DX)
-	VBROADCASTSS constants<>+116(SB), Y0
+	VBROADCASTSS constants<>+128(SB), Y0
 	VBROADCASTSS constants<>+16(SB), Y4
 	VCMPPS       $0x1e, Y3, Y7, Y15
 	VBLENDVPS    Y15, Y0, Y4, Y3
@@ -9596,7 +11663,7 @@ vnny_loop:
 	VMOVUPS      1088(DX), Y11
 	VMOVUPS      1376(DX), Y13
 	VBLENDVPS    Y1, Y11, Y13, Y11
-	VBROADCASTSS constants<>+120(SB), Y13
+	VBROADCASTSS constants<>+132(SB), Y13
 	VBLENDVPS    Y12, Y13, Y3, Y3
 	VBLENDVPS    Y1, Y13, Y0, Y0
 	VMOVUPS      128(DX), Y1
@@ -9604,10 +11671,10 @@ vnny_loop:
 	VPADDD       Y0, Y1, Y0
 	VPADDD       Y13, Y3, Y1
 	VPADDD       Y13, Y0, Y0
-	VBROADCASTSS constants<>+124(SB), Y3
+	VBROADCASTSS constants<>+136(SB), Y3
 	VANDPS       Y3, Y1, Y1
 	VANDPS       Y3, Y0, Y0
-	VBROADCASTSS constants<>+128(SB), Y3
+	VBROADCASTSS constants<>+140(SB), Y3
 	VORPS        Y3, Y1, Y1
 	VORPS        Y3, Y0, Y0
 	VMOVUPS      32768(DI)(AX*1), Y3
@@ -9620,13 +11687,13 @@ vnny_loop:
 	VMOVUPS      Y0, 32800(DI)(AX*1)
 	VROUNDPS     $0x09, Y6, Y0
 	VROUNDPS     $0x09, Y7, Y1
-	VBROADCASTSS constants<>+212(SB), Y12
+	VBROADCASTSS constants<>+224(SB), Y12
 	VMULPS       Y12, Y2, Y3
 	VMULPS       Y12, Y5, Y14
 	VCVTTPS2DQ   Y0, Y12
 	VCVTTPS2DQ   Y1, Y13
 	VMOVUPS      Y5, 1408(DX)
-	VBROADCASTSS constants<>+136(SB), Y5
+	VBROADCASTSS constants<>+148(SB), Y5
 	VMOVUPS      Y2, 1440(DX)
 	VPMULLD      Y5, Y12, Y2
 	VMOVUPS      Y10, 1472(DX)
@@ -9635,22 +11702,22 @@ vnny_loop:
 	VMOVUPS      192(DX), Y8
 	VXORPS       Y8, Y2, Y2
 	VXORPS       Y8, Y10, Y8
-	VBROADCASTSS constants<>+144(SB), Y10
+	VBROADCASTSS constants<>+156(SB), Y10
 	VPSRLVD      Y10, Y2, Y4
 	VMOVUPS      Y11, 1536(DX)
 	VPSRLVD      Y10, Y8, Y11
 	VXORPS       Y4, Y2, Y2
 	VXORPS       Y11, Y8, Y4
-	VBROADCASTSS constants<>+148(SB), Y8
+	VBROADCASTSS constants<>+160(SB), Y8
 	VPMULLD      Y8, Y2, Y2
 	VPMULLD      Y8, Y4, Y4
-	VBROADCASTSS constants<>+152(SB), Y11
+	VBROADCASTSS constants<>+164(SB), Y11
 	VPSRLVD      Y11, Y2, Y2
 	VPSRLVD      Y11, Y4, Y4
 	VCVTDQ2PS    Y2, Y2
 	VCVTDQ2PS    Y4, Y4
 	VMOVUPS      Y9, 1568(DX)
-	VBROADCASTSS constants<>+156(SB), Y9
+	VBROADCASTSS constants<>+168(SB), Y9
 	VMULPS       Y9, Y2, Y2
 	VMULPS       Y9, Y4, Y4
 	VADDPS       Y2, Y3, Y2
@@ -9663,7 +11730,7 @@ vnny_loop:
 	VCVTTPS2DQ   Y14, Y14
 	VPMULLD      Y5, Y3, Y3
 	VPMULLD      Y5, Y14, Y14
-	VBROADCASTSS constants<>+140(SB), Y5
+	VBROADCASTSS constants<>+152(SB), Y5
 	VPMULLD      Y5, Y12, Y12
 	VPMULLD      Y5, Y13, Y13
 	VXORPS       Y12, Y3, Y3
@@ -9682,7 +11749,7 @@ vnny_loop:
 	VMULPS       Y9, Y12, Y12
 	VSUBPS       Y0, Y6, Y0
 	VSUBPS       Y1, Y7, Y1
-	VBROADCASTSS constants<>+40(SB), Y13
+	VBROADCASTSS constants<>+56(SB), Y13
 	VSUBPS       Y13, Y0, Y0
 	VSUBPS       Y13, Y1, Y1
 	VBROADCASTSS constants<>+0(SB), Y14
@@ -9714,7 +11781,7 @@ vnny_loop:
 	VANDPS       Y14, Y10, Y10
 	VSUBPS       Y4, Y13, Y4
 	VSUBPS       Y10, Y13, Y10
-	VBROADCASTSS constants<>+180(SB), Y14
+	VBROADCASTSS constants<>+192(SB), Y14
 	VMULPS       Y14, Y4, Y4
 	VMULPS       Y14, Y10, Y10
 	VMOVUPS      1504(DX), Y2
@@ -9730,11 +11797,11 @@ vnny_loop:
 	VMULPS       Y4, Y0, Y0
 	VMULPS       Y10, Y1, Y1
 	VMOVUPS      1440(DX), Y4
-	VBROADCASTSS constants<>+216(SB), Y10
+	VBROADCASTSS constants<>+228(SB), Y10
 	VMULPS       Y10, Y4, Y4
 	VMOVUPS      1408(DX), Y11
 	VMULPS       Y10, Y11, Y11
-	VBROADCASTSS constants<>+220(SB), Y14
+	VBROADCASTSS constants<>+232(SB), Y14
 	VMOVUPS      Y1, 1696(DX)
 	VMULPS       Y3, Y14, Y1
 	VMULPS       Y12, Y14, Y14
@@ -9743,7 +11810,7 @@ vnny_loop:
 	VMULPS       Y10, Y6, Y11
 	VMULPS       Y10, Y7, Y14
 	VMOVUPS      Y7, 1728(DX)
-	VBROADCASTSS constants<>+224(SB), Y7
+	VBROADCASTSS constants<>+236(SB), Y7
 	VMOVUPS      Y3, 1760(DX)
 	VMULPS       Y3, Y7, Y3
 	VMULPS       Y12, Y7, Y7
@@ -9755,11 +11822,11 @@ vnny_loop:
 	VMULPS       Y10, Y9, Y12
 	VMOVUPS      1536(DX), Y13
 	VMULPS       Y10, Y13, Y10
-	VBROADCASTSS constants<>+132(SB), Y2
+	VBROADCASTSS constants<>+144(SB), Y2
 	VMOVUPS      Y6, 1824(DX)
 	VMULPS       Y2, Y1, Y6
 	VMULPS       Y2, Y4, Y13
-	VBROADCASTSS constants<>+64(SB), Y9
+	VBROADCASTSS constants<>+76(SB), Y9
 	VMOVUPS      Y0, 1856(DX)
 	VMULPS       Y9, Y3, Y0
 	VMOVUPS      Y7, 1888(DX)
@@ -9795,11 +11862,11 @@ vnny_loop:
 	VMULPS       Y6, Y6, Y12
 	VMULPS       Y9, Y9, Y13
 	VMOVUPS      Y11, 2176(DX)
-	VBROADCASTSS constants<>+60(SB), Y11
+	VBROADCASTSS constants<>+72(SB), Y11
 	VMULPS       Y6, Y11, Y6
 	VMULPS       Y9, Y11, Y9
 	VMOVUPS      Y2, 2208(DX)
-	VBROADCASTSS constants<>+96(SB), Y2
+	VBROADCASTSS constants<>+108(SB), Y2
 	VSUBPS       Y6, Y2, Y6
 	VSUBPS       Y9, Y2, Y9
 	VMULPS       Y6, Y12, Y6
@@ -9818,10 +11885,10 @@ vnny_loop:
 	VSUBPS       Y7, Y2, Y7
 	VMULPS       Y0, Y10, Y0
 	VMULPS       Y7, Y12, Y7
-	VBROADCASTSS constants<>+136(SB), Y10
+	VBROADCASTSS constants<>+148(SB), Y10
 	VPMULLD      Y10, Y3, Y12
 	VPMULLD      Y10, Y4, Y13
-	VBROADCASTSS constants<>+140(SB), Y14
+	VBROADCASTSS constants<>+152(SB), Y14
 	VPMULLD      Y14, Y1, Y11
 	VMOVUPS      2208(DX), Y2
 	VPMULLD      Y14, Y2, Y8
@@ -9829,25 +11896,25 @@ vnny_loop:
 	VMOVUPS      Y7, 2240(DX)
 	VXORPS       Y8, Y13, Y7
 	VMOVUPS      Y0, 2272(DX)
-	VBROADCASTSS constants<>+144(SB), Y0
+	VBROADCASTSS constants<>+156(SB), Y0
 	VMOVUPS      Y13, 2304(DX)
 	VPSRLVD      Y0, Y5, Y13
 	VMOVUPS      Y12, 2336(DX)
 	VPSRLVD      Y0, Y7, Y12
 	VXORPS       Y13, Y5, Y5
 	VXORPS       Y12, Y7, Y7
-	VBROADCASTSS constants<>+148(SB), Y12
+	VBROADCASTSS constants<>+160(SB), Y12
 	VPMULLD      Y12, Y5, Y5
 	VPMULLD      Y12, Y7, Y7
-	VBROADCASTSS constants<>+152(SB), Y13
+	VBROADCASTSS constants<>+164(SB), Y13
 	VPSRLVD      Y13, Y5, Y5
 	VPSRLVD      Y13, Y7, Y7
 	VCVTDQ2PS    Y5, Y5
 	VCVTDQ2PS    Y7, Y7
-	VBROADCASTSS constants<>+156(SB), Y14
+	VBROADCASTSS constants<>+168(SB), Y14
 	VMULPS       Y14, Y5, Y5
 	VMULPS       Y14, Y7, Y7
-	VBROADCASTSS constants<>+120(SB), Y2
+	VBROADCASTSS constants<>+132(SB), Y2
 	VPADDD       Y2, Y3, Y3
 	VPADDD       Y2, Y4, Y4
 	VPMULLD      Y10, Y3, Y3
@@ -9876,7 +11943,7 @@ vnny_loop:
 	VPADDD       Y2, Y1, Y1
 	VMOVUPS      2208(DX), Y7
 	VPADDD       Y2, Y7, Y7
-	VBROADCASTSS constants<>+140(SB), Y8
+	VBROADCASTSS constants<>+152(SB), Y8
 	VPMULLD      Y8, Y1, Y1
 	VPMULLD      Y8, Y7, Y7
 	VMOVUPS      2336(DX), Y10
@@ -9924,15 +11991,15 @@ vnny_loop:
 	VMULPS       Y3, Y2, Y2
 	VADDPS       Y1, Y5, Y1
 	VADDPS       Y2, Y4, Y2
-	VBROADCASTSS constants<>+40(SB), Y3
+	VBROADCASTSS constants<>+56(SB), Y3
 	VSUBPS       Y3, Y1, Y1
 	VSUBPS       Y3, Y2, Y2
-	VBROADCASTSS constants<>+160(SB), Y4
+	VBROADCASTSS constants<>+172(SB), Y4
 	VMOVUPS      2176(DX), Y5
 	VMULPS       Y5, Y4, Y5
 	VMOVUPS      2144(DX), Y6
 	VMULPS       Y6, Y4, Y6
-	VBROADCASTSS constants<>+164(SB), Y7
+	VBROADCASTSS constants<>+176(SB), Y7
 	VSUBPS       Y5, Y7, Y5
 	VSUBPS       Y6, Y7, Y6
 	VBROADCASTSS constants<>+16(SB), Y8
@@ -9944,11 +12011,11 @@ vnny_loop:
 	VMULPS       Y5, Y1, Y1
 	VMULPS       Y6, Y2, Y2
 	VMOVUPS      2112(DX), Y5
-	VBROADCASTSS constants<>+168(SB), Y6
+	VBROADCASTSS constants<>+180(SB), Y6
 	VMULPS       Y6, Y5, Y10
 	VMOVUPS      2080(DX), Y11
 	VMULPS       Y6, Y11, Y11
-	VBROADCASTSS constants<>+96(SB), Y5
+	VBROADCASTSS constants<>+108(SB), Y5
 	VMOVUPS      Y1, 2400(DX)
 	VMULPS       Y1, Y5, Y1
 	VMOVUPS      Y2, 2432(DX)
@@ -9984,7 +12051,7 @@ vnny_loop:
 	VMULPS       Y4, Y4, Y10
 	VMULPS       Y6, Y6, Y11
 	VMOVUPS      Y0, 2528(DX)
-	VBROADCASTSS constants<>+60(SB), Y0
+	VBROADCASTSS constants<>+72(SB), Y0
 	VMULPS       Y4, Y0, Y4
 	VMULPS       Y6, Y0, Y6
 	VSUBPS       Y4, Y5, Y4
@@ -10005,10 +12072,10 @@ vnny_loop:
 	VSUBPS       Y2, Y5, Y2
 	VMULPS       Y1, Y3, Y1
 	VMULPS       Y2, Y7, Y2
-	VBROADCASTSS constants<>+136(SB), Y3
+	VBROADCASTSS constants<>+148(SB), Y3
 	VPMULLD      Y3, Y14, Y7
 	VPMULLD      Y3, Y13, Y10
-	VBROADCASTSS constants<>+140(SB), Y11
+	VBROADCASTSS constants<>+152(SB), Y11
 	VPMULLD      Y11, Y12, Y5
 	VMOVUPS      2528(DX), Y0
 	VPMULLD      Y11, Y0, Y9
@@ -10016,25 +12083,25 @@ vnny_loop:
 	VMOVUPS      Y2, 2560(DX)
 	VXORPS       Y9, Y10, Y2
 	VMOVUPS      Y1, 2592(DX)
-	VBROADCASTSS constants<>+144(SB), Y1
+	VBROADCASTSS constants<>+156(SB), Y1
 	VMOVUPS      Y10, 2624(DX)
 	VPSRLVD      Y1, Y8, Y10
 	VMOVUPS      Y7, 2656(DX)
 	VPSRLVD      Y1, Y2, Y7
 	VXORPS       Y10, Y8, Y8
 	VXORPS       Y7, Y2, Y2
-	VBROADCASTSS constants<>+148(SB), Y7
+	VBROADCASTSS constants<>+160(SB), Y7
 	VPMULLD      Y7, Y8, Y8
 	VPMULLD      Y7, Y2, Y2
-	VBROADCASTSS constants<>+152(SB), Y10
+	VBROADCASTSS constants<>+164(SB), Y10
 	VPSRLVD      Y10, Y8, Y8
 	VPSRLVD      Y10, Y2, Y2
 	VCVTDQ2PS    Y8, Y8
 	VCVTDQ2PS    Y2, Y2
-	VBROADCASTSS constants<>+156(SB), Y11
+	VBROADCASTSS constants<>+168(SB), Y11
 	VMULPS       Y11, Y8, Y8
 	VMULPS       Y11, Y2, Y2
-	VBROADCASTSS constants<>+120(SB), Y0
+	VBROADCASTSS constants<>+132(SB), Y0
 	VPADDD       Y0, Y14, Y14
 	VPADDD       Y0, Y13, Y13
 	VPMULLD      Y3, Y14, Y14
@@ -10063,7 +12130,7 @@ vnny_loop:
 	VPADDD       Y0, Y12, Y5
 	VMOVUPS      2528(DX), Y8
 	VPADDD       Y0, Y8, Y8
-	VBROADCASTSS constants<>+140(SB), Y9
+	VBROADCASTSS constants<>+152(SB), Y9
 	VPMULLD      Y9, Y5, Y5
 	VPMULLD      Y9, Y8, Y8
 	VMOVUPS      2656(DX), Y12
@@ -10111,15 +12178,15 @@ vnny_loop:
 	VMULPS       Y5, Y4, Y4
 	VADDPS       Y0, Y3, Y0
 	VADDPS       Y4, Y2, Y2
-	VBROADCASTSS constants<>+40(SB), Y3
+	VBROADCASTSS constants<>+56(SB), Y3
 	VSUBPS       Y3, Y0, Y0
 	VSUBPS       Y3, Y2, Y2
-	VBROADCASTSS constants<>+160(SB), Y4
+	VBROADCASTSS constants<>+172(SB), Y4
 	VMOVUPS      2496(DX), Y5
 	VMULPS       Y5, Y4, Y5
 	VMOVUPS      2464(DX), Y6
 	VMULPS       Y6, Y4, Y6
-	VBROADCASTSS constants<>+164(SB), Y8
+	VBROADCASTSS constants<>+176(SB), Y8
 	VSUBPS       Y5, Y8, Y5
 	VSUBPS       Y6, Y8, Y6
 	VBROADCASTSS constants<>+16(SB), Y9
@@ -10131,18 +12198,18 @@ vnny_loop:
 	VMULPS       Y5, Y0, Y0
 	VMULPS       Y6, Y2, Y2
 	VMOVUPS      2112(DX), Y5
-	VBROADCASTSS constants<>+172(SB), Y6
+	VBROADCASTSS constants<>+184(SB), Y6
 	VMULPS       Y6, Y5, Y5
 	VMOVUPS      2080(DX), Y13
 	VMULPS       Y6, Y13, Y13
-	VBROADCASTSS constants<>+176(SB), Y14
+	VBROADCASTSS constants<>+188(SB), Y14
 	VMOVUPS      Y2, 2720(DX)
 	VMOVUPS      2048(DX), Y2
 	VMULPS       Y2, Y14, Y2
 	VMOVUPS      Y0, 2752(DX)
 	VMOVUPS      1888(DX), Y0
 	VMULPS       Y0, Y14, Y0
-	VBROADCASTSS constants<>+180(SB), Y8
+	VBROADCASTSS constants<>+192(SB), Y8
 	VMOVUPS      2400(DX), Y4
 	VMULPS       Y4, Y8, Y4
 	VMOVUPS      2432(DX), Y3
@@ -10177,11 +12244,11 @@ vnny_loop:
 	VMINPS       Y12, Y6, Y6
 	VMULPS       Y5, Y5, Y8
 	VMULPS       Y6, Y6, Y13
-	VBROADCASTSS constants<>+60(SB), Y1
+	VBROADCASTSS constants<>+72(SB), Y1
 	VMULPS       Y5, Y1, Y5
 	VMULPS       Y6, Y1, Y6
 	VMOVUPS      Y7, 2848(DX)
-	VBROADCASTSS constants<>+96(SB), Y7
+	VBROADCASTSS constants<>+108(SB), Y7
 	VSUBPS       Y5, Y7, Y5
 	VSUBPS       Y6, Y7, Y6
 	VMULPS       Y5, Y8, Y5
@@ -10200,10 +12267,10 @@ vnny_loop:
 	VSUBPS       Y0, Y7, Y0
 	VMULPS       Y1, Y3, Y1
 	VMULPS       Y0, Y8, Y0
-	VBROADCASTSS constants<>+136(SB), Y2
+	VBROADCASTSS constants<>+148(SB), Y2
 	VPMULLD      Y2, Y4, Y3
 	VPMULLD      Y2, Y11, Y7
-	VBROADCASTSS constants<>+140(SB), Y8
+	VBROADCASTSS constants<>+152(SB), Y8
 	VPMULLD      Y8, Y10, Y13
 	VMOVUPS      2848(DX), Y14
 	VPMULLD      Y8, Y14, Y12
@@ -10211,25 +12278,25 @@ vnny_loop:
 	VMOVUPS      Y0, 2880(DX)
 	VXORPS       Y12, Y7, Y0
 	VMOVUPS      Y1, 2912(DX)
-	VBROADCASTSS constants<>+144(SB), Y1
+	VBROADCASTSS constants<>+156(SB), Y1
 	VMOVUPS      Y7, 2944(DX)
 	VPSRLVD      Y1, Y9, Y7
 	VMOVUPS      Y3, 2976(DX)
 	VPSRLVD      Y1, Y0, Y3
 	VXORPS       Y7, Y9, Y7
 	VXORPS       Y3, Y0, Y0
-	VBROADCASTSS constants<>+148(SB), Y3
+	VBROADCASTSS constants<>+160(SB), Y3
 	VPMULLD      Y3, Y7, Y7
 	VPMULLD      Y3, Y0, Y0
-	VBROADCASTSS constants<>+152(SB), Y9
+	VBROADCASTSS constants<>+164(SB), Y9
 	VPSRLVD      Y9, Y7, Y7
 	VPSRLVD      Y9, Y0, Y0
 	VCVTDQ2PS    Y7, Y7
 	VCVTDQ2PS    Y0, Y0
-	VBROADCASTSS constants<>+156(SB), Y8
+	VBROADCASTSS constants<>+168(SB), Y8
 	VMULPS       Y8, Y7, Y7
 	VMULPS       Y8, Y0, Y0
-	VBROADCASTSS constants<>+120(SB), Y14
+	VBROADCASTSS constants<>+132(SB), Y14
 	VPADDD       Y14, Y4, Y4
 	VPADDD       Y14, Y11, Y11
 	VPMULLD      Y2, Y4, Y4
@@ -10258,7 +12325,7 @@ vnny_loop:
 	VPADDD       Y14, Y10, Y2
 	VMOVUPS      2848(DX), Y10
 	VPADDD       Y14, Y10, Y10
-	VBROADCASTSS constants<>+140(SB), Y11
+	VBROADCASTSS constants<>+152(SB), Y11
 	VPMULLD      Y11, Y2, Y2
 	VPMULLD      Y11, Y10, Y10
 	VMOVUPS      2976(DX), Y11
@@ -10306,15 +12373,15 @@ vnny_loop:
 	VMULPS       Y3, Y1, Y1
 	VADDPS       Y2, Y7, Y2
 	VADDPS       Y1, Y0, Y0
-	VBROADCASTSS constants<>+40(SB), Y1
+	VBROADCASTSS constants<>+56(SB), Y1
 	VSUBPS       Y1, Y2, Y2
 	VSUBPS       Y1, Y0, Y0
-	VBROADCASTSS constants<>+160(SB), Y3
+	VBROADCASTSS constants<>+172(SB), Y3
 	VMOVUPS      2816(DX), Y4
 	VMULPS       Y4, Y3, Y4
 	VMOVUPS      2784(DX), Y5
 	VMULPS       Y5, Y3, Y3
-	VBROADCASTSS constants<>+164(SB), Y5
+	VBROADCASTSS constants<>+176(SB), Y5
 	VSUBPS       Y4, Y5, Y4
 	VSUBPS       Y3, Y5, Y3
 	VBROADCASTSS constants<>+16(SB), Y5
@@ -10325,22 +12392,22 @@ vnny_loop:
 	VMINPS       Y6, Y3, Y3
 	VMULPS       Y4, Y2, Y2
 	VMULPS       Y3, Y0, Y0
-	VBROADCASTSS constants<>+184(SB), Y3
+	VBROADCASTSS constants<>+196(SB), Y3
 	VMOVUPS      2400(DX), Y4
 	VMULPS       Y4, Y3, Y4
 	VMOVUPS      2432(DX), Y7
 	VMULPS       Y7, Y3, Y3
-	VBROADCASTSS constants<>+188(SB), Y7
+	VBROADCASTSS constants<>+200(SB), Y7
 	VADDPS       Y4, Y7, Y4
 	VADDPS       Y3, Y7, Y3
-	VBROADCASTSS constants<>+192(SB), Y8
+	VBROADCASTSS constants<>+204(SB), Y8
 	VMOVUPS      2752(DX), Y9
 	VMULPS       Y9, Y8, Y9
 	VMOVUPS      2720(DX), Y10
 	VMULPS       Y10, Y8, Y8
 	VADDPS       Y9, Y4, Y4
 	VADDPS       Y8, Y3, Y3
-	VBROADCASTSS constants<>+196(SB), Y8
+	VBROADCASTSS constants<>+208(SB), Y8
 	VMULPS       Y2, Y8, Y2
 	VMULPS       Y0, Y8, Y0
 	VADDPS       Y2, Y4, Y2
@@ -10357,7 +12424,7 @@ vnny_loop:
 	VMULPS       Y4, Y0, Y0
 	VADDPS       Y2, Y7, Y2
 	VADDPS       Y0, Y7, Y0
-	VBROADCASTSS constants<>+228(SB), Y5
+	VBROADCASTSS constants<>+240(SB), Y5
 	VMOVUPS      1568(DX), Y7
 	VMULPS       Y7, Y5, Y7
 	VMOVUPS      1536(DX), Y8
@@ -10365,7 +12432,7 @@ vnny_loop:
 	VMOVUPS      224(DX), Y9
 	VMAXPS       Y9, Y7, Y7
 	VMAXPS       Y9, Y8, Y8
-	VBROADCASTSS constants<>+204(SB), Y9
+	VBROADCASTSS constants<>+216(SB), Y9
 	VSUBPS       Y7, Y9, Y10
 	VSUBPS       Y8, Y9, Y11
 	VMULPS       Y10, Y1, Y10
@@ -10405,7 +12472,7 @@ vnny_loop:
 	VDIVPS       Y7, Y0, Y0
 	VDIVPS       Y8, Y2, Y2
 	VMOVUPS      1504(DX), Y3
-	VBROADCASTSS constants<>+212(SB), Y4
+	VBROADCASTSS constants<>+224(SB), Y4
 	VMULPS       Y4, Y3, Y3
 	VMOVUPS      1472(DX), Y6
 	VMULPS       Y4, Y6, Y4
@@ -10414,7 +12481,7 @@ vnny_loop:
 	VMOVUPS      256(DX), Y5
 	VMAXPS       Y5, Y3, Y3
 	VMAXPS       Y5, Y4, Y4
-	VBROADCASTSS constants<>+208(SB), Y5
+	VBROADCASTSS constants<>+220(SB), Y5
 	VSUBPS       Y3, Y5, Y6
 	VSUBPS       Y4, Y5, Y7
 	VMULPS       Y6, Y1, Y6
@@ -10474,11 +12541,11 @@ vnny_loop:
 	VADDPS       Y3, Y8, Y3
 	VADDPS       Y5, Y8, Y5
 	VMOVUPS      1760(DX), Y8
-	VBROADCASTSS constants<>+40(SB), Y9
+	VBROADCASTSS constants<>+56(SB), Y9
 	VSUBPS       Y9, Y8, Y8
 	VMOVUPS      1792(DX), Y10
 	VSUBPS       Y9, Y10, Y9
-	VBROADCASTSS constants<>+232(SB), Y10
+	VBROADCASTSS constants<>+244(SB), Y10
 	VMULPS       Y8, Y10, Y8
 	VMULPS       Y9, Y10, Y9
 	VMOVUPS      1856(DX), Y10
@@ -10488,7 +12555,7 @@ vnny_loop:
 	VBROADCASTSS constants<>+8(SB), Y10
 	VADDPS       Y8, Y10, Y8
 	VADDPS       Y9, Y10, Y9
-	VBROADCASTSS constants<>+236(SB), Y11
+	VBROADCASTSS constants<>+248(SB), Y11
 	VMULPS       Y0, Y11, Y0
 	VMULPS       Y1, Y11, Y1
 	VSUBPS       Y0, Y10, Y0
@@ -10586,12 +12653,12 @@ vnnn:
 	VDIVPS       Y13, Y8, Y14
 	VBROADCASTSS 28(SI), Y13
 	VMOVUPS      Y14, 96(DX)
-	VBROADCASTSS constants<>+108(SB), Y14
+	VBROADCASTSS constants<>+120(SB), Y14
 	VPMULLD      Y14, Y13, Y14
 	VMOVUPS      Y14, 128(DX)
-	VBROADCASTSS constants<>+64(SB), Y14
+	VBROADCASTSS constants<>+76(SB), Y14
 	VMOVUPS      Y6, 160(DX)
-	VBROADCASTSS constants<>+204(SB), Y6
+	VBROADCASTSS constants<>+216(SB), Y6
 	VMULPS       Y6, Y14, Y14
 	VMOVUPS      Y1, 192(DX)
 	VMOVUPS      Y2, 224(DX)
@@ -10909,7 +12976,7 @@ vnnny_loop:
 	VMULPS       Y7, Y5, Y5
 	VMULPS       Y13, Y3, Y3
 	VMULPS       Y7, Y1, Y1
-	VBROADCASTSS constants<>+112(SB), Y7
+	VBROADCASTSS constants<>+124(SB), Y7
 	VMINPS       Y7, Y0, Y0
 	VMINPS       Y7, Y2, Y2
 	VMINPS       Y7, Y4, Y4
@@ -10965,7 +13032,7 @@ vnnny_loop:
 	VCMPPS       $0x1e, Y2, Y13, Y15
 	VBLENDVPS    Y15, Y4, Y0, Y0
 	VMOVUPS      Y0, 1216(DX)
-	VBROADCASTSS constants<>+116(SB), Y0
+	VBROADCASTSS constants<>+128(SB), Y0
 	VBROADCASTSS constants<>+16(SB), Y4
 	VCMPPS       $0x1e, Y3, Y7, Y15
 	VBLENDVPS    Y15, Y0, Y4, Y3
@@ -10988,7 +13055,7 @@ vnnny_loop:
 	VMOVUPS      928(DX), Y11
 	VMOVUPS      1216(DX), Y13
 	VBLENDVPS    Y1, Y11, Y13, Y11
-	VBROADCASTSS constants<>+120(SB), Y13
+	VBROADCASTSS constants<>+132(SB), Y13
 	VBLENDVPS    Y12, Y13, Y3, Y3
 	VBLENDVPS    Y1, Y13, Y0, Y0
 	VMOVUPS      128(DX), Y1
@@ -10996,10 +13063,10 @@ vnnny_loop:
 	VPADDD       Y0, Y1, Y0
 	VPADDD       Y13, Y3, Y1
 	VPADDD       Y13, Y0, Y0
-	VBROADCASTSS constants<>+124(SB), Y3
+	VBROADCASTSS constants<>+136(SB), Y3
 	VANDPS       Y3, Y1, Y1
 	VANDPS       Y3, Y0, Y0
-	VBROADCASTSS constants<>+128(SB), Y3
+	VBROADCASTSS constants<>+140(SB), Y3
 	VORPS        Y3, Y1, Y1
 	VORPS        Y3, Y0, Y0
 	VMOVUPS      32768(DI)(AX*1), Y3
@@ -11018,28 +13085,28 @@ vnnny_loop:
 	VROUNDPS     $0x09, Y7, Y3
 	VCVTTPS2DQ   Y12, Y12
 	VCVTTPS2DQ   Y3, Y3
-	VBROADCASTSS constants<>+136(SB), Y14
+	VBROADCASTSS constants<>+148(SB), Y14
 	VPMULLD      Y14, Y0, Y0
 	VPMULLD      Y14, Y1, Y1
-	VBROADCASTSS constants<>+140(SB), Y13
+	VBROADCASTSS constants<>+152(SB), Y13
 	VPMULLD      Y13, Y12, Y12
 	VPMULLD      Y13, Y3, Y3
 	VXORPS       Y12, Y0, Y0
 	VXORPS       Y3, Y1, Y1
-	VBROADCASTSS constants<>+144(SB), Y3
+	VBROADCASTSS constants<>+156(SB), Y3
 	VPSRLVD      Y3, Y0, Y12
 	VPSRLVD      Y3, Y1, Y3
 	VXORPS       Y12, Y0, Y0
 	VXORPS       Y3, Y1, Y1
-	VBROADCASTSS constants<>+148(SB), Y3
+	VBROADCASTSS constants<>+160(SB), Y3
 	VPMULLD      Y3, Y0, Y0
 	VPMULLD      Y3, Y1, Y1
-	VBROADCASTSS constants<>+152(SB), Y12
+	VBROADCASTSS constants<>+164(SB), Y12
 	VPSRLVD      Y12, Y0, Y0
 	VPSRLVD      Y12, Y1, Y1
 	VCVTDQ2PS    Y0, Y0
 	VCVTDQ2PS    Y1, Y1
-	VBROADCASTSS constants<>+156(SB), Y12
+	VBROADCASTSS constants<>+168(SB), Y12
 	VMULPS       Y12, Y0, Y0
 	VMULPS       Y12, Y1, Y1
 	VMOVUPS      Y9, 1248(DX)
@@ -11047,14 +13114,14 @@ vnnny_loop:
 	VMOVUPS      Y11, 1280(DX)
 	VMAXPS       Y11, Y10, Y11
 	VMOVUPS      Y10, 1312(DX)
-	VBROADCASTSS constants<>+40(SB), Y10
+	VBROADCASTSS constants<>+56(SB), Y10
 	VMOVUPS      Y8, 1344(DX)
 	VSUBPS       Y10, Y0, Y8
 	VSUBPS       Y10, Y1, Y10
-	VBROADCASTSS constants<>+240(SB), Y12
+	VBROADCASTSS constants<>+252(SB), Y12
 	VMULPS       Y8, Y12, Y8
 	VMULPS       Y10, Y12, Y10
-	VBROADCASTSS constants<>+60(SB), Y12
+	VBROADCASTSS constants<>+72(SB), Y12
 	VMULPS       Y9, Y12, Y3
 	VMULPS       Y11, Y12, Y13
 	VBROADCASTSS constants<>+8(SB), Y14
@@ -11066,12 +13133,12 @@ vnnny_loop:
 	VMINPS       Y14, Y13, Y13
 	VMULPS       Y3, Y8, Y3
 	VMULPS       Y13, Y10, Y8
-	VBROADCASTSS constants<>+96(SB), Y10
+	VBROADCASTSS constants<>+108(SB), Y10
 	VMULPS       Y2, Y10, Y13
 	VMOVUPS      Y5, 1376(DX)
 	VMULPS       Y5, Y10, Y5
 	VMOVUPS      Y2, 1408(DX)
-	VBROADCASTSS constants<>+84(SB), Y2
+	VBROADCASTSS constants<>+96(SB), Y2
 	VMULPS       Y0, Y2, Y0
 	VMULPS       Y1, Y2, Y1
 	VADDPS       Y0, Y13, Y0
@@ -11123,37 +13190,37 @@ vnnny_loop:
 	VSUBPS       Y5, Y10, Y5
 	VMULPS       Y2, Y6, Y2
 	VMULPS       Y5, Y7, Y5
-	VBROADCASTSS constants<>+136(SB), Y6
+	VBROADCASTSS constants<>+148(SB), Y6
 	VPMULLD      Y6, Y3, Y7
 	VPMULLD      Y6, Y11, Y8
 	VMOVUPS      1632(DX), Y10
-	VBROADCASTSS constants<>+140(SB), Y12
+	VBROADCASTSS constants<>+152(SB), Y12
 	VPMULLD      Y12, Y10, Y13
 	VPMULLD      Y12, Y9, Y14
 	VXORPS       Y13, Y7, Y4
 	VMOVUPS      Y5, 1664(DX)
 	VXORPS       Y14, Y8, Y5
 	VMOVUPS      Y2, 1696(DX)
-	VBROADCASTSS constants<>+144(SB), Y2
+	VBROADCASTSS constants<>+156(SB), Y2
 	VMOVUPS      Y8, 1728(DX)
 	VPSRLVD      Y2, Y4, Y8
 	VMOVUPS      Y7, 1760(DX)
 	VPSRLVD      Y2, Y5, Y7
 	VXORPS       Y8, Y4, Y4
 	VXORPS       Y7, Y5, Y5
-	VBROADCASTSS constants<>+148(SB), Y7
+	VBROADCASTSS constants<>+160(SB), Y7
 	VPMULLD      Y7, Y4, Y4
 	VPMULLD      Y7, Y5, Y5
-	VBROADCASTSS constants<>+152(SB), Y8
+	VBROADCASTSS constants<>+164(SB), Y8
 	VPSRLVD      Y8, Y4, Y4
 	VPSRLVD      Y8, Y5, Y5
 	VCVTDQ2PS    Y4, Y4
 	VCVTDQ2PS    Y5, Y5
-	VBROADCASTSS constants<>+156(SB), Y12
+	VBROADCASTSS constants<>+168(SB), Y12
 	VMULPS       Y12, Y4, Y4
 	VMULPS       Y12, Y5, Y5
 	VMOVUPS      Y9, 1792(DX)
-	VBROADCASTSS constants<>+120(SB), Y9
+	VBROADCASTSS constants<>+132(SB), Y9
 	VPADDD       Y9, Y3, Y3
 	VPADDD       Y9, Y11, Y11
 	VPMULLD      Y6, Y3, Y3
@@ -11182,7 +13249,7 @@ vnnny_loop:
 	VPADDD       Y9, Y10, Y6
 	VMOVUPS      1792(DX), Y10
 	VPADDD       Y9, Y10, Y9
-	VBROADCASTSS constants<>+140(SB), Y10
+	VBROADCASTSS constants<>+152(SB), Y10
 	VPMULLD      Y10, Y6, Y6
 	VPMULLD      Y10, Y9, Y9
 	VMOVUPS      1760(DX), Y10
@@ -11230,15 +13297,15 @@ vnnny_loop:
 	VMULPS       Y2, Y1, Y1
 	VADDPS       Y0, Y4, Y0
 	VADDPS       Y1, Y5, Y1
-	VBROADCASTSS constants<>+40(SB), Y2
+	VBROADCASTSS constants<>+56(SB), Y2
 	VSUBPS       Y2, Y0, Y0
 	VSUBPS       Y2, Y1, Y1
-	VBROADCASTSS constants<>+160(SB), Y3
+	VBROADCASTSS constants<>+172(SB), Y3
 	VMOVUPS      1600(DX), Y4
 	VMULPS       Y4, Y3, Y4
 	VMOVUPS      1568(DX), Y5
 	VMULPS       Y5, Y3, Y3
-	VBROADCASTSS constants<>+164(SB), Y5
+	VBROADCASTSS constants<>+176(SB), Y5
 	VSUBPS       Y4, Y5, Y4
 	VSUBPS       Y3, Y5, Y3
 	VBROADCASTSS constants<>+16(SB), Y5
@@ -11249,7 +13316,7 @@ vnnny_loop:
 	VMINPS       Y5, Y3, Y3
 	VMULPS       Y4, Y0, Y0
 	VMULPS       Y3, Y1, Y1
-	VBROADCASTSS constants<>+68(SB), Y3
+	VBROADCASTSS constants<>+80(SB), Y3
 	VMULPS       Y0, Y3, Y0
 	VMULPS       Y1, Y3, Y1
 	VMOVUPS      1536(DX), Y3
@@ -11267,7 +13334,7 @@ vnnny_loop:
 	VBROADCASTSS 88(SI), Y8
 	VMULPS       Y0, Y8, Y0
 	VMULPS       Y1, Y8, Y1
-	VBROADCASTSS constants<>+228(SB), Y8
+	VBROADCASTSS constants<>+240(SB), Y8
 	VMOVUPS      1344(DX), Y9
 	VMULPS       Y9, Y8, Y9
 	VMOVUPS      1312(DX), Y10
@@ -11275,7 +13342,7 @@ vnnny_loop:
 	VMOVUPS      256(DX), Y11
 	VMAXPS       Y11, Y9, Y9
 	VMAXPS       Y11, Y10, Y10
-	VBROADCASTSS constants<>+204(SB), Y12
+	VBROADCASTSS constants<>+216(SB), Y12
 	VSUBPS       Y9, Y12, Y13
 	VSUBPS       Y10, Y12, Y14
 	VMULPS       Y13, Y2, Y13
@@ -11329,7 +13396,7 @@ vnnny_loop:
 	VMAXPS       Y4, Y3, Y3
 	VSUBPS       Y2, Y12, Y4
 	VSUBPS       Y3, Y12, Y6
-	VBROADCASTSS constants<>+40(SB), Y7
+	VBROADCASTSS constants<>+56(SB), Y7
 	VMULPS       Y4, Y7, Y4
 	VMULPS       Y6, Y7, Y6
 	VMOVUPS      1472(DX), Y8
@@ -11480,7 +13547,7 @@ vnnnn:
 	VDIVPS       Y13, Y8, Y14
 	VBROADCASTSS 28(SI), Y13
 	VMOVUPS      Y14, 96(DX)
-	VBROADCASTSS constants<>+108(SB), Y14
+	VBROADCASTSS constants<>+120(SB), Y14
 	VPMULLD      Y14, Y13, Y14
 	VMOVUPS      Y14, 128(DX)
 	VBROADCASTSS 112(SI), Y14
@@ -11811,7 +13878,7 @@ vnnnn_loop:
 	VMULPS       Y7, Y5, Y5
 	VMULPS       Y13, Y3, Y3
 	VMULPS       Y7, Y1, Y1
-	VBROADCASTSS constants<>+112(SB), Y7
+	VBROADCASTSS constants<>+124(SB), Y7
 	VMINPS       Y7, Y0, Y0
 	VMINPS       Y7, Y2, Y2
 	VMINPS       Y7, Y4, Y4
@@ -11867,7 +13934,7 @@ vnnnn_loop:
 	VCMPPS       $0x1e, Y2, Y13, Y15
 	VBLENDVPS    Y15, Y4, Y0, Y0
 	VMOVUPS      Y0, 1280(DX)
-	VBROADCASTSS constants<>+116(SB), Y0
+	VBROADCASTSS constants<>+128(SB), Y0
 	VBROADCASTSS constants<>+16(SB), Y4
 	VCMPPS       $0x1e, Y3, Y7, Y15
 	VBLENDVPS    Y15, Y0, Y4, Y3
@@ -11890,7 +13957,7 @@ vnnnn_loop:
 	VMOVUPS      992(DX), Y11
 	VMOVUPS      1280(DX), Y13
 	VBLENDVPS    Y1, Y11, Y13, Y11
-	VBROADCASTSS constants<>+120(SB), Y13
+	VBROADCASTSS constants<>+132(SB), Y13
 	VBLENDVPS    Y12, Y13, Y3, Y3
 	VBLENDVPS    Y1, Y13, Y0, Y0
 	VMOVUPS      128(DX), Y1
@@ -11898,10 +13965,10 @@ vnnnn_loop:
 	VPADDD       Y0, Y1, Y0
 	VPADDD       Y13, Y3, Y1
 	VPADDD       Y13, Y0, Y0
-	VBROADCASTSS constants<>+124(SB), Y3
+	VBROADCASTSS constants<>+136(SB), Y3
 	VANDPS       Y3, Y1, Y1
 	VANDPS       Y3, Y0, Y0
-	VBROADCASTSS constants<>+128(SB), Y3
+	VBROADCASTSS constants<>+140(SB), Y3
 	VORPS        Y3, Y1, Y1
 	VORPS        Y3, Y0, Y0
 	VMOVUPS      32768(DI)(AX*1), Y3
@@ -11914,10 +13981,10 @@ vnnnn_loop:
 	VMOVUPS      Y0, 32800(DI)(AX*1)
 	VMAXPS       Y9, Y8, Y0
 	VMAXPS       Y11, Y10, Y1
-	VBROADCASTSS constants<>+244(SB), Y8
+	VBROADCASTSS constants<>+256(SB), Y8
 	VMULPS       Y2, Y8, Y9
 	VMULPS       Y5, Y8, Y10
-	VBROADCASTSS constants<>+192(SB), Y11
+	VBROADCASTSS constants<>+204(SB), Y11
 	VMULPS       Y6, Y11, Y12
 	VMULPS       Y7, Y11, Y3
 	VADDPS       Y12, Y9, Y9
@@ -11951,11 +14018,11 @@ vnnnn_loop:
 	VMULPS       Y9, Y9, Y12
 	VMOVUPS      Y0, 1472(DX)
 	VMULPS       Y3, Y3, Y0
-	VBROADCASTSS constants<>+60(SB), Y13
+	VBROADCASTSS constants<>+72(SB), Y13
 	VMULPS       Y9, Y13, Y9
 	VMULPS       Y3, Y13, Y3
 	VMOVUPS      Y1, 1504(DX)
-	VBROADCASTSS constants<>+96(SB), Y1
+	VBROADCASTSS constants<>+108(SB), Y1
 	VSUBPS       Y9, Y1, Y9
 	VSUBPS       Y3, Y1, Y3
 	VMULPS       Y9, Y12, Y9
@@ -11974,10 +14041,10 @@ vnnnn_loop:
 	VSUBPS       Y7, Y1, Y7
 	VMULPS       Y3, Y8, Y3
 	VMULPS       Y7, Y10, Y7
-	VBROADCASTSS constants<>+136(SB), Y8
+	VBROADCASTSS constants<>+148(SB), Y8
 	VPMULLD      Y8, Y6, Y10
 	VPMULLD      Y8, Y5, Y12
-	VBROADCASTSS constants<>+140(SB), Y14
+	VBROADCASTSS constants<>+152(SB), Y14
 	VPMULLD      Y14, Y2, Y1
 	VMOVUPS      1504(DX), Y13
 	VPMULLD      Y14, Y13, Y11
@@ -11985,25 +14052,25 @@ vnnnn_loop:
 	VMOVUPS      Y7, 1536(DX)
 	VXORPS       Y11, Y12, Y7
 	VMOVUPS      Y3, 1568(DX)
-	VBROADCASTSS constants<>+144(SB), Y3
+	VBROADCASTSS constants<>+156(SB), Y3
 	VMOVUPS      Y12, 1600(DX)
 	VPSRLVD      Y3, Y4, Y12
 	VMOVUPS      Y10, 1632(DX)
 	VPSRLVD      Y3, Y7, Y10
 	VXORPS       Y12, Y4, Y4
 	VXORPS       Y10, Y7, Y7
-	VBROADCASTSS constants<>+148(SB), Y10
+	VBROADCASTSS constants<>+160(SB), Y10
 	VPMULLD      Y10, Y4, Y4
 	VPMULLD      Y10, Y7, Y7
-	VBROADCASTSS constants<>+152(SB), Y12
+	VBROADCASTSS constants<>+164(SB), Y12
 	VPSRLVD      Y12, Y4, Y4
 	VPSRLVD      Y12, Y7, Y7
 	VCVTDQ2PS    Y4, Y4
 	VCVTDQ2PS    Y7, Y7
-	VBROADCASTSS constants<>+156(SB), Y14
+	VBROADCASTSS constants<>+168(SB), Y14
 	VMULPS       Y14, Y4, Y4
 	VMULPS       Y14, Y7, Y7
-	VBROADCASTSS constants<>+120(SB), Y13
+	VBROADCASTSS constants<>+132(SB), Y13
 	VPADDD       Y13, Y6, Y6
 	VPADDD       Y13, Y5, Y5
 	VPMULLD      Y8, Y6, Y6
@@ -12032,7 +14099,7 @@ vnnnn_loop:
 	VPADDD       Y13, Y2, Y2
 	VMOVUPS      1504(DX), Y5
 	VPADDD       Y13, Y5, Y5
-	VBROADCASTSS constants<>+140(SB), Y7
+	VBROADCASTSS constants<>+152(SB), Y7
 	VPMULLD      Y7, Y2, Y2
 	VPMULLD      Y7, Y5, Y5
 	VMOVUPS      1632(DX), Y8
@@ -12080,15 +14147,15 @@ vnnnn_loop:
 	VMULPS       Y5, Y0, Y0
 	VADDPS       Y2, Y1, Y1
 	VADDPS       Y0, Y4, Y0
-	VBROADCASTSS constants<>+40(SB), Y2
+	VBROADCASTSS constants<>+56(SB), Y2
 	VSUBPS       Y2, Y1, Y1
 	VSUBPS       Y2, Y0, Y0
-	VBROADCASTSS constants<>+160(SB), Y4
+	VBROADCASTSS constants<>+172(SB), Y4
 	VMOVUPS      1472(DX), Y5
 	VMULPS       Y5, Y4, Y6
 	VMOVUPS      1440(DX), Y7
 	VMULPS       Y7, Y4, Y8
-	VBROADCASTSS constants<>+164(SB), Y9
+	VBROADCASTSS constants<>+176(SB), Y9
 	VSUBPS       Y6, Y9, Y6
 	VSUBPS       Y8, Y9, Y8
 	VBROADCASTSS constants<>+16(SB), Y11
@@ -12099,17 +14166,17 @@ vnnnn_loop:
 	VMINPS       Y13, Y8, Y8
 	VMULPS       Y6, Y1, Y1
 	VMULPS       Y8, Y0, Y0
-	VBROADCASTSS constants<>+248(SB), Y6
+	VBROADCASTSS constants<>+260(SB), Y6
 	VMULPS       Y1, Y6, Y1
 	VMULPS       Y0, Y6, Y0
-	VBROADCASTSS constants<>+252(SB), Y6
+	VBROADCASTSS constants<>+264(SB), Y6
 	VMOVUPS      1408(DX), Y8
 	VMOVUPS      Y0, 1696(DX)
 	VMULPS       Y8, Y6, Y0
 	VMOVUPS      Y1, 1728(DX)
 	VMOVUPS      1376(DX), Y1
 	VMULPS       Y1, Y6, Y9
-	VBROADCASTSS constants<>+256(SB), Y4
+	VBROADCASTSS constants<>+268(SB), Y4
 	VMOVUPS      1344(DX), Y2
 	VMULPS       Y2, Y4, Y14
 	VMOVUPS      1312(DX), Y12
@@ -12122,7 +14189,7 @@ vnnnn_loop:
 	VMULPS       Y1, Y4, Y1
 	VADDPS       Y8, Y2, Y2
 	VADDPS       Y1, Y6, Y1
-	VBROADCASTSS constants<>+260(SB), Y4
+	VBROADCASTSS constants<>+272(SB), Y4
 	VMULPS       Y5, Y4, Y5
 	VMULPS       Y7, Y4, Y4
 	VROUNDPS     $0x09, Y0, Y6
@@ -12143,11 +14210,11 @@ vnnnn_loop:
 	VMINPS       Y13, Y6, Y6
 	VMULPS       Y0, Y0, Y7
 	VMULPS       Y6, Y6, Y9
-	VBROADCASTSS constants<>+60(SB), Y3
+	VBROADCASTSS constants<>+72(SB), Y3
 	VMULPS       Y0, Y3, Y0
 	VMULPS       Y6, Y3, Y6
 	VMOVUPS      Y5, 1824(DX)
-	VBROADCASTSS constants<>+96(SB), Y5
+	VBROADCASTSS constants<>+108(SB), Y5
 	VSUBPS       Y0, Y5, Y0
 	VSUBPS       Y6, Y5, Y6
 	VMULPS       Y0, Y7, Y0
@@ -12166,10 +14233,10 @@ vnnnn_loop:
 	VSUBPS       Y1, Y5, Y1
 	VMULPS       Y2, Y7, Y2
 	VMULPS       Y1, Y8, Y1
-	VBROADCASTSS constants<>+136(SB), Y3
+	VBROADCASTSS constants<>+148(SB), Y3
 	VPMULLD      Y3, Y12, Y5
 	VPMULLD      Y3, Y14, Y7
-	VBROADCASTSS constants<>+140(SB), Y8
+	VBROADCASTSS constants<>+152(SB), Y8
 	VPMULLD      Y8, Y4, Y9
 	VMOVUPS      1824(DX), Y10
 	VPMULLD      Y8, Y10, Y13
@@ -12177,25 +14244,25 @@ vnnnn_loop:
 	VMOVUPS      Y1, 1856(DX)
 	VXORPS       Y13, Y7, Y1
 	VMOVUPS      Y2, 1888(DX)
-	VBROADCASTSS constants<>+144(SB), Y2
+	VBROADCASTSS constants<>+156(SB), Y2
 	VMOVUPS      Y7, 1920(DX)
 	VPSRLVD      Y2, Y11, Y7
 	VMOVUPS      Y5, 1952(DX)
 	VPSRLVD      Y2, Y1, Y5
 	VXORPS       Y7, Y11, Y7
 	VXORPS       Y5, Y1, Y1
-	VBROADCASTSS constants<>+148(SB), Y5
+	VBROADCASTSS constants<>+160(SB), Y5
 	VPMULLD      Y5, Y7, Y7
 	VPMULLD      Y5, Y1, Y1
-	VBROADCASTSS constants<>+152(SB), Y11
+	VBROADCASTSS constants<>+164(SB), Y11
 	VPSRLVD      Y11, Y7, Y7
 	VPSRLVD      Y11, Y1, Y1
 	VCVTDQ2PS    Y7, Y7
 	VCVTDQ2PS    Y1, Y1
-	VBROADCASTSS constants<>+156(SB), Y8
+	VBROADCASTSS constants<>+168(SB), Y8
 	VMULPS       Y8, Y7, Y7
 	VMULPS       Y8, Y1, Y1
-	VBROADCASTSS constants<>+120(SB), Y10
+	VBROADCASTSS constants<>+132(SB), Y10
 	VPADDD       Y10, Y12, Y12
 	VPADDD       Y10, Y14, Y14
 	VPMULLD      Y3, Y12, Y12
@@ -12224,7 +14291,7 @@ vnnnn_loop:
 	VPADDD       Y10, Y4, Y3
 	VMOVUPS      1824(DX), Y4
 	VPADDD       Y10, Y4, Y4
-	VBROADCASTSS constants<>+140(SB), Y9
+	VBROADCASTSS constants<>+152(SB), Y9
 	VPMULLD      Y9, Y3, Y3
 	VPMULLD      Y9, Y4, Y4
 	VMOVUPS      1952(DX), Y9
@@ -12272,15 +14339,15 @@ vnnnn_loop:
 	VMULPS       Y3, Y2, Y2
 	VADDPS       Y0, Y7, Y0
 	VADDPS       Y2, Y1, Y1
-	VBROADCASTSS constants<>+40(SB), Y2
+	VBROADCASTSS constants<>+56(SB), Y2
 	VSUBPS       Y2, Y0, Y0
 	VSUBPS       Y2, Y1, Y1
-	VBROADCASTSS constants<>+160(SB), Y3
+	VBROADCASTSS constants<>+172(SB), Y3
 	VMOVUPS      1792(DX), Y4
 	VMULPS       Y4, Y3, Y4
 	VMOVUPS      1760(DX), Y5
 	VMULPS       Y5, Y3, Y3
-	VBROADCASTSS constants<>+164(SB), Y5
+	VBROADCASTSS constants<>+176(SB), Y5
 	VSUBPS       Y4, Y5, Y4
 	VSUBPS       Y3, Y5, Y3
 	VBROADCASTSS constants<>+16(SB), Y5
@@ -12291,7 +14358,7 @@ vnnnn_loop:
 	VMINPS       Y5, Y3, Y3
 	VMULPS       Y4, Y0, Y0
 	VMULPS       Y3, Y1, Y1
-	VBROADCASTSS constants<>+184(SB), Y3
+	VBROADCASTSS constants<>+196(SB), Y3
 	VMULPS       Y0, Y3, Y0
 	VMULPS       Y1, Y3, Y1
 	VMOVUPS      1728(DX), Y3
@@ -12372,21 +14439,21 @@ v_loop:
 	VMAXPS       Y3, Y1, Y7
 	VMAXPS       Y4, Y6, Y6
 	VMAXPS       Y5, Y7, Y7
-	VBROADCASTSS constants<>+236(SB), Y8
+	VBROADCASTSS constants<>+248(SB), Y8
 	VMAXPS       Y8, Y6, Y6
 	VMAXPS       Y8, Y7, Y7
 	VBROADCASTSS constants<>+8(SB), Y8
 	VADDPS       Y8, Y6, Y9
 	VADDPS       Y8, Y7, Y10
-	VBROADCASTSS constants<>+264(SB), Y11
+	VBROADCASTSS constants<>+276(SB), Y11
 	VSUBPS       Y11, Y9, Y9
 	VSUBPS       Y11, Y10, Y10
-	VBROADCASTSS constants<>+268(SB), Y11
+	VBROADCASTSS constants<>+280(SB), Y11
 	VDIVPS       Y9, Y11, Y9
 	VDIVPS       Y10, Y11, Y10
 	VSUBPS       Y9, Y8, Y9
 	VSUBPS       Y10, Y8, Y10
-	VBROADCASTSS constants<>+244(SB), Y11
+	VBROADCASTSS constants<>+256(SB), Y11
 	VSUBPS       Y11, Y6, Y12
 	VSUBPS       Y11, Y7, Y11
 	VBROADCASTSS constants<>+16(SB), Y13
@@ -12402,7 +14469,7 @@ v_loop:
 	VMULPS       Y7, Y3, Y3
 	VMULPS       Y6, Y4, Y4
 	VMULPS       Y7, Y5, Y5
-	VBROADCASTSS constants<>+180(SB), Y6
+	VBROADCASTSS constants<>+192(SB), Y6
 	VADDPS       Y6, Y12, Y7
 	VADDPS       Y6, Y11, Y6
 	VDIVPS       Y7, Y12, Y7
@@ -12432,41 +14499,41 @@ v_loop:
 	VMINPS       Y6, Y1, Y1
 	VSQRTPS      Y0, Y7
 	VSQRTPS      Y1, Y8
-	VBROADCASTSS constants<>+272(SB), Y9
+	VBROADCASTSS constants<>+284(SB), Y9
 	VMULPS       Y7, Y9, Y10
 	VMULPS       Y8, Y9, Y11
-	VBROADCASTSS constants<>+276(SB), Y12
+	VBROADCASTSS constants<>+288(SB), Y12
 	VADDPS       Y12, Y10, Y10
 	VADDPS       Y12, Y11, Y11
 	VMULPS       Y7, Y10, Y10
 	VMULPS       Y8, Y11, Y11
-	VBROADCASTSS constants<>+280(SB), Y14
+	VBROADCASTSS constants<>+292(SB), Y14
 	VSUBPS       Y14, Y10, Y10
 	VSUBPS       Y14, Y11, Y11
 	VMULPS       Y7, Y10, Y10
 	VMULPS       Y8, Y11, Y11
 	VMOVUPS      Y5, (DX)
-	VBROADCASTSS constants<>+284(SB), Y5
+	VBROADCASTSS constants<>+296(SB), Y5
 	VADDPS       Y5, Y10, Y10
 	VADDPS       Y5, Y11, Y11
 	VMULPS       Y7, Y10, Y7
 	VMULPS       Y8, Y11, Y8
-	VBROADCASTSS constants<>+288(SB), Y10
+	VBROADCASTSS constants<>+300(SB), Y10
 	VSUBPS       Y10, Y7, Y7
 	VSUBPS       Y10, Y8, Y8
-	VBROADCASTSS constants<>+292(SB), Y11
+	VBROADCASTSS constants<>+304(SB), Y11
 	VMOVUPS      Y4, 32(DX)
 	VMULPS       Y0, Y11, Y4
 	VMULPS       Y1, Y11, Y11
-	VBROADCASTSS constants<>+296(SB), Y10
+	VBROADCASTSS constants<>+308(SB), Y10
 	VCMPPS       $0x11, Y10, Y0, Y15
 	VBLENDVPS    Y15, Y4, Y7, Y0
 	VCMPPS       $0x11, Y10, Y1, Y15
 	VBLENDVPS    Y15, Y11, Y8, Y1
-	VBROADCASTSS constants<>+300(SB), Y4
+	VBROADCASTSS constants<>+312(SB), Y4
 	VMULPS       Y4, Y0, Y0
 	VMULPS       Y4, Y1, Y1
-	VBROADCASTSS constants<>+40(SB), Y7
+	VBROADCASTSS constants<>+56(SB), Y7
 	VADDPS       Y7, Y0, Y0
 	VADDPS       Y7, Y1, Y1
 	VCVTTPS2DQ   Y0, Y0
@@ -12491,10 +14558,10 @@ v_loop:
 	VADDPS       Y5, Y9, Y9
 	VMULPS       Y8, Y6, Y6
 	VMULPS       Y11, Y9, Y8
-	VBROADCASTSS constants<>+288(SB), Y9
+	VBROADCASTSS constants<>+300(SB), Y9
 	VSUBPS       Y9, Y6, Y6
 	VSUBPS       Y9, Y8, Y8
-	VBROADCASTSS constants<>+292(SB), Y11
+	VBROADCASTSS constants<>+304(SB), Y11
 	VMULPS       Y2, Y11, Y9
 	VMULPS       Y3, Y11, Y11
 	VCMPPS       $0x11, Y10, Y2, Y15
@@ -12507,7 +14574,7 @@ v_loop:
 	VADDPS       Y7, Y3, Y3
 	VCVTTPS2DQ   Y2, Y2
 	VCVTTPS2DQ   Y3, Y3
-	VBROADCASTSS constants<>+152(SB), Y6
+	VBROADCASTSS constants<>+164(SB), Y6
 	VPSLLVD      Y6, Y2, Y2
 	VPSLLVD      Y6, Y3, Y3
 	VORPS        Y2, Y0, Y0
@@ -12521,7 +14588,7 @@ v_loop:
 	VMINPS       Y6, Y3, Y3
 	VSQRTPS      Y2, Y6
 	VSQRTPS      Y3, Y8
-	VBROADCASTSS constants<>+272(SB), Y9
+	VBROADCASTSS constants<>+284(SB), Y9
 	VMULPS       Y6, Y9, Y11
 	VMULPS       Y8, Y9, Y9
 	VADDPS       Y12, Y11, Y11
@@ -12536,10 +14603,10 @@ v_loop:
 	VADDPS       Y5, Y9, Y5
 	VMULPS       Y6, Y11, Y6
 	VMULPS       Y8, Y5, Y5
-	VBROADCASTSS constants<>+288(SB), Y8
+	VBROADCASTSS constants<>+300(SB), Y8
 	VSUBPS       Y8, Y6, Y6
 	VSUBPS       Y8, Y5, Y5
-	VBROADCASTSS constants<>+292(SB), Y8
+	VBROADCASTSS constants<>+304(SB), Y8
 	VMULPS       Y2, Y8, Y9
 	VMULPS       Y3, Y8, Y8
 	VCMPPS       $0x11, Y10, Y2, Y15
@@ -12552,14 +14619,14 @@ v_loop:
 	VADDPS       Y7, Y3, Y3
 	VCVTTPS2DQ   Y2, Y2
 	VCVTTPS2DQ   Y3, Y3
-	VBROADCASTSS constants<>+36(SB), Y4
+	VBROADCASTSS constants<>+52(SB), Y4
 	VPSLLVD      Y4, Y2, Y2
 	VPSLLVD      Y4, Y3, Y3
 	VORPS        Y2, Y0, Y0
 	VORPS        Y3, Y1, Y1
 	VMOVUPS      32768(BX)(AX*1), Y2
 	VMOVUPS      32800(BX)(AX*1), Y3
-	VBROADCASTSS constants<>+304(SB), Y4
+	VBROADCASTSS constants<>+316(SB), Y4
 	VPSLLVD      Y4, Y2, Y2
 	VPSLLVD      Y4, Y3, Y3
 	VORPS        Y2, Y0, Y0
@@ -12634,7 +14701,7 @@ vy_test:
 
 vn:
 	VBROADCASTSS 12(BX), Y0
-	VBROADCASTSS constants<>+104(SB), Y1
+	VBROADCASTSS constants<>+116(SB), Y1
 	VMAXPS       Y1, Y0, Y1
 	VMOVUPS      Y1, (DX)
 	JMP          vn_test
@@ -12769,7 +14836,7 @@ v_loop:
 	VTESTPS      Y15, Y15
 	JZ           v_next
 	VPSRLVD      Y0, Y2, Y6
-	VBROADCASTSS constants<>+308(SB), Y7
+	VBROADCASTSS constants<>+320(SB), Y7
 	VANDPS       Y7, Y6, Y6
 	VPSRLVD      Y0, Y4, Y8
 	VANDPS       Y7, Y8, Y8
@@ -12782,7 +14849,7 @@ v_loop:
 	VPSUBD       Y6, Y9, Y12
 	VPMAXSD      Y12, Y11, Y11
 	VPADDD       Y8, Y6, Y12
-	VBROADCASTSS constants<>+120(SB), Y13
+	VBROADCASTSS constants<>+132(SB), Y13
 	VPSLLVD      Y13, Y9, Y14
 	VMOVUPS      Y3, (DX)
 	VPSUBD       Y14, Y12, Y3
@@ -12798,7 +14865,7 @@ v_loop:
 	VPSUBD       Y3, Y6, Y3
 	VANDPS       Y7, Y3, Y3
 	VPSLLVD      Y0, Y3, Y3
-	VBROADCASTSS constants<>+152(SB), Y6
+	VBROADCASTSS constants<>+164(SB), Y6
 	VPSRLVD      Y6, Y2, Y8
 	VANDPS       Y7, Y8, Y8
 	VPSRLVD      Y6, Y4, Y9
@@ -12827,7 +14894,7 @@ v_loop:
 	VANDPS       Y7, Y0, Y0
 	VPSLLVD      Y6, Y0, Y0
 	VORPS        Y0, Y3, Y0
-	VBROADCASTSS constants<>+36(SB), Y3
+	VBROADCASTSS constants<>+52(SB), Y3
 	VPSRLVD      Y3, Y2, Y2
 	VANDPS       Y7, Y2, Y2
 	VPSRLVD      Y3, Y4, Y4
@@ -12841,7 +14908,7 @@ v_loop:
 	VPSUBD       Y2, Y5, Y9
 	VPMAXSD      Y9, Y8, Y8
 	VPADDD       Y4, Y2, Y9
-	VBROADCASTSS constants<>+120(SB), Y10
+	VBROADCASTSS constants<>+132(SB), Y10
 	VPSLLVD      Y10, Y5, Y10
 	VPSUBD       Y10, Y9, Y11
 	VPSUBD       Y9, Y10, Y9
@@ -12930,7 +14997,7 @@ TEXT ·illuminateAVX2(SB), $1696-24
 	JNE          vn
 	TESTL        $0x7fffffff, 28(BX)
 	JNE          vyn
-	VBROADCASTSS constants<>+40(SB), Y0
+	VBROADCASTSS constants<>+56(SB), Y0
 	VBROADCASTSS 12(BX), Y1
 	VMULPS       Y1, Y0, Y1
 	VMOVUPS      Y1, (DX)
@@ -13063,7 +15130,7 @@ vyy_loop:
 	VMOVUPS      (DX), Y5
 	VADDPS       Y5, Y9, Y9
 	VADDPS       Y5, Y8, Y5
-	VBROADCASTSS constants<>+312(SB), Y8
+	VBROADCASTSS constants<>+324(SB), Y8
 	VMAXPS       Y8, Y9, Y9
 	VMAXPS       Y8, Y5, Y5
 	VBROADCASTSS constants<>+8(SB), Y8
@@ -13109,12 +15176,12 @@ vyy_loop:
 	VMULPS       Y3, Y11, Y3
 	VADDPS       Y1, Y2, Y1
 	VADDPS       Y3, Y0, Y0
-	VBROADCASTSS constants<>+60(SB), Y2
+	VBROADCASTSS constants<>+72(SB), Y2
 	VMULPS       Y1, Y2, Y1
 	VMULPS       Y0, Y2, Y0
 	VADDPS       Y1, Y2, Y1
 	VADDPS       Y0, Y2, Y0
-	VBROADCASTSS constants<>+316(SB), Y3
+	VBROADCASTSS constants<>+32(SB), Y3
 	VMAXPS       Y3, Y1, Y1
 	VMAXPS       Y3, Y0, Y0
 	VADDPS       Y8, Y5, Y3
@@ -13132,14 +15199,14 @@ vyy_loop:
 	VMULPS       Y12, Y4, Y4
 	VADDPS       Y1, Y3, Y3
 	VADDPS       Y0, Y4, Y4
-	VBROADCASTSS constants<>+104(SB), Y10
+	VBROADCASTSS constants<>+116(SB), Y10
 	VMAXPS       Y10, Y8, Y8
 	VMAXPS       Y10, Y7, Y7
 	VMULPS       Y1, Y9, Y10
 	VMULPS       Y0, Y11, Y12
 	VMULPS       Y10, Y10, Y10
 	VMULPS       Y12, Y12, Y12
-	VBROADCASTSS constants<>+40(SB), Y14
+	VBROADCASTSS constants<>+56(SB), Y14
 	VMULPS       Y10, Y14, Y10
 	VMULPS       Y12, Y14, Y12
 	VMULPS       Y3, Y3, Y3
@@ -13182,10 +15249,10 @@ vyy_loop:
 	VSUBPS       Y5, Y4, Y5
 	VMOVUPS      800(DX), Y6
 	VSUBPS       Y6, Y4, Y4
-	VBROADCASTSS constants<>+52(SB), Y6
+	VBROADCASTSS constants<>+64(SB), Y6
 	VMULPS       Y5, Y6, Y5
 	VMULPS       Y4, Y6, Y4
-	VBROADCASTSS constants<>+56(SB), Y6
+	VBROADCASTSS constants<>+68(SB), Y6
 	VMAXPS       Y5, Y6, Y5
 	VMAXPS       Y4, Y6, Y4
 	VSUBPS       Y6, Y5, Y5
@@ -13394,12 +15461,12 @@ vyn_loop:
 	VMOVUPS      Y0, 992(DX)
 	VMULPS       Y0, Y0, Y0
 	VMOVUPS      Y7, 1024(DX)
-	VBROADCASTSS constants<>+40(SB), Y7
+	VBROADCASTSS constants<>+56(SB), Y7
 	VMULPS       Y2, Y7, Y2
 	VMULPS       Y3, Y7, Y3
 	VADDPS       Y2, Y4, Y2
 	VADDPS       Y3, Y0, Y0
-	VBROADCASTSS constants<>+312(SB), Y3
+	VBROADCASTSS constants<>+324(SB), Y3
 	VMAXPS       Y3, Y2, Y2
 	VMAXPS       Y3, Y0, Y0
 	VBROADCASTSS constants<>+8(SB), Y3
@@ -13448,12 +15515,12 @@ vyn_loop:
 	VMULPS       Y3, Y14, Y3
 	VADDPS       Y1, Y0, Y0
 	VADDPS       Y3, Y2, Y1
-	VBROADCASTSS constants<>+60(SB), Y2
+	VBROADCASTSS constants<>+72(SB), Y2
 	VMULPS       Y0, Y2, Y0
 	VMULPS       Y1, Y2, Y1
 	VADDPS       Y0, Y2, Y0
 	VADDPS       Y1, Y2, Y1
-	VBROADCASTSS constants<>+316(SB), Y3
+	VBROADCASTSS constants<>+32(SB), Y3
 	VMAXPS       Y3, Y0, Y0
 	VMAXPS       Y3, Y1, Y1
 	VMOVUPS      1152(DX), Y3
@@ -13473,14 +15540,14 @@ vyn_loop:
 	VMULPS       Y12, Y8, Y8
 	VADDPS       Y0, Y5, Y5
 	VADDPS       Y1, Y8, Y8
-	VBROADCASTSS constants<>+104(SB), Y10
+	VBROADCASTSS constants<>+116(SB), Y10
 	VMAXPS       Y10, Y4, Y4
 	VMAXPS       Y10, Y7, Y7
 	VMULPS       Y0, Y9, Y10
 	VMULPS       Y1, Y11, Y12
 	VMULPS       Y10, Y10, Y10
 	VMULPS       Y12, Y12, Y12
-	VBROADCASTSS constants<>+40(SB), Y14
+	VBROADCASTSS constants<>+56(SB), Y14
 	VMULPS       Y10, Y14, Y10
 	VMULPS       Y12, Y14, Y12
 	VMULPS       Y5, Y5, Y5
@@ -13523,10 +15590,10 @@ vyn_loop:
 	VSUBPS       Y5, Y4, Y5
 	VMOVUPS      992(DX), Y6
 	VSUBPS       Y6, Y4, Y4
-	VBROADCASTSS constants<>+52(SB), Y6
+	VBROADCASTSS constants<>+64(SB), Y6
 	VMULPS       Y5, Y6, Y5
 	VMULPS       Y4, Y6, Y4
-	VBROADCASTSS constants<>+56(SB), Y6
+	VBROADCASTSS constants<>+68(SB), Y6
 	VMAXPS       Y5, Y6, Y5
 	VMAXPS       Y4, Y6, Y4
 	VSUBPS       Y6, Y5, Y5
@@ -13595,14 +15662,14 @@ vyn_test:
 vn:
 	TESTL        $0x7fffffff, 28(BX)
 	JNE          vnn
-	VBROADCASTSS constants<>+64(SB), Y0
+	VBROADCASTSS constants<>+76(SB), Y0
 	VBROADCASTSS constants<>+8(SB), Y1
 	VSUBPS       Y1, Y0, Y0
-	VBROADCASTSS constants<>+40(SB), Y2
+	VBROADCASTSS constants<>+56(SB), Y2
 	VBROADCASTSS 12(BX), Y3
 	VMULPS       Y3, Y2, Y3
-	VBROADCASTSS constants<>+68(SB), Y4
-	VBROADCASTSS constants<>+52(SB), Y5
+	VBROADCASTSS constants<>+80(SB), Y4
+	VBROADCASTSS constants<>+64(SB), Y5
 	VSUBPS       Y5, Y4, Y4
 	VMOVUPS      Y0, (DX)
 	VMOVUPS      Y3, 32(DX)
@@ -13765,7 +15832,7 @@ vny_loop:
 	VMOVUPS      32(DX), Y8
 	VADDPS       Y8, Y7, Y7
 	VADDPS       Y8, Y4, Y4
-	VBROADCASTSS constants<>+312(SB), Y8
+	VBROADCASTSS constants<>+324(SB), Y8
 	VMAXPS       Y8, Y7, Y7
 	VMAXPS       Y8, Y4, Y4
 	VMINPS       Y12, Y7, Y7
@@ -13809,12 +15876,12 @@ vny_loop:
 	VMULPS       Y3, Y11, Y3
 	VADDPS       Y1, Y2, Y1
 	VADDPS       Y3, Y0, Y0
-	VBROADCASTSS constants<>+60(SB), Y2
+	VBROADCASTSS constants<>+72(SB), Y2
 	VMULPS       Y1, Y2, Y1
 	VMULPS       Y0, Y2, Y0
 	VADDPS       Y1, Y2, Y1
 	VADDPS       Y0, Y2, Y0
-	VBROADCASTSS constants<>+316(SB), Y3
+	VBROADCASTSS constants<>+32(SB), Y3
 	VMAXPS       Y3, Y1, Y1
 	VMAXPS       Y3, Y0, Y0
 	VADDPS       Y7, Y8, Y3
@@ -13832,14 +15899,14 @@ vny_loop:
 	VMULPS       Y12, Y5, Y5
 	VADDPS       Y1, Y3, Y3
 	VADDPS       Y0, Y5, Y5
-	VBROADCASTSS constants<>+104(SB), Y10
+	VBROADCASTSS constants<>+116(SB), Y10
 	VMAXPS       Y10, Y7, Y7
 	VMAXPS       Y10, Y6, Y6
 	VMULPS       Y1, Y9, Y10
 	VMULPS       Y0, Y11, Y12
 	VMULPS       Y10, Y10, Y10
 	VMULPS       Y12, Y12, Y12
-	VBROADCASTSS constants<>+40(SB), Y14
+	VBROADCASTSS constants<>+56(SB), Y14
 	VMULPS       Y10, Y14, Y10
 	VMULPS       Y12, Y14, Y12
 	VMULPS       Y3, Y3, Y3
@@ -13865,7 +15932,7 @@ vny_loop:
 	VMULPS       Y1, Y14, Y1
 	VMULPS       Y0, Y14, Y0
 	VMOVUPS      416(DX), Y4
-	VBROADCASTSS constants<>+72(SB), Y5
+	VBROADCASTSS constants<>+84(SB), Y5
 	VMULPS       Y5, Y4, Y6
 	VMOVUPS      448(DX), Y7
 	VMULPS       Y5, Y7, Y5
@@ -13881,7 +15948,7 @@ vny_loop:
 	VMULPS       Y6, Y12, Y6
 	VMOVUPS      800(DX), Y12
 	VMULPS       Y5, Y12, Y5
-	VBROADCASTSS constants<>+56(SB), Y12
+	VBROADCASTSS constants<>+68(SB), Y12
 	VMAXPS       Y12, Y8, Y8
 	VMAXPS       Y12, Y9, Y9
 	VMAXPS       Y12, Y10, Y10
@@ -13891,7 +15958,7 @@ vny_loop:
 	VMOVUPS      64(DX), Y12
 	VMULPS       Y4, Y12, Y4
 	VMULPS       Y7, Y12, Y7
-	VBROADCASTSS constants<>+52(SB), Y12
+	VBROADCASTSS constants<>+64(SB), Y12
 	VADDPS       Y4, Y12, Y4
 	VADDPS       Y7, Y12, Y7
 	VBROADCASTSS constants<>+16(SB), Y12
@@ -14006,11 +16073,11 @@ vny_test:
 	JMP  done
 
 vnn:
-	VBROADCASTSS constants<>+64(SB), Y0
+	VBROADCASTSS constants<>+76(SB), Y0
 	VBROADCASTSS constants<>+8(SB), Y1
 	VSUBPS       Y1, Y0, Y0
-	VBROADCASTSS constants<>+68(SB), Y2
-	VBROADCASTSS constants<>+52(SB), Y3
+	VBROADCASTSS constants<>+80(SB), Y2
+	VBROADCASTSS constants<>+64(SB), Y3
 	VSUBPS       Y3, Y2, Y2
 	VMOVUPS      Y0, (DX)
 	VMOVUPS      Y2, 32(DX)
@@ -14185,12 +16252,12 @@ vnn_loop:
 	VMOVUPS      Y6, 1440(DX)
 	VMULPS       Y6, Y6, Y6
 	VMOVUPS      Y0, 1472(DX)
-	VBROADCASTSS constants<>+40(SB), Y0
+	VBROADCASTSS constants<>+56(SB), Y0
 	VMULPS       Y3, Y0, Y3
 	VMULPS       Y5, Y0, Y5
 	VADDPS       Y3, Y2, Y2
 	VADDPS       Y5, Y6, Y3
-	VBROADCASTSS constants<>+312(SB), Y5
+	VBROADCASTSS constants<>+324(SB), Y5
 	VMAXPS       Y5, Y2, Y2
 	VMAXPS       Y5, Y3, Y3
 	VMINPS       Y12, Y2, Y2
@@ -14239,12 +16306,12 @@ vnn_loop:
 	VMULPS       Y4, Y14, Y4
 	VADDPS       Y2, Y1, Y1
 	VADDPS       Y4, Y0, Y0
-	VBROADCASTSS constants<>+60(SB), Y2
+	VBROADCASTSS constants<>+72(SB), Y2
 	VMULPS       Y1, Y2, Y1
 	VMULPS       Y0, Y2, Y0
 	VADDPS       Y1, Y2, Y1
 	VADDPS       Y0, Y2, Y0
-	VBROADCASTSS constants<>+316(SB), Y4
+	VBROADCASTSS constants<>+32(SB), Y4
 	VMAXPS       Y4, Y1, Y1
 	VMAXPS       Y4, Y0, Y0
 	VMOVUPS      1600(DX), Y4
@@ -14264,14 +16331,14 @@ vnn_loop:
 	VMULPS       Y12, Y7, Y7
 	VADDPS       Y1, Y5, Y5
 	VADDPS       Y0, Y7, Y7
-	VBROADCASTSS constants<>+104(SB), Y10
+	VBROADCASTSS constants<>+116(SB), Y10
 	VMAXPS       Y10, Y9, Y9
 	VMAXPS       Y10, Y3, Y3
 	VMULPS       Y1, Y8, Y10
 	VMULPS       Y0, Y11, Y12
 	VMULPS       Y10, Y10, Y10
 	VMULPS       Y12, Y12, Y12
-	VBROADCASTSS constants<>+40(SB), Y14
+	VBROADCASTSS constants<>+56(SB), Y14
 	VMULPS       Y10, Y14, Y10
 	VMULPS       Y12, Y14, Y12
 	VMULPS       Y5, Y5, Y5
@@ -14297,7 +16364,7 @@ vnn_loop:
 	VMULPS       Y1, Y14, Y1
 	VMULPS       Y0, Y14, Y0
 	VMOVUPS      384(DX), Y4
-	VBROADCASTSS constants<>+72(SB), Y5
+	VBROADCASTSS constants<>+84(SB), Y5
 	VMULPS       Y5, Y4, Y6
 	VMOVUPS      416(DX), Y7
 	VMULPS       Y5, Y7, Y5
@@ -14313,7 +16380,7 @@ vnn_loop:
 	VMULPS       Y6, Y12, Y6
 	VMOVUPS      768(DX), Y12
 	VMULPS       Y5, Y12, Y5
-	VBROADCASTSS constants<>+56(SB), Y12
+	VBROADCASTSS constants<>+68(SB), Y12
 	VMAXPS       Y12, Y8, Y8
 	VMAXPS       Y12, Y9, Y9
 	VMAXPS       Y12, Y10, Y10
@@ -14323,7 +16390,7 @@ vnn_loop:
 	VMOVUPS      32(DX), Y12
 	VMULPS       Y4, Y12, Y4
 	VMULPS       Y7, Y12, Y7
-	VBROADCASTSS constants<>+52(SB), Y12
+	VBROADCASTSS constants<>+64(SB), Y12
 	VADDPS       Y4, Y12, Y4
 	VADDPS       Y7, Y12, Y7
 	VBROADCASTSS constants<>+16(SB), Y12
@@ -14538,7 +16605,7 @@ vyyyy_loop:
 	VMINPS       Y7, Y2, Y2
 	VCMPPS       $0x1e, Y1, Y0, Y3
 	VCMPPS       $0x1e, Y2, Y4, Y5
-	VBROADCASTSS constants<>+316(SB), Y6
+	VBROADCASTSS constants<>+32(SB), Y6
 	VCMPPS       $0x12, Y6, Y1, Y7
 	VCMPPS       $0x12, Y6, Y2, Y8
 	VORPS        Y7, Y3, Y3
@@ -14568,7 +16635,7 @@ vyyyy_loop:
 	VCMPPS       $0x11, Y2, Y1, Y2
 	VANDNPS      Y4, Y3, Y6
 	VANDNPS      Y2, Y5, Y9
-	VBROADCASTSS constants<>+120(SB), Y10
+	VBROADCASTSS constants<>+132(SB), Y10
 	VBROADCASTSS constants<>+16(SB), Y11
 	VBLENDVPS    Y6, Y10, Y11, Y6
 	VBLENDVPS    Y9, Y10, Y11, Y9
@@ -14613,14 +16680,14 @@ vyyyn:
 	VBROADCASTSS 8(BX), Y3
 	VSUBPS       Y3, Y2, Y2
 	VBROADCASTSS 48(BX), Y3
-	VBROADCASTSS constants<>+48(SB), Y4
+	VBROADCASTSS constants<>+36(SB), Y4
 	VMULPS       Y4, Y3, Y5
 	VBROADCASTSS 52(BX), Y6
 	VMULPS       Y4, Y6, Y7
 	VBROADCASTSS 56(BX), Y8
 	VMULPS       Y4, Y8, Y4
 	VBROADCASTSS 60(BX), Y9
-	VBROADCASTSS constants<>+320(SB), Y10
+	VBROADCASTSS constants<>+328(SB), Y10
 	VMULPS       Y10, Y9, Y10
 	VMULPS       Y10, Y10, Y10
 	VMOVUPS      Y0, (DX)
@@ -14710,7 +16777,7 @@ vyyyny_loop:
 	VMINPS       Y5, Y0, Y0
 	VCMPPS       $0x1e, Y4, Y1, Y5
 	VCMPPS       $0x1e, Y0, Y2, Y6
-	VBROADCASTSS constants<>+316(SB), Y7
+	VBROADCASTSS constants<>+32(SB), Y7
 	VCMPPS       $0x12, Y7, Y4, Y8
 	VCMPPS       $0x12, Y7, Y0, Y9
 	VORPS        Y8, Y5, Y5
@@ -14806,7 +16873,7 @@ vyyyny_loop:
 	VMOVUPS      704(DX), Y10
 	VANDNPS      Y1, Y10, Y11
 	VMOVUPS      640(DX), Y12
-	VBROADCASTSS constants<>+316(SB), Y4
+	VBROADCASTSS constants<>+32(SB), Y4
 	VMOVUPS      672(DX), Y5
 	VCMPPS       $0x1e, Y4, Y12, Y15
 	VBLENDVPS    Y15, Y12, Y5, Y5
@@ -14823,7 +16890,7 @@ vyyyny_loop:
 	VMOVUPS      Y3, 832(DX)
 	VANDPS       Y8, Y11, Y3
 	VMOVUPS      Y14, 864(DX)
-	VBROADCASTSS constants<>+120(SB), Y14
+	VBROADCASTSS constants<>+132(SB), Y14
 	VMOVUPS      Y0, 896(DX)
 	VBROADCASTSS constants<>+16(SB), Y0
 	VBLENDVPS    Y9, Y14, Y0, Y9
@@ -14951,7 +17018,7 @@ vyyyny_loop:
 	VMULPS       Y8, Y14, Y8
 	VDIVPS       Y1, Y5, Y5
 	VDIVPS       Y0, Y8, Y8
-	VBROADCASTSS constants<>+324(SB), Y13
+	VBROADCASTSS constants<>+44(SB), Y13
 	VMINPS       Y13, Y5, Y5
 	VMINPS       Y13, Y8, Y8
 	VBROADCASTSS constants<>+16(SB), Y14
@@ -15042,7 +17109,7 @@ vyyyny_loop:
 	VMULPS       Y8, Y3, Y3
 	VDIVPS       Y1, Y7, Y7
 	VDIVPS       Y0, Y3, Y3
-	VBROADCASTSS constants<>+324(SB), Y8
+	VBROADCASTSS constants<>+44(SB), Y8
 	VMINPS       Y8, Y7, Y7
 	VMINPS       Y8, Y3, Y3
 	VMOVUPS      1216(DX), Y14
@@ -15134,7 +17201,7 @@ vyyyny_loop:
 	VMULPS       Y8, Y3, Y3
 	VDIVPS       Y2, Y1, Y1
 	VDIVPS       Y0, Y3, Y3
-	VBROADCASTSS constants<>+324(SB), Y7
+	VBROADCASTSS constants<>+44(SB), Y7
 	VMINPS       Y7, Y1, Y1
 	VMINPS       Y7, Y3, Y3
 	VMOVUPS      1312(DX), Y8
@@ -15225,7 +17292,7 @@ vyyyny_loop:
 	VMULPS       Y8, Y4, Y4
 	VDIVPS       Y2, Y7, Y7
 	VDIVPS       Y0, Y4, Y4
-	VBROADCASTSS constants<>+324(SB), Y8
+	VBROADCASTSS constants<>+44(SB), Y8
 	VMINPS       Y8, Y7, Y7
 	VMINPS       Y8, Y4, Y4
 	VMOVUPS      1376(DX), Y14
@@ -15316,7 +17383,7 @@ vyyyny_loop:
 	VMULPS       Y8, Y2, Y2
 	VDIVPS       Y1, Y4, Y4
 	VDIVPS       Y0, Y2, Y2
-	VBROADCASTSS constants<>+324(SB), Y7
+	VBROADCASTSS constants<>+44(SB), Y7
 	VMINPS       Y7, Y4, Y4
 	VMINPS       Y7, Y2, Y2
 	VMOVUPS      1440(DX), Y7
@@ -15398,7 +17465,7 @@ vyyyny_loop:
 	VANDNPS      Y2, Y4, Y5
 	VMOVUPS      1152(DX), Y6
 	VANDNPS      Y3, Y6, Y7
-	VBROADCASTSS constants<>+120(SB), Y8
+	VBROADCASTSS constants<>+132(SB), Y8
 	VMOVUPS      960(DX), Y9
 	VBLENDVPS    Y5, Y8, Y9, Y5
 	VMOVUPS      928(DX), Y9
@@ -15444,14 +17511,14 @@ vyyynn:
 	VBROADCASTSS 8(BX), Y3
 	VSUBPS       Y3, Y2, Y2
 	VBROADCASTSS 48(BX), Y3
-	VBROADCASTSS constants<>+48(SB), Y4
+	VBROADCASTSS constants<>+36(SB), Y4
 	VMULPS       Y4, Y3, Y5
 	VBROADCASTSS 52(BX), Y6
 	VMULPS       Y4, Y6, Y7
 	VBROADCASTSS 56(BX), Y8
 	VMULPS       Y4, Y8, Y4
 	VBROADCASTSS 60(BX), Y9
-	VBROADCASTSS constants<>+320(SB), Y10
+	VBROADCASTSS constants<>+328(SB), Y10
 	VMULPS       Y10, Y9, Y10
 	VMULPS       Y10, Y10, Y10
 	VMOVUPS      Y0, (DX)
@@ -15541,7 +17608,7 @@ vyyynn_loop:
 	VMINPS       Y5, Y0, Y0
 	VCMPPS       $0x1e, Y4, Y1, Y5
 	VCMPPS       $0x1e, Y0, Y2, Y6
-	VBROADCASTSS constants<>+316(SB), Y7
+	VBROADCASTSS constants<>+32(SB), Y7
 	VCMPPS       $0x12, Y7, Y4, Y8
 	VCMPPS       $0x12, Y7, Y0, Y9
 	VORPS        Y8, Y5, Y5
@@ -15671,7 +17738,7 @@ vyyynn_loop:
 	VMOVUPS      704(DX), Y6
 	VANDNPS      Y0, Y6, Y8
 	VMOVUPS      640(DX), Y10
-	VBROADCASTSS constants<>+316(SB), Y11
+	VBROADCASTSS constants<>+32(SB), Y11
 	VMOVUPS      672(DX), Y12
 	VCMPPS       $0x1e, Y11, Y10, Y15
 	VBLENDVPS    Y15, Y10, Y12, Y12
@@ -15684,7 +17751,7 @@ vyyynn_loop:
 	VCMPPS       $0x11, Y11, Y2, Y11
 	VANDPS       Y14, Y5, Y10
 	VANDPS       Y11, Y8, Y7
-	VBROADCASTSS constants<>+120(SB), Y3
+	VBROADCASTSS constants<>+132(SB), Y3
 	VBLENDVPS    Y10, Y3, Y9, Y10
 	VBLENDVPS    Y7, Y3, Y9, Y7
 	VMOVUPS      Y10, 13312(SI)(AX*1)
@@ -15839,7 +17906,7 @@ vyyynn_loop:
 	VMULPS       Y10, Y6, Y6
 	VDIVPS       Y0, Y3, Y3
 	VDIVPS       Y1, Y6, Y6
-	VBROADCASTSS constants<>+324(SB), Y7
+	VBROADCASTSS constants<>+44(SB), Y7
 	VMINPS       Y7, Y3, Y3
 	VMINPS       Y7, Y6, Y6
 	VADDPS       Y3, Y9, Y3
@@ -15957,7 +18024,7 @@ vyyynn_loop:
 	VMULPS       Y7, Y3, Y3
 	VDIVPS       Y0, Y2, Y2
 	VDIVPS       Y1, Y3, Y3
-	VBROADCASTSS constants<>+324(SB), Y6
+	VBROADCASTSS constants<>+44(SB), Y6
 	VMINPS       Y6, Y2, Y2
 	VMINPS       Y6, Y3, Y3
 	VMOVUPS      1216(DX), Y7
@@ -16077,7 +18144,7 @@ vyyynn_loop:
 	VMULPS       Y7, Y3, Y3
 	VDIVPS       Y0, Y2, Y2
 	VDIVPS       Y1, Y3, Y3
-	VBROADCASTSS constants<>+324(SB), Y6
+	VBROADCASTSS constants<>+44(SB), Y6
 	VMINPS       Y6, Y2, Y2
 	VMINPS       Y6, Y3, Y3
 	VMOVUPS      1280(DX), Y7
@@ -16196,7 +18263,7 @@ vyyynn_loop:
 	VMULPS       Y7, Y3, Y3
 	VDIVPS       Y0, Y2, Y2
 	VDIVPS       Y1, Y3, Y3
-	VBROADCASTSS constants<>+324(SB), Y6
+	VBROADCASTSS constants<>+44(SB), Y6
 	VMINPS       Y6, Y2, Y2
 	VMINPS       Y6, Y3, Y3
 	VMOVUPS      1344(DX), Y7
@@ -16315,7 +18382,7 @@ vyyynn_loop:
 	VMULPS       Y7, Y2, Y2
 	VDIVPS       Y0, Y3, Y3
 	VDIVPS       Y1, Y2, Y2
-	VBROADCASTSS constants<>+324(SB), Y6
+	VBROADCASTSS constants<>+44(SB), Y6
 	VMINPS       Y6, Y3, Y3
 	VMINPS       Y6, Y2, Y2
 	VMOVUPS      1408(DX), Y6
@@ -16425,7 +18492,7 @@ vyyynn_loop:
 	VANDNPS      Y2, Y4, Y5
 	VMOVUPS      1152(DX), Y6
 	VANDNPS      Y3, Y6, Y7
-	VBROADCASTSS constants<>+120(SB), Y8
+	VBROADCASTSS constants<>+132(SB), Y8
 	VMOVUPS      960(DX), Y9
 	VBLENDVPS    Y5, Y8, Y9, Y5
 	VMOVUPS      928(DX), Y9
@@ -16555,7 +18622,7 @@ vyyny_loop:
 	VMINPS       Y8, Y2, Y2
 	VCMPPS       $0x1e, Y4, Y0, Y5
 	VCMPPS       $0x1e, Y2, Y1, Y6
-	VBROADCASTSS constants<>+316(SB), Y7
+	VBROADCASTSS constants<>+32(SB), Y7
 	VCMPPS       $0x12, Y7, Y4, Y8
 	VCMPPS       $0x12, Y7, Y2, Y9
 	VORPS        Y8, Y5, Y5
@@ -16745,7 +18812,7 @@ vyyny_loop:
 	VCMPPS       $0x11, Y7, Y13, Y14
 	VANDPS       Y10, Y3, Y10
 	VANDPS       Y14, Y4, Y14
-	VBROADCASTSS constants<>+100(SB), Y8
+	VBROADCASTSS constants<>+112(SB), Y8
 	VBLENDVPS    Y10, Y8, Y11, Y10
 	VBLENDVPS    Y14, Y8, Y12, Y8
 	VCMPPS       $0x1e, Y7, Y9, Y9
@@ -16774,7 +18841,7 @@ vyyny_loop:
 	VMINPS       Y0, Y4, Y0
 	VCMPPS       $0x1e, Y2, Y1, Y4
 	VCMPPS       $0x1e, Y0, Y3, Y5
-	VBROADCASTSS constants<>+316(SB), Y6
+	VBROADCASTSS constants<>+32(SB), Y6
 	VCMPPS       $0x12, Y6, Y2, Y8
 	VCMPPS       $0x12, Y6, Y0, Y10
 	VORPS        Y8, Y4, Y4
@@ -16798,7 +18865,7 @@ vyyny_loop:
 	VCMPPS       $0x11, Y9, Y0, Y3
 	VANDNPS      Y2, Y4, Y6
 	VANDNPS      Y3, Y5, Y8
-	VBROADCASTSS constants<>+120(SB), Y9
+	VBROADCASTSS constants<>+132(SB), Y9
 	VBLENDVPS    Y6, Y9, Y7, Y6
 	VBLENDVPS    Y8, Y9, Y7, Y7
 	VMOVUPS      Y6, 13312(SI)(AX*1)
@@ -16844,14 +18911,14 @@ vyynn:
 	VBROADCASTSS 8(BX), Y3
 	VSUBPS       Y3, Y2, Y2
 	VBROADCASTSS 48(BX), Y3
-	VBROADCASTSS constants<>+48(SB), Y4
+	VBROADCASTSS constants<>+36(SB), Y4
 	VMULPS       Y4, Y3, Y5
 	VBROADCASTSS 52(BX), Y6
 	VMULPS       Y4, Y6, Y7
 	VBROADCASTSS 56(BX), Y8
 	VMULPS       Y4, Y8, Y4
 	VBROADCASTSS 60(BX), Y9
-	VBROADCASTSS constants<>+320(SB), Y10
+	VBROADCASTSS constants<>+328(SB), Y10
 	VMULPS       Y10, Y9, Y10
 	VMULPS       Y10, Y10, Y10
 	VMOVUPS      Y0, (DX)
@@ -16941,7 +19008,7 @@ vyynny_loop:
 	VMINPS       Y8, Y2, Y2
 	VCMPPS       $0x1e, Y4, Y0, Y5
 	VCMPPS       $0x1e, Y2, Y1, Y6
-	VBROADCASTSS constants<>+316(SB), Y7
+	VBROADCASTSS constants<>+32(SB), Y7
 	VCMPPS       $0x12, Y7, Y4, Y8
 	VCMPPS       $0x12, Y7, Y2, Y9
 	VORPS        Y8, Y5, Y5
@@ -17131,7 +19198,7 @@ vyynny_loop:
 	VCMPPS       $0x11, Y7, Y13, Y14
 	VANDPS       Y10, Y3, Y10
 	VANDPS       Y14, Y4, Y14
-	VBROADCASTSS constants<>+100(SB), Y8
+	VBROADCASTSS constants<>+112(SB), Y8
 	VBLENDVPS    Y10, Y8, Y11, Y10
 	VBLENDVPS    Y14, Y8, Y12, Y8
 	VCMPPS       $0x1e, Y7, Y9, Y9
@@ -17160,7 +19227,7 @@ vyynny_loop:
 	VMINPS       Y0, Y4, Y0
 	VCMPPS       $0x1e, Y2, Y1, Y4
 	VCMPPS       $0x1e, Y0, Y3, Y5
-	VBROADCASTSS constants<>+316(SB), Y6
+	VBROADCASTSS constants<>+32(SB), Y6
 	VCMPPS       $0x12, Y6, Y2, Y8
 	VCMPPS       $0x12, Y6, Y0, Y10
 	VORPS        Y8, Y4, Y4
@@ -17249,7 +19316,7 @@ vyynny_loop:
 	VMOVUPS      1216(DX), Y8
 	VANDNPS      Y1, Y8, Y10
 	VMOVUPS      1152(DX), Y14
-	VBROADCASTSS constants<>+316(SB), Y3
+	VBROADCASTSS constants<>+32(SB), Y3
 	VMOVUPS      1184(DX), Y4
 	VCMPPS       $0x1e, Y3, Y14, Y15
 	VBLENDVPS    Y15, Y14, Y4, Y4
@@ -17266,7 +19333,7 @@ vyynny_loop:
 	VMOVUPS      Y11, 1344(DX)
 	VANDPS       Y9, Y10, Y11
 	VMOVUPS      Y13, 1376(DX)
-	VBROADCASTSS constants<>+120(SB), Y13
+	VBROADCASTSS constants<>+132(SB), Y13
 	VMOVUPS      Y0, 1408(DX)
 	VBROADCASTSS constants<>+16(SB), Y0
 	VBLENDVPS    Y7, Y13, Y0, Y7
@@ -17394,7 +19461,7 @@ vyynny_loop:
 	VMULPS       Y8, Y14, Y8
 	VDIVPS       Y1, Y6, Y6
 	VDIVPS       Y0, Y8, Y8
-	VBROADCASTSS constants<>+324(SB), Y13
+	VBROADCASTSS constants<>+44(SB), Y13
 	VMINPS       Y13, Y6, Y6
 	VMINPS       Y13, Y8, Y8
 	VBROADCASTSS constants<>+16(SB), Y14
@@ -17485,7 +19552,7 @@ vyynny_loop:
 	VMULPS       Y8, Y3, Y3
 	VDIVPS       Y1, Y7, Y7
 	VDIVPS       Y0, Y3, Y3
-	VBROADCASTSS constants<>+324(SB), Y8
+	VBROADCASTSS constants<>+44(SB), Y8
 	VMINPS       Y8, Y7, Y7
 	VMINPS       Y8, Y3, Y3
 	VMOVUPS      1728(DX), Y14
@@ -17577,7 +19644,7 @@ vyynny_loop:
 	VMULPS       Y8, Y3, Y3
 	VDIVPS       Y2, Y1, Y1
 	VDIVPS       Y0, Y3, Y3
-	VBROADCASTSS constants<>+324(SB), Y7
+	VBROADCASTSS constants<>+44(SB), Y7
 	VMINPS       Y7, Y1, Y1
 	VMINPS       Y7, Y3, Y3
 	VMOVUPS      1824(DX), Y8
@@ -17668,7 +19735,7 @@ vyynny_loop:
 	VMULPS       Y8, Y4, Y4
 	VDIVPS       Y2, Y7, Y7
 	VDIVPS       Y0, Y4, Y4
-	VBROADCASTSS constants<>+324(SB), Y8
+	VBROADCASTSS constants<>+44(SB), Y8
 	VMINPS       Y8, Y7, Y7
 	VMINPS       Y8, Y4, Y4
 	VMOVUPS      1888(DX), Y14
@@ -17759,7 +19826,7 @@ vyynny_loop:
 	VMULPS       Y8, Y2, Y2
 	VDIVPS       Y1, Y4, Y4
 	VDIVPS       Y0, Y2, Y2
-	VBROADCASTSS constants<>+324(SB), Y7
+	VBROADCASTSS constants<>+44(SB), Y7
 	VMINPS       Y7, Y4, Y4
 	VMINPS       Y7, Y2, Y2
 	VMOVUPS      1952(DX), Y7
@@ -17841,7 +19908,7 @@ vyynny_loop:
 	VANDNPS      Y2, Y4, Y5
 	VMOVUPS      1664(DX), Y6
 	VANDNPS      Y3, Y6, Y7
-	VBROADCASTSS constants<>+120(SB), Y8
+	VBROADCASTSS constants<>+132(SB), Y8
 	VMOVUPS      1472(DX), Y9
 	VBLENDVPS    Y5, Y8, Y9, Y5
 	VMOVUPS      1440(DX), Y9
@@ -17887,14 +19954,14 @@ vyynnn:
 	VBROADCASTSS 8(BX), Y3
 	VSUBPS       Y3, Y2, Y2
 	VBROADCASTSS 48(BX), Y3
-	VBROADCASTSS constants<>+48(SB), Y4
+	VBROADCASTSS constants<>+36(SB), Y4
 	VMULPS       Y4, Y3, Y5
 	VBROADCASTSS 52(BX), Y6
 	VMULPS       Y4, Y6, Y7
 	VBROADCASTSS 56(BX), Y8
 	VMULPS       Y4, Y8, Y4
 	VBROADCASTSS 60(BX), Y9
-	VBROADCASTSS constants<>+320(SB), Y10
+	VBROADCASTSS constants<>+328(SB), Y10
 	VMULPS       Y10, Y9, Y10
 	VMULPS       Y10, Y10, Y10
 	VMOVUPS      Y0, (DX)
@@ -17984,7 +20051,7 @@ vyynnn_loop:
 	VMINPS       Y8, Y2, Y2
 	VCMPPS       $0x1e, Y4, Y0, Y5
 	VCMPPS       $0x1e, Y2, Y1, Y6
-	VBROADCASTSS constants<>+316(SB), Y7
+	VBROADCASTSS constants<>+32(SB), Y7
 	VCMPPS       $0x12, Y7, Y4, Y8
 	VCMPPS       $0x12, Y7, Y2, Y9
 	VORPS        Y8, Y5, Y5
@@ -18174,7 +20241,7 @@ vyynnn_loop:
 	VCMPPS       $0x11, Y7, Y13, Y14
 	VANDPS       Y10, Y3, Y10
 	VANDPS       Y14, Y4, Y14
-	VBROADCASTSS constants<>+100(SB), Y8
+	VBROADCASTSS constants<>+112(SB), Y8
 	VBLENDVPS    Y10, Y8, Y11, Y10
 	VBLENDVPS    Y14, Y8, Y12, Y8
 	VCMPPS       $0x1e, Y7, Y9, Y9
@@ -18203,7 +20270,7 @@ vyynnn_loop:
 	VMINPS       Y0, Y4, Y0
 	VCMPPS       $0x1e, Y2, Y1, Y4
 	VCMPPS       $0x1e, Y0, Y3, Y5
-	VBROADCASTSS constants<>+316(SB), Y6
+	VBROADCASTSS constants<>+32(SB), Y6
 	VCMPPS       $0x12, Y6, Y2, Y8
 	VCMPPS       $0x12, Y6, Y0, Y10
 	VORPS        Y8, Y4, Y4
@@ -18327,7 +20394,7 @@ vyynnn_loop:
 	VMOVUPS      1216(DX), Y6
 	VANDNPS      Y0, Y6, Y8
 	VMOVUPS      1152(DX), Y9
-	VBROADCASTSS constants<>+316(SB), Y10
+	VBROADCASTSS constants<>+32(SB), Y10
 	VMOVUPS      1184(DX), Y13
 	VCMPPS       $0x1e, Y10, Y9, Y15
 	VBLENDVPS    Y15, Y9, Y13, Y13
@@ -18340,7 +20407,7 @@ vyynnn_loop:
 	VCMPPS       $0x11, Y10, Y2, Y10
 	VANDPS       Y14, Y4, Y9
 	VANDPS       Y10, Y8, Y5
-	VBROADCASTSS constants<>+120(SB), Y11
+	VBROADCASTSS constants<>+132(SB), Y11
 	VBLENDVPS    Y9, Y11, Y7, Y9
 	VBLENDVPS    Y5, Y11, Y7, Y5
 	VMOVUPS      Y9, 13312(SI)(AX*1)
@@ -18495,7 +20562,7 @@ vyynnn_loop:
 	VMULPS       Y10, Y5, Y5
 	VDIVPS       Y0, Y4, Y4
 	VDIVPS       Y1, Y5, Y5
-	VBROADCASTSS constants<>+324(SB), Y8
+	VBROADCASTSS constants<>+44(SB), Y8
 	VMINPS       Y8, Y4, Y4
 	VMINPS       Y8, Y5, Y5
 	VADDPS       Y4, Y7, Y4
@@ -18613,7 +20680,7 @@ vyynnn_loop:
 	VMULPS       Y8, Y3, Y3
 	VDIVPS       Y0, Y2, Y2
 	VDIVPS       Y1, Y3, Y3
-	VBROADCASTSS constants<>+324(SB), Y6
+	VBROADCASTSS constants<>+44(SB), Y6
 	VMINPS       Y6, Y2, Y2
 	VMINPS       Y6, Y3, Y3
 	VMOVUPS      1760(DX), Y8
@@ -18733,7 +20800,7 @@ vyynnn_loop:
 	VMULPS       Y8, Y3, Y3
 	VDIVPS       Y0, Y2, Y2
 	VDIVPS       Y1, Y3, Y3
-	VBROADCASTSS constants<>+324(SB), Y6
+	VBROADCASTSS constants<>+44(SB), Y6
 	VMINPS       Y6, Y2, Y2
 	VMINPS       Y6, Y3, Y3
 	VMOVUPS      1824(DX), Y8
@@ -18852,7 +20919,7 @@ vyynnn_loop:
 	VMULPS       Y8, Y3, Y3
 	VDIVPS       Y0, Y2, Y2
 	VDIVPS       Y1, Y3, Y3
-	VBROADCASTSS constants<>+324(SB), Y6
+	VBROADCASTSS constants<>+44(SB), Y6
 	VMINPS       Y6, Y2, Y2
 	VMINPS       Y6, Y3, Y3
 	VMOVUPS      1888(DX), Y8
@@ -18971,7 +21038,7 @@ vyynnn_loop:
 	VMULPS       Y8, Y2, Y2
 	VDIVPS       Y0, Y3, Y3
 	VDIVPS       Y1, Y2, Y2
-	VBROADCASTSS constants<>+324(SB), Y6
+	VBROADCASTSS constants<>+44(SB), Y6
 	VMINPS       Y6, Y3, Y3
 	VMINPS       Y6, Y2, Y2
 	VMOVUPS      1952(DX), Y6
@@ -19081,7 +21148,7 @@ vyynnn_loop:
 	VANDNPS      Y2, Y4, Y5
 	VMOVUPS      1696(DX), Y6
 	VANDNPS      Y3, Y6, Y7
-	VBROADCASTSS constants<>+120(SB), Y8
+	VBROADCASTSS constants<>+132(SB), Y8
 	VMOVUPS      1504(DX), Y9
 	VBLENDVPS    Y5, Y8, Y9, Y5
 	VMOVUPS      1472(DX), Y9
@@ -19290,7 +21357,7 @@ vynyy_loop:
 	VMINPS       Y7, Y3, Y3
 	VCMPPS       $0x1e, Y2, Y0, Y4
 	VCMPPS       $0x1e, Y3, Y1, Y5
-	VBROADCASTSS constants<>+316(SB), Y6
+	VBROADCASTSS constants<>+32(SB), Y6
 	VCMPPS       $0x12, Y6, Y2, Y7
 	VCMPPS       $0x12, Y6, Y3, Y8
 	VORPS        Y7, Y4, Y4
@@ -19320,7 +21387,7 @@ vynyy_loop:
 	VCMPPS       $0x11, Y2, Y1, Y2
 	VANDNPS      Y3, Y4, Y6
 	VANDNPS      Y2, Y5, Y9
-	VBROADCASTSS constants<>+120(SB), Y10
+	VBROADCASTSS constants<>+132(SB), Y10
 	VBROADCASTSS constants<>+16(SB), Y11
 	VBLENDVPS    Y6, Y10, Y11, Y6
 	VBLENDVPS    Y9, Y10, Y11, Y9
@@ -19389,7 +21456,7 @@ vynyn:
 	VMULPS       Y2, Y1, Y2
 	VADDPS       Y2, Y0, Y0
 	VBROADCASTSS 48(BX), Y2
-	VBROADCASTSS constants<>+48(SB), Y13
+	VBROADCASTSS constants<>+36(SB), Y13
 	VMULPS       Y13, Y2, Y14
 	VBROADCASTSS 52(BX), Y2
 	VMULPS       Y13, Y2, Y2
@@ -19398,7 +21465,7 @@ vynyn:
 	VMULPS       Y13, Y2, Y13
 	VBROADCASTSS 60(BX), Y2
 	VMOVUPS      Y13, 32(DX)
-	VBROADCASTSS constants<>+320(SB), Y13
+	VBROADCASTSS constants<>+328(SB), Y13
 	VMULPS       Y13, Y2, Y13
 	VMULPS       Y13, Y13, Y13
 	VMOVUPS      Y0, 64(DX)
@@ -19545,7 +21612,7 @@ vynyny_loop:
 	VMINPS       Y8, Y3, Y3
 	VCMPPS       $0x1e, Y1, Y7, Y4
 	VCMPPS       $0x1e, Y3, Y0, Y5
-	VBROADCASTSS constants<>+316(SB), Y6
+	VBROADCASTSS constants<>+32(SB), Y6
 	VCMPPS       $0x12, Y6, Y1, Y8
 	VCMPPS       $0x12, Y6, Y3, Y9
 	VORPS        Y8, Y4, Y4
@@ -19641,7 +21708,7 @@ vynyny_loop:
 	VMOVUPS      704(DX), Y10
 	VANDNPS      Y1, Y10, Y11
 	VMOVUPS      672(DX), Y12
-	VBROADCASTSS constants<>+316(SB), Y5
+	VBROADCASTSS constants<>+32(SB), Y5
 	VMOVUPS      640(DX), Y4
 	VCMPPS       $0x1e, Y5, Y12, Y15
 	VBLENDVPS    Y15, Y12, Y4, Y4
@@ -19658,7 +21725,7 @@ vynyny_loop:
 	VMOVUPS      Y2, 832(DX)
 	VANDPS       Y8, Y11, Y2
 	VMOVUPS      Y14, 864(DX)
-	VBROADCASTSS constants<>+120(SB), Y14
+	VBROADCASTSS constants<>+132(SB), Y14
 	VMOVUPS      Y0, 896(DX)
 	VBROADCASTSS constants<>+16(SB), Y0
 	VBLENDVPS    Y9, Y14, Y0, Y9
@@ -19786,7 +21853,7 @@ vynyny_loop:
 	VMULPS       Y8, Y14, Y8
 	VDIVPS       Y1, Y5, Y5
 	VDIVPS       Y0, Y8, Y8
-	VBROADCASTSS constants<>+324(SB), Y13
+	VBROADCASTSS constants<>+44(SB), Y13
 	VMINPS       Y13, Y5, Y5
 	VMINPS       Y13, Y8, Y8
 	VBROADCASTSS constants<>+16(SB), Y14
@@ -19877,7 +21944,7 @@ vynyny_loop:
 	VMULPS       Y8, Y3, Y3
 	VDIVPS       Y1, Y7, Y7
 	VDIVPS       Y0, Y3, Y3
-	VBROADCASTSS constants<>+324(SB), Y8
+	VBROADCASTSS constants<>+44(SB), Y8
 	VMINPS       Y8, Y7, Y7
 	VMINPS       Y8, Y3, Y3
 	VMOVUPS      1216(DX), Y14
@@ -19969,7 +22036,7 @@ vynyny_loop:
 	VMULPS       Y8, Y3, Y3
 	VDIVPS       Y2, Y1, Y1
 	VDIVPS       Y0, Y3, Y3
-	VBROADCASTSS constants<>+324(SB), Y7
+	VBROADCASTSS constants<>+44(SB), Y7
 	VMINPS       Y7, Y1, Y1
 	VMINPS       Y7, Y3, Y3
 	VMOVUPS      1312(DX), Y8
@@ -20060,7 +22127,7 @@ vynyny_loop:
 	VMULPS       Y8, Y4, Y4
 	VDIVPS       Y2, Y7, Y7
 	VDIVPS       Y0, Y4, Y4
-	VBROADCASTSS constants<>+324(SB), Y8
+	VBROADCASTSS constants<>+44(SB), Y8
 	VMINPS       Y8, Y7, Y7
 	VMINPS       Y8, Y4, Y4
 	VMOVUPS      1376(DX), Y14
@@ -20151,7 +22218,7 @@ vynyny_loop:
 	VMULPS       Y8, Y2, Y2
 	VDIVPS       Y1, Y4, Y4
 	VDIVPS       Y0, Y2, Y2
-	VBROADCASTSS constants<>+324(SB), Y7
+	VBROADCASTSS constants<>+44(SB), Y7
 	VMINPS       Y7, Y4, Y4
 	VMINPS       Y7, Y2, Y2
 	VMOVUPS      1440(DX), Y7
@@ -20233,7 +22300,7 @@ vynyny_loop:
 	VANDNPS      Y2, Y4, Y5
 	VMOVUPS      1152(DX), Y6
 	VANDNPS      Y3, Y6, Y7
-	VBROADCASTSS constants<>+120(SB), Y8
+	VBROADCASTSS constants<>+132(SB), Y8
 	VMOVUPS      960(DX), Y9
 	VBLENDVPS    Y5, Y8, Y9, Y5
 	VMOVUPS      928(DX), Y9
@@ -20303,7 +22370,7 @@ vynynn:
 	VMULPS       Y2, Y1, Y2
 	VADDPS       Y2, Y0, Y0
 	VBROADCASTSS 48(BX), Y2
-	VBROADCASTSS constants<>+48(SB), Y13
+	VBROADCASTSS constants<>+36(SB), Y13
 	VMULPS       Y13, Y2, Y14
 	VBROADCASTSS 52(BX), Y2
 	VMULPS       Y13, Y2, Y2
@@ -20312,7 +22379,7 @@ vynynn:
 	VMULPS       Y13, Y2, Y13
 	VBROADCASTSS 60(BX), Y2
 	VMOVUPS      Y13, 32(DX)
-	VBROADCASTSS constants<>+320(SB), Y13
+	VBROADCASTSS constants<>+328(SB), Y13
 	VMULPS       Y13, Y2, Y13
 	VMULPS       Y13, Y13, Y13
 	VMOVUPS      Y0, 64(DX)
@@ -20459,7 +22526,7 @@ vynynn_loop:
 	VMINPS       Y8, Y3, Y3
 	VCMPPS       $0x1e, Y1, Y7, Y4
 	VCMPPS       $0x1e, Y3, Y0, Y5
-	VBROADCASTSS constants<>+316(SB), Y6
+	VBROADCASTSS constants<>+32(SB), Y6
 	VCMPPS       $0x12, Y6, Y1, Y8
 	VCMPPS       $0x12, Y6, Y3, Y9
 	VORPS        Y8, Y4, Y4
@@ -20589,7 +22656,7 @@ vynynn_loop:
 	VMOVUPS      704(DX), Y6
 	VANDNPS      Y0, Y6, Y8
 	VMOVUPS      672(DX), Y10
-	VBROADCASTSS constants<>+316(SB), Y11
+	VBROADCASTSS constants<>+32(SB), Y11
 	VMOVUPS      640(DX), Y12
 	VCMPPS       $0x1e, Y11, Y10, Y15
 	VBLENDVPS    Y15, Y10, Y12, Y12
@@ -20602,7 +22669,7 @@ vynynn_loop:
 	VCMPPS       $0x11, Y11, Y3, Y11
 	VANDPS       Y14, Y5, Y10
 	VANDPS       Y11, Y8, Y7
-	VBROADCASTSS constants<>+120(SB), Y2
+	VBROADCASTSS constants<>+132(SB), Y2
 	VBLENDVPS    Y10, Y2, Y9, Y10
 	VBLENDVPS    Y7, Y2, Y9, Y7
 	VMOVUPS      Y10, 13312(SI)(AX*1)
@@ -20757,7 +22824,7 @@ vynynn_loop:
 	VMULPS       Y10, Y6, Y6
 	VDIVPS       Y0, Y3, Y3
 	VDIVPS       Y1, Y6, Y6
-	VBROADCASTSS constants<>+324(SB), Y7
+	VBROADCASTSS constants<>+44(SB), Y7
 	VMINPS       Y7, Y3, Y3
 	VMINPS       Y7, Y6, Y6
 	VADDPS       Y3, Y9, Y3
@@ -20875,7 +22942,7 @@ vynynn_loop:
 	VMULPS       Y7, Y3, Y3
 	VDIVPS       Y0, Y2, Y2
 	VDIVPS       Y1, Y3, Y3
-	VBROADCASTSS constants<>+324(SB), Y6
+	VBROADCASTSS constants<>+44(SB), Y6
 	VMINPS       Y6, Y2, Y2
 	VMINPS       Y6, Y3, Y3
 	VMOVUPS      1216(DX), Y7
@@ -20995,7 +23062,7 @@ vynynn_loop:
 	VMULPS       Y7, Y3, Y3
 	VDIVPS       Y0, Y2, Y2
 	VDIVPS       Y1, Y3, Y3
-	VBROADCASTSS constants<>+324(SB), Y6
+	VBROADCASTSS constants<>+44(SB), Y6
 	VMINPS       Y6, Y2, Y2
 	VMINPS       Y6, Y3, Y3
 	VMOVUPS      1280(DX), Y7
@@ -21114,7 +23181,7 @@ vynynn_loop:
 	VMULPS       Y7, Y3, Y3
 	VDIVPS       Y0, Y2, Y2
 	VDIVPS       Y1, Y3, Y3
-	VBROADCASTSS constants<>+324(SB), Y6
+	VBROADCASTSS constants<>+44(SB), Y6
 	VMINPS       Y6, Y2, Y2
 	VMINPS       Y6, Y3, Y3
 	VMOVUPS      1344(DX), Y7
@@ -21233,7 +23300,7 @@ vynynn_loop:
 	VMULPS       Y7, Y2, Y2
 	VDIVPS       Y0, Y3, Y3
 	VDIVPS       Y1, Y2, Y2
-	VBROADCASTSS constants<>+324(SB), Y6
+	VBROADCASTSS constants<>+44(SB), Y6
 	VMINPS       Y6, Y3, Y3
 	VMINPS       Y6, Y2, Y2
 	VMOVUPS      1408(DX), Y6
@@ -21343,7 +23410,7 @@ vynynn_loop:
 	VANDNPS      Y2, Y4, Y5
 	VMOVUPS      1152(DX), Y6
 	VANDNPS      Y3, Y6, Y7
-	VBROADCASTSS constants<>+120(SB), Y8
+	VBROADCASTSS constants<>+132(SB), Y8
 	VMOVUPS      960(DX), Y9
 	VBLENDVPS    Y5, Y8, Y9, Y5
 	VMOVUPS      928(DX), Y9
@@ -21556,7 +23623,7 @@ vynny_loop:
 	VMINPS       Y8, Y3, Y3
 	VCMPPS       $0x1e, Y1, Y0, Y4
 	VCMPPS       $0x1e, Y3, Y2, Y5
-	VBROADCASTSS constants<>+316(SB), Y6
+	VBROADCASTSS constants<>+32(SB), Y6
 	VCMPPS       $0x12, Y6, Y1, Y8
 	VCMPPS       $0x12, Y6, Y3, Y9
 	VORPS        Y8, Y4, Y4
@@ -21746,7 +23813,7 @@ vynny_loop:
 	VCMPPS       $0x11, Y7, Y13, Y14
 	VANDPS       Y10, Y3, Y10
 	VANDPS       Y14, Y4, Y14
-	VBROADCASTSS constants<>+100(SB), Y8
+	VBROADCASTSS constants<>+112(SB), Y8
 	VBLENDVPS    Y10, Y8, Y11, Y10
 	VBLENDVPS    Y14, Y8, Y12, Y8
 	VCMPPS       $0x1e, Y7, Y9, Y9
@@ -21775,7 +23842,7 @@ vynny_loop:
 	VMINPS       Y0, Y4, Y0
 	VCMPPS       $0x1e, Y1, Y2, Y4
 	VCMPPS       $0x1e, Y0, Y3, Y5
-	VBROADCASTSS constants<>+316(SB), Y6
+	VBROADCASTSS constants<>+32(SB), Y6
 	VCMPPS       $0x12, Y6, Y1, Y8
 	VCMPPS       $0x12, Y6, Y0, Y10
 	VORPS        Y8, Y4, Y4
@@ -21799,7 +23866,7 @@ vynny_loop:
 	VCMPPS       $0x11, Y9, Y0, Y3
 	VANDNPS      Y2, Y4, Y6
 	VANDNPS      Y3, Y5, Y8
-	VBROADCASTSS constants<>+120(SB), Y9
+	VBROADCASTSS constants<>+132(SB), Y9
 	VBLENDVPS    Y6, Y9, Y7, Y6
 	VBLENDVPS    Y8, Y9, Y7, Y7
 	VMOVUPS      Y6, 13312(SI)(AX*1)
@@ -21869,7 +23936,7 @@ vynnn:
 	VMULPS       Y2, Y1, Y2
 	VADDPS       Y2, Y0, Y0
 	VBROADCASTSS 48(BX), Y2
-	VBROADCASTSS constants<>+48(SB), Y13
+	VBROADCASTSS constants<>+36(SB), Y13
 	VMULPS       Y13, Y2, Y14
 	VBROADCASTSS 52(BX), Y2
 	VMULPS       Y13, Y2, Y2
@@ -21878,7 +23945,7 @@ vynnn:
 	VMULPS       Y13, Y2, Y13
 	VBROADCASTSS 60(BX), Y2
 	VMOVUPS      Y13, 32(DX)
-	VBROADCASTSS constants<>+320(SB), Y13
+	VBROADCASTSS constants<>+328(SB), Y13
 	VMULPS       Y13, Y2, Y13
 	VMULPS       Y13, Y13, Y13
 	VMOVUPS      Y0, 64(DX)
@@ -22025,7 +24092,7 @@ vynnny_loop:
 	VMINPS       Y8, Y3, Y3
 	VCMPPS       $0x1e, Y1, Y0, Y4
 	VCMPPS       $0x1e, Y3, Y2, Y5
-	VBROADCASTSS constants<>+316(SB), Y6
+	VBROADCASTSS constants<>+32(SB), Y6
 	VCMPPS       $0x12, Y6, Y1, Y8
 	VCMPPS       $0x12, Y6, Y3, Y9
 	VORPS        Y8, Y4, Y4
@@ -22215,7 +24282,7 @@ vynnny_loop:
 	VCMPPS       $0x11, Y7, Y13, Y14
 	VANDPS       Y10, Y3, Y10
 	VANDPS       Y14, Y4, Y14
-	VBROADCASTSS constants<>+100(SB), Y8
+	VBROADCASTSS constants<>+112(SB), Y8
 	VBLENDVPS    Y10, Y8, Y11, Y10
 	VBLENDVPS    Y14, Y8, Y12, Y8
 	VCMPPS       $0x1e, Y7, Y9, Y9
@@ -22244,7 +24311,7 @@ vynnny_loop:
 	VMINPS       Y0, Y4, Y0
 	VCMPPS       $0x1e, Y1, Y2, Y4
 	VCMPPS       $0x1e, Y0, Y3, Y5
-	VBROADCASTSS constants<>+316(SB), Y6
+	VBROADCASTSS constants<>+32(SB), Y6
 	VCMPPS       $0x12, Y6, Y1, Y8
 	VCMPPS       $0x12, Y6, Y0, Y10
 	VORPS        Y8, Y4, Y4
@@ -22333,7 +24400,7 @@ vynnny_loop:
 	VMOVUPS      1216(DX), Y8
 	VANDNPS      Y1, Y8, Y10
 	VMOVUPS      1184(DX), Y14
-	VBROADCASTSS constants<>+316(SB), Y3
+	VBROADCASTSS constants<>+32(SB), Y3
 	VMOVUPS      1152(DX), Y4
 	VCMPPS       $0x1e, Y3, Y14, Y15
 	VBLENDVPS    Y15, Y14, Y4, Y4
@@ -22350,7 +24417,7 @@ vynnny_loop:
 	VMOVUPS      Y11, 1344(DX)
 	VANDPS       Y9, Y10, Y11
 	VMOVUPS      Y13, 1376(DX)
-	VBROADCASTSS constants<>+120(SB), Y13
+	VBROADCASTSS constants<>+132(SB), Y13
 	VMOVUPS      Y0, 1408(DX)
 	VBROADCASTSS constants<>+16(SB), Y0
 	VBLENDVPS    Y7, Y13, Y0, Y7
@@ -22478,7 +24545,7 @@ vynnny_loop:
 	VMULPS       Y8, Y14, Y8
 	VDIVPS       Y1, Y6, Y6
 	VDIVPS       Y0, Y8, Y8
-	VBROADCASTSS constants<>+324(SB), Y13
+	VBROADCASTSS constants<>+44(SB), Y13
 	VMINPS       Y13, Y6, Y6
 	VMINPS       Y13, Y8, Y8
 	VBROADCASTSS constants<>+16(SB), Y14
@@ -22569,7 +24636,7 @@ vynnny_loop:
 	VMULPS       Y8, Y3, Y3
 	VDIVPS       Y1, Y7, Y7
 	VDIVPS       Y0, Y3, Y3
-	VBROADCASTSS constants<>+324(SB), Y8
+	VBROADCASTSS constants<>+44(SB), Y8
 	VMINPS       Y8, Y7, Y7
 	VMINPS       Y8, Y3, Y3
 	VMOVUPS      1728(DX), Y14
@@ -22661,7 +24728,7 @@ vynnny_loop:
 	VMULPS       Y8, Y3, Y3
 	VDIVPS       Y2, Y1, Y1
 	VDIVPS       Y0, Y3, Y3
-	VBROADCASTSS constants<>+324(SB), Y7
+	VBROADCASTSS constants<>+44(SB), Y7
 	VMINPS       Y7, Y1, Y1
 	VMINPS       Y7, Y3, Y3
 	VMOVUPS      1824(DX), Y8
@@ -22752,7 +24819,7 @@ vynnny_loop:
 	VMULPS       Y8, Y4, Y4
 	VDIVPS       Y2, Y7, Y7
 	VDIVPS       Y0, Y4, Y4
-	VBROADCASTSS constants<>+324(SB), Y8
+	VBROADCASTSS constants<>+44(SB), Y8
 	VMINPS       Y8, Y7, Y7
 	VMINPS       Y8, Y4, Y4
 	VMOVUPS      1888(DX), Y14
@@ -22843,7 +24910,7 @@ vynnny_loop:
 	VMULPS       Y8, Y2, Y2
 	VDIVPS       Y1, Y4, Y4
 	VDIVPS       Y0, Y2, Y2
-	VBROADCASTSS constants<>+324(SB), Y7
+	VBROADCASTSS constants<>+44(SB), Y7
 	VMINPS       Y7, Y4, Y4
 	VMINPS       Y7, Y2, Y2
 	VMOVUPS      1952(DX), Y7
@@ -22925,7 +24992,7 @@ vynnny_loop:
 	VANDNPS      Y2, Y4, Y5
 	VMOVUPS      1664(DX), Y6
 	VANDNPS      Y3, Y6, Y7
-	VBROADCASTSS constants<>+120(SB), Y8
+	VBROADCASTSS constants<>+132(SB), Y8
 	VMOVUPS      1472(DX), Y9
 	VBLENDVPS    Y5, Y8, Y9, Y5
 	VMOVUPS      1440(DX), Y9
@@ -22995,7 +25062,7 @@ vynnnn:
 	VMULPS       Y2, Y1, Y2
 	VADDPS       Y2, Y0, Y0
 	VBROADCASTSS 48(BX), Y2
-	VBROADCASTSS constants<>+48(SB), Y13
+	VBROADCASTSS constants<>+36(SB), Y13
 	VMULPS       Y13, Y2, Y14
 	VBROADCASTSS 52(BX), Y2
 	VMULPS       Y13, Y2, Y2
@@ -23004,7 +25071,7 @@ vynnnn:
 	VMULPS       Y13, Y2, Y13
 	VBROADCASTSS 60(BX), Y2
 	VMOVUPS      Y13, 32(DX)
-	VBROADCASTSS constants<>+320(SB), Y13
+	VBROADCASTSS constants<>+328(SB), Y13
 	VMULPS       Y13, Y2, Y13
 	VMULPS       Y13, Y13, Y13
 	VMOVUPS      Y0, 64(DX)
@@ -23151,7 +25218,7 @@ vynnnn_loop:
 	VMINPS       Y8, Y3, Y3
 	VCMPPS       $0x1e, Y1, Y0, Y4
 	VCMPPS       $0x1e, Y3, Y2, Y5
-	VBROADCASTSS constants<>+316(SB), Y6
+	VBROADCASTSS constants<>+32(SB), Y6
 	VCMPPS       $0x12, Y6, Y1, Y8
 	VCMPPS       $0x12, Y6, Y3, Y9
 	VORPS        Y8, Y4, Y4
@@ -23341,7 +25408,7 @@ vynnnn_loop:
 	VCMPPS       $0x11, Y7, Y13, Y14
 	VANDPS       Y10, Y3, Y10
 	VANDPS       Y14, Y4, Y14
-	VBROADCASTSS constants<>+100(SB), Y8
+	VBROADCASTSS constants<>+112(SB), Y8
 	VBLENDVPS    Y10, Y8, Y11, Y10
 	VBLENDVPS    Y14, Y8, Y12, Y8
 	VCMPPS       $0x1e, Y7, Y9, Y9
@@ -23370,7 +25437,7 @@ vynnnn_loop:
 	VMINPS       Y0, Y4, Y0
 	VCMPPS       $0x1e, Y1, Y2, Y4
 	VCMPPS       $0x1e, Y0, Y3, Y5
-	VBROADCASTSS constants<>+316(SB), Y6
+	VBROADCASTSS constants<>+32(SB), Y6
 	VCMPPS       $0x12, Y6, Y1, Y8
 	VCMPPS       $0x12, Y6, Y0, Y10
 	VORPS        Y8, Y4, Y4
@@ -23494,7 +25561,7 @@ vynnnn_loop:
 	VMOVUPS      1216(DX), Y6
 	VANDNPS      Y0, Y6, Y8
 	VMOVUPS      1184(DX), Y9
-	VBROADCASTSS constants<>+316(SB), Y10
+	VBROADCASTSS constants<>+32(SB), Y10
 	VMOVUPS      1152(DX), Y13
 	VCMPPS       $0x1e, Y10, Y9, Y15
 	VBLENDVPS    Y15, Y9, Y13, Y13
@@ -23507,7 +25574,7 @@ vynnnn_loop:
 	VCMPPS       $0x11, Y10, Y2, Y10
 	VANDPS       Y14, Y4, Y9
 	VANDPS       Y10, Y8, Y5
-	VBROADCASTSS constants<>+120(SB), Y11
+	VBROADCASTSS constants<>+132(SB), Y11
 	VBLENDVPS    Y9, Y11, Y7, Y9
 	VBLENDVPS    Y5, Y11, Y7, Y5
 	VMOVUPS      Y9, 13312(SI)(AX*1)
@@ -23662,7 +25729,7 @@ vynnnn_loop:
 	VMULPS       Y10, Y5, Y5
 	VDIVPS       Y0, Y4, Y4
 	VDIVPS       Y1, Y5, Y5
-	VBROADCASTSS constants<>+324(SB), Y8
+	VBROADCASTSS constants<>+44(SB), Y8
 	VMINPS       Y8, Y4, Y4
 	VMINPS       Y8, Y5, Y5
 	VADDPS       Y4, Y7, Y4
@@ -23780,7 +25847,7 @@ vynnnn_loop:
 	VMULPS       Y8, Y3, Y3
 	VDIVPS       Y0, Y2, Y2
 	VDIVPS       Y1, Y3, Y3
-	VBROADCASTSS constants<>+324(SB), Y6
+	VBROADCASTSS constants<>+44(SB), Y6
 	VMINPS       Y6, Y2, Y2
 	VMINPS       Y6, Y3, Y3
 	VMOVUPS      1760(DX), Y8
@@ -23900,7 +25967,7 @@ vynnnn_loop:
 	VMULPS       Y8, Y3, Y3
 	VDIVPS       Y0, Y2, Y2
 	VDIVPS       Y1, Y3, Y3
-	VBROADCASTSS constants<>+324(SB), Y6
+	VBROADCASTSS constants<>+44(SB), Y6
 	VMINPS       Y6, Y2, Y2
 	VMINPS       Y6, Y3, Y3
 	VMOVUPS      1824(DX), Y8
@@ -24019,7 +26086,7 @@ vynnnn_loop:
 	VMULPS       Y8, Y3, Y3
 	VDIVPS       Y0, Y2, Y2
 	VDIVPS       Y1, Y3, Y3
-	VBROADCASTSS constants<>+324(SB), Y6
+	VBROADCASTSS constants<>+44(SB), Y6
 	VMINPS       Y6, Y2, Y2
 	VMINPS       Y6, Y3, Y3
 	VMOVUPS      1888(DX), Y8
@@ -24138,7 +26205,7 @@ vynnnn_loop:
 	VMULPS       Y8, Y2, Y2
 	VDIVPS       Y0, Y3, Y3
 	VDIVPS       Y1, Y2, Y2
-	VBROADCASTSS constants<>+324(SB), Y6
+	VBROADCASTSS constants<>+44(SB), Y6
 	VMINPS       Y6, Y3, Y3
 	VMINPS       Y6, Y2, Y2
 	VMOVUPS      1952(DX), Y6
@@ -24248,7 +26315,7 @@ vynnnn_loop:
 	VANDNPS      Y2, Y4, Y5
 	VMOVUPS      1696(DX), Y6
 	VANDNPS      Y3, Y6, Y7
-	VBROADCASTSS constants<>+120(SB), Y8
+	VBROADCASTSS constants<>+132(SB), Y8
 	VMOVUPS      1504(DX), Y9
 	VBLENDVPS    Y5, Y8, Y9, Y5
 	VMOVUPS      1472(DX), Y9
@@ -24383,7 +26450,7 @@ vnyyy_loop:
 	VMINPS       Y7, Y3, Y3
 	VCMPPS       $0x1e, Y2, Y0, Y4
 	VCMPPS       $0x1e, Y3, Y1, Y5
-	VBROADCASTSS constants<>+316(SB), Y6
+	VBROADCASTSS constants<>+32(SB), Y6
 	VCMPPS       $0x12, Y6, Y2, Y7
 	VCMPPS       $0x12, Y6, Y3, Y8
 	VORPS        Y7, Y4, Y4
@@ -24417,7 +26484,7 @@ vnyyy_loop:
 	VCMPPS       $0x11, Y2, Y1, Y2
 	VANDNPS      Y3, Y4, Y6
 	VANDNPS      Y2, Y5, Y8
-	VBROADCASTSS constants<>+120(SB), Y9
+	VBROADCASTSS constants<>+132(SB), Y9
 	VBROADCASTSS constants<>+16(SB), Y11
 	VBLENDVPS    Y6, Y9, Y11, Y6
 	VBLENDVPS    Y8, Y9, Y11, Y8
@@ -24453,14 +26520,14 @@ vnyyn:
 	TESTL        $0x7fffffff, 44(BX)
 	JNE          vnyynn
 	VBROADCASTSS 48(BX), Y0
-	VBROADCASTSS constants<>+48(SB), Y1
+	VBROADCASTSS constants<>+36(SB), Y1
 	VMULPS       Y1, Y0, Y2
 	VBROADCASTSS 52(BX), Y3
 	VMULPS       Y1, Y3, Y4
 	VBROADCASTSS 56(BX), Y5
 	VMULPS       Y1, Y5, Y1
 	VBROADCASTSS 60(BX), Y6
-	VBROADCASTSS constants<>+320(SB), Y7
+	VBROADCASTSS constants<>+328(SB), Y7
 	VMULPS       Y7, Y6, Y7
 	VMULPS       Y7, Y7, Y7
 	VMOVUPS      Y1, (DX)
@@ -24578,7 +26645,7 @@ vnyyny_loop:
 	VMINPS       Y8, Y4, Y4
 	VCMPPS       $0x1e, Y0, Y1, Y5
 	VCMPPS       $0x1e, Y4, Y2, Y6
-	VBROADCASTSS constants<>+316(SB), Y7
+	VBROADCASTSS constants<>+32(SB), Y7
 	VCMPPS       $0x12, Y7, Y0, Y8
 	VCMPPS       $0x12, Y7, Y4, Y9
 	VORPS        Y8, Y5, Y5
@@ -24679,7 +26746,7 @@ vnyyny_loop:
 	VMOVUPS      864(DX), Y9
 	VANDNPS      Y0, Y9, Y10
 	VMOVUPS      832(DX), Y14
-	VBROADCASTSS constants<>+316(SB), Y4
+	VBROADCASTSS constants<>+32(SB), Y4
 	VMOVUPS      800(DX), Y5
 	VCMPPS       $0x1e, Y4, Y14, Y15
 	VBLENDVPS    Y15, Y14, Y5, Y5
@@ -24696,7 +26763,7 @@ vnyyny_loop:
 	VMOVUPS      Y12, 992(DX)
 	VANDPS       Y8, Y10, Y12
 	VMOVUPS      Y13, 1024(DX)
-	VBROADCASTSS constants<>+120(SB), Y13
+	VBROADCASTSS constants<>+132(SB), Y13
 	VMOVUPS      Y3, 1056(DX)
 	VBROADCASTSS constants<>+16(SB), Y3
 	VBLENDVPS    Y11, Y13, Y3, Y11
@@ -24824,7 +26891,7 @@ vnyyny_loop:
 	VMULPS       Y8, Y14, Y8
 	VDIVPS       Y0, Y7, Y7
 	VDIVPS       Y1, Y8, Y8
-	VBROADCASTSS constants<>+324(SB), Y13
+	VBROADCASTSS constants<>+44(SB), Y13
 	VMINPS       Y13, Y7, Y7
 	VMINPS       Y13, Y8, Y8
 	VBROADCASTSS constants<>+16(SB), Y14
@@ -24915,7 +26982,7 @@ vnyyny_loop:
 	VMULPS       Y8, Y3, Y3
 	VDIVPS       Y0, Y7, Y7
 	VDIVPS       Y1, Y3, Y3
-	VBROADCASTSS constants<>+324(SB), Y8
+	VBROADCASTSS constants<>+44(SB), Y8
 	VMINPS       Y8, Y7, Y7
 	VMINPS       Y8, Y3, Y3
 	VMOVUPS      1376(DX), Y14
@@ -25007,7 +27074,7 @@ vnyyny_loop:
 	VMULPS       Y8, Y3, Y3
 	VDIVPS       Y2, Y1, Y1
 	VDIVPS       Y0, Y3, Y3
-	VBROADCASTSS constants<>+324(SB), Y7
+	VBROADCASTSS constants<>+44(SB), Y7
 	VMINPS       Y7, Y1, Y1
 	VMINPS       Y7, Y3, Y3
 	VMOVUPS      1472(DX), Y8
@@ -25098,7 +27165,7 @@ vnyyny_loop:
 	VMULPS       Y8, Y4, Y4
 	VDIVPS       Y2, Y7, Y7
 	VDIVPS       Y0, Y4, Y4
-	VBROADCASTSS constants<>+324(SB), Y8
+	VBROADCASTSS constants<>+44(SB), Y8
 	VMINPS       Y8, Y7, Y7
 	VMINPS       Y8, Y4, Y4
 	VMOVUPS      1536(DX), Y14
@@ -25189,7 +27256,7 @@ vnyyny_loop:
 	VMULPS       Y8, Y2, Y2
 	VDIVPS       Y1, Y4, Y4
 	VDIVPS       Y0, Y2, Y2
-	VBROADCASTSS constants<>+324(SB), Y7
+	VBROADCASTSS constants<>+44(SB), Y7
 	VMINPS       Y7, Y4, Y4
 	VMINPS       Y7, Y2, Y2
 	VMOVUPS      1600(DX), Y7
@@ -25271,7 +27338,7 @@ vnyyny_loop:
 	VANDNPS      Y2, Y4, Y5
 	VMOVUPS      1312(DX), Y6
 	VANDNPS      Y3, Y6, Y7
-	VBROADCASTSS constants<>+120(SB), Y8
+	VBROADCASTSS constants<>+132(SB), Y8
 	VMOVUPS      1120(DX), Y9
 	VBLENDVPS    Y5, Y8, Y9, Y5
 	VMOVUPS      1088(DX), Y9
@@ -25308,14 +27375,14 @@ vnyyny_test:
 
 vnyynn:
 	VBROADCASTSS 48(BX), Y0
-	VBROADCASTSS constants<>+48(SB), Y1
+	VBROADCASTSS constants<>+36(SB), Y1
 	VMULPS       Y1, Y0, Y2
 	VBROADCASTSS 52(BX), Y3
 	VMULPS       Y1, Y3, Y4
 	VBROADCASTSS 56(BX), Y5
 	VMULPS       Y1, Y5, Y1
 	VBROADCASTSS 60(BX), Y6
-	VBROADCASTSS constants<>+320(SB), Y7
+	VBROADCASTSS constants<>+328(SB), Y7
 	VMULPS       Y7, Y6, Y7
 	VMULPS       Y7, Y7, Y7
 	VMOVUPS      Y1, (DX)
@@ -25433,7 +27500,7 @@ vnyynn_loop:
 	VMINPS       Y8, Y4, Y4
 	VCMPPS       $0x1e, Y0, Y1, Y5
 	VCMPPS       $0x1e, Y4, Y2, Y6
-	VBROADCASTSS constants<>+316(SB), Y7
+	VBROADCASTSS constants<>+32(SB), Y7
 	VCMPPS       $0x12, Y7, Y0, Y8
 	VCMPPS       $0x12, Y7, Y4, Y9
 	VORPS        Y8, Y5, Y5
@@ -25568,7 +27635,7 @@ vnyynn_loop:
 	VMOVUPS      864(DX), Y6
 	VANDNPS      Y0, Y6, Y8
 	VMOVUPS      832(DX), Y9
-	VBROADCASTSS constants<>+316(SB), Y10
+	VBROADCASTSS constants<>+32(SB), Y10
 	VMOVUPS      800(DX), Y13
 	VCMPPS       $0x1e, Y10, Y9, Y15
 	VBLENDVPS    Y15, Y9, Y13, Y13
@@ -25581,7 +27648,7 @@ vnyynn_loop:
 	VCMPPS       $0x11, Y10, Y3, Y10
 	VANDPS       Y14, Y5, Y9
 	VANDPS       Y10, Y8, Y7
-	VBROADCASTSS constants<>+120(SB), Y12
+	VBROADCASTSS constants<>+132(SB), Y12
 	VBLENDVPS    Y9, Y12, Y11, Y9
 	VBLENDVPS    Y7, Y12, Y11, Y7
 	VMOVUPS      Y9, 13312(SI)(AX*1)
@@ -25736,7 +27803,7 @@ vnyynn_loop:
 	VMULPS       Y9, Y6, Y6
 	VDIVPS       Y0, Y3, Y3
 	VDIVPS       Y1, Y6, Y6
-	VBROADCASTSS constants<>+324(SB), Y7
+	VBROADCASTSS constants<>+44(SB), Y7
 	VMINPS       Y7, Y3, Y3
 	VMINPS       Y7, Y6, Y6
 	VADDPS       Y3, Y11, Y3
@@ -25854,7 +27921,7 @@ vnyynn_loop:
 	VMULPS       Y7, Y3, Y3
 	VDIVPS       Y0, Y2, Y2
 	VDIVPS       Y1, Y3, Y3
-	VBROADCASTSS constants<>+324(SB), Y6
+	VBROADCASTSS constants<>+44(SB), Y6
 	VMINPS       Y6, Y2, Y2
 	VMINPS       Y6, Y3, Y3
 	VMOVUPS      1376(DX), Y7
@@ -25974,7 +28041,7 @@ vnyynn_loop:
 	VMULPS       Y7, Y3, Y3
 	VDIVPS       Y0, Y2, Y2
 	VDIVPS       Y1, Y3, Y3
-	VBROADCASTSS constants<>+324(SB), Y6
+	VBROADCASTSS constants<>+44(SB), Y6
 	VMINPS       Y6, Y2, Y2
 	VMINPS       Y6, Y3, Y3
 	VMOVUPS      1440(DX), Y7
@@ -26093,7 +28160,7 @@ vnyynn_loop:
 	VMULPS       Y7, Y3, Y3
 	VDIVPS       Y0, Y2, Y2
 	VDIVPS       Y1, Y3, Y3
-	VBROADCASTSS constants<>+324(SB), Y6
+	VBROADCASTSS constants<>+44(SB), Y6
 	VMINPS       Y6, Y2, Y2
 	VMINPS       Y6, Y3, Y3
 	VMOVUPS      1504(DX), Y7
@@ -26212,7 +28279,7 @@ vnyynn_loop:
 	VMULPS       Y7, Y2, Y2
 	VDIVPS       Y0, Y3, Y3
 	VDIVPS       Y1, Y2, Y2
-	VBROADCASTSS constants<>+324(SB), Y6
+	VBROADCASTSS constants<>+44(SB), Y6
 	VMINPS       Y6, Y3, Y3
 	VMINPS       Y6, Y2, Y2
 	VMOVUPS      1568(DX), Y6
@@ -26322,7 +28389,7 @@ vnyynn_loop:
 	VANDNPS      Y2, Y4, Y5
 	VMOVUPS      1312(DX), Y6
 	VANDNPS      Y3, Y6, Y7
-	VBROADCASTSS constants<>+120(SB), Y8
+	VBROADCASTSS constants<>+132(SB), Y8
 	VMOVUPS      1120(DX), Y9
 	VBLENDVPS    Y5, Y8, Y9, Y5
 	VMOVUPS      1088(DX), Y9
@@ -26471,7 +28538,7 @@ vnyny_loop:
 	VMINPS       Y8, Y3, Y3
 	VCMPPS       $0x1e, Y4, Y0, Y5
 	VCMPPS       $0x1e, Y3, Y1, Y6
-	VBROADCASTSS constants<>+316(SB), Y7
+	VBROADCASTSS constants<>+32(SB), Y7
 	VCMPPS       $0x12, Y7, Y4, Y8
 	VCMPPS       $0x12, Y7, Y3, Y9
 	VORPS        Y8, Y5, Y5
@@ -26666,7 +28733,7 @@ vnyny_loop:
 	VCMPPS       $0x11, Y7, Y13, Y14
 	VANDPS       Y10, Y3, Y10
 	VANDPS       Y14, Y4, Y14
-	VBROADCASTSS constants<>+100(SB), Y8
+	VBROADCASTSS constants<>+112(SB), Y8
 	VBLENDVPS    Y10, Y8, Y11, Y10
 	VBLENDVPS    Y14, Y8, Y12, Y8
 	VCMPPS       $0x1e, Y7, Y9, Y9
@@ -26695,7 +28762,7 @@ vnyny_loop:
 	VMINPS       Y0, Y4, Y0
 	VCMPPS       $0x1e, Y2, Y1, Y4
 	VCMPPS       $0x1e, Y0, Y3, Y5
-	VBROADCASTSS constants<>+316(SB), Y6
+	VBROADCASTSS constants<>+32(SB), Y6
 	VCMPPS       $0x12, Y6, Y2, Y8
 	VCMPPS       $0x12, Y6, Y0, Y10
 	VORPS        Y8, Y4, Y4
@@ -26719,7 +28786,7 @@ vnyny_loop:
 	VCMPPS       $0x11, Y9, Y0, Y3
 	VANDNPS      Y2, Y4, Y6
 	VANDNPS      Y3, Y5, Y8
-	VBROADCASTSS constants<>+120(SB), Y9
+	VBROADCASTSS constants<>+132(SB), Y9
 	VBLENDVPS    Y6, Y9, Y7, Y6
 	VBLENDVPS    Y8, Y9, Y7, Y7
 	VMOVUPS      Y6, 13312(SI)(AX*1)
@@ -26756,14 +28823,14 @@ vnynn:
 	TESTL        $0x7fffffff, 44(BX)
 	JNE          vnynnn
 	VBROADCASTSS 48(BX), Y0
-	VBROADCASTSS constants<>+48(SB), Y1
+	VBROADCASTSS constants<>+36(SB), Y1
 	VMULPS       Y1, Y0, Y2
 	VBROADCASTSS 52(BX), Y3
 	VMULPS       Y1, Y3, Y4
 	VBROADCASTSS 56(BX), Y5
 	VMULPS       Y1, Y5, Y1
 	VBROADCASTSS 60(BX), Y6
-	VBROADCASTSS constants<>+320(SB), Y7
+	VBROADCASTSS constants<>+328(SB), Y7
 	VMULPS       Y7, Y6, Y7
 	VMULPS       Y7, Y7, Y7
 	VMOVUPS      Y1, (DX)
@@ -26881,7 +28948,7 @@ vnynny_loop:
 	VMINPS       Y8, Y3, Y3
 	VCMPPS       $0x1e, Y4, Y0, Y5
 	VCMPPS       $0x1e, Y3, Y1, Y6
-	VBROADCASTSS constants<>+316(SB), Y7
+	VBROADCASTSS constants<>+32(SB), Y7
 	VCMPPS       $0x12, Y7, Y4, Y8
 	VCMPPS       $0x12, Y7, Y3, Y9
 	VORPS        Y8, Y5, Y5
@@ -27076,7 +29143,7 @@ vnynny_loop:
 	VCMPPS       $0x11, Y7, Y13, Y14
 	VANDPS       Y10, Y3, Y10
 	VANDPS       Y14, Y4, Y14
-	VBROADCASTSS constants<>+100(SB), Y8
+	VBROADCASTSS constants<>+112(SB), Y8
 	VBLENDVPS    Y10, Y8, Y11, Y10
 	VBLENDVPS    Y14, Y8, Y12, Y8
 	VCMPPS       $0x1e, Y7, Y9, Y9
@@ -27105,7 +29172,7 @@ vnynny_loop:
 	VMINPS       Y0, Y4, Y0
 	VCMPPS       $0x1e, Y2, Y1, Y4
 	VCMPPS       $0x1e, Y0, Y3, Y5
-	VBROADCASTSS constants<>+316(SB), Y6
+	VBROADCASTSS constants<>+32(SB), Y6
 	VCMPPS       $0x12, Y6, Y2, Y8
 	VCMPPS       $0x12, Y6, Y0, Y10
 	VORPS        Y8, Y4, Y4
@@ -27197,7 +29264,7 @@ vnynny_loop:
 	VMOVUPS      1376(DX), Y8
 	VANDNPS      Y1, Y8, Y10
 	VMOVUPS      1312(DX), Y14
-	VBROADCASTSS constants<>+316(SB), Y3
+	VBROADCASTSS constants<>+32(SB), Y3
 	VMOVUPS      1344(DX), Y4
 	VCMPPS       $0x1e, Y3, Y14, Y15
 	VBLENDVPS    Y15, Y14, Y4, Y4
@@ -27214,7 +29281,7 @@ vnynny_loop:
 	VMOVUPS      Y11, 1504(DX)
 	VANDPS       Y9, Y10, Y11
 	VMOVUPS      Y13, 1536(DX)
-	VBROADCASTSS constants<>+120(SB), Y13
+	VBROADCASTSS constants<>+132(SB), Y13
 	VMOVUPS      Y12, 1568(DX)
 	VBROADCASTSS constants<>+16(SB), Y12
 	VBLENDVPS    Y7, Y13, Y12, Y7
@@ -27342,7 +29409,7 @@ vnynny_loop:
 	VMULPS       Y9, Y14, Y9
 	VDIVPS       Y1, Y6, Y6
 	VDIVPS       Y0, Y9, Y9
-	VBROADCASTSS constants<>+324(SB), Y13
+	VBROADCASTSS constants<>+44(SB), Y13
 	VMINPS       Y13, Y6, Y6
 	VMINPS       Y13, Y9, Y9
 	VBROADCASTSS constants<>+16(SB), Y14
@@ -27433,7 +29500,7 @@ vnynny_loop:
 	VMULPS       Y9, Y3, Y3
 	VDIVPS       Y1, Y7, Y7
 	VDIVPS       Y0, Y3, Y3
-	VBROADCASTSS constants<>+324(SB), Y9
+	VBROADCASTSS constants<>+44(SB), Y9
 	VMINPS       Y9, Y7, Y7
 	VMINPS       Y9, Y3, Y3
 	VMOVUPS      1888(DX), Y14
@@ -27525,7 +29592,7 @@ vnynny_loop:
 	VMULPS       Y9, Y3, Y3
 	VDIVPS       Y2, Y1, Y1
 	VDIVPS       Y0, Y3, Y3
-	VBROADCASTSS constants<>+324(SB), Y7
+	VBROADCASTSS constants<>+44(SB), Y7
 	VMINPS       Y7, Y1, Y1
 	VMINPS       Y7, Y3, Y3
 	VMOVUPS      1984(DX), Y9
@@ -27616,7 +29683,7 @@ vnynny_loop:
 	VMULPS       Y9, Y4, Y4
 	VDIVPS       Y2, Y7, Y7
 	VDIVPS       Y0, Y4, Y4
-	VBROADCASTSS constants<>+324(SB), Y9
+	VBROADCASTSS constants<>+44(SB), Y9
 	VMINPS       Y9, Y7, Y7
 	VMINPS       Y9, Y4, Y4
 	VMOVUPS      2048(DX), Y14
@@ -27707,7 +29774,7 @@ vnynny_loop:
 	VMULPS       Y9, Y2, Y2
 	VDIVPS       Y1, Y4, Y4
 	VDIVPS       Y0, Y2, Y2
-	VBROADCASTSS constants<>+324(SB), Y7
+	VBROADCASTSS constants<>+44(SB), Y7
 	VMINPS       Y7, Y4, Y4
 	VMINPS       Y7, Y2, Y2
 	VMOVUPS      2112(DX), Y7
@@ -27789,7 +29856,7 @@ vnynny_loop:
 	VANDNPS      Y2, Y4, Y5
 	VMOVUPS      1824(DX), Y6
 	VANDNPS      Y3, Y6, Y7
-	VBROADCASTSS constants<>+120(SB), Y8
+	VBROADCASTSS constants<>+132(SB), Y8
 	VMOVUPS      1632(DX), Y9
 	VBLENDVPS    Y5, Y8, Y9, Y5
 	VMOVUPS      1600(DX), Y9
@@ -27826,14 +29893,14 @@ vnynny_test:
 
 vnynnn:
 	VBROADCASTSS 48(BX), Y0
-	VBROADCASTSS constants<>+48(SB), Y1
+	VBROADCASTSS constants<>+36(SB), Y1
 	VMULPS       Y1, Y0, Y2
 	VBROADCASTSS 52(BX), Y3
 	VMULPS       Y1, Y3, Y4
 	VBROADCASTSS 56(BX), Y5
 	VMULPS       Y1, Y5, Y1
 	VBROADCASTSS 60(BX), Y6
-	VBROADCASTSS constants<>+320(SB), Y7
+	VBROADCASTSS constants<>+328(SB), Y7
 	VMULPS       Y7, Y6, Y7
 	VMULPS       Y7, Y7, Y7
 	VMOVUPS      Y1, (DX)
@@ -27951,7 +30018,7 @@ vnynnn_loop:
 	VMINPS       Y8, Y3, Y3
 	VCMPPS       $0x1e, Y4, Y0, Y5
 	VCMPPS       $0x1e, Y3, Y1, Y6
-	VBROADCASTSS constants<>+316(SB), Y7
+	VBROADCASTSS constants<>+32(SB), Y7
 	VCMPPS       $0x12, Y7, Y4, Y8
 	VCMPPS       $0x12, Y7, Y3, Y9
 	VORPS        Y8, Y5, Y5
@@ -28146,7 +30213,7 @@ vnynnn_loop:
 	VCMPPS       $0x11, Y7, Y13, Y14
 	VANDPS       Y10, Y3, Y10
 	VANDPS       Y14, Y4, Y14
-	VBROADCASTSS constants<>+100(SB), Y8
+	VBROADCASTSS constants<>+112(SB), Y8
 	VBLENDVPS    Y10, Y8, Y11, Y10
 	VBLENDVPS    Y14, Y8, Y12, Y8
 	VCMPPS       $0x1e, Y7, Y9, Y9
@@ -28175,7 +30242,7 @@ vnynnn_loop:
 	VMINPS       Y0, Y4, Y0
 	VCMPPS       $0x1e, Y2, Y1, Y4
 	VCMPPS       $0x1e, Y0, Y3, Y5
-	VBROADCASTSS constants<>+316(SB), Y6
+	VBROADCASTSS constants<>+32(SB), Y6
 	VCMPPS       $0x12, Y6, Y2, Y8
 	VCMPPS       $0x12, Y6, Y0, Y10
 	VORPS        Y8, Y4, Y4
@@ -28302,7 +30369,7 @@ vnynnn_loop:
 	VMOVUPS      1376(DX), Y6
 	VANDNPS      Y0, Y6, Y8
 	VMOVUPS      1312(DX), Y10
-	VBROADCASTSS constants<>+316(SB), Y11
+	VBROADCASTSS constants<>+32(SB), Y11
 	VMOVUPS      1344(DX), Y13
 	VCMPPS       $0x1e, Y11, Y10, Y15
 	VBLENDVPS    Y15, Y10, Y13, Y13
@@ -28315,7 +30382,7 @@ vnynnn_loop:
 	VCMPPS       $0x11, Y11, Y2, Y11
 	VANDPS       Y14, Y5, Y10
 	VANDPS       Y11, Y8, Y9
-	VBROADCASTSS constants<>+120(SB), Y12
+	VBROADCASTSS constants<>+132(SB), Y12
 	VBLENDVPS    Y10, Y12, Y7, Y10
 	VBLENDVPS    Y9, Y12, Y7, Y9
 	VMOVUPS      Y10, 13312(SI)(AX*1)
@@ -28470,7 +30537,7 @@ vnynnn_loop:
 	VMULPS       Y10, Y6, Y6
 	VDIVPS       Y0, Y3, Y3
 	VDIVPS       Y1, Y6, Y6
-	VBROADCASTSS constants<>+324(SB), Y8
+	VBROADCASTSS constants<>+44(SB), Y8
 	VMINPS       Y8, Y3, Y3
 	VMINPS       Y8, Y6, Y6
 	VADDPS       Y3, Y7, Y3
@@ -28588,7 +30655,7 @@ vnynnn_loop:
 	VMULPS       Y8, Y3, Y3
 	VDIVPS       Y0, Y2, Y2
 	VDIVPS       Y1, Y3, Y3
-	VBROADCASTSS constants<>+324(SB), Y6
+	VBROADCASTSS constants<>+44(SB), Y6
 	VMINPS       Y6, Y2, Y2
 	VMINPS       Y6, Y3, Y3
 	VMOVUPS      1920(DX), Y8
@@ -28708,7 +30775,7 @@ vnynnn_loop:
 	VMULPS       Y8, Y3, Y3
 	VDIVPS       Y0, Y2, Y2
 	VDIVPS       Y1, Y3, Y3
-	VBROADCASTSS constants<>+324(SB), Y6
+	VBROADCASTSS constants<>+44(SB), Y6
 	VMINPS       Y6, Y2, Y2
 	VMINPS       Y6, Y3, Y3
 	VMOVUPS      1984(DX), Y8
@@ -28827,7 +30894,7 @@ vnynnn_loop:
 	VMULPS       Y8, Y3, Y3
 	VDIVPS       Y0, Y2, Y2
 	VDIVPS       Y1, Y3, Y3
-	VBROADCASTSS constants<>+324(SB), Y6
+	VBROADCASTSS constants<>+44(SB), Y6
 	VMINPS       Y6, Y2, Y2
 	VMINPS       Y6, Y3, Y3
 	VMOVUPS      2048(DX), Y8
@@ -28946,7 +31013,7 @@ vnynnn_loop:
 	VMULPS       Y8, Y2, Y2
 	VDIVPS       Y0, Y3, Y3
 	VDIVPS       Y1, Y2, Y2
-	VBROADCASTSS constants<>+324(SB), Y6
+	VBROADCASTSS constants<>+44(SB), Y6
 	VMINPS       Y6, Y3, Y3
 	VMINPS       Y6, Y2, Y2
 	VMOVUPS      2112(DX), Y6
@@ -29056,7 +31123,7 @@ vnynnn_loop:
 	VANDNPS      Y2, Y4, Y5
 	VMOVUPS      1856(DX), Y6
 	VANDNPS      Y3, Y6, Y7
-	VBROADCASTSS constants<>+120(SB), Y8
+	VBROADCASTSS constants<>+132(SB), Y8
 	VMOVUPS      1664(DX), Y9
 	VBLENDVPS    Y5, Y8, Y9, Y5
 	VMOVUPS      1632(DX), Y9
@@ -29298,7 +31365,7 @@ vnnyy_loop:
 	VMINPS       Y7, Y2, Y2
 	VCMPPS       $0x1e, Y1, Y4, Y3
 	VCMPPS       $0x1e, Y2, Y0, Y5
-	VBROADCASTSS constants<>+316(SB), Y6
+	VBROADCASTSS constants<>+32(SB), Y6
 	VCMPPS       $0x12, Y6, Y1, Y7
 	VCMPPS       $0x12, Y6, Y2, Y8
 	VORPS        Y7, Y3, Y3
@@ -29332,7 +31399,7 @@ vnnyy_loop:
 	VCMPPS       $0x11, Y2, Y0, Y2
 	VANDNPS      Y4, Y3, Y6
 	VANDNPS      Y2, Y5, Y8
-	VBROADCASTSS constants<>+120(SB), Y9
+	VBROADCASTSS constants<>+132(SB), Y9
 	VBROADCASTSS constants<>+16(SB), Y11
 	VBLENDVPS    Y6, Y9, Y11, Y6
 	VBLENDVPS    Y8, Y9, Y11, Y8
@@ -29368,14 +31435,14 @@ vnnyn:
 	TESTL        $0x7fffffff, 44(BX)
 	JNE          vnnynn
 	VBROADCASTSS 48(BX), Y0
-	VBROADCASTSS constants<>+48(SB), Y1
+	VBROADCASTSS constants<>+36(SB), Y1
 	VMULPS       Y1, Y0, Y2
 	VBROADCASTSS 52(BX), Y3
 	VMULPS       Y1, Y3, Y4
 	VBROADCASTSS 56(BX), Y5
 	VMULPS       Y1, Y5, Y1
 	VBROADCASTSS 60(BX), Y6
-	VBROADCASTSS constants<>+320(SB), Y7
+	VBROADCASTSS constants<>+328(SB), Y7
 	VMULPS       Y7, Y6, Y7
 	VMULPS       Y7, Y7, Y7
 	VMOVUPS      Y1, (DX)
@@ -29590,7 +31657,7 @@ vnnyny_loop:
 	VMINPS       Y8, Y4, Y4
 	VCMPPS       $0x1e, Y0, Y1, Y5
 	VCMPPS       $0x1e, Y4, Y2, Y6
-	VBROADCASTSS constants<>+316(SB), Y7
+	VBROADCASTSS constants<>+32(SB), Y7
 	VCMPPS       $0x12, Y7, Y0, Y8
 	VCMPPS       $0x12, Y7, Y4, Y9
 	VORPS        Y8, Y5, Y5
@@ -29691,7 +31758,7 @@ vnnyny_loop:
 	VMOVUPS      864(DX), Y9
 	VANDNPS      Y0, Y9, Y10
 	VMOVUPS      832(DX), Y14
-	VBROADCASTSS constants<>+316(SB), Y4
+	VBROADCASTSS constants<>+32(SB), Y4
 	VMOVUPS      800(DX), Y5
 	VCMPPS       $0x1e, Y4, Y14, Y15
 	VBLENDVPS    Y15, Y14, Y5, Y5
@@ -29708,7 +31775,7 @@ vnnyny_loop:
 	VMOVUPS      Y12, 992(DX)
 	VANDPS       Y8, Y10, Y12
 	VMOVUPS      Y13, 1024(DX)
-	VBROADCASTSS constants<>+120(SB), Y13
+	VBROADCASTSS constants<>+132(SB), Y13
 	VMOVUPS      Y3, 1056(DX)
 	VBROADCASTSS constants<>+16(SB), Y3
 	VBLENDVPS    Y11, Y13, Y3, Y11
@@ -29836,7 +31903,7 @@ vnnyny_loop:
 	VMULPS       Y8, Y14, Y8
 	VDIVPS       Y0, Y7, Y7
 	VDIVPS       Y1, Y8, Y8
-	VBROADCASTSS constants<>+324(SB), Y13
+	VBROADCASTSS constants<>+44(SB), Y13
 	VMINPS       Y13, Y7, Y7
 	VMINPS       Y13, Y8, Y8
 	VBROADCASTSS constants<>+16(SB), Y14
@@ -29927,7 +31994,7 @@ vnnyny_loop:
 	VMULPS       Y8, Y3, Y3
 	VDIVPS       Y0, Y7, Y7
 	VDIVPS       Y1, Y3, Y3
-	VBROADCASTSS constants<>+324(SB), Y8
+	VBROADCASTSS constants<>+44(SB), Y8
 	VMINPS       Y8, Y7, Y7
 	VMINPS       Y8, Y3, Y3
 	VMOVUPS      1376(DX), Y14
@@ -30019,7 +32086,7 @@ vnnyny_loop:
 	VMULPS       Y8, Y3, Y3
 	VDIVPS       Y2, Y1, Y1
 	VDIVPS       Y0, Y3, Y3
-	VBROADCASTSS constants<>+324(SB), Y7
+	VBROADCASTSS constants<>+44(SB), Y7
 	VMINPS       Y7, Y1, Y1
 	VMINPS       Y7, Y3, Y3
 	VMOVUPS      1472(DX), Y8
@@ -30110,7 +32177,7 @@ vnnyny_loop:
 	VMULPS       Y8, Y4, Y4
 	VDIVPS       Y2, Y7, Y7
 	VDIVPS       Y0, Y4, Y4
-	VBROADCASTSS constants<>+324(SB), Y8
+	VBROADCASTSS constants<>+44(SB), Y8
 	VMINPS       Y8, Y7, Y7
 	VMINPS       Y8, Y4, Y4
 	VMOVUPS      1536(DX), Y14
@@ -30201,7 +32268,7 @@ vnnyny_loop:
 	VMULPS       Y8, Y2, Y2
 	VDIVPS       Y1, Y4, Y4
 	VDIVPS       Y0, Y2, Y2
-	VBROADCASTSS constants<>+324(SB), Y7
+	VBROADCASTSS constants<>+44(SB), Y7
 	VMINPS       Y7, Y4, Y4
 	VMINPS       Y7, Y2, Y2
 	VMOVUPS      1600(DX), Y7
@@ -30283,7 +32350,7 @@ vnnyny_loop:
 	VANDNPS      Y2, Y4, Y5
 	VMOVUPS      1312(DX), Y6
 	VANDNPS      Y3, Y6, Y7
-	VBROADCASTSS constants<>+120(SB), Y8
+	VBROADCASTSS constants<>+132(SB), Y8
 	VMOVUPS      1120(DX), Y9
 	VBLENDVPS    Y5, Y8, Y9, Y5
 	VMOVUPS      1088(DX), Y9
@@ -30320,14 +32387,14 @@ vnnyny_test:
 
 vnnynn:
 	VBROADCASTSS 48(BX), Y0
-	VBROADCASTSS constants<>+48(SB), Y1
+	VBROADCASTSS constants<>+36(SB), Y1
 	VMULPS       Y1, Y0, Y2
 	VBROADCASTSS 52(BX), Y3
 	VMULPS       Y1, Y3, Y4
 	VBROADCASTSS 56(BX), Y5
 	VMULPS       Y1, Y5, Y1
 	VBROADCASTSS 60(BX), Y6
-	VBROADCASTSS constants<>+320(SB), Y7
+	VBROADCASTSS constants<>+328(SB), Y7
 	VMULPS       Y7, Y6, Y7
 	VMULPS       Y7, Y7, Y7
 	VMOVUPS      Y1, (DX)
@@ -30542,7 +32609,7 @@ vnnynn_loop:
 	VMINPS       Y8, Y4, Y4
 	VCMPPS       $0x1e, Y0, Y1, Y5
 	VCMPPS       $0x1e, Y4, Y2, Y6
-	VBROADCASTSS constants<>+316(SB), Y7
+	VBROADCASTSS constants<>+32(SB), Y7
 	VCMPPS       $0x12, Y7, Y0, Y8
 	VCMPPS       $0x12, Y7, Y4, Y9
 	VORPS        Y8, Y5, Y5
@@ -30677,7 +32744,7 @@ vnnynn_loop:
 	VMOVUPS      864(DX), Y6
 	VANDNPS      Y0, Y6, Y8
 	VMOVUPS      832(DX), Y9
-	VBROADCASTSS constants<>+316(SB), Y10
+	VBROADCASTSS constants<>+32(SB), Y10
 	VMOVUPS      800(DX), Y13
 	VCMPPS       $0x1e, Y10, Y9, Y15
 	VBLENDVPS    Y15, Y9, Y13, Y13
@@ -30690,7 +32757,7 @@ vnnynn_loop:
 	VCMPPS       $0x11, Y10, Y3, Y10
 	VANDPS       Y14, Y5, Y9
 	VANDPS       Y10, Y8, Y7
-	VBROADCASTSS constants<>+120(SB), Y12
+	VBROADCASTSS constants<>+132(SB), Y12
 	VBLENDVPS    Y9, Y12, Y11, Y9
 	VBLENDVPS    Y7, Y12, Y11, Y7
 	VMOVUPS      Y9, 13312(SI)(AX*1)
@@ -30845,7 +32912,7 @@ vnnynn_loop:
 	VMULPS       Y9, Y6, Y6
 	VDIVPS       Y0, Y3, Y3
 	VDIVPS       Y1, Y6, Y6
-	VBROADCASTSS constants<>+324(SB), Y7
+	VBROADCASTSS constants<>+44(SB), Y7
 	VMINPS       Y7, Y3, Y3
 	VMINPS       Y7, Y6, Y6
 	VADDPS       Y3, Y11, Y3
@@ -30963,7 +33030,7 @@ vnnynn_loop:
 	VMULPS       Y7, Y3, Y3
 	VDIVPS       Y0, Y2, Y2
 	VDIVPS       Y1, Y3, Y3
-	VBROADCASTSS constants<>+324(SB), Y6
+	VBROADCASTSS constants<>+44(SB), Y6
 	VMINPS       Y6, Y2, Y2
 	VMINPS       Y6, Y3, Y3
 	VMOVUPS      1376(DX), Y7
@@ -31083,7 +33150,7 @@ vnnynn_loop:
 	VMULPS       Y7, Y3, Y3
 	VDIVPS       Y0, Y2, Y2
 	VDIVPS       Y1, Y3, Y3
-	VBROADCASTSS constants<>+324(SB), Y6
+	VBROADCASTSS constants<>+44(SB), Y6
 	VMINPS       Y6, Y2, Y2
 	VMINPS       Y6, Y3, Y3
 	VMOVUPS      1440(DX), Y7
@@ -31202,7 +33269,7 @@ vnnynn_loop:
 	VMULPS       Y7, Y3, Y3
 	VDIVPS       Y0, Y2, Y2
 	VDIVPS       Y1, Y3, Y3
-	VBROADCASTSS constants<>+324(SB), Y6
+	VBROADCASTSS constants<>+44(SB), Y6
 	VMINPS       Y6, Y2, Y2
 	VMINPS       Y6, Y3, Y3
 	VMOVUPS      1504(DX), Y7
@@ -31321,7 +33388,7 @@ vnnynn_loop:
 	VMULPS       Y7, Y2, Y2
 	VDIVPS       Y0, Y3, Y3
 	VDIVPS       Y1, Y2, Y2
-	VBROADCASTSS constants<>+324(SB), Y6
+	VBROADCASTSS constants<>+44(SB), Y6
 	VMINPS       Y6, Y3, Y3
 	VMINPS       Y6, Y2, Y2
 	VMOVUPS      1568(DX), Y6
@@ -31431,7 +33498,7 @@ vnnynn_loop:
 	VANDNPS      Y2, Y4, Y5
 	VMOVUPS      1312(DX), Y6
 	VANDNPS      Y3, Y6, Y7
-	VBROADCASTSS constants<>+120(SB), Y8
+	VBROADCASTSS constants<>+132(SB), Y8
 	VMOVUPS      1120(DX), Y9
 	VBLENDVPS    Y5, Y8, Y9, Y5
 	VMOVUPS      1088(DX), Y9
@@ -31677,7 +33744,7 @@ vnnny_loop:
 	VMINPS       Y8, Y2, Y2
 	VCMPPS       $0x1e, Y0, Y1, Y5
 	VCMPPS       $0x1e, Y2, Y3, Y6
-	VBROADCASTSS constants<>+316(SB), Y7
+	VBROADCASTSS constants<>+32(SB), Y7
 	VCMPPS       $0x12, Y7, Y0, Y8
 	VCMPPS       $0x12, Y7, Y2, Y9
 	VORPS        Y8, Y5, Y5
@@ -31872,7 +33939,7 @@ vnnny_loop:
 	VCMPPS       $0x11, Y7, Y13, Y14
 	VANDPS       Y10, Y2, Y10
 	VANDPS       Y14, Y4, Y14
-	VBROADCASTSS constants<>+100(SB), Y8
+	VBROADCASTSS constants<>+112(SB), Y8
 	VBLENDVPS    Y10, Y8, Y11, Y10
 	VBLENDVPS    Y14, Y8, Y12, Y8
 	VCMPPS       $0x1e, Y7, Y9, Y9
@@ -31901,7 +33968,7 @@ vnnny_loop:
 	VMINPS       Y1, Y4, Y1
 	VCMPPS       $0x1e, Y0, Y2, Y4
 	VCMPPS       $0x1e, Y1, Y3, Y5
-	VBROADCASTSS constants<>+316(SB), Y6
+	VBROADCASTSS constants<>+32(SB), Y6
 	VCMPPS       $0x12, Y6, Y0, Y8
 	VCMPPS       $0x12, Y6, Y1, Y10
 	VORPS        Y8, Y4, Y4
@@ -31925,7 +33992,7 @@ vnnny_loop:
 	VCMPPS       $0x11, Y9, Y1, Y3
 	VANDNPS      Y2, Y4, Y6
 	VANDNPS      Y3, Y5, Y8
-	VBROADCASTSS constants<>+120(SB), Y9
+	VBROADCASTSS constants<>+132(SB), Y9
 	VBLENDVPS    Y6, Y9, Y7, Y6
 	VBLENDVPS    Y8, Y9, Y7, Y7
 	VMOVUPS      Y6, 13312(SI)(AX*1)
@@ -31962,14 +34029,14 @@ vnnnn:
 	TESTL        $0x7fffffff, 44(BX)
 	JNE          vnnnnn
 	VBROADCASTSS 48(BX), Y0
-	VBROADCASTSS constants<>+48(SB), Y1
+	VBROADCASTSS constants<>+36(SB), Y1
 	VMULPS       Y1, Y0, Y2
 	VBROADCASTSS 52(BX), Y3
 	VMULPS       Y1, Y3, Y4
 	VBROADCASTSS 56(BX), Y5
 	VMULPS       Y1, Y5, Y1
 	VBROADCASTSS 60(BX), Y6
-	VBROADCASTSS constants<>+320(SB), Y7
+	VBROADCASTSS constants<>+328(SB), Y7
 	VMULPS       Y7, Y6, Y7
 	VMULPS       Y7, Y7, Y7
 	VMOVUPS      Y1, (DX)
@@ -32184,7 +34251,7 @@ vnnnny_loop:
 	VMINPS       Y8, Y2, Y2
 	VCMPPS       $0x1e, Y0, Y1, Y5
 	VCMPPS       $0x1e, Y2, Y3, Y6
-	VBROADCASTSS constants<>+316(SB), Y7
+	VBROADCASTSS constants<>+32(SB), Y7
 	VCMPPS       $0x12, Y7, Y0, Y8
 	VCMPPS       $0x12, Y7, Y2, Y9
 	VORPS        Y8, Y5, Y5
@@ -32379,7 +34446,7 @@ vnnnny_loop:
 	VCMPPS       $0x11, Y7, Y13, Y14
 	VANDPS       Y10, Y2, Y10
 	VANDPS       Y14, Y4, Y14
-	VBROADCASTSS constants<>+100(SB), Y8
+	VBROADCASTSS constants<>+112(SB), Y8
 	VBLENDVPS    Y10, Y8, Y11, Y10
 	VBLENDVPS    Y14, Y8, Y12, Y8
 	VCMPPS       $0x1e, Y7, Y9, Y9
@@ -32408,7 +34475,7 @@ vnnnny_loop:
 	VMINPS       Y1, Y4, Y1
 	VCMPPS       $0x1e, Y0, Y2, Y4
 	VCMPPS       $0x1e, Y1, Y3, Y5
-	VBROADCASTSS constants<>+316(SB), Y6
+	VBROADCASTSS constants<>+32(SB), Y6
 	VCMPPS       $0x12, Y6, Y0, Y8
 	VCMPPS       $0x12, Y6, Y1, Y10
 	VORPS        Y8, Y4, Y4
@@ -32500,7 +34567,7 @@ vnnnny_loop:
 	VMOVUPS      1376(DX), Y8
 	VANDNPS      Y0, Y8, Y10
 	VMOVUPS      1344(DX), Y14
-	VBROADCASTSS constants<>+316(SB), Y3
+	VBROADCASTSS constants<>+32(SB), Y3
 	VMOVUPS      1312(DX), Y4
 	VCMPPS       $0x1e, Y3, Y14, Y15
 	VBLENDVPS    Y15, Y14, Y4, Y4
@@ -32517,7 +34584,7 @@ vnnnny_loop:
 	VMOVUPS      Y11, 1504(DX)
 	VANDPS       Y9, Y10, Y11
 	VMOVUPS      Y13, 1536(DX)
-	VBROADCASTSS constants<>+120(SB), Y13
+	VBROADCASTSS constants<>+132(SB), Y13
 	VMOVUPS      Y12, 1568(DX)
 	VBROADCASTSS constants<>+16(SB), Y12
 	VBLENDVPS    Y7, Y13, Y12, Y7
@@ -32645,7 +34712,7 @@ vnnnny_loop:
 	VMULPS       Y9, Y14, Y9
 	VDIVPS       Y0, Y6, Y6
 	VDIVPS       Y1, Y9, Y9
-	VBROADCASTSS constants<>+324(SB), Y13
+	VBROADCASTSS constants<>+44(SB), Y13
 	VMINPS       Y13, Y6, Y6
 	VMINPS       Y13, Y9, Y9
 	VBROADCASTSS constants<>+16(SB), Y14
@@ -32736,7 +34803,7 @@ vnnnny_loop:
 	VMULPS       Y9, Y3, Y3
 	VDIVPS       Y0, Y7, Y7
 	VDIVPS       Y1, Y3, Y3
-	VBROADCASTSS constants<>+324(SB), Y9
+	VBROADCASTSS constants<>+44(SB), Y9
 	VMINPS       Y9, Y7, Y7
 	VMINPS       Y9, Y3, Y3
 	VMOVUPS      1888(DX), Y14
@@ -32828,7 +34895,7 @@ vnnnny_loop:
 	VMULPS       Y9, Y3, Y3
 	VDIVPS       Y2, Y1, Y1
 	VDIVPS       Y0, Y3, Y3
-	VBROADCASTSS constants<>+324(SB), Y7
+	VBROADCASTSS constants<>+44(SB), Y7
 	VMINPS       Y7, Y1, Y1
 	VMINPS       Y7, Y3, Y3
 	VMOVUPS      1984(DX), Y9
@@ -32919,7 +34986,7 @@ vnnnny_loop:
 	VMULPS       Y9, Y4, Y4
 	VDIVPS       Y2, Y7, Y7
 	VDIVPS       Y0, Y4, Y4
-	VBROADCASTSS constants<>+324(SB), Y9
+	VBROADCASTSS constants<>+44(SB), Y9
 	VMINPS       Y9, Y7, Y7
 	VMINPS       Y9, Y4, Y4
 	VMOVUPS      2048(DX), Y14
@@ -33010,7 +35077,7 @@ vnnnny_loop:
 	VMULPS       Y9, Y2, Y2
 	VDIVPS       Y1, Y4, Y4
 	VDIVPS       Y0, Y2, Y2
-	VBROADCASTSS constants<>+324(SB), Y7
+	VBROADCASTSS constants<>+44(SB), Y7
 	VMINPS       Y7, Y4, Y4
 	VMINPS       Y7, Y2, Y2
 	VMOVUPS      2112(DX), Y7
@@ -33092,7 +35159,7 @@ vnnnny_loop:
 	VANDNPS      Y2, Y4, Y5
 	VMOVUPS      1824(DX), Y6
 	VANDNPS      Y3, Y6, Y7
-	VBROADCASTSS constants<>+120(SB), Y8
+	VBROADCASTSS constants<>+132(SB), Y8
 	VMOVUPS      1632(DX), Y9
 	VBLENDVPS    Y5, Y8, Y9, Y5
 	VMOVUPS      1600(DX), Y9
@@ -33129,14 +35196,14 @@ vnnnny_test:
 
 vnnnnn:
 	VBROADCASTSS 48(BX), Y0
-	VBROADCASTSS constants<>+48(SB), Y1
+	VBROADCASTSS constants<>+36(SB), Y1
 	VMULPS       Y1, Y0, Y2
 	VBROADCASTSS 52(BX), Y3
 	VMULPS       Y1, Y3, Y4
 	VBROADCASTSS 56(BX), Y5
 	VMULPS       Y1, Y5, Y1
 	VBROADCASTSS 60(BX), Y6
-	VBROADCASTSS constants<>+320(SB), Y7
+	VBROADCASTSS constants<>+328(SB), Y7
 	VMULPS       Y7, Y6, Y7
 	VMULPS       Y7, Y7, Y7
 	VMOVUPS      Y1, (DX)
@@ -33351,7 +35418,7 @@ vnnnnn_loop:
 	VMINPS       Y8, Y2, Y2
 	VCMPPS       $0x1e, Y0, Y1, Y5
 	VCMPPS       $0x1e, Y2, Y3, Y6
-	VBROADCASTSS constants<>+316(SB), Y7
+	VBROADCASTSS constants<>+32(SB), Y7
 	VCMPPS       $0x12, Y7, Y0, Y8
 	VCMPPS       $0x12, Y7, Y2, Y9
 	VORPS        Y8, Y5, Y5
@@ -33546,7 +35613,7 @@ vnnnnn_loop:
 	VCMPPS       $0x11, Y7, Y13, Y14
 	VANDPS       Y10, Y2, Y10
 	VANDPS       Y14, Y4, Y14
-	VBROADCASTSS constants<>+100(SB), Y8
+	VBROADCASTSS constants<>+112(SB), Y8
 	VBLENDVPS    Y10, Y8, Y11, Y10
 	VBLENDVPS    Y14, Y8, Y12, Y8
 	VCMPPS       $0x1e, Y7, Y9, Y9
@@ -33575,7 +35642,7 @@ vnnnnn_loop:
 	VMINPS       Y1, Y4, Y1
 	VCMPPS       $0x1e, Y0, Y2, Y4
 	VCMPPS       $0x1e, Y1, Y3, Y5
-	VBROADCASTSS constants<>+316(SB), Y6
+	VBROADCASTSS constants<>+32(SB), Y6
 	VCMPPS       $0x12, Y6, Y0, Y8
 	VCMPPS       $0x12, Y6, Y1, Y10
 	VORPS        Y8, Y4, Y4
@@ -33702,7 +35769,7 @@ vnnnnn_loop:
 	VMOVUPS      1376(DX), Y6
 	VANDNPS      Y1, Y6, Y8
 	VMOVUPS      1344(DX), Y10
-	VBROADCASTSS constants<>+316(SB), Y11
+	VBROADCASTSS constants<>+32(SB), Y11
 	VMOVUPS      1312(DX), Y13
 	VCMPPS       $0x1e, Y11, Y10, Y15
 	VBLENDVPS    Y15, Y10, Y13, Y13
@@ -33715,7 +35782,7 @@ vnnnnn_loop:
 	VCMPPS       $0x11, Y11, Y2, Y11
 	VANDPS       Y14, Y5, Y10
 	VANDPS       Y11, Y8, Y9
-	VBROADCASTSS constants<>+120(SB), Y12
+	VBROADCASTSS constants<>+132(SB), Y12
 	VBLENDVPS    Y10, Y12, Y7, Y10
 	VBLENDVPS    Y9, Y12, Y7, Y9
 	VMOVUPS      Y10, 13312(SI)(AX*1)
@@ -33870,7 +35937,7 @@ vnnnnn_loop:
 	VMULPS       Y10, Y6, Y6
 	VDIVPS       Y1, Y3, Y3
 	VDIVPS       Y0, Y6, Y6
-	VBROADCASTSS constants<>+324(SB), Y8
+	VBROADCASTSS constants<>+44(SB), Y8
 	VMINPS       Y8, Y3, Y3
 	VMINPS       Y8, Y6, Y6
 	VADDPS       Y3, Y7, Y3
@@ -33988,7 +36055,7 @@ vnnnnn_loop:
 	VMULPS       Y8, Y3, Y3
 	VDIVPS       Y1, Y2, Y2
 	VDIVPS       Y0, Y3, Y3
-	VBROADCASTSS constants<>+324(SB), Y6
+	VBROADCASTSS constants<>+44(SB), Y6
 	VMINPS       Y6, Y2, Y2
 	VMINPS       Y6, Y3, Y3
 	VMOVUPS      1920(DX), Y8
@@ -34108,7 +36175,7 @@ vnnnnn_loop:
 	VMULPS       Y8, Y3, Y3
 	VDIVPS       Y1, Y2, Y2
 	VDIVPS       Y0, Y3, Y3
-	VBROADCASTSS constants<>+324(SB), Y6
+	VBROADCASTSS constants<>+44(SB), Y6
 	VMINPS       Y6, Y2, Y2
 	VMINPS       Y6, Y3, Y3
 	VMOVUPS      1984(DX), Y8
@@ -34227,7 +36294,7 @@ vnnnnn_loop:
 	VMULPS       Y8, Y3, Y3
 	VDIVPS       Y1, Y2, Y2
 	VDIVPS       Y0, Y3, Y3
-	VBROADCASTSS constants<>+324(SB), Y6
+	VBROADCASTSS constants<>+44(SB), Y6
 	VMINPS       Y6, Y2, Y2
 	VMINPS       Y6, Y3, Y3
 	VMOVUPS      2048(DX), Y8
@@ -34346,7 +36413,7 @@ vnnnnn_loop:
 	VMULPS       Y8, Y2, Y2
 	VDIVPS       Y1, Y3, Y3
 	VDIVPS       Y0, Y2, Y2
-	VBROADCASTSS constants<>+324(SB), Y6
+	VBROADCASTSS constants<>+44(SB), Y6
 	VMINPS       Y6, Y3, Y3
 	VMINPS       Y6, Y2, Y2
 	VMOVUPS      2112(DX), Y6
@@ -34456,7 +36523,7 @@ vnnnnn_loop:
 	VANDNPS      Y2, Y4, Y5
 	VMOVUPS      1856(DX), Y6
 	VANDNPS      Y3, Y6, Y7
-	VBROADCASTSS constants<>+120(SB), Y8
+	VBROADCASTSS constants<>+132(SB), Y8
 	VMOVUPS      1664(DX), Y9
 	VBLENDVPS    Y5, Y8, Y9, Y5
 	VMOVUPS      1632(DX), Y9
@@ -34533,14 +36600,14 @@ v_loop:
 	VORPS        Y9, Y8, Y8
 	VXORPS       Y4, Y0, Y10
 	VORPS        Y10, Y8, Y8
-	VBROADCASTSS constants<>+304(SB), Y11
+	VBROADCASTSS constants<>+316(SB), Y11
 	VPSRLVD      Y11, Y0, Y12
-	VBROADCASTSS constants<>+128(SB), Y13
+	VBROADCASTSS constants<>+140(SB), Y13
 	VANDPS       Y13, Y12, Y12
 	VPCMPEQD     Y6, Y12, Y12
 	VPCMPEQD     Y15, Y15, Y15
 	VXORPS       Y15, Y12, Y12
-	VBROADCASTSS constants<>+328(SB), Y13
+	VBROADCASTSS constants<>+332(SB), Y13
 	VANDPS       Y13, Y8, Y13
 	VPCMPEQD     Y6, Y13, Y13
 	VORPS        Y13, Y12, Y12
@@ -34554,7 +36621,7 @@ v_loop:
 	JZ           v_next
 	VPSRLVD      Y6, Y1, Y14
 	VMOVUPS      Y10, (DX)
-	VBROADCASTSS constants<>+308(SB), Y10
+	VBROADCASTSS constants<>+320(SB), Y10
 	VANDPS       Y10, Y14, Y14
 	VMOVUPS      Y9, 32(DX)
 	VPSRLVD      Y6, Y2, Y9
@@ -34565,14 +36632,14 @@ v_loop:
 	VPSRLVD      Y6, Y0, Y7
 	VANDPS       Y10, Y7, Y7
 	VMOVUPS      Y14, 128(DX)
-	VBROADCASTSS constants<>+120(SB), Y14
+	VBROADCASTSS constants<>+132(SB), Y14
 	VMOVUPS      Y7, 160(DX)
 	VPSLLVD      Y14, Y7, Y7
 	VMOVUPS      Y5, 192(DX)
 	VPSUBD       Y7, Y9, Y5
 	VPSUBD       Y9, Y7, Y9
 	VPMAXSD      Y9, Y5, Y5
-	VBROADCASTSS constants<>+152(SB), Y9
+	VBROADCASTSS constants<>+164(SB), Y9
 	VPSRLVD      Y9, Y1, Y11
 	VANDPS       Y10, Y11, Y11
 	VMOVUPS      Y8, 224(DX)
@@ -34589,7 +36656,7 @@ v_loop:
 	VPSUBD       Y11, Y8, Y13
 	VPSUBD       Y8, Y11, Y8
 	VPMAXSD      Y8, Y13, Y8
-	VBROADCASTSS constants<>+36(SB), Y13
+	VBROADCASTSS constants<>+52(SB), Y13
 	VPSRLVD      Y13, Y1, Y1
 	VANDPS       Y10, Y1, Y1
 	VPSRLVD      Y13, Y2, Y2
@@ -34635,7 +36702,7 @@ v_loop:
 	VPMAXSD      Y8, Y5, Y5
 	VPMAXSD      Y0, Y5, Y0
 	VPMAXSD      Y0, Y1, Y0
-	VBROADCASTSS constants<>+332(SB), Y1
+	VBROADCASTSS constants<>+336(SB), Y1
 	VPCMPGTD     Y1, Y0, Y0
 	VANDNPS      Y0, Y12, Y0
 	VMOVUPS      352(DX), Y1
@@ -34650,7 +36717,7 @@ v_loop:
 	VTESTPS      Y15, Y15
 	JZ           v_next
 	VMOVUPS      192(DX), Y5
-	VBROADCASTSS constants<>+304(SB), Y8
+	VBROADCASTSS constants<>+316(SB), Y8
 	VPSRLVD      Y8, Y5, Y5
 	VPCMPEQD     Y6, Y5, Y5
 	VMOVUPS      160(DX), Y9
@@ -34671,7 +36738,7 @@ v_loop:
 	VPMAXSD      Y0, Y14, Y0
 	VPMAXSD      Y12, Y10, Y10
 	VPMAXSD      Y0, Y10, Y0
-	VBROADCASTSS constants<>+336(SB), Y10
+	VBROADCASTSS constants<>+340(SB), Y10
 	VPCMPGTD     Y10, Y0, Y0
 	VANDNPS      Y0, Y5, Y0
 	VMOVUPS      96(DX), Y5
@@ -34735,7 +36802,7 @@ v_loop:
 	VORPS        Y1, Y0, Y0
 	VMOVUPS      576(DX), Y1
 	VANDNPS      Y0, Y1, Y0
-	VBROADCASTSS constants<>+120(SB), Y1
+	VBROADCASTSS constants<>+132(SB), Y1
 	VMOVUPS      544(DX), Y2
 	VBLENDVPS    Y0, Y1, Y2, Y0
 	VMOVUPS      Y0, (R12)(AX*1)
@@ -35412,7 +37479,7 @@ v_loop:
 	VMAXPS       Y0, Y5, Y0
 	VCMPPS       $0x11, Y4, Y0, Y0
 	VMOVUPS      (R13)(AX*1), Y1
-	VBROADCASTSS constants<>+36(SB), Y2
+	VBROADCASTSS constants<>+52(SB), Y2
 	VORPS        Y2, Y1, Y2
 	VANDPS       Y3, Y0, Y0
 	VBLENDVPS    Y0, Y2, Y1, Y0
@@ -35562,9 +37629,9 @@ v_loop:
 	VMAXPS       Y13, Y12, Y12
 	VBROADCASTSS 372(BX), Y14
 	VMINPS       Y14, Y12, Y12
-	VBROADCASTSS constants<>+228(SB), Y14
+	VBROADCASTSS constants<>+240(SB), Y14
 	VMULPS       Y12, Y14, Y12
-	VBROADCASTSS constants<>+48(SB), Y14
+	VBROADCASTSS constants<>+36(SB), Y14
 	VMULPS       Y14, Y3, Y3
 	VMULPS       Y14, Y4, Y4
 	VMULPS       Y14, Y5, Y5
@@ -35789,7 +37856,7 @@ vy_loop:
 	VPCMPEQD     Y2, Y1, Y1
 	VMOVUPS      28672(DI)(AX*1), Y2
 	VMOVUPS      28704(DI)(AX*1), Y3
-	VBROADCASTSS constants<>+40(SB), Y4
+	VBROADCASTSS constants<>+56(SB), Y4
 	VCMPPS       $0x1e, Y4, Y2, Y2
 	VCMPPS       $0x1e, Y4, Y3, Y3
 	VANDPS       Y2, Y0, Y0
@@ -35803,15 +37870,15 @@ vy_loop:
 	VMOVUPS      42016(R8)(AX*1), Y6
 	VMOVUPS      43008(R8)(AX*1), Y7
 	VMOVUPS      43040(R8)(AX*1), Y8
-	VBROADCASTSS constants<>+184(SB), Y9
+	VBROADCASTSS constants<>+196(SB), Y9
 	VMULPS       Y9, Y2, Y10
 	VMULPS       Y9, Y3, Y9
-	VBROADCASTSS constants<>+92(SB), Y11
+	VBROADCASTSS constants<>+104(SB), Y11
 	VMULPS       Y11, Y5, Y12
 	VMULPS       Y11, Y6, Y13
 	VADDPS       Y12, Y10, Y10
 	VADDPS       Y13, Y9, Y9
-	VBROADCASTSS constants<>+340(SB), Y12
+	VBROADCASTSS constants<>+344(SB), Y12
 	VMULPS       Y12, Y7, Y13
 	VMULPS       Y12, Y8, Y12
 	VADDPS       Y13, Y10, Y10
@@ -35834,14 +37901,14 @@ vy_loop:
 	VADDPS       Y6, Y9, Y6
 	VADDPS       Y7, Y10, Y7
 	VADDPS       Y8, Y9, Y8
-	VBROADCASTSS constants<>+344(SB), Y9
+	VBROADCASTSS constants<>+348(SB), Y9
 	VMULPS       Y9, Y2, Y2
 	VMULPS       Y9, Y3, Y3
 	VMULPS       Y9, Y5, Y5
 	VMULPS       Y9, Y6, Y6
 	VMULPS       Y9, Y7, Y7
 	VMULPS       Y9, Y8, Y8
-	VBROADCASTSS constants<>+348(SB), Y9
+	VBROADCASTSS constants<>+352(SB), Y9
 	VADDPS       Y9, Y2, Y2
 	VADDPS       Y9, Y3, Y3
 	VADDPS       Y9, Y5, Y5
@@ -35930,10 +37997,10 @@ vy_loop:
 	VMOVUPS      27680(DI)(AX*1), Y8
 	VSUBPS       Y7, Y6, Y7
 	VSUBPS       Y8, Y6, Y6
-	VBROADCASTSS constants<>+52(SB), Y8
+	VBROADCASTSS constants<>+64(SB), Y8
 	VMULPS       Y7, Y8, Y9
 	VMULPS       Y6, Y8, Y8
-	VBROADCASTSS constants<>+56(SB), Y10
+	VBROADCASTSS constants<>+68(SB), Y10
 	VMAXPS       Y9, Y10, Y9
 	VMAXPS       Y8, Y10, Y8
 	VSUBPS       Y10, Y9, Y9
@@ -36001,8 +38068,8 @@ vn:
 	VBROADCASTSS 120(BX), Y4
 	VBROADCASTSS 136(BX), Y5
 	VSUBPS       Y5, Y4, Y4
-	VBROADCASTSS constants<>+68(SB), Y6
-	VBROADCASTSS constants<>+52(SB), Y7
+	VBROADCASTSS constants<>+80(SB), Y6
+	VBROADCASTSS constants<>+64(SB), Y7
 	VSUBPS       Y7, Y6, Y6
 	VMOVUPS      Y0, (DX)
 	VMOVUPS      Y2, 32(DX)
@@ -36018,7 +38085,7 @@ vn_loop:
 	VPCMPEQD     Y2, Y1, Y1
 	VMOVUPS      28672(DI)(AX*1), Y2
 	VMOVUPS      28704(DI)(AX*1), Y3
-	VBROADCASTSS constants<>+40(SB), Y4
+	VBROADCASTSS constants<>+56(SB), Y4
 	VCMPPS       $0x1e, Y4, Y2, Y5
 	VCMPPS       $0x1e, Y4, Y3, Y6
 	VANDPS       Y5, Y0, Y0
@@ -36032,16 +38099,16 @@ vn_loop:
 	VMOVUPS      42016(R8)(AX*1), Y8
 	VMOVUPS      43008(R8)(AX*1), Y9
 	VMOVUPS      43040(R8)(AX*1), Y10
-	VBROADCASTSS constants<>+184(SB), Y11
+	VBROADCASTSS constants<>+196(SB), Y11
 	VMULPS       Y11, Y5, Y12
 	VMULPS       Y11, Y6, Y11
-	VBROADCASTSS constants<>+92(SB), Y13
+	VBROADCASTSS constants<>+104(SB), Y13
 	VMULPS       Y13, Y7, Y14
 	VMOVUPS      Y1, 128(DX)
 	VMULPS       Y13, Y8, Y1
 	VADDPS       Y14, Y12, Y12
 	VADDPS       Y1, Y11, Y1
-	VBROADCASTSS constants<>+340(SB), Y11
+	VBROADCASTSS constants<>+344(SB), Y11
 	VMULPS       Y11, Y9, Y14
 	VMULPS       Y11, Y10, Y11
 	VADDPS       Y14, Y12, Y12
@@ -36064,14 +38131,14 @@ vn_loop:
 	VADDPS       Y8, Y1, Y8
 	VADDPS       Y9, Y12, Y9
 	VADDPS       Y10, Y1, Y1
-	VBROADCASTSS constants<>+344(SB), Y10
+	VBROADCASTSS constants<>+348(SB), Y10
 	VMULPS       Y10, Y5, Y5
 	VMULPS       Y10, Y6, Y6
 	VMULPS       Y10, Y7, Y7
 	VMULPS       Y10, Y8, Y8
 	VMULPS       Y10, Y9, Y9
 	VMULPS       Y10, Y1, Y1
-	VBROADCASTSS constants<>+348(SB), Y10
+	VBROADCASTSS constants<>+352(SB), Y10
 	VADDPS       Y10, Y5, Y5
 	VADDPS       Y10, Y6, Y6
 	VADDPS       Y10, Y7, Y7
@@ -36150,7 +38217,7 @@ vn_loop:
 	VMOVUPS      23552(DI)(AX*1), Y10
 	VMOVUPS      23584(DI)(AX*1), Y11
 	VMOVUPS      224(DX), Y12
-	VBROADCASTSS constants<>+72(SB), Y13
+	VBROADCASTSS constants<>+84(SB), Y13
 	VMULPS       Y13, Y12, Y14
 	VMOVUPS      Y0, 352(DX)
 	VMOVUPS      192(DX), Y0
@@ -36161,7 +38228,7 @@ vn_loop:
 	VMULPS       Y13, Y9, Y9
 	VMULPS       Y14, Y10, Y10
 	VMULPS       Y13, Y11, Y11
-	VBROADCASTSS constants<>+56(SB), Y13
+	VBROADCASTSS constants<>+68(SB), Y13
 	VMAXPS       Y13, Y6, Y6
 	VMAXPS       Y13, Y7, Y7
 	VMAXPS       Y13, Y8, Y8
@@ -36171,7 +38238,7 @@ vn_loop:
 	VMOVUPS      96(DX), Y13
 	VMULPS       Y12, Y13, Y12
 	VMULPS       Y0, Y13, Y0
-	VBROADCASTSS constants<>+52(SB), Y13
+	VBROADCASTSS constants<>+64(SB), Y13
 	VADDPS       Y12, Y13, Y12
 	VADDPS       Y0, Y13, Y0
 	VBROADCASTSS constants<>+16(SB), Y13
@@ -36287,6 +38354,74 @@ done:
 	VZEROUPPER
 	RET
 
+// func nodeHitAVX2(node *byte, p *byte, n int) bool
+// Requires: AVX
+TEXT ·nodeHitAVX2(SB), $32-25
+	MOVQ node+0(FP), BX
+	MOVQ p+8(FP), SI
+	MOVQ n+16(FP), CX
+	SHLQ $0x02, CX
+	XORQ AX, AX
+	LEAQ 31(SP), DX
+	ANDQ $-32, DX
+	JMP  v_test
+
+v_loop:
+	VMOVUPS      (SI)(AX*1), Y0
+	VMOVUPS      1024(SI)(AX*1), Y1
+	VMOVUPS      2048(SI)(AX*1), Y2
+	VBROADCASTSS (BX), Y3
+	VSUBPS       Y0, Y3, Y3
+	VBROADCASTSS 4(BX), Y4
+	VSUBPS       Y1, Y4, Y4
+	VBROADCASTSS 8(BX), Y5
+	VSUBPS       Y2, Y5, Y5
+	VMOVUPS      6144(SI)(AX*1), Y6
+	VMOVUPS      7168(SI)(AX*1), Y7
+	VMOVUPS      8192(SI)(AX*1), Y8
+	VMULPS       Y6, Y3, Y3
+	VMULPS       Y7, Y4, Y4
+	VMULPS       Y8, Y5, Y5
+	VBROADCASTSS 16(BX), Y9
+	VSUBPS       Y0, Y9, Y0
+	VBROADCASTSS 20(BX), Y9
+	VSUBPS       Y1, Y9, Y1
+	VBROADCASTSS 24(BX), Y9
+	VSUBPS       Y2, Y9, Y2
+	VMULPS       Y6, Y0, Y0
+	VMULPS       Y7, Y1, Y1
+	VMULPS       Y8, Y2, Y2
+	VMINPS       Y0, Y3, Y6
+	VMINPS       Y1, Y4, Y7
+	VMINPS       Y2, Y5, Y8
+	VMAXPS       Y7, Y6, Y6
+	VMAXPS       Y8, Y6, Y6
+	VBROADCASTSS constants<>+16(SB), Y7
+	VMAXPS       Y7, Y6, Y6
+	VMAXPS       Y0, Y3, Y0
+	VMAXPS       Y1, Y4, Y1
+	VMAXPS       Y2, Y5, Y2
+	VMINPS       Y1, Y0, Y0
+	VMINPS       Y2, Y0, Y0
+	VMOVUPS      15360(SI)(AX*1), Y1
+	VMINPS       Y1, Y0, Y0
+	VCMPPS       $0x12, Y0, Y6, Y0
+	VORPS        Y0, Y0, Y15
+	VTESTPS      Y15, Y15
+	JNZ          done
+	ADDQ         $0x00000020, AX
+
+v_test:
+	CMPQ AX, CX
+	JL   v_loop
+
+done:
+	CMPQ  AX, CX
+	SETLT AL
+	MOVB  AL, ret+24(FP)
+	VZEROUPPER
+	RET
+
 // func occludeAVX2(o *byte, s *byte, n int)
 // Requires: AVX, AVX2
 TEXT ·occludeAVX2(SB), $832-24
@@ -36302,19 +38437,19 @@ TEXT ·occludeAVX2(SB), $832-24
 	TESTL        $0x7fffffff, 44(BX)
 	JNE          vyn
 	VBROADCASTSS 48(BX), Y0
-	VBROADCASTSS constants<>+48(SB), Y1
+	VBROADCASTSS constants<>+36(SB), Y1
 	VMULPS       Y1, Y0, Y2
 	VBROADCASTSS 52(BX), Y3
 	VMULPS       Y1, Y3, Y4
 	VBROADCASTSS 56(BX), Y5
 	VMULPS       Y1, Y5, Y1
-	VBROADCASTSS constants<>+60(SB), Y6
+	VBROADCASTSS constants<>+72(SB), Y6
 	VBROADCASTSS 60(BX), Y7
 	VMULPS       Y7, Y6, Y8
 	VBROADCASTSS constants<>+8(SB), Y9
 	VBROADCASTSS 68(BX), Y10
 	VDIVPS       Y10, Y9, Y11
-	VBROADCASTSS constants<>+192(SB), Y12
+	VBROADCASTSS constants<>+204(SB), Y12
 	VBROADCASTSS 72(BX), Y13
 	VMULPS       Y13, Y12, Y12
 	VMOVUPS      Y1, (DX)
@@ -36398,7 +38533,7 @@ vyy_loop:
 	VADDPS       Y14, Y6, Y6
 	VSQRTPS      Y7, Y7
 	VSQRTPS      Y6, Y6
-	VBROADCASTSS constants<>+352(SB), Y8
+	VBROADCASTSS constants<>+356(SB), Y8
 	VMAXPS       Y8, Y7, Y7
 	VMAXPS       Y8, Y6, Y6
 	VBROADCASTSS 60(BX), Y8
@@ -36487,7 +38622,7 @@ vyy_loop:
 	VBROADCASTSS constants<>+16(SB), Y2
 	VMAXPS       Y2, Y0, Y0
 	VMAXPS       Y2, Y1, Y1
-	VBROADCASTSS constants<>+52(SB), Y4
+	VBROADCASTSS constants<>+64(SB), Y4
 	VMINPS       Y4, Y0, Y0
 	VMINPS       Y4, Y1, Y1
 	VBROADCASTSS constants<>+0(SB), Y4
@@ -36497,19 +38632,19 @@ vyy_loop:
 	VBROADCASTSS constants<>+8(SB), Y9
 	VSUBPS       Y6, Y9, Y6
 	VSUBPS       Y4, Y9, Y4
-	VBROADCASTSS constants<>+40(SB), Y10
+	VBROADCASTSS constants<>+56(SB), Y10
 	VMULPS       Y6, Y10, Y6
 	VMULPS       Y4, Y10, Y4
 	VMULPS       Y0, Y6, Y6
 	VMULPS       Y1, Y4, Y4
-	VBROADCASTSS constants<>+60(SB), Y10
+	VBROADCASTSS constants<>+72(SB), Y10
 	VMOVUPS      320(DX), Y11
 	VMULPS       Y11, Y10, Y12
 	VMOVUPS      416(DX), Y13
 	VMULPS       Y13, Y10, Y10
 	VADDPS       Y12, Y0, Y12
 	VADDPS       Y10, Y1, Y10
-	VBROADCASTSS constants<>+316(SB), Y14
+	VBROADCASTSS constants<>+32(SB), Y14
 	VADDPS       Y14, Y12, Y12
 	VADDPS       Y14, Y10, Y10
 	VDIVPS       Y12, Y6, Y6
@@ -36560,7 +38695,7 @@ vyy_loop:
 	VBLENDVPS    Y6, Y7, Y0, Y0
 	VMOVUPS      Y4, 33792(SI)(AX*1)
 	VMOVUPS      Y0, 33824(SI)(AX*1)
-	VBROADCASTSS constants<>+356(SB), Y0
+	VBROADCASTSS constants<>+360(SB), Y0
 	VCMPPS       $0x1d, Y0, Y11, Y4
 	VCMPPS       $0x1d, Y0, Y13, Y0
 	VORPS        Y4, Y8, Y4
@@ -36576,7 +38711,7 @@ vyy_loop:
 	VMAXPS       Y2, Y3, Y3
 	VMINPS       Y9, Y5, Y5
 	VMINPS       Y9, Y3, Y3
-	VBROADCASTSS constants<>+360(SB), Y6
+	VBROADCASTSS constants<>+364(SB), Y6
 	VMOVUPS      576(DX), Y7
 	VMULPS       Y7, Y6, Y7
 	VMOVUPS      544(DX), Y8
@@ -36587,7 +38722,7 @@ vyy_loop:
 	VMINPS       Y9, Y2, Y2
 	VMULPS       Y6, Y5, Y5
 	VMULPS       Y2, Y3, Y2
-	VBROADCASTSS constants<>+364(SB), Y3
+	VBROADCASTSS constants<>+368(SB), Y3
 	VMULPS       Y3, Y11, Y6
 	VMULPS       Y3, Y13, Y3
 	VSUBPS       Y6, Y9, Y6
@@ -36638,19 +38773,19 @@ vyy_test:
 
 vyn:
 	VBROADCASTSS 48(BX), Y0
-	VBROADCASTSS constants<>+48(SB), Y1
+	VBROADCASTSS constants<>+36(SB), Y1
 	VMULPS       Y1, Y0, Y2
 	VBROADCASTSS 52(BX), Y3
 	VMULPS       Y1, Y3, Y4
 	VBROADCASTSS 56(BX), Y5
 	VMULPS       Y1, Y5, Y1
-	VBROADCASTSS constants<>+60(SB), Y6
+	VBROADCASTSS constants<>+72(SB), Y6
 	VBROADCASTSS 60(BX), Y7
 	VMULPS       Y7, Y6, Y8
 	VBROADCASTSS constants<>+8(SB), Y9
 	VBROADCASTSS 68(BX), Y10
 	VDIVPS       Y10, Y9, Y11
-	VBROADCASTSS constants<>+192(SB), Y12
+	VBROADCASTSS constants<>+204(SB), Y12
 	VBROADCASTSS 72(BX), Y13
 	VMULPS       Y13, Y12, Y12
 	VMOVUPS      Y1, (DX)
@@ -36764,7 +38899,7 @@ vyn_loop:
 	VADDPS       Y12, Y10, Y10
 	VSQRTPS      Y9, Y9
 	VSQRTPS      Y10, Y10
-	VBROADCASTSS constants<>+352(SB), Y11
+	VBROADCASTSS constants<>+356(SB), Y11
 	VMAXPS       Y11, Y9, Y9
 	VMAXPS       Y11, Y10, Y10
 	VBROADCASTSS 60(BX), Y11
@@ -36852,7 +38987,7 @@ vyn_loop:
 	VBROADCASTSS constants<>+16(SB), Y2
 	VMAXPS       Y2, Y0, Y0
 	VMAXPS       Y2, Y1, Y1
-	VBROADCASTSS constants<>+52(SB), Y3
+	VBROADCASTSS constants<>+64(SB), Y3
 	VMINPS       Y3, Y0, Y0
 	VMINPS       Y3, Y1, Y1
 	VMOVUPS      544(DX), Y3
@@ -36862,19 +38997,19 @@ vyn_loop:
 	VBROADCASTSS constants<>+8(SB), Y9
 	VSUBPS       Y7, Y9, Y7
 	VSUBPS       Y5, Y9, Y5
-	VBROADCASTSS constants<>+40(SB), Y10
+	VBROADCASTSS constants<>+56(SB), Y10
 	VMULPS       Y7, Y10, Y7
 	VMULPS       Y5, Y10, Y5
 	VMULPS       Y0, Y7, Y7
 	VMULPS       Y1, Y5, Y5
-	VBROADCASTSS constants<>+60(SB), Y10
+	VBROADCASTSS constants<>+72(SB), Y10
 	VMOVUPS      384(DX), Y11
 	VMULPS       Y11, Y10, Y12
 	VMOVUPS      480(DX), Y13
 	VMULPS       Y13, Y10, Y10
 	VADDPS       Y12, Y0, Y12
 	VADDPS       Y10, Y1, Y10
-	VBROADCASTSS constants<>+316(SB), Y14
+	VBROADCASTSS constants<>+32(SB), Y14
 	VADDPS       Y14, Y12, Y12
 	VADDPS       Y14, Y10, Y10
 	VDIVPS       Y12, Y7, Y7
@@ -36925,7 +39060,7 @@ vyn_loop:
 	VBLENDVPS    Y5, Y7, Y0, Y0
 	VMOVUPS      Y3, 33792(SI)(AX*1)
 	VMOVUPS      Y0, 33824(SI)(AX*1)
-	VBROADCASTSS constants<>+356(SB), Y0
+	VBROADCASTSS constants<>+360(SB), Y0
 	VCMPPS       $0x1d, Y0, Y11, Y3
 	VCMPPS       $0x1d, Y0, Y13, Y0
 	VORPS        Y3, Y8, Y3
@@ -36941,7 +39076,7 @@ vyn_loop:
 	VMAXPS       Y2, Y4, Y4
 	VMINPS       Y9, Y5, Y5
 	VMINPS       Y9, Y4, Y4
-	VBROADCASTSS constants<>+360(SB), Y6
+	VBROADCASTSS constants<>+364(SB), Y6
 	VMOVUPS      608(DX), Y7
 	VMULPS       Y7, Y6, Y7
 	VMOVUPS      576(DX), Y8
@@ -36952,7 +39087,7 @@ vyn_loop:
 	VMINPS       Y9, Y2, Y2
 	VMULPS       Y6, Y5, Y5
 	VMULPS       Y2, Y4, Y2
-	VBROADCASTSS constants<>+364(SB), Y4
+	VBROADCASTSS constants<>+368(SB), Y4
 	VMULPS       Y4, Y11, Y6
 	VMULPS       Y4, Y13, Y4
 	VSUBPS       Y6, Y9, Y6
@@ -37005,19 +39140,19 @@ vn:
 	TESTL        $0x7fffffff, 44(BX)
 	JNE          vnn
 	VBROADCASTSS 48(BX), Y0
-	VBROADCASTSS constants<>+48(SB), Y1
+	VBROADCASTSS constants<>+36(SB), Y1
 	VMULPS       Y1, Y0, Y2
 	VBROADCASTSS 52(BX), Y3
 	VMULPS       Y1, Y3, Y4
 	VBROADCASTSS 56(BX), Y5
 	VMULPS       Y1, Y5, Y1
-	VBROADCASTSS constants<>+60(SB), Y6
+	VBROADCASTSS constants<>+72(SB), Y6
 	VBROADCASTSS 60(BX), Y7
 	VMULPS       Y7, Y6, Y8
 	VBROADCASTSS constants<>+8(SB), Y9
 	VBROADCASTSS 68(BX), Y10
 	VDIVPS       Y10, Y9, Y11
-	VBROADCASTSS constants<>+192(SB), Y12
+	VBROADCASTSS constants<>+204(SB), Y12
 	VBROADCASTSS 72(BX), Y13
 	VMULPS       Y13, Y12, Y12
 	VMOVUPS      Y1, (DX)
@@ -37140,7 +39275,7 @@ vny_loop:
 	VADDPS       Y14, Y3, Y3
 	VSQRTPS      Y2, Y2
 	VSQRTPS      Y3, Y3
-	VBROADCASTSS constants<>+352(SB), Y12
+	VBROADCASTSS constants<>+356(SB), Y12
 	VMAXPS       Y12, Y2, Y2
 	VMAXPS       Y12, Y3, Y3
 	VBROADCASTSS 60(BX), Y12
@@ -37282,7 +39417,7 @@ vny_loop:
 	VBROADCASTSS constants<>+16(SB), Y2
 	VMAXPS       Y2, Y0, Y0
 	VMAXPS       Y2, Y1, Y1
-	VBROADCASTSS constants<>+52(SB), Y3
+	VBROADCASTSS constants<>+64(SB), Y3
 	VMINPS       Y3, Y0, Y0
 	VMINPS       Y3, Y1, Y1
 	VANDPS       Y7, Y5, Y3
@@ -37291,19 +39426,19 @@ vny_loop:
 	VBROADCASTSS constants<>+8(SB), Y7
 	VSUBPS       Y3, Y7, Y3
 	VSUBPS       Y6, Y7, Y6
-	VBROADCASTSS constants<>+40(SB), Y8
+	VBROADCASTSS constants<>+56(SB), Y8
 	VMULPS       Y3, Y8, Y3
 	VMULPS       Y6, Y8, Y6
 	VMULPS       Y0, Y3, Y3
 	VMULPS       Y1, Y6, Y6
-	VBROADCASTSS constants<>+60(SB), Y8
+	VBROADCASTSS constants<>+72(SB), Y8
 	VMOVUPS      320(DX), Y9
 	VMULPS       Y9, Y8, Y10
 	VMOVUPS      416(DX), Y11
 	VMULPS       Y11, Y8, Y8
 	VADDPS       Y10, Y0, Y10
 	VADDPS       Y8, Y1, Y8
-	VBROADCASTSS constants<>+316(SB), Y12
+	VBROADCASTSS constants<>+32(SB), Y12
 	VADDPS       Y12, Y10, Y10
 	VADDPS       Y12, Y8, Y8
 	VDIVPS       Y10, Y3, Y3
@@ -37352,7 +39487,7 @@ vny_loop:
 	VBLENDVPS    Y5, Y6, Y4, Y4
 	VMOVUPS      Y3, 33792(SI)(AX*1)
 	VMOVUPS      Y4, 33824(SI)(AX*1)
-	VBROADCASTSS constants<>+356(SB), Y3
+	VBROADCASTSS constants<>+360(SB), Y3
 	VCMPPS       $0x1d, Y3, Y9, Y4
 	VCMPPS       $0x1d, Y3, Y11, Y3
 	VORPS        Y4, Y8, Y4
@@ -37370,7 +39505,7 @@ vny_loop:
 	VMAXPS       Y2, Y6, Y6
 	VMINPS       Y7, Y5, Y5
 	VMINPS       Y7, Y6, Y6
-	VBROADCASTSS constants<>+360(SB), Y8
+	VBROADCASTSS constants<>+364(SB), Y8
 	VMULPS       Y0, Y8, Y0
 	VMULPS       Y1, Y8, Y1
 	VMAXPS       Y2, Y0, Y0
@@ -37379,7 +39514,7 @@ vny_loop:
 	VMINPS       Y7, Y1, Y1
 	VMULPS       Y0, Y5, Y0
 	VMULPS       Y1, Y6, Y1
-	VBROADCASTSS constants<>+364(SB), Y2
+	VBROADCASTSS constants<>+368(SB), Y2
 	VMULPS       Y2, Y9, Y5
 	VMULPS       Y2, Y11, Y2
 	VSUBPS       Y5, Y7, Y5
@@ -37430,19 +39565,19 @@ vny_test:
 
 vnn:
 	VBROADCASTSS 48(BX), Y0
-	VBROADCASTSS constants<>+48(SB), Y1
+	VBROADCASTSS constants<>+36(SB), Y1
 	VMULPS       Y1, Y0, Y2
 	VBROADCASTSS 52(BX), Y3
 	VMULPS       Y1, Y3, Y4
 	VBROADCASTSS 56(BX), Y5
 	VMULPS       Y1, Y5, Y1
-	VBROADCASTSS constants<>+60(SB), Y6
+	VBROADCASTSS constants<>+72(SB), Y6
 	VBROADCASTSS 60(BX), Y7
 	VMULPS       Y7, Y6, Y8
 	VBROADCASTSS constants<>+8(SB), Y9
 	VBROADCASTSS 68(BX), Y10
 	VDIVPS       Y10, Y9, Y11
-	VBROADCASTSS constants<>+192(SB), Y12
+	VBROADCASTSS constants<>+204(SB), Y12
 	VBROADCASTSS 72(BX), Y13
 	VMULPS       Y13, Y12, Y12
 	VMOVUPS      Y1, (DX)
@@ -37595,7 +39730,7 @@ vnn_loop:
 	VADDPS       Y12, Y8, Y8
 	VSQRTPS      Y6, Y6
 	VSQRTPS      Y8, Y8
-	VBROADCASTSS constants<>+352(SB), Y11
+	VBROADCASTSS constants<>+356(SB), Y11
 	VMAXPS       Y11, Y6, Y6
 	VMAXPS       Y11, Y8, Y8
 	VBROADCASTSS 60(BX), Y11
@@ -37735,7 +39870,7 @@ vnn_loop:
 	VBROADCASTSS constants<>+16(SB), Y2
 	VMAXPS       Y2, Y0, Y0
 	VMAXPS       Y2, Y1, Y1
-	VBROADCASTSS constants<>+52(SB), Y3
+	VBROADCASTSS constants<>+64(SB), Y3
 	VMINPS       Y3, Y0, Y0
 	VMINPS       Y3, Y1, Y1
 	VANDPS       Y7, Y5, Y3
@@ -37744,19 +39879,19 @@ vnn_loop:
 	VBROADCASTSS constants<>+8(SB), Y7
 	VSUBPS       Y3, Y7, Y3
 	VSUBPS       Y6, Y7, Y6
-	VBROADCASTSS constants<>+40(SB), Y8
+	VBROADCASTSS constants<>+56(SB), Y8
 	VMULPS       Y3, Y8, Y3
 	VMULPS       Y6, Y8, Y6
 	VMULPS       Y0, Y3, Y3
 	VMULPS       Y1, Y6, Y6
-	VBROADCASTSS constants<>+60(SB), Y8
+	VBROADCASTSS constants<>+72(SB), Y8
 	VMOVUPS      384(DX), Y9
 	VMULPS       Y9, Y8, Y10
 	VMOVUPS      480(DX), Y11
 	VMULPS       Y11, Y8, Y8
 	VADDPS       Y10, Y0, Y10
 	VADDPS       Y8, Y1, Y8
-	VBROADCASTSS constants<>+316(SB), Y12
+	VBROADCASTSS constants<>+32(SB), Y12
 	VADDPS       Y12, Y10, Y10
 	VADDPS       Y12, Y8, Y8
 	VDIVPS       Y10, Y3, Y3
@@ -37805,7 +39940,7 @@ vnn_loop:
 	VBLENDVPS    Y5, Y6, Y4, Y4
 	VMOVUPS      Y3, 33792(SI)(AX*1)
 	VMOVUPS      Y4, 33824(SI)(AX*1)
-	VBROADCASTSS constants<>+356(SB), Y3
+	VBROADCASTSS constants<>+360(SB), Y3
 	VCMPPS       $0x1d, Y3, Y9, Y4
 	VCMPPS       $0x1d, Y3, Y11, Y3
 	VORPS        Y4, Y8, Y4
@@ -37823,7 +39958,7 @@ vnn_loop:
 	VMAXPS       Y2, Y6, Y6
 	VMINPS       Y7, Y5, Y5
 	VMINPS       Y7, Y6, Y6
-	VBROADCASTSS constants<>+360(SB), Y8
+	VBROADCASTSS constants<>+364(SB), Y8
 	VMULPS       Y0, Y8, Y0
 	VMULPS       Y1, Y8, Y1
 	VMAXPS       Y2, Y0, Y0
@@ -37832,7 +39967,7 @@ vnn_loop:
 	VMINPS       Y7, Y1, Y1
 	VMULPS       Y0, Y5, Y0
 	VMULPS       Y1, Y6, Y1
-	VBROADCASTSS constants<>+364(SB), Y2
+	VBROADCASTSS constants<>+368(SB), Y2
 	VMULPS       Y2, Y9, Y5
 	VMULPS       Y2, Y11, Y2
 	VSUBPS       Y5, Y7, Y5
@@ -37881,6 +40016,120 @@ vnn_test:
 	JL   vnn_loop
 
 done:
+	VZEROUPPER
+	RET
+
+// func recordModelAVX2(o *byte, s *byte, r *byte, n int)
+// Requires: AVX, AVX2
+TEXT ·recordModelAVX2(SB), $32-32
+	MOVQ o+0(FP), BX
+	MOVQ s+8(FP), SI
+	MOVQ r+16(FP), DI
+	MOVQ n+24(FP), CX
+	SHLQ $0x02, CX
+	XORQ AX, AX
+	LEAQ 31(SP), DX
+	ANDQ $-32, DX
+	JMP  v_test
+
+v_loop:
+	VMOVUPS      8192(DI)(AX*1), Y0
+	VMOVUPS      8224(DI)(AX*1), Y1
+	VBROADCASTSS constants<>+16(SB), Y2
+	VPCMPGTD     Y0, Y2, Y3
+	VPCMPGTD     Y1, Y2, Y4
+	VMOVUPS      6144(DI)(AX*1), Y5
+	VMOVUPS      6176(DI)(AX*1), Y6
+	VMOVUPS      7168(DI)(AX*1), Y7
+	VMOVUPS      7200(DI)(AX*1), Y8
+	VADDPS       Y7, Y5, Y5
+	VADDPS       Y8, Y6, Y6
+	VBROADCASTSS constants<>+12(SB), Y7
+	VBLENDVPS    Y3, Y7, Y5, Y3
+	VBLENDVPS    Y4, Y7, Y6, Y4
+	VMOVUPS      Y2, 13312(SI)(AX*1)
+	VMOVUPS      Y2, 13344(SI)(AX*1)
+	VMOVUPS      11264(SI)(AX*1), Y5
+	VMOVUPS      11296(SI)(AX*1), Y6
+	VCMPPS       $0x11, Y5, Y3, Y8
+	VCMPPS       $0x11, Y6, Y4, Y9
+	VMOVUPS      14336(SI)(AX*1), Y10
+	VMOVUPS      14368(SI)(AX*1), Y11
+	VCMPPS       $0x11, Y5, Y3, Y15
+	VBLENDVPS    Y15, Y0, Y10, Y0
+	VCMPPS       $0x11, Y6, Y4, Y15
+	VBLENDVPS    Y15, Y1, Y11, Y1
+	VMOVUPS      Y0, 14336(SI)(AX*1)
+	VMOVUPS      Y1, 14368(SI)(AX*1)
+	VCMPPS       $0x11, Y7, Y3, Y0
+	VCMPPS       $0x11, Y7, Y4, Y1
+	VBROADCASTSS constants<>+132(SB), Y10
+	VCMPPS       $0x11, Y7, Y3, Y15
+	VBLENDVPS    Y15, Y10, Y2, Y11
+	VCMPPS       $0x11, Y7, Y4, Y15
+	VBLENDVPS    Y15, Y10, Y2, Y2
+	VMOVUPS      Y11, 13312(SI)(AX*1)
+	VMOVUPS      Y2, 13344(SI)(AX*1)
+	VANDPS       Y8, Y0, Y0
+	VANDPS       Y9, Y1, Y1
+	VBLENDVPS    Y0, Y3, Y5, Y2
+	VBLENDVPS    Y1, Y4, Y6, Y3
+	VMOVUPS      Y2, 11264(SI)(AX*1)
+	VMOVUPS      Y3, 11296(SI)(AX*1)
+	VMOVUPS      12288(SI)(AX*1), Y2
+	VMOVUPS      12320(SI)(AX*1), Y3
+	VBROADCASTSS 28(BX), Y4
+	VBLENDVPS    Y0, Y4, Y2, Y0
+	VBLENDVPS    Y1, Y4, Y3, Y1
+	VMOVUPS      Y0, 12288(SI)(AX*1)
+	VMOVUPS      Y1, 12320(SI)(AX*1)
+	ADDQ         $0x00000040, AX
+
+v_test:
+	CMPQ AX, CX
+	JL   v_loop
+	VZEROUPPER
+	RET
+
+// func recordShadowAVX2(s *byte, r *byte, n int)
+// Requires: AVX, AVX2
+TEXT ·recordShadowAVX2(SB), $32-24
+	MOVQ s+0(FP), BX
+	MOVQ r+8(FP), SI
+	MOVQ n+16(FP), CX
+	SHLQ $0x02, CX
+	XORQ AX, AX
+	LEAQ 31(SP), DX
+	ANDQ $-32, DX
+	JMP  v_test
+
+v_loop:
+	VMOVUPS      8192(SI)(AX*1), Y0
+	VMOVUPS      8224(SI)(AX*1), Y1
+	VBROADCASTSS constants<>+28(SB), Y2
+	VPCMPEQD     Y2, Y0, Y0
+	VPCMPEQD     Y2, Y1, Y1
+	VMOVUPS      39936(BX)(AX*1), Y2
+	VMOVUPS      39968(BX)(AX*1), Y3
+	VBROADCASTSS constants<>+16(SB), Y4
+	VBLENDVPS    Y0, Y2, Y4, Y2
+	VBLENDVPS    Y1, Y3, Y4, Y3
+	VMOVUPS      Y2, 39936(BX)(AX*1)
+	VMOVUPS      Y3, 39968(BX)(AX*1)
+	VMOVUPS      32768(BX)(AX*1), Y2
+	VMOVUPS      32800(BX)(AX*1), Y3
+	VBROADCASTSS constants<>+372(SB), Y4
+	VXORPS       Y4, Y2, Y5
+	VXORPS       Y4, Y3, Y4
+	VBLENDVPS    Y0, Y2, Y5, Y0
+	VBLENDVPS    Y1, Y3, Y4, Y1
+	VMOVUPS      Y0, 32768(BX)(AX*1)
+	VMOVUPS      Y1, 32800(BX)(AX*1)
+	ADDQ         $0x00000040, AX
+
+v_test:
+	CMPQ AX, CX
+	JL   v_loop
 	VZEROUPPER
 	RET
 
@@ -37962,7 +40211,7 @@ vyy_loop:
 	VCMPPS       $0x1e, Y2, Y4, Y3
 	VCMPPS       $0x1e, Y2, Y1, Y13
 	VMOVUPS      Y0, 128(DX)
-	VBROADCASTSS constants<>+324(SB), Y0
+	VBROADCASTSS constants<>+44(SB), Y0
 	VCMPPS       $0x11, Y0, Y4, Y2
 	VCMPPS       $0x11, Y0, Y1, Y0
 	VANDPS       Y2, Y3, Y2
@@ -37995,13 +40244,13 @@ vyy_loop:
 	VBROADCASTSS 32(SI), Y5
 	VSUBPS       Y0, Y5, Y6
 	VSUBPS       Y3, Y5, Y5
-	VBROADCASTSS constants<>+40(SB), Y7
+	VBROADCASTSS constants<>+56(SB), Y7
 	VMULPS       Y6, Y7, Y6
 	VMULPS       Y5, Y7, Y5
 	VBROADCASTSS 12(BX), Y8
 	VMULPS       Y8, Y4, Y4
 	VMULPS       Y8, Y1, Y1
-	VBROADCASTSS constants<>+352(SB), Y8
+	VBROADCASTSS constants<>+356(SB), Y8
 	VMAXPS       Y8, Y4, Y4
 	VMAXPS       Y8, Y1, Y1
 	VDIVPS       Y4, Y6, Y6
@@ -38016,10 +40265,10 @@ vyy_loop:
 	VMINPS       Y9, Y5, Y5
 	VMULPS       Y6, Y6, Y10
 	VMULPS       Y5, Y5, Y11
-	VBROADCASTSS constants<>+60(SB), Y12
+	VBROADCASTSS constants<>+72(SB), Y12
 	VMULPS       Y6, Y12, Y6
 	VMULPS       Y5, Y12, Y5
-	VBROADCASTSS constants<>+96(SB), Y13
+	VBROADCASTSS constants<>+108(SB), Y13
 	VSUBPS       Y6, Y13, Y6
 	VSUBPS       Y5, Y13, Y5
 	VMULPS       Y6, Y10, Y6
@@ -38087,7 +40336,7 @@ vyn:
 	VSQRTPS      Y1, Y1
 	VBROADCASTSS constants<>+20(SB), Y4
 	VXORPS       Y4, Y1, Y5
-	VBROADCASTSS constants<>+228(SB), Y6
+	VBROADCASTSS constants<>+240(SB), Y6
 	VBROADCASTSS 12(BX), Y7
 	VMULPS       Y7, Y6, Y6
 	VBROADCASTSS (BX), Y8
@@ -38127,11 +40376,11 @@ vyn:
 	VDIVPS       Y6, Y5, Y6
 	VMULPS       Y8, Y0, Y0
 	VMOVUPS      Y9, 224(DX)
-	VBROADCASTSS constants<>+80(SB), Y9
+	VBROADCASTSS constants<>+92(SB), Y9
 	VMOVUPS      Y12, 256(DX)
 	VMULPS       Y9, Y11, Y12
 	VMOVUPS      Y7, 288(DX)
-	VBROADCASTSS constants<>+48(SB), Y7
+	VBROADCASTSS constants<>+36(SB), Y7
 	VMAXPS       Y7, Y12, Y12
 	VMINPS       Y5, Y12, Y12
 	VMOVUPS      Y0, 320(DX)
@@ -38178,7 +40427,7 @@ vyn:
 	VXORPS       Y4, Y7, Y9
 	VBROADCASTSS (BX), Y11
 	VMOVUPS      Y9, 480(DX)
-	VBROADCASTSS constants<>+324(SB), Y9
+	VBROADCASTSS constants<>+44(SB), Y9
 	VMOVUPS      Y1, 512(DX)
 	VMULPS       Y9, Y11, Y1
 	VMOVUPS      Y1, 544(DX)
@@ -38407,14 +40656,14 @@ vynyy_loop:
 	VMINPS       Y4, Y6, Y6
 	VMINPS       Y3, Y12, Y12
 	VMOVUPS      Y10, 1888(DX)
-	VBROADCASTSS constants<>+40(SB), Y10
+	VBROADCASTSS constants<>+56(SB), Y10
 	VMULPS       Y11, Y10, Y11
 	VMULPS       Y14, Y10, Y14
 	VMOVUPS      Y2, 1920(DX)
 	VBROADCASTSS 12(BX), Y2
 	VMULPS       Y2, Y6, Y6
 	VMULPS       Y2, Y12, Y12
-	VBROADCASTSS constants<>+352(SB), Y7
+	VBROADCASTSS constants<>+356(SB), Y7
 	VMAXPS       Y7, Y6, Y6
 	VMAXPS       Y7, Y12, Y12
 	VDIVPS       Y6, Y11, Y6
@@ -38429,10 +40678,10 @@ vynyy_loop:
 	VMINPS       Y14, Y11, Y11
 	VMULPS       Y6, Y6, Y14
 	VMULPS       Y11, Y11, Y12
-	VBROADCASTSS constants<>+60(SB), Y7
+	VBROADCASTSS constants<>+72(SB), Y7
 	VMULPS       Y6, Y7, Y6
 	VMULPS       Y11, Y7, Y11
-	VBROADCASTSS constants<>+96(SB), Y7
+	VBROADCASTSS constants<>+108(SB), Y7
 	VSUBPS       Y6, Y7, Y6
 	VSUBPS       Y11, Y7, Y11
 	VMULPS       Y6, Y14, Y6
@@ -38450,7 +40699,7 @@ vynyy_loop:
 	VMULPS       Y0, Y10, Y0
 	VMULPS       Y2, Y5, Y5
 	VMULPS       Y2, Y1, Y1
-	VBROADCASTSS constants<>+352(SB), Y9
+	VBROADCASTSS constants<>+356(SB), Y9
 	VMAXPS       Y9, Y5, Y5
 	VMAXPS       Y9, Y1, Y1
 	VDIVPS       Y5, Y8, Y5
@@ -38465,7 +40714,7 @@ vynyy_loop:
 	VMINPS       Y8, Y0, Y0
 	VMULPS       Y1, Y1, Y12
 	VMULPS       Y0, Y0, Y13
-	VBROADCASTSS constants<>+60(SB), Y14
+	VBROADCASTSS constants<>+72(SB), Y14
 	VMULPS       Y1, Y14, Y1
 	VMULPS       Y0, Y14, Y0
 	VSUBPS       Y1, Y7, Y1
@@ -38547,13 +40796,13 @@ vynyy_loop:
 	VMINPS       Y4, Y3, Y3
 	VMOVUPS      1952(DX), Y11
 	VMINPS       Y11, Y9, Y9
-	VBROADCASTSS constants<>+40(SB), Y6
+	VBROADCASTSS constants<>+56(SB), Y6
 	VMULPS       Y0, Y6, Y0
 	VMULPS       Y8, Y6, Y8
 	VBROADCASTSS 12(BX), Y13
 	VMULPS       Y13, Y3, Y3
 	VMULPS       Y13, Y9, Y9
-	VBROADCASTSS constants<>+352(SB), Y13
+	VBROADCASTSS constants<>+356(SB), Y13
 	VMAXPS       Y13, Y3, Y3
 	VMAXPS       Y13, Y9, Y9
 	VDIVPS       Y3, Y0, Y0
@@ -38567,10 +40816,10 @@ vynyy_loop:
 	VMINPS       Y8, Y3, Y3
 	VMULPS       Y0, Y0, Y9
 	VMULPS       Y3, Y3, Y8
-	VBROADCASTSS constants<>+60(SB), Y5
+	VBROADCASTSS constants<>+72(SB), Y5
 	VMULPS       Y0, Y5, Y0
 	VMULPS       Y3, Y5, Y3
-	VBROADCASTSS constants<>+96(SB), Y5
+	VBROADCASTSS constants<>+108(SB), Y5
 	VSUBPS       Y0, Y5, Y0
 	VSUBPS       Y3, Y5, Y3
 	VMULPS       Y0, Y9, Y0
@@ -38603,7 +40852,7 @@ vynyy_loop:
 	VMINPS       Y8, Y1, Y1
 	VMULPS       Y2, Y2, Y10
 	VMULPS       Y1, Y1, Y12
-	VBROADCASTSS constants<>+60(SB), Y14
+	VBROADCASTSS constants<>+72(SB), Y14
 	VMULPS       Y2, Y14, Y2
 	VMULPS       Y1, Y14, Y1
 	VSUBPS       Y2, Y5, Y2
@@ -38674,7 +40923,7 @@ vynyy_loop:
 	VBROADCASTSS 12(BX), Y10
 	VMULPS       Y10, Y8, Y8
 	VMULPS       Y10, Y5, Y5
-	VBROADCASTSS constants<>+352(SB), Y10
+	VBROADCASTSS constants<>+356(SB), Y10
 	VMAXPS       Y10, Y8, Y8
 	VMAXPS       Y10, Y5, Y5
 	VDIVPS       Y8, Y13, Y8
@@ -38688,10 +40937,10 @@ vynyy_loop:
 	VMINPS       Y9, Y5, Y5
 	VMULPS       Y8, Y8, Y13
 	VMULPS       Y5, Y5, Y9
-	VBROADCASTSS constants<>+60(SB), Y7
+	VBROADCASTSS constants<>+72(SB), Y7
 	VMULPS       Y8, Y7, Y8
 	VMULPS       Y5, Y7, Y5
-	VBROADCASTSS constants<>+96(SB), Y7
+	VBROADCASTSS constants<>+108(SB), Y7
 	VSUBPS       Y8, Y7, Y8
 	VSUBPS       Y5, Y7, Y5
 	VMULPS       Y8, Y13, Y8
@@ -38724,7 +40973,7 @@ vynyy_loop:
 	VMINPS       Y3, Y0, Y0
 	VMULPS       Y1, Y1, Y4
 	VMULPS       Y0, Y0, Y6
-	VBROADCASTSS constants<>+60(SB), Y9
+	VBROADCASTSS constants<>+72(SB), Y9
 	VMULPS       Y1, Y9, Y1
 	VMULPS       Y0, Y9, Y0
 	VSUBPS       Y1, Y7, Y1
@@ -38790,7 +41039,7 @@ vynyy_loop:
 	VMAXPS       Y9, Y11, Y7
 	VMAXPS       Y14, Y12, Y8
 	VMAXPS       Y13, Y3, Y3
-	VBROADCASTSS constants<>+48(SB), Y9
+	VBROADCASTSS constants<>+36(SB), Y9
 	VMULPS       Y9, Y4, Y4
 	VMULPS       Y9, Y5, Y5
 	VMULPS       Y9, Y6, Y6
@@ -38823,7 +41072,7 @@ vynyy_loop:
 	VCMPPS       $0x1e, Y2, Y0, Y0
 	VCMPPS       $0x1e, Y2, Y1, Y1
 	VMOVUPS      1376(DX), Y3
-	VBROADCASTSS constants<>+324(SB), Y4
+	VBROADCASTSS constants<>+44(SB), Y4
 	VCMPPS       $0x1e, Y4, Y3, Y3
 	VMOVUPS      1344(DX), Y5
 	VCMPPS       $0x1e, Y4, Y5, Y4
@@ -38867,7 +41116,7 @@ vynyn:
 	VSQRTPS      Y1, Y1
 	VBROADCASTSS constants<>+20(SB), Y4
 	VXORPS       Y4, Y1, Y5
-	VBROADCASTSS constants<>+228(SB), Y6
+	VBROADCASTSS constants<>+240(SB), Y6
 	VBROADCASTSS 12(BX), Y7
 	VMULPS       Y7, Y6, Y6
 	VBROADCASTSS (BX), Y8
@@ -39116,7 +41365,7 @@ vynyn_loop:
 	VMAXPS       Y1, Y0, Y0
 	VADDPS       Y11, Y4, Y4
 	VADDPS       Y11, Y9, Y9
-	VBROADCASTSS constants<>+316(SB), Y11
+	VBROADCASTSS constants<>+32(SB), Y11
 	VADDPS       Y11, Y7, Y7
 	VADDPS       Y11, Y10, Y10
 	VMOVUPS      320(DX), Y11
@@ -39157,7 +41406,7 @@ vynyn_loop:
 	VADDPS       Y14, Y6, Y3
 	VCMPPS       $0x1e, Y1, Y4, Y4
 	VCMPPS       $0x1e, Y1, Y9, Y6
-	VBROADCASTSS constants<>+324(SB), Y9
+	VBROADCASTSS constants<>+44(SB), Y9
 	VCMPPS       $0x11, Y9, Y7, Y12
 	VCMPPS       $0x11, Y9, Y0, Y9
 	VANDPS       Y12, Y4, Y4
@@ -39180,13 +41429,13 @@ vynyn_loop:
 	VMAXPS       Y1, Y3, Y3
 	VSUBPS       Y8, Y2, Y9
 	VSUBPS       Y5, Y3, Y10
-	VBROADCASTSS constants<>+40(SB), Y11
+	VBROADCASTSS constants<>+56(SB), Y11
 	VMULPS       Y9, Y11, Y9
 	VMULPS       Y10, Y11, Y10
 	VBROADCASTSS 12(BX), Y12
 	VMULPS       Y12, Y7, Y7
 	VMULPS       Y12, Y0, Y0
-	VBROADCASTSS constants<>+352(SB), Y12
+	VBROADCASTSS constants<>+356(SB), Y12
 	VMAXPS       Y12, Y7, Y7
 	VMAXPS       Y12, Y0, Y0
 	VDIVPS       Y7, Y9, Y9
@@ -39201,11 +41450,11 @@ vynyn_loop:
 	VMULPS       Y9, Y9, Y13
 	VMULPS       Y10, Y10, Y14
 	VMOVUPS      Y6, 960(DX)
-	VBROADCASTSS constants<>+60(SB), Y6
+	VBROADCASTSS constants<>+72(SB), Y6
 	VMULPS       Y9, Y6, Y9
 	VMULPS       Y10, Y6, Y10
 	VMOVUPS      Y4, 992(DX)
-	VBROADCASTSS constants<>+96(SB), Y4
+	VBROADCASTSS constants<>+108(SB), Y4
 	VSUBPS       Y9, Y4, Y9
 	VSUBPS       Y10, Y4, Y10
 	VMULPS       Y9, Y13, Y9
@@ -39274,7 +41523,7 @@ vynn:
 	VSQRTPS      Y1, Y1
 	VBROADCASTSS constants<>+20(SB), Y4
 	VXORPS       Y4, Y1, Y5
-	VBROADCASTSS constants<>+228(SB), Y6
+	VBROADCASTSS constants<>+240(SB), Y6
 	VBROADCASTSS 12(BX), Y7
 	VMULPS       Y7, Y6, Y6
 	VBROADCASTSS 128(SI), Y8
@@ -39338,11 +41587,11 @@ vynn:
 	VDIVPS       Y14, Y9, Y14
 	VMULPS       Y7, Y0, Y0
 	VMOVUPS      Y5, 224(DX)
-	VBROADCASTSS constants<>+80(SB), Y5
+	VBROADCASTSS constants<>+92(SB), Y5
 	VMOVUPS      Y8, 256(DX)
 	VMULPS       Y5, Y10, Y8
 	VMOVUPS      Y1, 288(DX)
-	VBROADCASTSS constants<>+48(SB), Y1
+	VBROADCASTSS constants<>+36(SB), Y1
 	VMAXPS       Y1, Y8, Y8
 	VMINPS       Y9, Y8, Y8
 	VMOVUPS      Y0, 320(DX)
@@ -39391,7 +41640,7 @@ vynn:
 	VXORPS       Y4, Y5, Y10
 	VMOVUPS      384(DX), Y12
 	VMOVUPS      Y10, 544(DX)
-	VBROADCASTSS constants<>+324(SB), Y10
+	VBROADCASTSS constants<>+44(SB), Y10
 	VMOVUPS      Y1, 576(DX)
 	VMULPS       Y10, Y12, Y1
 	VMOVUPS      Y1, 608(DX)
@@ -39681,14 +41930,14 @@ vynny_loop:
 	VMINPS       Y14, Y2, Y2
 	VMINPS       Y11, Y3, Y3
 	VMOVUPS      Y7, 2048(DX)
-	VBROADCASTSS constants<>+40(SB), Y7
+	VBROADCASTSS constants<>+56(SB), Y7
 	VMULPS       Y13, Y7, Y13
 	VMULPS       Y8, Y7, Y8
 	VMOVUPS      Y6, 2080(DX)
 	VBROADCASTSS 12(BX), Y6
 	VMULPS       Y6, Y2, Y2
 	VMULPS       Y6, Y3, Y3
-	VBROADCASTSS constants<>+352(SB), Y4
+	VBROADCASTSS constants<>+356(SB), Y4
 	VMAXPS       Y4, Y2, Y2
 	VMAXPS       Y4, Y3, Y3
 	VDIVPS       Y2, Y13, Y2
@@ -39703,10 +41952,10 @@ vynny_loop:
 	VMINPS       Y13, Y3, Y3
 	VMULPS       Y2, Y2, Y13
 	VMULPS       Y3, Y3, Y8
-	VBROADCASTSS constants<>+60(SB), Y4
+	VBROADCASTSS constants<>+72(SB), Y4
 	VMULPS       Y2, Y4, Y2
 	VMULPS       Y3, Y4, Y3
-	VBROADCASTSS constants<>+96(SB), Y4
+	VBROADCASTSS constants<>+108(SB), Y4
 	VSUBPS       Y2, Y4, Y2
 	VSUBPS       Y3, Y4, Y3
 	VMULPS       Y2, Y13, Y2
@@ -39724,7 +41973,7 @@ vynny_loop:
 	VMULPS       Y5, Y7, Y5
 	VMULPS       Y6, Y8, Y8
 	VMULPS       Y6, Y1, Y1
-	VBROADCASTSS constants<>+352(SB), Y9
+	VBROADCASTSS constants<>+356(SB), Y9
 	VMAXPS       Y9, Y8, Y8
 	VMAXPS       Y9, Y1, Y1
 	VDIVPS       Y8, Y0, Y0
@@ -39739,7 +41988,7 @@ vynny_loop:
 	VMINPS       Y8, Y1, Y1
 	VMULPS       Y0, Y0, Y10
 	VMULPS       Y1, Y1, Y12
-	VBROADCASTSS constants<>+60(SB), Y13
+	VBROADCASTSS constants<>+72(SB), Y13
 	VMULPS       Y0, Y13, Y0
 	VMULPS       Y1, Y13, Y1
 	VSUBPS       Y0, Y4, Y0
@@ -39821,13 +42070,13 @@ vynny_loop:
 	VMINPS       Y14, Y9, Y9
 	VMOVUPS      2112(DX), Y10
 	VMINPS       Y10, Y7, Y7
-	VBROADCASTSS constants<>+40(SB), Y2
+	VBROADCASTSS constants<>+56(SB), Y2
 	VMULPS       Y1, Y2, Y1
 	VMULPS       Y8, Y2, Y8
 	VBROADCASTSS 12(BX), Y12
 	VMULPS       Y12, Y9, Y9
 	VMULPS       Y12, Y7, Y7
-	VBROADCASTSS constants<>+352(SB), Y12
+	VBROADCASTSS constants<>+356(SB), Y12
 	VMAXPS       Y12, Y9, Y9
 	VMAXPS       Y12, Y7, Y7
 	VDIVPS       Y9, Y1, Y1
@@ -39841,10 +42090,10 @@ vynny_loop:
 	VMINPS       Y8, Y7, Y7
 	VMULPS       Y1, Y1, Y9
 	VMULPS       Y7, Y7, Y8
-	VBROADCASTSS constants<>+60(SB), Y5
+	VBROADCASTSS constants<>+72(SB), Y5
 	VMULPS       Y1, Y5, Y1
 	VMULPS       Y7, Y5, Y7
-	VBROADCASTSS constants<>+96(SB), Y5
+	VBROADCASTSS constants<>+108(SB), Y5
 	VSUBPS       Y1, Y5, Y1
 	VSUBPS       Y7, Y5, Y7
 	VMULPS       Y1, Y9, Y1
@@ -39877,7 +42126,7 @@ vynny_loop:
 	VMINPS       Y6, Y0, Y0
 	VMULPS       Y3, Y3, Y9
 	VMULPS       Y0, Y0, Y11
-	VBROADCASTSS constants<>+60(SB), Y13
+	VBROADCASTSS constants<>+72(SB), Y13
 	VMULPS       Y3, Y13, Y3
 	VMULPS       Y0, Y13, Y0
 	VSUBPS       Y3, Y5, Y3
@@ -39948,7 +42197,7 @@ vynny_loop:
 	VBROADCASTSS 12(BX), Y9
 	VMULPS       Y9, Y6, Y6
 	VMULPS       Y9, Y5, Y5
-	VBROADCASTSS constants<>+352(SB), Y9
+	VBROADCASTSS constants<>+356(SB), Y9
 	VMAXPS       Y9, Y6, Y6
 	VMAXPS       Y9, Y5, Y5
 	VDIVPS       Y6, Y12, Y6
@@ -39962,10 +42211,10 @@ vynny_loop:
 	VMINPS       Y8, Y5, Y5
 	VMULPS       Y6, Y6, Y12
 	VMULPS       Y5, Y5, Y8
-	VBROADCASTSS constants<>+60(SB), Y4
+	VBROADCASTSS constants<>+72(SB), Y4
 	VMULPS       Y6, Y4, Y6
 	VMULPS       Y5, Y4, Y5
-	VBROADCASTSS constants<>+96(SB), Y4
+	VBROADCASTSS constants<>+108(SB), Y4
 	VSUBPS       Y6, Y4, Y6
 	VSUBPS       Y5, Y4, Y5
 	VMULPS       Y6, Y12, Y6
@@ -39998,7 +42247,7 @@ vynny_loop:
 	VMINPS       Y3, Y0, Y0
 	VMULPS       Y1, Y1, Y7
 	VMULPS       Y0, Y0, Y8
-	VBROADCASTSS constants<>+60(SB), Y9
+	VBROADCASTSS constants<>+72(SB), Y9
 	VMULPS       Y1, Y9, Y1
 	VMULPS       Y0, Y9, Y0
 	VSUBPS       Y1, Y4, Y1
@@ -40064,7 +42313,7 @@ vynny_loop:
 	VMAXPS       Y9, Y11, Y7
 	VMAXPS       Y14, Y12, Y8
 	VMAXPS       Y13, Y3, Y3
-	VBROADCASTSS constants<>+48(SB), Y9
+	VBROADCASTSS constants<>+36(SB), Y9
 	VMULPS       Y9, Y4, Y4
 	VMULPS       Y9, Y5, Y5
 	VMULPS       Y9, Y6, Y6
@@ -40097,7 +42346,7 @@ vynny_loop:
 	VCMPPS       $0x1e, Y2, Y0, Y0
 	VCMPPS       $0x1e, Y2, Y1, Y1
 	VMOVUPS      1824(DX), Y3
-	VBROADCASTSS constants<>+324(SB), Y4
+	VBROADCASTSS constants<>+44(SB), Y4
 	VCMPPS       $0x1e, Y4, Y3, Y3
 	VMOVUPS      1856(DX), Y5
 	VCMPPS       $0x1e, Y4, Y5, Y4
@@ -40141,7 +42390,7 @@ vynnn:
 	VSQRTPS      Y1, Y1
 	VBROADCASTSS constants<>+20(SB), Y4
 	VXORPS       Y4, Y1, Y5
-	VBROADCASTSS constants<>+228(SB), Y6
+	VBROADCASTSS constants<>+240(SB), Y6
 	VBROADCASTSS 12(BX), Y7
 	VMULPS       Y7, Y6, Y6
 	VBROADCASTSS 128(SI), Y8
@@ -40452,7 +42701,7 @@ vynnn_loop:
 	VMAXPS       Y5, Y1, Y1
 	VADDPS       Y13, Y9, Y9
 	VADDPS       Y13, Y12, Y12
-	VBROADCASTSS constants<>+316(SB), Y13
+	VBROADCASTSS constants<>+32(SB), Y13
 	VADDPS       Y13, Y0, Y0
 	VADDPS       Y13, Y4, Y4
 	VMOVUPS      320(DX), Y13
@@ -40495,7 +42744,7 @@ vynnn_loop:
 	VBROADCASTSS constants<>+16(SB), Y8
 	VCMPPS       $0x1e, Y8, Y9, Y9
 	VCMPPS       $0x1e, Y8, Y12, Y10
-	VBROADCASTSS constants<>+324(SB), Y11
+	VBROADCASTSS constants<>+44(SB), Y11
 	VCMPPS       $0x11, Y11, Y0, Y12
 	VCMPPS       $0x11, Y11, Y1, Y11
 	VANDPS       Y12, Y9, Y9
@@ -40518,13 +42767,13 @@ vynnn_loop:
 	VMAXPS       Y8, Y4, Y4
 	VSUBPS       Y3, Y5, Y6
 	VSUBPS       Y2, Y4, Y7
-	VBROADCASTSS constants<>+40(SB), Y11
+	VBROADCASTSS constants<>+56(SB), Y11
 	VMULPS       Y6, Y11, Y6
 	VMULPS       Y7, Y11, Y7
 	VBROADCASTSS 12(BX), Y12
 	VMULPS       Y12, Y0, Y0
 	VMULPS       Y12, Y1, Y1
-	VBROADCASTSS constants<>+352(SB), Y12
+	VBROADCASTSS constants<>+356(SB), Y12
 	VMAXPS       Y12, Y0, Y0
 	VMAXPS       Y12, Y1, Y1
 	VDIVPS       Y0, Y6, Y6
@@ -40539,11 +42788,11 @@ vynnn_loop:
 	VMULPS       Y6, Y6, Y13
 	VMULPS       Y7, Y7, Y14
 	VMOVUPS      Y10, 928(DX)
-	VBROADCASTSS constants<>+60(SB), Y10
+	VBROADCASTSS constants<>+72(SB), Y10
 	VMULPS       Y6, Y10, Y6
 	VMULPS       Y7, Y10, Y7
 	VMOVUPS      Y9, 960(DX)
-	VBROADCASTSS constants<>+96(SB), Y9
+	VBROADCASTSS constants<>+108(SB), Y9
 	VSUBPS       Y6, Y9, Y6
 	VSUBPS       Y7, Y9, Y7
 	VMULPS       Y6, Y13, Y6
@@ -40712,14 +42961,14 @@ vny_loop:
 	VBROADCASTSS 32(SI), Y7
 	VSUBPS       Y4, Y7, Y8
 	VSUBPS       Y3, Y7, Y7
-	VBROADCASTSS constants<>+40(SB), Y9
+	VBROADCASTSS constants<>+56(SB), Y9
 	VMULPS       Y8, Y9, Y8
 	VMULPS       Y7, Y9, Y7
 	VMOVUPS      192(DX), Y10
 	VMULPS       Y10, Y5, Y5
 	VMOVUPS      160(DX), Y10
 	VMULPS       Y10, Y6, Y6
-	VBROADCASTSS constants<>+352(SB), Y10
+	VBROADCASTSS constants<>+356(SB), Y10
 	VMAXPS       Y10, Y5, Y5
 	VMAXPS       Y10, Y6, Y6
 	VDIVPS       Y5, Y8, Y8
@@ -40733,10 +42982,10 @@ vny_loop:
 	VMINPS       Y10, Y7, Y7
 	VMULPS       Y8, Y8, Y11
 	VMULPS       Y7, Y7, Y12
-	VBROADCASTSS constants<>+60(SB), Y13
+	VBROADCASTSS constants<>+72(SB), Y13
 	VMULPS       Y8, Y13, Y8
 	VMULPS       Y7, Y13, Y7
-	VBROADCASTSS constants<>+96(SB), Y14
+	VBROADCASTSS constants<>+108(SB), Y14
 	VSUBPS       Y8, Y14, Y8
 	VSUBPS       Y7, Y14, Y7
 	VMULPS       Y8, Y11, Y8
@@ -40903,7 +43152,7 @@ vnnyy_loop:
 	VMULPS       Y3, Y3, Y8
 	VSUBPS       Y7, Y5, Y5
 	VSUBPS       Y8, Y6, Y6
-	VBROADCASTSS constants<>+228(SB), Y7
+	VBROADCASTSS constants<>+240(SB), Y7
 	VMULPS       Y2, Y7, Y8
 	VMULPS       Y4, Y7, Y7
 	VMOVUPS      Y4, 736(DX)
@@ -41127,13 +43376,13 @@ vnnyy_loop:
 	VMULPS       Y2, Y14, Y14
 	VMULPS       Y8, Y0, Y1
 	VMULPS       Y5, Y0, Y0
-	VBROADCASTSS constants<>+80(SB), Y11
+	VBROADCASTSS constants<>+92(SB), Y11
 	VMOVUPS      Y14, 2368(DX)
 	VMULPS       Y11, Y10, Y14
 	VMOVUPS      Y4, 2400(DX)
 	VMULPS       Y11, Y9, Y4
 	VMOVUPS      Y3, 2432(DX)
-	VBROADCASTSS constants<>+48(SB), Y3
+	VBROADCASTSS constants<>+36(SB), Y3
 	VMAXPS       Y3, Y14, Y14
 	VMAXPS       Y3, Y4, Y4
 	VMINPS       Y7, Y14, Y14
@@ -41180,14 +43429,14 @@ vnnyy_loop:
 	VMINPS       Y0, Y3, Y3
 	VMOVUPS      1408(DX), Y0
 	VMINPS       Y0, Y13, Y13
-	VBROADCASTSS constants<>+40(SB), Y0
+	VBROADCASTSS constants<>+56(SB), Y0
 	VMULPS       Y12, Y0, Y12
 	VMULPS       Y9, Y0, Y9
 	VMOVUPS      768(DX), Y11
 	VMULPS       Y11, Y3, Y3
 	VMOVUPS      736(DX), Y11
 	VMULPS       Y11, Y13, Y13
-	VBROADCASTSS constants<>+352(SB), Y11
+	VBROADCASTSS constants<>+356(SB), Y11
 	VMAXPS       Y11, Y3, Y3
 	VMAXPS       Y11, Y13, Y13
 	VDIVPS       Y3, Y12, Y3
@@ -41201,10 +43450,10 @@ vnnyy_loop:
 	VMINPS       Y7, Y9, Y9
 	VMULPS       Y3, Y3, Y13
 	VMULPS       Y9, Y9, Y7
-	VBROADCASTSS constants<>+60(SB), Y12
+	VBROADCASTSS constants<>+72(SB), Y12
 	VMULPS       Y3, Y12, Y3
 	VMULPS       Y9, Y12, Y9
-	VBROADCASTSS constants<>+96(SB), Y12
+	VBROADCASTSS constants<>+108(SB), Y12
 	VSUBPS       Y3, Y12, Y3
 	VSUBPS       Y9, Y12, Y9
 	VMULPS       Y3, Y13, Y3
@@ -41244,7 +43493,7 @@ vnnyy_loop:
 	VMINPS       Y8, Y2, Y2
 	VMULPS       Y1, Y1, Y11
 	VMULPS       Y2, Y2, Y14
-	VBROADCASTSS constants<>+60(SB), Y13
+	VBROADCASTSS constants<>+72(SB), Y13
 	VMULPS       Y1, Y13, Y1
 	VMULPS       Y2, Y13, Y2
 	VSUBPS       Y1, Y12, Y1
@@ -41323,12 +43572,12 @@ vnnyy_loop:
 	VMULPS       Y6, Y12, Y12
 	VMULPS       Y2, Y13, Y13
 	VMOVUPS      Y14, 2880(DX)
-	VBROADCASTSS constants<>+80(SB), Y14
+	VBROADCASTSS constants<>+92(SB), Y14
 	VMOVUPS      Y4, 2912(DX)
 	VMULPS       Y14, Y3, Y4
 	VMULPS       Y14, Y9, Y14
 	VMOVUPS      Y0, 2944(DX)
-	VBROADCASTSS constants<>+48(SB), Y0
+	VBROADCASTSS constants<>+36(SB), Y0
 	VMAXPS       Y0, Y4, Y4
 	VMAXPS       Y0, Y14, Y14
 	VMINPS       Y8, Y4, Y4
@@ -41372,7 +43621,7 @@ vnnyy_loop:
 	VMINPS       Y13, Y0, Y0
 	VMOVUPS      1408(DX), Y13
 	VMINPS       Y13, Y3, Y3
-	VBROADCASTSS constants<>+40(SB), Y13
+	VBROADCASTSS constants<>+56(SB), Y13
 	VMULPS       Y9, Y13, Y9
 	VMULPS       Y11, Y13, Y11
 	VMOVUPS      Y12, 3232(DX)
@@ -41380,7 +43629,7 @@ vnnyy_loop:
 	VMULPS       Y12, Y0, Y0
 	VMOVUPS      736(DX), Y12
 	VMULPS       Y12, Y3, Y3
-	VBROADCASTSS constants<>+352(SB), Y12
+	VBROADCASTSS constants<>+356(SB), Y12
 	VMAXPS       Y12, Y0, Y0
 	VMAXPS       Y12, Y3, Y3
 	VDIVPS       Y0, Y9, Y0
@@ -41393,10 +43642,10 @@ vnnyy_loop:
 	VMINPS       Y8, Y3, Y3
 	VMULPS       Y0, Y0, Y9
 	VMULPS       Y3, Y3, Y11
-	VBROADCASTSS constants<>+60(SB), Y8
+	VBROADCASTSS constants<>+72(SB), Y8
 	VMULPS       Y0, Y8, Y0
 	VMULPS       Y3, Y8, Y3
-	VBROADCASTSS constants<>+96(SB), Y8
+	VBROADCASTSS constants<>+108(SB), Y8
 	VSUBPS       Y0, Y8, Y0
 	VSUBPS       Y3, Y8, Y3
 	VMULPS       Y0, Y9, Y0
@@ -41436,7 +43685,7 @@ vnnyy_loop:
 	VMINPS       Y7, Y2, Y2
 	VMULPS       Y4, Y4, Y9
 	VMULPS       Y2, Y2, Y12
-	VBROADCASTSS constants<>+60(SB), Y11
+	VBROADCASTSS constants<>+72(SB), Y11
 	VMULPS       Y4, Y11, Y4
 	VMULPS       Y2, Y11, Y2
 	VSUBPS       Y4, Y8, Y4
@@ -41531,7 +43780,7 @@ vnnyy_loop:
 	VMINPS       Y10, Y2, Y2
 	VMOVUPS      1408(DX), Y10
 	VMINPS       Y10, Y0, Y0
-	VBROADCASTSS constants<>+40(SB), Y10
+	VBROADCASTSS constants<>+56(SB), Y10
 	VMULPS       Y14, Y10, Y14
 	VMULPS       Y8, Y10, Y8
 	VMOVUPS      Y11, 3456(DX)
@@ -41539,7 +43788,7 @@ vnnyy_loop:
 	VMULPS       Y11, Y2, Y2
 	VMOVUPS      736(DX), Y11
 	VMULPS       Y11, Y0, Y0
-	VBROADCASTSS constants<>+352(SB), Y11
+	VBROADCASTSS constants<>+356(SB), Y11
 	VMAXPS       Y11, Y2, Y2
 	VMAXPS       Y11, Y0, Y0
 	VDIVPS       Y2, Y14, Y2
@@ -41552,10 +43801,10 @@ vnnyy_loop:
 	VMINPS       Y7, Y0, Y0
 	VMULPS       Y2, Y2, Y8
 	VMULPS       Y0, Y0, Y14
-	VBROADCASTSS constants<>+60(SB), Y7
+	VBROADCASTSS constants<>+72(SB), Y7
 	VMULPS       Y2, Y7, Y2
 	VMULPS       Y0, Y7, Y0
-	VBROADCASTSS constants<>+96(SB), Y7
+	VBROADCASTSS constants<>+108(SB), Y7
 	VSUBPS       Y2, Y7, Y2
 	VSUBPS       Y0, Y7, Y0
 	VMULPS       Y2, Y8, Y2
@@ -41595,7 +43844,7 @@ vnnyy_loop:
 	VMINPS       Y4, Y1, Y1
 	VMULPS       Y3, Y3, Y6
 	VMULPS       Y1, Y1, Y8
-	VBROADCASTSS constants<>+60(SB), Y10
+	VBROADCASTSS constants<>+72(SB), Y10
 	VMULPS       Y3, Y10, Y3
 	VMULPS       Y1, Y10, Y1
 	VSUBPS       Y3, Y7, Y3
@@ -41671,7 +43920,7 @@ vnnyy_loop:
 	VMAXPS       Y9, Y4, Y4
 	VMAXPS       Y10, Y0, Y0
 	VMAXPS       Y11, Y1, Y1
-	VBROADCASTSS constants<>+48(SB), Y9
+	VBROADCASTSS constants<>+36(SB), Y9
 	VMULPS       Y9, Y2, Y2
 	VMULPS       Y9, Y6, Y6
 	VMULPS       Y9, Y8, Y8
@@ -41845,7 +44094,7 @@ vnnyn_loop:
 	VMULPS       Y3, Y3, Y8
 	VSUBPS       Y7, Y5, Y5
 	VSUBPS       Y8, Y6, Y6
-	VBROADCASTSS constants<>+228(SB), Y7
+	VBROADCASTSS constants<>+240(SB), Y7
 	VMULPS       Y2, Y7, Y8
 	VMULPS       Y4, Y7, Y7
 	VMOVUPS      Y4, 608(DX)
@@ -42066,7 +44315,7 @@ vnnyn_loop:
 	VBROADCASTSS 36(SI), Y13
 	VMULPS       Y4, Y13, Y14
 	VMULPS       Y8, Y13, Y13
-	VBROADCASTSS constants<>+316(SB), Y8
+	VBROADCASTSS constants<>+32(SB), Y8
 	VADDPS       Y8, Y5, Y5
 	VADDPS       Y8, Y7, Y7
 	VMULPS       Y5, Y14, Y5
@@ -42143,14 +44392,14 @@ vnnyn_loop:
 	VMAXPS       Y10, Y7, Y7
 	VSUBPS       Y5, Y4, Y8
 	VSUBPS       Y6, Y7, Y9
-	VBROADCASTSS constants<>+40(SB), Y11
+	VBROADCASTSS constants<>+56(SB), Y11
 	VMULPS       Y8, Y11, Y8
 	VMULPS       Y9, Y11, Y9
 	VMOVUPS      640(DX), Y12
 	VMULPS       Y12, Y3, Y3
 	VMOVUPS      608(DX), Y12
 	VMULPS       Y12, Y1, Y1
-	VBROADCASTSS constants<>+352(SB), Y12
+	VBROADCASTSS constants<>+356(SB), Y12
 	VMAXPS       Y12, Y3, Y3
 	VMAXPS       Y12, Y1, Y1
 	VDIVPS       Y3, Y8, Y8
@@ -42165,11 +44414,11 @@ vnnyn_loop:
 	VMULPS       Y8, Y8, Y13
 	VMULPS       Y9, Y9, Y14
 	VMOVUPS      Y0, 1440(DX)
-	VBROADCASTSS constants<>+60(SB), Y0
+	VBROADCASTSS constants<>+72(SB), Y0
 	VMULPS       Y8, Y0, Y8
 	VMULPS       Y9, Y0, Y9
 	VMOVUPS      Y2, 1472(DX)
-	VBROADCASTSS constants<>+96(SB), Y2
+	VBROADCASTSS constants<>+108(SB), Y2
 	VSUBPS       Y8, Y2, Y8
 	VSUBPS       Y9, Y2, Y9
 	VMULPS       Y8, Y13, Y8
@@ -42330,7 +44579,7 @@ vnnny_loop:
 	VMULPS       Y12, Y12, Y11
 	VSUBPS       Y8, Y0, Y0
 	VSUBPS       Y11, Y1, Y1
-	VBROADCASTSS constants<>+228(SB), Y8
+	VBROADCASTSS constants<>+240(SB), Y8
 	VMULPS       Y2, Y8, Y11
 	VMULPS       Y4, Y8, Y8
 	VMOVUPS      Y4, 480(DX)
@@ -42671,13 +44920,13 @@ vnnny_loop:
 	VMOVUPS      Y9, 2688(DX)
 	VMULPS       Y12, Y3, Y9
 	VMULPS       Y8, Y3, Y3
-	VBROADCASTSS constants<>+80(SB), Y13
+	VBROADCASTSS constants<>+92(SB), Y13
 	VMOVUPS      Y11, 2720(DX)
 	VMULPS       Y13, Y5, Y11
 	VMOVUPS      Y0, 2752(DX)
 	VMULPS       Y13, Y14, Y0
 	VMOVUPS      Y7, 2784(DX)
-	VBROADCASTSS constants<>+48(SB), Y7
+	VBROADCASTSS constants<>+36(SB), Y7
 	VMAXPS       Y7, Y11, Y11
 	VMAXPS       Y7, Y0, Y0
 	VMINPS       Y10, Y11, Y11
@@ -42724,14 +44973,14 @@ vnnny_loop:
 	VMINPS       Y3, Y7, Y7
 	VMOVUPS      2528(DX), Y3
 	VMINPS       Y3, Y4, Y4
-	VBROADCASTSS constants<>+40(SB), Y3
+	VBROADCASTSS constants<>+56(SB), Y3
 	VMULPS       Y12, Y3, Y12
 	VMULPS       Y14, Y3, Y14
 	VMOVUPS      512(DX), Y13
 	VMULPS       Y13, Y7, Y7
 	VMOVUPS      480(DX), Y13
 	VMULPS       Y13, Y4, Y4
-	VBROADCASTSS constants<>+352(SB), Y13
+	VBROADCASTSS constants<>+356(SB), Y13
 	VMAXPS       Y13, Y7, Y7
 	VMAXPS       Y13, Y4, Y4
 	VDIVPS       Y7, Y12, Y7
@@ -42745,10 +44994,10 @@ vnnny_loop:
 	VMINPS       Y10, Y4, Y4
 	VMULPS       Y7, Y7, Y14
 	VMULPS       Y4, Y4, Y10
-	VBROADCASTSS constants<>+60(SB), Y12
+	VBROADCASTSS constants<>+72(SB), Y12
 	VMULPS       Y7, Y12, Y7
 	VMULPS       Y4, Y12, Y4
-	VBROADCASTSS constants<>+96(SB), Y12
+	VBROADCASTSS constants<>+108(SB), Y12
 	VSUBPS       Y7, Y12, Y7
 	VSUBPS       Y4, Y12, Y4
 	VMULPS       Y7, Y14, Y7
@@ -42788,7 +45037,7 @@ vnnny_loop:
 	VMINPS       Y8, Y1, Y1
 	VMULPS       Y2, Y2, Y13
 	VMULPS       Y1, Y1, Y14
-	VBROADCASTSS constants<>+60(SB), Y11
+	VBROADCASTSS constants<>+72(SB), Y11
 	VMULPS       Y2, Y11, Y2
 	VMULPS       Y1, Y11, Y1
 	VSUBPS       Y2, Y12, Y2
@@ -42867,12 +45116,12 @@ vnnny_loop:
 	VMULPS       Y6, Y13, Y13
 	VMULPS       Y0, Y11, Y11
 	VMOVUPS      Y14, 3232(DX)
-	VBROADCASTSS constants<>+80(SB), Y14
+	VBROADCASTSS constants<>+92(SB), Y14
 	VMOVUPS      Y4, 3264(DX)
 	VMULPS       Y14, Y1, Y4
 	VMULPS       Y14, Y9, Y14
 	VMOVUPS      Y3, 3296(DX)
-	VBROADCASTSS constants<>+48(SB), Y3
+	VBROADCASTSS constants<>+36(SB), Y3
 	VMAXPS       Y3, Y4, Y4
 	VMAXPS       Y3, Y14, Y14
 	VMINPS       Y8, Y4, Y4
@@ -42916,7 +45165,7 @@ vnnny_loop:
 	VMINPS       Y11, Y3, Y3
 	VMOVUPS      2528(DX), Y11
 	VMINPS       Y11, Y1, Y1
-	VBROADCASTSS constants<>+40(SB), Y11
+	VBROADCASTSS constants<>+56(SB), Y11
 	VMULPS       Y9, Y11, Y9
 	VMULPS       Y12, Y11, Y12
 	VMOVUPS      Y13, 3584(DX)
@@ -42924,7 +45173,7 @@ vnnny_loop:
 	VMULPS       Y13, Y3, Y3
 	VMOVUPS      480(DX), Y13
 	VMULPS       Y13, Y1, Y1
-	VBROADCASTSS constants<>+352(SB), Y13
+	VBROADCASTSS constants<>+356(SB), Y13
 	VMAXPS       Y13, Y3, Y3
 	VMAXPS       Y13, Y1, Y1
 	VDIVPS       Y3, Y9, Y3
@@ -42937,10 +45186,10 @@ vnnny_loop:
 	VMINPS       Y8, Y1, Y1
 	VMULPS       Y3, Y3, Y9
 	VMULPS       Y1, Y1, Y12
-	VBROADCASTSS constants<>+60(SB), Y8
+	VBROADCASTSS constants<>+72(SB), Y8
 	VMULPS       Y3, Y8, Y3
 	VMULPS       Y1, Y8, Y1
-	VBROADCASTSS constants<>+96(SB), Y8
+	VBROADCASTSS constants<>+108(SB), Y8
 	VSUBPS       Y3, Y8, Y3
 	VSUBPS       Y1, Y8, Y1
 	VMULPS       Y3, Y9, Y3
@@ -42980,7 +45229,7 @@ vnnny_loop:
 	VMINPS       Y7, Y0, Y0
 	VMULPS       Y4, Y4, Y9
 	VMULPS       Y0, Y0, Y13
-	VBROADCASTSS constants<>+60(SB), Y12
+	VBROADCASTSS constants<>+72(SB), Y12
 	VMULPS       Y4, Y12, Y4
 	VMULPS       Y0, Y12, Y0
 	VSUBPS       Y4, Y8, Y4
@@ -43075,7 +45324,7 @@ vnnny_loop:
 	VMINPS       Y10, Y0, Y0
 	VMOVUPS      2528(DX), Y10
 	VMINPS       Y10, Y1, Y1
-	VBROADCASTSS constants<>+40(SB), Y10
+	VBROADCASTSS constants<>+56(SB), Y10
 	VMULPS       Y14, Y10, Y14
 	VMULPS       Y8, Y10, Y8
 	VMOVUPS      Y12, 3808(DX)
@@ -43083,7 +45332,7 @@ vnnny_loop:
 	VMULPS       Y12, Y0, Y0
 	VMOVUPS      480(DX), Y12
 	VMULPS       Y12, Y1, Y1
-	VBROADCASTSS constants<>+352(SB), Y12
+	VBROADCASTSS constants<>+356(SB), Y12
 	VMAXPS       Y12, Y0, Y0
 	VMAXPS       Y12, Y1, Y1
 	VDIVPS       Y0, Y14, Y0
@@ -43096,10 +45345,10 @@ vnnny_loop:
 	VMINPS       Y7, Y1, Y1
 	VMULPS       Y0, Y0, Y8
 	VMULPS       Y1, Y1, Y14
-	VBROADCASTSS constants<>+60(SB), Y7
+	VBROADCASTSS constants<>+72(SB), Y7
 	VMULPS       Y0, Y7, Y0
 	VMULPS       Y1, Y7, Y1
-	VBROADCASTSS constants<>+96(SB), Y7
+	VBROADCASTSS constants<>+108(SB), Y7
 	VSUBPS       Y0, Y7, Y0
 	VSUBPS       Y1, Y7, Y1
 	VMULPS       Y0, Y8, Y0
@@ -43139,7 +45388,7 @@ vnnny_loop:
 	VMINPS       Y4, Y2, Y2
 	VMULPS       Y3, Y3, Y6
 	VMULPS       Y2, Y2, Y8
-	VBROADCASTSS constants<>+60(SB), Y10
+	VBROADCASTSS constants<>+72(SB), Y10
 	VMULPS       Y3, Y10, Y3
 	VMULPS       Y2, Y10, Y2
 	VSUBPS       Y3, Y7, Y3
@@ -43215,7 +45464,7 @@ vnnny_loop:
 	VMAXPS       Y9, Y4, Y4
 	VMAXPS       Y10, Y1, Y1
 	VMAXPS       Y11, Y0, Y0
-	VBROADCASTSS constants<>+48(SB), Y9
+	VBROADCASTSS constants<>+36(SB), Y9
 	VMULPS       Y9, Y2, Y2
 	VMULPS       Y9, Y6, Y6
 	VMULPS       Y9, Y8, Y8
@@ -43385,7 +45634,7 @@ vnnnn_loop:
 	VMULPS       Y12, Y12, Y11
 	VSUBPS       Y8, Y0, Y0
 	VSUBPS       Y11, Y1, Y1
-	VBROADCASTSS constants<>+228(SB), Y8
+	VBROADCASTSS constants<>+240(SB), Y8
 	VMULPS       Y2, Y8, Y11
 	VMULPS       Y4, Y8, Y8
 	VMOVUPS      Y4, 480(DX)
@@ -43693,7 +45942,7 @@ vnnnn_loop:
 	VBROADCASTSS 36(SI), Y11
 	VMULPS       Y4, Y11, Y14
 	VMULPS       Y8, Y11, Y11
-	VBROADCASTSS constants<>+316(SB), Y8
+	VBROADCASTSS constants<>+32(SB), Y8
 	VADDPS       Y8, Y6, Y6
 	VADDPS       Y8, Y7, Y7
 	VMULPS       Y6, Y14, Y6
@@ -43772,14 +46021,14 @@ vnnnn_loop:
 	VMAXPS       Y10, Y7, Y7
 	VSUBPS       Y6, Y4, Y8
 	VSUBPS       Y0, Y7, Y9
-	VBROADCASTSS constants<>+40(SB), Y11
+	VBROADCASTSS constants<>+56(SB), Y11
 	VMULPS       Y8, Y11, Y8
 	VMULPS       Y9, Y11, Y9
 	VMOVUPS      512(DX), Y12
 	VMULPS       Y12, Y3, Y3
 	VMOVUPS      480(DX), Y12
 	VMULPS       Y12, Y1, Y1
-	VBROADCASTSS constants<>+352(SB), Y12
+	VBROADCASTSS constants<>+356(SB), Y12
 	VMAXPS       Y12, Y3, Y3
 	VMAXPS       Y12, Y1, Y1
 	VDIVPS       Y3, Y8, Y8
@@ -43794,11 +46043,11 @@ vnnnn_loop:
 	VMULPS       Y8, Y8, Y13
 	VMULPS       Y9, Y9, Y14
 	VMOVUPS      Y5, 1664(DX)
-	VBROADCASTSS constants<>+60(SB), Y5
+	VBROADCASTSS constants<>+72(SB), Y5
 	VMULPS       Y8, Y5, Y8
 	VMULPS       Y9, Y5, Y9
 	VMOVUPS      Y2, 1696(DX)
-	VBROADCASTSS constants<>+96(SB), Y2
+	VBROADCASTSS constants<>+108(SB), Y2
 	VSUBPS       Y8, Y2, Y8
 	VSUBPS       Y9, Y2, Y9
 	VMULPS       Y8, Y13, Y8
@@ -43856,6 +46105,74 @@ done:
 	VZEROUPPER
 	RET
 
+// func startPacketAVX2(p *byte, n int)
+// Requires: AVX
+TEXT ·startPacketAVX2(SB), $32-16
+	MOVQ p+0(FP), BX
+	MOVQ n+8(FP), CX
+	SHLQ $0x02, CX
+	XORQ AX, AX
+	LEAQ 31(SP), DX
+	ANDQ $-32, DX
+	JMP  v_test
+
+v_loop:
+	VMOVUPS      3072(BX)(AX*1), Y0
+	VMOVUPS      4096(BX)(AX*1), Y1
+	VMOVUPS      5120(BX)(AX*1), Y2
+	VBROADCASTSS constants<>+20(SB), Y3
+	VXORPS       Y3, Y1, Y4
+	VBROADCASTSS constants<>+0(SB), Y5
+	VANDPS       Y5, Y0, Y6
+	VANDPS       Y5, Y1, Y7
+	VXORPS       Y3, Y2, Y3
+	VBROADCASTSS constants<>+16(SB), Y8
+	VCMPPS       $0x1e, Y7, Y6, Y15
+	VBLENDVPS    Y15, Y3, Y8, Y3
+	VCMPPS       $0x1e, Y7, Y6, Y15
+	VBLENDVPS    Y15, Y8, Y2, Y8
+	VCMPPS       $0x1e, Y7, Y6, Y15
+	VBLENDVPS    Y15, Y0, Y4, Y4
+	VMULPS       Y4, Y1, Y9
+	VMULPS       Y8, Y2, Y10
+	VSUBPS       Y10, Y9, Y9
+	VMULPS       Y3, Y2, Y10
+	VMULPS       Y4, Y0, Y11
+	VSUBPS       Y11, Y10, Y10
+	VMULPS       Y8, Y0, Y11
+	VMULPS       Y3, Y1, Y12
+	VSUBPS       Y12, Y11, Y11
+	VBROADCASTSS constants<>+4(SB), Y12
+	VCMPPS       $0x11, Y12, Y6, Y15
+	VBLENDVPS    Y15, Y12, Y0, Y0
+	VBROADCASTSS constants<>+8(SB), Y6
+	VDIVPS       Y0, Y6, Y0
+	VCMPPS       $0x11, Y12, Y7, Y15
+	VBLENDVPS    Y15, Y12, Y1, Y1
+	VDIVPS       Y1, Y6, Y1
+	VANDPS       Y5, Y2, Y5
+	VCMPPS       $0x11, Y12, Y5, Y15
+	VBLENDVPS    Y15, Y12, Y2, Y2
+	VDIVPS       Y2, Y6, Y2
+	VMOVUPS      Y0, 6144(BX)(AX*1)
+	VMOVUPS      Y1, 7168(BX)(AX*1)
+	VMOVUPS      Y2, 8192(BX)(AX*1)
+	VMOVUPS      Y3, 9216(BX)(AX*1)
+	VMOVUPS      Y8, 10240(BX)(AX*1)
+	VMOVUPS      Y4, 11264(BX)(AX*1)
+	VMOVUPS      Y9, 12288(BX)(AX*1)
+	VMOVUPS      Y10, 13312(BX)(AX*1)
+	VMOVUPS      Y11, 14336(BX)(AX*1)
+	VBROADCASTSS constants<>+28(SB), Y0
+	VMOVUPS      Y0, 16384(BX)(AX*1)
+	ADDQ         $0x00000020, AX
+
+v_test:
+	CMPQ AX, CX
+	JL   v_loop
+	VZEROUPPER
+	RET
+
 // func surfaceAVX2(o *byte, s *byte, n int)
 // Requires: AVX, AVX2
 TEXT ·surfaceAVX2(SB), $352-24
@@ -43873,18 +46190,18 @@ TEXT ·surfaceAVX2(SB), $352-24
 	CMPL         12(BX), $0x00000001
 	JNE          vyyn
 	VBROADCASTSS 48(BX), Y0
-	VBROADCASTSS constants<>+48(SB), Y1
+	VBROADCASTSS constants<>+36(SB), Y1
 	VMULPS       Y1, Y0, Y2
 	VBROADCASTSS 52(BX), Y3
 	VMULPS       Y1, Y3, Y4
 	VBROADCASTSS 56(BX), Y5
 	VMULPS       Y1, Y5, Y6
-	VBROADCASTSS constants<>+360(SB), Y7
+	VBROADCASTSS constants<>+364(SB), Y7
 	VBROADCASTSS 92(BX), Y8
 	VMULPS       Y8, Y7, Y7
-	VBROADCASTSS constants<>+368(SB), Y9
+	VBROADCASTSS constants<>+376(SB), Y9
 	VSUBPS       Y7, Y9, Y7
-	VBROADCASTSS constants<>+372(SB), Y9
+	VBROADCASTSS constants<>+380(SB), Y9
 	VBROADCASTSS 96(BX), Y10
 	VMULPS       Y10, Y9, Y9
 	VMAXPS       Y9, Y7, Y7
@@ -43893,12 +46210,12 @@ TEXT ·surfaceAVX2(SB), $352-24
 	VBROADCASTSS constants<>+8(SB), Y11
 	VMINPS       Y11, Y7, Y7
 	VBROADCASTSS 28(BX), Y12
-	VBROADCASTSS constants<>+108(SB), Y13
+	VBROADCASTSS constants<>+120(SB), Y13
 	VPMULLD      Y13, Y12, Y13
 	VPADDD       Y9, Y13, Y13
-	VBROADCASTSS constants<>+120(SB), Y14
+	VBROADCASTSS constants<>+132(SB), Y14
 	VPADDD       Y14, Y13, Y13
-	VBROADCASTSS constants<>+124(SB), Y14
+	VBROADCASTSS constants<>+136(SB), Y14
 	VANDPS       Y14, Y13, Y13
 	VMOVUPS      Y2, (DX)
 	VMOVUPS      Y4, 32(DX)
@@ -43965,7 +46282,7 @@ vyyy_loop:
 	VMULPS       Y7, Y7, Y11
 	VADDPS       Y10, Y8, Y8
 	VADDPS       Y11, Y9, Y9
-	VBROADCASTSS constants<>+44(SB), Y10
+	VBROADCASTSS constants<>+60(SB), Y10
 	VMAXPS       Y10, Y8, Y8
 	VMAXPS       Y10, Y9, Y9
 	VSQRTPS      Y8, Y8
@@ -43996,7 +46313,7 @@ vyyy_loop:
 	VADDPS       Y11, Y8, Y8
 	VADDPS       Y12, Y9, Y9
 	VBROADCASTSS constants<>+16(SB), Y11
-	VBROADCASTSS constants<>+48(SB), Y12
+	VBROADCASTSS constants<>+36(SB), Y12
 	VCMPPS       $0x1e, Y11, Y8, Y15
 	VBLENDVPS    Y15, Y12, Y10, Y8
 	VCMPPS       $0x1e, Y11, Y9, Y15
@@ -44083,7 +46400,7 @@ vyyy_loop:
 	VMOVUPS      Y3, 32800(SI)(AX*1)
 	VMOVUPS      31744(SI)(AX*1), Y2
 	VMOVUPS      31776(SI)(AX*1), Y3
-	VBROADCASTSS constants<>+376(SB), Y4
+	VBROADCASTSS constants<>+384(SB), Y4
 	VBLENDVPS    Y0, Y4, Y2, Y2
 	VBLENDVPS    Y1, Y4, Y3, Y3
 	VMOVUPS      Y2, 31744(SI)(AX*1)
@@ -44103,18 +46420,18 @@ vyyy_test:
 
 vyyn:
 	VBROADCASTSS 48(BX), Y0
-	VBROADCASTSS constants<>+48(SB), Y1
+	VBROADCASTSS constants<>+36(SB), Y1
 	VMULPS       Y1, Y0, Y2
 	VBROADCASTSS 52(BX), Y3
 	VMULPS       Y1, Y3, Y4
 	VBROADCASTSS 56(BX), Y5
 	VMULPS       Y1, Y5, Y6
-	VBROADCASTSS constants<>+360(SB), Y7
+	VBROADCASTSS constants<>+364(SB), Y7
 	VBROADCASTSS 92(BX), Y8
 	VMULPS       Y8, Y7, Y7
-	VBROADCASTSS constants<>+368(SB), Y9
+	VBROADCASTSS constants<>+376(SB), Y9
 	VSUBPS       Y7, Y9, Y7
-	VBROADCASTSS constants<>+372(SB), Y9
+	VBROADCASTSS constants<>+380(SB), Y9
 	VBROADCASTSS 96(BX), Y10
 	VMULPS       Y10, Y9, Y9
 	VMAXPS       Y9, Y7, Y7
@@ -44123,12 +46440,12 @@ vyyn:
 	VBROADCASTSS constants<>+8(SB), Y11
 	VMINPS       Y11, Y7, Y7
 	VBROADCASTSS 28(BX), Y12
-	VBROADCASTSS constants<>+108(SB), Y13
+	VBROADCASTSS constants<>+120(SB), Y13
 	VPMULLD      Y13, Y12, Y13
 	VPADDD       Y9, Y13, Y13
-	VBROADCASTSS constants<>+120(SB), Y14
+	VBROADCASTSS constants<>+132(SB), Y14
 	VPADDD       Y14, Y13, Y13
-	VBROADCASTSS constants<>+124(SB), Y14
+	VBROADCASTSS constants<>+136(SB), Y14
 	VANDPS       Y14, Y13, Y13
 	VMOVUPS      Y2, (DX)
 	VMOVUPS      Y4, 32(DX)
@@ -44195,7 +46512,7 @@ vyyn_loop:
 	VMULPS       Y7, Y7, Y11
 	VADDPS       Y10, Y8, Y8
 	VADDPS       Y11, Y9, Y9
-	VBROADCASTSS constants<>+44(SB), Y10
+	VBROADCASTSS constants<>+60(SB), Y10
 	VMAXPS       Y10, Y8, Y8
 	VMAXPS       Y10, Y9, Y9
 	VSQRTPS      Y8, Y8
@@ -44226,7 +46543,7 @@ vyyn_loop:
 	VADDPS       Y11, Y8, Y8
 	VADDPS       Y12, Y9, Y9
 	VBROADCASTSS constants<>+16(SB), Y11
-	VBROADCASTSS constants<>+48(SB), Y12
+	VBROADCASTSS constants<>+36(SB), Y12
 	VCMPPS       $0x1e, Y11, Y8, Y15
 	VBLENDVPS    Y15, Y12, Y10, Y8
 	VCMPPS       $0x1e, Y11, Y9, Y15
@@ -44313,7 +46630,7 @@ vyyn_loop:
 	VMOVUPS      Y3, 32800(SI)(AX*1)
 	VMOVUPS      31744(SI)(AX*1), Y2
 	VMOVUPS      31776(SI)(AX*1), Y3
-	VBROADCASTSS constants<>+376(SB), Y4
+	VBROADCASTSS constants<>+384(SB), Y4
 	VBLENDVPS    Y0, Y4, Y2, Y0
 	VBLENDVPS    Y1, Y4, Y3, Y1
 	VMOVUPS      Y0, 31744(SI)(AX*1)
@@ -44333,12 +46650,12 @@ vyn:
 	VBROADCASTSS 36(BX), Y0
 	VBROADCASTSS constants<>+20(SB), Y1
 	VXORPS       Y1, Y0, Y1
-	VBROADCASTSS constants<>+360(SB), Y2
+	VBROADCASTSS constants<>+364(SB), Y2
 	VBROADCASTSS 92(BX), Y3
 	VMULPS       Y3, Y2, Y2
-	VBROADCASTSS constants<>+368(SB), Y4
+	VBROADCASTSS constants<>+376(SB), Y4
 	VSUBPS       Y2, Y4, Y2
-	VBROADCASTSS constants<>+372(SB), Y4
+	VBROADCASTSS constants<>+380(SB), Y4
 	VBROADCASTSS 96(BX), Y5
 	VMULPS       Y5, Y4, Y4
 	VMAXPS       Y4, Y2, Y2
@@ -44347,12 +46664,12 @@ vyn:
 	VBROADCASTSS constants<>+8(SB), Y6
 	VMINPS       Y6, Y2, Y2
 	VBROADCASTSS 28(BX), Y7
-	VBROADCASTSS constants<>+108(SB), Y8
+	VBROADCASTSS constants<>+120(SB), Y8
 	VPMULLD      Y8, Y7, Y8
 	VPADDD       Y4, Y8, Y8
-	VBROADCASTSS constants<>+120(SB), Y9
+	VBROADCASTSS constants<>+132(SB), Y9
 	VPADDD       Y9, Y8, Y8
-	VBROADCASTSS constants<>+124(SB), Y9
+	VBROADCASTSS constants<>+136(SB), Y9
 	VANDPS       Y9, Y8, Y8
 	VMOVUPS      Y1, (DX)
 	VMOVUPS      Y2, 32(DX)
@@ -44420,7 +46737,7 @@ vyny_loop:
 	VBLENDVPS    Y15, Y12, Y4, Y4
 	VCMPPS       $0x11, Y7, Y10, Y15
 	VBLENDVPS    Y15, Y12, Y5, Y5
-	VBROADCASTSS constants<>+48(SB), Y13
+	VBROADCASTSS constants<>+36(SB), Y13
 	VCMPPS       $0x11, Y6, Y11, Y15
 	VBLENDVPS    Y15, Y13, Y8, Y6
 	VCMPPS       $0x11, Y7, Y10, Y15
@@ -44435,7 +46752,7 @@ vyny_loop:
 	VMULPS       Y7, Y7, Y11
 	VADDPS       Y10, Y8, Y8
 	VADDPS       Y11, Y9, Y9
-	VBROADCASTSS constants<>+44(SB), Y10
+	VBROADCASTSS constants<>+60(SB), Y10
 	VMAXPS       Y10, Y8, Y8
 	VMAXPS       Y10, Y9, Y9
 	VSQRTPS      Y8, Y8
@@ -44559,7 +46876,7 @@ vyny_loop:
 	VMOVUPS      Y1, 32800(SI)(AX*1)
 	VMOVUPS      31744(SI)(AX*1), Y0
 	VMOVUPS      31776(SI)(AX*1), Y1
-	VBROADCASTSS constants<>+376(SB), Y2
+	VBROADCASTSS constants<>+384(SB), Y2
 	VBLENDVPS    Y8, Y2, Y0, Y0
 	VBLENDVPS    Y6, Y2, Y1, Y1
 	VMOVUPS      Y0, 31744(SI)(AX*1)
@@ -44591,18 +46908,18 @@ vyny_test:
 
 vynn:
 	VBROADCASTSS 48(BX), Y0
-	VBROADCASTSS constants<>+48(SB), Y1
+	VBROADCASTSS constants<>+36(SB), Y1
 	VMULPS       Y1, Y0, Y2
 	VBROADCASTSS 52(BX), Y3
 	VMULPS       Y1, Y3, Y4
 	VBROADCASTSS 56(BX), Y5
 	VMULPS       Y1, Y5, Y6
-	VBROADCASTSS constants<>+360(SB), Y7
+	VBROADCASTSS constants<>+364(SB), Y7
 	VBROADCASTSS 92(BX), Y8
 	VMULPS       Y8, Y7, Y7
-	VBROADCASTSS constants<>+368(SB), Y9
+	VBROADCASTSS constants<>+376(SB), Y9
 	VSUBPS       Y7, Y9, Y7
-	VBROADCASTSS constants<>+372(SB), Y9
+	VBROADCASTSS constants<>+380(SB), Y9
 	VBROADCASTSS 96(BX), Y10
 	VMULPS       Y10, Y9, Y9
 	VMAXPS       Y9, Y7, Y7
@@ -44611,12 +46928,12 @@ vynn:
 	VBROADCASTSS constants<>+8(SB), Y11
 	VMINPS       Y11, Y7, Y7
 	VBROADCASTSS 28(BX), Y12
-	VBROADCASTSS constants<>+108(SB), Y13
+	VBROADCASTSS constants<>+120(SB), Y13
 	VPMULLD      Y13, Y12, Y13
 	VPADDD       Y9, Y13, Y13
-	VBROADCASTSS constants<>+120(SB), Y14
+	VBROADCASTSS constants<>+132(SB), Y14
 	VPADDD       Y14, Y13, Y13
-	VBROADCASTSS constants<>+124(SB), Y14
+	VBROADCASTSS constants<>+136(SB), Y14
 	VANDPS       Y14, Y13, Y13
 	VMOVUPS      Y2, (DX)
 	VMOVUPS      Y4, 32(DX)
@@ -44712,7 +47029,7 @@ vynn_loop:
 	VMULPS       Y7, Y7, Y13
 	VADDPS       Y12, Y8, Y8
 	VADDPS       Y13, Y9, Y9
-	VBROADCASTSS constants<>+44(SB), Y12
+	VBROADCASTSS constants<>+60(SB), Y12
 	VMAXPS       Y12, Y8, Y8
 	VMAXPS       Y12, Y9, Y9
 	VSQRTPS      Y8, Y8
@@ -44746,7 +47063,7 @@ vynn_loop:
 	VMULPS       Y1, Y7, Y1
 	VADDPS       Y2, Y4, Y2
 	VADDPS       Y1, Y3, Y1
-	VBROADCASTSS constants<>+48(SB), Y3
+	VBROADCASTSS constants<>+36(SB), Y3
 	VCMPPS       $0x1e, Y11, Y2, Y15
 	VBLENDVPS    Y15, Y3, Y10, Y2
 	VCMPPS       $0x1e, Y11, Y1, Y15
@@ -44834,7 +47151,7 @@ vynn_loop:
 	VMOVUPS      Y2, 32800(SI)(AX*1)
 	VMOVUPS      31744(SI)(AX*1), Y1
 	VMOVUPS      31776(SI)(AX*1), Y2
-	VBROADCASTSS constants<>+376(SB), Y3
+	VBROADCASTSS constants<>+384(SB), Y3
 	VBLENDVPS    Y0, Y3, Y1, Y1
 	VBLENDVPS    Y6, Y3, Y2, Y2
 	VMOVUPS      Y1, 31744(SI)(AX*1)
@@ -44870,18 +47187,18 @@ vn:
 	CMPL         12(BX), $0x00000001
 	JNE          vnyn
 	VBROADCASTSS 48(BX), Y0
-	VBROADCASTSS constants<>+48(SB), Y1
+	VBROADCASTSS constants<>+36(SB), Y1
 	VMULPS       Y1, Y0, Y2
 	VBROADCASTSS 52(BX), Y3
 	VMULPS       Y1, Y3, Y4
 	VBROADCASTSS 56(BX), Y5
 	VMULPS       Y1, Y5, Y6
-	VBROADCASTSS constants<>+360(SB), Y7
+	VBROADCASTSS constants<>+364(SB), Y7
 	VBROADCASTSS 92(BX), Y8
 	VMULPS       Y8, Y7, Y7
-	VBROADCASTSS constants<>+368(SB), Y9
+	VBROADCASTSS constants<>+376(SB), Y9
 	VSUBPS       Y7, Y9, Y7
-	VBROADCASTSS constants<>+372(SB), Y9
+	VBROADCASTSS constants<>+380(SB), Y9
 	VBROADCASTSS 96(BX), Y10
 	VMULPS       Y10, Y9, Y9
 	VMAXPS       Y9, Y7, Y7
@@ -44890,12 +47207,12 @@ vn:
 	VBROADCASTSS constants<>+8(SB), Y11
 	VMINPS       Y11, Y7, Y7
 	VBROADCASTSS 28(BX), Y12
-	VBROADCASTSS constants<>+108(SB), Y13
+	VBROADCASTSS constants<>+120(SB), Y13
 	VPMULLD      Y13, Y12, Y13
 	VPADDD       Y9, Y13, Y13
-	VBROADCASTSS constants<>+120(SB), Y14
+	VBROADCASTSS constants<>+132(SB), Y14
 	VPADDD       Y14, Y13, Y13
-	VBROADCASTSS constants<>+124(SB), Y14
+	VBROADCASTSS constants<>+136(SB), Y14
 	VANDPS       Y14, Y13, Y13
 	VMOVUPS      Y2, (DX)
 	VMOVUPS      Y4, 32(DX)
@@ -45040,7 +47357,7 @@ vnyy_loop:
 	VMULPS       Y0, Y0, Y9
 	VADDPS       Y8, Y2, Y2
 	VADDPS       Y9, Y4, Y4
-	VBROADCASTSS constants<>+44(SB), Y8
+	VBROADCASTSS constants<>+60(SB), Y8
 	VMAXPS       Y8, Y2, Y2
 	VMAXPS       Y8, Y4, Y4
 	VSQRTPS      Y2, Y2
@@ -45071,7 +47388,7 @@ vnyy_loop:
 	VADDPS       Y9, Y2, Y2
 	VADDPS       Y10, Y4, Y4
 	VBROADCASTSS constants<>+16(SB), Y9
-	VBROADCASTSS constants<>+48(SB), Y10
+	VBROADCASTSS constants<>+36(SB), Y10
 	VCMPPS       $0x1e, Y9, Y2, Y15
 	VBLENDVPS    Y15, Y10, Y8, Y2
 	VCMPPS       $0x1e, Y9, Y4, Y15
@@ -45160,7 +47477,7 @@ vnyy_loop:
 	VMOVUPS      Y1, 32800(SI)(AX*1)
 	VMOVUPS      31744(SI)(AX*1), Y0
 	VMOVUPS      31776(SI)(AX*1), Y1
-	VBROADCASTSS constants<>+376(SB), Y2
+	VBROADCASTSS constants<>+384(SB), Y2
 	VBLENDVPS    Y9, Y2, Y0, Y0
 	VBLENDVPS    Y3, Y2, Y1, Y1
 	VMOVUPS      Y0, 31744(SI)(AX*1)
@@ -45180,18 +47497,18 @@ vnyy_test:
 
 vnyn:
 	VBROADCASTSS 48(BX), Y0
-	VBROADCASTSS constants<>+48(SB), Y1
+	VBROADCASTSS constants<>+36(SB), Y1
 	VMULPS       Y1, Y0, Y2
 	VBROADCASTSS 52(BX), Y3
 	VMULPS       Y1, Y3, Y4
 	VBROADCASTSS 56(BX), Y5
 	VMULPS       Y1, Y5, Y6
-	VBROADCASTSS constants<>+360(SB), Y7
+	VBROADCASTSS constants<>+364(SB), Y7
 	VBROADCASTSS 92(BX), Y8
 	VMULPS       Y8, Y7, Y7
-	VBROADCASTSS constants<>+368(SB), Y9
+	VBROADCASTSS constants<>+376(SB), Y9
 	VSUBPS       Y7, Y9, Y7
-	VBROADCASTSS constants<>+372(SB), Y9
+	VBROADCASTSS constants<>+380(SB), Y9
 	VBROADCASTSS 96(BX), Y10
 	VMULPS       Y10, Y9, Y9
 	VMAXPS       Y9, Y7, Y7
@@ -45200,12 +47517,12 @@ vnyn:
 	VBROADCASTSS constants<>+8(SB), Y11
 	VMINPS       Y11, Y7, Y7
 	VBROADCASTSS 28(BX), Y12
-	VBROADCASTSS constants<>+108(SB), Y13
+	VBROADCASTSS constants<>+120(SB), Y13
 	VPMULLD      Y13, Y12, Y13
 	VPADDD       Y9, Y13, Y13
-	VBROADCASTSS constants<>+120(SB), Y14
+	VBROADCASTSS constants<>+132(SB), Y14
 	VPADDD       Y14, Y13, Y13
-	VBROADCASTSS constants<>+124(SB), Y14
+	VBROADCASTSS constants<>+136(SB), Y14
 	VANDPS       Y14, Y13, Y13
 	VMOVUPS      Y2, (DX)
 	VMOVUPS      Y4, 32(DX)
@@ -45350,7 +47667,7 @@ vnyn_loop:
 	VMULPS       Y0, Y0, Y9
 	VADDPS       Y8, Y2, Y2
 	VADDPS       Y9, Y4, Y4
-	VBROADCASTSS constants<>+44(SB), Y8
+	VBROADCASTSS constants<>+60(SB), Y8
 	VMAXPS       Y8, Y2, Y2
 	VMAXPS       Y8, Y4, Y4
 	VSQRTPS      Y2, Y2
@@ -45381,7 +47698,7 @@ vnyn_loop:
 	VADDPS       Y9, Y2, Y2
 	VADDPS       Y10, Y4, Y4
 	VBROADCASTSS constants<>+16(SB), Y9
-	VBROADCASTSS constants<>+48(SB), Y10
+	VBROADCASTSS constants<>+36(SB), Y10
 	VCMPPS       $0x1e, Y9, Y2, Y15
 	VBLENDVPS    Y15, Y10, Y8, Y2
 	VCMPPS       $0x1e, Y9, Y4, Y15
@@ -45470,7 +47787,7 @@ vnyn_loop:
 	VMOVUPS      Y1, 32800(SI)(AX*1)
 	VMOVUPS      31744(SI)(AX*1), Y0
 	VMOVUPS      31776(SI)(AX*1), Y1
-	VBROADCASTSS constants<>+376(SB), Y2
+	VBROADCASTSS constants<>+384(SB), Y2
 	VBLENDVPS    Y8, Y2, Y0, Y0
 	VBLENDVPS    Y3, Y2, Y1, Y1
 	VMOVUPS      Y0, 31744(SI)(AX*1)
@@ -45490,12 +47807,12 @@ vnn:
 	VBROADCASTSS 36(BX), Y0
 	VBROADCASTSS constants<>+20(SB), Y1
 	VXORPS       Y1, Y0, Y1
-	VBROADCASTSS constants<>+360(SB), Y2
+	VBROADCASTSS constants<>+364(SB), Y2
 	VBROADCASTSS 92(BX), Y3
 	VMULPS       Y3, Y2, Y2
-	VBROADCASTSS constants<>+368(SB), Y4
+	VBROADCASTSS constants<>+376(SB), Y4
 	VSUBPS       Y2, Y4, Y2
-	VBROADCASTSS constants<>+372(SB), Y4
+	VBROADCASTSS constants<>+380(SB), Y4
 	VBROADCASTSS 96(BX), Y5
 	VMULPS       Y5, Y4, Y4
 	VMAXPS       Y4, Y2, Y2
@@ -45504,12 +47821,12 @@ vnn:
 	VBROADCASTSS constants<>+8(SB), Y6
 	VMINPS       Y6, Y2, Y2
 	VBROADCASTSS 28(BX), Y7
-	VBROADCASTSS constants<>+108(SB), Y8
+	VBROADCASTSS constants<>+120(SB), Y8
 	VPMULLD      Y8, Y7, Y8
 	VPADDD       Y4, Y8, Y8
-	VBROADCASTSS constants<>+120(SB), Y9
+	VBROADCASTSS constants<>+132(SB), Y9
 	VPADDD       Y9, Y8, Y8
-	VBROADCASTSS constants<>+124(SB), Y9
+	VBROADCASTSS constants<>+136(SB), Y9
 	VANDPS       Y9, Y8, Y8
 	VMOVUPS      Y1, (DX)
 	VMOVUPS      Y2, 32(DX)
@@ -45618,7 +47935,7 @@ vnny_loop:
 	VBLENDVPS    Y15, Y14, Y13, Y13
 	VCMPPS       $0x11, Y3, Y6, Y15
 	VBLENDVPS    Y15, Y14, Y0, Y0
-	VBROADCASTSS constants<>+48(SB), Y14
+	VBROADCASTSS constants<>+36(SB), Y14
 	VCMPPS       $0x11, Y2, Y7, Y15
 	VBLENDVPS    Y15, Y14, Y5, Y2
 	VCMPPS       $0x11, Y3, Y6, Y15
@@ -45673,7 +47990,7 @@ vnny_loop:
 	VMULPS       Y3, Y3, Y10
 	VADDPS       Y9, Y7, Y7
 	VADDPS       Y10, Y8, Y8
-	VBROADCASTSS constants<>+44(SB), Y9
+	VBROADCASTSS constants<>+60(SB), Y9
 	VMAXPS       Y9, Y7, Y7
 	VMAXPS       Y9, Y8, Y8
 	VSQRTPS      Y7, Y7
@@ -45704,7 +48021,7 @@ vnny_loop:
 	VADDPS       Y10, Y7, Y7
 	VADDPS       Y11, Y8, Y8
 	VBROADCASTSS constants<>+16(SB), Y10
-	VBROADCASTSS constants<>+48(SB), Y11
+	VBROADCASTSS constants<>+36(SB), Y11
 	VCMPPS       $0x1e, Y10, Y7, Y15
 	VBLENDVPS    Y15, Y11, Y9, Y7
 	VCMPPS       $0x1e, Y10, Y8, Y15
@@ -45793,7 +48110,7 @@ vnny_loop:
 	VMOVUPS      Y2, 32800(SI)(AX*1)
 	VMOVUPS      31744(SI)(AX*1), Y1
 	VMOVUPS      31776(SI)(AX*1), Y2
-	VBROADCASTSS constants<>+376(SB), Y3
+	VBROADCASTSS constants<>+384(SB), Y3
 	VBLENDVPS    Y11, Y3, Y1, Y1
 	VBLENDVPS    Y7, Y3, Y2, Y2
 	VMOVUPS      Y1, 31744(SI)(AX*1)
@@ -45824,18 +48141,18 @@ vnny_test:
 
 vnnn:
 	VBROADCASTSS 48(BX), Y0
-	VBROADCASTSS constants<>+48(SB), Y1
+	VBROADCASTSS constants<>+36(SB), Y1
 	VMULPS       Y1, Y0, Y2
 	VBROADCASTSS 52(BX), Y3
 	VMULPS       Y1, Y3, Y4
 	VBROADCASTSS 56(BX), Y5
 	VMULPS       Y1, Y5, Y6
-	VBROADCASTSS constants<>+360(SB), Y7
+	VBROADCASTSS constants<>+364(SB), Y7
 	VBROADCASTSS 92(BX), Y8
 	VMULPS       Y8, Y7, Y7
-	VBROADCASTSS constants<>+368(SB), Y9
+	VBROADCASTSS constants<>+376(SB), Y9
 	VSUBPS       Y7, Y9, Y7
-	VBROADCASTSS constants<>+372(SB), Y9
+	VBROADCASTSS constants<>+380(SB), Y9
 	VBROADCASTSS 96(BX), Y10
 	VMULPS       Y10, Y9, Y9
 	VMAXPS       Y9, Y7, Y7
@@ -45844,12 +48161,12 @@ vnnn:
 	VBROADCASTSS constants<>+8(SB), Y11
 	VMINPS       Y11, Y7, Y7
 	VBROADCASTSS 28(BX), Y12
-	VBROADCASTSS constants<>+108(SB), Y13
+	VBROADCASTSS constants<>+120(SB), Y13
 	VPMULLD      Y13, Y12, Y13
 	VPADDD       Y9, Y13, Y13
-	VBROADCASTSS constants<>+120(SB), Y14
+	VBROADCASTSS constants<>+132(SB), Y14
 	VPADDD       Y14, Y13, Y13
-	VBROADCASTSS constants<>+124(SB), Y14
+	VBROADCASTSS constants<>+136(SB), Y14
 	VANDPS       Y14, Y13, Y13
 	VMOVUPS      Y2, (DX)
 	VMOVUPS      Y4, 32(DX)
@@ -46026,7 +48343,7 @@ vnnn_loop:
 	VMULPS       Y2, Y2, Y10
 	VADDPS       Y9, Y3, Y3
 	VADDPS       Y10, Y8, Y8
-	VBROADCASTSS constants<>+44(SB), Y9
+	VBROADCASTSS constants<>+60(SB), Y9
 	VMAXPS       Y9, Y3, Y3
 	VMAXPS       Y9, Y8, Y8
 	VSQRTPS      Y3, Y3
@@ -46057,7 +48374,7 @@ vnnn_loop:
 	VADDPS       Y10, Y3, Y3
 	VADDPS       Y11, Y8, Y8
 	VBROADCASTSS constants<>+16(SB), Y10
-	VBROADCASTSS constants<>+48(SB), Y11
+	VBROADCASTSS constants<>+36(SB), Y11
 	VCMPPS       $0x1e, Y10, Y3, Y15
 	VBLENDVPS    Y15, Y11, Y9, Y3
 	VCMPPS       $0x1e, Y10, Y8, Y15
@@ -46146,7 +48463,7 @@ vnnn_loop:
 	VMOVUPS      Y2, 32800(SI)(AX*1)
 	VMOVUPS      31744(SI)(AX*1), Y1
 	VMOVUPS      31776(SI)(AX*1), Y2
-	VBROADCASTSS constants<>+376(SB), Y3
+	VBROADCASTSS constants<>+384(SB), Y3
 	VBLENDVPS    Y11, Y3, Y1, Y1
 	VBLENDVPS    Y4, Y3, Y2, Y2
 	VMOVUPS      Y1, 31744(SI)(AX*1)
@@ -46173,6 +48490,641 @@ vnnn_next:
 vnnn_test:
 	CMPQ AX, CX
 	JL   vnnn_loop
+
+done:
+	VZEROUPPER
+	RET
+
+// func triangleHitAVX2(p *byte, n int)
+// Requires: AVX, AVX2
+TEXT ·triangleHitAVX2(SB), $224-16
+	MOVQ p+0(FP), BX
+	MOVQ n+8(FP), CX
+	SHLQ $0x02, CX
+	XORQ AX, AX
+	LEAQ 31(SP), DX
+	ANDQ $-32, DX
+	CMPL 17448(BX), $0x00000000
+	JNE  vn
+	CMPL 17452(BX), $0x00000000
+	JNE  vyn
+	JMP  vyy_test
+
+vyy_loop:
+	VMOVUPS      (BX)(AX*1), Y0
+	VMOVUPS      1024(BX)(AX*1), Y1
+	VMOVUPS      2048(BX)(AX*1), Y2
+	VBROADCASTSS 17408(BX), Y3
+	VSUBPS       Y0, Y3, Y3
+	VBROADCASTSS 17412(BX), Y4
+	VSUBPS       Y1, Y4, Y4
+	VBROADCASTSS 17416(BX), Y5
+	VSUBPS       Y2, Y5, Y5
+	VBROADCASTSS 17420(BX), Y6
+	VSUBPS       Y0, Y6, Y6
+	VBROADCASTSS 17424(BX), Y7
+	VSUBPS       Y1, Y7, Y7
+	VBROADCASTSS 17428(BX), Y8
+	VSUBPS       Y2, Y8, Y8
+	VBROADCASTSS 17432(BX), Y9
+	VSUBPS       Y0, Y9, Y0
+	VBROADCASTSS 17436(BX), Y9
+	VSUBPS       Y1, Y9, Y1
+	VBROADCASTSS 17440(BX), Y9
+	VSUBPS       Y2, Y9, Y2
+	VMOVUPS      9216(BX)(AX*1), Y9
+	VMOVUPS      10240(BX)(AX*1), Y10
+	VMOVUPS      11264(BX)(AX*1), Y11
+	VMOVUPS      12288(BX)(AX*1), Y12
+	VMOVUPS      13312(BX)(AX*1), Y13
+	VMOVUPS      14336(BX)(AX*1), Y14
+	VMOVUPS      Y2, (DX)
+	VMULPS       Y9, Y3, Y2
+	VMOVUPS      Y1, 32(DX)
+	VMULPS       Y10, Y4, Y1
+	VADDPS       Y1, Y2, Y1
+	VMULPS       Y11, Y5, Y2
+	VADDPS       Y2, Y1, Y1
+	VMULPS       Y12, Y3, Y2
+	VMOVUPS      Y4, 64(DX)
+	VMULPS       Y13, Y4, Y4
+	VADDPS       Y4, Y2, Y2
+	VMULPS       Y14, Y5, Y4
+	VADDPS       Y4, Y2, Y2
+	VMULPS       Y9, Y6, Y4
+	VMOVUPS      Y5, 96(DX)
+	VMULPS       Y10, Y7, Y5
+	VADDPS       Y5, Y4, Y4
+	VMULPS       Y11, Y8, Y5
+	VADDPS       Y5, Y4, Y4
+	VMULPS       Y12, Y6, Y5
+	VMOVUPS      Y7, 128(DX)
+	VMULPS       Y13, Y7, Y7
+	VADDPS       Y7, Y5, Y5
+	VMULPS       Y14, Y8, Y7
+	VADDPS       Y7, Y5, Y5
+	VMULPS       Y9, Y0, Y7
+	VMOVUPS      32(DX), Y9
+	VMULPS       Y10, Y9, Y10
+	VADDPS       Y10, Y7, Y7
+	VMOVUPS      (DX), Y10
+	VMULPS       Y11, Y10, Y11
+	VADDPS       Y11, Y7, Y7
+	VMULPS       Y12, Y0, Y11
+	VMULPS       Y13, Y9, Y12
+	VADDPS       Y12, Y11, Y11
+	VMULPS       Y14, Y10, Y12
+	VADDPS       Y12, Y11, Y11
+	VMULPS       Y11, Y4, Y12
+	VMULPS       Y7, Y5, Y13
+	VSUBPS       Y13, Y12, Y12
+	VMULPS       Y2, Y7, Y7
+	VMULPS       Y1, Y11, Y11
+	VSUBPS       Y11, Y7, Y7
+	VMULPS       Y5, Y1, Y1
+	VMULPS       Y4, Y2, Y2
+	VSUBPS       Y2, Y1, Y1
+	VADDPS       Y7, Y12, Y2
+	VADDPS       Y1, Y2, Y2
+	VBROADCASTSS constants<>+16(SB), Y4
+	VCMPPS       $0x00, Y4, Y2, Y5
+	VMINPS       Y7, Y12, Y11
+	VMINPS       Y1, Y11, Y11
+	VCMPPS       $0x11, Y4, Y11, Y11
+	VMAXPS       Y7, Y12, Y13
+	VMAXPS       Y1, Y13, Y13
+	VCMPPS       $0x1e, Y4, Y13, Y13
+	VANDPS       Y13, Y11, Y11
+	VORPS        Y11, Y5, Y5
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y5, Y11
+	VORPS        Y11, Y11, Y15
+	VTESTPS      Y15, Y15
+	JZ           vyy_next
+	VMOVUPS      3072(BX)(AX*1), Y11
+	VMOVUPS      4096(BX)(AX*1), Y13
+	VMOVUPS      5120(BX)(AX*1), Y14
+	VMULPS       Y11, Y3, Y3
+	VMOVUPS      Y5, 160(DX)
+	VMOVUPS      64(DX), Y5
+	VMULPS       Y13, Y5, Y5
+	VADDPS       Y5, Y3, Y3
+	VMOVUPS      96(DX), Y5
+	VMULPS       Y14, Y5, Y5
+	VADDPS       Y5, Y3, Y3
+	VMULPS       Y11, Y6, Y5
+	VMOVUPS      128(DX), Y6
+	VMULPS       Y13, Y6, Y6
+	VADDPS       Y6, Y5, Y5
+	VMULPS       Y14, Y8, Y6
+	VADDPS       Y6, Y5, Y5
+	VMULPS       Y11, Y0, Y0
+	VMULPS       Y13, Y9, Y6
+	VADDPS       Y6, Y0, Y0
+	VMULPS       Y14, Y10, Y6
+	VADDPS       Y6, Y0, Y0
+	VMULPS       Y3, Y12, Y3
+	VMULPS       Y5, Y7, Y5
+	VADDPS       Y5, Y3, Y3
+	VMULPS       Y0, Y1, Y0
+	VADDPS       Y0, Y3, Y0
+	VMULPS       Y11, Y11, Y1
+	VMULPS       Y13, Y13, Y3
+	VADDPS       Y3, Y1, Y1
+	VMULPS       Y14, Y14, Y3
+	VADDPS       Y3, Y1, Y1
+	VMULPS       Y1, Y2, Y1
+	VDIVPS       Y1, Y0, Y0
+	VCMPPS       $0x1e, Y4, Y0, Y1
+	VMOVUPS      15360(BX)(AX*1), Y2
+	VCMPPS       $0x11, Y2, Y0, Y3
+	VCMPPS       $0x00, Y2, Y0, Y4
+	VMOVUPS      16384(BX)(AX*1), Y5
+	VBROADCASTSS 17444(BX), Y6
+	VPCMPGTD     Y6, Y5, Y7
+	VANDPS       Y7, Y4, Y4
+	VORPS        Y4, Y3, Y3
+	VANDPS       Y3, Y1, Y1
+	VMOVUPS      160(DX), Y3
+	VANDNPS      Y1, Y3, Y1
+	VBLENDVPS    Y1, Y0, Y2, Y0
+	VMOVUPS      Y0, 15360(BX)(AX*1)
+	VBLENDVPS    Y1, Y6, Y5, Y0
+	VMOVUPS      Y0, 16384(BX)(AX*1)
+
+vyy_next:
+	ADDQ $0x00000020, AX
+
+vyy_test:
+	CMPQ AX, CX
+	JL   vyy_loop
+	JMP  done
+
+vyn:
+	JMP vyn_test
+
+vyn_loop:
+	VMOVUPS      (BX)(AX*1), Y0
+	VMOVUPS      1024(BX)(AX*1), Y1
+	VMOVUPS      2048(BX)(AX*1), Y2
+	VBROADCASTSS 17408(BX), Y3
+	VSUBPS       Y0, Y3, Y3
+	VBROADCASTSS 17412(BX), Y4
+	VSUBPS       Y1, Y4, Y4
+	VBROADCASTSS 17416(BX), Y5
+	VSUBPS       Y2, Y5, Y5
+	VBROADCASTSS 17420(BX), Y6
+	VSUBPS       Y0, Y6, Y6
+	VBROADCASTSS 17424(BX), Y7
+	VSUBPS       Y1, Y7, Y7
+	VBROADCASTSS 17428(BX), Y8
+	VSUBPS       Y2, Y8, Y8
+	VBROADCASTSS 17432(BX), Y9
+	VSUBPS       Y0, Y9, Y0
+	VBROADCASTSS 17436(BX), Y9
+	VSUBPS       Y1, Y9, Y1
+	VBROADCASTSS 17440(BX), Y9
+	VSUBPS       Y2, Y9, Y2
+	VMOVUPS      9216(BX)(AX*1), Y9
+	VMOVUPS      10240(BX)(AX*1), Y10
+	VMOVUPS      11264(BX)(AX*1), Y11
+	VMOVUPS      12288(BX)(AX*1), Y12
+	VMOVUPS      13312(BX)(AX*1), Y13
+	VMOVUPS      14336(BX)(AX*1), Y14
+	VMOVUPS      Y2, (DX)
+	VMULPS       Y9, Y3, Y2
+	VMOVUPS      Y1, 32(DX)
+	VMULPS       Y10, Y4, Y1
+	VADDPS       Y1, Y2, Y1
+	VMULPS       Y11, Y5, Y2
+	VADDPS       Y2, Y1, Y1
+	VMULPS       Y12, Y3, Y2
+	VMOVUPS      Y4, 64(DX)
+	VMULPS       Y13, Y4, Y4
+	VADDPS       Y4, Y2, Y2
+	VMULPS       Y14, Y5, Y4
+	VADDPS       Y4, Y2, Y2
+	VMULPS       Y9, Y6, Y4
+	VMOVUPS      Y5, 96(DX)
+	VMULPS       Y10, Y7, Y5
+	VADDPS       Y5, Y4, Y4
+	VMULPS       Y11, Y8, Y5
+	VADDPS       Y5, Y4, Y4
+	VMULPS       Y12, Y6, Y5
+	VMOVUPS      Y7, 128(DX)
+	VMULPS       Y13, Y7, Y7
+	VADDPS       Y7, Y5, Y5
+	VMULPS       Y14, Y8, Y7
+	VADDPS       Y7, Y5, Y5
+	VMULPS       Y9, Y0, Y7
+	VMOVUPS      32(DX), Y9
+	VMULPS       Y10, Y9, Y10
+	VADDPS       Y10, Y7, Y7
+	VMOVUPS      (DX), Y10
+	VMULPS       Y11, Y10, Y11
+	VADDPS       Y11, Y7, Y7
+	VMULPS       Y12, Y0, Y11
+	VMULPS       Y13, Y9, Y12
+	VADDPS       Y12, Y11, Y11
+	VMULPS       Y14, Y10, Y12
+	VADDPS       Y12, Y11, Y11
+	VMULPS       Y11, Y4, Y12
+	VMULPS       Y7, Y5, Y13
+	VSUBPS       Y13, Y12, Y12
+	VMULPS       Y2, Y7, Y7
+	VMULPS       Y1, Y11, Y11
+	VSUBPS       Y11, Y7, Y7
+	VMULPS       Y5, Y1, Y1
+	VMULPS       Y4, Y2, Y2
+	VSUBPS       Y2, Y1, Y1
+	VADDPS       Y7, Y12, Y2
+	VADDPS       Y1, Y2, Y2
+	VBROADCASTSS constants<>+16(SB), Y4
+	VCMPPS       $0x00, Y4, Y2, Y5
+	VMINPS       Y7, Y12, Y11
+	VMINPS       Y1, Y11, Y11
+	VCMPPS       $0x11, Y4, Y11, Y11
+	VMAXPS       Y7, Y12, Y13
+	VMAXPS       Y1, Y13, Y13
+	VCMPPS       $0x1e, Y4, Y13, Y13
+	VANDPS       Y13, Y11, Y11
+	VORPS        Y11, Y5, Y5
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y5, Y11
+	VORPS        Y11, Y11, Y15
+	VTESTPS      Y15, Y15
+	JZ           vyn_next
+	VMOVUPS      3072(BX)(AX*1), Y11
+	VMOVUPS      4096(BX)(AX*1), Y13
+	VMOVUPS      5120(BX)(AX*1), Y14
+	VMULPS       Y11, Y3, Y3
+	VMOVUPS      Y5, 160(DX)
+	VMOVUPS      64(DX), Y5
+	VMULPS       Y13, Y5, Y5
+	VADDPS       Y5, Y3, Y3
+	VMOVUPS      96(DX), Y5
+	VMULPS       Y14, Y5, Y5
+	VADDPS       Y5, Y3, Y3
+	VMULPS       Y11, Y6, Y5
+	VMOVUPS      128(DX), Y6
+	VMULPS       Y13, Y6, Y6
+	VADDPS       Y6, Y5, Y5
+	VMULPS       Y14, Y8, Y6
+	VADDPS       Y6, Y5, Y5
+	VMULPS       Y11, Y0, Y0
+	VMULPS       Y13, Y9, Y6
+	VADDPS       Y6, Y0, Y0
+	VMULPS       Y14, Y10, Y6
+	VADDPS       Y6, Y0, Y0
+	VMULPS       Y3, Y12, Y3
+	VMULPS       Y5, Y7, Y5
+	VADDPS       Y5, Y3, Y3
+	VMULPS       Y0, Y1, Y0
+	VADDPS       Y0, Y3, Y0
+	VMULPS       Y11, Y11, Y1
+	VMULPS       Y13, Y13, Y3
+	VADDPS       Y3, Y1, Y1
+	VMULPS       Y14, Y14, Y3
+	VADDPS       Y3, Y1, Y1
+	VMULPS       Y1, Y2, Y1
+	VDIVPS       Y1, Y0, Y0
+	VCMPPS       $0x1e, Y4, Y0, Y1
+	VMOVUPS      15360(BX)(AX*1), Y2
+	VCMPPS       $0x11, Y2, Y0, Y3
+	VCMPPS       $0x00, Y2, Y0, Y0
+	VMOVUPS      16384(BX)(AX*1), Y4
+	VBROADCASTSS 17444(BX), Y5
+	VPCMPGTD     Y5, Y4, Y6
+	VANDPS       Y6, Y0, Y0
+	VORPS        Y0, Y3, Y0
+	VANDPS       Y0, Y1, Y0
+	VMOVUPS      160(DX), Y1
+	VANDNPS      Y0, Y1, Y0
+	VBROADCASTSS constants<>+36(SB), Y1
+	VBLENDVPS    Y0, Y1, Y2, Y1
+	VMOVUPS      Y1, 15360(BX)(AX*1)
+	VBLENDVPS    Y0, Y5, Y4, Y0
+	VMOVUPS      Y0, 16384(BX)(AX*1)
+
+vyn_next:
+	ADDQ $0x00000020, AX
+
+vyn_test:
+	CMPQ AX, CX
+	JL   vyn_loop
+	JMP  done
+
+vn:
+	CMPL 17452(BX), $0x00000000
+	JNE  vnn
+	JMP  vny_test
+
+vny_loop:
+	VMOVUPS      (BX)(AX*1), Y0
+	VMOVUPS      1024(BX)(AX*1), Y1
+	VMOVUPS      2048(BX)(AX*1), Y2
+	VBROADCASTSS 17408(BX), Y3
+	VSUBPS       Y0, Y3, Y3
+	VBROADCASTSS 17412(BX), Y4
+	VSUBPS       Y1, Y4, Y4
+	VBROADCASTSS 17416(BX), Y5
+	VSUBPS       Y2, Y5, Y5
+	VBROADCASTSS 17420(BX), Y6
+	VSUBPS       Y0, Y6, Y6
+	VBROADCASTSS 17424(BX), Y7
+	VSUBPS       Y1, Y7, Y7
+	VBROADCASTSS 17428(BX), Y8
+	VSUBPS       Y2, Y8, Y8
+	VBROADCASTSS 17432(BX), Y9
+	VSUBPS       Y0, Y9, Y0
+	VBROADCASTSS 17436(BX), Y9
+	VSUBPS       Y1, Y9, Y1
+	VBROADCASTSS 17440(BX), Y9
+	VSUBPS       Y2, Y9, Y2
+	VMOVUPS      9216(BX)(AX*1), Y9
+	VMOVUPS      10240(BX)(AX*1), Y10
+	VMOVUPS      11264(BX)(AX*1), Y11
+	VMOVUPS      12288(BX)(AX*1), Y12
+	VMOVUPS      13312(BX)(AX*1), Y13
+	VMOVUPS      14336(BX)(AX*1), Y14
+	VMOVUPS      Y2, (DX)
+	VMULPS       Y9, Y3, Y2
+	VMOVUPS      Y1, 32(DX)
+	VMULPS       Y10, Y4, Y1
+	VADDPS       Y1, Y2, Y1
+	VMULPS       Y11, Y5, Y2
+	VADDPS       Y2, Y1, Y1
+	VMULPS       Y12, Y3, Y2
+	VMOVUPS      Y4, 64(DX)
+	VMULPS       Y13, Y4, Y4
+	VADDPS       Y4, Y2, Y2
+	VMULPS       Y14, Y5, Y4
+	VADDPS       Y4, Y2, Y2
+	VMULPS       Y9, Y6, Y4
+	VMOVUPS      Y5, 96(DX)
+	VMULPS       Y10, Y7, Y5
+	VADDPS       Y5, Y4, Y4
+	VMULPS       Y11, Y8, Y5
+	VADDPS       Y5, Y4, Y4
+	VMULPS       Y12, Y6, Y5
+	VMOVUPS      Y7, 128(DX)
+	VMULPS       Y13, Y7, Y7
+	VADDPS       Y7, Y5, Y5
+	VMULPS       Y14, Y8, Y7
+	VADDPS       Y7, Y5, Y5
+	VMULPS       Y9, Y0, Y7
+	VMOVUPS      32(DX), Y9
+	VMULPS       Y10, Y9, Y10
+	VADDPS       Y10, Y7, Y7
+	VMOVUPS      (DX), Y10
+	VMULPS       Y11, Y10, Y11
+	VADDPS       Y11, Y7, Y7
+	VMULPS       Y12, Y0, Y11
+	VMULPS       Y13, Y9, Y12
+	VADDPS       Y12, Y11, Y11
+	VMULPS       Y14, Y10, Y12
+	VADDPS       Y12, Y11, Y11
+	VMULPS       Y11, Y4, Y12
+	VMULPS       Y7, Y5, Y13
+	VSUBPS       Y13, Y12, Y12
+	VMULPS       Y2, Y7, Y7
+	VMULPS       Y1, Y11, Y11
+	VSUBPS       Y11, Y7, Y7
+	VMULPS       Y5, Y1, Y1
+	VMULPS       Y4, Y2, Y2
+	VSUBPS       Y2, Y1, Y1
+	VADDPS       Y7, Y12, Y2
+	VADDPS       Y1, Y2, Y2
+	VBROADCASTSS constants<>+16(SB), Y4
+	VCMPPS       $0x00, Y4, Y2, Y5
+	VMINPS       Y7, Y12, Y11
+	VMINPS       Y1, Y11, Y11
+	VCMPPS       $0x11, Y4, Y11, Y11
+	VMAXPS       Y7, Y12, Y13
+	VMAXPS       Y1, Y13, Y13
+	VCMPPS       $0x1e, Y4, Y13, Y13
+	VANDPS       Y13, Y11, Y11
+	VORPS        Y11, Y5, Y5
+	VCMPPS       $0x1e, Y4, Y2, Y11
+	VORPS        Y11, Y5, Y5
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y5, Y11
+	VORPS        Y11, Y11, Y15
+	VTESTPS      Y15, Y15
+	JZ           vny_next
+	VMOVUPS      3072(BX)(AX*1), Y11
+	VMOVUPS      4096(BX)(AX*1), Y13
+	VMOVUPS      5120(BX)(AX*1), Y14
+	VMULPS       Y11, Y3, Y3
+	VMOVUPS      Y5, 160(DX)
+	VMOVUPS      64(DX), Y5
+	VMULPS       Y13, Y5, Y5
+	VADDPS       Y5, Y3, Y3
+	VMOVUPS      96(DX), Y5
+	VMULPS       Y14, Y5, Y5
+	VADDPS       Y5, Y3, Y3
+	VMULPS       Y11, Y6, Y5
+	VMOVUPS      128(DX), Y6
+	VMULPS       Y13, Y6, Y6
+	VADDPS       Y6, Y5, Y5
+	VMULPS       Y14, Y8, Y6
+	VADDPS       Y6, Y5, Y5
+	VMULPS       Y11, Y0, Y0
+	VMULPS       Y13, Y9, Y6
+	VADDPS       Y6, Y0, Y0
+	VMULPS       Y14, Y10, Y6
+	VADDPS       Y6, Y0, Y0
+	VMULPS       Y3, Y12, Y3
+	VMULPS       Y5, Y7, Y5
+	VADDPS       Y5, Y3, Y3
+	VMULPS       Y0, Y1, Y0
+	VADDPS       Y0, Y3, Y0
+	VMULPS       Y11, Y11, Y1
+	VMULPS       Y13, Y13, Y3
+	VADDPS       Y3, Y1, Y1
+	VMULPS       Y14, Y14, Y3
+	VADDPS       Y3, Y1, Y1
+	VMULPS       Y1, Y2, Y1
+	VDIVPS       Y1, Y0, Y0
+	VCMPPS       $0x1e, Y4, Y0, Y1
+	VMOVUPS      15360(BX)(AX*1), Y2
+	VCMPPS       $0x11, Y2, Y0, Y3
+	VCMPPS       $0x00, Y2, Y0, Y4
+	VMOVUPS      16384(BX)(AX*1), Y5
+	VBROADCASTSS 17444(BX), Y6
+	VPCMPGTD     Y6, Y5, Y7
+	VANDPS       Y7, Y4, Y4
+	VORPS        Y4, Y3, Y3
+	VANDPS       Y3, Y1, Y1
+	VMOVUPS      160(DX), Y3
+	VANDNPS      Y1, Y3, Y1
+	VBLENDVPS    Y1, Y0, Y2, Y0
+	VMOVUPS      Y0, 15360(BX)(AX*1)
+	VBLENDVPS    Y1, Y6, Y5, Y0
+	VMOVUPS      Y0, 16384(BX)(AX*1)
+
+vny_next:
+	ADDQ $0x00000020, AX
+
+vny_test:
+	CMPQ AX, CX
+	JL   vny_loop
+	JMP  done
+
+vnn:
+	JMP vnn_test
+
+vnn_loop:
+	VMOVUPS      (BX)(AX*1), Y0
+	VMOVUPS      1024(BX)(AX*1), Y1
+	VMOVUPS      2048(BX)(AX*1), Y2
+	VBROADCASTSS 17408(BX), Y3
+	VSUBPS       Y0, Y3, Y3
+	VBROADCASTSS 17412(BX), Y4
+	VSUBPS       Y1, Y4, Y4
+	VBROADCASTSS 17416(BX), Y5
+	VSUBPS       Y2, Y5, Y5
+	VBROADCASTSS 17420(BX), Y6
+	VSUBPS       Y0, Y6, Y6
+	VBROADCASTSS 17424(BX), Y7
+	VSUBPS       Y1, Y7, Y7
+	VBROADCASTSS 17428(BX), Y8
+	VSUBPS       Y2, Y8, Y8
+	VBROADCASTSS 17432(BX), Y9
+	VSUBPS       Y0, Y9, Y0
+	VBROADCASTSS 17436(BX), Y9
+	VSUBPS       Y1, Y9, Y1
+	VBROADCASTSS 17440(BX), Y9
+	VSUBPS       Y2, Y9, Y2
+	VMOVUPS      9216(BX)(AX*1), Y9
+	VMOVUPS      10240(BX)(AX*1), Y10
+	VMOVUPS      11264(BX)(AX*1), Y11
+	VMOVUPS      12288(BX)(AX*1), Y12
+	VMOVUPS      13312(BX)(AX*1), Y13
+	VMOVUPS      14336(BX)(AX*1), Y14
+	VMOVUPS      Y2, (DX)
+	VMULPS       Y9, Y3, Y2
+	VMOVUPS      Y1, 32(DX)
+	VMULPS       Y10, Y4, Y1
+	VADDPS       Y1, Y2, Y1
+	VMULPS       Y11, Y5, Y2
+	VADDPS       Y2, Y1, Y1
+	VMULPS       Y12, Y3, Y2
+	VMOVUPS      Y4, 64(DX)
+	VMULPS       Y13, Y4, Y4
+	VADDPS       Y4, Y2, Y2
+	VMULPS       Y14, Y5, Y4
+	VADDPS       Y4, Y2, Y2
+	VMULPS       Y9, Y6, Y4
+	VMOVUPS      Y5, 96(DX)
+	VMULPS       Y10, Y7, Y5
+	VADDPS       Y5, Y4, Y4
+	VMULPS       Y11, Y8, Y5
+	VADDPS       Y5, Y4, Y4
+	VMULPS       Y12, Y6, Y5
+	VMOVUPS      Y7, 128(DX)
+	VMULPS       Y13, Y7, Y7
+	VADDPS       Y7, Y5, Y5
+	VMULPS       Y14, Y8, Y7
+	VADDPS       Y7, Y5, Y5
+	VMULPS       Y9, Y0, Y7
+	VMOVUPS      32(DX), Y9
+	VMULPS       Y10, Y9, Y10
+	VADDPS       Y10, Y7, Y7
+	VMOVUPS      (DX), Y10
+	VMULPS       Y11, Y10, Y11
+	VADDPS       Y11, Y7, Y7
+	VMULPS       Y12, Y0, Y11
+	VMULPS       Y13, Y9, Y12
+	VADDPS       Y12, Y11, Y11
+	VMULPS       Y14, Y10, Y12
+	VADDPS       Y12, Y11, Y11
+	VMULPS       Y11, Y4, Y12
+	VMULPS       Y7, Y5, Y13
+	VSUBPS       Y13, Y12, Y12
+	VMULPS       Y2, Y7, Y7
+	VMULPS       Y1, Y11, Y11
+	VSUBPS       Y11, Y7, Y7
+	VMULPS       Y5, Y1, Y1
+	VMULPS       Y4, Y2, Y2
+	VSUBPS       Y2, Y1, Y1
+	VADDPS       Y7, Y12, Y2
+	VADDPS       Y1, Y2, Y2
+	VBROADCASTSS constants<>+16(SB), Y4
+	VCMPPS       $0x00, Y4, Y2, Y5
+	VMINPS       Y7, Y12, Y11
+	VMINPS       Y1, Y11, Y11
+	VCMPPS       $0x11, Y4, Y11, Y11
+	VMAXPS       Y7, Y12, Y13
+	VMAXPS       Y1, Y13, Y13
+	VCMPPS       $0x1e, Y4, Y13, Y13
+	VANDPS       Y13, Y11, Y11
+	VORPS        Y11, Y5, Y5
+	VCMPPS       $0x1e, Y4, Y2, Y11
+	VORPS        Y11, Y5, Y5
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y5, Y11
+	VORPS        Y11, Y11, Y15
+	VTESTPS      Y15, Y15
+	JZ           vnn_next
+	VMOVUPS      3072(BX)(AX*1), Y11
+	VMOVUPS      4096(BX)(AX*1), Y13
+	VMOVUPS      5120(BX)(AX*1), Y14
+	VMULPS       Y11, Y3, Y3
+	VMOVUPS      Y5, 160(DX)
+	VMOVUPS      64(DX), Y5
+	VMULPS       Y13, Y5, Y5
+	VADDPS       Y5, Y3, Y3
+	VMOVUPS      96(DX), Y5
+	VMULPS       Y14, Y5, Y5
+	VADDPS       Y5, Y3, Y3
+	VMULPS       Y11, Y6, Y5
+	VMOVUPS      128(DX), Y6
+	VMULPS       Y13, Y6, Y6
+	VADDPS       Y6, Y5, Y5
+	VMULPS       Y14, Y8, Y6
+	VADDPS       Y6, Y5, Y5
+	VMULPS       Y11, Y0, Y0
+	VMULPS       Y13, Y9, Y6
+	VADDPS       Y6, Y0, Y0
+	VMULPS       Y14, Y10, Y6
+	VADDPS       Y6, Y0, Y0
+	VMULPS       Y3, Y12, Y3
+	VMULPS       Y5, Y7, Y5
+	VADDPS       Y5, Y3, Y3
+	VMULPS       Y0, Y1, Y0
+	VADDPS       Y0, Y3, Y0
+	VMULPS       Y11, Y11, Y1
+	VMULPS       Y13, Y13, Y3
+	VADDPS       Y3, Y1, Y1
+	VMULPS       Y14, Y14, Y3
+	VADDPS       Y3, Y1, Y1
+	VMULPS       Y1, Y2, Y1
+	VDIVPS       Y1, Y0, Y0
+	VCMPPS       $0x1e, Y4, Y0, Y1
+	VMOVUPS      15360(BX)(AX*1), Y2
+	VCMPPS       $0x11, Y2, Y0, Y3
+	VCMPPS       $0x00, Y2, Y0, Y0
+	VMOVUPS      16384(BX)(AX*1), Y4
+	VBROADCASTSS 17444(BX), Y5
+	VPCMPGTD     Y5, Y4, Y6
+	VANDPS       Y6, Y0, Y0
+	VORPS        Y0, Y3, Y0
+	VANDPS       Y0, Y1, Y0
+	VMOVUPS      160(DX), Y1
+	VANDNPS      Y0, Y1, Y0
+	VBROADCASTSS constants<>+36(SB), Y1
+	VBLENDVPS    Y0, Y1, Y2, Y1
+	VMOVUPS      Y1, 15360(BX)(AX*1)
+	VBLENDVPS    Y0, Y5, Y4, Y0
+	VMOVUPS      Y0, 16384(BX)(AX*1)
+
+vnn_next:
+	ADDQ $0x00000020, AX
+
+vnn_test:
+	CMPQ AX, CX
+	JL   vnn_loop
 
 done:
 	VZEROUPPER
@@ -46587,6 +49539,1764 @@ done:
 	VZEROUPPER
 	RET
 
+// func aimAtModelAVX512(o *byte, s *byte, r *byte, n int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·aimAtModelAVX512(SB), $256-32
+	MOVQ         o+0(FP), BX
+	MOVQ         s+8(FP), SI
+	MOVQ         r+16(FP), DI
+	MOVQ         n+24(FP), CX
+	SHLQ         $0x02, CX
+	XORQ         AX, AX
+	LEAQ         63(SP), DX
+	ANDQ         $-64, DX
+	CMPL         45068(SI), $0x00000000
+	JNE          vn
+	CMPL         140(BX), $0x00000000
+	JNE          vyn
+	VBROADCASTSS 45072(SI), Z0
+	VBROADCASTSS (BX), Z1
+	VSUBPS       Z1, Z0, Z0
+	VBROADCASTSS 45076(SI), Z1
+	VBROADCASTSS 4(BX), Z2
+	VSUBPS       Z2, Z1, Z1
+	VBROADCASTSS 45080(SI), Z2
+	VBROADCASTSS 8(BX), Z3
+	VSUBPS       Z3, Z2, Z2
+	VMOVUPS      Z0, (DX)
+	VMOVUPS      Z1, 64(DX)
+	VMOVUPS      Z2, 128(DX)
+	JMP          vyy_test
+
+vyy_loop:
+	VMOVUPS      5120(SI)(AX*1), Z0
+	VMOVUPS      5184(SI)(AX*1), Z1
+	VMOVUPS      6144(SI)(AX*1), Z2
+	VMOVUPS      6208(SI)(AX*1), Z3
+	VMOVUPS      7168(SI)(AX*1), Z4
+	VMOVUPS      7232(SI)(AX*1), Z5
+	VMOVUPS      11264(SI)(AX*1), Z6
+	VMOVUPS      11328(SI)(AX*1), Z7
+	VBROADCASTSS 45056(SI), Z8
+	VADDPS       Z8, Z6, Z6
+	VADDPS       Z8, Z7, Z7
+	VBROADCASTSS constants<>+0(SB), Z8
+	VANDPS       Z8, Z0, Z9
+	VANDPS       Z8, Z1, Z10
+	VBROADCASTSS constants<>+4(SB), Z11
+	VCMPPS       $0x11, Z11, Z9, K1
+	VBLENDMPS    Z11, Z0, K1, Z9
+	VCMPPS       $0x11, Z11, Z10, K1
+	VBLENDMPS    Z11, Z1, K1, Z10
+	VBROADCASTSS constants<>+8(SB), Z12
+	VDIVPS       Z9, Z12, Z9
+	VDIVPS       Z10, Z12, Z10
+	VANDPS       Z8, Z2, Z13
+	VANDPS       Z8, Z3, Z14
+	VCMPPS       $0x11, Z11, Z13, K1
+	VBLENDMPS    Z11, Z2, K1, Z13
+	VCMPPS       $0x11, Z11, Z14, K1
+	VBLENDMPS    Z11, Z3, K1, Z14
+	VDIVPS       Z13, Z12, Z13
+	VDIVPS       Z14, Z12, Z14
+	VANDPS       Z8, Z4, Z15
+	VANDPS       Z8, Z5, Z16
+	VCMPPS       $0x11, Z11, Z15, K1
+	VBLENDMPS    Z11, Z4, K1, Z15
+	VCMPPS       $0x11, Z11, Z16, K1
+	VBLENDMPS    Z11, Z5, K1, Z11
+	VDIVPS       Z15, Z12, Z15
+	VDIVPS       Z11, Z12, Z11
+	VMOVUPS      (DX), Z12
+	VMULPS       Z9, Z12, Z16
+	VMULPS       Z10, Z12, Z17
+	VMOVUPS      64(DX), Z18
+	VMULPS       Z13, Z18, Z19
+	VMULPS       Z14, Z18, Z20
+	VMOVUPS      128(DX), Z21
+	VMULPS       Z15, Z21, Z22
+	VMULPS       Z11, Z21, Z23
+	VANDPS       Z8, Z9, Z9
+	VANDPS       Z8, Z10, Z10
+	VANDPS       Z8, Z13, Z13
+	VANDPS       Z8, Z14, Z14
+	VANDPS       Z8, Z15, Z15
+	VANDPS       Z8, Z11, Z8
+	VBROADCASTSS 16(BX), Z11
+	VMULPS       Z9, Z11, Z9
+	VMULPS       Z10, Z11, Z10
+	VBROADCASTSS 20(BX), Z11
+	VMULPS       Z13, Z11, Z13
+	VMULPS       Z14, Z11, Z11
+	VBROADCASTSS 24(BX), Z14
+	VMULPS       Z15, Z14, Z15
+	VMULPS       Z8, Z14, Z8
+	VADDPS       Z9, Z16, Z14
+	VADDPS       Z10, Z17, Z24
+	VADDPS       Z13, Z19, Z25
+	VADDPS       Z11, Z20, Z26
+	VADDPS       Z15, Z22, Z27
+	VADDPS       Z8, Z23, Z28
+	VMINPS       Z25, Z14, Z14
+	VMINPS       Z26, Z24, Z24
+	VMINPS       Z27, Z14, Z14
+	VMINPS       Z28, Z24, Z24
+	VBROADCASTSS constants<>+20(SB), Z25
+	VXORPS       Z25, Z14, Z14
+	VXORPS       Z25, Z24, Z24
+	VSUBPS       Z16, Z9, Z9
+	VSUBPS       Z17, Z10, Z10
+	VSUBPS       Z19, Z13, Z13
+	VSUBPS       Z20, Z11, Z11
+	VSUBPS       Z22, Z15, Z15
+	VSUBPS       Z23, Z8, Z8
+	VMINPS       Z13, Z9, Z9
+	VMINPS       Z11, Z10, Z10
+	VMINPS       Z15, Z9, Z9
+	VMINPS       Z8, Z10, Z8
+	VBROADCASTSS constants<>+32(SB), Z10
+	VMAXPS       Z10, Z14, Z11
+	VMAXPS       Z10, Z24, Z10
+	VMULPS       Z11, Z0, Z13
+	VMULPS       Z10, Z1, Z14
+	VMULPS       Z11, Z2, Z15
+	VMULPS       Z10, Z3, Z16
+	VMULPS       Z11, Z4, Z17
+	VMULPS       Z10, Z5, Z19
+	VADDPS       Z13, Z12, Z13
+	VADDPS       Z14, Z12, Z12
+	VADDPS       Z15, Z18, Z14
+	VADDPS       Z16, Z18, Z15
+	VADDPS       Z17, Z21, Z16
+	VADDPS       Z19, Z21, Z17
+	VBROADCASTSS 224(BX), Z18
+	VMULPS       Z18, Z13, Z13
+	VMULPS       Z18, Z12, Z12
+	VBROADCASTSS 228(BX), Z19
+	VMULPS       Z19, Z14, Z14
+	VMULPS       Z19, Z15, Z15
+	VBROADCASTSS 232(BX), Z20
+	VMULPS       Z20, Z16, Z16
+	VMULPS       Z20, Z17, Z17
+	VMOVUPS      Z13, (DI)(AX*1)
+	VMOVUPS      Z12, 64(DI)(AX*1)
+	VMOVUPS      Z14, 1024(DI)(AX*1)
+	VMOVUPS      Z15, 1088(DI)(AX*1)
+	VMOVUPS      Z16, 2048(DI)(AX*1)
+	VMOVUPS      Z17, 2112(DI)(AX*1)
+	VMULPS       Z18, Z0, Z0
+	VMULPS       Z18, Z1, Z1
+	VMULPS       Z19, Z2, Z2
+	VMULPS       Z19, Z3, Z3
+	VMULPS       Z20, Z4, Z4
+	VMULPS       Z20, Z5, Z5
+	VMOVUPS      Z0, 3072(DI)(AX*1)
+	VMOVUPS      Z1, 3136(DI)(AX*1)
+	VMOVUPS      Z2, 4096(DI)(AX*1)
+	VMOVUPS      Z3, 4160(DI)(AX*1)
+	VMOVUPS      Z4, 5120(DI)(AX*1)
+	VMOVUPS      Z5, 5184(DI)(AX*1)
+	VSUBPS       Z11, Z6, Z0
+	VSUBPS       Z10, Z7, Z1
+	VBROADCASTSS constants<>+12(SB), Z2
+	VMINPS       Z2, Z0, Z0
+	VMINPS       Z2, Z1, Z1
+	VBROADCASTSS constants<>+36(SB), Z2
+	VCMPPS       $0x1e, Z9, Z11, K1
+	VBLENDMPS    Z2, Z0, K1, Z0
+	VCMPPS       $0x1e, Z8, Z10, K1
+	VBLENDMPS    Z2, Z1, K1, Z1
+	VMOVUPS      Z11, 6144(DI)(AX*1)
+	VMOVUPS      Z10, 6208(DI)(AX*1)
+	VMOVUPS      Z0, 7168(DI)(AX*1)
+	VMOVUPS      Z1, 7232(DI)(AX*1)
+	VBROADCASTSS constants<>+28(SB), Z0
+	VMOVUPS      Z0, 8192(DI)(AX*1)
+	VMOVUPS      Z0, 8256(DI)(AX*1)
+	ADDQ         $0x00000080, AX
+
+vyy_test:
+	CMPQ AX, CX
+	JL   vyy_loop
+	JMP  done
+
+vyn:
+	VBROADCASTSS 45072(SI), Z0
+	VBROADCASTSS (BX), Z1
+	VSUBPS       Z1, Z0, Z0
+	VBROADCASTSS 45076(SI), Z1
+	VBROADCASTSS 4(BX), Z2
+	VSUBPS       Z2, Z1, Z1
+	VBROADCASTSS 45080(SI), Z2
+	VBROADCASTSS 8(BX), Z3
+	VSUBPS       Z3, Z2, Z2
+	VBROADCASTSS 128(BX), Z3
+	VMULPS       Z0, Z3, Z4
+	VBROADCASTSS 132(BX), Z5
+	VMULPS       Z1, Z5, Z6
+	VADDPS       Z6, Z4, Z4
+	VBROADCASTSS 136(BX), Z6
+	VMULPS       Z2, Z6, Z7
+	VADDPS       Z7, Z4, Z4
+	VBROADCASTSS 144(BX), Z7
+	VMULPS       Z0, Z7, Z8
+	VBROADCASTSS 148(BX), Z9
+	VMULPS       Z1, Z9, Z10
+	VADDPS       Z10, Z8, Z8
+	VBROADCASTSS 152(BX), Z10
+	VMULPS       Z2, Z10, Z11
+	VADDPS       Z11, Z8, Z8
+	VBROADCASTSS 160(BX), Z11
+	VMULPS       Z0, Z11, Z0
+	VBROADCASTSS 164(BX), Z12
+	VMULPS       Z1, Z12, Z1
+	VADDPS       Z1, Z0, Z0
+	VBROADCASTSS 168(BX), Z1
+	VMULPS       Z2, Z1, Z2
+	VADDPS       Z2, Z0, Z0
+	VMOVUPS      Z0, (DX)
+	VMOVUPS      Z4, 64(DX)
+	VMOVUPS      Z8, 128(DX)
+	JMP          vyn_test
+
+vyn_loop:
+	VMOVUPS      5120(SI)(AX*1), Z0
+	VMOVUPS      5184(SI)(AX*1), Z1
+	VMOVUPS      6144(SI)(AX*1), Z2
+	VMOVUPS      6208(SI)(AX*1), Z3
+	VMOVUPS      7168(SI)(AX*1), Z4
+	VMOVUPS      7232(SI)(AX*1), Z5
+	VMOVUPS      11264(SI)(AX*1), Z6
+	VMOVUPS      11328(SI)(AX*1), Z7
+	VBROADCASTSS 45056(SI), Z8
+	VADDPS       Z8, Z6, Z6
+	VADDPS       Z8, Z7, Z7
+	VBROADCASTSS 128(BX), Z8
+	VMULPS       Z0, Z8, Z9
+	VMULPS       Z1, Z8, Z8
+	VBROADCASTSS 132(BX), Z10
+	VMULPS       Z2, Z10, Z11
+	VMULPS       Z3, Z10, Z10
+	VADDPS       Z11, Z9, Z9
+	VADDPS       Z10, Z8, Z8
+	VBROADCASTSS 136(BX), Z10
+	VMULPS       Z4, Z10, Z11
+	VMULPS       Z5, Z10, Z10
+	VADDPS       Z11, Z9, Z9
+	VADDPS       Z10, Z8, Z8
+	VBROADCASTSS 144(BX), Z10
+	VMULPS       Z0, Z10, Z11
+	VMULPS       Z1, Z10, Z10
+	VBROADCASTSS 148(BX), Z12
+	VMULPS       Z2, Z12, Z13
+	VMULPS       Z3, Z12, Z12
+	VADDPS       Z13, Z11, Z11
+	VADDPS       Z12, Z10, Z10
+	VBROADCASTSS 152(BX), Z12
+	VMULPS       Z4, Z12, Z13
+	VMULPS       Z5, Z12, Z12
+	VADDPS       Z13, Z11, Z11
+	VADDPS       Z12, Z10, Z10
+	VBROADCASTSS 160(BX), Z12
+	VMULPS       Z0, Z12, Z0
+	VMULPS       Z1, Z12, Z1
+	VBROADCASTSS 164(BX), Z12
+	VMULPS       Z2, Z12, Z2
+	VMULPS       Z3, Z12, Z3
+	VADDPS       Z2, Z0, Z0
+	VADDPS       Z3, Z1, Z1
+	VBROADCASTSS 168(BX), Z2
+	VMULPS       Z4, Z2, Z3
+	VMULPS       Z5, Z2, Z2
+	VADDPS       Z3, Z0, Z0
+	VADDPS       Z2, Z1, Z1
+	VBROADCASTSS constants<>+0(SB), Z2
+	VANDPS       Z2, Z9, Z3
+	VANDPS       Z2, Z8, Z4
+	VBROADCASTSS constants<>+4(SB), Z5
+	VCMPPS       $0x11, Z5, Z3, K1
+	VBLENDMPS    Z5, Z9, K1, Z3
+	VCMPPS       $0x11, Z5, Z4, K1
+	VBLENDMPS    Z5, Z8, K1, Z4
+	VBROADCASTSS constants<>+8(SB), Z12
+	VDIVPS       Z3, Z12, Z3
+	VDIVPS       Z4, Z12, Z4
+	VANDPS       Z2, Z11, Z13
+	VANDPS       Z2, Z10, Z14
+	VCMPPS       $0x11, Z5, Z13, K1
+	VBLENDMPS    Z5, Z11, K1, Z13
+	VCMPPS       $0x11, Z5, Z14, K1
+	VBLENDMPS    Z5, Z10, K1, Z14
+	VDIVPS       Z13, Z12, Z13
+	VDIVPS       Z14, Z12, Z14
+	VANDPS       Z2, Z0, Z15
+	VANDPS       Z2, Z1, Z16
+	VCMPPS       $0x11, Z5, Z15, K1
+	VBLENDMPS    Z5, Z0, K1, Z15
+	VCMPPS       $0x11, Z5, Z16, K1
+	VBLENDMPS    Z5, Z1, K1, Z5
+	VDIVPS       Z15, Z12, Z15
+	VDIVPS       Z5, Z12, Z5
+	VMOVUPS      64(DX), Z12
+	VMULPS       Z3, Z12, Z16
+	VMULPS       Z4, Z12, Z17
+	VMOVUPS      128(DX), Z18
+	VMULPS       Z13, Z18, Z19
+	VMULPS       Z14, Z18, Z20
+	VMOVUPS      (DX), Z21
+	VMULPS       Z15, Z21, Z22
+	VMULPS       Z5, Z21, Z23
+	VANDPS       Z2, Z3, Z3
+	VANDPS       Z2, Z4, Z4
+	VANDPS       Z2, Z13, Z13
+	VANDPS       Z2, Z14, Z14
+	VANDPS       Z2, Z15, Z15
+	VANDPS       Z2, Z5, Z2
+	VBROADCASTSS 16(BX), Z5
+	VMULPS       Z3, Z5, Z3
+	VMULPS       Z4, Z5, Z4
+	VBROADCASTSS 20(BX), Z5
+	VMULPS       Z13, Z5, Z13
+	VMULPS       Z14, Z5, Z5
+	VBROADCASTSS 24(BX), Z14
+	VMULPS       Z15, Z14, Z15
+	VMULPS       Z2, Z14, Z2
+	VADDPS       Z3, Z16, Z14
+	VADDPS       Z4, Z17, Z24
+	VADDPS       Z13, Z19, Z25
+	VADDPS       Z5, Z20, Z26
+	VADDPS       Z15, Z22, Z27
+	VADDPS       Z2, Z23, Z28
+	VMINPS       Z25, Z14, Z14
+	VMINPS       Z26, Z24, Z24
+	VMINPS       Z27, Z14, Z14
+	VMINPS       Z28, Z24, Z24
+	VBROADCASTSS constants<>+20(SB), Z25
+	VXORPS       Z25, Z14, Z14
+	VXORPS       Z25, Z24, Z24
+	VSUBPS       Z16, Z3, Z3
+	VSUBPS       Z17, Z4, Z4
+	VSUBPS       Z19, Z13, Z13
+	VSUBPS       Z20, Z5, Z5
+	VSUBPS       Z22, Z15, Z15
+	VSUBPS       Z23, Z2, Z2
+	VMINPS       Z13, Z3, Z3
+	VMINPS       Z5, Z4, Z4
+	VMINPS       Z15, Z3, Z3
+	VMINPS       Z2, Z4, Z2
+	VBROADCASTSS constants<>+32(SB), Z4
+	VMAXPS       Z4, Z14, Z5
+	VMAXPS       Z4, Z24, Z4
+	VMULPS       Z5, Z9, Z13
+	VMULPS       Z4, Z8, Z14
+	VMULPS       Z5, Z11, Z15
+	VMULPS       Z4, Z10, Z16
+	VMULPS       Z5, Z0, Z17
+	VMULPS       Z4, Z1, Z19
+	VADDPS       Z13, Z12, Z13
+	VADDPS       Z14, Z12, Z12
+	VADDPS       Z15, Z18, Z14
+	VADDPS       Z16, Z18, Z15
+	VADDPS       Z17, Z21, Z16
+	VADDPS       Z19, Z21, Z17
+	VBROADCASTSS 224(BX), Z18
+	VMULPS       Z18, Z13, Z13
+	VMULPS       Z18, Z12, Z12
+	VBROADCASTSS 228(BX), Z19
+	VMULPS       Z19, Z14, Z14
+	VMULPS       Z19, Z15, Z15
+	VBROADCASTSS 232(BX), Z20
+	VMULPS       Z20, Z16, Z16
+	VMULPS       Z20, Z17, Z17
+	VMOVUPS      Z13, (DI)(AX*1)
+	VMOVUPS      Z12, 64(DI)(AX*1)
+	VMOVUPS      Z14, 1024(DI)(AX*1)
+	VMOVUPS      Z15, 1088(DI)(AX*1)
+	VMOVUPS      Z16, 2048(DI)(AX*1)
+	VMOVUPS      Z17, 2112(DI)(AX*1)
+	VMULPS       Z18, Z9, Z9
+	VMULPS       Z18, Z8, Z8
+	VMULPS       Z19, Z11, Z11
+	VMULPS       Z19, Z10, Z10
+	VMULPS       Z20, Z0, Z0
+	VMULPS       Z20, Z1, Z1
+	VMOVUPS      Z9, 3072(DI)(AX*1)
+	VMOVUPS      Z8, 3136(DI)(AX*1)
+	VMOVUPS      Z11, 4096(DI)(AX*1)
+	VMOVUPS      Z10, 4160(DI)(AX*1)
+	VMOVUPS      Z0, 5120(DI)(AX*1)
+	VMOVUPS      Z1, 5184(DI)(AX*1)
+	VSUBPS       Z5, Z6, Z0
+	VSUBPS       Z4, Z7, Z1
+	VBROADCASTSS constants<>+12(SB), Z6
+	VMINPS       Z6, Z0, Z0
+	VMINPS       Z6, Z1, Z1
+	VBROADCASTSS constants<>+36(SB), Z6
+	VCMPPS       $0x1e, Z3, Z5, K1
+	VBLENDMPS    Z6, Z0, K1, Z0
+	VCMPPS       $0x1e, Z2, Z4, K1
+	VBLENDMPS    Z6, Z1, K1, Z1
+	VMOVUPS      Z5, 6144(DI)(AX*1)
+	VMOVUPS      Z4, 6208(DI)(AX*1)
+	VMOVUPS      Z0, 7168(DI)(AX*1)
+	VMOVUPS      Z1, 7232(DI)(AX*1)
+	VBROADCASTSS constants<>+28(SB), Z0
+	VMOVUPS      Z0, 8192(DI)(AX*1)
+	VMOVUPS      Z0, 8256(DI)(AX*1)
+	ADDQ         $0x00000080, AX
+
+vyn_test:
+	CMPQ AX, CX
+	JL   vyn_loop
+	JMP  done
+
+vn:
+	CMPL 140(BX), $0x00000000
+	JNE  vnn
+	JMP  vny_test
+
+vny_loop:
+	VMOVUPS      2048(SI)(AX*1), Z0
+	VMOVUPS      2112(SI)(AX*1), Z1
+	VMOVUPS      3072(SI)(AX*1), Z2
+	VMOVUPS      3136(SI)(AX*1), Z3
+	VMOVUPS      4096(SI)(AX*1), Z4
+	VMOVUPS      4160(SI)(AX*1), Z5
+	VMOVUPS      5120(SI)(AX*1), Z6
+	VMOVUPS      5184(SI)(AX*1), Z7
+	VMOVUPS      6144(SI)(AX*1), Z8
+	VMOVUPS      6208(SI)(AX*1), Z9
+	VMOVUPS      7168(SI)(AX*1), Z10
+	VMOVUPS      7232(SI)(AX*1), Z11
+	VMOVUPS      11264(SI)(AX*1), Z12
+	VMOVUPS      11328(SI)(AX*1), Z13
+	VBROADCASTSS 45056(SI), Z14
+	VADDPS       Z14, Z12, Z12
+	VADDPS       Z14, Z13, Z13
+	VBROADCASTSS (BX), Z14
+	VSUBPS       Z14, Z0, Z0
+	VSUBPS       Z14, Z1, Z1
+	VBROADCASTSS 4(BX), Z14
+	VSUBPS       Z14, Z2, Z2
+	VSUBPS       Z14, Z3, Z3
+	VBROADCASTSS 8(BX), Z14
+	VSUBPS       Z14, Z4, Z4
+	VSUBPS       Z14, Z5, Z5
+	VBROADCASTSS constants<>+0(SB), Z14
+	VANDPS       Z14, Z6, Z15
+	VANDPS       Z14, Z7, Z16
+	VBROADCASTSS constants<>+4(SB), Z17
+	VCMPPS       $0x11, Z17, Z15, K1
+	VBLENDMPS    Z17, Z6, K1, Z15
+	VCMPPS       $0x11, Z17, Z16, K1
+	VBLENDMPS    Z17, Z7, K1, Z16
+	VBROADCASTSS constants<>+8(SB), Z18
+	VDIVPS       Z15, Z18, Z15
+	VDIVPS       Z16, Z18, Z16
+	VANDPS       Z14, Z8, Z19
+	VANDPS       Z14, Z9, Z20
+	VCMPPS       $0x11, Z17, Z19, K1
+	VBLENDMPS    Z17, Z8, K1, Z19
+	VCMPPS       $0x11, Z17, Z20, K1
+	VBLENDMPS    Z17, Z9, K1, Z20
+	VDIVPS       Z19, Z18, Z19
+	VDIVPS       Z20, Z18, Z20
+	VANDPS       Z14, Z10, Z21
+	VANDPS       Z14, Z11, Z22
+	VCMPPS       $0x11, Z17, Z21, K1
+	VBLENDMPS    Z17, Z10, K1, Z21
+	VCMPPS       $0x11, Z17, Z22, K1
+	VBLENDMPS    Z17, Z11, K1, Z17
+	VDIVPS       Z21, Z18, Z21
+	VDIVPS       Z17, Z18, Z17
+	VMULPS       Z15, Z0, Z18
+	VMULPS       Z16, Z1, Z22
+	VMULPS       Z19, Z2, Z23
+	VMULPS       Z20, Z3, Z24
+	VMULPS       Z21, Z4, Z25
+	VMULPS       Z17, Z5, Z26
+	VANDPS       Z14, Z15, Z15
+	VANDPS       Z14, Z16, Z16
+	VANDPS       Z14, Z19, Z19
+	VANDPS       Z14, Z20, Z20
+	VANDPS       Z14, Z21, Z21
+	VANDPS       Z14, Z17, Z14
+	VBROADCASTSS 16(BX), Z17
+	VMULPS       Z15, Z17, Z15
+	VMULPS       Z16, Z17, Z16
+	VBROADCASTSS 20(BX), Z17
+	VMULPS       Z19, Z17, Z19
+	VMULPS       Z20, Z17, Z17
+	VBROADCASTSS 24(BX), Z20
+	VMULPS       Z21, Z20, Z21
+	VMULPS       Z14, Z20, Z14
+	VADDPS       Z15, Z18, Z20
+	VADDPS       Z16, Z22, Z27
+	VADDPS       Z19, Z23, Z28
+	VADDPS       Z17, Z24, Z29
+	VADDPS       Z21, Z25, Z30
+	VADDPS       Z14, Z26, Z31
+	VMINPS       Z28, Z20, Z20
+	VMINPS       Z29, Z27, Z27
+	VMINPS       Z30, Z20, Z20
+	VMINPS       Z31, Z27, Z27
+	VBROADCASTSS constants<>+20(SB), Z28
+	VXORPS       Z28, Z20, Z20
+	VXORPS       Z28, Z27, Z27
+	VSUBPS       Z18, Z15, Z15
+	VSUBPS       Z22, Z16, Z16
+	VSUBPS       Z23, Z19, Z18
+	VSUBPS       Z24, Z17, Z17
+	VSUBPS       Z25, Z21, Z19
+	VSUBPS       Z26, Z14, Z14
+	VMINPS       Z18, Z15, Z15
+	VMINPS       Z17, Z16, Z16
+	VMINPS       Z19, Z15, Z15
+	VMINPS       Z14, Z16, Z14
+	VBROADCASTSS constants<>+32(SB), Z16
+	VMAXPS       Z16, Z20, Z17
+	VMAXPS       Z16, Z27, Z16
+	VMULPS       Z17, Z6, Z18
+	VMULPS       Z16, Z7, Z19
+	VMULPS       Z17, Z8, Z20
+	VMULPS       Z16, Z9, Z21
+	VMULPS       Z17, Z10, Z22
+	VMULPS       Z16, Z11, Z23
+	VADDPS       Z18, Z0, Z0
+	VADDPS       Z19, Z1, Z1
+	VADDPS       Z20, Z2, Z2
+	VADDPS       Z21, Z3, Z3
+	VADDPS       Z22, Z4, Z4
+	VADDPS       Z23, Z5, Z5
+	VBROADCASTSS 224(BX), Z18
+	VMULPS       Z18, Z0, Z0
+	VMULPS       Z18, Z1, Z1
+	VBROADCASTSS 228(BX), Z19
+	VMULPS       Z19, Z2, Z2
+	VMULPS       Z19, Z3, Z3
+	VBROADCASTSS 232(BX), Z20
+	VMULPS       Z20, Z4, Z4
+	VMULPS       Z20, Z5, Z5
+	VMOVUPS      Z0, (DI)(AX*1)
+	VMOVUPS      Z1, 64(DI)(AX*1)
+	VMOVUPS      Z2, 1024(DI)(AX*1)
+	VMOVUPS      Z3, 1088(DI)(AX*1)
+	VMOVUPS      Z4, 2048(DI)(AX*1)
+	VMOVUPS      Z5, 2112(DI)(AX*1)
+	VMULPS       Z18, Z6, Z0
+	VMULPS       Z18, Z7, Z1
+	VMULPS       Z19, Z8, Z2
+	VMULPS       Z19, Z9, Z3
+	VMULPS       Z20, Z10, Z4
+	VMULPS       Z20, Z11, Z5
+	VMOVUPS      Z0, 3072(DI)(AX*1)
+	VMOVUPS      Z1, 3136(DI)(AX*1)
+	VMOVUPS      Z2, 4096(DI)(AX*1)
+	VMOVUPS      Z3, 4160(DI)(AX*1)
+	VMOVUPS      Z4, 5120(DI)(AX*1)
+	VMOVUPS      Z5, 5184(DI)(AX*1)
+	VSUBPS       Z17, Z12, Z0
+	VSUBPS       Z16, Z13, Z1
+	VBROADCASTSS constants<>+12(SB), Z2
+	VMINPS       Z2, Z0, Z0
+	VMINPS       Z2, Z1, Z1
+	VBROADCASTSS constants<>+36(SB), Z2
+	VCMPPS       $0x1e, Z15, Z17, K1
+	VBLENDMPS    Z2, Z0, K1, Z0
+	VCMPPS       $0x1e, Z14, Z16, K1
+	VBLENDMPS    Z2, Z1, K1, Z1
+	VMOVUPS      Z17, 6144(DI)(AX*1)
+	VMOVUPS      Z16, 6208(DI)(AX*1)
+	VMOVUPS      Z0, 7168(DI)(AX*1)
+	VMOVUPS      Z1, 7232(DI)(AX*1)
+	VBROADCASTSS constants<>+28(SB), Z0
+	VMOVUPS      Z0, 8192(DI)(AX*1)
+	VMOVUPS      Z0, 8256(DI)(AX*1)
+	ADDQ         $0x00000080, AX
+
+vny_test:
+	CMPQ AX, CX
+	JL   vny_loop
+	JMP  done
+
+vnn:
+	JMP vnn_test
+
+vnn_loop:
+	VMOVUPS      2048(SI)(AX*1), Z0
+	VMOVUPS      2112(SI)(AX*1), Z1
+	VMOVUPS      3072(SI)(AX*1), Z2
+	VMOVUPS      3136(SI)(AX*1), Z3
+	VMOVUPS      4096(SI)(AX*1), Z4
+	VMOVUPS      4160(SI)(AX*1), Z5
+	VMOVUPS      5120(SI)(AX*1), Z6
+	VMOVUPS      5184(SI)(AX*1), Z7
+	VMOVUPS      6144(SI)(AX*1), Z8
+	VMOVUPS      6208(SI)(AX*1), Z9
+	VMOVUPS      7168(SI)(AX*1), Z10
+	VMOVUPS      7232(SI)(AX*1), Z11
+	VMOVUPS      11264(SI)(AX*1), Z12
+	VMOVUPS      11328(SI)(AX*1), Z13
+	VBROADCASTSS 45056(SI), Z14
+	VADDPS       Z14, Z12, Z12
+	VADDPS       Z14, Z13, Z13
+	VBROADCASTSS (BX), Z14
+	VSUBPS       Z14, Z0, Z0
+	VSUBPS       Z14, Z1, Z1
+	VBROADCASTSS 4(BX), Z14
+	VSUBPS       Z14, Z2, Z2
+	VSUBPS       Z14, Z3, Z3
+	VBROADCASTSS 8(BX), Z14
+	VSUBPS       Z14, Z4, Z4
+	VSUBPS       Z14, Z5, Z5
+	VBROADCASTSS 128(BX), Z14
+	VMULPS       Z0, Z14, Z15
+	VMULPS       Z1, Z14, Z16
+	VBROADCASTSS 132(BX), Z17
+	VMULPS       Z2, Z17, Z18
+	VMULPS       Z3, Z17, Z19
+	VADDPS       Z18, Z15, Z15
+	VADDPS       Z19, Z16, Z16
+	VBROADCASTSS 136(BX), Z18
+	VMULPS       Z4, Z18, Z19
+	VMULPS       Z5, Z18, Z20
+	VADDPS       Z19, Z15, Z15
+	VADDPS       Z20, Z16, Z16
+	VBROADCASTSS 144(BX), Z19
+	VMULPS       Z0, Z19, Z20
+	VMULPS       Z1, Z19, Z21
+	VBROADCASTSS 148(BX), Z22
+	VMULPS       Z2, Z22, Z23
+	VMULPS       Z3, Z22, Z24
+	VADDPS       Z23, Z20, Z20
+	VADDPS       Z24, Z21, Z21
+	VBROADCASTSS 152(BX), Z23
+	VMULPS       Z4, Z23, Z24
+	VMULPS       Z5, Z23, Z25
+	VADDPS       Z24, Z20, Z20
+	VADDPS       Z25, Z21, Z21
+	VBROADCASTSS 160(BX), Z24
+	VMULPS       Z0, Z24, Z0
+	VMULPS       Z1, Z24, Z1
+	VBROADCASTSS 164(BX), Z25
+	VMULPS       Z2, Z25, Z2
+	VMULPS       Z3, Z25, Z3
+	VADDPS       Z2, Z0, Z0
+	VADDPS       Z3, Z1, Z1
+	VBROADCASTSS 168(BX), Z2
+	VMULPS       Z4, Z2, Z3
+	VMULPS       Z5, Z2, Z4
+	VADDPS       Z3, Z0, Z0
+	VADDPS       Z4, Z1, Z1
+	VMULPS       Z6, Z14, Z3
+	VMULPS       Z7, Z14, Z4
+	VMULPS       Z8, Z17, Z5
+	VMULPS       Z9, Z17, Z14
+	VADDPS       Z5, Z3, Z3
+	VADDPS       Z14, Z4, Z4
+	VMULPS       Z10, Z18, Z5
+	VMULPS       Z11, Z18, Z14
+	VADDPS       Z5, Z3, Z3
+	VADDPS       Z14, Z4, Z4
+	VMULPS       Z6, Z19, Z5
+	VMULPS       Z7, Z19, Z14
+	VMULPS       Z8, Z22, Z17
+	VMULPS       Z9, Z22, Z18
+	VADDPS       Z17, Z5, Z5
+	VADDPS       Z18, Z14, Z14
+	VMULPS       Z10, Z23, Z17
+	VMULPS       Z11, Z23, Z18
+	VADDPS       Z17, Z5, Z5
+	VADDPS       Z18, Z14, Z14
+	VMULPS       Z6, Z24, Z6
+	VMULPS       Z7, Z24, Z7
+	VMULPS       Z8, Z25, Z8
+	VMULPS       Z9, Z25, Z9
+	VADDPS       Z8, Z6, Z6
+	VADDPS       Z9, Z7, Z7
+	VMULPS       Z10, Z2, Z8
+	VMULPS       Z11, Z2, Z2
+	VADDPS       Z8, Z6, Z6
+	VADDPS       Z2, Z7, Z2
+	VBROADCASTSS constants<>+0(SB), Z7
+	VANDPS       Z7, Z3, Z8
+	VANDPS       Z7, Z4, Z9
+	VBROADCASTSS constants<>+4(SB), Z10
+	VCMPPS       $0x11, Z10, Z8, K1
+	VBLENDMPS    Z10, Z3, K1, Z8
+	VCMPPS       $0x11, Z10, Z9, K1
+	VBLENDMPS    Z10, Z4, K1, Z9
+	VBROADCASTSS constants<>+8(SB), Z11
+	VDIVPS       Z8, Z11, Z8
+	VDIVPS       Z9, Z11, Z9
+	VANDPS       Z7, Z5, Z17
+	VANDPS       Z7, Z14, Z18
+	VCMPPS       $0x11, Z10, Z17, K1
+	VBLENDMPS    Z10, Z5, K1, Z17
+	VCMPPS       $0x11, Z10, Z18, K1
+	VBLENDMPS    Z10, Z14, K1, Z18
+	VDIVPS       Z17, Z11, Z17
+	VDIVPS       Z18, Z11, Z18
+	VANDPS       Z7, Z6, Z19
+	VANDPS       Z7, Z2, Z22
+	VCMPPS       $0x11, Z10, Z19, K1
+	VBLENDMPS    Z10, Z6, K1, Z19
+	VCMPPS       $0x11, Z10, Z22, K1
+	VBLENDMPS    Z10, Z2, K1, Z10
+	VDIVPS       Z19, Z11, Z19
+	VDIVPS       Z10, Z11, Z10
+	VMULPS       Z8, Z15, Z11
+	VMULPS       Z9, Z16, Z22
+	VMULPS       Z17, Z20, Z23
+	VMULPS       Z18, Z21, Z24
+	VMULPS       Z19, Z0, Z25
+	VMULPS       Z10, Z1, Z26
+	VANDPS       Z7, Z8, Z8
+	VANDPS       Z7, Z9, Z9
+	VANDPS       Z7, Z17, Z17
+	VANDPS       Z7, Z18, Z18
+	VANDPS       Z7, Z19, Z19
+	VANDPS       Z7, Z10, Z7
+	VBROADCASTSS 16(BX), Z10
+	VMULPS       Z8, Z10, Z8
+	VMULPS       Z9, Z10, Z9
+	VBROADCASTSS 20(BX), Z10
+	VMULPS       Z17, Z10, Z17
+	VMULPS       Z18, Z10, Z10
+	VBROADCASTSS 24(BX), Z18
+	VMULPS       Z19, Z18, Z19
+	VMULPS       Z7, Z18, Z7
+	VADDPS       Z8, Z11, Z18
+	VADDPS       Z9, Z22, Z27
+	VADDPS       Z17, Z23, Z28
+	VADDPS       Z10, Z24, Z29
+	VADDPS       Z19, Z25, Z30
+	VADDPS       Z7, Z26, Z31
+	VMINPS       Z28, Z18, Z18
+	VMINPS       Z29, Z27, Z27
+	VMINPS       Z30, Z18, Z18
+	VMINPS       Z31, Z27, Z27
+	VBROADCASTSS constants<>+20(SB), Z28
+	VXORPS       Z28, Z18, Z18
+	VXORPS       Z28, Z27, Z27
+	VSUBPS       Z11, Z8, Z8
+	VSUBPS       Z22, Z9, Z9
+	VSUBPS       Z23, Z17, Z11
+	VSUBPS       Z24, Z10, Z10
+	VSUBPS       Z25, Z19, Z17
+	VSUBPS       Z26, Z7, Z7
+	VMINPS       Z11, Z8, Z8
+	VMINPS       Z10, Z9, Z9
+	VMINPS       Z17, Z8, Z8
+	VMINPS       Z7, Z9, Z7
+	VBROADCASTSS constants<>+32(SB), Z9
+	VMAXPS       Z9, Z18, Z10
+	VMAXPS       Z9, Z27, Z9
+	VMULPS       Z10, Z3, Z11
+	VMULPS       Z9, Z4, Z17
+	VMULPS       Z10, Z5, Z18
+	VMULPS       Z9, Z14, Z19
+	VMULPS       Z10, Z6, Z22
+	VMULPS       Z9, Z2, Z23
+	VADDPS       Z11, Z15, Z11
+	VADDPS       Z17, Z16, Z15
+	VADDPS       Z18, Z20, Z16
+	VADDPS       Z19, Z21, Z17
+	VADDPS       Z22, Z0, Z0
+	VADDPS       Z23, Z1, Z1
+	VBROADCASTSS 224(BX), Z18
+	VMULPS       Z18, Z11, Z11
+	VMULPS       Z18, Z15, Z15
+	VBROADCASTSS 228(BX), Z19
+	VMULPS       Z19, Z16, Z16
+	VMULPS       Z19, Z17, Z17
+	VBROADCASTSS 232(BX), Z20
+	VMULPS       Z20, Z0, Z0
+	VMULPS       Z20, Z1, Z1
+	VMOVUPS      Z11, (DI)(AX*1)
+	VMOVUPS      Z15, 64(DI)(AX*1)
+	VMOVUPS      Z16, 1024(DI)(AX*1)
+	VMOVUPS      Z17, 1088(DI)(AX*1)
+	VMOVUPS      Z0, 2048(DI)(AX*1)
+	VMOVUPS      Z1, 2112(DI)(AX*1)
+	VMULPS       Z18, Z3, Z0
+	VMULPS       Z18, Z4, Z1
+	VMULPS       Z19, Z5, Z3
+	VMULPS       Z19, Z14, Z4
+	VMULPS       Z20, Z6, Z5
+	VMULPS       Z20, Z2, Z2
+	VMOVUPS      Z0, 3072(DI)(AX*1)
+	VMOVUPS      Z1, 3136(DI)(AX*1)
+	VMOVUPS      Z3, 4096(DI)(AX*1)
+	VMOVUPS      Z4, 4160(DI)(AX*1)
+	VMOVUPS      Z5, 5120(DI)(AX*1)
+	VMOVUPS      Z2, 5184(DI)(AX*1)
+	VSUBPS       Z10, Z12, Z0
+	VSUBPS       Z9, Z13, Z1
+	VBROADCASTSS constants<>+12(SB), Z2
+	VMINPS       Z2, Z0, Z0
+	VMINPS       Z2, Z1, Z1
+	VBROADCASTSS constants<>+36(SB), Z2
+	VCMPPS       $0x1e, Z8, Z10, K1
+	VBLENDMPS    Z2, Z0, K1, Z0
+	VCMPPS       $0x1e, Z7, Z9, K1
+	VBLENDMPS    Z2, Z1, K1, Z1
+	VMOVUPS      Z10, 6144(DI)(AX*1)
+	VMOVUPS      Z9, 6208(DI)(AX*1)
+	VMOVUPS      Z0, 7168(DI)(AX*1)
+	VMOVUPS      Z1, 7232(DI)(AX*1)
+	VBROADCASTSS constants<>+28(SB), Z0
+	VMOVUPS      Z0, 8192(DI)(AX*1)
+	VMOVUPS      Z0, 8256(DI)(AX*1)
+	ADDQ         $0x00000080, AX
+
+vnn_test:
+	CMPQ AX, CX
+	JL   vnn_loop
+
+done:
+	VZEROUPPER
+	RET
+
+// func aimPastModelAVX512(light *byte, o *byte, s *byte, r *byte, n int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·aimPastModelAVX512(SB), $896-40
+	MOVQ         light+0(FP), BX
+	MOVQ         o+8(FP), SI
+	MOVQ         s+16(FP), DI
+	MOVQ         r+24(FP), R8
+	MOVQ         n+32(FP), CX
+	SHLQ         $0x02, CX
+	XORQ         AX, AX
+	LEAQ         63(SP), DX
+	ANDQ         $-64, DX
+	TESTL        $0x7fffffff, 28(BX)
+	JNE          vn
+	CMPL         140(SI), $0x00000000
+	JNE          vyn
+	VBROADCASTSS 16(SI), Z0
+	VBROADCASTSS 20(SI), Z1
+	VMAXPS       Z1, Z0, Z2
+	VBROADCASTSS 24(SI), Z3
+	VMAXPS       Z3, Z2, Z2
+	VBROADCASTSS constants<>+40(SB), Z4
+	VMULPS       Z2, Z4, Z2
+	VBROADCASTSS (BX), Z4
+	VBROADCASTSS constants<>+0(SB), Z5
+	VANDPS       Z5, Z4, Z6
+	VBROADCASTSS constants<>+4(SB), Z7
+	VCMPPS       $0x11, Z7, Z6, K1
+	VBLENDMPS    Z7, Z4, K1, Z6
+	VBROADCASTSS constants<>+8(SB), Z8
+	VDIVPS       Z6, Z8, Z6
+	VBROADCASTSS 4(BX), Z9
+	VANDPS       Z5, Z9, Z10
+	VCMPPS       $0x11, Z7, Z10, K1
+	VBLENDMPS    Z7, Z9, K1, Z10
+	VDIVPS       Z10, Z8, Z10
+	VBROADCASTSS 8(BX), Z11
+	VANDPS       Z5, Z11, Z12
+	VCMPPS       $0x11, Z7, Z12, K1
+	VBLENDMPS    Z7, Z11, K1, Z7
+	VDIVPS       Z7, Z8, Z7
+	VANDPS       Z5, Z6, Z8
+	VANDPS       Z5, Z10, Z12
+	VANDPS       Z5, Z7, Z5
+	VMULPS       Z8, Z0, Z0
+	VMULPS       Z12, Z1, Z1
+	VMULPS       Z5, Z3, Z3
+	VBROADCASTSS 224(SI), Z5
+	VMULPS       Z5, Z4, Z8
+	VBROADCASTSS 228(SI), Z12
+	VMULPS       Z12, Z9, Z13
+	VBROADCASTSS 232(SI), Z14
+	VMULPS       Z14, Z11, Z15
+	VMOVUPS      Z0, (DX)
+	VMOVUPS      Z1, 64(DX)
+	VMOVUPS      Z2, 128(DX)
+	VMOVUPS      Z3, 192(DX)
+	VMOVUPS      Z6, 256(DX)
+	VMOVUPS      Z7, 320(DX)
+	VMOVUPS      Z8, 384(DX)
+	VMOVUPS      Z10, 448(DX)
+	VMOVUPS      Z13, 512(DX)
+	VMOVUPS      Z15, 576(DX)
+	JMP          vyy_test
+
+vyy_loop:
+	VMOVUPS      15360(DI)(AX*1), Z0
+	VMOVUPS      15424(DI)(AX*1), Z1
+	VMOVUPS      16384(DI)(AX*1), Z2
+	VMOVUPS      16448(DI)(AX*1), Z3
+	VMOVUPS      17408(DI)(AX*1), Z4
+	VMOVUPS      17472(DI)(AX*1), Z5
+	VMOVUPS      18432(DI)(AX*1), Z6
+	VMOVUPS      18496(DI)(AX*1), Z7
+	VMOVUPS      19456(DI)(AX*1), Z8
+	VMOVUPS      19520(DI)(AX*1), Z9
+	VMOVUPS      20480(DI)(AX*1), Z10
+	VMOVUPS      20544(DI)(AX*1), Z11
+	VMOVUPS      128(DX), Z12
+	VMULPS       Z12, Z6, Z6
+	VMULPS       Z12, Z7, Z7
+	VMULPS       Z12, Z8, Z8
+	VMULPS       Z12, Z9, Z9
+	VMULPS       Z12, Z10, Z10
+	VMULPS       Z12, Z11, Z11
+	VADDPS       Z6, Z0, Z0
+	VADDPS       Z7, Z1, Z1
+	VADDPS       Z8, Z2, Z2
+	VADDPS       Z9, Z3, Z3
+	VADDPS       Z10, Z4, Z4
+	VADDPS       Z11, Z5, Z5
+	VBROADCASTSS (SI), Z6
+	VSUBPS       Z6, Z0, Z0
+	VSUBPS       Z6, Z1, Z1
+	VBROADCASTSS 4(SI), Z6
+	VSUBPS       Z6, Z2, Z2
+	VSUBPS       Z6, Z3, Z3
+	VBROADCASTSS 8(SI), Z6
+	VSUBPS       Z6, Z4, Z4
+	VSUBPS       Z6, Z5, Z5
+	VMOVUPS      256(DX), Z6
+	VMULPS       Z6, Z0, Z7
+	VMULPS       Z6, Z1, Z6
+	VMOVUPS      448(DX), Z8
+	VMULPS       Z8, Z2, Z9
+	VMULPS       Z8, Z3, Z8
+	VMOVUPS      320(DX), Z10
+	VMULPS       Z10, Z4, Z11
+	VMULPS       Z10, Z5, Z10
+	VMOVUPS      (DX), Z12
+	VADDPS       Z12, Z7, Z13
+	VADDPS       Z12, Z6, Z14
+	VMOVUPS      64(DX), Z15
+	VADDPS       Z15, Z9, Z16
+	VADDPS       Z15, Z8, Z17
+	VMOVUPS      192(DX), Z18
+	VADDPS       Z18, Z11, Z19
+	VADDPS       Z18, Z10, Z20
+	VMINPS       Z16, Z13, Z13
+	VMINPS       Z17, Z14, Z14
+	VMINPS       Z19, Z13, Z13
+	VMINPS       Z20, Z14, Z14
+	VBROADCASTSS constants<>+20(SB), Z16
+	VXORPS       Z16, Z13, Z13
+	VXORPS       Z16, Z14, Z14
+	VSUBPS       Z7, Z12, Z7
+	VSUBPS       Z6, Z12, Z6
+	VSUBPS       Z9, Z15, Z9
+	VSUBPS       Z8, Z15, Z8
+	VSUBPS       Z11, Z18, Z11
+	VSUBPS       Z10, Z18, Z10
+	VMINPS       Z9, Z7, Z7
+	VMINPS       Z8, Z6, Z6
+	VMINPS       Z11, Z7, Z7
+	VMINPS       Z10, Z6, Z6
+	VBROADCASTSS constants<>+32(SB), Z8
+	VMAXPS       Z8, Z13, Z9
+	VMAXPS       Z8, Z14, Z8
+	VBROADCASTSS (BX), Z10
+	VMULPS       Z9, Z10, Z11
+	VMULPS       Z8, Z10, Z10
+	VBROADCASTSS 4(BX), Z12
+	VMULPS       Z9, Z12, Z13
+	VMULPS       Z8, Z12, Z12
+	VBROADCASTSS 8(BX), Z14
+	VMULPS       Z9, Z14, Z15
+	VMULPS       Z8, Z14, Z14
+	VADDPS       Z11, Z0, Z0
+	VADDPS       Z10, Z1, Z1
+	VADDPS       Z13, Z2, Z2
+	VADDPS       Z12, Z3, Z3
+	VADDPS       Z15, Z4, Z4
+	VADDPS       Z14, Z5, Z5
+	VBROADCASTSS 224(SI), Z10
+	VMULPS       Z10, Z0, Z0
+	VMULPS       Z10, Z1, Z1
+	VBROADCASTSS 228(SI), Z10
+	VMULPS       Z10, Z2, Z2
+	VMULPS       Z10, Z3, Z3
+	VBROADCASTSS 232(SI), Z10
+	VMULPS       Z10, Z4, Z4
+	VMULPS       Z10, Z5, Z5
+	VMOVUPS      Z0, (R8)(AX*1)
+	VMOVUPS      Z1, 64(R8)(AX*1)
+	VMOVUPS      Z2, 1024(R8)(AX*1)
+	VMOVUPS      Z3, 1088(R8)(AX*1)
+	VMOVUPS      Z4, 2048(R8)(AX*1)
+	VMOVUPS      Z5, 2112(R8)(AX*1)
+	VMOVUPS      384(DX), Z0
+	VMOVUPS      Z0, 3072(R8)(AX*1)
+	VMOVUPS      Z0, 3136(R8)(AX*1)
+	VMOVUPS      512(DX), Z0
+	VMOVUPS      Z0, 4096(R8)(AX*1)
+	VMOVUPS      Z0, 4160(R8)(AX*1)
+	VMOVUPS      576(DX), Z0
+	VMOVUPS      Z0, 5120(R8)(AX*1)
+	VMOVUPS      Z0, 5184(R8)(AX*1)
+	VBROADCASTSS constants<>+44(SB), Z0
+	VSUBPS       Z9, Z0, Z1
+	VSUBPS       Z8, Z0, Z0
+	VBROADCASTSS constants<>+12(SB), Z2
+	VMINPS       Z2, Z1, Z1
+	VMINPS       Z2, Z0, Z0
+	VBROADCASTSS constants<>+36(SB), Z2
+	VCMPPS       $0x1e, Z7, Z9, K1
+	VBLENDMPS    Z2, Z1, K1, Z1
+	VCMPPS       $0x1e, Z6, Z8, K1
+	VBLENDMPS    Z2, Z0, K1, Z0
+	VMOVUPS      Z9, 6144(R8)(AX*1)
+	VMOVUPS      Z8, 6208(R8)(AX*1)
+	VMOVUPS      Z1, 7168(R8)(AX*1)
+	VMOVUPS      Z0, 7232(R8)(AX*1)
+	VBROADCASTSS constants<>+28(SB), Z0
+	VMOVUPS      Z0, 8192(R8)(AX*1)
+	VMOVUPS      Z0, 8256(R8)(AX*1)
+	VMOVUPS      39936(DI)(AX*1), Z0
+	VMOVUPS      40000(DI)(AX*1), Z1
+	VBROADCASTSS constants<>+16(SB), Z3
+	VCMPPS       $0x12, Z3, Z0, K2
+	VCMPPS       $0x12, Z3, Z1, K3
+	VMOVUPS      Z2, K2, 7168(R8)(AX*1)
+	VMOVUPS      Z2, K3, 7232(R8)(AX*1)
+	ADDQ         $0x00000080, AX
+
+vyy_test:
+	CMPQ AX, CX
+	JL   vyy_loop
+	JMP  done
+
+vyn:
+	VBROADCASTSS 16(SI), Z0
+	VBROADCASTSS 20(SI), Z1
+	VMAXPS       Z1, Z0, Z2
+	VBROADCASTSS 24(SI), Z3
+	VMAXPS       Z3, Z2, Z2
+	VBROADCASTSS constants<>+40(SB), Z4
+	VMULPS       Z2, Z4, Z2
+	VBROADCASTSS 128(SI), Z4
+	VBROADCASTSS (BX), Z5
+	VMULPS       Z5, Z4, Z6
+	VBROADCASTSS 132(SI), Z7
+	VBROADCASTSS 4(BX), Z8
+	VMULPS       Z8, Z7, Z9
+	VADDPS       Z9, Z6, Z6
+	VBROADCASTSS 136(SI), Z9
+	VBROADCASTSS 8(BX), Z10
+	VMULPS       Z10, Z9, Z11
+	VADDPS       Z11, Z6, Z6
+	VBROADCASTSS 144(SI), Z11
+	VMULPS       Z5, Z11, Z12
+	VBROADCASTSS 148(SI), Z13
+	VMULPS       Z8, Z13, Z14
+	VADDPS       Z14, Z12, Z12
+	VBROADCASTSS 152(SI), Z14
+	VMULPS       Z10, Z14, Z15
+	VADDPS       Z15, Z12, Z12
+	VBROADCASTSS 160(SI), Z15
+	VMULPS       Z5, Z15, Z5
+	VBROADCASTSS 164(SI), Z16
+	VMULPS       Z8, Z16, Z8
+	VADDPS       Z8, Z5, Z5
+	VBROADCASTSS 168(SI), Z8
+	VMULPS       Z10, Z8, Z10
+	VADDPS       Z10, Z5, Z5
+	VBROADCASTSS constants<>+0(SB), Z10
+	VANDPS       Z10, Z6, Z17
+	VBROADCASTSS constants<>+4(SB), Z18
+	VCMPPS       $0x11, Z18, Z17, K1
+	VBLENDMPS    Z18, Z6, K1, Z17
+	VBROADCASTSS constants<>+8(SB), Z19
+	VDIVPS       Z17, Z19, Z17
+	VANDPS       Z10, Z12, Z20
+	VCMPPS       $0x11, Z18, Z20, K1
+	VBLENDMPS    Z18, Z12, K1, Z20
+	VDIVPS       Z20, Z19, Z20
+	VANDPS       Z10, Z5, Z21
+	VCMPPS       $0x11, Z18, Z21, K1
+	VBLENDMPS    Z18, Z5, K1, Z18
+	VDIVPS       Z18, Z19, Z18
+	VANDPS       Z10, Z17, Z19
+	VANDPS       Z10, Z20, Z21
+	VANDPS       Z10, Z18, Z10
+	VMULPS       Z19, Z0, Z0
+	VMULPS       Z21, Z1, Z1
+	VMULPS       Z10, Z3, Z3
+	VBROADCASTSS 224(SI), Z10
+	VMULPS       Z10, Z6, Z19
+	VBROADCASTSS 228(SI), Z21
+	VMULPS       Z21, Z12, Z22
+	VBROADCASTSS 232(SI), Z23
+	VMULPS       Z23, Z5, Z24
+	VMOVUPS      Z0, (DX)
+	VMOVUPS      Z1, 64(DX)
+	VMOVUPS      Z2, 128(DX)
+	VMOVUPS      Z3, 192(DX)
+	VMOVUPS      Z5, 256(DX)
+	VMOVUPS      Z6, 320(DX)
+	VMOVUPS      Z12, 384(DX)
+	VMOVUPS      Z17, 448(DX)
+	VMOVUPS      Z18, 512(DX)
+	VMOVUPS      Z19, 576(DX)
+	VMOVUPS      Z20, 640(DX)
+	VMOVUPS      Z22, 704(DX)
+	VMOVUPS      Z24, 768(DX)
+	JMP          vyn_test
+
+vyn_loop:
+	VMOVUPS      15360(DI)(AX*1), Z0
+	VMOVUPS      15424(DI)(AX*1), Z1
+	VMOVUPS      16384(DI)(AX*1), Z2
+	VMOVUPS      16448(DI)(AX*1), Z3
+	VMOVUPS      17408(DI)(AX*1), Z4
+	VMOVUPS      17472(DI)(AX*1), Z5
+	VMOVUPS      18432(DI)(AX*1), Z6
+	VMOVUPS      18496(DI)(AX*1), Z7
+	VMOVUPS      19456(DI)(AX*1), Z8
+	VMOVUPS      19520(DI)(AX*1), Z9
+	VMOVUPS      20480(DI)(AX*1), Z10
+	VMOVUPS      20544(DI)(AX*1), Z11
+	VMOVUPS      128(DX), Z12
+	VMULPS       Z12, Z6, Z6
+	VMULPS       Z12, Z7, Z7
+	VMULPS       Z12, Z8, Z8
+	VMULPS       Z12, Z9, Z9
+	VMULPS       Z12, Z10, Z10
+	VMULPS       Z12, Z11, Z11
+	VADDPS       Z6, Z0, Z0
+	VADDPS       Z7, Z1, Z1
+	VADDPS       Z8, Z2, Z2
+	VADDPS       Z9, Z3, Z3
+	VADDPS       Z10, Z4, Z4
+	VADDPS       Z11, Z5, Z5
+	VBROADCASTSS (SI), Z6
+	VSUBPS       Z6, Z0, Z0
+	VSUBPS       Z6, Z1, Z1
+	VBROADCASTSS 4(SI), Z6
+	VSUBPS       Z6, Z2, Z2
+	VSUBPS       Z6, Z3, Z3
+	VBROADCASTSS 8(SI), Z6
+	VSUBPS       Z6, Z4, Z4
+	VSUBPS       Z6, Z5, Z5
+	VBROADCASTSS 128(SI), Z6
+	VMULPS       Z0, Z6, Z7
+	VMULPS       Z1, Z6, Z6
+	VBROADCASTSS 132(SI), Z8
+	VMULPS       Z2, Z8, Z9
+	VMULPS       Z3, Z8, Z8
+	VADDPS       Z9, Z7, Z7
+	VADDPS       Z8, Z6, Z6
+	VBROADCASTSS 136(SI), Z8
+	VMULPS       Z4, Z8, Z9
+	VMULPS       Z5, Z8, Z8
+	VADDPS       Z9, Z7, Z7
+	VADDPS       Z8, Z6, Z6
+	VBROADCASTSS 144(SI), Z8
+	VMULPS       Z0, Z8, Z9
+	VMULPS       Z1, Z8, Z8
+	VBROADCASTSS 148(SI), Z10
+	VMULPS       Z2, Z10, Z11
+	VMULPS       Z3, Z10, Z10
+	VADDPS       Z11, Z9, Z9
+	VADDPS       Z10, Z8, Z8
+	VBROADCASTSS 152(SI), Z10
+	VMULPS       Z4, Z10, Z11
+	VMULPS       Z5, Z10, Z10
+	VADDPS       Z11, Z9, Z9
+	VADDPS       Z10, Z8, Z8
+	VBROADCASTSS 160(SI), Z10
+	VMULPS       Z0, Z10, Z0
+	VMULPS       Z1, Z10, Z1
+	VBROADCASTSS 164(SI), Z10
+	VMULPS       Z2, Z10, Z2
+	VMULPS       Z3, Z10, Z3
+	VADDPS       Z2, Z0, Z0
+	VADDPS       Z3, Z1, Z1
+	VBROADCASTSS 168(SI), Z2
+	VMULPS       Z4, Z2, Z3
+	VMULPS       Z5, Z2, Z2
+	VADDPS       Z3, Z0, Z0
+	VADDPS       Z2, Z1, Z1
+	VMOVUPS      448(DX), Z2
+	VMULPS       Z2, Z7, Z3
+	VMULPS       Z2, Z6, Z2
+	VMOVUPS      640(DX), Z4
+	VMULPS       Z4, Z9, Z5
+	VMULPS       Z4, Z8, Z4
+	VMOVUPS      512(DX), Z10
+	VMULPS       Z10, Z0, Z11
+	VMULPS       Z10, Z1, Z10
+	VMOVUPS      (DX), Z12
+	VADDPS       Z12, Z3, Z13
+	VADDPS       Z12, Z2, Z14
+	VMOVUPS      64(DX), Z15
+	VADDPS       Z15, Z5, Z16
+	VADDPS       Z15, Z4, Z17
+	VMOVUPS      192(DX), Z18
+	VADDPS       Z18, Z11, Z19
+	VADDPS       Z18, Z10, Z20
+	VMINPS       Z16, Z13, Z13
+	VMINPS       Z17, Z14, Z14
+	VMINPS       Z19, Z13, Z13
+	VMINPS       Z20, Z14, Z14
+	VBROADCASTSS constants<>+20(SB), Z16
+	VXORPS       Z16, Z13, Z13
+	VXORPS       Z16, Z14, Z14
+	VSUBPS       Z3, Z12, Z3
+	VSUBPS       Z2, Z12, Z2
+	VSUBPS       Z5, Z15, Z5
+	VSUBPS       Z4, Z15, Z4
+	VSUBPS       Z11, Z18, Z11
+	VSUBPS       Z10, Z18, Z10
+	VMINPS       Z5, Z3, Z3
+	VMINPS       Z4, Z2, Z2
+	VMINPS       Z11, Z3, Z3
+	VMINPS       Z10, Z2, Z2
+	VBROADCASTSS constants<>+32(SB), Z4
+	VMAXPS       Z4, Z13, Z5
+	VMAXPS       Z4, Z14, Z4
+	VMOVUPS      320(DX), Z10
+	VMULPS       Z5, Z10, Z11
+	VMULPS       Z4, Z10, Z10
+	VMOVUPS      384(DX), Z12
+	VMULPS       Z5, Z12, Z13
+	VMULPS       Z4, Z12, Z12
+	VMOVUPS      256(DX), Z14
+	VMULPS       Z5, Z14, Z15
+	VMULPS       Z4, Z14, Z14
+	VADDPS       Z11, Z7, Z7
+	VADDPS       Z10, Z6, Z6
+	VADDPS       Z13, Z9, Z9
+	VADDPS       Z12, Z8, Z8
+	VADDPS       Z15, Z0, Z0
+	VADDPS       Z14, Z1, Z1
+	VBROADCASTSS 224(SI), Z10
+	VMULPS       Z10, Z7, Z7
+	VMULPS       Z10, Z6, Z6
+	VBROADCASTSS 228(SI), Z10
+	VMULPS       Z10, Z9, Z9
+	VMULPS       Z10, Z8, Z8
+	VBROADCASTSS 232(SI), Z10
+	VMULPS       Z10, Z0, Z0
+	VMULPS       Z10, Z1, Z1
+	VMOVUPS      Z7, (R8)(AX*1)
+	VMOVUPS      Z6, 64(R8)(AX*1)
+	VMOVUPS      Z9, 1024(R8)(AX*1)
+	VMOVUPS      Z8, 1088(R8)(AX*1)
+	VMOVUPS      Z0, 2048(R8)(AX*1)
+	VMOVUPS      Z1, 2112(R8)(AX*1)
+	VMOVUPS      576(DX), Z0
+	VMOVUPS      Z0, 3072(R8)(AX*1)
+	VMOVUPS      Z0, 3136(R8)(AX*1)
+	VMOVUPS      704(DX), Z0
+	VMOVUPS      Z0, 4096(R8)(AX*1)
+	VMOVUPS      Z0, 4160(R8)(AX*1)
+	VMOVUPS      768(DX), Z0
+	VMOVUPS      Z0, 5120(R8)(AX*1)
+	VMOVUPS      Z0, 5184(R8)(AX*1)
+	VBROADCASTSS constants<>+44(SB), Z0
+	VSUBPS       Z5, Z0, Z1
+	VSUBPS       Z4, Z0, Z0
+	VBROADCASTSS constants<>+12(SB), Z6
+	VMINPS       Z6, Z1, Z1
+	VMINPS       Z6, Z0, Z0
+	VBROADCASTSS constants<>+36(SB), Z6
+	VCMPPS       $0x1e, Z3, Z5, K1
+	VBLENDMPS    Z6, Z1, K1, Z1
+	VCMPPS       $0x1e, Z2, Z4, K1
+	VBLENDMPS    Z6, Z0, K1, Z0
+	VMOVUPS      Z5, 6144(R8)(AX*1)
+	VMOVUPS      Z4, 6208(R8)(AX*1)
+	VMOVUPS      Z1, 7168(R8)(AX*1)
+	VMOVUPS      Z0, 7232(R8)(AX*1)
+	VBROADCASTSS constants<>+28(SB), Z0
+	VMOVUPS      Z0, 8192(R8)(AX*1)
+	VMOVUPS      Z0, 8256(R8)(AX*1)
+	VMOVUPS      39936(DI)(AX*1), Z0
+	VMOVUPS      40000(DI)(AX*1), Z1
+	VBROADCASTSS constants<>+16(SB), Z2
+	VCMPPS       $0x12, Z2, Z0, K2
+	VCMPPS       $0x12, Z2, Z1, K3
+	VMOVUPS      Z6, K2, 7168(R8)(AX*1)
+	VMOVUPS      Z6, K3, 7232(R8)(AX*1)
+	ADDQ         $0x00000080, AX
+
+vyn_test:
+	CMPQ AX, CX
+	JL   vyn_loop
+	JMP  done
+
+vn:
+	CMPL         140(SI), $0x00000000
+	JNE          vnn
+	VBROADCASTSS 16(SI), Z0
+	VBROADCASTSS 20(SI), Z1
+	VMAXPS       Z1, Z0, Z2
+	VBROADCASTSS 24(SI), Z3
+	VMAXPS       Z3, Z2, Z2
+	VBROADCASTSS constants<>+40(SB), Z4
+	VMULPS       Z2, Z4, Z2
+	VMOVUPS      Z2, (DX)
+	JMP          vny_test
+
+vny_loop:
+	VMOVUPS      34816(DI)(AX*1), Z0
+	VMOVUPS      34880(DI)(AX*1), Z1
+	VMOVUPS      35840(DI)(AX*1), Z2
+	VMOVUPS      35904(DI)(AX*1), Z3
+	VMOVUPS      36864(DI)(AX*1), Z4
+	VMOVUPS      36928(DI)(AX*1), Z5
+	VMOVUPS      37888(DI)(AX*1), Z6
+	VMOVUPS      37952(DI)(AX*1), Z7
+	VMOVUPS      15360(DI)(AX*1), Z8
+	VMOVUPS      15424(DI)(AX*1), Z9
+	VMOVUPS      16384(DI)(AX*1), Z10
+	VMOVUPS      16448(DI)(AX*1), Z11
+	VMOVUPS      17408(DI)(AX*1), Z12
+	VMOVUPS      17472(DI)(AX*1), Z13
+	VMOVUPS      18432(DI)(AX*1), Z14
+	VMOVUPS      18496(DI)(AX*1), Z15
+	VMOVUPS      19456(DI)(AX*1), Z16
+	VMOVUPS      19520(DI)(AX*1), Z17
+	VMOVUPS      20480(DI)(AX*1), Z18
+	VMOVUPS      20544(DI)(AX*1), Z19
+	VMOVUPS      (DX), Z20
+	VMULPS       Z20, Z14, Z14
+	VMULPS       Z20, Z15, Z15
+	VMULPS       Z20, Z16, Z16
+	VMULPS       Z20, Z17, Z17
+	VMULPS       Z20, Z18, Z18
+	VMULPS       Z20, Z19, Z19
+	VADDPS       Z14, Z8, Z8
+	VADDPS       Z15, Z9, Z9
+	VADDPS       Z16, Z10, Z10
+	VADDPS       Z17, Z11, Z11
+	VADDPS       Z18, Z12, Z12
+	VADDPS       Z19, Z13, Z13
+	VBROADCASTSS (SI), Z14
+	VSUBPS       Z14, Z8, Z8
+	VSUBPS       Z14, Z9, Z9
+	VBROADCASTSS 4(SI), Z14
+	VSUBPS       Z14, Z10, Z10
+	VSUBPS       Z14, Z11, Z11
+	VBROADCASTSS 8(SI), Z14
+	VSUBPS       Z14, Z12, Z12
+	VSUBPS       Z14, Z13, Z13
+	VBROADCASTSS constants<>+0(SB), Z14
+	VANDPS       Z14, Z0, Z15
+	VANDPS       Z14, Z1, Z16
+	VBROADCASTSS constants<>+4(SB), Z17
+	VCMPPS       $0x11, Z17, Z15, K1
+	VBLENDMPS    Z17, Z0, K1, Z15
+	VCMPPS       $0x11, Z17, Z16, K1
+	VBLENDMPS    Z17, Z1, K1, Z16
+	VBROADCASTSS constants<>+8(SB), Z18
+	VDIVPS       Z15, Z18, Z15
+	VDIVPS       Z16, Z18, Z16
+	VANDPS       Z14, Z2, Z19
+	VANDPS       Z14, Z3, Z20
+	VCMPPS       $0x11, Z17, Z19, K1
+	VBLENDMPS    Z17, Z2, K1, Z19
+	VCMPPS       $0x11, Z17, Z20, K1
+	VBLENDMPS    Z17, Z3, K1, Z20
+	VDIVPS       Z19, Z18, Z19
+	VDIVPS       Z20, Z18, Z20
+	VANDPS       Z14, Z4, Z21
+	VANDPS       Z14, Z5, Z22
+	VCMPPS       $0x11, Z17, Z21, K1
+	VBLENDMPS    Z17, Z4, K1, Z21
+	VCMPPS       $0x11, Z17, Z22, K1
+	VBLENDMPS    Z17, Z5, K1, Z17
+	VDIVPS       Z21, Z18, Z21
+	VDIVPS       Z17, Z18, Z17
+	VMULPS       Z15, Z8, Z18
+	VMULPS       Z16, Z9, Z22
+	VMULPS       Z19, Z10, Z23
+	VMULPS       Z20, Z11, Z24
+	VMULPS       Z21, Z12, Z25
+	VMULPS       Z17, Z13, Z26
+	VANDPS       Z14, Z15, Z15
+	VANDPS       Z14, Z16, Z16
+	VANDPS       Z14, Z19, Z19
+	VANDPS       Z14, Z20, Z20
+	VANDPS       Z14, Z21, Z21
+	VANDPS       Z14, Z17, Z14
+	VBROADCASTSS 16(SI), Z17
+	VMULPS       Z15, Z17, Z15
+	VMULPS       Z16, Z17, Z16
+	VBROADCASTSS 20(SI), Z17
+	VMULPS       Z19, Z17, Z19
+	VMULPS       Z20, Z17, Z17
+	VBROADCASTSS 24(SI), Z20
+	VMULPS       Z21, Z20, Z21
+	VMULPS       Z14, Z20, Z14
+	VADDPS       Z15, Z18, Z20
+	VADDPS       Z16, Z22, Z27
+	VADDPS       Z19, Z23, Z28
+	VADDPS       Z17, Z24, Z29
+	VADDPS       Z21, Z25, Z30
+	VADDPS       Z14, Z26, Z31
+	VMINPS       Z28, Z20, Z20
+	VMINPS       Z29, Z27, Z27
+	VMINPS       Z30, Z20, Z20
+	VMINPS       Z31, Z27, Z27
+	VBROADCASTSS constants<>+20(SB), Z28
+	VXORPS       Z28, Z20, Z20
+	VXORPS       Z28, Z27, Z27
+	VSUBPS       Z18, Z15, Z15
+	VSUBPS       Z22, Z16, Z16
+	VSUBPS       Z23, Z19, Z18
+	VSUBPS       Z24, Z17, Z17
+	VSUBPS       Z25, Z21, Z19
+	VSUBPS       Z26, Z14, Z14
+	VMINPS       Z18, Z15, Z15
+	VMINPS       Z17, Z16, Z16
+	VMINPS       Z19, Z15, Z15
+	VMINPS       Z14, Z16, Z14
+	VBROADCASTSS constants<>+32(SB), Z16
+	VMAXPS       Z16, Z20, Z17
+	VMAXPS       Z16, Z27, Z16
+	VMULPS       Z17, Z0, Z18
+	VMULPS       Z16, Z1, Z19
+	VMULPS       Z17, Z2, Z20
+	VMULPS       Z16, Z3, Z21
+	VMULPS       Z17, Z4, Z22
+	VMULPS       Z16, Z5, Z23
+	VADDPS       Z18, Z8, Z8
+	VADDPS       Z19, Z9, Z9
+	VADDPS       Z20, Z10, Z10
+	VADDPS       Z21, Z11, Z11
+	VADDPS       Z22, Z12, Z12
+	VADDPS       Z23, Z13, Z13
+	VBROADCASTSS 224(SI), Z18
+	VMULPS       Z18, Z8, Z8
+	VMULPS       Z18, Z9, Z9
+	VBROADCASTSS 228(SI), Z19
+	VMULPS       Z19, Z10, Z10
+	VMULPS       Z19, Z11, Z11
+	VBROADCASTSS 232(SI), Z20
+	VMULPS       Z20, Z12, Z12
+	VMULPS       Z20, Z13, Z13
+	VMOVUPS      Z8, (R8)(AX*1)
+	VMOVUPS      Z9, 64(R8)(AX*1)
+	VMOVUPS      Z10, 1024(R8)(AX*1)
+	VMOVUPS      Z11, 1088(R8)(AX*1)
+	VMOVUPS      Z12, 2048(R8)(AX*1)
+	VMOVUPS      Z13, 2112(R8)(AX*1)
+	VMULPS       Z18, Z0, Z0
+	VMULPS       Z18, Z1, Z1
+	VMULPS       Z19, Z2, Z2
+	VMULPS       Z19, Z3, Z3
+	VMULPS       Z20, Z4, Z4
+	VMULPS       Z20, Z5, Z5
+	VMOVUPS      Z0, 3072(R8)(AX*1)
+	VMOVUPS      Z1, 3136(R8)(AX*1)
+	VMOVUPS      Z2, 4096(R8)(AX*1)
+	VMOVUPS      Z3, 4160(R8)(AX*1)
+	VMOVUPS      Z4, 5120(R8)(AX*1)
+	VMOVUPS      Z5, 5184(R8)(AX*1)
+	VSUBPS       Z17, Z6, Z0
+	VSUBPS       Z16, Z7, Z1
+	VBROADCASTSS constants<>+12(SB), Z2
+	VMINPS       Z2, Z0, Z0
+	VMINPS       Z2, Z1, Z1
+	VBROADCASTSS constants<>+36(SB), Z2
+	VCMPPS       $0x1e, Z15, Z17, K1
+	VBLENDMPS    Z2, Z0, K1, Z0
+	VCMPPS       $0x1e, Z14, Z16, K1
+	VBLENDMPS    Z2, Z1, K1, Z1
+	VMOVUPS      Z17, 6144(R8)(AX*1)
+	VMOVUPS      Z16, 6208(R8)(AX*1)
+	VMOVUPS      Z0, 7168(R8)(AX*1)
+	VMOVUPS      Z1, 7232(R8)(AX*1)
+	VBROADCASTSS constants<>+28(SB), Z0
+	VMOVUPS      Z0, 8192(R8)(AX*1)
+	VMOVUPS      Z0, 8256(R8)(AX*1)
+	VMOVUPS      39936(DI)(AX*1), Z0
+	VMOVUPS      40000(DI)(AX*1), Z1
+	VBROADCASTSS constants<>+16(SB), Z3
+	VCMPPS       $0x12, Z3, Z0, K2
+	VCMPPS       $0x12, Z3, Z1, K3
+	VMOVUPS      Z2, K2, 7168(R8)(AX*1)
+	VMOVUPS      Z2, K3, 7232(R8)(AX*1)
+	ADDQ         $0x00000080, AX
+
+vny_test:
+	CMPQ AX, CX
+	JL   vny_loop
+	JMP  done
+
+vnn:
+	VBROADCASTSS 16(SI), Z0
+	VBROADCASTSS 20(SI), Z1
+	VMAXPS       Z1, Z0, Z2
+	VBROADCASTSS 24(SI), Z3
+	VMAXPS       Z3, Z2, Z2
+	VBROADCASTSS constants<>+40(SB), Z4
+	VMULPS       Z2, Z4, Z2
+	VMOVUPS      Z2, (DX)
+	JMP          vnn_test
+
+vnn_loop:
+	VMOVUPS      34816(DI)(AX*1), Z0
+	VMOVUPS      34880(DI)(AX*1), Z1
+	VMOVUPS      35840(DI)(AX*1), Z2
+	VMOVUPS      35904(DI)(AX*1), Z3
+	VMOVUPS      36864(DI)(AX*1), Z4
+	VMOVUPS      36928(DI)(AX*1), Z5
+	VMOVUPS      37888(DI)(AX*1), Z6
+	VMOVUPS      37952(DI)(AX*1), Z7
+	VMOVUPS      15360(DI)(AX*1), Z8
+	VMOVUPS      15424(DI)(AX*1), Z9
+	VMOVUPS      16384(DI)(AX*1), Z10
+	VMOVUPS      16448(DI)(AX*1), Z11
+	VMOVUPS      17408(DI)(AX*1), Z12
+	VMOVUPS      17472(DI)(AX*1), Z13
+	VMOVUPS      18432(DI)(AX*1), Z14
+	VMOVUPS      18496(DI)(AX*1), Z15
+	VMOVUPS      19456(DI)(AX*1), Z16
+	VMOVUPS      19520(DI)(AX*1), Z17
+	VMOVUPS      20480(DI)(AX*1), Z18
+	VMOVUPS      20544(DI)(AX*1), Z19
+	VMOVUPS      (DX), Z20
+	VMULPS       Z20, Z14, Z14
+	VMULPS       Z20, Z15, Z15
+	VMULPS       Z20, Z16, Z16
+	VMULPS       Z20, Z17, Z17
+	VMULPS       Z20, Z18, Z18
+	VMULPS       Z20, Z19, Z19
+	VADDPS       Z14, Z8, Z8
+	VADDPS       Z15, Z9, Z9
+	VADDPS       Z16, Z10, Z10
+	VADDPS       Z17, Z11, Z11
+	VADDPS       Z18, Z12, Z12
+	VADDPS       Z19, Z13, Z13
+	VBROADCASTSS (SI), Z14
+	VSUBPS       Z14, Z8, Z8
+	VSUBPS       Z14, Z9, Z9
+	VBROADCASTSS 4(SI), Z14
+	VSUBPS       Z14, Z10, Z10
+	VSUBPS       Z14, Z11, Z11
+	VBROADCASTSS 8(SI), Z14
+	VSUBPS       Z14, Z12, Z12
+	VSUBPS       Z14, Z13, Z13
+	VBROADCASTSS 128(SI), Z14
+	VMULPS       Z8, Z14, Z15
+	VMULPS       Z9, Z14, Z16
+	VBROADCASTSS 132(SI), Z17
+	VMULPS       Z10, Z17, Z18
+	VMULPS       Z11, Z17, Z19
+	VADDPS       Z18, Z15, Z15
+	VADDPS       Z19, Z16, Z16
+	VBROADCASTSS 136(SI), Z18
+	VMULPS       Z12, Z18, Z19
+	VMULPS       Z13, Z18, Z20
+	VADDPS       Z19, Z15, Z15
+	VADDPS       Z20, Z16, Z16
+	VBROADCASTSS 144(SI), Z19
+	VMULPS       Z8, Z19, Z20
+	VMULPS       Z9, Z19, Z21
+	VBROADCASTSS 148(SI), Z22
+	VMULPS       Z10, Z22, Z23
+	VMULPS       Z11, Z22, Z24
+	VADDPS       Z23, Z20, Z20
+	VADDPS       Z24, Z21, Z21
+	VBROADCASTSS 152(SI), Z23
+	VMULPS       Z12, Z23, Z24
+	VMULPS       Z13, Z23, Z25
+	VADDPS       Z24, Z20, Z20
+	VADDPS       Z25, Z21, Z21
+	VBROADCASTSS 160(SI), Z24
+	VMULPS       Z8, Z24, Z8
+	VMULPS       Z9, Z24, Z9
+	VBROADCASTSS 164(SI), Z25
+	VMULPS       Z10, Z25, Z10
+	VMULPS       Z11, Z25, Z11
+	VADDPS       Z10, Z8, Z8
+	VADDPS       Z11, Z9, Z9
+	VBROADCASTSS 168(SI), Z10
+	VMULPS       Z12, Z10, Z11
+	VMULPS       Z13, Z10, Z12
+	VADDPS       Z11, Z8, Z8
+	VADDPS       Z12, Z9, Z9
+	VMULPS       Z0, Z14, Z11
+	VMULPS       Z1, Z14, Z12
+	VMULPS       Z2, Z17, Z13
+	VMULPS       Z3, Z17, Z14
+	VADDPS       Z13, Z11, Z11
+	VADDPS       Z14, Z12, Z12
+	VMULPS       Z4, Z18, Z13
+	VMULPS       Z5, Z18, Z14
+	VADDPS       Z13, Z11, Z11
+	VADDPS       Z14, Z12, Z12
+	VMULPS       Z0, Z19, Z13
+	VMULPS       Z1, Z19, Z14
+	VMULPS       Z2, Z22, Z17
+	VMULPS       Z3, Z22, Z18
+	VADDPS       Z17, Z13, Z13
+	VADDPS       Z18, Z14, Z14
+	VMULPS       Z4, Z23, Z17
+	VMULPS       Z5, Z23, Z18
+	VADDPS       Z17, Z13, Z13
+	VADDPS       Z18, Z14, Z14
+	VMULPS       Z0, Z24, Z0
+	VMULPS       Z1, Z24, Z1
+	VMULPS       Z2, Z25, Z2
+	VMULPS       Z3, Z25, Z3
+	VADDPS       Z2, Z0, Z0
+	VADDPS       Z3, Z1, Z1
+	VMULPS       Z4, Z10, Z2
+	VMULPS       Z5, Z10, Z3
+	VADDPS       Z2, Z0, Z0
+	VADDPS       Z3, Z1, Z1
+	VBROADCASTSS constants<>+0(SB), Z2
+	VANDPS       Z2, Z11, Z3
+	VANDPS       Z2, Z12, Z4
+	VBROADCASTSS constants<>+4(SB), Z5
+	VCMPPS       $0x11, Z5, Z3, K1
+	VBLENDMPS    Z5, Z11, K1, Z3
+	VCMPPS       $0x11, Z5, Z4, K1
+	VBLENDMPS    Z5, Z12, K1, Z4
+	VBROADCASTSS constants<>+8(SB), Z10
+	VDIVPS       Z3, Z10, Z3
+	VDIVPS       Z4, Z10, Z4
+	VANDPS       Z2, Z13, Z17
+	VANDPS       Z2, Z14, Z18
+	VCMPPS       $0x11, Z5, Z17, K1
+	VBLENDMPS    Z5, Z13, K1, Z17
+	VCMPPS       $0x11, Z5, Z18, K1
+	VBLENDMPS    Z5, Z14, K1, Z18
+	VDIVPS       Z17, Z10, Z17
+	VDIVPS       Z18, Z10, Z18
+	VANDPS       Z2, Z0, Z19
+	VANDPS       Z2, Z1, Z22
+	VCMPPS       $0x11, Z5, Z19, K1
+	VBLENDMPS    Z5, Z0, K1, Z19
+	VCMPPS       $0x11, Z5, Z22, K1
+	VBLENDMPS    Z5, Z1, K1, Z5
+	VDIVPS       Z19, Z10, Z19
+	VDIVPS       Z5, Z10, Z5
+	VMULPS       Z3, Z15, Z10
+	VMULPS       Z4, Z16, Z22
+	VMULPS       Z17, Z20, Z23
+	VMULPS       Z18, Z21, Z24
+	VMULPS       Z19, Z8, Z25
+	VMULPS       Z5, Z9, Z26
+	VANDPS       Z2, Z3, Z3
+	VANDPS       Z2, Z4, Z4
+	VANDPS       Z2, Z17, Z17
+	VANDPS       Z2, Z18, Z18
+	VANDPS       Z2, Z19, Z19
+	VANDPS       Z2, Z5, Z2
+	VBROADCASTSS 16(SI), Z5
+	VMULPS       Z3, Z5, Z3
+	VMULPS       Z4, Z5, Z4
+	VBROADCASTSS 20(SI), Z5
+	VMULPS       Z17, Z5, Z17
+	VMULPS       Z18, Z5, Z5
+	VBROADCASTSS 24(SI), Z18
+	VMULPS       Z19, Z18, Z19
+	VMULPS       Z2, Z18, Z2
+	VADDPS       Z3, Z10, Z18
+	VADDPS       Z4, Z22, Z27
+	VADDPS       Z17, Z23, Z28
+	VADDPS       Z5, Z24, Z29
+	VADDPS       Z19, Z25, Z30
+	VADDPS       Z2, Z26, Z31
+	VMINPS       Z28, Z18, Z18
+	VMINPS       Z29, Z27, Z27
+	VMINPS       Z30, Z18, Z18
+	VMINPS       Z31, Z27, Z27
+	VBROADCASTSS constants<>+20(SB), Z28
+	VXORPS       Z28, Z18, Z18
+	VXORPS       Z28, Z27, Z27
+	VSUBPS       Z10, Z3, Z3
+	VSUBPS       Z22, Z4, Z4
+	VSUBPS       Z23, Z17, Z10
+	VSUBPS       Z24, Z5, Z5
+	VSUBPS       Z25, Z19, Z17
+	VSUBPS       Z26, Z2, Z2
+	VMINPS       Z10, Z3, Z3
+	VMINPS       Z5, Z4, Z4
+	VMINPS       Z17, Z3, Z3
+	VMINPS       Z2, Z4, Z2
+	VBROADCASTSS constants<>+32(SB), Z4
+	VMAXPS       Z4, Z18, Z5
+	VMAXPS       Z4, Z27, Z4
+	VMULPS       Z5, Z11, Z10
+	VMULPS       Z4, Z12, Z17
+	VMULPS       Z5, Z13, Z18
+	VMULPS       Z4, Z14, Z19
+	VMULPS       Z5, Z0, Z22
+	VMULPS       Z4, Z1, Z23
+	VADDPS       Z10, Z15, Z10
+	VADDPS       Z17, Z16, Z15
+	VADDPS       Z18, Z20, Z16
+	VADDPS       Z19, Z21, Z17
+	VADDPS       Z22, Z8, Z8
+	VADDPS       Z23, Z9, Z9
+	VBROADCASTSS 224(SI), Z18
+	VMULPS       Z18, Z10, Z10
+	VMULPS       Z18, Z15, Z15
+	VBROADCASTSS 228(SI), Z19
+	VMULPS       Z19, Z16, Z16
+	VMULPS       Z19, Z17, Z17
+	VBROADCASTSS 232(SI), Z20
+	VMULPS       Z20, Z8, Z8
+	VMULPS       Z20, Z9, Z9
+	VMOVUPS      Z10, (R8)(AX*1)
+	VMOVUPS      Z15, 64(R8)(AX*1)
+	VMOVUPS      Z16, 1024(R8)(AX*1)
+	VMOVUPS      Z17, 1088(R8)(AX*1)
+	VMOVUPS      Z8, 2048(R8)(AX*1)
+	VMOVUPS      Z9, 2112(R8)(AX*1)
+	VMULPS       Z18, Z11, Z8
+	VMULPS       Z18, Z12, Z9
+	VMULPS       Z19, Z13, Z10
+	VMULPS       Z19, Z14, Z11
+	VMULPS       Z20, Z0, Z0
+	VMULPS       Z20, Z1, Z1
+	VMOVUPS      Z8, 3072(R8)(AX*1)
+	VMOVUPS      Z9, 3136(R8)(AX*1)
+	VMOVUPS      Z10, 4096(R8)(AX*1)
+	VMOVUPS      Z11, 4160(R8)(AX*1)
+	VMOVUPS      Z0, 5120(R8)(AX*1)
+	VMOVUPS      Z1, 5184(R8)(AX*1)
+	VSUBPS       Z5, Z6, Z0
+	VSUBPS       Z4, Z7, Z1
+	VBROADCASTSS constants<>+12(SB), Z6
+	VMINPS       Z6, Z0, Z0
+	VMINPS       Z6, Z1, Z1
+	VBROADCASTSS constants<>+36(SB), Z6
+	VCMPPS       $0x1e, Z3, Z5, K1
+	VBLENDMPS    Z6, Z0, K1, Z0
+	VCMPPS       $0x1e, Z2, Z4, K1
+	VBLENDMPS    Z6, Z1, K1, Z1
+	VMOVUPS      Z5, 6144(R8)(AX*1)
+	VMOVUPS      Z4, 6208(R8)(AX*1)
+	VMOVUPS      Z0, 7168(R8)(AX*1)
+	VMOVUPS      Z1, 7232(R8)(AX*1)
+	VBROADCASTSS constants<>+28(SB), Z0
+	VMOVUPS      Z0, 8192(R8)(AX*1)
+	VMOVUPS      Z0, 8256(R8)(AX*1)
+	VMOVUPS      39936(DI)(AX*1), Z0
+	VMOVUPS      40000(DI)(AX*1), Z1
+	VBROADCASTSS constants<>+16(SB), Z2
+	VCMPPS       $0x12, Z2, Z0, K2
+	VCMPPS       $0x12, Z2, Z1, K3
+	VMOVUPS      Z6, K2, 7168(R8)(AX*1)
+	VMOVUPS      Z6, K3, 7232(R8)(AX*1)
+	ADDQ         $0x00000080, AX
+
+vnn_test:
+	CMPQ AX, CX
+	JL   vnn_loop
+
+done:
+	VZEROUPPER
+	RET
+
 // func aimRoundAVX512(view *byte, r *byte, s *byte, n int)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·aimRoundAVX512(SB), $128-32
@@ -46605,7 +51315,7 @@ TEXT ·aimRoundAVX512(SB), $128-32
 vy_loop:
 	VMOVUPS      (SI)(AX*1), Z0
 	VMOVUPS      64(SI)(AX*1), Z1
-	VBROADCASTSS constants<>+32(SB), Z2
+	VBROADCASTSS constants<>+48(SB), Z2
 	VANDPS       Z2, Z0, Z3
 	VANDPS       Z2, Z1, Z2
 	VCVTDQ2PS    Z3, Z3
@@ -46614,7 +51324,7 @@ vy_loop:
 	VMOVUPS      1088(SI)(AX*1), Z5
 	VADDPS       Z4, Z3, Z3
 	VADDPS       Z5, Z2, Z2
-	VBROADCASTSS constants<>+36(SB), Z4
+	VBROADCASTSS constants<>+52(SB), Z4
 	VPSRLVD      Z4, Z0, Z0
 	VPSRLVD      Z4, Z1, Z1
 	VCVTDQ2PS    Z0, Z0
@@ -46730,7 +51440,7 @@ vn:
 vny_loop:
 	VMOVUPS      (SI)(AX*1), Z0
 	VMOVUPS      64(SI)(AX*1), Z1
-	VBROADCASTSS constants<>+32(SB), Z2
+	VBROADCASTSS constants<>+48(SB), Z2
 	VANDPS       Z2, Z0, Z3
 	VANDPS       Z2, Z1, Z2
 	VCVTDQ2PS    Z3, Z3
@@ -46739,7 +51449,7 @@ vny_loop:
 	VMOVUPS      1088(SI)(AX*1), Z5
 	VADDPS       Z4, Z3, Z3
 	VADDPS       Z5, Z2, Z2
-	VBROADCASTSS constants<>+36(SB), Z4
+	VBROADCASTSS constants<>+52(SB), Z4
 	VPSRLVD      Z4, Z0, Z0
 	VPSRLVD      Z4, Z1, Z1
 	VCVTDQ2PS    Z0, Z0
@@ -46893,7 +51603,7 @@ vnn:
 vnn_loop:
 	VMOVUPS      (SI)(AX*1), Z0
 	VMOVUPS      64(SI)(AX*1), Z1
-	VBROADCASTSS constants<>+32(SB), Z2
+	VBROADCASTSS constants<>+48(SB), Z2
 	VANDPS       Z2, Z0, Z3
 	VANDPS       Z2, Z1, Z2
 	VCVTDQ2PS    Z3, Z3
@@ -46902,7 +51612,7 @@ vnn_loop:
 	VMOVUPS      1088(SI)(AX*1), Z5
 	VADDPS       Z4, Z3, Z3
 	VADDPS       Z5, Z2, Z2
-	VBROADCASTSS constants<>+36(SB), Z4
+	VBROADCASTSS constants<>+52(SB), Z4
 	VPSRLVD      Z4, Z0, Z0
 	VPSRLVD      Z4, Z1, Z1
 	VCVTDQ2PS    Z0, Z0
@@ -47547,7 +52257,7 @@ vyy_loop:
 	VMOVUPS      22592(SI)(AX*1), Z10
 	VMOVUPS      23552(SI)(AX*1), Z11
 	VMOVUPS      23616(SI)(AX*1), Z12
-	VBROADCASTSS constants<>+40(SB), Z13
+	VBROADCASTSS constants<>+56(SB), Z13
 	VMULPS       Z5, Z13, Z14
 	VMULPS       Z6, Z13, Z15
 	VADDPS       Z14, Z13, Z14
@@ -47644,7 +52354,7 @@ vyy_loop:
 	VMULPS       Z29, Z29, Z31
 	VADDPS       Z30, Z10, Z10
 	VADDPS       Z31, Z9, Z9
-	VBROADCASTSS constants<>+44(SB), Z30
+	VBROADCASTSS constants<>+60(SB), Z30
 	VMAXPS       Z30, Z10, Z10
 	VMAXPS       Z30, Z9, Z9
 	VSQRTPS      Z10, Z10
@@ -47658,7 +52368,7 @@ vyy_loop:
 	VMULPS       Z9, Z21, Z21
 	VMULPS       Z10, Z28, Z10
 	VMULPS       Z9, Z29, Z9
-	VBROADCASTSS constants<>+48(SB), Z28
+	VBROADCASTSS constants<>+36(SB), Z28
 	VMULPS       Z28, Z17, Z29
 	VMULPS       Z28, Z18, Z31
 	VMOVUPS      Z8, 320(DX)
@@ -47703,10 +52413,10 @@ vyy_loop:
 	VMOVUPS      27712(SI)(AX*1), Z15
 	VSUBPS       Z8, Z30, Z8
 	VSUBPS       Z15, Z30, Z15
-	VBROADCASTSS constants<>+52(SB), Z28
+	VBROADCASTSS constants<>+64(SB), Z28
 	VMULPS       Z8, Z28, Z8
 	VMULPS       Z15, Z28, Z15
-	VBROADCASTSS constants<>+56(SB), Z28
+	VBROADCASTSS constants<>+68(SB), Z28
 	VMAXPS       Z8, Z28, Z8
 	VMAXPS       Z15, Z28, Z15
 	VSUBPS       Z28, Z8, Z8
@@ -47727,7 +52437,7 @@ vyy_loop:
 	VMULPS       Z6, Z9, Z4
 	VADDPS       Z3, Z0, Z0
 	VADDPS       Z4, Z1, Z1
-	VBROADCASTSS constants<>+60(SB), Z3
+	VBROADCASTSS constants<>+72(SB), Z3
 	VMULPS       Z0, Z3, Z0
 	VMULPS       Z1, Z3, Z1
 	VMULPS       Z0, Z5, Z0
@@ -47789,7 +52499,7 @@ vyy_test:
 	JMP  done
 
 vyn:
-	VBROADCASTSS constants<>+64(SB), Z0
+	VBROADCASTSS constants<>+76(SB), Z0
 	VBROADCASTSS constants<>+8(SB), Z1
 	VSUBPS       Z1, Z0, Z0
 	VBROADCASTSS 112(BX), Z2
@@ -47801,8 +52511,8 @@ vyn:
 	VBROADCASTSS 120(BX), Z6
 	VBROADCASTSS 136(BX), Z7
 	VSUBPS       Z7, Z6, Z6
-	VBROADCASTSS constants<>+68(SB), Z8
-	VBROADCASTSS constants<>+52(SB), Z9
+	VBROADCASTSS constants<>+80(SB), Z8
+	VBROADCASTSS constants<>+64(SB), Z9
 	VSUBPS       Z9, Z8, Z8
 	VMOVUPS      Z0, (DX)
 	VMOVUPS      Z2, 64(DX)
@@ -47847,7 +52557,7 @@ vyn_loop:
 	VMULPS       Z15, Z10, Z21
 	VMULPS       Z16, Z11, Z16
 	VMULPS       Z15, Z12, Z15
-	VBROADCASTSS constants<>+40(SB), Z22
+	VBROADCASTSS constants<>+56(SB), Z22
 	VMULPS       Z5, Z22, Z23
 	VMULPS       Z6, Z22, Z24
 	VADDPS       Z23, Z22, Z23
@@ -47950,7 +52660,7 @@ vyn_loop:
 	VMULPS       Z20, Z20, Z24
 	VADDPS       Z23, Z19, Z19
 	VADDPS       Z24, Z18, Z18
-	VBROADCASTSS constants<>+44(SB), Z23
+	VBROADCASTSS constants<>+60(SB), Z23
 	VMAXPS       Z23, Z19, Z19
 	VMAXPS       Z23, Z18, Z18
 	VSQRTPS      Z19, Z19
@@ -47963,7 +52673,7 @@ vyn_loop:
 	VMULPS       Z18, Z30, Z27
 	VMULPS       Z19, Z21, Z19
 	VMULPS       Z18, Z20, Z18
-	VBROADCASTSS constants<>+48(SB), Z20
+	VBROADCASTSS constants<>+36(SB), Z20
 	VMULPS       Z20, Z23, Z21
 	VMULPS       Z20, Z24, Z29
 	VMULPS       Z20, Z26, Z30
@@ -47989,7 +52699,7 @@ vyn_loop:
 	VBROADCASTSS constants<>+20(SB), Z28
 	VXORPS       Z28, Z20, Z20
 	VXORPS       Z28, Z21, Z21
-	VBROADCASTSS constants<>+72(SB), Z28
+	VBROADCASTSS constants<>+84(SB), Z28
 	VMULPS       Z28, Z13, Z29
 	VMULPS       Z28, Z14, Z28
 	VMULPS       Z29, Z7, Z7
@@ -47998,7 +52708,7 @@ vyn_loop:
 	VMULPS       Z28, Z10, Z10
 	VMULPS       Z29, Z11, Z11
 	VMULPS       Z28, Z12, Z12
-	VBROADCASTSS constants<>+56(SB), Z28
+	VBROADCASTSS constants<>+68(SB), Z28
 	VMAXPS       Z28, Z7, Z7
 	VMAXPS       Z28, Z8, Z8
 	VMAXPS       Z28, Z9, Z9
@@ -48008,7 +52718,7 @@ vyn_loop:
 	VMOVUPS      256(DX), Z28
 	VMULPS       Z13, Z28, Z13
 	VMULPS       Z14, Z28, Z14
-	VBROADCASTSS constants<>+52(SB), Z28
+	VBROADCASTSS constants<>+64(SB), Z28
 	VADDPS       Z13, Z28, Z13
 	VADDPS       Z14, Z28, Z14
 	VMAXPS       Z2, Z20, Z20
@@ -48069,7 +52779,7 @@ vyn_loop:
 	VMULPS       Z6, Z18, Z4
 	VADDPS       Z3, Z0, Z0
 	VADDPS       Z4, Z1, Z1
-	VBROADCASTSS constants<>+60(SB), Z3
+	VBROADCASTSS constants<>+72(SB), Z3
 	VMULPS       Z0, Z3, Z0
 	VMULPS       Z1, Z3, Z1
 	VMULPS       Z0, Z5, Z0
@@ -48174,7 +52884,7 @@ vny_loop:
 	VBROADCASTSS constants<>+8(SB), Z7
 	VSUBPS       Z5, Z7, Z8
 	VSUBPS       Z6, Z7, Z9
-	VBROADCASTSS constants<>+76(SB), Z10
+	VBROADCASTSS constants<>+88(SB), Z10
 	VMULPS       Z8, Z10, Z8
 	VMULPS       Z9, Z10, Z9
 	VMOVUPS      17408(SI)(AX*1), Z10
@@ -48182,7 +52892,7 @@ vny_loop:
 	VBROADCASTSS constants<>+0(SB), Z12
 	VANDPS       Z12, Z10, Z10
 	VANDPS       Z12, Z11, Z11
-	VBROADCASTSS constants<>+80(SB), Z12
+	VBROADCASTSS constants<>+92(SB), Z12
 	VMULPS       Z10, Z12, Z10
 	VMULPS       Z11, Z12, Z11
 	VADDPS       Z10, Z7, Z10
@@ -48205,7 +52915,7 @@ vny_loop:
 	VMOVUPS      22592(SI)(AX*1), Z13
 	VMOVUPS      23552(SI)(AX*1), Z14
 	VMOVUPS      23616(SI)(AX*1), Z15
-	VBROADCASTSS constants<>+40(SB), Z16
+	VBROADCASTSS constants<>+56(SB), Z16
 	VMULPS       Z5, Z16, Z17
 	VMULPS       Z6, Z16, Z18
 	VADDPS       Z17, Z16, Z17
@@ -48301,7 +53011,7 @@ vny_loop:
 	VMULPS       Z30, Z30, Z31
 	VADDPS       Z13, Z12, Z12
 	VADDPS       Z31, Z9, Z9
-	VBROADCASTSS constants<>+44(SB), Z13
+	VBROADCASTSS constants<>+60(SB), Z13
 	VMAXPS       Z13, Z12, Z12
 	VMAXPS       Z13, Z9, Z9
 	VSQRTPS      Z12, Z12
@@ -48314,7 +53024,7 @@ vny_loop:
 	VMULPS       Z9, Z24, Z23
 	VMULPS       Z12, Z29, Z12
 	VMULPS       Z9, Z30, Z9
-	VBROADCASTSS constants<>+48(SB), Z24
+	VBROADCASTSS constants<>+36(SB), Z24
 	VMULPS       Z24, Z13, Z29
 	VMULPS       Z24, Z20, Z30
 	VMULPS       Z24, Z21, Z31
@@ -48358,10 +53068,10 @@ vny_loop:
 	VMOVUPS      27712(SI)(AX*1), Z24
 	VSUBPS       Z18, Z7, Z18
 	VSUBPS       Z24, Z7, Z7
-	VBROADCASTSS constants<>+52(SB), Z24
+	VBROADCASTSS constants<>+64(SB), Z24
 	VMULPS       Z18, Z24, Z18
 	VMULPS       Z7, Z24, Z7
-	VBROADCASTSS constants<>+56(SB), Z24
+	VBROADCASTSS constants<>+68(SB), Z24
 	VMAXPS       Z18, Z24, Z18
 	VMAXPS       Z7, Z24, Z7
 	VSUBPS       Z24, Z18, Z18
@@ -48382,7 +53092,7 @@ vny_loop:
 	VMULPS       Z6, Z9, Z4
 	VADDPS       Z3, Z0, Z0
 	VADDPS       Z4, Z1, Z1
-	VBROADCASTSS constants<>+60(SB), Z3
+	VBROADCASTSS constants<>+72(SB), Z3
 	VMULPS       Z0, Z3, Z0
 	VMULPS       Z1, Z3, Z1
 	VMULPS       Z0, Z5, Z0
@@ -48444,7 +53154,7 @@ vny_test:
 	JMP  done
 
 vnn:
-	VBROADCASTSS constants<>+64(SB), Z0
+	VBROADCASTSS constants<>+76(SB), Z0
 	VBROADCASTSS constants<>+8(SB), Z1
 	VSUBPS       Z1, Z0, Z0
 	VBROADCASTSS 112(BX), Z2
@@ -48456,8 +53166,8 @@ vnn:
 	VBROADCASTSS 120(BX), Z6
 	VBROADCASTSS 136(BX), Z7
 	VSUBPS       Z7, Z6, Z6
-	VBROADCASTSS constants<>+68(SB), Z8
-	VBROADCASTSS constants<>+52(SB), Z9
+	VBROADCASTSS constants<>+80(SB), Z8
+	VBROADCASTSS constants<>+64(SB), Z9
 	VSUBPS       Z9, Z8, Z8
 	VMOVUPS      Z0, (DX)
 	VMOVUPS      Z2, 64(DX)
@@ -48485,7 +53195,7 @@ vnn_loop:
 	VBROADCASTSS constants<>+8(SB), Z7
 	VSUBPS       Z5, Z7, Z8
 	VSUBPS       Z6, Z7, Z9
-	VBROADCASTSS constants<>+76(SB), Z10
+	VBROADCASTSS constants<>+88(SB), Z10
 	VMULPS       Z8, Z10, Z8
 	VMULPS       Z9, Z10, Z9
 	VMOVUPS      17408(SI)(AX*1), Z10
@@ -48493,7 +53203,7 @@ vnn_loop:
 	VBROADCASTSS constants<>+0(SB), Z12
 	VANDPS       Z12, Z10, Z10
 	VANDPS       Z12, Z11, Z11
-	VBROADCASTSS constants<>+80(SB), Z12
+	VBROADCASTSS constants<>+92(SB), Z12
 	VMULPS       Z10, Z12, Z10
 	VMULPS       Z11, Z12, Z11
 	VADDPS       Z10, Z7, Z10
@@ -48529,7 +53239,7 @@ vnn_loop:
 	VMULPS       Z18, Z13, Z23
 	VMULPS       Z19, Z14, Z19
 	VMULPS       Z18, Z15, Z18
-	VBROADCASTSS constants<>+40(SB), Z24
+	VBROADCASTSS constants<>+56(SB), Z24
 	VMULPS       Z5, Z24, Z25
 	VMULPS       Z6, Z24, Z26
 	VADDPS       Z25, Z24, Z25
@@ -48628,7 +53338,7 @@ vnn_loop:
 	VMULPS       Z22, Z22, Z26
 	VADDPS       Z25, Z21, Z21
 	VADDPS       Z26, Z20, Z20
-	VBROADCASTSS constants<>+44(SB), Z25
+	VBROADCASTSS constants<>+60(SB), Z25
 	VMAXPS       Z25, Z21, Z21
 	VMAXPS       Z25, Z20, Z20
 	VSQRTPS      Z21, Z21
@@ -48641,7 +53351,7 @@ vnn_loop:
 	VMULPS       Z20, Z31, Z29
 	VMULPS       Z21, Z23, Z21
 	VMULPS       Z20, Z22, Z20
-	VBROADCASTSS constants<>+48(SB), Z22
+	VBROADCASTSS constants<>+36(SB), Z22
 	VMULPS       Z22, Z25, Z23
 	VMULPS       Z22, Z26, Z30
 	VMULPS       Z22, Z28, Z31
@@ -48669,7 +53379,7 @@ vnn_loop:
 	VBROADCASTSS constants<>+20(SB), Z22
 	VXORPS       Z22, Z10, Z10
 	VXORPS       Z22, Z11, Z11
-	VBROADCASTSS constants<>+72(SB), Z22
+	VBROADCASTSS constants<>+84(SB), Z22
 	VMULPS       Z22, Z16, Z23
 	VMULPS       Z22, Z17, Z22
 	VMULPS       Z23, Z8, Z8
@@ -48678,7 +53388,7 @@ vnn_loop:
 	VMULPS       Z22, Z13, Z13
 	VMULPS       Z23, Z14, Z14
 	VMULPS       Z22, Z15, Z15
-	VBROADCASTSS constants<>+56(SB), Z22
+	VBROADCASTSS constants<>+68(SB), Z22
 	VMAXPS       Z22, Z8, Z8
 	VMAXPS       Z22, Z9, Z9
 	VMAXPS       Z22, Z12, Z12
@@ -48688,7 +53398,7 @@ vnn_loop:
 	VMOVUPS      256(DX), Z22
 	VMULPS       Z16, Z22, Z16
 	VMULPS       Z17, Z22, Z17
-	VBROADCASTSS constants<>+52(SB), Z22
+	VBROADCASTSS constants<>+64(SB), Z22
 	VADDPS       Z16, Z22, Z16
 	VADDPS       Z17, Z22, Z17
 	VMAXPS       Z2, Z10, Z10
@@ -48749,7 +53459,7 @@ vnn_loop:
 	VMULPS       Z6, Z20, Z4
 	VADDPS       Z3, Z0, Z0
 	VADDPS       Z4, Z1, Z1
-	VBROADCASTSS constants<>+60(SB), Z3
+	VBROADCASTSS constants<>+72(SB), Z3
 	VMULPS       Z0, Z3, Z0
 	VMULPS       Z1, Z3, Z1
 	VMULPS       Z0, Z5, Z0
@@ -48890,7 +53600,7 @@ vy_loop:
 	VMULPS       Z4, Z4, Z8
 	VADDPS       Z7, Z6, Z6
 	VADDPS       Z8, Z5, Z5
-	VBROADCASTSS constants<>+44(SB), Z7
+	VBROADCASTSS constants<>+60(SB), Z7
 	VMAXPS       Z7, Z6, Z6
 	VMAXPS       Z7, Z5, Z5
 	VSQRTPS      Z6, Z6
@@ -48929,19 +53639,19 @@ vy_loop:
 	VBROADCASTSS constants<>+20(SB), Z12
 	VXORPS       Z12, Z3, Z3
 	VXORPS       Z12, Z4, Z4
-	VBROADCASTSS constants<>+84(SB), Z12
+	VBROADCASTSS constants<>+96(SB), Z12
 	VMULPS       Z12, Z3, Z3
 	VMULPS       Z12, Z4, Z4
 	VMOVUPS      11264(SI)(AX*1), Z12
 	VMOVUPS      11328(SI)(AX*1), Z13
-	VBROADCASTSS constants<>+88(SB), Z14
+	VBROADCASTSS constants<>+100(SB), Z14
 	VDIVPS       Z12, Z14, Z12
 	VDIVPS       Z13, Z14, Z13
 	VMAXPS       Z12, Z3, Z3
 	VMAXPS       Z13, Z4, Z4
 	VSUBPS       Z7, Z3, Z12
 	VSUBPS       Z7, Z4, Z13
-	VBROADCASTSS constants<>+92(SB), Z14
+	VBROADCASTSS constants<>+104(SB), Z14
 	VMULPS       Z14, Z12, Z12
 	VMULPS       Z14, Z13, Z13
 	VMAXPS       Z2, Z12, Z12
@@ -48950,10 +53660,10 @@ vy_loop:
 	VMINPS       Z7, Z2, Z2
 	VMULPS       Z12, Z12, Z13
 	VMULPS       Z2, Z2, Z14
-	VBROADCASTSS constants<>+60(SB), Z15
+	VBROADCASTSS constants<>+72(SB), Z15
 	VMULPS       Z12, Z15, Z12
 	VMULPS       Z2, Z15, Z2
-	VBROADCASTSS constants<>+96(SB), Z15
+	VBROADCASTSS constants<>+108(SB), Z15
 	VSUBPS       Z12, Z15, Z12
 	VSUBPS       Z2, Z15, Z2
 	VMULPS       Z12, Z13, Z12
@@ -48964,7 +53674,7 @@ vy_loop:
 	VMULPS       Z2, Z2, Z2
 	VADDPS       Z7, Z3, Z3
 	VADDPS       Z7, Z4, Z4
-	VBROADCASTSS constants<>+64(SB), Z13
+	VBROADCASTSS constants<>+76(SB), Z13
 	VDIVPS       Z3, Z13, Z3
 	VDIVPS       Z4, Z13, Z4
 	VSUBPS       Z12, Z7, Z13
@@ -49084,17 +53794,17 @@ vn_loop:
 	VBROADCASTSS constants<>+20(SB), Z14
 	VXORPS       Z14, Z5, Z5
 	VXORPS       Z14, Z6, Z6
-	VBROADCASTSS constants<>+84(SB), Z14
+	VBROADCASTSS constants<>+96(SB), Z14
 	VMULPS       Z14, Z5, Z5
 	VMULPS       Z14, Z6, Z6
-	VBROADCASTSS constants<>+88(SB), Z14
+	VBROADCASTSS constants<>+100(SB), Z14
 	VDIVPS       Z3, Z14, Z3
 	VDIVPS       Z4, Z14, Z4
 	VMAXPS       Z3, Z5, Z3
 	VMAXPS       Z4, Z6, Z4
 	VSUBPS       Z9, Z3, Z5
 	VSUBPS       Z9, Z4, Z6
-	VBROADCASTSS constants<>+92(SB), Z14
+	VBROADCASTSS constants<>+104(SB), Z14
 	VMULPS       Z14, Z5, Z5
 	VMULPS       Z14, Z6, Z6
 	VMAXPS       Z2, Z5, Z5
@@ -49103,10 +53813,10 @@ vn_loop:
 	VMINPS       Z9, Z2, Z2
 	VMULPS       Z5, Z5, Z6
 	VMULPS       Z2, Z2, Z14
-	VBROADCASTSS constants<>+60(SB), Z15
+	VBROADCASTSS constants<>+72(SB), Z15
 	VMULPS       Z5, Z15, Z5
 	VMULPS       Z2, Z15, Z2
-	VBROADCASTSS constants<>+96(SB), Z15
+	VBROADCASTSS constants<>+108(SB), Z15
 	VSUBPS       Z5, Z15, Z5
 	VSUBPS       Z2, Z15, Z2
 	VMULPS       Z5, Z6, Z5
@@ -49117,7 +53827,7 @@ vn_loop:
 	VMULPS       Z2, Z2, Z2
 	VADDPS       Z9, Z3, Z3
 	VADDPS       Z9, Z4, Z4
-	VBROADCASTSS constants<>+64(SB), Z6
+	VBROADCASTSS constants<>+76(SB), Z6
 	VDIVPS       Z3, Z6, Z3
 	VDIVPS       Z4, Z6, Z4
 	VSUBPS       Z5, Z9, Z6
@@ -49194,7 +53904,7 @@ TEXT ·bounceAVX512(SB), $128-40
 	JMP   vy_test
 
 vy_loop:
-	VBROADCASTSS constants<>+100(SB), Z0
+	VBROADCASTSS constants<>+112(SB), Z0
 	VMOVUPS      Z0, 11264(R8)(AX*1)
 	VMOVUPS      Z0, 11328(R8)(AX*1)
 	VBROADCASTSS constants<>+16(SB), Z0
@@ -49207,7 +53917,7 @@ vy_loop:
 	VPCMPEQD     Z3, Z2, K3
 	VMOVUPS      28672(DI)(AX*1), Z1
 	VMOVUPS      28736(DI)(AX*1), Z2
-	VBROADCASTSS constants<>+40(SB), Z3
+	VBROADCASTSS constants<>+56(SB), Z3
 	VCMPPS       $0x1e, Z3, Z1, K4
 	VCMPPS       $0x1e, Z3, Z2, K5
 	KANDW        K4, K2, K2
@@ -49230,7 +53940,7 @@ vy_loop:
 	VMULPS       Z6, Z6, Z10
 	VADDPS       Z9, Z7, Z7
 	VADDPS       Z10, Z8, Z8
-	VBROADCASTSS constants<>+44(SB), Z9
+	VBROADCASTSS constants<>+60(SB), Z9
 	VMAXPS       Z9, Z7, Z7
 	VMAXPS       Z9, Z8, Z8
 	VSQRTPS      Z7, Z7
@@ -49260,7 +53970,7 @@ vy_loop:
 	VMULPS       Z13, Z6, Z17
 	VADDPS       Z16, Z14, Z14
 	VADDPS       Z17, Z15, Z15
-	VBROADCASTSS constants<>+60(SB), Z16
+	VBROADCASTSS constants<>+72(SB), Z16
 	VMULPS       Z14, Z16, Z14
 	VMULPS       Z15, Z16, Z15
 	VMULPS       Z14, Z7, Z16
@@ -49281,7 +53991,7 @@ vy_loop:
 	VMOVUPS      16448(DI)(AX*1), Z17
 	VMOVUPS      17408(DI)(AX*1), Z18
 	VMOVUPS      17472(DI)(AX*1), Z19
-	VBROADCASTSS constants<>+104(SB), Z20
+	VBROADCASTSS constants<>+116(SB), Z20
 	VMULPS       Z20, Z7, Z7
 	VMULPS       Z20, Z8, Z8
 	VMULPS       Z20, Z10, Z10
@@ -49362,7 +54072,7 @@ vn:
 	JMP          vny_test
 
 vny_loop:
-	VBROADCASTSS constants<>+100(SB), Z0
+	VBROADCASTSS constants<>+112(SB), Z0
 	VMOVUPS      Z0, 11264(R8)(AX*1)
 	VMOVUPS      Z0, 11328(R8)(AX*1)
 	VBROADCASTSS constants<>+16(SB), Z0
@@ -49375,7 +54085,7 @@ vny_loop:
 	VPCMPEQD     Z3, Z2, K3
 	VMOVUPS      28672(DI)(AX*1), Z1
 	VMOVUPS      28736(DI)(AX*1), Z2
-	VBROADCASTSS constants<>+40(SB), Z3
+	VBROADCASTSS constants<>+56(SB), Z3
 	VCMPPS       $0x1e, Z3, Z1, K4
 	VCMPPS       $0x1e, Z3, Z2, K5
 	KANDW        K4, K2, K2
@@ -49398,7 +54108,7 @@ vny_loop:
 	VMULPS       Z6, Z6, Z10
 	VADDPS       Z9, Z7, Z7
 	VADDPS       Z10, Z8, Z8
-	VBROADCASTSS constants<>+44(SB), Z9
+	VBROADCASTSS constants<>+60(SB), Z9
 	VMAXPS       Z9, Z7, Z7
 	VMAXPS       Z9, Z8, Z8
 	VSQRTPS      Z7, Z7
@@ -49428,7 +54138,7 @@ vny_loop:
 	VMULPS       Z13, Z6, Z17
 	VADDPS       Z16, Z14, Z14
 	VADDPS       Z17, Z15, Z15
-	VBROADCASTSS constants<>+60(SB), Z16
+	VBROADCASTSS constants<>+72(SB), Z16
 	VMULPS       Z14, Z16, Z14
 	VMULPS       Z15, Z16, Z15
 	VMULPS       Z14, Z7, Z16
@@ -49449,7 +54159,7 @@ vny_loop:
 	VMOVUPS      16448(DI)(AX*1), Z17
 	VMOVUPS      17408(DI)(AX*1), Z18
 	VMOVUPS      17472(DI)(AX*1), Z19
-	VBROADCASTSS constants<>+104(SB), Z20
+	VBROADCASTSS constants<>+116(SB), Z20
 	VMULPS       Z20, Z7, Z7
 	VMULPS       Z20, Z8, Z8
 	VMULPS       Z20, Z10, Z10
@@ -49568,7 +54278,7 @@ vnn:
 	JMP vnn_test
 
 vnn_loop:
-	VBROADCASTSS constants<>+100(SB), Z0
+	VBROADCASTSS constants<>+112(SB), Z0
 	VMOVUPS      Z0, 11264(R8)(AX*1)
 	VMOVUPS      Z0, 11328(R8)(AX*1)
 	VBROADCASTSS constants<>+16(SB), Z0
@@ -49581,7 +54291,7 @@ vnn_loop:
 	VPCMPEQD     Z3, Z2, K3
 	VMOVUPS      28672(DI)(AX*1), Z1
 	VMOVUPS      28736(DI)(AX*1), Z2
-	VBROADCASTSS constants<>+40(SB), Z3
+	VBROADCASTSS constants<>+56(SB), Z3
 	VCMPPS       $0x1e, Z3, Z1, K4
 	VCMPPS       $0x1e, Z3, Z2, K5
 	KANDW        K4, K2, K2
@@ -49604,7 +54314,7 @@ vnn_loop:
 	VMULPS       Z6, Z6, Z10
 	VADDPS       Z9, Z7, Z7
 	VADDPS       Z10, Z8, Z8
-	VBROADCASTSS constants<>+44(SB), Z9
+	VBROADCASTSS constants<>+60(SB), Z9
 	VMAXPS       Z9, Z7, Z7
 	VMAXPS       Z9, Z8, Z8
 	VSQRTPS      Z7, Z7
@@ -49634,7 +54344,7 @@ vnn_loop:
 	VMULPS       Z13, Z6, Z17
 	VADDPS       Z16, Z14, Z14
 	VADDPS       Z17, Z15, Z15
-	VBROADCASTSS constants<>+60(SB), Z16
+	VBROADCASTSS constants<>+72(SB), Z16
 	VMULPS       Z14, Z16, Z14
 	VMULPS       Z15, Z16, Z15
 	VMULPS       Z14, Z7, Z16
@@ -49655,7 +54365,7 @@ vnn_loop:
 	VMOVUPS      16448(DI)(AX*1), Z17
 	VMOVUPS      17408(DI)(AX*1), Z18
 	VMOVUPS      17472(DI)(AX*1), Z19
-	VBROADCASTSS constants<>+104(SB), Z20
+	VBROADCASTSS constants<>+116(SB), Z20
 	VMULPS       Z20, Z7, Z7
 	VMULPS       Z20, Z8, Z8
 	VMULPS       Z20, Z10, Z10
@@ -49802,7 +54512,7 @@ TEXT ·decorateAVX512(SB), $2368-32
 	VBROADCASTSS 104(SI), Z1
 	VDIVPS       Z1, Z0, Z2
 	VBROADCASTSS 28(SI), Z3
-	VBROADCASTSS constants<>+108(SB), Z4
+	VBROADCASTSS constants<>+120(SB), Z4
 	VPMULLD      Z4, Z3, Z4
 	VBROADCASTSS 112(SI), Z5
 	VBROADCASTSS 80(SI), Z6
@@ -49980,7 +54690,7 @@ vyy_loop:
 	VMULPS       Z19, Z15, Z15
 	VMULPS       Z18, Z16, Z16
 	VMULPS       Z19, Z17, Z17
-	VBROADCASTSS constants<>+112(SB), Z18
+	VBROADCASTSS constants<>+124(SB), Z18
 	VMINPS       Z18, Z12, Z12
 	VMINPS       Z18, Z13, Z13
 	VMINPS       Z18, Z14, Z14
@@ -50015,7 +54725,7 @@ vyy_loop:
 	VBLENDMPS    Z16, Z14, K1, Z14
 	VCMPPS       $0x1e, Z11, Z7, K1
 	VBLENDMPS    Z17, Z15, K1, Z15
-	VBROADCASTSS constants<>+116(SB), Z20
+	VBROADCASTSS constants<>+128(SB), Z20
 	VBROADCASTSS constants<>+16(SB), Z21
 	VCMPPS       $0x1e, Z10, Z6, K1
 	VBLENDMPS    Z20, Z21, K1, Z6
@@ -50029,7 +54739,7 @@ vyy_loop:
 	VBLENDMPS    Z13, Z19, K5, Z5
 	VBLENDMPS    Z16, Z14, K4, Z8
 	VBLENDMPS    Z17, Z15, K5, Z9
-	VBROADCASTSS constants<>+120(SB), Z10
+	VBROADCASTSS constants<>+132(SB), Z10
 	VBLENDMPS    Z10, Z6, K4, Z6
 	VBLENDMPS    Z10, Z7, K5, Z7
 	VMOVUPS      64(DX), Z11
@@ -50037,18 +54747,18 @@ vyy_loop:
 	VPADDD       Z7, Z11, Z7
 	VPADDD       Z10, Z6, Z6
 	VPADDD       Z10, Z7, Z7
-	VBROADCASTSS constants<>+124(SB), Z11
+	VBROADCASTSS constants<>+136(SB), Z11
 	VANDPS       Z11, Z6, Z6
 	VANDPS       Z11, Z7, Z7
-	VBROADCASTSS constants<>+128(SB), Z11
+	VBROADCASTSS constants<>+140(SB), Z11
 	VORPS        Z11, Z6, Z6
 	VORPS        Z11, Z7, Z7
 	VMOVUPS      Z6, K2, 32768(DI)(AX*1)
 	VMOVUPS      Z7, K3, 32832(DI)(AX*1)
-	VBROADCASTSS constants<>+132(SB), Z6
+	VBROADCASTSS constants<>+144(SB), Z6
 	VMULPS       Z6, Z0, Z7
 	VMULPS       Z6, Z1, Z11
-	VBROADCASTSS constants<>+64(SB), Z12
+	VBROADCASTSS constants<>+76(SB), Z12
 	VMULPS       Z12, Z2, Z13
 	VMULPS       Z12, Z3, Z14
 	VMULPS       Z6, Z4, Z15
@@ -50074,10 +54784,10 @@ vyy_loop:
 	VMINPS       Z12, Z11, Z11
 	VMULPS       Z7, Z7, Z16
 	VMULPS       Z11, Z11, Z24
-	VBROADCASTSS constants<>+60(SB), Z25
+	VBROADCASTSS constants<>+72(SB), Z25
 	VMULPS       Z7, Z25, Z7
 	VMULPS       Z11, Z25, Z11
-	VBROADCASTSS constants<>+96(SB), Z26
+	VBROADCASTSS constants<>+108(SB), Z26
 	VSUBPS       Z7, Z26, Z7
 	VSUBPS       Z11, Z26, Z11
 	VMULPS       Z7, Z16, Z7
@@ -50096,30 +54806,30 @@ vyy_loop:
 	VSUBPS       Z14, Z26, Z14
 	VMULPS       Z13, Z16, Z13
 	VMULPS       Z14, Z17, Z14
-	VBROADCASTSS constants<>+136(SB), Z16
+	VBROADCASTSS constants<>+148(SB), Z16
 	VPMULLD      Z16, Z19, Z17
 	VPMULLD      Z16, Z20, Z18
-	VBROADCASTSS constants<>+140(SB), Z24
+	VBROADCASTSS constants<>+152(SB), Z24
 	VPMULLD      Z24, Z22, Z27
 	VPMULLD      Z24, Z23, Z28
 	VXORPS       Z27, Z17, Z29
 	VXORPS       Z28, Z18, Z30
-	VBROADCASTSS constants<>+144(SB), Z31
+	VBROADCASTSS constants<>+156(SB), Z31
 	VPSRLVD      Z31, Z29, Z25
 	VMOVUPS      Z9, 320(DX)
 	VPSRLVD      Z31, Z30, Z9
 	VXORPS       Z25, Z29, Z25
 	VXORPS       Z9, Z30, Z9
-	VBROADCASTSS constants<>+148(SB), Z29
+	VBROADCASTSS constants<>+160(SB), Z29
 	VPMULLD      Z29, Z25, Z25
 	VPMULLD      Z29, Z9, Z9
-	VBROADCASTSS constants<>+152(SB), Z30
+	VBROADCASTSS constants<>+164(SB), Z30
 	VPSRLVD      Z30, Z25, Z25
 	VPSRLVD      Z30, Z9, Z9
 	VCVTDQ2PS    Z25, Z25
 	VCVTDQ2PS    Z9, Z9
 	VMOVUPS      Z8, 384(DX)
-	VBROADCASTSS constants<>+156(SB), Z8
+	VBROADCASTSS constants<>+168(SB), Z8
 	VMULPS       Z8, Z25, Z25
 	VMULPS       Z8, Z9, Z9
 	VPADDD       Z10, Z19, Z19
@@ -50191,13 +54901,13 @@ vyy_loop:
 	VMULPS       Z14, Z9, Z9
 	VADDPS       Z7, Z16, Z7
 	VADDPS       Z9, Z5, Z5
-	VBROADCASTSS constants<>+40(SB), Z9
+	VBROADCASTSS constants<>+56(SB), Z9
 	VSUBPS       Z9, Z7, Z7
 	VSUBPS       Z9, Z5, Z5
-	VBROADCASTSS constants<>+160(SB), Z11
+	VBROADCASTSS constants<>+172(SB), Z11
 	VMULPS       Z15, Z11, Z13
 	VMULPS       Z6, Z11, Z6
-	VBROADCASTSS constants<>+164(SB), Z14
+	VBROADCASTSS constants<>+176(SB), Z14
 	VSUBPS       Z13, Z14, Z13
 	VSUBPS       Z6, Z14, Z6
 	VMAXPS       Z21, Z13, Z13
@@ -50206,7 +54916,7 @@ vyy_loop:
 	VMINPS       Z12, Z6, Z6
 	VMULPS       Z13, Z7, Z7
 	VMULPS       Z6, Z5, Z5
-	VBROADCASTSS constants<>+168(SB), Z6
+	VBROADCASTSS constants<>+180(SB), Z6
 	VMULPS       Z6, Z0, Z13
 	VMULPS       Z6, Z1, Z15
 	VMULPS       Z7, Z26, Z16
@@ -50238,7 +54948,7 @@ vyy_loop:
 	VMULPS       Z13, Z13, Z23
 	VMULPS       Z15, Z15, Z25
 	VMOVUPS      Z5, 576(DX)
-	VBROADCASTSS constants<>+60(SB), Z5
+	VBROADCASTSS constants<>+72(SB), Z5
 	VMULPS       Z13, Z5, Z13
 	VMULPS       Z15, Z5, Z15
 	VSUBPS       Z13, Z26, Z13
@@ -50259,7 +54969,7 @@ vyy_loop:
 	VSUBPS       Z17, Z26, Z17
 	VMULPS       Z16, Z23, Z16
 	VMULPS       Z17, Z25, Z17
-	VBROADCASTSS constants<>+136(SB), Z23
+	VBROADCASTSS constants<>+148(SB), Z23
 	VPMULLD      Z23, Z22, Z25
 	VPMULLD      Z23, Z20, Z27
 	VPMULLD      Z24, Z19, Z28
@@ -50361,15 +55071,15 @@ vyy_loop:
 	VMINPS       Z12, Z5, Z5
 	VMULPS       Z4, Z3, Z3
 	VMULPS       Z5, Z2, Z2
-	VBROADCASTSS constants<>+172(SB), Z4
+	VBROADCASTSS constants<>+184(SB), Z4
 	VMULPS       Z4, Z0, Z0
 	VMULPS       Z4, Z1, Z1
-	VBROADCASTSS constants<>+176(SB), Z5
+	VBROADCASTSS constants<>+188(SB), Z5
 	VMOVUPS      768(DX), Z6
 	VMULPS       Z6, Z5, Z6
 	VMOVUPS      704(DX), Z7
 	VMULPS       Z7, Z5, Z7
-	VBROADCASTSS constants<>+180(SB), Z13
+	VBROADCASTSS constants<>+192(SB), Z13
 	VMOVUPS      640(DX), Z15
 	VMULPS       Z15, Z13, Z16
 	VMOVUPS      576(DX), Z17
@@ -50402,10 +55112,10 @@ vyy_loop:
 	VMINPS       Z12, Z1, Z1
 	VMULPS       Z0, Z0, Z5
 	VMULPS       Z1, Z1, Z16
-	VBROADCASTSS constants<>+60(SB), Z27
+	VBROADCASTSS constants<>+72(SB), Z27
 	VMULPS       Z0, Z27, Z0
 	VMULPS       Z1, Z27, Z1
-	VBROADCASTSS constants<>+96(SB), Z28
+	VBROADCASTSS constants<>+108(SB), Z28
 	VSUBPS       Z0, Z28, Z0
 	VSUBPS       Z1, Z28, Z1
 	VMULPS       Z0, Z5, Z0
@@ -50524,20 +55234,20 @@ vyy_loop:
 	VMINPS       Z12, Z3, Z3
 	VMULPS       Z2, Z0, Z0
 	VMULPS       Z3, Z1, Z1
-	VBROADCASTSS constants<>+184(SB), Z2
+	VBROADCASTSS constants<>+196(SB), Z2
 	VMULPS       Z15, Z2, Z3
 	VMULPS       Z17, Z2, Z2
-	VBROADCASTSS constants<>+188(SB), Z4
+	VBROADCASTSS constants<>+200(SB), Z4
 	VADDPS       Z3, Z4, Z3
 	VADDPS       Z2, Z4, Z2
-	VBROADCASTSS constants<>+192(SB), Z4
+	VBROADCASTSS constants<>+204(SB), Z4
 	VMOVUPS      896(DX), Z5
 	VMULPS       Z5, Z4, Z5
 	VMOVUPS      832(DX), Z6
 	VMULPS       Z6, Z4, Z4
 	VADDPS       Z5, Z3, Z3
 	VADDPS       Z4, Z2, Z2
-	VBROADCASTSS constants<>+196(SB), Z4
+	VBROADCASTSS constants<>+208(SB), Z4
 	VMULPS       Z0, Z4, Z0
 	VMULPS       Z1, Z4, Z1
 	VADDPS       Z0, Z3, Z0
@@ -50586,15 +55296,15 @@ vyn:
 	VBROADCASTSS 104(SI), Z1
 	VDIVPS       Z1, Z0, Z2
 	VBROADCASTSS 28(SI), Z3
-	VBROADCASTSS constants<>+108(SB), Z4
+	VBROADCASTSS constants<>+120(SB), Z4
 	VPMULLD      Z4, Z3, Z4
-	VBROADCASTSS constants<>+200(SB), Z5
-	VBROADCASTSS constants<>+140(SB), Z6
+	VBROADCASTSS constants<>+212(SB), Z5
+	VBROADCASTSS constants<>+152(SB), Z6
 	VPMULLD      Z6, Z5, Z5
-	VBROADCASTSS constants<>+64(SB), Z7
-	VBROADCASTSS constants<>+204(SB), Z8
+	VBROADCASTSS constants<>+76(SB), Z7
+	VBROADCASTSS constants<>+216(SB), Z8
 	VMULPS       Z8, Z7, Z9
-	VBROADCASTSS constants<>+208(SB), Z10
+	VBROADCASTSS constants<>+220(SB), Z10
 	VMULPS       Z10, Z7, Z11
 	VBROADCASTSS 112(SI), Z12
 	VBROADCASTSS 80(SI), Z13
@@ -50775,7 +55485,7 @@ vyny_loop:
 	VMULPS       Z19, Z15, Z15
 	VMULPS       Z18, Z16, Z16
 	VMULPS       Z19, Z17, Z17
-	VBROADCASTSS constants<>+112(SB), Z18
+	VBROADCASTSS constants<>+124(SB), Z18
 	VMINPS       Z18, Z12, Z12
 	VMINPS       Z18, Z13, Z13
 	VMINPS       Z18, Z14, Z14
@@ -50810,7 +55520,7 @@ vyny_loop:
 	VBLENDMPS    Z16, Z14, K1, Z14
 	VCMPPS       $0x1e, Z11, Z7, K1
 	VBLENDMPS    Z17, Z15, K1, Z15
-	VBROADCASTSS constants<>+116(SB), Z21
+	VBROADCASTSS constants<>+128(SB), Z21
 	VBROADCASTSS constants<>+16(SB), Z22
 	VCMPPS       $0x1e, Z10, Z6, K1
 	VBLENDMPS    Z21, Z22, K1, Z6
@@ -50824,7 +55534,7 @@ vyny_loop:
 	VBLENDMPS    Z13, Z19, K5, Z5
 	VBLENDMPS    Z16, Z14, K4, Z8
 	VBLENDMPS    Z17, Z15, K5, Z9
-	VBROADCASTSS constants<>+120(SB), Z10
+	VBROADCASTSS constants<>+132(SB), Z10
 	VBLENDMPS    Z10, Z6, K4, Z6
 	VBLENDMPS    Z10, Z7, K5, Z7
 	VMOVUPS      64(DX), Z11
@@ -50832,41 +55542,41 @@ vyny_loop:
 	VPADDD       Z7, Z11, Z7
 	VPADDD       Z10, Z6, Z6
 	VPADDD       Z10, Z7, Z7
-	VBROADCASTSS constants<>+124(SB), Z11
+	VBROADCASTSS constants<>+136(SB), Z11
 	VANDPS       Z11, Z6, Z6
 	VANDPS       Z11, Z7, Z7
-	VBROADCASTSS constants<>+128(SB), Z11
+	VBROADCASTSS constants<>+140(SB), Z11
 	VORPS        Z11, Z6, Z6
 	VORPS        Z11, Z7, Z7
 	VMOVUPS      Z6, K2, 32768(DI)(AX*1)
 	VMOVUPS      Z7, K3, 32832(DI)(AX*1)
 	VRNDSCALEPS  $0x09, Z2, Z6
 	VRNDSCALEPS  $0x09, Z3, Z7
-	VBROADCASTSS constants<>+212(SB), Z11
+	VBROADCASTSS constants<>+224(SB), Z11
 	VMULPS       Z11, Z0, Z12
 	VMULPS       Z11, Z1, Z13
 	VCVTTPS2DQ   Z6, Z14
 	VCVTTPS2DQ   Z7, Z15
-	VBROADCASTSS constants<>+136(SB), Z16
+	VBROADCASTSS constants<>+148(SB), Z16
 	VPMULLD      Z16, Z14, Z17
 	VPMULLD      Z16, Z15, Z18
 	VMOVUPS      128(DX), Z19
 	VXORPS       Z19, Z17, Z17
 	VXORPS       Z19, Z18, Z18
-	VBROADCASTSS constants<>+144(SB), Z19
+	VBROADCASTSS constants<>+156(SB), Z19
 	VPSRLVD      Z19, Z17, Z21
 	VPSRLVD      Z19, Z18, Z23
 	VXORPS       Z21, Z17, Z17
 	VXORPS       Z23, Z18, Z18
-	VBROADCASTSS constants<>+148(SB), Z21
+	VBROADCASTSS constants<>+160(SB), Z21
 	VPMULLD      Z21, Z17, Z17
 	VPMULLD      Z21, Z18, Z18
-	VBROADCASTSS constants<>+152(SB), Z23
+	VBROADCASTSS constants<>+164(SB), Z23
 	VPSRLVD      Z23, Z17, Z17
 	VPSRLVD      Z23, Z18, Z18
 	VCVTDQ2PS    Z17, Z17
 	VCVTDQ2PS    Z18, Z18
-	VBROADCASTSS constants<>+156(SB), Z24
+	VBROADCASTSS constants<>+168(SB), Z24
 	VMULPS       Z24, Z17, Z17
 	VMULPS       Z24, Z18, Z18
 	VADDPS       Z17, Z12, Z12
@@ -50877,7 +55587,7 @@ vyny_loop:
 	VCVTTPS2DQ   Z18, Z26
 	VPMULLD      Z16, Z25, Z25
 	VPMULLD      Z16, Z26, Z26
-	VBROADCASTSS constants<>+140(SB), Z27
+	VBROADCASTSS constants<>+152(SB), Z27
 	VPMULLD      Z27, Z14, Z14
 	VPMULLD      Z27, Z15, Z15
 	VXORPS       Z14, Z25, Z14
@@ -50896,7 +55606,7 @@ vyny_loop:
 	VMULPS       Z24, Z15, Z15
 	VSUBPS       Z6, Z2, Z6
 	VSUBPS       Z7, Z3, Z7
-	VBROADCASTSS constants<>+40(SB), Z25
+	VBROADCASTSS constants<>+56(SB), Z25
 	VSUBPS       Z25, Z6, Z6
 	VSUBPS       Z25, Z7, Z7
 	VANDPS       Z20, Z6, Z6
@@ -50921,7 +55631,7 @@ vyny_loop:
 	VANDPS       Z20, Z18, Z18
 	VSUBPS       Z17, Z25, Z17
 	VSUBPS       Z18, Z25, Z18
-	VBROADCASTSS constants<>+180(SB), Z20
+	VBROADCASTSS constants<>+192(SB), Z20
 	VMULPS       Z20, Z17, Z17
 	VMULPS       Z20, Z18, Z18
 	VMAXPS       Z26, Z4, Z29
@@ -50934,17 +55644,17 @@ vyny_loop:
 	VMINPS       Z28, Z18, Z18
 	VMULPS       Z17, Z6, Z6
 	VMULPS       Z18, Z7, Z7
-	VBROADCASTSS constants<>+216(SB), Z17
+	VBROADCASTSS constants<>+228(SB), Z17
 	VMULPS       Z17, Z0, Z0
 	VMULPS       Z17, Z1, Z1
-	VBROADCASTSS constants<>+220(SB), Z18
+	VBROADCASTSS constants<>+232(SB), Z18
 	VMULPS       Z14, Z18, Z26
 	VMULPS       Z15, Z18, Z18
 	VADDPS       Z26, Z0, Z0
 	VADDPS       Z18, Z1, Z1
 	VMULPS       Z17, Z2, Z18
 	VMULPS       Z17, Z3, Z26
-	VBROADCASTSS constants<>+224(SB), Z29
+	VBROADCASTSS constants<>+236(SB), Z29
 	VMULPS       Z14, Z29, Z30
 	VMULPS       Z15, Z29, Z29
 	VADDPS       Z30, Z18, Z18
@@ -50954,13 +55664,13 @@ vyny_loop:
 	VMULPS       Z17, Z8, Z31
 	VMULPS       Z17, Z9, Z17
 	VMOVUPS      Z15, 512(DX)
-	VBROADCASTSS constants<>+132(SB), Z15
+	VBROADCASTSS constants<>+144(SB), Z15
 	VMOVUPS      Z14, 576(DX)
 	VMULPS       Z15, Z0, Z14
 	VMOVUPS      Z13, 640(DX)
 	VMULPS       Z15, Z1, Z13
 	VMOVUPS      Z12, 704(DX)
-	VBROADCASTSS constants<>+64(SB), Z12
+	VBROADCASTSS constants<>+76(SB), Z12
 	VMOVUPS      Z5, 768(DX)
 	VMULPS       Z12, Z18, Z5
 	VMOVUPS      Z4, 832(DX)
@@ -50994,11 +55704,11 @@ vyny_loop:
 	VMULPS       Z12, Z12, Z14
 	VMULPS       Z13, Z13, Z15
 	VMOVUPS      Z17, 1280(DX)
-	VBROADCASTSS constants<>+60(SB), Z17
+	VBROADCASTSS constants<>+72(SB), Z17
 	VMULPS       Z12, Z17, Z12
 	VMULPS       Z13, Z17, Z13
 	VMOVUPS      Z31, 1344(DX)
-	VBROADCASTSS constants<>+96(SB), Z31
+	VBROADCASTSS constants<>+108(SB), Z31
 	VSUBPS       Z12, Z31, Z12
 	VSUBPS       Z13, Z31, Z13
 	VMULPS       Z12, Z14, Z12
@@ -51108,10 +55818,10 @@ vyny_loop:
 	VADDPS       Z4, Z15, Z4
 	VSUBPS       Z25, Z2, Z2
 	VSUBPS       Z25, Z4, Z4
-	VBROADCASTSS constants<>+160(SB), Z5
+	VBROADCASTSS constants<>+172(SB), Z5
 	VMULPS       Z3, Z5, Z3
 	VMULPS       Z11, Z5, Z6
-	VBROADCASTSS constants<>+164(SB), Z7
+	VBROADCASTSS constants<>+176(SB), Z7
 	VSUBPS       Z3, Z7, Z3
 	VSUBPS       Z6, Z7, Z6
 	VMAXPS       Z22, Z3, Z3
@@ -51120,7 +55830,7 @@ vyny_loop:
 	VMINPS       Z28, Z6, Z6
 	VMULPS       Z3, Z2, Z2
 	VMULPS       Z6, Z4, Z3
-	VBROADCASTSS constants<>+168(SB), Z4
+	VBROADCASTSS constants<>+180(SB), Z4
 	VMULPS       Z4, Z0, Z6
 	VMULPS       Z4, Z1, Z8
 	VMULPS       Z2, Z31, Z9
@@ -51154,7 +55864,7 @@ vyny_loop:
 	VMULPS       Z6, Z6, Z26
 	VMULPS       Z8, Z8, Z29
 	VMOVUPS      Z2, 1664(DX)
-	VBROADCASTSS constants<>+60(SB), Z2
+	VBROADCASTSS constants<>+72(SB), Z2
 	VMULPS       Z6, Z2, Z6
 	VMULPS       Z8, Z2, Z8
 	VSUBPS       Z6, Z31, Z6
@@ -51274,15 +55984,15 @@ vyny_loop:
 	VMINPS       Z28, Z4, Z4
 	VMULPS       Z6, Z3, Z3
 	VMULPS       Z4, Z2, Z2
-	VBROADCASTSS constants<>+172(SB), Z4
+	VBROADCASTSS constants<>+184(SB), Z4
 	VMULPS       Z4, Z0, Z0
 	VMULPS       Z4, Z1, Z1
-	VBROADCASTSS constants<>+176(SB), Z6
+	VBROADCASTSS constants<>+188(SB), Z6
 	VMOVUPS      1728(DX), Z8
 	VMULPS       Z8, Z6, Z8
 	VMOVUPS      1536(DX), Z9
 	VMULPS       Z9, Z6, Z9
-	VBROADCASTSS constants<>+180(SB), Z11
+	VBROADCASTSS constants<>+192(SB), Z11
 	VMOVUPS      1664(DX), Z12
 	VMULPS       Z12, Z11, Z13
 	VMOVUPS      1600(DX), Z14
@@ -51315,10 +56025,10 @@ vyny_loop:
 	VMINPS       Z28, Z1, Z1
 	VMULPS       Z0, Z0, Z6
 	VMULPS       Z1, Z1, Z13
-	VBROADCASTSS constants<>+60(SB), Z30
+	VBROADCASTSS constants<>+72(SB), Z30
 	VMULPS       Z0, Z30, Z0
 	VMULPS       Z1, Z30, Z1
-	VBROADCASTSS constants<>+96(SB), Z31
+	VBROADCASTSS constants<>+108(SB), Z31
 	VSUBPS       Z0, Z31, Z0
 	VSUBPS       Z1, Z31, Z1
 	VMULPS       Z0, Z6, Z0
@@ -51437,20 +56147,20 @@ vyny_loop:
 	VMINPS       Z28, Z3, Z3
 	VMULPS       Z2, Z0, Z0
 	VMULPS       Z3, Z1, Z1
-	VBROADCASTSS constants<>+184(SB), Z2
+	VBROADCASTSS constants<>+196(SB), Z2
 	VMULPS       Z12, Z2, Z3
 	VMULPS       Z14, Z2, Z2
-	VBROADCASTSS constants<>+188(SB), Z4
+	VBROADCASTSS constants<>+200(SB), Z4
 	VADDPS       Z3, Z4, Z3
 	VADDPS       Z2, Z4, Z2
-	VBROADCASTSS constants<>+192(SB), Z5
+	VBROADCASTSS constants<>+204(SB), Z5
 	VMOVUPS      1856(DX), Z6
 	VMULPS       Z6, Z5, Z6
 	VMOVUPS      1792(DX), Z7
 	VMULPS       Z7, Z5, Z5
 	VADDPS       Z6, Z3, Z3
 	VADDPS       Z5, Z2, Z2
-	VBROADCASTSS constants<>+196(SB), Z5
+	VBROADCASTSS constants<>+208(SB), Z5
 	VMULPS       Z0, Z5, Z0
 	VMULPS       Z1, Z5, Z1
 	VADDPS       Z0, Z3, Z0
@@ -51467,7 +56177,7 @@ vyny_loop:
 	VMULPS       Z3, Z1, Z1
 	VADDPS       Z0, Z4, Z0
 	VADDPS       Z1, Z4, Z1
-	VBROADCASTSS constants<>+228(SB), Z4
+	VBROADCASTSS constants<>+240(SB), Z4
 	VMOVUPS      1088(DX), Z5
 	VMULPS       Z5, Z4, Z5
 	VMOVUPS      1024(DX), Z6
@@ -51475,7 +56185,7 @@ vyny_loop:
 	VMOVUPS      192(DX), Z7
 	VMAXPS       Z7, Z5, Z5
 	VMAXPS       Z7, Z6, Z6
-	VBROADCASTSS constants<>+204(SB), Z7
+	VBROADCASTSS constants<>+216(SB), Z7
 	VSUBPS       Z5, Z7, Z8
 	VSUBPS       Z6, Z7, Z9
 	VMULPS       Z8, Z25, Z8
@@ -51513,7 +56223,7 @@ vyny_loop:
 	VDIVPS       Z5, Z8, Z5
 	VDIVPS       Z6, Z7, Z6
 	VMOVUPS      832(DX), Z7
-	VBROADCASTSS constants<>+212(SB), Z8
+	VBROADCASTSS constants<>+224(SB), Z8
 	VMULPS       Z8, Z7, Z7
 	VMOVUPS      768(DX), Z9
 	VMULPS       Z8, Z9, Z8
@@ -51522,7 +56232,7 @@ vyny_loop:
 	VMOVUPS      256(DX), Z8
 	VMAXPS       Z8, Z7, Z7
 	VMAXPS       Z8, Z4, Z4
-	VBROADCASTSS constants<>+208(SB), Z8
+	VBROADCASTSS constants<>+220(SB), Z8
 	VSUBPS       Z7, Z8, Z9
 	VSUBPS       Z4, Z8, Z10
 	VMULPS       Z9, Z25, Z9
@@ -51583,14 +56293,14 @@ vyny_loop:
 	VSUBPS       Z25, Z10, Z10
 	VMOVUPS      512(DX), Z11
 	VSUBPS       Z25, Z11, Z11
-	VBROADCASTSS constants<>+232(SB), Z12
+	VBROADCASTSS constants<>+244(SB), Z12
 	VMULPS       Z10, Z12, Z10
 	VMULPS       Z11, Z12, Z11
 	VMULPS       Z2, Z10, Z2
 	VMULPS       Z3, Z11, Z3
 	VADDPS       Z2, Z28, Z2
 	VADDPS       Z3, Z28, Z3
-	VBROADCASTSS constants<>+236(SB), Z10
+	VBROADCASTSS constants<>+248(SB), Z10
 	VMULPS       Z5, Z10, Z5
 	VMULPS       Z4, Z10, Z4
 	VSUBPS       Z5, Z28, Z5
@@ -51625,10 +56335,10 @@ vynn:
 	VBROADCASTSS 104(SI), Z1
 	VDIVPS       Z1, Z0, Z2
 	VBROADCASTSS 28(SI), Z3
-	VBROADCASTSS constants<>+108(SB), Z4
+	VBROADCASTSS constants<>+120(SB), Z4
 	VPMULLD      Z4, Z3, Z4
-	VBROADCASTSS constants<>+64(SB), Z5
-	VBROADCASTSS constants<>+204(SB), Z6
+	VBROADCASTSS constants<>+76(SB), Z5
+	VBROADCASTSS constants<>+216(SB), Z6
 	VMULPS       Z6, Z5, Z5
 	VMOVUPS      Z2, (DX)
 	VMOVUPS      Z4, 64(DX)
@@ -51795,7 +56505,7 @@ vynny_loop:
 	VMULPS       Z19, Z15, Z15
 	VMULPS       Z18, Z16, Z16
 	VMULPS       Z19, Z17, Z17
-	VBROADCASTSS constants<>+112(SB), Z18
+	VBROADCASTSS constants<>+124(SB), Z18
 	VMINPS       Z18, Z12, Z12
 	VMINPS       Z18, Z13, Z13
 	VMINPS       Z18, Z14, Z14
@@ -51830,7 +56540,7 @@ vynny_loop:
 	VBLENDMPS    Z16, Z14, K1, Z14
 	VCMPPS       $0x1e, Z11, Z7, K1
 	VBLENDMPS    Z17, Z15, K1, Z15
-	VBROADCASTSS constants<>+116(SB), Z20
+	VBROADCASTSS constants<>+128(SB), Z20
 	VBROADCASTSS constants<>+16(SB), Z21
 	VCMPPS       $0x1e, Z10, Z6, K1
 	VBLENDMPS    Z20, Z21, K1, Z6
@@ -51844,7 +56554,7 @@ vynny_loop:
 	VBLENDMPS    Z13, Z19, K5, Z5
 	VBLENDMPS    Z16, Z14, K4, Z8
 	VBLENDMPS    Z17, Z15, K5, Z9
-	VBROADCASTSS constants<>+120(SB), Z10
+	VBROADCASTSS constants<>+132(SB), Z10
 	VBLENDMPS    Z10, Z6, K4, Z6
 	VBLENDMPS    Z10, Z7, K5, Z7
 	VMOVUPS      64(DX), Z11
@@ -51852,10 +56562,10 @@ vynny_loop:
 	VPADDD       Z7, Z11, Z7
 	VPADDD       Z10, Z6, Z6
 	VPADDD       Z10, Z7, Z7
-	VBROADCASTSS constants<>+124(SB), Z11
+	VBROADCASTSS constants<>+136(SB), Z11
 	VANDPS       Z11, Z6, Z6
 	VANDPS       Z11, Z7, Z7
-	VBROADCASTSS constants<>+128(SB), Z11
+	VBROADCASTSS constants<>+140(SB), Z11
 	VORPS        Z11, Z6, Z6
 	VORPS        Z11, Z7, Z7
 	VMOVUPS      Z6, K2, 32768(DI)(AX*1)
@@ -51868,39 +56578,39 @@ vynny_loop:
 	VRNDSCALEPS  $0x09, Z3, Z12
 	VCVTTPS2DQ   Z11, Z11
 	VCVTTPS2DQ   Z12, Z12
-	VBROADCASTSS constants<>+136(SB), Z13
+	VBROADCASTSS constants<>+148(SB), Z13
 	VPMULLD      Z13, Z6, Z6
 	VPMULLD      Z13, Z7, Z7
-	VBROADCASTSS constants<>+140(SB), Z14
+	VBROADCASTSS constants<>+152(SB), Z14
 	VPMULLD      Z14, Z11, Z11
 	VPMULLD      Z14, Z12, Z12
 	VXORPS       Z11, Z6, Z6
 	VXORPS       Z12, Z7, Z7
-	VBROADCASTSS constants<>+144(SB), Z11
+	VBROADCASTSS constants<>+156(SB), Z11
 	VPSRLVD      Z11, Z6, Z12
 	VPSRLVD      Z11, Z7, Z15
 	VXORPS       Z12, Z6, Z6
 	VXORPS       Z15, Z7, Z7
-	VBROADCASTSS constants<>+148(SB), Z12
+	VBROADCASTSS constants<>+160(SB), Z12
 	VPMULLD      Z12, Z6, Z6
 	VPMULLD      Z12, Z7, Z7
-	VBROADCASTSS constants<>+152(SB), Z15
+	VBROADCASTSS constants<>+164(SB), Z15
 	VPSRLVD      Z15, Z6, Z6
 	VPSRLVD      Z15, Z7, Z7
 	VCVTDQ2PS    Z6, Z6
 	VCVTDQ2PS    Z7, Z7
-	VBROADCASTSS constants<>+156(SB), Z16
+	VBROADCASTSS constants<>+168(SB), Z16
 	VMULPS       Z16, Z6, Z6
 	VMULPS       Z16, Z7, Z7
 	VMAXPS       Z8, Z4, Z17
 	VMAXPS       Z9, Z5, Z18
-	VBROADCASTSS constants<>+40(SB), Z19
+	VBROADCASTSS constants<>+56(SB), Z19
 	VSUBPS       Z19, Z6, Z20
 	VSUBPS       Z19, Z7, Z22
-	VBROADCASTSS constants<>+240(SB), Z23
+	VBROADCASTSS constants<>+252(SB), Z23
 	VMULPS       Z20, Z23, Z20
 	VMULPS       Z22, Z23, Z22
-	VBROADCASTSS constants<>+60(SB), Z23
+	VBROADCASTSS constants<>+72(SB), Z23
 	VMULPS       Z17, Z23, Z24
 	VMULPS       Z18, Z23, Z25
 	VBROADCASTSS constants<>+8(SB), Z26
@@ -51912,10 +56622,10 @@ vynny_loop:
 	VMINPS       Z26, Z25, Z25
 	VMULPS       Z24, Z20, Z20
 	VMULPS       Z25, Z22, Z22
-	VBROADCASTSS constants<>+96(SB), Z24
+	VBROADCASTSS constants<>+108(SB), Z24
 	VMULPS       Z0, Z24, Z25
 	VMULPS       Z1, Z24, Z27
-	VBROADCASTSS constants<>+84(SB), Z28
+	VBROADCASTSS constants<>+96(SB), Z28
 	VMULPS       Z6, Z28, Z6
 	VMULPS       Z7, Z28, Z7
 	VADDPS       Z6, Z25, Z6
@@ -52054,10 +56764,10 @@ vynny_loop:
 	VADDPS       Z2, Z0, Z0
 	VSUBPS       Z19, Z1, Z1
 	VSUBPS       Z19, Z0, Z0
-	VBROADCASTSS constants<>+160(SB), Z2
+	VBROADCASTSS constants<>+172(SB), Z2
 	VMULPS       Z17, Z2, Z3
 	VMULPS       Z18, Z2, Z2
-	VBROADCASTSS constants<>+164(SB), Z6
+	VBROADCASTSS constants<>+176(SB), Z6
 	VSUBPS       Z3, Z6, Z3
 	VSUBPS       Z2, Z6, Z2
 	VMAXPS       Z21, Z3, Z3
@@ -52066,7 +56776,7 @@ vynny_loop:
 	VMINPS       Z26, Z2, Z2
 	VMULPS       Z3, Z1, Z1
 	VMULPS       Z2, Z0, Z0
-	VBROADCASTSS constants<>+68(SB), Z2
+	VBROADCASTSS constants<>+80(SB), Z2
 	VMULPS       Z1, Z2, Z1
 	VMULPS       Z0, Z2, Z0
 	VADDPS       Z1, Z20, Z1
@@ -52082,13 +56792,13 @@ vynny_loop:
 	VBROADCASTSS 88(SI), Z8
 	VMULPS       Z1, Z8, Z1
 	VMULPS       Z0, Z8, Z0
-	VBROADCASTSS constants<>+228(SB), Z8
+	VBROADCASTSS constants<>+240(SB), Z8
 	VMULPS       Z4, Z8, Z4
 	VMULPS       Z5, Z8, Z5
 	VMOVUPS      128(DX), Z9
 	VMAXPS       Z9, Z4, Z4
 	VMAXPS       Z9, Z5, Z5
-	VBROADCASTSS constants<>+204(SB), Z10
+	VBROADCASTSS constants<>+216(SB), Z10
 	VSUBPS       Z4, Z10, Z11
 	VSUBPS       Z5, Z10, Z12
 	VMULPS       Z11, Z19, Z11
@@ -52214,7 +56924,7 @@ vynnn:
 	VBROADCASTSS 104(SI), Z1
 	VDIVPS       Z1, Z0, Z2
 	VBROADCASTSS 28(SI), Z3
-	VBROADCASTSS constants<>+108(SB), Z4
+	VBROADCASTSS constants<>+120(SB), Z4
 	VPMULLD      Z4, Z3, Z4
 	VBROADCASTSS 112(SI), Z5
 	VBROADCASTSS 80(SI), Z6
@@ -52392,7 +57102,7 @@ vynnn_loop:
 	VMULPS       Z19, Z15, Z15
 	VMULPS       Z18, Z16, Z16
 	VMULPS       Z19, Z17, Z17
-	VBROADCASTSS constants<>+112(SB), Z18
+	VBROADCASTSS constants<>+124(SB), Z18
 	VMINPS       Z18, Z12, Z12
 	VMINPS       Z18, Z13, Z13
 	VMINPS       Z18, Z14, Z14
@@ -52427,7 +57137,7 @@ vynnn_loop:
 	VBLENDMPS    Z16, Z14, K1, Z14
 	VCMPPS       $0x1e, Z11, Z7, K1
 	VBLENDMPS    Z17, Z15, K1, Z15
-	VBROADCASTSS constants<>+116(SB), Z20
+	VBROADCASTSS constants<>+128(SB), Z20
 	VBROADCASTSS constants<>+16(SB), Z21
 	VCMPPS       $0x1e, Z10, Z6, K1
 	VBLENDMPS    Z20, Z21, K1, Z6
@@ -52441,7 +57151,7 @@ vynnn_loop:
 	VBLENDMPS    Z13, Z19, K5, Z5
 	VBLENDMPS    Z16, Z14, K4, Z8
 	VBLENDMPS    Z17, Z15, K5, Z9
-	VBROADCASTSS constants<>+120(SB), Z10
+	VBROADCASTSS constants<>+132(SB), Z10
 	VBLENDMPS    Z10, Z6, K4, Z6
 	VBLENDMPS    Z10, Z7, K5, Z7
 	VMOVUPS      64(DX), Z11
@@ -52449,20 +57159,20 @@ vynnn_loop:
 	VPADDD       Z7, Z11, Z7
 	VPADDD       Z10, Z6, Z6
 	VPADDD       Z10, Z7, Z7
-	VBROADCASTSS constants<>+124(SB), Z11
+	VBROADCASTSS constants<>+136(SB), Z11
 	VANDPS       Z11, Z6, Z6
 	VANDPS       Z11, Z7, Z7
-	VBROADCASTSS constants<>+128(SB), Z11
+	VBROADCASTSS constants<>+140(SB), Z11
 	VORPS        Z11, Z6, Z6
 	VORPS        Z11, Z7, Z7
 	VMOVUPS      Z6, K2, 32768(DI)(AX*1)
 	VMOVUPS      Z7, K3, 32832(DI)(AX*1)
 	VMAXPS       Z8, Z4, Z4
 	VMAXPS       Z9, Z5, Z5
-	VBROADCASTSS constants<>+244(SB), Z6
+	VBROADCASTSS constants<>+256(SB), Z6
 	VMULPS       Z0, Z6, Z7
 	VMULPS       Z1, Z6, Z8
-	VBROADCASTSS constants<>+192(SB), Z9
+	VBROADCASTSS constants<>+204(SB), Z9
 	VMULPS       Z2, Z9, Z11
 	VMULPS       Z3, Z9, Z12
 	VADDPS       Z11, Z7, Z7
@@ -52490,10 +57200,10 @@ vynnn_loop:
 	VMINPS       Z9, Z8, Z8
 	VMULPS       Z7, Z7, Z12
 	VMULPS       Z8, Z8, Z19
-	VBROADCASTSS constants<>+60(SB), Z20
+	VBROADCASTSS constants<>+72(SB), Z20
 	VMULPS       Z7, Z20, Z7
 	VMULPS       Z8, Z20, Z8
-	VBROADCASTSS constants<>+96(SB), Z22
+	VBROADCASTSS constants<>+108(SB), Z22
 	VSUBPS       Z7, Z22, Z7
 	VSUBPS       Z8, Z22, Z8
 	VMULPS       Z7, Z12, Z7
@@ -52512,28 +57222,28 @@ vynnn_loop:
 	VSUBPS       Z6, Z22, Z6
 	VMULPS       Z11, Z12, Z11
 	VMULPS       Z6, Z13, Z6
-	VBROADCASTSS constants<>+136(SB), Z12
+	VBROADCASTSS constants<>+148(SB), Z12
 	VPMULLD      Z12, Z15, Z13
 	VPMULLD      Z12, Z16, Z14
-	VBROADCASTSS constants<>+140(SB), Z19
+	VBROADCASTSS constants<>+152(SB), Z19
 	VPMULLD      Z19, Z17, Z23
 	VPMULLD      Z19, Z18, Z24
 	VXORPS       Z23, Z13, Z25
 	VXORPS       Z24, Z14, Z26
-	VBROADCASTSS constants<>+144(SB), Z27
+	VBROADCASTSS constants<>+156(SB), Z27
 	VPSRLVD      Z27, Z25, Z28
 	VPSRLVD      Z27, Z26, Z29
 	VXORPS       Z28, Z25, Z25
 	VXORPS       Z29, Z26, Z26
-	VBROADCASTSS constants<>+148(SB), Z28
+	VBROADCASTSS constants<>+160(SB), Z28
 	VPMULLD      Z28, Z25, Z25
 	VPMULLD      Z28, Z26, Z26
-	VBROADCASTSS constants<>+152(SB), Z29
+	VBROADCASTSS constants<>+164(SB), Z29
 	VPSRLVD      Z29, Z25, Z25
 	VPSRLVD      Z29, Z26, Z26
 	VCVTDQ2PS    Z25, Z25
 	VCVTDQ2PS    Z26, Z26
-	VBROADCASTSS constants<>+156(SB), Z30
+	VBROADCASTSS constants<>+168(SB), Z30
 	VMULPS       Z30, Z25, Z25
 	VMULPS       Z30, Z26, Z26
 	VPADDD       Z10, Z15, Z15
@@ -52604,13 +57314,13 @@ vynnn_loop:
 	VMULPS       Z6, Z8, Z6
 	VADDPS       Z7, Z23, Z7
 	VADDPS       Z6, Z12, Z6
-	VBROADCASTSS constants<>+40(SB), Z8
+	VBROADCASTSS constants<>+56(SB), Z8
 	VSUBPS       Z8, Z7, Z7
 	VSUBPS       Z8, Z6, Z6
-	VBROADCASTSS constants<>+160(SB), Z11
+	VBROADCASTSS constants<>+172(SB), Z11
 	VMULPS       Z4, Z11, Z12
 	VMULPS       Z5, Z11, Z13
-	VBROADCASTSS constants<>+164(SB), Z14
+	VBROADCASTSS constants<>+176(SB), Z14
 	VSUBPS       Z12, Z14, Z12
 	VSUBPS       Z13, Z14, Z13
 	VMAXPS       Z21, Z12, Z12
@@ -52619,13 +57329,13 @@ vynnn_loop:
 	VMINPS       Z9, Z13, Z13
 	VMULPS       Z12, Z7, Z7
 	VMULPS       Z13, Z6, Z6
-	VBROADCASTSS constants<>+248(SB), Z12
+	VBROADCASTSS constants<>+260(SB), Z12
 	VMULPS       Z7, Z12, Z7
 	VMULPS       Z6, Z12, Z6
-	VBROADCASTSS constants<>+252(SB), Z12
+	VBROADCASTSS constants<>+264(SB), Z12
 	VMULPS       Z0, Z12, Z13
 	VMULPS       Z1, Z12, Z15
-	VBROADCASTSS constants<>+256(SB), Z16
+	VBROADCASTSS constants<>+268(SB), Z16
 	VMULPS       Z2, Z16, Z17
 	VMULPS       Z3, Z16, Z18
 	VSUBPS       Z17, Z13, Z13
@@ -52636,7 +57346,7 @@ vynnn_loop:
 	VMULPS       Z1, Z16, Z1
 	VADDPS       Z0, Z2, Z0
 	VADDPS       Z1, Z3, Z1
-	VBROADCASTSS constants<>+260(SB), Z2
+	VBROADCASTSS constants<>+272(SB), Z2
 	VMULPS       Z4, Z2, Z3
 	VMULPS       Z5, Z2, Z2
 	VRNDSCALEPS  $0x09, Z13, Z4
@@ -52675,7 +57385,7 @@ vynnn_loop:
 	VSUBPS       Z1, Z22, Z1
 	VMULPS       Z0, Z12, Z0
 	VMULPS       Z1, Z13, Z1
-	VBROADCASTSS constants<>+136(SB), Z12
+	VBROADCASTSS constants<>+148(SB), Z12
 	VPMULLD      Z12, Z17, Z13
 	VPMULLD      Z12, Z18, Z15
 	VPMULLD      Z19, Z23, Z16
@@ -52774,7 +57484,7 @@ vynnn_loop:
 	VMINPS       Z9, Z2, Z2
 	VMULPS       Z3, Z0, Z0
 	VMULPS       Z2, Z1, Z1
-	VBROADCASTSS constants<>+184(SB), Z2
+	VBROADCASTSS constants<>+196(SB), Z2
 	VMULPS       Z0, Z2, Z0
 	VMULPS       Z1, Z2, Z1
 	VADDPS       Z0, Z7, Z0
@@ -52866,7 +57576,7 @@ vn:
 	VBROADCASTSS 104(SI), Z15
 	VDIVPS       Z15, Z14, Z17
 	VBROADCASTSS 28(SI), Z18
-	VBROADCASTSS constants<>+108(SB), Z19
+	VBROADCASTSS constants<>+120(SB), Z19
 	VPMULLD      Z19, Z18, Z19
 	VBROADCASTSS 112(SI), Z20
 	VBROADCASTSS 80(SI), Z21
@@ -53149,7 +57859,7 @@ vny_loop:
 	VMULPS       Z15, Z11, Z11
 	VMULPS       Z14, Z13, Z13
 	VMULPS       Z15, Z2, Z2
-	VBROADCASTSS constants<>+112(SB), Z14
+	VBROADCASTSS constants<>+124(SB), Z14
 	VMINPS       Z14, Z9, Z9
 	VMINPS       Z14, Z6, Z6
 	VMINPS       Z14, Z10, Z10
@@ -53184,7 +57894,7 @@ vny_loop:
 	VBLENDMPS    Z13, Z10, K1, Z10
 	VCMPPS       $0x1e, Z12, Z15, K1
 	VBLENDMPS    Z2, Z11, K1, Z11
-	VBROADCASTSS constants<>+116(SB), Z20
+	VBROADCASTSS constants<>+128(SB), Z20
 	VBROADCASTSS constants<>+16(SB), Z21
 	VCMPPS       $0x1e, Z8, Z14, K1
 	VBLENDMPS    Z20, Z21, K1, Z8
@@ -53198,7 +57908,7 @@ vny_loop:
 	VBLENDMPS    Z6, Z19, K5, Z6
 	VBLENDMPS    Z13, Z10, K4, Z7
 	VBLENDMPS    Z2, Z11, K5, Z2
-	VBROADCASTSS constants<>+120(SB), Z9
+	VBROADCASTSS constants<>+132(SB), Z9
 	VBLENDMPS    Z9, Z8, K4, Z8
 	VBLENDMPS    Z9, Z12, K5, Z10
 	VMOVUPS      448(DX), Z11
@@ -53206,18 +57916,18 @@ vny_loop:
 	VPADDD       Z10, Z11, Z10
 	VPADDD       Z9, Z8, Z8
 	VPADDD       Z9, Z10, Z10
-	VBROADCASTSS constants<>+124(SB), Z11
+	VBROADCASTSS constants<>+136(SB), Z11
 	VANDPS       Z11, Z8, Z8
 	VANDPS       Z11, Z10, Z10
-	VBROADCASTSS constants<>+128(SB), Z11
+	VBROADCASTSS constants<>+140(SB), Z11
 	VORPS        Z11, Z8, Z8
 	VORPS        Z11, Z10, Z10
 	VMOVUPS      Z8, K2, 32768(DI)(AX*1)
 	VMOVUPS      Z10, K3, 32832(DI)(AX*1)
-	VBROADCASTSS constants<>+132(SB), Z8
+	VBROADCASTSS constants<>+144(SB), Z8
 	VMULPS       Z8, Z4, Z10
 	VMULPS       Z8, Z3, Z11
-	VBROADCASTSS constants<>+64(SB), Z12
+	VBROADCASTSS constants<>+76(SB), Z12
 	VMULPS       Z12, Z0, Z13
 	VMULPS       Z12, Z1, Z14
 	VMULPS       Z8, Z5, Z15
@@ -53243,10 +57953,10 @@ vny_loop:
 	VMINPS       Z12, Z11, Z11
 	VMULPS       Z10, Z10, Z16
 	VMULPS       Z11, Z11, Z24
-	VBROADCASTSS constants<>+60(SB), Z25
+	VBROADCASTSS constants<>+72(SB), Z25
 	VMULPS       Z10, Z25, Z10
 	VMULPS       Z11, Z25, Z11
-	VBROADCASTSS constants<>+96(SB), Z26
+	VBROADCASTSS constants<>+108(SB), Z26
 	VSUBPS       Z10, Z26, Z10
 	VSUBPS       Z11, Z26, Z11
 	VMULPS       Z10, Z16, Z10
@@ -53265,30 +57975,30 @@ vny_loop:
 	VSUBPS       Z14, Z26, Z14
 	VMULPS       Z13, Z16, Z13
 	VMULPS       Z14, Z17, Z14
-	VBROADCASTSS constants<>+136(SB), Z16
+	VBROADCASTSS constants<>+148(SB), Z16
 	VPMULLD      Z16, Z19, Z17
 	VPMULLD      Z16, Z20, Z18
-	VBROADCASTSS constants<>+140(SB), Z24
+	VBROADCASTSS constants<>+152(SB), Z24
 	VPMULLD      Z24, Z22, Z27
 	VPMULLD      Z24, Z23, Z28
 	VXORPS       Z27, Z17, Z29
 	VXORPS       Z28, Z18, Z30
-	VBROADCASTSS constants<>+144(SB), Z31
+	VBROADCASTSS constants<>+156(SB), Z31
 	VPSRLVD      Z31, Z29, Z25
 	VMOVUPS      Z2, 704(DX)
 	VPSRLVD      Z31, Z30, Z2
 	VXORPS       Z25, Z29, Z25
 	VXORPS       Z2, Z30, Z2
-	VBROADCASTSS constants<>+148(SB), Z29
+	VBROADCASTSS constants<>+160(SB), Z29
 	VPMULLD      Z29, Z25, Z25
 	VPMULLD      Z29, Z2, Z2
-	VBROADCASTSS constants<>+152(SB), Z30
+	VBROADCASTSS constants<>+164(SB), Z30
 	VPSRLVD      Z30, Z25, Z25
 	VPSRLVD      Z30, Z2, Z2
 	VCVTDQ2PS    Z25, Z25
 	VCVTDQ2PS    Z2, Z2
 	VMOVUPS      Z7, 768(DX)
-	VBROADCASTSS constants<>+156(SB), Z7
+	VBROADCASTSS constants<>+168(SB), Z7
 	VMULPS       Z7, Z25, Z25
 	VMULPS       Z7, Z2, Z2
 	VPADDD       Z9, Z19, Z19
@@ -53360,13 +58070,13 @@ vny_loop:
 	VMULPS       Z14, Z10, Z10
 	VADDPS       Z6, Z16, Z6
 	VADDPS       Z10, Z2, Z2
-	VBROADCASTSS constants<>+40(SB), Z10
+	VBROADCASTSS constants<>+56(SB), Z10
 	VSUBPS       Z10, Z6, Z6
 	VSUBPS       Z10, Z2, Z2
-	VBROADCASTSS constants<>+160(SB), Z11
+	VBROADCASTSS constants<>+172(SB), Z11
 	VMULPS       Z15, Z11, Z13
 	VMULPS       Z8, Z11, Z8
-	VBROADCASTSS constants<>+164(SB), Z14
+	VBROADCASTSS constants<>+176(SB), Z14
 	VSUBPS       Z13, Z14, Z13
 	VSUBPS       Z8, Z14, Z8
 	VMAXPS       Z21, Z13, Z13
@@ -53375,7 +58085,7 @@ vny_loop:
 	VMINPS       Z12, Z8, Z8
 	VMULPS       Z13, Z6, Z6
 	VMULPS       Z8, Z2, Z2
-	VBROADCASTSS constants<>+168(SB), Z8
+	VBROADCASTSS constants<>+180(SB), Z8
 	VMULPS       Z8, Z4, Z13
 	VMULPS       Z8, Z3, Z15
 	VMULPS       Z6, Z26, Z16
@@ -53407,7 +58117,7 @@ vny_loop:
 	VMULPS       Z13, Z13, Z23
 	VMULPS       Z15, Z15, Z25
 	VMOVUPS      Z2, 960(DX)
-	VBROADCASTSS constants<>+60(SB), Z2
+	VBROADCASTSS constants<>+72(SB), Z2
 	VMULPS       Z13, Z2, Z13
 	VMULPS       Z15, Z2, Z15
 	VSUBPS       Z13, Z26, Z13
@@ -53428,7 +58138,7 @@ vny_loop:
 	VSUBPS       Z17, Z26, Z17
 	VMULPS       Z16, Z23, Z16
 	VMULPS       Z17, Z25, Z17
-	VBROADCASTSS constants<>+136(SB), Z23
+	VBROADCASTSS constants<>+148(SB), Z23
 	VPMULLD      Z23, Z22, Z25
 	VPMULLD      Z23, Z20, Z27
 	VPMULLD      Z24, Z19, Z28
@@ -53530,15 +58240,15 @@ vny_loop:
 	VMINPS       Z12, Z5, Z5
 	VMULPS       Z2, Z1, Z1
 	VMULPS       Z5, Z0, Z0
-	VBROADCASTSS constants<>+172(SB), Z2
+	VBROADCASTSS constants<>+184(SB), Z2
 	VMULPS       Z2, Z4, Z4
 	VMULPS       Z2, Z3, Z3
-	VBROADCASTSS constants<>+176(SB), Z5
+	VBROADCASTSS constants<>+188(SB), Z5
 	VMOVUPS      1152(DX), Z6
 	VMULPS       Z6, Z5, Z6
 	VMOVUPS      1088(DX), Z8
 	VMULPS       Z8, Z5, Z8
-	VBROADCASTSS constants<>+180(SB), Z13
+	VBROADCASTSS constants<>+192(SB), Z13
 	VMOVUPS      1024(DX), Z15
 	VMULPS       Z15, Z13, Z16
 	VMOVUPS      960(DX), Z17
@@ -53571,10 +58281,10 @@ vny_loop:
 	VMINPS       Z12, Z3, Z3
 	VMULPS       Z4, Z4, Z5
 	VMULPS       Z3, Z3, Z16
-	VBROADCASTSS constants<>+60(SB), Z27
+	VBROADCASTSS constants<>+72(SB), Z27
 	VMULPS       Z4, Z27, Z4
 	VMULPS       Z3, Z27, Z3
-	VBROADCASTSS constants<>+96(SB), Z28
+	VBROADCASTSS constants<>+108(SB), Z28
 	VSUBPS       Z4, Z28, Z4
 	VSUBPS       Z3, Z28, Z3
 	VMULPS       Z4, Z5, Z4
@@ -53693,20 +58403,20 @@ vny_loop:
 	VMINPS       Z12, Z2, Z2
 	VMULPS       Z3, Z0, Z0
 	VMULPS       Z2, Z1, Z1
-	VBROADCASTSS constants<>+184(SB), Z2
+	VBROADCASTSS constants<>+196(SB), Z2
 	VMULPS       Z15, Z2, Z3
 	VMULPS       Z17, Z2, Z2
-	VBROADCASTSS constants<>+188(SB), Z4
+	VBROADCASTSS constants<>+200(SB), Z4
 	VADDPS       Z3, Z4, Z3
 	VADDPS       Z2, Z4, Z2
-	VBROADCASTSS constants<>+192(SB), Z4
+	VBROADCASTSS constants<>+204(SB), Z4
 	VMOVUPS      1280(DX), Z5
 	VMULPS       Z5, Z4, Z5
 	VMOVUPS      1216(DX), Z6
 	VMULPS       Z6, Z4, Z4
 	VADDPS       Z5, Z3, Z3
 	VADDPS       Z4, Z2, Z2
-	VBROADCASTSS constants<>+196(SB), Z4
+	VBROADCASTSS constants<>+208(SB), Z4
 	VMULPS       Z0, Z4, Z0
 	VMULPS       Z1, Z4, Z1
 	VADDPS       Z0, Z3, Z0
@@ -53800,15 +58510,15 @@ vnn:
 	VBROADCASTSS 104(SI), Z15
 	VDIVPS       Z15, Z14, Z17
 	VBROADCASTSS 28(SI), Z18
-	VBROADCASTSS constants<>+108(SB), Z19
+	VBROADCASTSS constants<>+120(SB), Z19
 	VPMULLD      Z19, Z18, Z19
-	VBROADCASTSS constants<>+200(SB), Z20
-	VBROADCASTSS constants<>+140(SB), Z21
+	VBROADCASTSS constants<>+212(SB), Z20
+	VBROADCASTSS constants<>+152(SB), Z21
 	VPMULLD      Z21, Z20, Z20
-	VBROADCASTSS constants<>+64(SB), Z22
-	VBROADCASTSS constants<>+204(SB), Z23
+	VBROADCASTSS constants<>+76(SB), Z22
+	VBROADCASTSS constants<>+216(SB), Z23
 	VMULPS       Z23, Z22, Z24
-	VBROADCASTSS constants<>+208(SB), Z25
+	VBROADCASTSS constants<>+220(SB), Z25
 	VMULPS       Z25, Z22, Z26
 	VBROADCASTSS 112(SI), Z27
 	VBROADCASTSS 80(SI), Z28
@@ -54094,7 +58804,7 @@ vnny_loop:
 	VMULPS       Z15, Z11, Z11
 	VMULPS       Z14, Z13, Z13
 	VMULPS       Z15, Z2, Z2
-	VBROADCASTSS constants<>+112(SB), Z14
+	VBROADCASTSS constants<>+124(SB), Z14
 	VMINPS       Z14, Z9, Z9
 	VMINPS       Z14, Z6, Z6
 	VMINPS       Z14, Z10, Z10
@@ -54129,7 +58839,7 @@ vnny_loop:
 	VBLENDMPS    Z13, Z10, K1, Z10
 	VCMPPS       $0x1e, Z12, Z15, K1
 	VBLENDMPS    Z2, Z11, K1, Z11
-	VBROADCASTSS constants<>+116(SB), Z21
+	VBROADCASTSS constants<>+128(SB), Z21
 	VBROADCASTSS constants<>+16(SB), Z22
 	VCMPPS       $0x1e, Z8, Z14, K1
 	VBLENDMPS    Z21, Z22, K1, Z8
@@ -54143,7 +58853,7 @@ vnny_loop:
 	VBLENDMPS    Z6, Z20, K5, Z6
 	VBLENDMPS    Z13, Z10, K4, Z7
 	VBLENDMPS    Z2, Z11, K5, Z2
-	VBROADCASTSS constants<>+120(SB), Z9
+	VBROADCASTSS constants<>+132(SB), Z9
 	VBLENDMPS    Z9, Z8, K4, Z8
 	VBLENDMPS    Z9, Z12, K5, Z10
 	VMOVUPS      448(DX), Z11
@@ -54151,41 +58861,41 @@ vnny_loop:
 	VPADDD       Z10, Z11, Z10
 	VPADDD       Z9, Z8, Z8
 	VPADDD       Z9, Z10, Z10
-	VBROADCASTSS constants<>+124(SB), Z11
+	VBROADCASTSS constants<>+136(SB), Z11
 	VANDPS       Z11, Z8, Z8
 	VANDPS       Z11, Z10, Z10
-	VBROADCASTSS constants<>+128(SB), Z11
+	VBROADCASTSS constants<>+140(SB), Z11
 	VORPS        Z11, Z8, Z8
 	VORPS        Z11, Z10, Z10
 	VMOVUPS      Z8, K2, 32768(DI)(AX*1)
 	VMOVUPS      Z10, K3, 32832(DI)(AX*1)
 	VRNDSCALEPS  $0x09, Z0, Z8
 	VRNDSCALEPS  $0x09, Z1, Z10
-	VBROADCASTSS constants<>+212(SB), Z11
+	VBROADCASTSS constants<>+224(SB), Z11
 	VMULPS       Z11, Z4, Z12
 	VMULPS       Z11, Z3, Z13
 	VCVTTPS2DQ   Z8, Z14
 	VCVTTPS2DQ   Z10, Z15
-	VBROADCASTSS constants<>+136(SB), Z17
+	VBROADCASTSS constants<>+148(SB), Z17
 	VPMULLD      Z17, Z14, Z18
 	VPMULLD      Z17, Z15, Z19
 	VMOVUPS      512(DX), Z20
 	VXORPS       Z20, Z18, Z18
 	VXORPS       Z20, Z19, Z19
-	VBROADCASTSS constants<>+144(SB), Z20
+	VBROADCASTSS constants<>+156(SB), Z20
 	VPSRLVD      Z20, Z18, Z21
 	VPSRLVD      Z20, Z19, Z23
 	VXORPS       Z21, Z18, Z18
 	VXORPS       Z23, Z19, Z19
-	VBROADCASTSS constants<>+148(SB), Z21
+	VBROADCASTSS constants<>+160(SB), Z21
 	VPMULLD      Z21, Z18, Z18
 	VPMULLD      Z21, Z19, Z19
-	VBROADCASTSS constants<>+152(SB), Z23
+	VBROADCASTSS constants<>+164(SB), Z23
 	VPSRLVD      Z23, Z18, Z18
 	VPSRLVD      Z23, Z19, Z19
 	VCVTDQ2PS    Z18, Z18
 	VCVTDQ2PS    Z19, Z19
-	VBROADCASTSS constants<>+156(SB), Z24
+	VBROADCASTSS constants<>+168(SB), Z24
 	VMULPS       Z24, Z18, Z18
 	VMULPS       Z24, Z19, Z19
 	VADDPS       Z18, Z12, Z12
@@ -54196,7 +58906,7 @@ vnny_loop:
 	VCVTTPS2DQ   Z19, Z26
 	VPMULLD      Z17, Z25, Z25
 	VPMULLD      Z17, Z26, Z26
-	VBROADCASTSS constants<>+140(SB), Z27
+	VBROADCASTSS constants<>+152(SB), Z27
 	VPMULLD      Z27, Z14, Z14
 	VPMULLD      Z27, Z15, Z15
 	VXORPS       Z14, Z25, Z14
@@ -54215,7 +58925,7 @@ vnny_loop:
 	VMULPS       Z24, Z15, Z15
 	VSUBPS       Z8, Z0, Z8
 	VSUBPS       Z10, Z1, Z10
-	VBROADCASTSS constants<>+40(SB), Z25
+	VBROADCASTSS constants<>+56(SB), Z25
 	VSUBPS       Z25, Z8, Z8
 	VSUBPS       Z25, Z10, Z10
 	VANDPS       Z16, Z8, Z8
@@ -54240,7 +58950,7 @@ vnny_loop:
 	VANDPS       Z16, Z19, Z16
 	VSUBPS       Z18, Z25, Z18
 	VSUBPS       Z16, Z25, Z16
-	VBROADCASTSS constants<>+180(SB), Z19
+	VBROADCASTSS constants<>+192(SB), Z19
 	VMULPS       Z19, Z18, Z18
 	VMULPS       Z19, Z16, Z16
 	VMAXPS       Z26, Z5, Z29
@@ -54253,17 +58963,17 @@ vnny_loop:
 	VMINPS       Z28, Z16, Z16
 	VMULPS       Z18, Z8, Z8
 	VMULPS       Z16, Z10, Z10
-	VBROADCASTSS constants<>+216(SB), Z16
+	VBROADCASTSS constants<>+228(SB), Z16
 	VMULPS       Z16, Z4, Z4
 	VMULPS       Z16, Z3, Z3
-	VBROADCASTSS constants<>+220(SB), Z18
+	VBROADCASTSS constants<>+232(SB), Z18
 	VMULPS       Z14, Z18, Z26
 	VMULPS       Z15, Z18, Z18
 	VADDPS       Z26, Z4, Z4
 	VADDPS       Z18, Z3, Z3
 	VMULPS       Z16, Z0, Z18
 	VMULPS       Z16, Z1, Z26
-	VBROADCASTSS constants<>+224(SB), Z29
+	VBROADCASTSS constants<>+236(SB), Z29
 	VMULPS       Z14, Z29, Z30
 	VMULPS       Z15, Z29, Z29
 	VADDPS       Z30, Z18, Z18
@@ -54273,13 +58983,13 @@ vnny_loop:
 	VMULPS       Z16, Z7, Z31
 	VMULPS       Z16, Z2, Z16
 	VMOVUPS      Z15, 896(DX)
-	VBROADCASTSS constants<>+132(SB), Z15
+	VBROADCASTSS constants<>+144(SB), Z15
 	VMOVUPS      Z14, 960(DX)
 	VMULPS       Z15, Z4, Z14
 	VMOVUPS      Z13, 1024(DX)
 	VMULPS       Z15, Z3, Z13
 	VMOVUPS      Z12, 1088(DX)
-	VBROADCASTSS constants<>+64(SB), Z12
+	VBROADCASTSS constants<>+76(SB), Z12
 	VMOVUPS      Z6, 1152(DX)
 	VMULPS       Z12, Z18, Z6
 	VMOVUPS      Z5, 1216(DX)
@@ -54313,11 +59023,11 @@ vnny_loop:
 	VMULPS       Z12, Z12, Z14
 	VMULPS       Z13, Z13, Z15
 	VMOVUPS      Z16, 1664(DX)
-	VBROADCASTSS constants<>+60(SB), Z16
+	VBROADCASTSS constants<>+72(SB), Z16
 	VMULPS       Z12, Z16, Z12
 	VMULPS       Z13, Z16, Z13
 	VMOVUPS      Z31, 1728(DX)
-	VBROADCASTSS constants<>+96(SB), Z31
+	VBROADCASTSS constants<>+108(SB), Z31
 	VSUBPS       Z12, Z31, Z12
 	VSUBPS       Z13, Z31, Z13
 	VMULPS       Z12, Z14, Z12
@@ -54427,10 +59137,10 @@ vnny_loop:
 	VADDPS       Z2, Z15, Z2
 	VSUBPS       Z25, Z0, Z0
 	VSUBPS       Z25, Z2, Z2
-	VBROADCASTSS constants<>+160(SB), Z5
+	VBROADCASTSS constants<>+172(SB), Z5
 	VMULPS       Z1, Z5, Z1
 	VMULPS       Z11, Z5, Z6
-	VBROADCASTSS constants<>+164(SB), Z7
+	VBROADCASTSS constants<>+176(SB), Z7
 	VSUBPS       Z1, Z7, Z1
 	VSUBPS       Z6, Z7, Z6
 	VMAXPS       Z22, Z1, Z1
@@ -54439,7 +59149,7 @@ vnny_loop:
 	VMINPS       Z28, Z6, Z6
 	VMULPS       Z1, Z0, Z0
 	VMULPS       Z6, Z2, Z1
-	VBROADCASTSS constants<>+168(SB), Z2
+	VBROADCASTSS constants<>+180(SB), Z2
 	VMULPS       Z2, Z4, Z6
 	VMULPS       Z2, Z3, Z8
 	VMULPS       Z0, Z31, Z10
@@ -54473,7 +59183,7 @@ vnny_loop:
 	VMULPS       Z6, Z6, Z26
 	VMULPS       Z8, Z8, Z29
 	VMOVUPS      Z0, 2048(DX)
-	VBROADCASTSS constants<>+60(SB), Z0
+	VBROADCASTSS constants<>+72(SB), Z0
 	VMULPS       Z6, Z0, Z6
 	VMULPS       Z8, Z0, Z8
 	VSUBPS       Z6, Z31, Z6
@@ -54593,15 +59303,15 @@ vnny_loop:
 	VMINPS       Z28, Z2, Z2
 	VMULPS       Z6, Z1, Z1
 	VMULPS       Z2, Z0, Z0
-	VBROADCASTSS constants<>+172(SB), Z2
+	VBROADCASTSS constants<>+184(SB), Z2
 	VMULPS       Z2, Z4, Z4
 	VMULPS       Z2, Z3, Z3
-	VBROADCASTSS constants<>+176(SB), Z6
+	VBROADCASTSS constants<>+188(SB), Z6
 	VMOVUPS      2112(DX), Z8
 	VMULPS       Z8, Z6, Z8
 	VMOVUPS      1920(DX), Z10
 	VMULPS       Z10, Z6, Z10
-	VBROADCASTSS constants<>+180(SB), Z11
+	VBROADCASTSS constants<>+192(SB), Z11
 	VMOVUPS      2048(DX), Z12
 	VMULPS       Z12, Z11, Z13
 	VMOVUPS      1984(DX), Z14
@@ -54634,10 +59344,10 @@ vnny_loop:
 	VMINPS       Z28, Z3, Z3
 	VMULPS       Z4, Z4, Z6
 	VMULPS       Z3, Z3, Z13
-	VBROADCASTSS constants<>+60(SB), Z30
+	VBROADCASTSS constants<>+72(SB), Z30
 	VMULPS       Z4, Z30, Z4
 	VMULPS       Z3, Z30, Z3
-	VBROADCASTSS constants<>+96(SB), Z31
+	VBROADCASTSS constants<>+108(SB), Z31
 	VSUBPS       Z4, Z31, Z4
 	VSUBPS       Z3, Z31, Z3
 	VMULPS       Z4, Z6, Z4
@@ -54756,20 +59466,20 @@ vnny_loop:
 	VMINPS       Z28, Z2, Z2
 	VMULPS       Z3, Z0, Z0
 	VMULPS       Z2, Z1, Z1
-	VBROADCASTSS constants<>+184(SB), Z2
+	VBROADCASTSS constants<>+196(SB), Z2
 	VMULPS       Z12, Z2, Z3
 	VMULPS       Z14, Z2, Z2
-	VBROADCASTSS constants<>+188(SB), Z4
+	VBROADCASTSS constants<>+200(SB), Z4
 	VADDPS       Z3, Z4, Z3
 	VADDPS       Z2, Z4, Z2
-	VBROADCASTSS constants<>+192(SB), Z5
+	VBROADCASTSS constants<>+204(SB), Z5
 	VMOVUPS      2240(DX), Z6
 	VMULPS       Z6, Z5, Z6
 	VMOVUPS      2176(DX), Z7
 	VMULPS       Z7, Z5, Z5
 	VADDPS       Z6, Z3, Z3
 	VADDPS       Z5, Z2, Z2
-	VBROADCASTSS constants<>+196(SB), Z5
+	VBROADCASTSS constants<>+208(SB), Z5
 	VMULPS       Z0, Z5, Z0
 	VMULPS       Z1, Z5, Z1
 	VADDPS       Z0, Z3, Z0
@@ -54786,7 +59496,7 @@ vnny_loop:
 	VMULPS       Z3, Z1, Z1
 	VADDPS       Z0, Z4, Z0
 	VADDPS       Z1, Z4, Z1
-	VBROADCASTSS constants<>+228(SB), Z4
+	VBROADCASTSS constants<>+240(SB), Z4
 	VMOVUPS      1472(DX), Z5
 	VMULPS       Z5, Z4, Z5
 	VMOVUPS      1408(DX), Z6
@@ -54794,7 +59504,7 @@ vnny_loop:
 	VMOVUPS      576(DX), Z7
 	VMAXPS       Z7, Z5, Z5
 	VMAXPS       Z7, Z6, Z6
-	VBROADCASTSS constants<>+204(SB), Z7
+	VBROADCASTSS constants<>+216(SB), Z7
 	VSUBPS       Z5, Z7, Z8
 	VSUBPS       Z6, Z7, Z9
 	VMULPS       Z8, Z25, Z8
@@ -54832,7 +59542,7 @@ vnny_loop:
 	VDIVPS       Z5, Z8, Z5
 	VDIVPS       Z6, Z7, Z6
 	VMOVUPS      1216(DX), Z7
-	VBROADCASTSS constants<>+212(SB), Z8
+	VBROADCASTSS constants<>+224(SB), Z8
 	VMULPS       Z8, Z7, Z7
 	VMOVUPS      1152(DX), Z9
 	VMULPS       Z8, Z9, Z8
@@ -54841,7 +59551,7 @@ vnny_loop:
 	VMOVUPS      640(DX), Z8
 	VMAXPS       Z8, Z7, Z7
 	VMAXPS       Z8, Z4, Z4
-	VBROADCASTSS constants<>+208(SB), Z8
+	VBROADCASTSS constants<>+220(SB), Z8
 	VSUBPS       Z7, Z8, Z9
 	VSUBPS       Z4, Z8, Z10
 	VMULPS       Z9, Z25, Z9
@@ -54902,14 +59612,14 @@ vnny_loop:
 	VSUBPS       Z25, Z10, Z10
 	VMOVUPS      896(DX), Z11
 	VSUBPS       Z25, Z11, Z11
-	VBROADCASTSS constants<>+232(SB), Z12
+	VBROADCASTSS constants<>+244(SB), Z12
 	VMULPS       Z10, Z12, Z10
 	VMULPS       Z11, Z12, Z11
 	VMULPS       Z2, Z10, Z2
 	VMULPS       Z3, Z11, Z3
 	VADDPS       Z2, Z28, Z2
 	VADDPS       Z3, Z28, Z3
-	VBROADCASTSS constants<>+236(SB), Z10
+	VBROADCASTSS constants<>+248(SB), Z10
 	VMULPS       Z5, Z10, Z5
 	VMULPS       Z4, Z10, Z4
 	VSUBPS       Z5, Z28, Z5
@@ -54989,10 +59699,10 @@ vnnn:
 	VBROADCASTSS 104(SI), Z15
 	VDIVPS       Z15, Z14, Z17
 	VBROADCASTSS 28(SI), Z18
-	VBROADCASTSS constants<>+108(SB), Z19
+	VBROADCASTSS constants<>+120(SB), Z19
 	VPMULLD      Z19, Z18, Z19
-	VBROADCASTSS constants<>+64(SB), Z20
-	VBROADCASTSS constants<>+204(SB), Z21
+	VBROADCASTSS constants<>+76(SB), Z20
+	VBROADCASTSS constants<>+216(SB), Z21
 	VMULPS       Z21, Z20, Z20
 	VMOVUPS      Z1, (DX)
 	VMOVUPS      Z2, 64(DX)
@@ -55264,7 +59974,7 @@ vnnny_loop:
 	VMULPS       Z15, Z11, Z11
 	VMULPS       Z14, Z13, Z13
 	VMULPS       Z15, Z2, Z2
-	VBROADCASTSS constants<>+112(SB), Z14
+	VBROADCASTSS constants<>+124(SB), Z14
 	VMINPS       Z14, Z9, Z9
 	VMINPS       Z14, Z6, Z6
 	VMINPS       Z14, Z10, Z10
@@ -55299,7 +60009,7 @@ vnnny_loop:
 	VBLENDMPS    Z13, Z10, K1, Z10
 	VCMPPS       $0x1e, Z12, Z15, K1
 	VBLENDMPS    Z2, Z11, K1, Z11
-	VBROADCASTSS constants<>+116(SB), Z20
+	VBROADCASTSS constants<>+128(SB), Z20
 	VBROADCASTSS constants<>+16(SB), Z21
 	VCMPPS       $0x1e, Z8, Z14, K1
 	VBLENDMPS    Z20, Z21, K1, Z8
@@ -55313,7 +60023,7 @@ vnnny_loop:
 	VBLENDMPS    Z6, Z19, K5, Z6
 	VBLENDMPS    Z13, Z10, K4, Z7
 	VBLENDMPS    Z2, Z11, K5, Z2
-	VBROADCASTSS constants<>+120(SB), Z9
+	VBROADCASTSS constants<>+132(SB), Z9
 	VBLENDMPS    Z9, Z8, K4, Z8
 	VBLENDMPS    Z9, Z12, K5, Z10
 	VMOVUPS      448(DX), Z11
@@ -55321,10 +60031,10 @@ vnnny_loop:
 	VPADDD       Z10, Z11, Z10
 	VPADDD       Z9, Z8, Z8
 	VPADDD       Z9, Z10, Z10
-	VBROADCASTSS constants<>+124(SB), Z11
+	VBROADCASTSS constants<>+136(SB), Z11
 	VANDPS       Z11, Z8, Z8
 	VANDPS       Z11, Z10, Z10
-	VBROADCASTSS constants<>+128(SB), Z11
+	VBROADCASTSS constants<>+140(SB), Z11
 	VORPS        Z11, Z8, Z8
 	VORPS        Z11, Z10, Z10
 	VMOVUPS      Z8, K2, 32768(DI)(AX*1)
@@ -55337,39 +60047,39 @@ vnnny_loop:
 	VRNDSCALEPS  $0x09, Z1, Z12
 	VCVTTPS2DQ   Z11, Z11
 	VCVTTPS2DQ   Z12, Z12
-	VBROADCASTSS constants<>+136(SB), Z13
+	VBROADCASTSS constants<>+148(SB), Z13
 	VPMULLD      Z13, Z8, Z8
 	VPMULLD      Z13, Z10, Z10
-	VBROADCASTSS constants<>+140(SB), Z14
+	VBROADCASTSS constants<>+152(SB), Z14
 	VPMULLD      Z14, Z11, Z11
 	VPMULLD      Z14, Z12, Z12
 	VXORPS       Z11, Z8, Z8
 	VXORPS       Z12, Z10, Z10
-	VBROADCASTSS constants<>+144(SB), Z11
+	VBROADCASTSS constants<>+156(SB), Z11
 	VPSRLVD      Z11, Z8, Z12
 	VPSRLVD      Z11, Z10, Z15
 	VXORPS       Z12, Z8, Z8
 	VXORPS       Z15, Z10, Z10
-	VBROADCASTSS constants<>+148(SB), Z12
+	VBROADCASTSS constants<>+160(SB), Z12
 	VPMULLD      Z12, Z8, Z8
 	VPMULLD      Z12, Z10, Z10
-	VBROADCASTSS constants<>+152(SB), Z15
+	VBROADCASTSS constants<>+164(SB), Z15
 	VPSRLVD      Z15, Z8, Z8
 	VPSRLVD      Z15, Z10, Z10
 	VCVTDQ2PS    Z8, Z8
 	VCVTDQ2PS    Z10, Z10
-	VBROADCASTSS constants<>+156(SB), Z16
+	VBROADCASTSS constants<>+168(SB), Z16
 	VMULPS       Z16, Z8, Z8
 	VMULPS       Z16, Z10, Z10
 	VMAXPS       Z7, Z5, Z17
 	VMAXPS       Z2, Z6, Z18
-	VBROADCASTSS constants<>+40(SB), Z19
+	VBROADCASTSS constants<>+56(SB), Z19
 	VSUBPS       Z19, Z8, Z20
 	VSUBPS       Z19, Z10, Z22
-	VBROADCASTSS constants<>+240(SB), Z23
+	VBROADCASTSS constants<>+252(SB), Z23
 	VMULPS       Z20, Z23, Z20
 	VMULPS       Z22, Z23, Z22
-	VBROADCASTSS constants<>+60(SB), Z23
+	VBROADCASTSS constants<>+72(SB), Z23
 	VMULPS       Z17, Z23, Z24
 	VMULPS       Z18, Z23, Z25
 	VBROADCASTSS constants<>+8(SB), Z26
@@ -55381,10 +60091,10 @@ vnnny_loop:
 	VMINPS       Z26, Z25, Z25
 	VMULPS       Z24, Z20, Z20
 	VMULPS       Z25, Z22, Z22
-	VBROADCASTSS constants<>+96(SB), Z24
+	VBROADCASTSS constants<>+108(SB), Z24
 	VMULPS       Z4, Z24, Z25
 	VMULPS       Z3, Z24, Z27
-	VBROADCASTSS constants<>+84(SB), Z28
+	VBROADCASTSS constants<>+96(SB), Z28
 	VMULPS       Z8, Z28, Z8
 	VMULPS       Z10, Z28, Z10
 	VADDPS       Z8, Z25, Z8
@@ -55523,10 +60233,10 @@ vnnny_loop:
 	VADDPS       Z0, Z4, Z0
 	VSUBPS       Z19, Z1, Z1
 	VSUBPS       Z19, Z0, Z0
-	VBROADCASTSS constants<>+160(SB), Z2
+	VBROADCASTSS constants<>+172(SB), Z2
 	VMULPS       Z17, Z2, Z3
 	VMULPS       Z18, Z2, Z2
-	VBROADCASTSS constants<>+164(SB), Z4
+	VBROADCASTSS constants<>+176(SB), Z4
 	VSUBPS       Z3, Z4, Z3
 	VSUBPS       Z2, Z4, Z2
 	VMAXPS       Z21, Z3, Z3
@@ -55535,7 +60245,7 @@ vnnny_loop:
 	VMINPS       Z26, Z2, Z2
 	VMULPS       Z3, Z1, Z1
 	VMULPS       Z2, Z0, Z0
-	VBROADCASTSS constants<>+68(SB), Z2
+	VBROADCASTSS constants<>+80(SB), Z2
 	VMULPS       Z1, Z2, Z1
 	VMULPS       Z0, Z2, Z0
 	VADDPS       Z1, Z20, Z1
@@ -55551,13 +60261,13 @@ vnnny_loop:
 	VBROADCASTSS 88(SI), Z8
 	VMULPS       Z1, Z8, Z1
 	VMULPS       Z0, Z8, Z0
-	VBROADCASTSS constants<>+228(SB), Z8
+	VBROADCASTSS constants<>+240(SB), Z8
 	VMULPS       Z5, Z8, Z5
 	VMULPS       Z6, Z8, Z6
 	VMOVUPS      512(DX), Z9
 	VMAXPS       Z9, Z5, Z5
 	VMAXPS       Z9, Z6, Z6
-	VBROADCASTSS constants<>+204(SB), Z10
+	VBROADCASTSS constants<>+216(SB), Z10
 	VSUBPS       Z5, Z10, Z11
 	VSUBPS       Z6, Z10, Z12
 	VMULPS       Z11, Z19, Z11
@@ -55728,7 +60438,7 @@ vnnnn:
 	VBROADCASTSS 104(SI), Z15
 	VDIVPS       Z15, Z14, Z17
 	VBROADCASTSS 28(SI), Z18
-	VBROADCASTSS constants<>+108(SB), Z19
+	VBROADCASTSS constants<>+120(SB), Z19
 	VPMULLD      Z19, Z18, Z19
 	VBROADCASTSS 112(SI), Z20
 	VBROADCASTSS 80(SI), Z21
@@ -56011,7 +60721,7 @@ vnnnn_loop:
 	VMULPS       Z15, Z11, Z11
 	VMULPS       Z14, Z13, Z13
 	VMULPS       Z15, Z2, Z2
-	VBROADCASTSS constants<>+112(SB), Z14
+	VBROADCASTSS constants<>+124(SB), Z14
 	VMINPS       Z14, Z9, Z9
 	VMINPS       Z14, Z6, Z6
 	VMINPS       Z14, Z10, Z10
@@ -56046,7 +60756,7 @@ vnnnn_loop:
 	VBLENDMPS    Z13, Z10, K1, Z10
 	VCMPPS       $0x1e, Z12, Z15, K1
 	VBLENDMPS    Z2, Z11, K1, Z11
-	VBROADCASTSS constants<>+116(SB), Z20
+	VBROADCASTSS constants<>+128(SB), Z20
 	VBROADCASTSS constants<>+16(SB), Z21
 	VCMPPS       $0x1e, Z8, Z14, K1
 	VBLENDMPS    Z20, Z21, K1, Z8
@@ -56060,7 +60770,7 @@ vnnnn_loop:
 	VBLENDMPS    Z6, Z19, K5, Z6
 	VBLENDMPS    Z13, Z10, K4, Z7
 	VBLENDMPS    Z2, Z11, K5, Z2
-	VBROADCASTSS constants<>+120(SB), Z9
+	VBROADCASTSS constants<>+132(SB), Z9
 	VBLENDMPS    Z9, Z8, K4, Z8
 	VBLENDMPS    Z9, Z12, K5, Z10
 	VMOVUPS      448(DX), Z11
@@ -56068,20 +60778,20 @@ vnnnn_loop:
 	VPADDD       Z10, Z11, Z10
 	VPADDD       Z9, Z8, Z8
 	VPADDD       Z9, Z10, Z10
-	VBROADCASTSS constants<>+124(SB), Z11
+	VBROADCASTSS constants<>+136(SB), Z11
 	VANDPS       Z11, Z8, Z8
 	VANDPS       Z11, Z10, Z10
-	VBROADCASTSS constants<>+128(SB), Z11
+	VBROADCASTSS constants<>+140(SB), Z11
 	VORPS        Z11, Z8, Z8
 	VORPS        Z11, Z10, Z10
 	VMOVUPS      Z8, K2, 32768(DI)(AX*1)
 	VMOVUPS      Z10, K3, 32832(DI)(AX*1)
 	VMAXPS       Z7, Z5, Z5
 	VMAXPS       Z2, Z6, Z2
-	VBROADCASTSS constants<>+244(SB), Z6
+	VBROADCASTSS constants<>+256(SB), Z6
 	VMULPS       Z4, Z6, Z7
 	VMULPS       Z3, Z6, Z8
-	VBROADCASTSS constants<>+192(SB), Z10
+	VBROADCASTSS constants<>+204(SB), Z10
 	VMULPS       Z0, Z10, Z11
 	VMULPS       Z1, Z10, Z12
 	VADDPS       Z11, Z7, Z7
@@ -56109,10 +60819,10 @@ vnnnn_loop:
 	VMINPS       Z10, Z8, Z8
 	VMULPS       Z7, Z7, Z12
 	VMULPS       Z8, Z8, Z19
-	VBROADCASTSS constants<>+60(SB), Z20
+	VBROADCASTSS constants<>+72(SB), Z20
 	VMULPS       Z7, Z20, Z7
 	VMULPS       Z8, Z20, Z8
-	VBROADCASTSS constants<>+96(SB), Z22
+	VBROADCASTSS constants<>+108(SB), Z22
 	VSUBPS       Z7, Z22, Z7
 	VSUBPS       Z8, Z22, Z8
 	VMULPS       Z7, Z12, Z7
@@ -56131,28 +60841,28 @@ vnnnn_loop:
 	VSUBPS       Z6, Z22, Z6
 	VMULPS       Z11, Z12, Z11
 	VMULPS       Z6, Z13, Z6
-	VBROADCASTSS constants<>+136(SB), Z12
+	VBROADCASTSS constants<>+148(SB), Z12
 	VPMULLD      Z12, Z15, Z13
 	VPMULLD      Z12, Z16, Z14
-	VBROADCASTSS constants<>+140(SB), Z19
+	VBROADCASTSS constants<>+152(SB), Z19
 	VPMULLD      Z19, Z17, Z23
 	VPMULLD      Z19, Z18, Z24
 	VXORPS       Z23, Z13, Z25
 	VXORPS       Z24, Z14, Z26
-	VBROADCASTSS constants<>+144(SB), Z27
+	VBROADCASTSS constants<>+156(SB), Z27
 	VPSRLVD      Z27, Z25, Z28
 	VPSRLVD      Z27, Z26, Z29
 	VXORPS       Z28, Z25, Z25
 	VXORPS       Z29, Z26, Z26
-	VBROADCASTSS constants<>+148(SB), Z28
+	VBROADCASTSS constants<>+160(SB), Z28
 	VPMULLD      Z28, Z25, Z25
 	VPMULLD      Z28, Z26, Z26
-	VBROADCASTSS constants<>+152(SB), Z29
+	VBROADCASTSS constants<>+164(SB), Z29
 	VPSRLVD      Z29, Z25, Z25
 	VPSRLVD      Z29, Z26, Z26
 	VCVTDQ2PS    Z25, Z25
 	VCVTDQ2PS    Z26, Z26
-	VBROADCASTSS constants<>+156(SB), Z30
+	VBROADCASTSS constants<>+168(SB), Z30
 	VMULPS       Z30, Z25, Z25
 	VMULPS       Z30, Z26, Z26
 	VPADDD       Z9, Z15, Z15
@@ -56223,13 +60933,13 @@ vnnnn_loop:
 	VMULPS       Z6, Z8, Z6
 	VADDPS       Z7, Z23, Z7
 	VADDPS       Z6, Z12, Z6
-	VBROADCASTSS constants<>+40(SB), Z8
+	VBROADCASTSS constants<>+56(SB), Z8
 	VSUBPS       Z8, Z7, Z7
 	VSUBPS       Z8, Z6, Z6
-	VBROADCASTSS constants<>+160(SB), Z11
+	VBROADCASTSS constants<>+172(SB), Z11
 	VMULPS       Z5, Z11, Z12
 	VMULPS       Z2, Z11, Z13
-	VBROADCASTSS constants<>+164(SB), Z14
+	VBROADCASTSS constants<>+176(SB), Z14
 	VSUBPS       Z12, Z14, Z12
 	VSUBPS       Z13, Z14, Z13
 	VMAXPS       Z21, Z12, Z12
@@ -56238,13 +60948,13 @@ vnnnn_loop:
 	VMINPS       Z10, Z13, Z13
 	VMULPS       Z12, Z7, Z7
 	VMULPS       Z13, Z6, Z6
-	VBROADCASTSS constants<>+248(SB), Z12
+	VBROADCASTSS constants<>+260(SB), Z12
 	VMULPS       Z7, Z12, Z7
 	VMULPS       Z6, Z12, Z6
-	VBROADCASTSS constants<>+252(SB), Z12
+	VBROADCASTSS constants<>+264(SB), Z12
 	VMULPS       Z4, Z12, Z13
 	VMULPS       Z3, Z12, Z15
-	VBROADCASTSS constants<>+256(SB), Z16
+	VBROADCASTSS constants<>+268(SB), Z16
 	VMULPS       Z0, Z16, Z17
 	VMULPS       Z1, Z16, Z18
 	VSUBPS       Z17, Z13, Z13
@@ -56255,7 +60965,7 @@ vnnnn_loop:
 	VMULPS       Z3, Z16, Z3
 	VADDPS       Z4, Z0, Z0
 	VADDPS       Z3, Z1, Z1
-	VBROADCASTSS constants<>+260(SB), Z3
+	VBROADCASTSS constants<>+272(SB), Z3
 	VMULPS       Z5, Z3, Z4
 	VMULPS       Z2, Z3, Z2
 	VRNDSCALEPS  $0x09, Z13, Z3
@@ -56294,7 +61004,7 @@ vnnnn_loop:
 	VSUBPS       Z1, Z22, Z1
 	VMULPS       Z0, Z12, Z0
 	VMULPS       Z1, Z13, Z1
-	VBROADCASTSS constants<>+136(SB), Z12
+	VBROADCASTSS constants<>+148(SB), Z12
 	VPMULLD      Z12, Z17, Z13
 	VPMULLD      Z12, Z18, Z15
 	VPMULLD      Z19, Z23, Z16
@@ -56393,7 +61103,7 @@ vnnnn_loop:
 	VMINPS       Z10, Z2, Z2
 	VMULPS       Z3, Z0, Z0
 	VMULPS       Z2, Z1, Z1
-	VBROADCASTSS constants<>+184(SB), Z2
+	VBROADCASTSS constants<>+196(SB), Z2
 	VMULPS       Z0, Z2, Z0
 	VMULPS       Z1, Z2, Z1
 	VADDPS       Z0, Z7, Z0
@@ -56458,21 +61168,21 @@ v_loop:
 	VMAXPS       Z3, Z1, Z7
 	VMAXPS       Z4, Z6, Z6
 	VMAXPS       Z5, Z7, Z7
-	VBROADCASTSS constants<>+236(SB), Z8
+	VBROADCASTSS constants<>+248(SB), Z8
 	VMAXPS       Z8, Z6, Z6
 	VMAXPS       Z8, Z7, Z7
 	VBROADCASTSS constants<>+8(SB), Z8
 	VADDPS       Z8, Z6, Z9
 	VADDPS       Z8, Z7, Z10
-	VBROADCASTSS constants<>+264(SB), Z11
+	VBROADCASTSS constants<>+276(SB), Z11
 	VSUBPS       Z11, Z9, Z9
 	VSUBPS       Z11, Z10, Z10
-	VBROADCASTSS constants<>+268(SB), Z11
+	VBROADCASTSS constants<>+280(SB), Z11
 	VDIVPS       Z9, Z11, Z9
 	VDIVPS       Z10, Z11, Z10
 	VSUBPS       Z9, Z8, Z9
 	VSUBPS       Z10, Z8, Z10
-	VBROADCASTSS constants<>+244(SB), Z11
+	VBROADCASTSS constants<>+256(SB), Z11
 	VSUBPS       Z11, Z6, Z12
 	VSUBPS       Z11, Z7, Z11
 	VBROADCASTSS constants<>+16(SB), Z13
@@ -56488,7 +61198,7 @@ v_loop:
 	VMULPS       Z7, Z3, Z3
 	VMULPS       Z6, Z4, Z4
 	VMULPS       Z7, Z5, Z5
-	VBROADCASTSS constants<>+180(SB), Z6
+	VBROADCASTSS constants<>+192(SB), Z6
 	VADDPS       Z6, Z12, Z7
 	VADDPS       Z6, Z11, Z6
 	VDIVPS       Z7, Z12, Z7
@@ -56517,39 +61227,39 @@ v_loop:
 	VMINPS       Z8, Z1, Z1
 	VSQRTPS      Z0, Z6
 	VSQRTPS      Z1, Z7
-	VBROADCASTSS constants<>+272(SB), Z9
+	VBROADCASTSS constants<>+284(SB), Z9
 	VMULPS       Z6, Z9, Z10
 	VMULPS       Z7, Z9, Z11
-	VBROADCASTSS constants<>+276(SB), Z12
+	VBROADCASTSS constants<>+288(SB), Z12
 	VADDPS       Z12, Z10, Z10
 	VADDPS       Z12, Z11, Z11
 	VMULPS       Z6, Z10, Z10
 	VMULPS       Z7, Z11, Z11
-	VBROADCASTSS constants<>+280(SB), Z14
+	VBROADCASTSS constants<>+292(SB), Z14
 	VSUBPS       Z14, Z10, Z10
 	VSUBPS       Z14, Z11, Z11
 	VMULPS       Z6, Z10, Z10
 	VMULPS       Z7, Z11, Z11
-	VBROADCASTSS constants<>+284(SB), Z15
+	VBROADCASTSS constants<>+296(SB), Z15
 	VADDPS       Z15, Z10, Z10
 	VADDPS       Z15, Z11, Z11
 	VMULPS       Z6, Z10, Z6
 	VMULPS       Z7, Z11, Z7
-	VBROADCASTSS constants<>+288(SB), Z10
+	VBROADCASTSS constants<>+300(SB), Z10
 	VSUBPS       Z10, Z6, Z6
 	VSUBPS       Z10, Z7, Z7
-	VBROADCASTSS constants<>+292(SB), Z11
+	VBROADCASTSS constants<>+304(SB), Z11
 	VMULPS       Z0, Z11, Z16
 	VMULPS       Z1, Z11, Z17
-	VBROADCASTSS constants<>+296(SB), Z18
+	VBROADCASTSS constants<>+308(SB), Z18
 	VCMPPS       $0x11, Z18, Z0, K1
 	VBLENDMPS    Z16, Z6, K1, Z0
 	VCMPPS       $0x11, Z18, Z1, K1
 	VBLENDMPS    Z17, Z7, K1, Z1
-	VBROADCASTSS constants<>+300(SB), Z6
+	VBROADCASTSS constants<>+312(SB), Z6
 	VMULPS       Z6, Z0, Z0
 	VMULPS       Z6, Z1, Z1
-	VBROADCASTSS constants<>+40(SB), Z7
+	VBROADCASTSS constants<>+56(SB), Z7
 	VADDPS       Z7, Z0, Z0
 	VADDPS       Z7, Z1, Z1
 	VCVTTPS2DQ   Z0, Z0
@@ -56588,7 +61298,7 @@ v_loop:
 	VADDPS       Z7, Z3, Z3
 	VCVTTPS2DQ   Z2, Z2
 	VCVTTPS2DQ   Z3, Z3
-	VBROADCASTSS constants<>+152(SB), Z16
+	VBROADCASTSS constants<>+164(SB), Z16
 	VPSLLVD      Z16, Z2, Z2
 	VPSLLVD      Z16, Z3, Z3
 	VORPS        Z2, Z0, Z0
@@ -56627,14 +61337,14 @@ v_loop:
 	VADDPS       Z7, Z3, Z3
 	VCVTTPS2DQ   Z2, Z2
 	VCVTTPS2DQ   Z3, Z3
-	VBROADCASTSS constants<>+36(SB), Z4
+	VBROADCASTSS constants<>+52(SB), Z4
 	VPSLLVD      Z4, Z2, Z2
 	VPSLLVD      Z4, Z3, Z3
 	VORPS        Z2, Z0, Z0
 	VORPS        Z3, Z1, Z1
 	VMOVUPS      32768(BX)(AX*1), Z2
 	VMOVUPS      32832(BX)(AX*1), Z3
-	VBROADCASTSS constants<>+304(SB), Z4
+	VBROADCASTSS constants<>+316(SB), Z4
 	VPSLLVD      Z4, Z2, Z2
 	VPSLLVD      Z4, Z3, Z3
 	VORPS        Z2, Z0, Z0
@@ -56709,7 +61419,7 @@ vy_test:
 
 vn:
 	VBROADCASTSS 12(BX), Z0
-	VBROADCASTSS constants<>+104(SB), Z1
+	VBROADCASTSS constants<>+116(SB), Z1
 	VMAXPS       Z1, Z0, Z1
 	VMOVUPS      Z1, (DX)
 	JMP          vn_test
@@ -56838,7 +61548,7 @@ v_loop:
 	KORTESTW     K2, K2
 	JZ           v_next
 	VPSRLVD      Z0, Z2, Z5
-	VBROADCASTSS constants<>+308(SB), Z6
+	VBROADCASTSS constants<>+320(SB), Z6
 	VANDPS       Z6, Z5, Z5
 	VPSRLVD      Z0, Z3, Z7
 	VANDPS       Z6, Z7, Z7
@@ -56851,7 +61561,7 @@ v_loop:
 	VPSUBD       Z5, Z8, Z11
 	VPMAXSD      Z11, Z10, Z10
 	VPADDD       Z7, Z5, Z11
-	VBROADCASTSS constants<>+120(SB), Z12
+	VBROADCASTSS constants<>+132(SB), Z12
 	VPSLLVD      Z12, Z8, Z13
 	VPSUBD       Z13, Z11, Z14
 	VPSUBD       Z11, Z13, Z11
@@ -56866,7 +61576,7 @@ v_loop:
 	VPSUBD       Z5, Z7, Z5
 	VANDPS       Z6, Z5, Z5
 	VPSLLVD      Z0, Z5, Z0
-	VBROADCASTSS constants<>+152(SB), Z5
+	VBROADCASTSS constants<>+164(SB), Z5
 	VPSRLVD      Z5, Z2, Z7
 	VANDPS       Z6, Z7, Z7
 	VPSRLVD      Z5, Z3, Z8
@@ -56895,7 +61605,7 @@ v_loop:
 	VANDPS       Z6, Z7, Z7
 	VPSLLVD      Z5, Z7, Z5
 	VORPS        Z5, Z0, Z0
-	VBROADCASTSS constants<>+36(SB), Z5
+	VBROADCASTSS constants<>+52(SB), Z5
 	VPSRLVD      Z5, Z2, Z2
 	VANDPS       Z6, Z2, Z2
 	VPSRLVD      Z5, Z3, Z3
@@ -56990,7 +61700,7 @@ TEXT ·illuminateAVX512(SB), $1344-24
 	JNE          vn
 	TESTL        $0x7fffffff, 28(BX)
 	JNE          vyn
-	VBROADCASTSS constants<>+40(SB), Z0
+	VBROADCASTSS constants<>+56(SB), Z0
 	VBROADCASTSS 12(BX), Z1
 	VMULPS       Z1, Z0, Z1
 	VMOVUPS      Z1, (DX)
@@ -57086,7 +61796,7 @@ vyy_loop:
 	VMOVUPS      (DX), Z31
 	VADDPS       Z31, Z29, Z29
 	VADDPS       Z31, Z30, Z30
-	VBROADCASTSS constants<>+312(SB), Z31
+	VBROADCASTSS constants<>+324(SB), Z31
 	VMAXPS       Z31, Z29, Z29
 	VMAXPS       Z31, Z30, Z30
 	VBROADCASTSS constants<>+8(SB), Z31
@@ -57132,12 +61842,12 @@ vyy_loop:
 	VMULPS       Z10, Z26, Z10
 	VADDPS       Z11, Z15, Z11
 	VADDPS       Z10, Z1, Z1
-	VBROADCASTSS constants<>+60(SB), Z10
+	VBROADCASTSS constants<>+72(SB), Z10
 	VMULPS       Z11, Z10, Z11
 	VMULPS       Z1, Z10, Z1
 	VADDPS       Z11, Z10, Z11
 	VADDPS       Z1, Z10, Z1
-	VBROADCASTSS constants<>+316(SB), Z15
+	VBROADCASTSS constants<>+32(SB), Z15
 	VMAXPS       Z15, Z11, Z11
 	VMAXPS       Z15, Z1, Z1
 	VADDPS       Z9, Z0, Z15
@@ -57152,14 +61862,14 @@ vyy_loop:
 	VMULPS       Z18, Z16, Z16
 	VADDPS       Z11, Z15, Z15
 	VADDPS       Z1, Z16, Z16
-	VBROADCASTSS constants<>+104(SB), Z17
+	VBROADCASTSS constants<>+116(SB), Z17
 	VMAXPS       Z17, Z9, Z9
 	VMAXPS       Z17, Z12, Z12
 	VMULPS       Z11, Z29, Z17
 	VMULPS       Z1, Z30, Z18
 	VMULPS       Z17, Z17, Z17
 	VMULPS       Z18, Z18, Z18
-	VBROADCASTSS constants<>+40(SB), Z19
+	VBROADCASTSS constants<>+56(SB), Z19
 	VMULPS       Z17, Z19, Z17
 	VMULPS       Z18, Z19, Z18
 	VMULPS       Z15, Z15, Z15
@@ -57198,10 +61908,10 @@ vyy_loop:
 	VMULPS       Z10, Z1, Z1
 	VSUBPS       Z27, Z31, Z9
 	VSUBPS       Z28, Z31, Z10
-	VBROADCASTSS constants<>+52(SB), Z11
+	VBROADCASTSS constants<>+64(SB), Z11
 	VMULPS       Z9, Z11, Z9
 	VMULPS       Z10, Z11, Z10
-	VBROADCASTSS constants<>+56(SB), Z11
+	VBROADCASTSS constants<>+68(SB), Z11
 	VMAXPS       Z9, Z11, Z9
 	VMAXPS       Z10, Z11, Z10
 	VSUBPS       Z11, Z9, Z9
@@ -57358,12 +62068,12 @@ vyn_loop:
 	VMOVUPS      Z7, 384(DX)
 	VMULPS       Z10, Z10, Z7
 	VMOVUPS      Z8, 448(DX)
-	VBROADCASTSS constants<>+40(SB), Z8
+	VBROADCASTSS constants<>+56(SB), Z8
 	VMULPS       Z0, Z8, Z0
 	VMULPS       Z12, Z8, Z12
 	VADDPS       Z0, Z9, Z0
 	VADDPS       Z12, Z7, Z7
-	VBROADCASTSS constants<>+312(SB), Z9
+	VBROADCASTSS constants<>+324(SB), Z9
 	VMAXPS       Z9, Z0, Z0
 	VMAXPS       Z9, Z7, Z7
 	VBROADCASTSS constants<>+8(SB), Z9
@@ -57402,12 +62112,12 @@ vyn_loop:
 	VMULPS       Z1, Z26, Z1
 	VADDPS       Z17, Z15, Z15
 	VADDPS       Z1, Z16, Z1
-	VBROADCASTSS constants<>+60(SB), Z16
+	VBROADCASTSS constants<>+72(SB), Z16
 	VMULPS       Z15, Z16, Z15
 	VMULPS       Z1, Z16, Z1
 	VADDPS       Z15, Z16, Z15
 	VADDPS       Z1, Z16, Z1
-	VBROADCASTSS constants<>+316(SB), Z17
+	VBROADCASTSS constants<>+32(SB), Z17
 	VMAXPS       Z17, Z15, Z15
 	VMAXPS       Z17, Z1, Z1
 	VADDPS       Z6, Z5, Z17
@@ -57422,7 +62132,7 @@ vyn_loop:
 	VMULPS       Z20, Z18, Z18
 	VADDPS       Z15, Z17, Z17
 	VADDPS       Z1, Z18, Z18
-	VBROADCASTSS constants<>+104(SB), Z19
+	VBROADCASTSS constants<>+116(SB), Z19
 	VMAXPS       Z19, Z6, Z6
 	VMAXPS       Z19, Z12, Z12
 	VMULPS       Z15, Z0, Z19
@@ -57467,10 +62177,10 @@ vyn_loop:
 	VMULPS       Z6, Z1, Z1
 	VSUBPS       Z11, Z9, Z5
 	VSUBPS       Z10, Z9, Z6
-	VBROADCASTSS constants<>+52(SB), Z7
+	VBROADCASTSS constants<>+64(SB), Z7
 	VMULPS       Z5, Z7, Z5
 	VMULPS       Z6, Z7, Z6
-	VBROADCASTSS constants<>+56(SB), Z7
+	VBROADCASTSS constants<>+68(SB), Z7
 	VMAXPS       Z5, Z7, Z5
 	VMAXPS       Z6, Z7, Z6
 	VSUBPS       Z7, Z5, Z5
@@ -57528,14 +62238,14 @@ vyn_test:
 vn:
 	TESTL        $0x7fffffff, 28(BX)
 	JNE          vnn
-	VBROADCASTSS constants<>+64(SB), Z0
+	VBROADCASTSS constants<>+76(SB), Z0
 	VBROADCASTSS constants<>+8(SB), Z1
 	VSUBPS       Z1, Z0, Z0
-	VBROADCASTSS constants<>+40(SB), Z2
+	VBROADCASTSS constants<>+56(SB), Z2
 	VBROADCASTSS 12(BX), Z3
 	VMULPS       Z3, Z2, Z3
-	VBROADCASTSS constants<>+68(SB), Z4
-	VBROADCASTSS constants<>+52(SB), Z5
+	VBROADCASTSS constants<>+80(SB), Z4
+	VBROADCASTSS constants<>+64(SB), Z5
 	VSUBPS       Z5, Z4, Z4
 	VMOVUPS      Z0, (DX)
 	VMOVUPS      Z3, 64(DX)
@@ -57655,7 +62365,7 @@ vny_loop:
 	VMOVUPS      64(DX), Z5
 	VADDPS       Z5, Z7, Z7
 	VADDPS       Z5, Z8, Z5
-	VBROADCASTSS constants<>+312(SB), Z8
+	VBROADCASTSS constants<>+324(SB), Z8
 	VMAXPS       Z8, Z7, Z7
 	VMAXPS       Z8, Z5, Z5
 	VMINPS       Z25, Z7, Z7
@@ -57699,12 +62409,12 @@ vny_loop:
 	VMULPS       Z13, Z11, Z8
 	VADDPS       Z4, Z1, Z1
 	VADDPS       Z8, Z0, Z0
-	VBROADCASTSS constants<>+60(SB), Z4
+	VBROADCASTSS constants<>+72(SB), Z4
 	VMULPS       Z1, Z4, Z1
 	VMULPS       Z0, Z4, Z0
 	VADDPS       Z1, Z4, Z1
 	VADDPS       Z0, Z4, Z0
-	VBROADCASTSS constants<>+316(SB), Z8
+	VBROADCASTSS constants<>+32(SB), Z8
 	VMAXPS       Z8, Z1, Z1
 	VMAXPS       Z8, Z0, Z0
 	VADDPS       Z9, Z6, Z8
@@ -57719,14 +62429,14 @@ vny_loop:
 	VMULPS       Z13, Z11, Z11
 	VADDPS       Z1, Z8, Z8
 	VADDPS       Z0, Z11, Z11
-	VBROADCASTSS constants<>+104(SB), Z12
+	VBROADCASTSS constants<>+116(SB), Z12
 	VMAXPS       Z12, Z9, Z9
 	VMAXPS       Z12, Z14, Z12
 	VMULPS       Z1, Z7, Z13
 	VMULPS       Z0, Z5, Z14
 	VMULPS       Z13, Z13, Z13
 	VMULPS       Z14, Z14, Z14
-	VBROADCASTSS constants<>+40(SB), Z23
+	VBROADCASTSS constants<>+56(SB), Z23
 	VMULPS       Z13, Z23, Z13
 	VMULPS       Z14, Z23, Z14
 	VMULPS       Z8, Z8, Z8
@@ -57751,7 +62461,7 @@ vny_loop:
 	VSQRTPS      Z0, Z0
 	VMULPS       Z1, Z23, Z1
 	VMULPS       Z0, Z23, Z0
-	VBROADCASTSS constants<>+72(SB), Z5
+	VBROADCASTSS constants<>+84(SB), Z5
 	VMULPS       Z5, Z21, Z6
 	VMULPS       Z5, Z22, Z5
 	VMULPS       Z6, Z15, Z7
@@ -57760,7 +62470,7 @@ vny_loop:
 	VMULPS       Z5, Z18, Z11
 	VMULPS       Z6, Z19, Z6
 	VMULPS       Z5, Z20, Z5
-	VBROADCASTSS constants<>+56(SB), Z12
+	VBROADCASTSS constants<>+68(SB), Z12
 	VMAXPS       Z12, Z7, Z7
 	VMAXPS       Z12, Z8, Z8
 	VMAXPS       Z12, Z9, Z9
@@ -57770,7 +62480,7 @@ vny_loop:
 	VMOVUPS      128(DX), Z12
 	VMULPS       Z21, Z12, Z13
 	VMULPS       Z22, Z12, Z12
-	VBROADCASTSS constants<>+52(SB), Z14
+	VBROADCASTSS constants<>+64(SB), Z14
 	VADDPS       Z13, Z14, Z13
 	VADDPS       Z12, Z14, Z12
 	VMAXPS       Z2, Z1, Z1
@@ -57872,11 +62582,11 @@ vny_test:
 	JMP  done
 
 vnn:
-	VBROADCASTSS constants<>+64(SB), Z0
+	VBROADCASTSS constants<>+76(SB), Z0
 	VBROADCASTSS constants<>+8(SB), Z1
 	VSUBPS       Z1, Z0, Z0
-	VBROADCASTSS constants<>+68(SB), Z2
-	VBROADCASTSS constants<>+52(SB), Z3
+	VBROADCASTSS constants<>+80(SB), Z2
+	VBROADCASTSS constants<>+64(SB), Z3
 	VSUBPS       Z3, Z2, Z2
 	VMOVUPS      Z0, (DX)
 	VMOVUPS      Z2, 64(DX)
@@ -58007,12 +62717,12 @@ vnn_loop:
 	VMULPS       Z14, Z14, Z14
 	VMOVUPS      Z13, 1088(DX)
 	VMULPS       Z13, Z13, Z13
-	VBROADCASTSS constants<>+40(SB), Z2
+	VBROADCASTSS constants<>+56(SB), Z2
 	VMULPS       Z3, Z2, Z3
 	VMULPS       Z4, Z2, Z4
 	VADDPS       Z3, Z14, Z3
 	VADDPS       Z4, Z13, Z4
-	VBROADCASTSS constants<>+312(SB), Z13
+	VBROADCASTSS constants<>+324(SB), Z13
 	VMAXPS       Z13, Z3, Z3
 	VMAXPS       Z13, Z4, Z4
 	VMINPS       Z25, Z3, Z3
@@ -58049,12 +62759,12 @@ vnn_loop:
 	VMULPS       Z6, Z11, Z6
 	VADDPS       Z5, Z1, Z1
 	VADDPS       Z6, Z0, Z0
-	VBROADCASTSS constants<>+60(SB), Z5
+	VBROADCASTSS constants<>+72(SB), Z5
 	VMULPS       Z1, Z5, Z1
 	VMULPS       Z0, Z5, Z0
 	VADDPS       Z1, Z5, Z1
 	VADDPS       Z0, Z5, Z0
-	VBROADCASTSS constants<>+316(SB), Z6
+	VBROADCASTSS constants<>+32(SB), Z6
 	VMAXPS       Z6, Z1, Z1
 	VMAXPS       Z6, Z0, Z0
 	VADDPS       Z19, Z13, Z6
@@ -58069,7 +62779,7 @@ vnn_loop:
 	VMULPS       Z9, Z7, Z7
 	VADDPS       Z1, Z6, Z6
 	VADDPS       Z0, Z7, Z7
-	VBROADCASTSS constants<>+104(SB), Z8
+	VBROADCASTSS constants<>+116(SB), Z8
 	VMAXPS       Z8, Z19, Z9
 	VMAXPS       Z8, Z20, Z8
 	VMULPS       Z1, Z3, Z10
@@ -58100,7 +62810,7 @@ vnn_loop:
 	VSQRTPS      Z0, Z0
 	VMULPS       Z1, Z2, Z1
 	VMULPS       Z0, Z2, Z0
-	VBROADCASTSS constants<>+72(SB), Z2
+	VBROADCASTSS constants<>+84(SB), Z2
 	VMULPS       Z2, Z21, Z5
 	VMULPS       Z2, Z22, Z2
 	VMULPS       Z5, Z15, Z6
@@ -58111,7 +62821,7 @@ vnn_loop:
 	VMULPS       Z5, Z10, Z5
 	VMOVUPS      1152(DX), Z10
 	VMULPS       Z2, Z10, Z2
-	VBROADCASTSS constants<>+56(SB), Z10
+	VBROADCASTSS constants<>+68(SB), Z10
 	VMAXPS       Z10, Z6, Z6
 	VMAXPS       Z10, Z7, Z7
 	VMAXPS       Z10, Z8, Z8
@@ -58121,7 +62831,7 @@ vnn_loop:
 	VMOVUPS      64(DX), Z10
 	VMULPS       Z21, Z10, Z11
 	VMULPS       Z22, Z10, Z10
-	VBROADCASTSS constants<>+52(SB), Z12
+	VBROADCASTSS constants<>+64(SB), Z12
 	VADDPS       Z11, Z12, Z11
 	VADDPS       Z10, Z12, Z10
 	VBROADCASTSS constants<>+16(SB), Z12
@@ -58319,7 +63029,7 @@ vyyyy_loop:
 	VMINPS       Z5, Z1, Z1
 	VCMPPS       $0x1e, Z0, Z12, K2
 	VCMPPS       $0x1e, Z1, Z13, K3
-	VBROADCASTSS constants<>+316(SB), Z2
+	VBROADCASTSS constants<>+32(SB), Z2
 	VCMPPS       $0x12, Z2, Z0, K4
 	VCMPPS       $0x12, Z2, Z1, K5
 	KORW         K4, K2, K2
@@ -58346,7 +63056,7 @@ vyyyy_loop:
 	VCMPPS       $0x11, Z2, Z1, K5
 	KANDNW       K4, K2, K6
 	KANDNW       K5, K3, K7
-	VBROADCASTSS constants<>+120(SB), Z2
+	VBROADCASTSS constants<>+132(SB), Z2
 	VMOVUPS      Z2, K6, 13312(SI)(AX*1)
 	VMOVUPS      Z2, K7, 13376(SI)(AX*1)
 	VCMPPS       $0x11, Z3, Z0, K6
@@ -58382,14 +63092,14 @@ vyyyn:
 	VBROADCASTSS 8(BX), Z3
 	VSUBPS       Z3, Z2, Z2
 	VBROADCASTSS 48(BX), Z3
-	VBROADCASTSS constants<>+48(SB), Z4
+	VBROADCASTSS constants<>+36(SB), Z4
 	VMULPS       Z4, Z3, Z5
 	VBROADCASTSS 52(BX), Z6
 	VMULPS       Z4, Z6, Z7
 	VBROADCASTSS 56(BX), Z8
 	VMULPS       Z4, Z8, Z4
 	VBROADCASTSS 60(BX), Z9
-	VBROADCASTSS constants<>+320(SB), Z10
+	VBROADCASTSS constants<>+328(SB), Z10
 	VMULPS       Z10, Z9, Z10
 	VMULPS       Z10, Z10, Z10
 	VMOVUPS      Z0, (DX)
@@ -58467,7 +63177,7 @@ vyyyny_loop:
 	VMINPS       Z12, Z8, Z8
 	VCMPPS       $0x1e, Z7, Z22, K2
 	VCMPPS       $0x1e, Z8, Z23, K3
-	VBROADCASTSS constants<>+316(SB), Z9
+	VBROADCASTSS constants<>+32(SB), Z9
 	VCMPPS       $0x12, Z9, Z7, K4
 	VCMPPS       $0x12, Z9, Z8, K5
 	KORW         K4, K2, K2
@@ -58553,7 +63263,7 @@ vyyyny_loop:
 	KANDW        K3, K6, K2
 	KMOVW        K4, 640(DX)
 	KANDW        K5, K7, K4
-	VBROADCASTSS constants<>+120(SB), Z19
+	VBROADCASTSS constants<>+132(SB), Z19
 	VMOVUPS      Z19, K2, 13312(SI)(AX*1)
 	VMOVUPS      Z19, K4, 13376(SI)(AX*1)
 	VCMPPS       $0x11, Z10, Z7, K2
@@ -58644,7 +63354,7 @@ vyyyny_loop:
 	VMULPS       Z23, Z19, Z19
 	VDIVPS       Z8, Z11, Z11
 	VDIVPS       Z7, Z19, Z19
-	VBROADCASTSS constants<>+324(SB), Z20
+	VBROADCASTSS constants<>+44(SB), Z20
 	VMINPS       Z20, Z11, Z11
 	VMINPS       Z20, Z19, Z19
 	VADDPS       Z11, Z0, Z11
@@ -58998,7 +63708,7 @@ vyyyny_loop:
 	VCMPPS       $0x11, Z5, Z0, K5
 	KANDNW       K4, K2, K6
 	KANDNW       K5, K3, K7
-	VBROADCASTSS constants<>+120(SB), Z2
+	VBROADCASTSS constants<>+132(SB), Z2
 	VMOVUPS      Z2, K6, 13312(SI)(AX*1)
 	VMOVUPS      Z2, K7, 13376(SI)(AX*1)
 	VMOVUPS      768(DX), Z2
@@ -59034,14 +63744,14 @@ vyyynn:
 	VBROADCASTSS 8(BX), Z3
 	VSUBPS       Z3, Z2, Z2
 	VBROADCASTSS 48(BX), Z3
-	VBROADCASTSS constants<>+48(SB), Z4
+	VBROADCASTSS constants<>+36(SB), Z4
 	VMULPS       Z4, Z3, Z5
 	VBROADCASTSS 52(BX), Z6
 	VMULPS       Z4, Z6, Z7
 	VBROADCASTSS 56(BX), Z8
 	VMULPS       Z4, Z8, Z4
 	VBROADCASTSS 60(BX), Z9
-	VBROADCASTSS constants<>+320(SB), Z10
+	VBROADCASTSS constants<>+328(SB), Z10
 	VMULPS       Z10, Z9, Z10
 	VMULPS       Z10, Z10, Z10
 	VMOVUPS      Z0, (DX)
@@ -59119,7 +63829,7 @@ vyyynn_loop:
 	VMINPS       Z12, Z8, Z8
 	VCMPPS       $0x1e, Z7, Z22, K2
 	VCMPPS       $0x1e, Z8, Z23, K3
-	VBROADCASTSS constants<>+316(SB), Z9
+	VBROADCASTSS constants<>+32(SB), Z9
 	VCMPPS       $0x12, Z9, Z7, K4
 	VCMPPS       $0x12, Z9, Z8, K5
 	KORW         K4, K2, K2
@@ -59233,7 +63943,7 @@ vyyynn_loop:
 	KANDW        K3, K6, K2
 	KMOVW        K4, 640(DX)
 	KANDW        K5, K7, K4
-	VBROADCASTSS constants<>+120(SB), Z18
+	VBROADCASTSS constants<>+132(SB), Z18
 	VMOVUPS      Z18, K2, 13312(SI)(AX*1)
 	VMOVUPS      Z18, K4, 13376(SI)(AX*1)
 	VCMPPS       $0x11, Z10, Z7, K2
@@ -59357,7 +64067,7 @@ vyyynn_loop:
 	VMULPS       Z20, Z24, Z20
 	VDIVPS       Z8, Z11, Z11
 	VDIVPS       Z9, Z20, Z20
-	VBROADCASTSS constants<>+324(SB), Z21
+	VBROADCASTSS constants<>+44(SB), Z21
 	VMINPS       Z21, Z11, Z11
 	VMINPS       Z21, Z20, Z20
 	VADDPS       Z11, Z0, Z11
@@ -59850,7 +64560,7 @@ vyyynn_loop:
 	VCMPPS       $0x11, Z5, Z0, K5
 	KANDNW       K4, K2, K6
 	KANDNW       K5, K3, K7
-	VBROADCASTSS constants<>+120(SB), Z2
+	VBROADCASTSS constants<>+132(SB), Z2
 	VMOVUPS      Z2, K6, 13312(SI)(AX*1)
 	VMOVUPS      Z2, K7, 13376(SI)(AX*1)
 	VMOVUPS      768(DX), Z2
@@ -59958,7 +64668,7 @@ vyyny_loop:
 	VMINPS       Z12, Z8, Z8
 	VCMPPS       $0x1e, Z7, Z23, K2
 	VCMPPS       $0x1e, Z8, Z24, K3
-	VBROADCASTSS constants<>+316(SB), Z9
+	VBROADCASTSS constants<>+32(SB), Z9
 	VCMPPS       $0x12, Z9, Z7, K4
 	VCMPPS       $0x12, Z9, Z8, K5
 	KORW         K4, K2, K2
@@ -60102,7 +64812,7 @@ vyyny_loop:
 	VCMPPS       $0x11, Z0, Z20, K7
 	KANDW        K6, K4, K6
 	KANDW        K7, K5, K7
-	VBROADCASTSS constants<>+100(SB), Z3
+	VBROADCASTSS constants<>+112(SB), Z3
 	VBLENDMPS    Z3, Z15, K6, Z4
 	VBLENDMPS    Z3, Z16, K7, Z3
 	VCMPPS       $0x1e, Z0, Z27, K6
@@ -60144,7 +64854,7 @@ vyyny_loop:
 	VCMPPS       $0x11, Z10, Z1, K5
 	KANDNW       K4, K2, K6
 	KANDNW       K5, K3, K7
-	VBROADCASTSS constants<>+120(SB), Z2
+	VBROADCASTSS constants<>+132(SB), Z2
 	VMOVUPS      Z2, K6, 13312(SI)(AX*1)
 	VMOVUPS      Z2, K7, 13376(SI)(AX*1)
 	VMOVUPS      256(DX), Z2
@@ -60182,14 +64892,14 @@ vyynn:
 	VBROADCASTSS 8(BX), Z3
 	VSUBPS       Z3, Z2, Z2
 	VBROADCASTSS 48(BX), Z3
-	VBROADCASTSS constants<>+48(SB), Z4
+	VBROADCASTSS constants<>+36(SB), Z4
 	VMULPS       Z4, Z3, Z5
 	VBROADCASTSS 52(BX), Z6
 	VMULPS       Z4, Z6, Z7
 	VBROADCASTSS 56(BX), Z8
 	VMULPS       Z4, Z8, Z4
 	VBROADCASTSS 60(BX), Z9
-	VBROADCASTSS constants<>+320(SB), Z10
+	VBROADCASTSS constants<>+328(SB), Z10
 	VMULPS       Z10, Z9, Z10
 	VMULPS       Z10, Z10, Z10
 	VMOVUPS      Z0, (DX)
@@ -60267,7 +64977,7 @@ vyynny_loop:
 	VMINPS       Z12, Z8, Z8
 	VCMPPS       $0x1e, Z7, Z23, K2
 	VCMPPS       $0x1e, Z8, Z24, K3
-	VBROADCASTSS constants<>+316(SB), Z9
+	VBROADCASTSS constants<>+32(SB), Z9
 	VCMPPS       $0x12, Z9, Z7, K4
 	VCMPPS       $0x12, Z9, Z8, K5
 	KORW         K4, K2, K2
@@ -60414,7 +65124,7 @@ vyynny_loop:
 	VCMPPS       $0x11, Z0, Z27, K7
 	KANDW        K6, K4, K6
 	KANDW        K7, K5, K7
-	VBROADCASTSS constants<>+100(SB), Z6
+	VBROADCASTSS constants<>+112(SB), Z6
 	VBLENDMPS    Z6, Z20, K6, Z12
 	VBLENDMPS    Z6, Z21, K7, Z6
 	VCMPPS       $0x1e, Z0, Z30, K6
@@ -60521,7 +65231,7 @@ vyynny_loop:
 	KANDW        K3, K6, K2
 	KMOVW        K4, 960(DX)
 	KANDW        K5, K7, K4
-	VBROADCASTSS constants<>+120(SB), Z9
+	VBROADCASTSS constants<>+132(SB), Z9
 	VMOVUPS      Z9, K2, 13312(SI)(AX*1)
 	VMOVUPS      Z9, K4, 13376(SI)(AX*1)
 	VMOVUPS      512(DX), Z21
@@ -60614,7 +65324,7 @@ vyynny_loop:
 	VMULPS       Z22, Z14, Z10
 	VDIVPS       Z3, Z9, Z9
 	VDIVPS       Z4, Z10, Z10
-	VBROADCASTSS constants<>+324(SB), Z14
+	VBROADCASTSS constants<>+44(SB), Z14
 	VMINPS       Z14, Z9, Z9
 	VMINPS       Z14, Z10, Z10
 	VADDPS       Z9, Z0, Z9
@@ -60967,7 +65677,7 @@ vyynny_loop:
 	VCMPPS       $0x11, Z5, Z0, K5
 	KANDNW       K4, K2, K6
 	KANDNW       K5, K3, K7
-	VBROADCASTSS constants<>+120(SB), Z2
+	VBROADCASTSS constants<>+132(SB), Z2
 	VMOVUPS      Z2, K6, 13312(SI)(AX*1)
 	VMOVUPS      Z2, K7, 13376(SI)(AX*1)
 	VMOVUPS      1088(DX), Z2
@@ -61003,14 +65713,14 @@ vyynnn:
 	VBROADCASTSS 8(BX), Z3
 	VSUBPS       Z3, Z2, Z2
 	VBROADCASTSS 48(BX), Z3
-	VBROADCASTSS constants<>+48(SB), Z4
+	VBROADCASTSS constants<>+36(SB), Z4
 	VMULPS       Z4, Z3, Z5
 	VBROADCASTSS 52(BX), Z6
 	VMULPS       Z4, Z6, Z7
 	VBROADCASTSS 56(BX), Z8
 	VMULPS       Z4, Z8, Z4
 	VBROADCASTSS 60(BX), Z9
-	VBROADCASTSS constants<>+320(SB), Z10
+	VBROADCASTSS constants<>+328(SB), Z10
 	VMULPS       Z10, Z9, Z10
 	VMULPS       Z10, Z10, Z10
 	VMOVUPS      Z0, (DX)
@@ -61088,7 +65798,7 @@ vyynnn_loop:
 	VMINPS       Z12, Z8, Z8
 	VCMPPS       $0x1e, Z7, Z23, K2
 	VCMPPS       $0x1e, Z8, Z24, K3
-	VBROADCASTSS constants<>+316(SB), Z9
+	VBROADCASTSS constants<>+32(SB), Z9
 	VCMPPS       $0x12, Z9, Z7, K4
 	VCMPPS       $0x12, Z9, Z8, K5
 	KORW         K4, K2, K2
@@ -61235,7 +65945,7 @@ vyynnn_loop:
 	VCMPPS       $0x11, Z0, Z31, K7
 	KANDW        K6, K4, K6
 	KANDW        K7, K5, K7
-	VBROADCASTSS constants<>+100(SB), Z6
+	VBROADCASTSS constants<>+112(SB), Z6
 	VBLENDMPS    Z6, Z20, K6, Z12
 	VBLENDMPS    Z6, Z21, K7, Z6
 	VCMPPS       $0x1e, Z0, Z30, K6
@@ -61369,7 +66079,7 @@ vyynnn_loop:
 	KANDW        K3, K6, K2
 	KMOVW        K4, 960(DX)
 	KANDW        K5, K7, K4
-	VBROADCASTSS constants<>+120(SB), Z9
+	VBROADCASTSS constants<>+132(SB), Z9
 	VMOVUPS      Z9, K2, 13312(SI)(AX*1)
 	VMOVUPS      Z9, K4, 13376(SI)(AX*1)
 	VMOVUPS      512(DX), Z20
@@ -61495,7 +66205,7 @@ vyynnn_loop:
 	VMULPS       Z22, Z25, Z22
 	VDIVPS       Z4, Z21, Z21
 	VDIVPS       Z14, Z22, Z22
-	VBROADCASTSS constants<>+324(SB), Z24
+	VBROADCASTSS constants<>+44(SB), Z24
 	VMINPS       Z24, Z21, Z21
 	VMINPS       Z24, Z22, Z22
 	VADDPS       Z21, Z0, Z21
@@ -61988,7 +66698,7 @@ vyynnn_loop:
 	VCMPPS       $0x11, Z5, Z0, K5
 	KANDNW       K4, K2, K6
 	KANDNW       K5, K3, K7
-	VBROADCASTSS constants<>+120(SB), Z2
+	VBROADCASTSS constants<>+132(SB), Z2
 	VMOVUPS      Z2, K6, 13312(SI)(AX*1)
 	VMOVUPS      Z2, K7, 13376(SI)(AX*1)
 	VMOVUPS      1088(DX), Z2
@@ -62181,7 +66891,7 @@ vynyy_loop:
 	VMINPS       Z1, Z2, Z1
 	VCMPPS       $0x1e, Z0, Z8, K2
 	VCMPPS       $0x1e, Z1, Z13, K3
-	VBROADCASTSS constants<>+316(SB), Z2
+	VBROADCASTSS constants<>+32(SB), Z2
 	VCMPPS       $0x12, Z2, Z0, K4
 	VCMPPS       $0x12, Z2, Z1, K5
 	KORW         K4, K2, K2
@@ -62208,7 +66918,7 @@ vynyy_loop:
 	VCMPPS       $0x11, Z2, Z1, K5
 	KANDNW       K4, K2, K6
 	KANDNW       K5, K3, K7
-	VBROADCASTSS constants<>+120(SB), Z2
+	VBROADCASTSS constants<>+132(SB), Z2
 	VMOVUPS      Z2, K6, 13312(SI)(AX*1)
 	VMOVUPS      Z2, K7, 13376(SI)(AX*1)
 	VCMPPS       $0x11, Z3, Z0, K6
@@ -62268,14 +66978,14 @@ vynyn:
 	VMULPS       Z2, Z1, Z2
 	VADDPS       Z2, Z0, Z0
 	VBROADCASTSS 48(BX), Z2
-	VBROADCASTSS constants<>+48(SB), Z13
+	VBROADCASTSS constants<>+36(SB), Z13
 	VMULPS       Z13, Z2, Z14
 	VBROADCASTSS 52(BX), Z15
 	VMULPS       Z13, Z15, Z16
 	VBROADCASTSS 56(BX), Z17
 	VMULPS       Z13, Z17, Z13
 	VBROADCASTSS 60(BX), Z18
-	VBROADCASTSS constants<>+320(SB), Z19
+	VBROADCASTSS constants<>+328(SB), Z19
 	VMULPS       Z19, Z18, Z19
 	VMULPS       Z19, Z19, Z19
 	VMOVUPS      Z0, (DX)
@@ -62412,7 +67122,7 @@ vynyny_loop:
 	VMINPS       Z3, Z5, Z3
 	VCMPPS       $0x1e, Z4, Z13, K2
 	VCMPPS       $0x1e, Z3, Z24, K3
-	VBROADCASTSS constants<>+316(SB), Z5
+	VBROADCASTSS constants<>+32(SB), Z5
 	VCMPPS       $0x12, Z5, Z4, K4
 	VCMPPS       $0x12, Z5, Z3, K5
 	KORW         K4, K2, K2
@@ -62498,7 +67208,7 @@ vynyny_loop:
 	KANDW        K3, K6, K2
 	KMOVW        K4, 640(DX)
 	KANDW        K5, K7, K4
-	VBROADCASTSS constants<>+120(SB), Z21
+	VBROADCASTSS constants<>+132(SB), Z21
 	VMOVUPS      Z21, K2, 13312(SI)(AX*1)
 	VMOVUPS      Z21, K4, 13376(SI)(AX*1)
 	VCMPPS       $0x11, Z11, Z4, K2
@@ -62589,7 +67299,7 @@ vynyny_loop:
 	VMULPS       Z24, Z21, Z21
 	VDIVPS       Z4, Z12, Z12
 	VDIVPS       Z3, Z21, Z21
-	VBROADCASTSS constants<>+324(SB), Z22
+	VBROADCASTSS constants<>+44(SB), Z22
 	VMINPS       Z22, Z12, Z12
 	VMINPS       Z22, Z21, Z21
 	VADDPS       Z12, Z0, Z12
@@ -62943,7 +67653,7 @@ vynyny_loop:
 	VCMPPS       $0x11, Z5, Z0, K5
 	KANDNW       K4, K2, K6
 	KANDNW       K5, K3, K7
-	VBROADCASTSS constants<>+120(SB), Z2
+	VBROADCASTSS constants<>+132(SB), Z2
 	VMOVUPS      Z2, K6, 13312(SI)(AX*1)
 	VMOVUPS      Z2, K7, 13376(SI)(AX*1)
 	VMOVUPS      768(DX), Z2
@@ -63003,14 +67713,14 @@ vynynn:
 	VMULPS       Z2, Z1, Z2
 	VADDPS       Z2, Z0, Z0
 	VBROADCASTSS 48(BX), Z2
-	VBROADCASTSS constants<>+48(SB), Z13
+	VBROADCASTSS constants<>+36(SB), Z13
 	VMULPS       Z13, Z2, Z14
 	VBROADCASTSS 52(BX), Z15
 	VMULPS       Z13, Z15, Z16
 	VBROADCASTSS 56(BX), Z17
 	VMULPS       Z13, Z17, Z13
 	VBROADCASTSS 60(BX), Z18
-	VBROADCASTSS constants<>+320(SB), Z19
+	VBROADCASTSS constants<>+328(SB), Z19
 	VMULPS       Z19, Z18, Z19
 	VMULPS       Z19, Z19, Z19
 	VMOVUPS      Z0, (DX)
@@ -63147,7 +67857,7 @@ vynynn_loop:
 	VMINPS       Z3, Z5, Z3
 	VCMPPS       $0x1e, Z4, Z15, K2
 	VCMPPS       $0x1e, Z3, Z25, K3
-	VBROADCASTSS constants<>+316(SB), Z5
+	VBROADCASTSS constants<>+32(SB), Z5
 	VCMPPS       $0x12, Z5, Z4, K4
 	VCMPPS       $0x12, Z5, Z3, K5
 	KORW         K4, K2, K2
@@ -63261,7 +67971,7 @@ vynynn_loop:
 	KANDW        K3, K6, K2
 	KMOVW        K4, 768(DX)
 	KANDW        K5, K7, K4
-	VBROADCASTSS constants<>+120(SB), Z19
+	VBROADCASTSS constants<>+132(SB), Z19
 	VMOVUPS      Z19, K2, 13312(SI)(AX*1)
 	VMOVUPS      Z19, K4, 13376(SI)(AX*1)
 	VCMPPS       $0x11, Z12, Z4, K2
@@ -63387,7 +68097,7 @@ vynynn_loop:
 	VMULPS       Z21, Z23, Z21
 	VDIVPS       Z4, Z13, Z13
 	VDIVPS       Z5, Z21, Z21
-	VBROADCASTSS constants<>+324(SB), Z22
+	VBROADCASTSS constants<>+44(SB), Z22
 	VMINPS       Z22, Z13, Z13
 	VMINPS       Z22, Z21, Z21
 	VADDPS       Z13, Z0, Z13
@@ -63878,7 +68588,7 @@ vynynn_loop:
 	VCMPPS       $0x11, Z5, Z0, K5
 	KANDNW       K4, K2, K6
 	KANDNW       K5, K3, K7
-	VBROADCASTSS constants<>+120(SB), Z2
+	VBROADCASTSS constants<>+132(SB), Z2
 	VMOVUPS      Z2, K6, 13312(SI)(AX*1)
 	VMOVUPS      Z2, K7, 13376(SI)(AX*1)
 	VMOVUPS      896(DX), Z2
@@ -64069,7 +68779,7 @@ vynny_loop:
 	VMINPS       Z11, Z5, Z5
 	VCMPPS       $0x1e, Z4, Z24, K2
 	VCMPPS       $0x1e, Z5, Z25, K3
-	VBROADCASTSS constants<>+316(SB), Z11
+	VBROADCASTSS constants<>+32(SB), Z11
 	VCMPPS       $0x12, Z11, Z4, K4
 	VCMPPS       $0x12, Z11, Z5, K5
 	KORW         K4, K2, K2
@@ -64212,7 +68922,7 @@ vynny_loop:
 	VCMPPS       $0x11, Z0, Z22, K7
 	KANDW        K6, K4, K6
 	KANDW        K7, K5, K7
-	VBROADCASTSS constants<>+100(SB), Z3
+	VBROADCASTSS constants<>+112(SB), Z3
 	VBLENDMPS    Z3, Z15, K6, Z6
 	VBLENDMPS    Z3, Z17, K7, Z3
 	VCMPPS       $0x1e, Z0, Z28, K6
@@ -64254,7 +68964,7 @@ vynny_loop:
 	VCMPPS       $0x11, Z7, Z1, K5
 	KANDNW       K4, K2, K6
 	KANDNW       K5, K3, K7
-	VBROADCASTSS constants<>+120(SB), Z2
+	VBROADCASTSS constants<>+132(SB), Z2
 	VMOVUPS      Z2, K6, 13312(SI)(AX*1)
 	VMOVUPS      Z2, K7, 13376(SI)(AX*1)
 	VMOVUPS      256(DX), Z2
@@ -64316,14 +69026,14 @@ vynnn:
 	VMULPS       Z2, Z1, Z2
 	VADDPS       Z2, Z0, Z0
 	VBROADCASTSS 48(BX), Z2
-	VBROADCASTSS constants<>+48(SB), Z13
+	VBROADCASTSS constants<>+36(SB), Z13
 	VMULPS       Z13, Z2, Z14
 	VBROADCASTSS 52(BX), Z15
 	VMULPS       Z13, Z15, Z16
 	VBROADCASTSS 56(BX), Z17
 	VMULPS       Z13, Z17, Z13
 	VBROADCASTSS 60(BX), Z18
-	VBROADCASTSS constants<>+320(SB), Z19
+	VBROADCASTSS constants<>+328(SB), Z19
 	VMULPS       Z19, Z18, Z19
 	VMULPS       Z19, Z19, Z19
 	VMOVUPS      Z0, (DX)
@@ -64460,7 +69170,7 @@ vynnny_loop:
 	VMINPS       Z11, Z5, Z5
 	VCMPPS       $0x1e, Z4, Z24, K2
 	VCMPPS       $0x1e, Z5, Z25, K3
-	VBROADCASTSS constants<>+316(SB), Z11
+	VBROADCASTSS constants<>+32(SB), Z11
 	VCMPPS       $0x12, Z11, Z4, K4
 	VCMPPS       $0x12, Z11, Z5, K5
 	KORW         K4, K2, K2
@@ -64606,7 +69316,7 @@ vynnny_loop:
 	VCMPPS       $0x11, Z0, Z28, K7
 	KANDW        K6, K4, K6
 	KANDW        K7, K5, K7
-	VBROADCASTSS constants<>+100(SB), Z9
+	VBROADCASTSS constants<>+112(SB), Z9
 	VBLENDMPS    Z9, Z20, K6, Z10
 	VBLENDMPS    Z9, Z21, K7, Z9
 	VCMPPS       $0x1e, Z0, Z31, K6
@@ -64713,7 +69423,7 @@ vynnny_loop:
 	KANDW        K3, K6, K2
 	KMOVW        K4, 960(DX)
 	KANDW        K5, K7, K4
-	VBROADCASTSS constants<>+120(SB), Z11
+	VBROADCASTSS constants<>+132(SB), Z11
 	VMOVUPS      Z11, K2, 13312(SI)(AX*1)
 	VMOVUPS      Z11, K4, 13376(SI)(AX*1)
 	VMOVUPS      512(DX), Z21
@@ -64806,7 +69516,7 @@ vynnny_loop:
 	VMULPS       Z22, Z14, Z11
 	VDIVPS       Z2, Z10, Z10
 	VDIVPS       Z3, Z11, Z11
-	VBROADCASTSS constants<>+324(SB), Z14
+	VBROADCASTSS constants<>+44(SB), Z14
 	VMINPS       Z14, Z10, Z10
 	VMINPS       Z14, Z11, Z11
 	VADDPS       Z10, Z0, Z10
@@ -65159,7 +69869,7 @@ vynnny_loop:
 	VCMPPS       $0x11, Z5, Z0, K5
 	KANDNW       K4, K2, K6
 	KANDNW       K5, K3, K7
-	VBROADCASTSS constants<>+120(SB), Z2
+	VBROADCASTSS constants<>+132(SB), Z2
 	VMOVUPS      Z2, K6, 13312(SI)(AX*1)
 	VMOVUPS      Z2, K7, 13376(SI)(AX*1)
 	VMOVUPS      1088(DX), Z2
@@ -65219,14 +69929,14 @@ vynnnn:
 	VMULPS       Z2, Z1, Z2
 	VADDPS       Z2, Z0, Z0
 	VBROADCASTSS 48(BX), Z2
-	VBROADCASTSS constants<>+48(SB), Z13
+	VBROADCASTSS constants<>+36(SB), Z13
 	VMULPS       Z13, Z2, Z14
 	VBROADCASTSS 52(BX), Z15
 	VMULPS       Z13, Z15, Z16
 	VBROADCASTSS 56(BX), Z17
 	VMULPS       Z13, Z17, Z13
 	VBROADCASTSS 60(BX), Z18
-	VBROADCASTSS constants<>+320(SB), Z19
+	VBROADCASTSS constants<>+328(SB), Z19
 	VMULPS       Z19, Z18, Z19
 	VMULPS       Z19, Z19, Z19
 	VMOVUPS      Z0, (DX)
@@ -65363,7 +70073,7 @@ vynnnn_loop:
 	VMINPS       Z15, Z5, Z5
 	VCMPPS       $0x1e, Z4, Z25, K2
 	VCMPPS       $0x1e, Z5, Z26, K3
-	VBROADCASTSS constants<>+316(SB), Z12
+	VBROADCASTSS constants<>+32(SB), Z12
 	VCMPPS       $0x12, Z12, Z4, K4
 	VCMPPS       $0x12, Z12, Z5, K5
 	KORW         K4, K2, K2
@@ -65509,7 +70219,7 @@ vynnnn_loop:
 	VCMPPS       $0x11, Z0, Z13, K7
 	KANDW        K6, K4, K6
 	KANDW        K7, K5, K7
-	VBROADCASTSS constants<>+100(SB), Z9
+	VBROADCASTSS constants<>+112(SB), Z9
 	VBLENDMPS    Z9, Z21, K6, Z10
 	VBLENDMPS    Z9, Z22, K7, Z9
 	VCMPPS       $0x1e, Z0, Z31, K6
@@ -65643,7 +70353,7 @@ vynnnn_loop:
 	KANDW        K3, K6, K2
 	KMOVW        K4, 960(DX)
 	KANDW        K5, K7, K4
-	VBROADCASTSS constants<>+120(SB), Z12
+	VBROADCASTSS constants<>+132(SB), Z12
 	VMOVUPS      Z12, K2, 13312(SI)(AX*1)
 	VMOVUPS      Z12, K4, 13376(SI)(AX*1)
 	VMOVUPS      512(DX), Z20
@@ -65769,7 +70479,7 @@ vynnnn_loop:
 	VMULPS       Z22, Z25, Z22
 	VDIVPS       Z3, Z21, Z21
 	VDIVPS       Z13, Z22, Z22
-	VBROADCASTSS constants<>+324(SB), Z24
+	VBROADCASTSS constants<>+44(SB), Z24
 	VMINPS       Z24, Z21, Z21
 	VMINPS       Z24, Z22, Z22
 	VADDPS       Z21, Z0, Z21
@@ -66262,7 +70972,7 @@ vynnnn_loop:
 	VCMPPS       $0x11, Z5, Z0, K5
 	KANDNW       K4, K2, K6
 	KANDNW       K5, K3, K7
-	VBROADCASTSS constants<>+120(SB), Z2
+	VBROADCASTSS constants<>+132(SB), Z2
 	VMOVUPS      Z2, K6, 13312(SI)(AX*1)
 	VMOVUPS      Z2, K7, 13376(SI)(AX*1)
 	VMOVUPS      1088(DX), Z2
@@ -66376,7 +71086,7 @@ vnyyy_loop:
 	VMINPS       Z7, Z3, Z3
 	VCMPPS       $0x1e, Z0, Z14, K4
 	VCMPPS       $0x1e, Z3, Z15, K5
-	VBROADCASTSS constants<>+316(SB), Z4
+	VBROADCASTSS constants<>+32(SB), Z4
 	VCMPPS       $0x12, Z4, Z0, K6
 	VCMPPS       $0x12, Z4, Z3, K7
 	KORW         K6, K4, K4
@@ -66403,7 +71113,7 @@ vnyyy_loop:
 	VCMPPS       $0x11, Z4, Z3, K5
 	KANDNW       K4, K2, K6
 	KANDNW       K5, K3, K7
-	VBROADCASTSS constants<>+120(SB), Z4
+	VBROADCASTSS constants<>+132(SB), Z4
 	VMOVUPS      Z4, K6, 13312(SI)(AX*1)
 	VMOVUPS      Z4, K7, 13376(SI)(AX*1)
 	VCMPPS       $0x11, Z1, Z0, K6
@@ -66430,14 +71140,14 @@ vnyyn:
 	TESTL        $0x7fffffff, 44(BX)
 	JNE          vnyynn
 	VBROADCASTSS 48(BX), Z0
-	VBROADCASTSS constants<>+48(SB), Z1
+	VBROADCASTSS constants<>+36(SB), Z1
 	VMULPS       Z1, Z0, Z2
 	VBROADCASTSS 52(BX), Z3
 	VMULPS       Z1, Z3, Z4
 	VBROADCASTSS 56(BX), Z5
 	VMULPS       Z1, Z5, Z1
 	VBROADCASTSS 60(BX), Z6
-	VBROADCASTSS constants<>+320(SB), Z7
+	VBROADCASTSS constants<>+328(SB), Z7
 	VMULPS       Z7, Z6, Z7
 	VMULPS       Z7, Z7, Z7
 	VMOVUPS      Z1, (DX)
@@ -66532,7 +71242,7 @@ vnyyny_loop:
 	VMINPS       Z20, Z16, Z16
 	VCMPPS       $0x1e, Z15, Z27, K4
 	VCMPPS       $0x1e, Z16, Z0, K5
-	VBROADCASTSS constants<>+316(SB), Z17
+	VBROADCASTSS constants<>+32(SB), Z17
 	VCMPPS       $0x12, Z17, Z15, K6
 	VCMPPS       $0x12, Z17, Z16, K7
 	KORW         K6, K4, K4
@@ -66618,7 +71328,7 @@ vnyyny_loop:
 	KANDW        K3, K6, K2
 	KMOVW        K4, 448(DX)
 	KANDW        K5, K7, K4
-	VBROADCASTSS constants<>+120(SB), Z19
+	VBROADCASTSS constants<>+132(SB), Z19
 	VMOVUPS      Z19, K2, 13312(SI)(AX*1)
 	VMOVUPS      Z19, K4, 13376(SI)(AX*1)
 	VCMPPS       $0x11, Z1, Z15, K2
@@ -66710,7 +71420,7 @@ vnyyny_loop:
 	VMULPS       Z22, Z19, Z17
 	VDIVPS       Z0, Z15, Z15
 	VDIVPS       Z1, Z17, Z17
-	VBROADCASTSS constants<>+324(SB), Z19
+	VBROADCASTSS constants<>+44(SB), Z19
 	VMINPS       Z19, Z15, Z15
 	VMINPS       Z19, Z17, Z17
 	VADDPS       Z15, Z16, Z15
@@ -67063,7 +71773,7 @@ vnyyny_loop:
 	VCMPPS       $0x11, Z5, Z1, K5
 	KANDNW       K4, K2, K6
 	KANDNW       K5, K3, K7
-	VBROADCASTSS constants<>+120(SB), Z2
+	VBROADCASTSS constants<>+132(SB), Z2
 	VMOVUPS      Z2, K6, 13312(SI)(AX*1)
 	VMOVUPS      Z2, K7, 13376(SI)(AX*1)
 	VMOVUPS      576(DX), Z2
@@ -67090,14 +71800,14 @@ vnyyny_test:
 
 vnyynn:
 	VBROADCASTSS 48(BX), Z0
-	VBROADCASTSS constants<>+48(SB), Z1
+	VBROADCASTSS constants<>+36(SB), Z1
 	VMULPS       Z1, Z0, Z2
 	VBROADCASTSS 52(BX), Z3
 	VMULPS       Z1, Z3, Z4
 	VBROADCASTSS 56(BX), Z5
 	VMULPS       Z1, Z5, Z1
 	VBROADCASTSS 60(BX), Z6
-	VBROADCASTSS constants<>+320(SB), Z7
+	VBROADCASTSS constants<>+328(SB), Z7
 	VMULPS       Z7, Z6, Z7
 	VMULPS       Z7, Z7, Z7
 	VMOVUPS      Z1, (DX)
@@ -67192,7 +71902,7 @@ vnyynn_loop:
 	VMINPS       Z20, Z16, Z16
 	VCMPPS       $0x1e, Z15, Z27, K4
 	VCMPPS       $0x1e, Z16, Z0, K5
-	VBROADCASTSS constants<>+316(SB), Z17
+	VBROADCASTSS constants<>+32(SB), Z17
 	VCMPPS       $0x12, Z17, Z15, K6
 	VCMPPS       $0x12, Z17, Z16, K7
 	KORW         K6, K4, K4
@@ -67307,7 +72017,7 @@ vnyynn_loop:
 	KANDW        K3, K6, K2
 	KMOVW        K4, 448(DX)
 	KANDW        K5, K7, K4
-	VBROADCASTSS constants<>+120(SB), Z19
+	VBROADCASTSS constants<>+132(SB), Z19
 	VMOVUPS      Z19, K2, 13312(SI)(AX*1)
 	VMOVUPS      Z19, K4, 13376(SI)(AX*1)
 	VCMPPS       $0x11, Z1, Z15, K2
@@ -67430,7 +72140,7 @@ vnyynn_loop:
 	VMULPS       Z21, Z23, Z21
 	VDIVPS       Z2, Z17, Z17
 	VDIVPS       Z1, Z21, Z21
-	VBROADCASTSS constants<>+324(SB), Z22
+	VBROADCASTSS constants<>+44(SB), Z22
 	VMINPS       Z22, Z17, Z17
 	VMINPS       Z22, Z21, Z21
 	VADDPS       Z17, Z26, Z17
@@ -67923,7 +72633,7 @@ vnyynn_loop:
 	VCMPPS       $0x11, Z5, Z0, K5
 	KANDNW       K4, K2, K6
 	KANDNW       K5, K3, K7
-	VBROADCASTSS constants<>+120(SB), Z1
+	VBROADCASTSS constants<>+132(SB), Z1
 	VMOVUPS      Z1, K6, 13312(SI)(AX*1)
 	VMOVUPS      Z1, K7, 13376(SI)(AX*1)
 	VMOVUPS      576(DX), Z1
@@ -68040,7 +72750,7 @@ vnyny_loop:
 	VMINPS       Z20, Z16, Z16
 	VCMPPS       $0x1e, Z15, Z27, K4
 	VCMPPS       $0x1e, Z16, Z8, K5
-	VBROADCASTSS constants<>+316(SB), Z17
+	VBROADCASTSS constants<>+32(SB), Z17
 	VCMPPS       $0x12, Z17, Z15, K6
 	VCMPPS       $0x12, Z17, Z16, K7
 	KORW         K6, K4, K4
@@ -68186,7 +72896,7 @@ vnyny_loop:
 	VCMPPS       $0x11, Z0, Z21, K7
 	KANDW        K6, K4, K6
 	KANDW        K7, K5, K7
-	VBROADCASTSS constants<>+100(SB), Z4
+	VBROADCASTSS constants<>+112(SB), Z4
 	VBLENDMPS    Z4, Z11, K6, Z7
 	VBLENDMPS    Z4, Z12, K7, Z4
 	VCMPPS       $0x1e, Z0, Z24, K6
@@ -68228,7 +72938,7 @@ vnyny_loop:
 	VCMPPS       $0x11, Z9, Z1, K5
 	KANDNW       K4, K2, K6
 	KANDNW       K5, K3, K7
-	VBROADCASTSS constants<>+120(SB), Z2
+	VBROADCASTSS constants<>+132(SB), Z2
 	VMOVUPS      Z2, K6, 13312(SI)(AX*1)
 	VMOVUPS      Z2, K7, 13376(SI)(AX*1)
 	VMOVUPS      128(DX), Z2
@@ -68257,14 +72967,14 @@ vnynn:
 	TESTL        $0x7fffffff, 44(BX)
 	JNE          vnynnn
 	VBROADCASTSS 48(BX), Z0
-	VBROADCASTSS constants<>+48(SB), Z1
+	VBROADCASTSS constants<>+36(SB), Z1
 	VMULPS       Z1, Z0, Z2
 	VBROADCASTSS 52(BX), Z3
 	VMULPS       Z1, Z3, Z4
 	VBROADCASTSS 56(BX), Z5
 	VMULPS       Z1, Z5, Z1
 	VBROADCASTSS 60(BX), Z6
-	VBROADCASTSS constants<>+320(SB), Z7
+	VBROADCASTSS constants<>+328(SB), Z7
 	VMULPS       Z7, Z6, Z7
 	VMULPS       Z7, Z7, Z7
 	VMOVUPS      Z1, (DX)
@@ -68360,7 +73070,7 @@ vnynny_loop:
 	VMINPS       Z20, Z16, Z16
 	VCMPPS       $0x1e, Z15, Z27, K4
 	VCMPPS       $0x1e, Z16, Z8, K5
-	VBROADCASTSS constants<>+316(SB), Z17
+	VBROADCASTSS constants<>+32(SB), Z17
 	VCMPPS       $0x12, Z17, Z15, K6
 	VCMPPS       $0x12, Z17, Z16, K7
 	KORW         K6, K4, K4
@@ -68514,7 +73224,7 @@ vnynny_loop:
 	VCMPPS       $0x11, Z0, Z29, K7
 	KANDW        K6, K4, K6
 	KANDW        K7, K5, K7
-	VBROADCASTSS constants<>+100(SB), Z6
+	VBROADCASTSS constants<>+112(SB), Z6
 	VBLENDMPS    Z6, Z21, K6, Z11
 	VBLENDMPS    Z6, Z22, K7, Z6
 	VCMPPS       $0x1e, Z0, Z31, K6
@@ -68624,7 +73334,7 @@ vnynny_loop:
 	KANDW        K3, K6, K2
 	KMOVW        K4, 1152(DX)
 	KANDW        K5, K7, K4
-	VBROADCASTSS constants<>+120(SB), Z17
+	VBROADCASTSS constants<>+132(SB), Z17
 	VMOVUPS      Z17, K2, 13312(SI)(AX*1)
 	VMOVUPS      Z17, K4, 13376(SI)(AX*1)
 	VMOVUPS      384(DX), Z21
@@ -68717,7 +73427,7 @@ vnynny_loop:
 	VMULPS       Z22, Z17, Z12
 	VDIVPS       Z2, Z4, Z4
 	VDIVPS       Z1, Z12, Z12
-	VBROADCASTSS constants<>+324(SB), Z17
+	VBROADCASTSS constants<>+44(SB), Z17
 	VMINPS       Z17, Z4, Z4
 	VMINPS       Z17, Z12, Z12
 	VADDPS       Z4, Z0, Z4
@@ -69070,7 +73780,7 @@ vnynny_loop:
 	VCMPPS       $0x11, Z5, Z0, K5
 	KANDNW       K4, K2, K6
 	KANDNW       K5, K3, K7
-	VBROADCASTSS constants<>+120(SB), Z2
+	VBROADCASTSS constants<>+132(SB), Z2
 	VMOVUPS      Z2, K6, 13312(SI)(AX*1)
 	VMOVUPS      Z2, K7, 13376(SI)(AX*1)
 	VMOVUPS      1280(DX), Z2
@@ -69097,14 +73807,14 @@ vnynny_test:
 
 vnynnn:
 	VBROADCASTSS 48(BX), Z0
-	VBROADCASTSS constants<>+48(SB), Z1
+	VBROADCASTSS constants<>+36(SB), Z1
 	VMULPS       Z1, Z0, Z2
 	VBROADCASTSS 52(BX), Z3
 	VMULPS       Z1, Z3, Z4
 	VBROADCASTSS 56(BX), Z5
 	VMULPS       Z1, Z5, Z1
 	VBROADCASTSS 60(BX), Z6
-	VBROADCASTSS constants<>+320(SB), Z7
+	VBROADCASTSS constants<>+328(SB), Z7
 	VMULPS       Z7, Z6, Z7
 	VMULPS       Z7, Z7, Z7
 	VMOVUPS      Z1, (DX)
@@ -69200,7 +73910,7 @@ vnynnn_loop:
 	VMINPS       Z20, Z16, Z16
 	VCMPPS       $0x1e, Z15, Z27, K4
 	VCMPPS       $0x1e, Z16, Z8, K5
-	VBROADCASTSS constants<>+316(SB), Z17
+	VBROADCASTSS constants<>+32(SB), Z17
 	VCMPPS       $0x12, Z17, Z15, K6
 	VCMPPS       $0x12, Z17, Z16, K7
 	KORW         K6, K4, K4
@@ -69354,7 +74064,7 @@ vnynnn_loop:
 	VCMPPS       $0x11, Z0, Z1, K7
 	KANDW        K6, K4, K6
 	KANDW        K7, K5, K7
-	VBROADCASTSS constants<>+100(SB), Z7
+	VBROADCASTSS constants<>+112(SB), Z7
 	VBLENDMPS    Z7, Z22, K6, Z11
 	VBLENDMPS    Z7, Z23, K7, Z7
 	VCMPPS       $0x1e, Z0, Z31, K6
@@ -69491,7 +74201,7 @@ vnynnn_loop:
 	KANDW        K3, K6, K2
 	KMOVW        K4, 1152(DX)
 	KANDW        K5, K7, K4
-	VBROADCASTSS constants<>+120(SB), Z17
+	VBROADCASTSS constants<>+132(SB), Z17
 	VMOVUPS      Z17, K2, 13312(SI)(AX*1)
 	VMOVUPS      Z17, K4, 13376(SI)(AX*1)
 	VMOVUPS      384(DX), Z20
@@ -69617,7 +74327,7 @@ vnynnn_loop:
 	VMULPS       Z22, Z25, Z22
 	VDIVPS       Z1, Z21, Z21
 	VDIVPS       Z5, Z22, Z22
-	VBROADCASTSS constants<>+324(SB), Z24
+	VBROADCASTSS constants<>+44(SB), Z24
 	VMINPS       Z24, Z21, Z21
 	VMINPS       Z24, Z22, Z22
 	VADDPS       Z21, Z0, Z21
@@ -70110,7 +74820,7 @@ vnynnn_loop:
 	VCMPPS       $0x11, Z5, Z0, K5
 	KANDNW       K4, K2, K6
 	KANDNW       K5, K3, K7
-	VBROADCASTSS constants<>+120(SB), Z2
+	VBROADCASTSS constants<>+132(SB), Z2
 	VMOVUPS      Z2, K6, 13312(SI)(AX*1)
 	VMOVUPS      Z2, K7, 13376(SI)(AX*1)
 	VMOVUPS      1280(DX), Z2
@@ -70317,7 +75027,7 @@ vnnyy_loop:
 	VMINPS       Z3, Z5, Z3
 	VCMPPS       $0x1e, Z0, Z13, K4
 	VCMPPS       $0x1e, Z3, Z15, K5
-	VBROADCASTSS constants<>+316(SB), Z4
+	VBROADCASTSS constants<>+32(SB), Z4
 	VCMPPS       $0x12, Z4, Z0, K6
 	VCMPPS       $0x12, Z4, Z3, K7
 	KORW         K6, K4, K4
@@ -70344,7 +75054,7 @@ vnnyy_loop:
 	VCMPPS       $0x11, Z4, Z3, K5
 	KANDNW       K4, K2, K6
 	KANDNW       K5, K3, K7
-	VBROADCASTSS constants<>+120(SB), Z4
+	VBROADCASTSS constants<>+132(SB), Z4
 	VMOVUPS      Z4, K6, 13312(SI)(AX*1)
 	VMOVUPS      Z4, K7, 13376(SI)(AX*1)
 	VCMPPS       $0x11, Z1, Z0, K6
@@ -70371,14 +75081,14 @@ vnnyn:
 	TESTL        $0x7fffffff, 44(BX)
 	JNE          vnnynn
 	VBROADCASTSS 48(BX), Z0
-	VBROADCASTSS constants<>+48(SB), Z1
+	VBROADCASTSS constants<>+36(SB), Z1
 	VMULPS       Z1, Z0, Z2
 	VBROADCASTSS 52(BX), Z3
 	VMULPS       Z1, Z3, Z4
 	VBROADCASTSS 56(BX), Z5
 	VMULPS       Z1, Z5, Z1
 	VBROADCASTSS 60(BX), Z6
-	VBROADCASTSS constants<>+320(SB), Z7
+	VBROADCASTSS constants<>+328(SB), Z7
 	VMULPS       Z7, Z6, Z7
 	VMULPS       Z7, Z7, Z7
 	VMOVUPS      Z1, (DX)
@@ -70562,7 +75272,7 @@ vnnyny_loop:
 	VMINPS       Z7, Z17, Z7
 	VCMPPS       $0x1e, Z8, Z18, K4
 	VCMPPS       $0x1e, Z7, Z0, K5
-	VBROADCASTSS constants<>+316(SB), Z17
+	VBROADCASTSS constants<>+32(SB), Z17
 	VCMPPS       $0x12, Z17, Z8, K6
 	VCMPPS       $0x12, Z17, Z7, K7
 	KORW         K6, K4, K4
@@ -70648,7 +75358,7 @@ vnnyny_loop:
 	KANDW        K3, K6, K2
 	KMOVW        K4, 448(DX)
 	KANDW        K5, K7, K4
-	VBROADCASTSS constants<>+120(SB), Z20
+	VBROADCASTSS constants<>+132(SB), Z20
 	VMOVUPS      Z20, K2, 13312(SI)(AX*1)
 	VMOVUPS      Z20, K4, 13376(SI)(AX*1)
 	VCMPPS       $0x11, Z1, Z8, K2
@@ -70740,7 +75450,7 @@ vnnyny_loop:
 	VMULPS       Z18, Z20, Z17
 	VDIVPS       Z0, Z7, Z7
 	VDIVPS       Z1, Z17, Z17
-	VBROADCASTSS constants<>+324(SB), Z18
+	VBROADCASTSS constants<>+44(SB), Z18
 	VMINPS       Z18, Z7, Z7
 	VMINPS       Z18, Z17, Z17
 	VADDPS       Z7, Z8, Z7
@@ -71093,7 +75803,7 @@ vnnyny_loop:
 	VCMPPS       $0x11, Z5, Z1, K5
 	KANDNW       K4, K2, K6
 	KANDNW       K5, K3, K7
-	VBROADCASTSS constants<>+120(SB), Z2
+	VBROADCASTSS constants<>+132(SB), Z2
 	VMOVUPS      Z2, K6, 13312(SI)(AX*1)
 	VMOVUPS      Z2, K7, 13376(SI)(AX*1)
 	VMOVUPS      576(DX), Z2
@@ -71120,14 +75830,14 @@ vnnyny_test:
 
 vnnynn:
 	VBROADCASTSS 48(BX), Z0
-	VBROADCASTSS constants<>+48(SB), Z1
+	VBROADCASTSS constants<>+36(SB), Z1
 	VMULPS       Z1, Z0, Z2
 	VBROADCASTSS 52(BX), Z3
 	VMULPS       Z1, Z3, Z4
 	VBROADCASTSS 56(BX), Z5
 	VMULPS       Z1, Z5, Z1
 	VBROADCASTSS 60(BX), Z6
-	VBROADCASTSS constants<>+320(SB), Z7
+	VBROADCASTSS constants<>+328(SB), Z7
 	VMULPS       Z7, Z6, Z7
 	VMULPS       Z7, Z7, Z7
 	VMOVUPS      Z1, (DX)
@@ -71311,7 +76021,7 @@ vnnynn_loop:
 	VMINPS       Z7, Z17, Z7
 	VCMPPS       $0x1e, Z8, Z19, K4
 	VCMPPS       $0x1e, Z7, Z0, K5
-	VBROADCASTSS constants<>+316(SB), Z17
+	VBROADCASTSS constants<>+32(SB), Z17
 	VCMPPS       $0x12, Z17, Z8, K6
 	VCMPPS       $0x12, Z17, Z7, K7
 	KORW         K6, K4, K4
@@ -71426,7 +76136,7 @@ vnnynn_loop:
 	KANDW        K3, K6, K2
 	KMOVW        K4, 448(DX)
 	KANDW        K5, K7, K4
-	VBROADCASTSS constants<>+120(SB), Z18
+	VBROADCASTSS constants<>+132(SB), Z18
 	VMOVUPS      Z18, K2, 13312(SI)(AX*1)
 	VMOVUPS      Z18, K4, 13376(SI)(AX*1)
 	VCMPPS       $0x11, Z1, Z8, K2
@@ -71549,7 +76259,7 @@ vnnynn_loop:
 	VMULPS       Z22, Z24, Z22
 	VDIVPS       Z2, Z17, Z17
 	VDIVPS       Z1, Z22, Z22
-	VBROADCASTSS constants<>+324(SB), Z23
+	VBROADCASTSS constants<>+44(SB), Z23
 	VMINPS       Z23, Z17, Z17
 	VMINPS       Z23, Z22, Z22
 	VADDPS       Z17, Z28, Z17
@@ -72042,7 +76752,7 @@ vnnynn_loop:
 	VCMPPS       $0x11, Z5, Z0, K5
 	KANDNW       K4, K2, K6
 	KANDNW       K5, K3, K7
-	VBROADCASTSS constants<>+120(SB), Z1
+	VBROADCASTSS constants<>+132(SB), Z1
 	VMOVUPS      Z1, K6, 13312(SI)(AX*1)
 	VMOVUPS      Z1, K7, 13376(SI)(AX*1)
 	VMOVUPS      576(DX), Z1
@@ -72248,7 +76958,7 @@ vnnny_loop:
 	VMINPS       Z19, Z17, Z17
 	VCMPPS       $0x1e, Z8, Z7, K4
 	VCMPPS       $0x1e, Z17, Z4, K5
-	VBROADCASTSS constants<>+316(SB), Z19
+	VBROADCASTSS constants<>+32(SB), Z19
 	VCMPPS       $0x12, Z19, Z8, K6
 	VCMPPS       $0x12, Z19, Z17, K7
 	KORW         K6, K4, K4
@@ -72394,7 +77104,7 @@ vnnny_loop:
 	VCMPPS       $0x11, Z0, Z23, K7
 	KANDW        K6, K4, K6
 	KANDW        K7, K5, K7
-	VBROADCASTSS constants<>+100(SB), Z5
+	VBROADCASTSS constants<>+112(SB), Z5
 	VBLENDMPS    Z5, Z13, K6, Z6
 	VBLENDMPS    Z5, Z14, K7, Z5
 	VCMPPS       $0x1e, Z0, Z26, K6
@@ -72436,7 +77146,7 @@ vnnny_loop:
 	VCMPPS       $0x11, Z9, Z1, K5
 	KANDNW       K4, K2, K6
 	KANDNW       K5, K3, K7
-	VBROADCASTSS constants<>+120(SB), Z2
+	VBROADCASTSS constants<>+132(SB), Z2
 	VMOVUPS      Z2, K6, 13312(SI)(AX*1)
 	VMOVUPS      Z2, K7, 13376(SI)(AX*1)
 	VMOVUPS      128(DX), Z2
@@ -72465,14 +77175,14 @@ vnnnn:
 	TESTL        $0x7fffffff, 44(BX)
 	JNE          vnnnnn
 	VBROADCASTSS 48(BX), Z0
-	VBROADCASTSS constants<>+48(SB), Z1
+	VBROADCASTSS constants<>+36(SB), Z1
 	VMULPS       Z1, Z0, Z2
 	VBROADCASTSS 52(BX), Z3
 	VMULPS       Z1, Z3, Z4
 	VBROADCASTSS 56(BX), Z5
 	VMULPS       Z1, Z5, Z1
 	VBROADCASTSS 60(BX), Z6
-	VBROADCASTSS constants<>+320(SB), Z7
+	VBROADCASTSS constants<>+328(SB), Z7
 	VMULPS       Z7, Z6, Z7
 	VMULPS       Z7, Z7, Z7
 	VMOVUPS      Z1, (DX)
@@ -72657,7 +77367,7 @@ vnnnny_loop:
 	VMINPS       Z19, Z17, Z17
 	VCMPPS       $0x1e, Z8, Z7, K4
 	VCMPPS       $0x1e, Z17, Z4, K5
-	VBROADCASTSS constants<>+316(SB), Z19
+	VBROADCASTSS constants<>+32(SB), Z19
 	VCMPPS       $0x12, Z19, Z8, K6
 	VCMPPS       $0x12, Z19, Z17, K7
 	KORW         K6, K4, K4
@@ -72811,7 +77521,7 @@ vnnnny_loop:
 	VCMPPS       $0x11, Z0, Z29, K7
 	KANDW        K6, K4, K6
 	KANDW        K7, K5, K7
-	VBROADCASTSS constants<>+100(SB), Z11
+	VBROADCASTSS constants<>+112(SB), Z11
 	VBLENDMPS    Z11, Z23, K6, Z13
 	VBLENDMPS    Z11, Z24, K7, Z11
 	VCMPPS       $0x1e, Z0, Z31, K6
@@ -72921,7 +77631,7 @@ vnnnny_loop:
 	KANDW        K3, K6, K2
 	KMOVW        K4, 1152(DX)
 	KANDW        K5, K7, K4
-	VBROADCASTSS constants<>+120(SB), Z19
+	VBROADCASTSS constants<>+132(SB), Z19
 	VMOVUPS      Z19, K2, 13312(SI)(AX*1)
 	VMOVUPS      Z19, K4, 13376(SI)(AX*1)
 	VMOVUPS      384(DX), Z22
@@ -73014,7 +77724,7 @@ vnnnny_loop:
 	VMULPS       Z23, Z19, Z15
 	VDIVPS       Z2, Z3, Z3
 	VDIVPS       Z1, Z15, Z15
-	VBROADCASTSS constants<>+324(SB), Z19
+	VBROADCASTSS constants<>+44(SB), Z19
 	VMINPS       Z19, Z3, Z3
 	VMINPS       Z19, Z15, Z15
 	VADDPS       Z3, Z0, Z3
@@ -73367,7 +78077,7 @@ vnnnny_loop:
 	VCMPPS       $0x11, Z5, Z0, K5
 	KANDNW       K4, K2, K6
 	KANDNW       K5, K3, K7
-	VBROADCASTSS constants<>+120(SB), Z2
+	VBROADCASTSS constants<>+132(SB), Z2
 	VMOVUPS      Z2, K6, 13312(SI)(AX*1)
 	VMOVUPS      Z2, K7, 13376(SI)(AX*1)
 	VMOVUPS      1280(DX), Z2
@@ -73394,14 +78104,14 @@ vnnnny_test:
 
 vnnnnn:
 	VBROADCASTSS 48(BX), Z0
-	VBROADCASTSS constants<>+48(SB), Z1
+	VBROADCASTSS constants<>+36(SB), Z1
 	VMULPS       Z1, Z0, Z2
 	VBROADCASTSS 52(BX), Z3
 	VMULPS       Z1, Z3, Z4
 	VBROADCASTSS 56(BX), Z5
 	VMULPS       Z1, Z5, Z1
 	VBROADCASTSS 60(BX), Z6
-	VBROADCASTSS constants<>+320(SB), Z7
+	VBROADCASTSS constants<>+328(SB), Z7
 	VMULPS       Z7, Z6, Z7
 	VMULPS       Z7, Z7, Z7
 	VMOVUPS      Z1, (DX)
@@ -73586,7 +78296,7 @@ vnnnnn_loop:
 	VMINPS       Z22, Z17, Z17
 	VCMPPS       $0x1e, Z8, Z7, K4
 	VCMPPS       $0x1e, Z17, Z4, K5
-	VBROADCASTSS constants<>+316(SB), Z19
+	VBROADCASTSS constants<>+32(SB), Z19
 	VCMPPS       $0x12, Z19, Z8, K6
 	VCMPPS       $0x12, Z19, Z17, K7
 	KORW         K6, K4, K4
@@ -73740,7 +78450,7 @@ vnnnnn_loop:
 	VCMPPS       $0x11, Z0, Z1, K7
 	KANDW        K6, K4, K6
 	KANDW        K7, K5, K7
-	VBROADCASTSS constants<>+100(SB), Z13
+	VBROADCASTSS constants<>+112(SB), Z13
 	VBLENDMPS    Z13, Z24, K6, Z14
 	VBLENDMPS    Z13, Z25, K7, Z13
 	VCMPPS       $0x1e, Z0, Z31, K6
@@ -73877,7 +78587,7 @@ vnnnnn_loop:
 	KANDW        K3, K6, K2
 	KMOVW        K4, 1152(DX)
 	KANDW        K5, K7, K4
-	VBROADCASTSS constants<>+120(SB), Z18
+	VBROADCASTSS constants<>+132(SB), Z18
 	VMOVUPS      Z18, K2, 13312(SI)(AX*1)
 	VMOVUPS      Z18, K4, 13376(SI)(AX*1)
 	VMOVUPS      384(DX), Z19
@@ -74003,7 +78713,7 @@ vnnnnn_loop:
 	VMULPS       Z22, Z25, Z22
 	VDIVPS       Z1, Z21, Z21
 	VDIVPS       Z5, Z22, Z22
-	VBROADCASTSS constants<>+324(SB), Z24
+	VBROADCASTSS constants<>+44(SB), Z24
 	VMINPS       Z24, Z21, Z21
 	VMINPS       Z24, Z22, Z22
 	VADDPS       Z21, Z0, Z21
@@ -74496,7 +79206,7 @@ vnnnnn_loop:
 	VCMPPS       $0x11, Z5, Z0, K5
 	KANDNW       K4, K2, K6
 	KANDNW       K5, K3, K7
-	VBROADCASTSS constants<>+120(SB), Z2
+	VBROADCASTSS constants<>+132(SB), Z2
 	VMOVUPS      Z2, K6, 13312(SI)(AX*1)
 	VMOVUPS      Z2, K7, 13376(SI)(AX*1)
 	VMOVUPS      1280(DX), Z2
@@ -74563,13 +79273,13 @@ v_loop:
 	VORPS        Z9, Z8, Z8
 	VXORPS       Z4, Z0, Z10
 	VORPS        Z10, Z8, Z8
-	VBROADCASTSS constants<>+304(SB), Z11
+	VBROADCASTSS constants<>+316(SB), Z11
 	VPSRLVD      Z11, Z0, Z12
-	VBROADCASTSS constants<>+128(SB), Z13
+	VBROADCASTSS constants<>+140(SB), Z13
 	VANDPS       Z13, Z12, Z12
 	VPCMPEQD     Z6, Z12, K2
 	KNOTW        K2, K2
-	VBROADCASTSS constants<>+328(SB), Z12
+	VBROADCASTSS constants<>+332(SB), Z12
 	VANDPS       Z12, Z8, Z12
 	VPCMPEQD     Z6, Z12, K3
 	KORW         K3, K2, K2
@@ -74580,19 +79290,19 @@ v_loop:
 	KORTESTW     K5, K5
 	JZ           v_next
 	VPSRLVD      Z6, Z1, Z8
-	VBROADCASTSS constants<>+308(SB), Z12
+	VBROADCASTSS constants<>+320(SB), Z12
 	VANDPS       Z12, Z8, Z8
 	VPSRLVD      Z6, Z2, Z13
 	VANDPS       Z12, Z13, Z13
 	VPADDD       Z13, Z8, Z14
 	VPSRLVD      Z6, Z0, Z15
 	VANDPS       Z12, Z15, Z15
-	VBROADCASTSS constants<>+120(SB), Z16
+	VBROADCASTSS constants<>+132(SB), Z16
 	VPSLLVD      Z16, Z15, Z17
 	VPSUBD       Z17, Z14, Z18
 	VPSUBD       Z14, Z17, Z14
 	VPMAXSD      Z14, Z18, Z14
-	VBROADCASTSS constants<>+152(SB), Z18
+	VBROADCASTSS constants<>+164(SB), Z18
 	VPSRLVD      Z18, Z1, Z19
 	VANDPS       Z12, Z19, Z19
 	VPSRLVD      Z18, Z2, Z20
@@ -74604,7 +79314,7 @@ v_loop:
 	VPSUBD       Z23, Z21, Z24
 	VPSUBD       Z21, Z23, Z21
 	VPMAXSD      Z21, Z24, Z21
-	VBROADCASTSS constants<>+36(SB), Z24
+	VBROADCASTSS constants<>+52(SB), Z24
 	VPSRLVD      Z24, Z1, Z1
 	VANDPS       Z12, Z1, Z1
 	VPSRLVD      Z24, Z2, Z2
@@ -74645,7 +79355,7 @@ v_loop:
 	VPMAXSD      Z23, Z17, Z17
 	VPMAXSD      Z12, Z17, Z12
 	VPMAXSD      Z12, Z14, Z12
-	VBROADCASTSS constants<>+332(SB), Z14
+	VBROADCASTSS constants<>+336(SB), Z14
 	VPCMPGTD     Z14, Z12, K5
 	KANDNW       K5, K2, K2
 	KANDNW       K2, K4, K2
@@ -74667,7 +79377,7 @@ v_loop:
 	VPMAXSD      Z1, Z12, Z1
 	VPMAXSD      Z8, Z5, Z5
 	VPMAXSD      Z1, Z5, Z1
-	VBROADCASTSS constants<>+336(SB), Z5
+	VBROADCASTSS constants<>+340(SB), Z5
 	VPCMPGTD     Z5, Z1, K4
 	KANDNW       K4, K3, K3
 	VPSRLVD      Z11, Z7, Z1
@@ -75261,7 +79971,7 @@ v_loop:
 	VMAXPS       Z0, Z3, Z0
 	VCMPPS       $0x11, Z4, Z0, K3
 	VMOVUPS      (R13)(AX*1), Z0
-	VBROADCASTSS constants<>+36(SB), Z1
+	VBROADCASTSS constants<>+52(SB), Z1
 	VORPS        Z1, Z0, Z0
 	KANDW        K2, K3, K2
 	VMOVUPS      Z0, K2, (R13)(AX*1)
@@ -75410,9 +80120,9 @@ v_loop:
 	VMAXPS       Z16, Z13, Z13
 	VBROADCASTSS 372(BX), Z17
 	VMINPS       Z17, Z13, Z13
-	VBROADCASTSS constants<>+228(SB), Z17
+	VBROADCASTSS constants<>+240(SB), Z17
 	VMULPS       Z13, Z17, Z13
-	VBROADCASTSS constants<>+48(SB), Z17
+	VBROADCASTSS constants<>+36(SB), Z17
 	VMULPS       Z17, Z3, Z3
 	VMULPS       Z17, Z4, Z4
 	VMULPS       Z17, Z5, Z5
@@ -75618,7 +80328,7 @@ vy_loop:
 	VPCMPEQD     Z2, Z1, K3
 	VMOVUPS      28672(DI)(AX*1), Z0
 	VMOVUPS      28736(DI)(AX*1), Z1
-	VBROADCASTSS constants<>+40(SB), Z2
+	VBROADCASTSS constants<>+56(SB), Z2
 	VCMPPS       $0x1e, Z2, Z0, K4
 	VCMPPS       $0x1e, Z2, Z1, K5
 	KANDW        K4, K2, K2
@@ -75631,15 +80341,15 @@ vy_loop:
 	VMOVUPS      42048(R8)(AX*1), Z4
 	VMOVUPS      43008(R8)(AX*1), Z5
 	VMOVUPS      43072(R8)(AX*1), Z6
-	VBROADCASTSS constants<>+184(SB), Z7
+	VBROADCASTSS constants<>+196(SB), Z7
 	VMULPS       Z7, Z0, Z8
 	VMULPS       Z7, Z1, Z7
-	VBROADCASTSS constants<>+92(SB), Z9
+	VBROADCASTSS constants<>+104(SB), Z9
 	VMULPS       Z9, Z3, Z10
 	VMULPS       Z9, Z4, Z11
 	VADDPS       Z10, Z8, Z8
 	VADDPS       Z11, Z7, Z7
-	VBROADCASTSS constants<>+340(SB), Z10
+	VBROADCASTSS constants<>+344(SB), Z10
 	VMULPS       Z10, Z5, Z11
 	VMULPS       Z10, Z6, Z10
 	VADDPS       Z11, Z8, Z8
@@ -75662,14 +80372,14 @@ vy_loop:
 	VADDPS       Z4, Z7, Z4
 	VADDPS       Z5, Z8, Z5
 	VADDPS       Z6, Z7, Z6
-	VBROADCASTSS constants<>+344(SB), Z7
+	VBROADCASTSS constants<>+348(SB), Z7
 	VMULPS       Z7, Z0, Z0
 	VMULPS       Z7, Z1, Z1
 	VMULPS       Z7, Z3, Z3
 	VMULPS       Z7, Z4, Z4
 	VMULPS       Z7, Z5, Z5
 	VMULPS       Z7, Z6, Z6
-	VBROADCASTSS constants<>+348(SB), Z7
+	VBROADCASTSS constants<>+352(SB), Z7
 	VADDPS       Z7, Z0, Z0
 	VADDPS       Z7, Z1, Z1
 	VADDPS       Z7, Z3, Z3
@@ -75752,10 +80462,10 @@ vy_loop:
 	VMOVUPS      27712(DI)(AX*1), Z10
 	VSUBPS       Z9, Z8, Z9
 	VSUBPS       Z10, Z8, Z8
-	VBROADCASTSS constants<>+52(SB), Z10
+	VBROADCASTSS constants<>+64(SB), Z10
 	VMULPS       Z9, Z10, Z11
 	VMULPS       Z8, Z10, Z10
-	VBROADCASTSS constants<>+56(SB), Z12
+	VBROADCASTSS constants<>+68(SB), Z12
 	VMAXPS       Z11, Z12, Z11
 	VMAXPS       Z10, Z12, Z10
 	VSUBPS       Z12, Z11, Z11
@@ -75813,8 +80523,8 @@ vn:
 	VBROADCASTSS 120(BX), Z4
 	VBROADCASTSS 136(BX), Z5
 	VSUBPS       Z5, Z4, Z4
-	VBROADCASTSS constants<>+68(SB), Z6
-	VBROADCASTSS constants<>+52(SB), Z7
+	VBROADCASTSS constants<>+80(SB), Z6
+	VBROADCASTSS constants<>+64(SB), Z7
 	VSUBPS       Z7, Z6, Z6
 	VMOVUPS      Z0, (DX)
 	VMOVUPS      Z2, 64(DX)
@@ -75830,7 +80540,7 @@ vn_loop:
 	VPCMPEQD     Z2, Z1, K3
 	VMOVUPS      28672(DI)(AX*1), Z0
 	VMOVUPS      28736(DI)(AX*1), Z1
-	VBROADCASTSS constants<>+40(SB), Z2
+	VBROADCASTSS constants<>+56(SB), Z2
 	VCMPPS       $0x1e, Z2, Z0, K4
 	VCMPPS       $0x1e, Z2, Z1, K5
 	KANDW        K4, K2, K2
@@ -75843,15 +80553,15 @@ vn_loop:
 	VMOVUPS      42048(R8)(AX*1), Z6
 	VMOVUPS      43008(R8)(AX*1), Z7
 	VMOVUPS      43072(R8)(AX*1), Z8
-	VBROADCASTSS constants<>+184(SB), Z9
+	VBROADCASTSS constants<>+196(SB), Z9
 	VMULPS       Z9, Z3, Z10
 	VMULPS       Z9, Z4, Z9
-	VBROADCASTSS constants<>+92(SB), Z11
+	VBROADCASTSS constants<>+104(SB), Z11
 	VMULPS       Z11, Z5, Z12
 	VMULPS       Z11, Z6, Z13
 	VADDPS       Z12, Z10, Z10
 	VADDPS       Z13, Z9, Z9
-	VBROADCASTSS constants<>+340(SB), Z12
+	VBROADCASTSS constants<>+344(SB), Z12
 	VMULPS       Z12, Z7, Z13
 	VMULPS       Z12, Z8, Z12
 	VADDPS       Z13, Z10, Z10
@@ -75874,14 +80584,14 @@ vn_loop:
 	VADDPS       Z6, Z9, Z6
 	VADDPS       Z7, Z10, Z7
 	VADDPS       Z8, Z9, Z8
-	VBROADCASTSS constants<>+344(SB), Z9
+	VBROADCASTSS constants<>+348(SB), Z9
 	VMULPS       Z9, Z3, Z3
 	VMULPS       Z9, Z4, Z4
 	VMULPS       Z9, Z5, Z5
 	VMULPS       Z9, Z6, Z6
 	VMULPS       Z9, Z7, Z7
 	VMULPS       Z9, Z8, Z8
-	VBROADCASTSS constants<>+348(SB), Z9
+	VBROADCASTSS constants<>+352(SB), Z9
 	VADDPS       Z9, Z3, Z3
 	VADDPS       Z9, Z4, Z4
 	VADDPS       Z9, Z5, Z5
@@ -75952,7 +80662,7 @@ vn_loop:
 	VMOVUPS      22592(DI)(AX*1), Z13
 	VMOVUPS      23552(DI)(AX*1), Z14
 	VMOVUPS      23616(DI)(AX*1), Z15
-	VBROADCASTSS constants<>+72(SB), Z16
+	VBROADCASTSS constants<>+84(SB), Z16
 	VMULPS       Z16, Z0, Z17
 	VMULPS       Z16, Z1, Z16
 	VMULPS       Z17, Z10, Z10
@@ -75961,7 +80671,7 @@ vn_loop:
 	VMULPS       Z16, Z13, Z13
 	VMULPS       Z17, Z14, Z14
 	VMULPS       Z16, Z15, Z15
-	VBROADCASTSS constants<>+56(SB), Z16
+	VBROADCASTSS constants<>+68(SB), Z16
 	VMAXPS       Z16, Z10, Z10
 	VMAXPS       Z16, Z11, Z11
 	VMAXPS       Z16, Z12, Z12
@@ -75971,7 +80681,7 @@ vn_loop:
 	VMOVUPS      192(DX), Z16
 	VMULPS       Z0, Z16, Z0
 	VMULPS       Z1, Z16, Z1
-	VBROADCASTSS constants<>+52(SB), Z16
+	VBROADCASTSS constants<>+64(SB), Z16
 	VADDPS       Z0, Z16, Z0
 	VADDPS       Z1, Z16, Z1
 	VBROADCASTSS constants<>+16(SB), Z16
@@ -76068,6 +80778,73 @@ done:
 	VZEROUPPER
 	RET
 
+// func nodeHitAVX512(node *byte, p *byte, n int) bool
+// Requires: AVX, AVX512F
+TEXT ·nodeHitAVX512(SB), $64-25
+	MOVQ node+0(FP), BX
+	MOVQ p+8(FP), SI
+	MOVQ n+16(FP), CX
+	SHLQ $0x02, CX
+	XORQ AX, AX
+	LEAQ 63(SP), DX
+	ANDQ $-64, DX
+	JMP  v_test
+
+v_loop:
+	VMOVUPS      (SI)(AX*1), Z0
+	VMOVUPS      1024(SI)(AX*1), Z1
+	VMOVUPS      2048(SI)(AX*1), Z2
+	VBROADCASTSS (BX), Z3
+	VSUBPS       Z0, Z3, Z3
+	VBROADCASTSS 4(BX), Z4
+	VSUBPS       Z1, Z4, Z4
+	VBROADCASTSS 8(BX), Z5
+	VSUBPS       Z2, Z5, Z5
+	VMOVUPS      6144(SI)(AX*1), Z6
+	VMOVUPS      7168(SI)(AX*1), Z7
+	VMOVUPS      8192(SI)(AX*1), Z8
+	VMULPS       Z6, Z3, Z3
+	VMULPS       Z7, Z4, Z4
+	VMULPS       Z8, Z5, Z5
+	VBROADCASTSS 16(BX), Z9
+	VSUBPS       Z0, Z9, Z0
+	VBROADCASTSS 20(BX), Z9
+	VSUBPS       Z1, Z9, Z1
+	VBROADCASTSS 24(BX), Z9
+	VSUBPS       Z2, Z9, Z2
+	VMULPS       Z6, Z0, Z0
+	VMULPS       Z7, Z1, Z1
+	VMULPS       Z8, Z2, Z2
+	VMINPS       Z0, Z3, Z6
+	VMINPS       Z1, Z4, Z7
+	VMINPS       Z2, Z5, Z8
+	VMAXPS       Z7, Z6, Z6
+	VMAXPS       Z8, Z6, Z6
+	VBROADCASTSS constants<>+16(SB), Z7
+	VMAXPS       Z7, Z6, Z6
+	VMAXPS       Z0, Z3, Z0
+	VMAXPS       Z1, Z4, Z1
+	VMAXPS       Z2, Z5, Z2
+	VMINPS       Z1, Z0, Z0
+	VMINPS       Z2, Z0, Z0
+	VMOVUPS      15360(SI)(AX*1), Z1
+	VMINPS       Z1, Z0, Z0
+	VCMPPS       $0x12, Z0, Z6, K2
+	KORTESTW     K2, K2
+	JNZ          done
+	ADDQ         $0x00000040, AX
+
+v_test:
+	CMPQ AX, CX
+	JL   v_loop
+
+done:
+	CMPQ  AX, CX
+	SETLT AL
+	MOVB  AL, ret+24(FP)
+	VZEROUPPER
+	RET
+
 // func occludeAVX512(o *byte, s *byte, n int)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·occludeAVX512(SB), $576-24
@@ -76083,19 +80860,19 @@ TEXT ·occludeAVX512(SB), $576-24
 	TESTL        $0x7fffffff, 44(BX)
 	JNE          vyn
 	VBROADCASTSS 48(BX), Z0
-	VBROADCASTSS constants<>+48(SB), Z1
+	VBROADCASTSS constants<>+36(SB), Z1
 	VMULPS       Z1, Z0, Z2
 	VBROADCASTSS 52(BX), Z3
 	VMULPS       Z1, Z3, Z4
 	VBROADCASTSS 56(BX), Z5
 	VMULPS       Z1, Z5, Z1
-	VBROADCASTSS constants<>+60(SB), Z6
+	VBROADCASTSS constants<>+72(SB), Z6
 	VBROADCASTSS 60(BX), Z7
 	VMULPS       Z7, Z6, Z8
 	VBROADCASTSS constants<>+8(SB), Z9
 	VBROADCASTSS 68(BX), Z10
 	VDIVPS       Z10, Z9, Z11
-	VBROADCASTSS constants<>+192(SB), Z12
+	VBROADCASTSS constants<>+204(SB), Z12
 	VBROADCASTSS 72(BX), Z13
 	VMULPS       Z13, Z12, Z12
 	VMOVUPS      Z1, (DX)
@@ -76172,7 +80949,7 @@ vyy_loop:
 	VADDPS       Z16, Z14, Z14
 	VSQRTPS      Z13, Z13
 	VSQRTPS      Z14, Z14
-	VBROADCASTSS constants<>+352(SB), Z15
+	VBROADCASTSS constants<>+356(SB), Z15
 	VMAXPS       Z15, Z13, Z13
 	VMAXPS       Z15, Z14, Z14
 	VBROADCASTSS 60(BX), Z15
@@ -76244,7 +81021,7 @@ vyy_loop:
 	VSUBPS       Z1, Z11, Z1
 	VMAXPS       Z2, Z0, Z0
 	VMAXPS       Z2, Z1, Z1
-	VBROADCASTSS constants<>+52(SB), Z3
+	VBROADCASTSS constants<>+64(SB), Z3
 	VMINPS       Z3, Z0, Z0
 	VMINPS       Z3, Z1, Z1
 	VANDPS       Z9, Z8, Z3
@@ -76252,17 +81029,17 @@ vyy_loop:
 	VBROADCASTSS constants<>+8(SB), Z5
 	VSUBPS       Z3, Z5, Z3
 	VSUBPS       Z4, Z5, Z4
-	VBROADCASTSS constants<>+40(SB), Z6
+	VBROADCASTSS constants<>+56(SB), Z6
 	VMULPS       Z3, Z6, Z3
 	VMULPS       Z4, Z6, Z4
 	VMULPS       Z0, Z3, Z3
 	VMULPS       Z1, Z4, Z4
-	VBROADCASTSS constants<>+60(SB), Z6
+	VBROADCASTSS constants<>+72(SB), Z6
 	VMULPS       Z16, Z6, Z9
 	VMULPS       Z15, Z6, Z6
 	VADDPS       Z9, Z0, Z9
 	VADDPS       Z6, Z1, Z6
-	VBROADCASTSS constants<>+316(SB), Z10
+	VBROADCASTSS constants<>+32(SB), Z10
 	VADDPS       Z10, Z9, Z9
 	VADDPS       Z10, Z6, Z6
 	VDIVPS       Z9, Z3, Z3
@@ -76307,7 +81084,7 @@ vyy_loop:
 	VMULPS       Z4, Z7, Z4
 	VMOVUPS      Z3, K4, 33792(SI)(AX*1)
 	VMOVUPS      Z4, K5, 33856(SI)(AX*1)
-	VBROADCASTSS constants<>+356(SB), Z3
+	VBROADCASTSS constants<>+360(SB), Z3
 	VCMPPS       $0x1d, Z3, Z16, K4
 	VCMPPS       $0x1d, Z3, Z15, K5
 	KORW         K4, K2, K2
@@ -76320,7 +81097,7 @@ vyy_loop:
 	VMAXPS       Z2, Z22, Z4
 	VMINPS       Z5, Z3, Z3
 	VMINPS       Z5, Z4, Z4
-	VBROADCASTSS constants<>+360(SB), Z6
+	VBROADCASTSS constants<>+364(SB), Z6
 	VMULPS       Z0, Z6, Z0
 	VMULPS       Z1, Z6, Z1
 	VMAXPS       Z2, Z0, Z0
@@ -76329,7 +81106,7 @@ vyy_loop:
 	VMINPS       Z5, Z1, Z1
 	VMULPS       Z0, Z3, Z0
 	VMULPS       Z1, Z4, Z1
-	VBROADCASTSS constants<>+364(SB), Z2
+	VBROADCASTSS constants<>+368(SB), Z2
 	VMULPS       Z2, Z16, Z3
 	VMULPS       Z2, Z15, Z2
 	VSUBPS       Z3, Z5, Z3
@@ -76374,19 +81151,19 @@ vyy_test:
 
 vyn:
 	VBROADCASTSS 48(BX), Z0
-	VBROADCASTSS constants<>+48(SB), Z1
+	VBROADCASTSS constants<>+36(SB), Z1
 	VMULPS       Z1, Z0, Z2
 	VBROADCASTSS 52(BX), Z3
 	VMULPS       Z1, Z3, Z4
 	VBROADCASTSS 56(BX), Z5
 	VMULPS       Z1, Z5, Z1
-	VBROADCASTSS constants<>+60(SB), Z6
+	VBROADCASTSS constants<>+72(SB), Z6
 	VBROADCASTSS 60(BX), Z7
 	VMULPS       Z7, Z6, Z8
 	VBROADCASTSS constants<>+8(SB), Z9
 	VBROADCASTSS 68(BX), Z10
 	VDIVPS       Z10, Z9, Z11
-	VBROADCASTSS constants<>+192(SB), Z12
+	VBROADCASTSS constants<>+204(SB), Z12
 	VBROADCASTSS 72(BX), Z13
 	VMULPS       Z13, Z12, Z12
 	VMOVUPS      Z1, (DX)
@@ -76491,7 +81268,7 @@ vyn_loop:
 	VADDPS       Z17, Z12, Z12
 	VSQRTPS      Z11, Z11
 	VSQRTPS      Z12, Z12
-	VBROADCASTSS constants<>+352(SB), Z16
+	VBROADCASTSS constants<>+356(SB), Z16
 	VMAXPS       Z16, Z11, Z11
 	VMAXPS       Z16, Z12, Z12
 	VBROADCASTSS 60(BX), Z16
@@ -76563,24 +81340,24 @@ vyn_loop:
 	VSUBPS       Z1, Z11, Z1
 	VMAXPS       Z2, Z0, Z0
 	VMAXPS       Z2, Z1, Z1
-	VBROADCASTSS constants<>+52(SB), Z3
+	VBROADCASTSS constants<>+64(SB), Z3
 	VMINPS       Z3, Z0, Z0
 	VMINPS       Z3, Z1, Z1
 	VANDPS       Z9, Z8, Z3
 	VANDPS       Z9, Z7, Z4
 	VSUBPS       Z3, Z15, Z3
 	VSUBPS       Z4, Z15, Z4
-	VBROADCASTSS constants<>+40(SB), Z5
+	VBROADCASTSS constants<>+56(SB), Z5
 	VMULPS       Z3, Z5, Z3
 	VMULPS       Z4, Z5, Z4
 	VMULPS       Z0, Z3, Z3
 	VMULPS       Z1, Z4, Z4
-	VBROADCASTSS constants<>+60(SB), Z5
+	VBROADCASTSS constants<>+72(SB), Z5
 	VMULPS       Z17, Z5, Z6
 	VMULPS       Z16, Z5, Z5
 	VADDPS       Z6, Z0, Z6
 	VADDPS       Z5, Z1, Z5
-	VBROADCASTSS constants<>+316(SB), Z9
+	VBROADCASTSS constants<>+32(SB), Z9
 	VADDPS       Z9, Z6, Z6
 	VADDPS       Z9, Z5, Z5
 	VDIVPS       Z6, Z3, Z3
@@ -76625,7 +81402,7 @@ vyn_loop:
 	VMULPS       Z4, Z6, Z4
 	VMOVUPS      Z3, K4, 33792(SI)(AX*1)
 	VMOVUPS      Z4, K5, 33856(SI)(AX*1)
-	VBROADCASTSS constants<>+356(SB), Z3
+	VBROADCASTSS constants<>+360(SB), Z3
 	VCMPPS       $0x1d, Z3, Z17, K4
 	VCMPPS       $0x1d, Z3, Z16, K5
 	KORW         K4, K2, K2
@@ -76638,7 +81415,7 @@ vyn_loop:
 	VMAXPS       Z2, Z23, Z4
 	VMINPS       Z15, Z3, Z3
 	VMINPS       Z15, Z4, Z4
-	VBROADCASTSS constants<>+360(SB), Z5
+	VBROADCASTSS constants<>+364(SB), Z5
 	VMULPS       Z0, Z5, Z0
 	VMULPS       Z1, Z5, Z1
 	VMAXPS       Z2, Z0, Z0
@@ -76647,7 +81424,7 @@ vyn_loop:
 	VMINPS       Z15, Z1, Z1
 	VMULPS       Z0, Z3, Z0
 	VMULPS       Z1, Z4, Z1
-	VBROADCASTSS constants<>+364(SB), Z2
+	VBROADCASTSS constants<>+368(SB), Z2
 	VMULPS       Z2, Z17, Z3
 	VMULPS       Z2, Z16, Z2
 	VSUBPS       Z3, Z15, Z3
@@ -76694,19 +81471,19 @@ vn:
 	TESTL        $0x7fffffff, 44(BX)
 	JNE          vnn
 	VBROADCASTSS 48(BX), Z0
-	VBROADCASTSS constants<>+48(SB), Z1
+	VBROADCASTSS constants<>+36(SB), Z1
 	VMULPS       Z1, Z0, Z2
 	VBROADCASTSS 52(BX), Z3
 	VMULPS       Z1, Z3, Z4
 	VBROADCASTSS 56(BX), Z5
 	VMULPS       Z1, Z5, Z1
-	VBROADCASTSS constants<>+60(SB), Z6
+	VBROADCASTSS constants<>+72(SB), Z6
 	VBROADCASTSS 60(BX), Z7
 	VMULPS       Z7, Z6, Z8
 	VBROADCASTSS constants<>+8(SB), Z9
 	VBROADCASTSS 68(BX), Z10
 	VDIVPS       Z10, Z9, Z11
-	VBROADCASTSS constants<>+192(SB), Z12
+	VBROADCASTSS constants<>+204(SB), Z12
 	VBROADCASTSS 72(BX), Z13
 	VMULPS       Z13, Z12, Z12
 	VMOVUPS      Z1, (DX)
@@ -76822,7 +81599,7 @@ vny_loop:
 	VADDPS       Z25, Z23, Z23
 	VSQRTPS      Z22, Z22
 	VSQRTPS      Z23, Z23
-	VBROADCASTSS constants<>+352(SB), Z24
+	VBROADCASTSS constants<>+356(SB), Z24
 	VMAXPS       Z24, Z22, Z22
 	VMAXPS       Z24, Z23, Z23
 	VBROADCASTSS 60(BX), Z24
@@ -76926,7 +81703,7 @@ vny_loop:
 	VSUBPS       Z1, Z17, Z1
 	VMAXPS       Z2, Z0, Z0
 	VMAXPS       Z2, Z1, Z1
-	VBROADCASTSS constants<>+52(SB), Z3
+	VBROADCASTSS constants<>+64(SB), Z3
 	VMINPS       Z3, Z0, Z0
 	VMINPS       Z3, Z1, Z1
 	VANDPS       Z6, Z5, Z3
@@ -76934,19 +81711,19 @@ vny_loop:
 	VBROADCASTSS constants<>+8(SB), Z7
 	VSUBPS       Z3, Z7, Z3
 	VSUBPS       Z6, Z7, Z6
-	VBROADCASTSS constants<>+40(SB), Z8
+	VBROADCASTSS constants<>+56(SB), Z8
 	VMULPS       Z3, Z8, Z3
 	VMULPS       Z6, Z8, Z6
 	VMULPS       Z0, Z3, Z3
 	VMULPS       Z1, Z6, Z6
-	VBROADCASTSS constants<>+60(SB), Z8
+	VBROADCASTSS constants<>+72(SB), Z8
 	VMOVUPS      448(DX), Z9
 	VMULPS       Z9, Z8, Z10
 	VMOVUPS      384(DX), Z11
 	VMULPS       Z11, Z8, Z8
 	VADDPS       Z10, Z0, Z10
 	VADDPS       Z8, Z1, Z8
-	VBROADCASTSS constants<>+316(SB), Z12
+	VBROADCASTSS constants<>+32(SB), Z12
 	VADDPS       Z12, Z10, Z10
 	VADDPS       Z12, Z8, Z8
 	VDIVPS       Z10, Z3, Z3
@@ -76991,7 +81768,7 @@ vny_loop:
 	VMULPS       Z4, Z6, Z4
 	VMOVUPS      Z3, K4, 33792(SI)(AX*1)
 	VMOVUPS      Z4, K5, 33856(SI)(AX*1)
-	VBROADCASTSS constants<>+356(SB), Z3
+	VBROADCASTSS constants<>+360(SB), Z3
 	VCMPPS       $0x1d, Z3, Z9, K4
 	VCMPPS       $0x1d, Z3, Z11, K5
 	KORW         K4, K2, K2
@@ -77004,7 +81781,7 @@ vny_loop:
 	VMAXPS       Z2, Z31, Z4
 	VMINPS       Z7, Z3, Z3
 	VMINPS       Z7, Z4, Z4
-	VBROADCASTSS constants<>+360(SB), Z5
+	VBROADCASTSS constants<>+364(SB), Z5
 	VMULPS       Z0, Z5, Z0
 	VMULPS       Z1, Z5, Z1
 	VMAXPS       Z2, Z0, Z0
@@ -77013,7 +81790,7 @@ vny_loop:
 	VMINPS       Z7, Z1, Z1
 	VMULPS       Z0, Z3, Z0
 	VMULPS       Z1, Z4, Z1
-	VBROADCASTSS constants<>+364(SB), Z2
+	VBROADCASTSS constants<>+368(SB), Z2
 	VMULPS       Z2, Z9, Z3
 	VMULPS       Z2, Z11, Z2
 	VSUBPS       Z3, Z7, Z3
@@ -77058,19 +81835,19 @@ vny_test:
 
 vnn:
 	VBROADCASTSS 48(BX), Z0
-	VBROADCASTSS constants<>+48(SB), Z1
+	VBROADCASTSS constants<>+36(SB), Z1
 	VMULPS       Z1, Z0, Z2
 	VBROADCASTSS 52(BX), Z3
 	VMULPS       Z1, Z3, Z4
 	VBROADCASTSS 56(BX), Z5
 	VMULPS       Z1, Z5, Z1
-	VBROADCASTSS constants<>+60(SB), Z6
+	VBROADCASTSS constants<>+72(SB), Z6
 	VBROADCASTSS 60(BX), Z7
 	VMULPS       Z7, Z6, Z8
 	VBROADCASTSS constants<>+8(SB), Z9
 	VBROADCASTSS 68(BX), Z10
 	VDIVPS       Z10, Z9, Z11
-	VBROADCASTSS constants<>+192(SB), Z12
+	VBROADCASTSS constants<>+204(SB), Z12
 	VBROADCASTSS 72(BX), Z13
 	VMULPS       Z13, Z12, Z12
 	VMOVUPS      Z1, (DX)
@@ -77214,7 +81991,7 @@ vnn_loop:
 	VADDPS       Z26, Z21, Z21
 	VSQRTPS      Z20, Z20
 	VSQRTPS      Z21, Z21
-	VBROADCASTSS constants<>+352(SB), Z25
+	VBROADCASTSS constants<>+356(SB), Z25
 	VMAXPS       Z25, Z20, Z20
 	VMAXPS       Z25, Z21, Z21
 	VBROADCASTSS 60(BX), Z25
@@ -77318,7 +82095,7 @@ vnn_loop:
 	VSUBPS       Z1, Z17, Z1
 	VMAXPS       Z2, Z0, Z0
 	VMAXPS       Z2, Z1, Z1
-	VBROADCASTSS constants<>+52(SB), Z3
+	VBROADCASTSS constants<>+64(SB), Z3
 	VMINPS       Z3, Z0, Z0
 	VMINPS       Z3, Z1, Z1
 	VANDPS       Z6, Z5, Z3
@@ -77326,19 +82103,19 @@ vnn_loop:
 	VBROADCASTSS constants<>+8(SB), Z7
 	VSUBPS       Z3, Z7, Z3
 	VSUBPS       Z6, Z7, Z6
-	VBROADCASTSS constants<>+40(SB), Z8
+	VBROADCASTSS constants<>+56(SB), Z8
 	VMULPS       Z3, Z8, Z3
 	VMULPS       Z6, Z8, Z6
 	VMULPS       Z0, Z3, Z3
 	VMULPS       Z1, Z6, Z6
-	VBROADCASTSS constants<>+60(SB), Z8
+	VBROADCASTSS constants<>+72(SB), Z8
 	VMOVUPS      448(DX), Z9
 	VMULPS       Z9, Z8, Z10
 	VMOVUPS      384(DX), Z11
 	VMULPS       Z11, Z8, Z8
 	VADDPS       Z10, Z0, Z10
 	VADDPS       Z8, Z1, Z8
-	VBROADCASTSS constants<>+316(SB), Z12
+	VBROADCASTSS constants<>+32(SB), Z12
 	VADDPS       Z12, Z10, Z10
 	VADDPS       Z12, Z8, Z8
 	VDIVPS       Z10, Z3, Z3
@@ -77383,7 +82160,7 @@ vnn_loop:
 	VMULPS       Z4, Z6, Z4
 	VMOVUPS      Z3, K4, 33792(SI)(AX*1)
 	VMOVUPS      Z4, K5, 33856(SI)(AX*1)
-	VBROADCASTSS constants<>+356(SB), Z3
+	VBROADCASTSS constants<>+360(SB), Z3
 	VCMPPS       $0x1d, Z3, Z9, K4
 	VCMPPS       $0x1d, Z3, Z11, K5
 	KORW         K4, K2, K2
@@ -77396,7 +82173,7 @@ vnn_loop:
 	VMAXPS       Z2, Z25, Z4
 	VMINPS       Z7, Z3, Z3
 	VMINPS       Z7, Z4, Z4
-	VBROADCASTSS constants<>+360(SB), Z5
+	VBROADCASTSS constants<>+364(SB), Z5
 	VMULPS       Z0, Z5, Z0
 	VMULPS       Z1, Z5, Z1
 	VMAXPS       Z2, Z0, Z0
@@ -77405,7 +82182,7 @@ vnn_loop:
 	VMINPS       Z7, Z1, Z1
 	VMULPS       Z0, Z3, Z0
 	VMULPS       Z1, Z4, Z1
-	VBROADCASTSS constants<>+364(SB), Z2
+	VBROADCASTSS constants<>+368(SB), Z2
 	VMULPS       Z2, Z9, Z3
 	VMULPS       Z2, Z11, Z2
 	VSUBPS       Z3, Z7, Z3
@@ -77448,6 +82225,100 @@ vnn_test:
 	JL   vnn_loop
 
 done:
+	VZEROUPPER
+	RET
+
+// func recordModelAVX512(o *byte, s *byte, r *byte, n int)
+// Requires: AVX, AVX512F
+TEXT ·recordModelAVX512(SB), $64-32
+	MOVQ o+0(FP), BX
+	MOVQ s+8(FP), SI
+	MOVQ r+16(FP), DI
+	MOVQ n+24(FP), CX
+	SHLQ $0x02, CX
+	XORQ AX, AX
+	LEAQ 63(SP), DX
+	ANDQ $-64, DX
+	JMP  v_test
+
+v_loop:
+	VMOVUPS      8192(DI)(AX*1), Z0
+	VMOVUPS      8256(DI)(AX*1), Z1
+	VBROADCASTSS constants<>+16(SB), Z2
+	VPCMPGTD     Z0, Z2, K2
+	VPCMPGTD     Z1, Z2, K3
+	VMOVUPS      6144(DI)(AX*1), Z3
+	VMOVUPS      6208(DI)(AX*1), Z4
+	VMOVUPS      7168(DI)(AX*1), Z5
+	VMOVUPS      7232(DI)(AX*1), Z6
+	VADDPS       Z5, Z3, Z3
+	VADDPS       Z6, Z4, Z4
+	VBROADCASTSS constants<>+12(SB), Z5
+	VBLENDMPS    Z5, Z3, K2, Z3
+	VBLENDMPS    Z5, Z4, K3, Z4
+	VMOVUPS      Z2, 13312(SI)(AX*1)
+	VMOVUPS      Z2, 13376(SI)(AX*1)
+	VMOVUPS      11264(SI)(AX*1), Z2
+	VMOVUPS      11328(SI)(AX*1), Z6
+	VCMPPS       $0x11, Z2, Z3, K2
+	VCMPPS       $0x11, Z6, Z4, K3
+	VMOVUPS      Z0, K2, 14336(SI)(AX*1)
+	VMOVUPS      Z1, K3, 14400(SI)(AX*1)
+	VCMPPS       $0x11, Z5, Z3, K4
+	VCMPPS       $0x11, Z5, Z4, K5
+	VBROADCASTSS constants<>+132(SB), Z0
+	VMOVUPS      Z0, K4, 13312(SI)(AX*1)
+	VMOVUPS      Z0, K5, 13376(SI)(AX*1)
+	KANDW        K2, K4, K2
+	KANDW        K3, K5, K3
+	VMOVUPS      Z3, K2, 11264(SI)(AX*1)
+	VMOVUPS      Z4, K3, 11328(SI)(AX*1)
+	VBROADCASTSS 28(BX), Z0
+	VMOVUPS      Z0, K2, 12288(SI)(AX*1)
+	VMOVUPS      Z0, K3, 12352(SI)(AX*1)
+	ADDQ         $0x00000080, AX
+
+v_test:
+	CMPQ AX, CX
+	JL   v_loop
+	VZEROUPPER
+	RET
+
+// func recordShadowAVX512(s *byte, r *byte, n int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·recordShadowAVX512(SB), $64-24
+	MOVQ s+0(FP), BX
+	MOVQ r+8(FP), SI
+	MOVQ n+16(FP), CX
+	SHLQ $0x02, CX
+	XORQ AX, AX
+	LEAQ 63(SP), DX
+	ANDQ $-64, DX
+	JMP  v_test
+
+v_loop:
+	VMOVUPS      8192(SI)(AX*1), Z0
+	VMOVUPS      8256(SI)(AX*1), Z1
+	VBROADCASTSS constants<>+28(SB), Z2
+	VPCMPEQD     Z2, Z0, K2
+	VPCMPEQD     Z2, Z1, K3
+	KNOTW        K2, K2
+	KNOTW        K3, K3
+	VBROADCASTSS constants<>+16(SB), Z0
+	VMOVUPS      Z0, K2, 39936(BX)(AX*1)
+	VMOVUPS      Z0, K3, 40000(BX)(AX*1)
+	VMOVUPS      32768(BX)(AX*1), Z0
+	VMOVUPS      32832(BX)(AX*1), Z1
+	VBROADCASTSS constants<>+372(SB), Z2
+	VXORPS       Z2, Z0, Z0
+	VXORPS       Z2, Z1, Z1
+	VMOVUPS      Z0, K2, 32768(BX)(AX*1)
+	VMOVUPS      Z1, K3, 32832(BX)(AX*1)
+	ADDQ         $0x00000080, AX
+
+v_test:
+	CMPQ AX, CX
+	JL   v_loop
 	VZEROUPPER
 	RET
 
@@ -77522,7 +82393,7 @@ vyy_loop:
 	VXORPS       Z14, Z11, Z11
 	VCMPPS       $0x1e, Z2, Z10, K4
 	VCMPPS       $0x1e, Z2, Z11, K5
-	VBROADCASTSS constants<>+324(SB), Z14
+	VBROADCASTSS constants<>+44(SB), Z14
 	VCMPPS       $0x11, Z14, Z10, K6
 	VCMPPS       $0x11, Z14, Z11, K7
 	KANDW        K6, K4, K4
@@ -77554,13 +82425,13 @@ vyy_loop:
 	VBROADCASTSS 32(SI), Z5
 	VSUBPS       Z3, Z5, Z6
 	VSUBPS       Z4, Z5, Z5
-	VBROADCASTSS constants<>+40(SB), Z7
+	VBROADCASTSS constants<>+56(SB), Z7
 	VMULPS       Z6, Z7, Z6
 	VMULPS       Z5, Z7, Z5
 	VBROADCASTSS 12(BX), Z8
 	VMULPS       Z8, Z10, Z9
 	VMULPS       Z8, Z11, Z8
-	VBROADCASTSS constants<>+352(SB), Z10
+	VBROADCASTSS constants<>+356(SB), Z10
 	VMAXPS       Z10, Z9, Z9
 	VMAXPS       Z10, Z8, Z8
 	VDIVPS       Z9, Z6, Z6
@@ -77574,10 +82445,10 @@ vyy_loop:
 	VMINPS       Z10, Z5, Z5
 	VMULPS       Z6, Z6, Z11
 	VMULPS       Z5, Z5, Z12
-	VBROADCASTSS constants<>+60(SB), Z13
+	VBROADCASTSS constants<>+72(SB), Z13
 	VMULPS       Z6, Z13, Z6
 	VMULPS       Z5, Z13, Z5
-	VBROADCASTSS constants<>+96(SB), Z14
+	VBROADCASTSS constants<>+108(SB), Z14
 	VSUBPS       Z6, Z14, Z6
 	VSUBPS       Z5, Z14, Z5
 	VMULPS       Z6, Z11, Z6
@@ -77638,7 +82509,7 @@ vyn:
 	VSQRTPS      Z1, Z1
 	VBROADCASTSS constants<>+20(SB), Z4
 	VXORPS       Z4, Z1, Z5
-	VBROADCASTSS constants<>+228(SB), Z6
+	VBROADCASTSS constants<>+240(SB), Z6
 	VBROADCASTSS 12(BX), Z7
 	VMULPS       Z7, Z6, Z6
 	VBROADCASTSS (BX), Z8
@@ -77670,9 +82541,9 @@ vyn:
 	VBROADCASTSS constants<>+8(SB), Z23
 	VDIVPS       Z21, Z23, Z21
 	VMULPS       Z8, Z0, Z24
-	VBROADCASTSS constants<>+80(SB), Z25
+	VBROADCASTSS constants<>+92(SB), Z25
 	VMULPS       Z25, Z11, Z26
-	VBROADCASTSS constants<>+48(SB), Z27
+	VBROADCASTSS constants<>+36(SB), Z27
 	VMAXPS       Z27, Z26, Z26
 	VMINPS       Z23, Z26, Z26
 	VMULPS       Z26, Z24, Z28
@@ -77709,7 +82580,7 @@ vyn:
 	VMULPS       Z2, Z12, Z12
 	VSQRTPS      Z2, Z22
 	VXORPS       Z4, Z14, Z24
-	VBROADCASTSS constants<>+324(SB), Z25
+	VBROADCASTSS constants<>+44(SB), Z25
 	VMULPS       Z25, Z8, Z27
 	VMULPS       Z25, Z11, Z30
 	VMULPS       Z25, Z13, Z25
@@ -77906,14 +82777,14 @@ vynyy_loop:
 	VADDPS       Z27, Z1, Z30
 	VMINPS       Z24, Z28, Z28
 	VMINPS       Z23, Z30, Z30
-	VBROADCASTSS constants<>+40(SB), Z31
+	VBROADCASTSS constants<>+56(SB), Z31
 	VMULPS       Z8, Z31, Z8
 	VMULPS       Z15, Z31, Z15
 	VMOVUPS      Z26, 2368(DX)
 	VBROADCASTSS 12(BX), Z26
 	VMULPS       Z26, Z28, Z28
 	VMULPS       Z26, Z30, Z30
-	VBROADCASTSS constants<>+352(SB), Z17
+	VBROADCASTSS constants<>+356(SB), Z17
 	VMAXPS       Z17, Z28, Z28
 	VMAXPS       Z17, Z30, Z30
 	VDIVPS       Z28, Z8, Z8
@@ -77928,11 +82799,11 @@ vynyy_loop:
 	VMULPS       Z8, Z8, Z30
 	VMOVUPS      Z25, 2432(DX)
 	VMULPS       Z15, Z15, Z25
-	VBROADCASTSS constants<>+60(SB), Z22
+	VBROADCASTSS constants<>+72(SB), Z22
 	VMULPS       Z8, Z22, Z8
 	VMULPS       Z15, Z22, Z15
 	VMOVUPS      Z19, 2496(DX)
-	VBROADCASTSS constants<>+96(SB), Z19
+	VBROADCASTSS constants<>+108(SB), Z19
 	VSUBPS       Z8, Z19, Z8
 	VSUBPS       Z15, Z19, Z15
 	VMULPS       Z8, Z30, Z8
@@ -78227,7 +83098,7 @@ vynyy_loop:
 	VMAXPS       Z9, Z6, Z6
 	VMAXPS       Z12, Z13, Z7
 	VMAXPS       Z11, Z16, Z8
-	VBROADCASTSS constants<>+48(SB), Z9
+	VBROADCASTSS constants<>+36(SB), Z9
 	VMULPS       Z9, Z3, Z3
 	VMULPS       Z9, Z4, Z4
 	VMULPS       Z9, Z5, Z5
@@ -78255,7 +83126,7 @@ vynyy_loop:
 	VCMPPS       $0x1e, Z2, Z3, K2
 	VCMPPS       $0x1e, Z2, Z4, K3
 	VMOVUPS      1792(DX), Z3
-	VBROADCASTSS constants<>+324(SB), Z4
+	VBROADCASTSS constants<>+44(SB), Z4
 	VCMPPS       $0x1e, Z4, Z3, K4
 	VMOVUPS      1728(DX), Z3
 	VCMPPS       $0x1e, Z4, Z3, K5
@@ -78294,7 +83165,7 @@ vynyn:
 	VSQRTPS      Z1, Z1
 	VBROADCASTSS constants<>+20(SB), Z4
 	VXORPS       Z4, Z1, Z5
-	VBROADCASTSS constants<>+228(SB), Z6
+	VBROADCASTSS constants<>+240(SB), Z6
 	VBROADCASTSS 12(BX), Z7
 	VMULPS       Z7, Z6, Z6
 	VBROADCASTSS (BX), Z8
@@ -78501,7 +83372,7 @@ vynyn_loop:
 	VMAXPS       Z2, Z21, Z21
 	VADDPS       Z19, Z15, Z15
 	VADDPS       Z19, Z16, Z16
-	VBROADCASTSS constants<>+316(SB), Z19
+	VBROADCASTSS constants<>+32(SB), Z19
 	VADDPS       Z19, Z23, Z22
 	VADDPS       Z19, Z25, Z19
 	VMOVUPS      704(DX), Z23
@@ -78535,7 +83406,7 @@ vynyn_loop:
 	VADDPS       Z17, Z8, Z8
 	VCMPPS       $0x1e, Z2, Z15, K4
 	VCMPPS       $0x1e, Z2, Z16, K5
-	VBROADCASTSS constants<>+324(SB), Z9
+	VBROADCASTSS constants<>+44(SB), Z9
 	VCMPPS       $0x11, Z9, Z10, K6
 	VCMPPS       $0x11, Z9, Z11, K7
 	KANDW        K6, K4, K4
@@ -78558,13 +83429,13 @@ vynyn_loop:
 	VMAXPS       Z2, Z5, Z5
 	VSUBPS       Z3, Z6, Z7
 	VSUBPS       Z4, Z5, Z8
-	VBROADCASTSS constants<>+40(SB), Z9
+	VBROADCASTSS constants<>+56(SB), Z9
 	VMULPS       Z7, Z9, Z7
 	VMULPS       Z8, Z9, Z8
 	VBROADCASTSS 12(BX), Z12
 	VMULPS       Z12, Z10, Z10
 	VMULPS       Z12, Z11, Z11
-	VBROADCASTSS constants<>+352(SB), Z12
+	VBROADCASTSS constants<>+356(SB), Z12
 	VMAXPS       Z12, Z10, Z10
 	VMAXPS       Z12, Z11, Z11
 	VDIVPS       Z10, Z7, Z7
@@ -78578,10 +83449,10 @@ vynyn_loop:
 	VMINPS       Z12, Z8, Z8
 	VMULPS       Z7, Z7, Z13
 	VMULPS       Z8, Z8, Z14
-	VBROADCASTSS constants<>+60(SB), Z15
+	VBROADCASTSS constants<>+72(SB), Z15
 	VMULPS       Z7, Z15, Z7
 	VMULPS       Z8, Z15, Z8
-	VBROADCASTSS constants<>+96(SB), Z16
+	VBROADCASTSS constants<>+108(SB), Z16
 	VSUBPS       Z7, Z16, Z7
 	VSUBPS       Z8, Z16, Z8
 	VMULPS       Z7, Z13, Z7
@@ -78641,7 +83512,7 @@ vynn:
 	VSQRTPS      Z1, Z1
 	VBROADCASTSS constants<>+20(SB), Z4
 	VXORPS       Z4, Z1, Z5
-	VBROADCASTSS constants<>+228(SB), Z6
+	VBROADCASTSS constants<>+240(SB), Z6
 	VBROADCASTSS 12(BX), Z7
 	VMULPS       Z7, Z6, Z6
 	VBROADCASTSS 128(SI), Z8
@@ -78700,10 +83571,10 @@ vynn:
 	VBROADCASTSS constants<>+8(SB), Z7
 	VDIVPS       Z28, Z7, Z28
 	VMULPS       Z10, Z0, Z0
-	VBROADCASTSS constants<>+80(SB), Z23
+	VBROADCASTSS constants<>+92(SB), Z23
 	VMOVUPS      Z29, 192(DX)
 	VMULPS       Z23, Z16, Z29
-	VBROADCASTSS constants<>+48(SB), Z22
+	VBROADCASTSS constants<>+36(SB), Z22
 	VMAXPS       Z22, Z29, Z29
 	VMINPS       Z7, Z29, Z29
 	VMULPS       Z29, Z0, Z21
@@ -78741,7 +83612,7 @@ vynn:
 	VMULPS       Z18, Z0, Z0
 	VSQRTPS      Z18, Z19
 	VXORPS       Z4, Z26, Z22
-	VBROADCASTSS constants<>+324(SB), Z23
+	VBROADCASTSS constants<>+44(SB), Z23
 	VMULPS       Z23, Z10, Z25
 	VMULPS       Z23, Z16, Z27
 	VMULPS       Z23, Z20, Z23
@@ -78992,7 +83863,7 @@ vynny_loop:
 	VMINPS       Z27, Z3, Z3
 	VMINPS       Z5, Z25, Z25
 	VMOVUPS      Z24, 2496(DX)
-	VBROADCASTSS constants<>+40(SB), Z24
+	VBROADCASTSS constants<>+56(SB), Z24
 	VMULPS       Z31, Z24, Z31
 	VMULPS       Z26, Z24, Z26
 	VMOVUPS      Z10, 2560(DX)
@@ -79000,7 +83871,7 @@ vynny_loop:
 	VMULPS       Z10, Z3, Z3
 	VMULPS       Z10, Z25, Z25
 	VMOVUPS      Z9, 2624(DX)
-	VBROADCASTSS constants<>+352(SB), Z9
+	VBROADCASTSS constants<>+356(SB), Z9
 	VMAXPS       Z9, Z3, Z3
 	VMAXPS       Z9, Z25, Z25
 	VDIVPS       Z3, Z31, Z3
@@ -79014,11 +83885,11 @@ vynny_loop:
 	VMINPS       Z26, Z25, Z25
 	VMULPS       Z3, Z3, Z31
 	VMULPS       Z25, Z25, Z30
-	VBROADCASTSS constants<>+60(SB), Z11
+	VBROADCASTSS constants<>+72(SB), Z11
 	VMULPS       Z3, Z11, Z3
 	VMULPS       Z25, Z11, Z25
 	VMOVUPS      Z8, 2688(DX)
-	VBROADCASTSS constants<>+96(SB), Z8
+	VBROADCASTSS constants<>+108(SB), Z8
 	VSUBPS       Z3, Z8, Z3
 	VSUBPS       Z25, Z8, Z25
 	VMULPS       Z3, Z31, Z3
@@ -79313,7 +84184,7 @@ vynny_loop:
 	VMAXPS       Z5, Z14, Z5
 	VMAXPS       Z8, Z19, Z8
 	VMAXPS       Z7, Z21, Z7
-	VBROADCASTSS constants<>+48(SB), Z12
+	VBROADCASTSS constants<>+36(SB), Z12
 	VMULPS       Z12, Z4, Z4
 	VMULPS       Z12, Z3, Z3
 	VMULPS       Z12, Z6, Z6
@@ -79341,7 +84212,7 @@ vynny_loop:
 	VCMPPS       $0x1e, Z2, Z4, K2
 	VCMPPS       $0x1e, Z2, Z3, K3
 	VMOVUPS      2240(DX), Z3
-	VBROADCASTSS constants<>+324(SB), Z4
+	VBROADCASTSS constants<>+44(SB), Z4
 	VCMPPS       $0x1e, Z4, Z3, K4
 	VMOVUPS      2176(DX), Z3
 	VCMPPS       $0x1e, Z4, Z3, K5
@@ -79380,7 +84251,7 @@ vynnn:
 	VSQRTPS      Z1, Z1
 	VBROADCASTSS constants<>+20(SB), Z4
 	VXORPS       Z4, Z1, Z5
-	VBROADCASTSS constants<>+228(SB), Z6
+	VBROADCASTSS constants<>+240(SB), Z6
 	VBROADCASTSS 12(BX), Z7
 	VMULPS       Z7, Z6, Z6
 	VBROADCASTSS 128(SI), Z8
@@ -79656,7 +84527,7 @@ vynnn_loop:
 	VMAXPS       Z2, Z17, Z17
 	VADDPS       Z8, Z5, Z5
 	VADDPS       Z8, Z6, Z6
-	VBROADCASTSS constants<>+316(SB), Z8
+	VBROADCASTSS constants<>+32(SB), Z8
 	VADDPS       Z8, Z20, Z18
 	VADDPS       Z8, Z21, Z8
 	VMOVUPS      896(DX), Z19
@@ -79694,7 +84565,7 @@ vynnn_loop:
 	VADDPS       Z7, Z4, Z4
 	VCMPPS       $0x1e, Z2, Z5, K4
 	VCMPPS       $0x1e, Z2, Z6, K5
-	VBROADCASTSS constants<>+324(SB), Z5
+	VBROADCASTSS constants<>+44(SB), Z5
 	VCMPPS       $0x11, Z5, Z9, K6
 	VCMPPS       $0x11, Z5, Z8, K7
 	KANDW        K6, K4, K4
@@ -79717,13 +84588,13 @@ vynnn_loop:
 	VMAXPS       Z2, Z4, Z4
 	VSUBPS       Z5, Z3, Z7
 	VSUBPS       Z6, Z4, Z10
-	VBROADCASTSS constants<>+40(SB), Z12
+	VBROADCASTSS constants<>+56(SB), Z12
 	VMULPS       Z7, Z12, Z7
 	VMULPS       Z10, Z12, Z10
 	VBROADCASTSS 12(BX), Z13
 	VMULPS       Z13, Z9, Z9
 	VMULPS       Z13, Z8, Z8
-	VBROADCASTSS constants<>+352(SB), Z13
+	VBROADCASTSS constants<>+356(SB), Z13
 	VMAXPS       Z13, Z9, Z9
 	VMAXPS       Z13, Z8, Z8
 	VDIVPS       Z9, Z7, Z7
@@ -79737,10 +84608,10 @@ vynnn_loop:
 	VMINPS       Z13, Z10, Z10
 	VMULPS       Z7, Z7, Z14
 	VMULPS       Z10, Z10, Z15
-	VBROADCASTSS constants<>+60(SB), Z16
+	VBROADCASTSS constants<>+72(SB), Z16
 	VMULPS       Z7, Z16, Z7
 	VMULPS       Z10, Z16, Z10
-	VBROADCASTSS constants<>+96(SB), Z17
+	VBROADCASTSS constants<>+108(SB), Z17
 	VSUBPS       Z7, Z17, Z7
 	VSUBPS       Z10, Z17, Z10
 	VMULPS       Z7, Z14, Z7
@@ -79883,12 +84754,12 @@ vny_loop:
 	VBROADCASTSS 32(SI), Z5
 	VSUBPS       Z3, Z5, Z6
 	VSUBPS       Z4, Z5, Z5
-	VBROADCASTSS constants<>+40(SB), Z7
+	VBROADCASTSS constants<>+56(SB), Z7
 	VMULPS       Z6, Z7, Z6
 	VMULPS       Z5, Z7, Z5
 	VMULPS       Z15, Z19, Z8
 	VMULPS       Z16, Z20, Z9
-	VBROADCASTSS constants<>+352(SB), Z10
+	VBROADCASTSS constants<>+356(SB), Z10
 	VMAXPS       Z10, Z8, Z8
 	VMAXPS       Z10, Z9, Z9
 	VDIVPS       Z8, Z6, Z6
@@ -79902,10 +84773,10 @@ vny_loop:
 	VMINPS       Z10, Z5, Z5
 	VMULPS       Z6, Z6, Z11
 	VMULPS       Z5, Z5, Z12
-	VBROADCASTSS constants<>+60(SB), Z13
+	VBROADCASTSS constants<>+72(SB), Z13
 	VMULPS       Z6, Z13, Z6
 	VMULPS       Z5, Z13, Z5
-	VBROADCASTSS constants<>+96(SB), Z14
+	VBROADCASTSS constants<>+108(SB), Z14
 	VSUBPS       Z6, Z14, Z6
 	VSUBPS       Z5, Z14, Z5
 	VMULPS       Z6, Z11, Z6
@@ -80044,7 +84915,7 @@ vnnyy_loop:
 	VMULPS       Z28, Z28, Z31
 	VSUBPS       Z30, Z1, Z1
 	VSUBPS       Z31, Z0, Z0
-	VBROADCASTSS constants<>+228(SB), Z30
+	VBROADCASTSS constants<>+240(SB), Z30
 	VMULPS       Z15, Z30, Z31
 	VMULPS       Z16, Z30, Z30
 	VMOVUPS      Z18, 256(DX)
@@ -80212,13 +85083,13 @@ vnnyy_loop:
 	VMOVUPS      Z7, 2560(DX)
 	VMULPS       Z10, Z21, Z7
 	VMOVUPS      Z28, 2624(DX)
-	VBROADCASTSS constants<>+80(SB), Z28
+	VBROADCASTSS constants<>+92(SB), Z28
 	VMOVUPS      Z27, 2688(DX)
 	VMULPS       Z28, Z11, Z27
 	VMOVUPS      Z0, 2752(DX)
 	VMULPS       Z28, Z12, Z0
 	VMOVUPS      Z4, 2816(DX)
-	VBROADCASTSS constants<>+48(SB), Z4
+	VBROADCASTSS constants<>+36(SB), Z4
 	VMAXPS       Z4, Z27, Z27
 	VMAXPS       Z4, Z0, Z0
 	VMINPS       Z31, Z27, Z27
@@ -80259,7 +85130,7 @@ vnnyy_loop:
 	VADDPS       Z7, Z5, Z27
 	VMINPS       Z15, Z0, Z0
 	VMINPS       Z24, Z27, Z27
-	VBROADCASTSS constants<>+40(SB), Z19
+	VBROADCASTSS constants<>+56(SB), Z19
 	VMULPS       Z25, Z19, Z25
 	VMULPS       Z26, Z19, Z26
 	VMOVUPS      Z12, 3520(DX)
@@ -80268,7 +85139,7 @@ vnnyy_loop:
 	VMOVUPS      Z11, 3584(DX)
 	VMOVUPS      768(DX), Z11
 	VMULPS       Z11, Z27, Z27
-	VBROADCASTSS constants<>+352(SB), Z4
+	VBROADCASTSS constants<>+356(SB), Z4
 	VMAXPS       Z4, Z0, Z0
 	VMAXPS       Z4, Z27, Z27
 	VDIVPS       Z0, Z25, Z0
@@ -80281,10 +85152,10 @@ vnnyy_loop:
 	VMINPS       Z31, Z25, Z25
 	VMULPS       Z0, Z0, Z26
 	VMULPS       Z25, Z25, Z27
-	VBROADCASTSS constants<>+60(SB), Z28
+	VBROADCASTSS constants<>+72(SB), Z28
 	VMULPS       Z0, Z28, Z0
 	VMULPS       Z25, Z28, Z25
-	VBROADCASTSS constants<>+96(SB), Z30
+	VBROADCASTSS constants<>+108(SB), Z30
 	VSUBPS       Z0, Z30, Z0
 	VSUBPS       Z25, Z30, Z25
 	VMULPS       Z0, Z26, Z0
@@ -80387,10 +85258,10 @@ vnnyy_loop:
 	VXORPS       Z29, Z10, Z10
 	VMULPS       Z18, Z8, Z8
 	VMULPS       Z22, Z10, Z10
-	VBROADCASTSS constants<>+80(SB), Z21
+	VBROADCASTSS constants<>+92(SB), Z21
 	VMULPS       Z21, Z14, Z17
 	VMULPS       Z21, Z23, Z21
-	VBROADCASTSS constants<>+48(SB), Z13
+	VBROADCASTSS constants<>+36(SB), Z13
 	VMAXPS       Z13, Z17, Z17
 	VMAXPS       Z13, Z21, Z21
 	VMINPS       Z31, Z17, Z17
@@ -80674,7 +85545,7 @@ vnnyy_loop:
 	VMAXPS       Z11, Z17, Z11
 	VMAXPS       Z12, Z1, Z1
 	VMAXPS       Z13, Z8, Z8
-	VBROADCASTSS constants<>+48(SB), Z12
+	VBROADCASTSS constants<>+36(SB), Z12
 	VMULPS       Z12, Z5, Z5
 	VMULPS       Z12, Z7, Z7
 	VMULPS       Z12, Z10, Z10
@@ -80816,7 +85687,7 @@ vnnyn_loop:
 	VMULPS       Z24, Z24, Z29
 	VSUBPS       Z28, Z26, Z26
 	VSUBPS       Z29, Z27, Z27
-	VBROADCASTSS constants<>+228(SB), Z28
+	VBROADCASTSS constants<>+240(SB), Z28
 	VMULPS       Z15, Z28, Z29
 	VMULPS       Z16, Z28, Z28
 	VMOVUPS      (DX), Z30
@@ -80980,7 +85851,7 @@ vnnyn_loop:
 	VBROADCASTSS 36(SI), Z18
 	VMULPS       Z13, Z18, Z20
 	VMULPS       Z14, Z18, Z21
-	VBROADCASTSS constants<>+316(SB), Z22
+	VBROADCASTSS constants<>+32(SB), Z22
 	VADDPS       Z22, Z5, Z5
 	VADDPS       Z22, Z6, Z6
 	VMULPS       Z5, Z20, Z5
@@ -81050,14 +85921,14 @@ vnnyn_loop:
 	VMAXPS       Z16, Z6, Z6
 	VSUBPS       Z0, Z5, Z7
 	VSUBPS       Z1, Z6, Z8
-	VBROADCASTSS constants<>+40(SB), Z9
+	VBROADCASTSS constants<>+56(SB), Z9
 	VMULPS       Z7, Z9, Z7
 	VMULPS       Z8, Z9, Z8
 	VMOVUPS      320(DX), Z10
 	VMULPS       Z10, Z3, Z3
 	VMOVUPS      256(DX), Z10
 	VMULPS       Z10, Z2, Z2
-	VBROADCASTSS constants<>+352(SB), Z10
+	VBROADCASTSS constants<>+356(SB), Z10
 	VMAXPS       Z10, Z3, Z3
 	VMAXPS       Z10, Z2, Z2
 	VDIVPS       Z3, Z7, Z7
@@ -81070,10 +85941,10 @@ vnnyn_loop:
 	VMINPS       Z4, Z8, Z8
 	VMULPS       Z7, Z7, Z10
 	VMULPS       Z8, Z8, Z11
-	VBROADCASTSS constants<>+60(SB), Z12
+	VBROADCASTSS constants<>+72(SB), Z12
 	VMULPS       Z7, Z12, Z7
 	VMULPS       Z8, Z12, Z8
-	VBROADCASTSS constants<>+96(SB), Z13
+	VBROADCASTSS constants<>+108(SB), Z13
 	VSUBPS       Z7, Z13, Z7
 	VSUBPS       Z8, Z13, Z8
 	VMULPS       Z7, Z10, Z7
@@ -81211,7 +86082,7 @@ vnnny_loop:
 	VMULPS       Z20, Z20, Z25
 	VSUBPS       Z24, Z22, Z22
 	VSUBPS       Z25, Z23, Z23
-	VBROADCASTSS constants<>+228(SB), Z24
+	VBROADCASTSS constants<>+240(SB), Z24
 	VMULPS       Z15, Z24, Z25
 	VMULPS       Z16, Z24, Z24
 	VMOVUPS      (DX), Z26
@@ -81466,12 +86337,12 @@ vnnny_loop:
 	VMULPS       Z6, Z27, Z22
 	VMULPS       Z7, Z27, Z29
 	VMOVUPS      Z4, 2496(DX)
-	VBROADCASTSS constants<>+80(SB), Z4
+	VBROADCASTSS constants<>+92(SB), Z4
 	VMOVUPS      Z3, 2560(DX)
 	VMULPS       Z4, Z8, Z3
 	VMULPS       Z4, Z1, Z25
 	VMOVUPS      Z9, 2624(DX)
-	VBROADCASTSS constants<>+48(SB), Z9
+	VBROADCASTSS constants<>+36(SB), Z9
 	VMAXPS       Z9, Z3, Z3
 	VMAXPS       Z9, Z25, Z25
 	VMINPS       Z10, Z3, Z3
@@ -81516,7 +86387,7 @@ vnnny_loop:
 	VADDPS       Z7, Z20, Z8
 	VMINPS       Z31, Z1, Z1
 	VMINPS       Z5, Z8, Z8
-	VBROADCASTSS constants<>+40(SB), Z9
+	VBROADCASTSS constants<>+56(SB), Z9
 	VMULPS       Z29, Z9, Z29
 	VMULPS       Z3, Z9, Z3
 	VMOVUPS      704(DX), Z4
@@ -81524,7 +86395,7 @@ vnnny_loop:
 	VMOVUPS      384(DX), Z30
 	VMULPS       Z30, Z8, Z8
 	VMOVUPS      Z17, 3456(DX)
-	VBROADCASTSS constants<>+352(SB), Z17
+	VBROADCASTSS constants<>+356(SB), Z17
 	VMAXPS       Z17, Z1, Z1
 	VMAXPS       Z17, Z8, Z8
 	VDIVPS       Z1, Z29, Z1
@@ -81540,11 +86411,11 @@ vnnny_loop:
 	VMOVUPS      Z0, 3520(DX)
 	VMULPS       Z3, Z3, Z0
 	VMOVUPS      Z18, 3584(DX)
-	VBROADCASTSS constants<>+60(SB), Z18
+	VBROADCASTSS constants<>+72(SB), Z18
 	VMULPS       Z1, Z18, Z1
 	VMULPS       Z3, Z18, Z3
 	VMOVUPS      Z16, 3648(DX)
-	VBROADCASTSS constants<>+96(SB), Z16
+	VBROADCASTSS constants<>+108(SB), Z16
 	VSUBPS       Z1, Z16, Z1
 	VSUBPS       Z3, Z16, Z3
 	VMULPS       Z1, Z29, Z1
@@ -81647,10 +86518,10 @@ vnnny_loop:
 	VXORPS       Z21, Z6, Z6
 	VMULPS       Z24, Z3, Z3
 	VMULPS       Z25, Z6, Z6
-	VBROADCASTSS constants<>+80(SB), Z27
+	VBROADCASTSS constants<>+92(SB), Z27
 	VMULPS       Z27, Z11, Z12
 	VMULPS       Z27, Z20, Z27
-	VBROADCASTSS constants<>+48(SB), Z7
+	VBROADCASTSS constants<>+36(SB), Z7
 	VMAXPS       Z7, Z12, Z12
 	VMAXPS       Z7, Z27, Z27
 	VMINPS       Z10, Z12, Z12
@@ -81937,7 +86808,7 @@ vnnny_loop:
 	VMAXPS       Z11, Z17, Z11
 	VMAXPS       Z12, Z3, Z3
 	VMAXPS       Z13, Z7, Z7
-	VBROADCASTSS constants<>+48(SB), Z12
+	VBROADCASTSS constants<>+36(SB), Z12
 	VMULPS       Z12, Z2, Z2
 	VMULPS       Z12, Z5, Z5
 	VMULPS       Z12, Z9, Z9
@@ -82079,7 +86950,7 @@ vnnnn_loop:
 	VMULPS       Z20, Z20, Z25
 	VSUBPS       Z24, Z22, Z22
 	VSUBPS       Z25, Z23, Z23
-	VBROADCASTSS constants<>+228(SB), Z24
+	VBROADCASTSS constants<>+240(SB), Z24
 	VMULPS       Z15, Z24, Z25
 	VMULPS       Z16, Z24, Z24
 	VMOVUPS      (DX), Z26
@@ -82308,7 +87179,7 @@ vnnnn_loop:
 	VBROADCASTSS 36(SI), Z18
 	VMULPS       Z9, Z18, Z20
 	VMULPS       Z5, Z18, Z22
-	VBROADCASTSS constants<>+316(SB), Z23
+	VBROADCASTSS constants<>+32(SB), Z23
 	VADDPS       Z23, Z0, Z0
 	VADDPS       Z23, Z15, Z15
 	VMULPS       Z0, Z20, Z0
@@ -82378,14 +87249,14 @@ vnnnn_loop:
 	VMAXPS       Z16, Z5, Z5
 	VSUBPS       Z2, Z3, Z6
 	VSUBPS       Z4, Z5, Z7
-	VBROADCASTSS constants<>+40(SB), Z9
+	VBROADCASTSS constants<>+56(SB), Z9
 	VMULPS       Z6, Z9, Z6
 	VMULPS       Z7, Z9, Z7
 	VMOVUPS      320(DX), Z10
 	VMULPS       Z10, Z0, Z0
 	VMOVUPS      256(DX), Z10
 	VMULPS       Z10, Z1, Z1
-	VBROADCASTSS constants<>+352(SB), Z10
+	VBROADCASTSS constants<>+356(SB), Z10
 	VMAXPS       Z10, Z0, Z0
 	VMAXPS       Z10, Z1, Z1
 	VDIVPS       Z0, Z6, Z6
@@ -82398,10 +87269,10 @@ vnnnn_loop:
 	VMINPS       Z8, Z7, Z7
 	VMULPS       Z6, Z6, Z10
 	VMULPS       Z7, Z7, Z11
-	VBROADCASTSS constants<>+60(SB), Z12
+	VBROADCASTSS constants<>+72(SB), Z12
 	VMULPS       Z6, Z12, Z6
 	VMULPS       Z7, Z12, Z7
-	VBROADCASTSS constants<>+96(SB), Z13
+	VBROADCASTSS constants<>+108(SB), Z13
 	VSUBPS       Z6, Z13, Z6
 	VSUBPS       Z7, Z13, Z7
 	VMULPS       Z6, Z10, Z6
@@ -82452,6 +87323,74 @@ done:
 	VZEROUPPER
 	RET
 
+// func startPacketAVX512(p *byte, n int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·startPacketAVX512(SB), $64-16
+	MOVQ p+0(FP), BX
+	MOVQ n+8(FP), CX
+	SHLQ $0x02, CX
+	XORQ AX, AX
+	LEAQ 63(SP), DX
+	ANDQ $-64, DX
+	JMP  v_test
+
+v_loop:
+	VMOVUPS      3072(BX)(AX*1), Z0
+	VMOVUPS      4096(BX)(AX*1), Z1
+	VMOVUPS      5120(BX)(AX*1), Z2
+	VBROADCASTSS constants<>+20(SB), Z3
+	VXORPS       Z3, Z1, Z4
+	VBROADCASTSS constants<>+0(SB), Z5
+	VANDPS       Z5, Z0, Z6
+	VANDPS       Z5, Z1, Z7
+	VXORPS       Z3, Z2, Z3
+	VBROADCASTSS constants<>+16(SB), Z8
+	VCMPPS       $0x1e, Z7, Z6, K1
+	VBLENDMPS    Z3, Z8, K1, Z3
+	VCMPPS       $0x1e, Z7, Z6, K1
+	VBLENDMPS    Z8, Z2, K1, Z8
+	VCMPPS       $0x1e, Z7, Z6, K1
+	VBLENDMPS    Z0, Z4, K1, Z4
+	VMULPS       Z4, Z1, Z9
+	VMULPS       Z8, Z2, Z10
+	VSUBPS       Z10, Z9, Z9
+	VMULPS       Z3, Z2, Z10
+	VMULPS       Z4, Z0, Z11
+	VSUBPS       Z11, Z10, Z10
+	VMULPS       Z8, Z0, Z11
+	VMULPS       Z3, Z1, Z12
+	VSUBPS       Z12, Z11, Z11
+	VBROADCASTSS constants<>+4(SB), Z12
+	VCMPPS       $0x11, Z12, Z6, K1
+	VBLENDMPS    Z12, Z0, K1, Z0
+	VBROADCASTSS constants<>+8(SB), Z6
+	VDIVPS       Z0, Z6, Z0
+	VCMPPS       $0x11, Z12, Z7, K1
+	VBLENDMPS    Z12, Z1, K1, Z1
+	VDIVPS       Z1, Z6, Z1
+	VANDPS       Z5, Z2, Z5
+	VCMPPS       $0x11, Z12, Z5, K1
+	VBLENDMPS    Z12, Z2, K1, Z2
+	VDIVPS       Z2, Z6, Z2
+	VMOVUPS      Z0, 6144(BX)(AX*1)
+	VMOVUPS      Z1, 7168(BX)(AX*1)
+	VMOVUPS      Z2, 8192(BX)(AX*1)
+	VMOVUPS      Z3, 9216(BX)(AX*1)
+	VMOVUPS      Z8, 10240(BX)(AX*1)
+	VMOVUPS      Z4, 11264(BX)(AX*1)
+	VMOVUPS      Z9, 12288(BX)(AX*1)
+	VMOVUPS      Z10, 13312(BX)(AX*1)
+	VMOVUPS      Z11, 14336(BX)(AX*1)
+	VBROADCASTSS constants<>+28(SB), Z0
+	VMOVUPS      Z0, 16384(BX)(AX*1)
+	ADDQ         $0x00000040, AX
+
+v_test:
+	CMPQ AX, CX
+	JL   v_loop
+	VZEROUPPER
+	RET
+
 // func surfaceAVX512(o *byte, s *byte, n int)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·surfaceAVX512(SB), $384-24
@@ -82469,18 +87408,18 @@ TEXT ·surfaceAVX512(SB), $384-24
 	CMPL         12(BX), $0x00000001
 	JNE          vyyn
 	VBROADCASTSS 48(BX), Z0
-	VBROADCASTSS constants<>+48(SB), Z1
+	VBROADCASTSS constants<>+36(SB), Z1
 	VMULPS       Z1, Z0, Z2
 	VBROADCASTSS 52(BX), Z3
 	VMULPS       Z1, Z3, Z4
 	VBROADCASTSS 56(BX), Z5
 	VMULPS       Z1, Z5, Z6
-	VBROADCASTSS constants<>+360(SB), Z7
+	VBROADCASTSS constants<>+364(SB), Z7
 	VBROADCASTSS 92(BX), Z8
 	VMULPS       Z8, Z7, Z7
-	VBROADCASTSS constants<>+368(SB), Z9
+	VBROADCASTSS constants<>+376(SB), Z9
 	VSUBPS       Z7, Z9, Z7
-	VBROADCASTSS constants<>+372(SB), Z9
+	VBROADCASTSS constants<>+380(SB), Z9
 	VBROADCASTSS 96(BX), Z10
 	VMULPS       Z10, Z9, Z9
 	VMAXPS       Z9, Z7, Z7
@@ -82489,12 +87428,12 @@ TEXT ·surfaceAVX512(SB), $384-24
 	VBROADCASTSS constants<>+8(SB), Z11
 	VMINPS       Z11, Z7, Z7
 	VBROADCASTSS 28(BX), Z12
-	VBROADCASTSS constants<>+108(SB), Z13
+	VBROADCASTSS constants<>+120(SB), Z13
 	VPMULLD      Z13, Z12, Z13
 	VPADDD       Z9, Z13, Z13
-	VBROADCASTSS constants<>+120(SB), Z14
+	VBROADCASTSS constants<>+132(SB), Z14
 	VPADDD       Z14, Z13, Z13
-	VBROADCASTSS constants<>+124(SB), Z14
+	VBROADCASTSS constants<>+136(SB), Z14
 	VANDPS       Z14, Z13, Z13
 	VMOVUPS      Z2, (DX)
 	VMOVUPS      Z4, 64(DX)
@@ -82560,7 +87499,7 @@ vyyy_loop:
 	VMULPS       Z5, Z5, Z9
 	VADDPS       Z8, Z6, Z6
 	VADDPS       Z9, Z7, Z7
-	VBROADCASTSS constants<>+44(SB), Z8
+	VBROADCASTSS constants<>+60(SB), Z8
 	VMAXPS       Z8, Z6, Z6
 	VMAXPS       Z8, Z7, Z7
 	VSQRTPS      Z6, Z6
@@ -82591,7 +87530,7 @@ vyyy_loop:
 	VADDPS       Z9, Z6, Z6
 	VADDPS       Z10, Z7, Z7
 	VBROADCASTSS constants<>+16(SB), Z9
-	VBROADCASTSS constants<>+48(SB), Z10
+	VBROADCASTSS constants<>+36(SB), Z10
 	VCMPPS       $0x1e, Z9, Z6, K1
 	VBLENDMPS    Z10, Z8, K1, Z6
 	VCMPPS       $0x1e, Z9, Z7, K1
@@ -82632,7 +87571,7 @@ vyyy_loop:
 	VMOVUPS      256(DX), Z0
 	VMOVUPS      Z0, K2, 32768(SI)(AX*1)
 	VMOVUPS      Z0, K3, 32832(SI)(AX*1)
-	VBROADCASTSS constants<>+376(SB), Z0
+	VBROADCASTSS constants<>+384(SB), Z0
 	VMOVUPS      Z0, K2, 31744(SI)(AX*1)
 	VMOVUPS      Z0, K3, 31808(SI)(AX*1)
 	VMOVUPS      Z8, K2, 31744(SI)(AX*1)
@@ -82648,18 +87587,18 @@ vyyy_test:
 
 vyyn:
 	VBROADCASTSS 48(BX), Z0
-	VBROADCASTSS constants<>+48(SB), Z1
+	VBROADCASTSS constants<>+36(SB), Z1
 	VMULPS       Z1, Z0, Z2
 	VBROADCASTSS 52(BX), Z3
 	VMULPS       Z1, Z3, Z4
 	VBROADCASTSS 56(BX), Z5
 	VMULPS       Z1, Z5, Z6
-	VBROADCASTSS constants<>+360(SB), Z7
+	VBROADCASTSS constants<>+364(SB), Z7
 	VBROADCASTSS 92(BX), Z8
 	VMULPS       Z8, Z7, Z7
-	VBROADCASTSS constants<>+368(SB), Z9
+	VBROADCASTSS constants<>+376(SB), Z9
 	VSUBPS       Z7, Z9, Z7
-	VBROADCASTSS constants<>+372(SB), Z9
+	VBROADCASTSS constants<>+380(SB), Z9
 	VBROADCASTSS 96(BX), Z10
 	VMULPS       Z10, Z9, Z9
 	VMAXPS       Z9, Z7, Z7
@@ -82668,12 +87607,12 @@ vyyn:
 	VBROADCASTSS constants<>+8(SB), Z11
 	VMINPS       Z11, Z7, Z7
 	VBROADCASTSS 28(BX), Z12
-	VBROADCASTSS constants<>+108(SB), Z13
+	VBROADCASTSS constants<>+120(SB), Z13
 	VPMULLD      Z13, Z12, Z13
 	VPADDD       Z9, Z13, Z13
-	VBROADCASTSS constants<>+120(SB), Z14
+	VBROADCASTSS constants<>+132(SB), Z14
 	VPADDD       Z14, Z13, Z13
-	VBROADCASTSS constants<>+124(SB), Z14
+	VBROADCASTSS constants<>+136(SB), Z14
 	VANDPS       Z14, Z13, Z13
 	VMOVUPS      Z2, (DX)
 	VMOVUPS      Z4, 64(DX)
@@ -82739,7 +87678,7 @@ vyyn_loop:
 	VMULPS       Z5, Z5, Z9
 	VADDPS       Z8, Z6, Z6
 	VADDPS       Z9, Z7, Z7
-	VBROADCASTSS constants<>+44(SB), Z8
+	VBROADCASTSS constants<>+60(SB), Z8
 	VMAXPS       Z8, Z6, Z6
 	VMAXPS       Z8, Z7, Z7
 	VSQRTPS      Z6, Z6
@@ -82770,7 +87709,7 @@ vyyn_loop:
 	VADDPS       Z9, Z6, Z6
 	VADDPS       Z10, Z7, Z7
 	VBROADCASTSS constants<>+16(SB), Z9
-	VBROADCASTSS constants<>+48(SB), Z10
+	VBROADCASTSS constants<>+36(SB), Z10
 	VCMPPS       $0x1e, Z9, Z6, K1
 	VBLENDMPS    Z10, Z8, K1, Z6
 	VCMPPS       $0x1e, Z9, Z7, K1
@@ -82811,7 +87750,7 @@ vyyn_loop:
 	VMOVUPS      256(DX), Z0
 	VMOVUPS      Z0, K2, 32768(SI)(AX*1)
 	VMOVUPS      Z0, K3, 32832(SI)(AX*1)
-	VBROADCASTSS constants<>+376(SB), Z0
+	VBROADCASTSS constants<>+384(SB), Z0
 	VMOVUPS      Z0, K2, 31744(SI)(AX*1)
 	VMOVUPS      Z0, K3, 31808(SI)(AX*1)
 
@@ -82829,12 +87768,12 @@ vyn:
 	VBROADCASTSS 36(BX), Z0
 	VBROADCASTSS constants<>+20(SB), Z1
 	VXORPS       Z1, Z0, Z1
-	VBROADCASTSS constants<>+360(SB), Z2
+	VBROADCASTSS constants<>+364(SB), Z2
 	VBROADCASTSS 92(BX), Z3
 	VMULPS       Z3, Z2, Z2
-	VBROADCASTSS constants<>+368(SB), Z4
+	VBROADCASTSS constants<>+376(SB), Z4
 	VSUBPS       Z2, Z4, Z2
-	VBROADCASTSS constants<>+372(SB), Z4
+	VBROADCASTSS constants<>+380(SB), Z4
 	VBROADCASTSS 96(BX), Z5
 	VMULPS       Z5, Z4, Z4
 	VMAXPS       Z4, Z2, Z2
@@ -82843,12 +87782,12 @@ vyn:
 	VBROADCASTSS constants<>+8(SB), Z6
 	VMINPS       Z6, Z2, Z2
 	VBROADCASTSS 28(BX), Z7
-	VBROADCASTSS constants<>+108(SB), Z8
+	VBROADCASTSS constants<>+120(SB), Z8
 	VPMULLD      Z8, Z7, Z8
 	VPADDD       Z4, Z8, Z8
-	VBROADCASTSS constants<>+120(SB), Z9
+	VBROADCASTSS constants<>+132(SB), Z9
 	VPADDD       Z9, Z8, Z8
-	VBROADCASTSS constants<>+124(SB), Z9
+	VBROADCASTSS constants<>+136(SB), Z9
 	VANDPS       Z9, Z8, Z8
 	VMOVUPS      Z1, (DX)
 	VMOVUPS      Z2, 64(DX)
@@ -82915,7 +87854,7 @@ vyny_loop:
 	VBLENDMPS    Z10, Z2, K1, Z2
 	VCMPPS       $0x11, Z5, Z8, K1
 	VBLENDMPS    Z10, Z3, K1, Z3
-	VBROADCASTSS constants<>+48(SB), Z11
+	VBROADCASTSS constants<>+36(SB), Z11
 	VCMPPS       $0x11, Z4, Z9, K1
 	VBLENDMPS    Z11, Z6, K1, Z4
 	VCMPPS       $0x11, Z5, Z8, K1
@@ -82930,7 +87869,7 @@ vyny_loop:
 	VMULPS       Z5, Z5, Z9
 	VADDPS       Z8, Z6, Z6
 	VADDPS       Z9, Z7, Z7
-	VBROADCASTSS constants<>+44(SB), Z8
+	VBROADCASTSS constants<>+60(SB), Z8
 	VMAXPS       Z8, Z6, Z6
 	VMAXPS       Z8, Z7, Z7
 	VSQRTPS      Z6, Z6
@@ -83000,7 +87939,7 @@ vyny_loop:
 	VMOVUPS      128(DX), Z4
 	VMOVUPS      Z4, K2, 32768(SI)(AX*1)
 	VMOVUPS      Z4, K3, 32832(SI)(AX*1)
-	VBROADCASTSS constants<>+376(SB), Z4
+	VBROADCASTSS constants<>+384(SB), Z4
 	VMOVUPS      Z4, K2, 31744(SI)(AX*1)
 	VMOVUPS      Z4, K3, 31808(SI)(AX*1)
 	VCMPPS       $0x00, Z10, Z0, K4
@@ -83024,18 +87963,18 @@ vyny_test:
 
 vynn:
 	VBROADCASTSS 48(BX), Z0
-	VBROADCASTSS constants<>+48(SB), Z1
+	VBROADCASTSS constants<>+36(SB), Z1
 	VMULPS       Z1, Z0, Z2
 	VBROADCASTSS 52(BX), Z3
 	VMULPS       Z1, Z3, Z4
 	VBROADCASTSS 56(BX), Z5
 	VMULPS       Z1, Z5, Z6
-	VBROADCASTSS constants<>+360(SB), Z7
+	VBROADCASTSS constants<>+364(SB), Z7
 	VBROADCASTSS 92(BX), Z8
 	VMULPS       Z8, Z7, Z7
-	VBROADCASTSS constants<>+368(SB), Z9
+	VBROADCASTSS constants<>+376(SB), Z9
 	VSUBPS       Z7, Z9, Z7
-	VBROADCASTSS constants<>+372(SB), Z9
+	VBROADCASTSS constants<>+380(SB), Z9
 	VBROADCASTSS 96(BX), Z10
 	VMULPS       Z10, Z9, Z9
 	VMAXPS       Z9, Z7, Z7
@@ -83044,12 +87983,12 @@ vynn:
 	VBROADCASTSS constants<>+8(SB), Z11
 	VMINPS       Z11, Z7, Z7
 	VBROADCASTSS 28(BX), Z12
-	VBROADCASTSS constants<>+108(SB), Z13
+	VBROADCASTSS constants<>+120(SB), Z13
 	VPMULLD      Z13, Z12, Z13
 	VPADDD       Z9, Z13, Z13
-	VBROADCASTSS constants<>+120(SB), Z14
+	VBROADCASTSS constants<>+132(SB), Z14
 	VPADDD       Z14, Z13, Z13
-	VBROADCASTSS constants<>+124(SB), Z14
+	VBROADCASTSS constants<>+136(SB), Z14
 	VANDPS       Z14, Z13, Z13
 	VMOVUPS      Z2, (DX)
 	VMOVUPS      Z4, 64(DX)
@@ -83144,7 +88083,7 @@ vynn_loop:
 	VMULPS       Z5, Z5, Z11
 	VADDPS       Z10, Z6, Z6
 	VADDPS       Z11, Z7, Z7
-	VBROADCASTSS constants<>+44(SB), Z10
+	VBROADCASTSS constants<>+60(SB), Z10
 	VMAXPS       Z10, Z6, Z6
 	VMAXPS       Z10, Z7, Z7
 	VSQRTPS      Z6, Z6
@@ -83173,7 +88112,7 @@ vynn_loop:
 	VMULPS       Z17, Z5, Z15
 	VADDPS       Z14, Z6, Z6
 	VADDPS       Z15, Z7, Z7
-	VBROADCASTSS constants<>+48(SB), Z14
+	VBROADCASTSS constants<>+36(SB), Z14
 	VCMPPS       $0x1e, Z9, Z6, K1
 	VBLENDMPS    Z14, Z8, K1, Z6
 	VCMPPS       $0x1e, Z9, Z7, K1
@@ -83214,7 +88153,7 @@ vynn_loop:
 	VMOVUPS      256(DX), Z4
 	VMOVUPS      Z4, K2, 32768(SI)(AX*1)
 	VMOVUPS      Z4, K3, 32832(SI)(AX*1)
-	VBROADCASTSS constants<>+376(SB), Z4
+	VBROADCASTSS constants<>+384(SB), Z4
 	VMOVUPS      Z4, K2, 31744(SI)(AX*1)
 	VMOVUPS      Z4, K3, 31808(SI)(AX*1)
 	VCMPPS       $0x00, Z9, Z0, K4
@@ -83242,18 +88181,18 @@ vn:
 	CMPL         12(BX), $0x00000001
 	JNE          vnyn
 	VBROADCASTSS 48(BX), Z0
-	VBROADCASTSS constants<>+48(SB), Z1
+	VBROADCASTSS constants<>+36(SB), Z1
 	VMULPS       Z1, Z0, Z2
 	VBROADCASTSS 52(BX), Z3
 	VMULPS       Z1, Z3, Z4
 	VBROADCASTSS 56(BX), Z5
 	VMULPS       Z1, Z5, Z6
-	VBROADCASTSS constants<>+360(SB), Z7
+	VBROADCASTSS constants<>+364(SB), Z7
 	VBROADCASTSS 92(BX), Z8
 	VMULPS       Z8, Z7, Z7
-	VBROADCASTSS constants<>+368(SB), Z9
+	VBROADCASTSS constants<>+376(SB), Z9
 	VSUBPS       Z7, Z9, Z7
-	VBROADCASTSS constants<>+372(SB), Z9
+	VBROADCASTSS constants<>+380(SB), Z9
 	VBROADCASTSS 96(BX), Z10
 	VMULPS       Z10, Z9, Z9
 	VMAXPS       Z9, Z7, Z7
@@ -83262,12 +88201,12 @@ vn:
 	VBROADCASTSS constants<>+8(SB), Z11
 	VMINPS       Z11, Z7, Z7
 	VBROADCASTSS 28(BX), Z12
-	VBROADCASTSS constants<>+108(SB), Z13
+	VBROADCASTSS constants<>+120(SB), Z13
 	VPMULLD      Z13, Z12, Z13
 	VPADDD       Z9, Z13, Z13
-	VBROADCASTSS constants<>+120(SB), Z14
+	VBROADCASTSS constants<>+132(SB), Z14
 	VPADDD       Z14, Z13, Z13
-	VBROADCASTSS constants<>+124(SB), Z14
+	VBROADCASTSS constants<>+136(SB), Z14
 	VANDPS       Z14, Z13, Z13
 	VMOVUPS      Z2, (DX)
 	VMOVUPS      Z4, 64(DX)
@@ -83402,7 +88341,7 @@ vnyy_loop:
 	VMULPS       Z1, Z1, Z9
 	VADDPS       Z8, Z3, Z3
 	VADDPS       Z9, Z4, Z4
-	VBROADCASTSS constants<>+44(SB), Z8
+	VBROADCASTSS constants<>+60(SB), Z8
 	VMAXPS       Z8, Z3, Z3
 	VMAXPS       Z8, Z4, Z4
 	VSQRTPS      Z3, Z3
@@ -83433,7 +88372,7 @@ vnyy_loop:
 	VADDPS       Z9, Z3, Z3
 	VADDPS       Z10, Z4, Z4
 	VBROADCASTSS constants<>+16(SB), Z9
-	VBROADCASTSS constants<>+48(SB), Z10
+	VBROADCASTSS constants<>+36(SB), Z10
 	VCMPPS       $0x1e, Z9, Z3, K1
 	VBLENDMPS    Z10, Z8, K1, Z3
 	VCMPPS       $0x1e, Z9, Z4, K1
@@ -83474,7 +88413,7 @@ vnyy_loop:
 	VMOVUPS      256(DX), Z0
 	VMOVUPS      Z0, K2, 32768(SI)(AX*1)
 	VMOVUPS      Z0, K3, 32832(SI)(AX*1)
-	VBROADCASTSS constants<>+376(SB), Z0
+	VBROADCASTSS constants<>+384(SB), Z0
 	VMOVUPS      Z0, K2, 31744(SI)(AX*1)
 	VMOVUPS      Z0, K3, 31808(SI)(AX*1)
 	VMOVUPS      Z8, K2, 31744(SI)(AX*1)
@@ -83490,18 +88429,18 @@ vnyy_test:
 
 vnyn:
 	VBROADCASTSS 48(BX), Z0
-	VBROADCASTSS constants<>+48(SB), Z1
+	VBROADCASTSS constants<>+36(SB), Z1
 	VMULPS       Z1, Z0, Z2
 	VBROADCASTSS 52(BX), Z3
 	VMULPS       Z1, Z3, Z4
 	VBROADCASTSS 56(BX), Z5
 	VMULPS       Z1, Z5, Z6
-	VBROADCASTSS constants<>+360(SB), Z7
+	VBROADCASTSS constants<>+364(SB), Z7
 	VBROADCASTSS 92(BX), Z8
 	VMULPS       Z8, Z7, Z7
-	VBROADCASTSS constants<>+368(SB), Z9
+	VBROADCASTSS constants<>+376(SB), Z9
 	VSUBPS       Z7, Z9, Z7
-	VBROADCASTSS constants<>+372(SB), Z9
+	VBROADCASTSS constants<>+380(SB), Z9
 	VBROADCASTSS 96(BX), Z10
 	VMULPS       Z10, Z9, Z9
 	VMAXPS       Z9, Z7, Z7
@@ -83510,12 +88449,12 @@ vnyn:
 	VBROADCASTSS constants<>+8(SB), Z11
 	VMINPS       Z11, Z7, Z7
 	VBROADCASTSS 28(BX), Z12
-	VBROADCASTSS constants<>+108(SB), Z13
+	VBROADCASTSS constants<>+120(SB), Z13
 	VPMULLD      Z13, Z12, Z13
 	VPADDD       Z9, Z13, Z13
-	VBROADCASTSS constants<>+120(SB), Z14
+	VBROADCASTSS constants<>+132(SB), Z14
 	VPADDD       Z14, Z13, Z13
-	VBROADCASTSS constants<>+124(SB), Z14
+	VBROADCASTSS constants<>+136(SB), Z14
 	VANDPS       Z14, Z13, Z13
 	VMOVUPS      Z2, (DX)
 	VMOVUPS      Z4, 64(DX)
@@ -83650,7 +88589,7 @@ vnyn_loop:
 	VMULPS       Z1, Z1, Z9
 	VADDPS       Z8, Z3, Z3
 	VADDPS       Z9, Z4, Z4
-	VBROADCASTSS constants<>+44(SB), Z8
+	VBROADCASTSS constants<>+60(SB), Z8
 	VMAXPS       Z8, Z3, Z3
 	VMAXPS       Z8, Z4, Z4
 	VSQRTPS      Z3, Z3
@@ -83681,7 +88620,7 @@ vnyn_loop:
 	VADDPS       Z9, Z3, Z3
 	VADDPS       Z10, Z4, Z4
 	VBROADCASTSS constants<>+16(SB), Z9
-	VBROADCASTSS constants<>+48(SB), Z10
+	VBROADCASTSS constants<>+36(SB), Z10
 	VCMPPS       $0x1e, Z9, Z3, K1
 	VBLENDMPS    Z10, Z8, K1, Z3
 	VCMPPS       $0x1e, Z9, Z4, K1
@@ -83722,7 +88661,7 @@ vnyn_loop:
 	VMOVUPS      256(DX), Z0
 	VMOVUPS      Z0, K2, 32768(SI)(AX*1)
 	VMOVUPS      Z0, K3, 32832(SI)(AX*1)
-	VBROADCASTSS constants<>+376(SB), Z0
+	VBROADCASTSS constants<>+384(SB), Z0
 	VMOVUPS      Z0, K2, 31744(SI)(AX*1)
 	VMOVUPS      Z0, K3, 31808(SI)(AX*1)
 
@@ -83740,12 +88679,12 @@ vnn:
 	VBROADCASTSS 36(BX), Z0
 	VBROADCASTSS constants<>+20(SB), Z1
 	VXORPS       Z1, Z0, Z1
-	VBROADCASTSS constants<>+360(SB), Z2
+	VBROADCASTSS constants<>+364(SB), Z2
 	VBROADCASTSS 92(BX), Z3
 	VMULPS       Z3, Z2, Z2
-	VBROADCASTSS constants<>+368(SB), Z4
+	VBROADCASTSS constants<>+376(SB), Z4
 	VSUBPS       Z2, Z4, Z2
-	VBROADCASTSS constants<>+372(SB), Z4
+	VBROADCASTSS constants<>+380(SB), Z4
 	VBROADCASTSS 96(BX), Z5
 	VMULPS       Z5, Z4, Z4
 	VMAXPS       Z4, Z2, Z2
@@ -83754,12 +88693,12 @@ vnn:
 	VBROADCASTSS constants<>+8(SB), Z6
 	VMINPS       Z6, Z2, Z2
 	VBROADCASTSS 28(BX), Z7
-	VBROADCASTSS constants<>+108(SB), Z8
+	VBROADCASTSS constants<>+120(SB), Z8
 	VPMULLD      Z8, Z7, Z8
 	VPADDD       Z4, Z8, Z8
-	VBROADCASTSS constants<>+120(SB), Z9
+	VBROADCASTSS constants<>+132(SB), Z9
 	VPADDD       Z9, Z8, Z8
-	VBROADCASTSS constants<>+124(SB), Z9
+	VBROADCASTSS constants<>+136(SB), Z9
 	VANDPS       Z9, Z8, Z8
 	VMOVUPS      Z1, (DX)
 	VMOVUPS      Z2, 64(DX)
@@ -83865,7 +88804,7 @@ vnny_loop:
 	VBLENDMPS    Z19, Z12, K1, Z12
 	VCMPPS       $0x11, Z1, Z5, K1
 	VBLENDMPS    Z19, Z13, K1, Z13
-	VBROADCASTSS constants<>+48(SB), Z20
+	VBROADCASTSS constants<>+36(SB), Z20
 	VCMPPS       $0x11, Z0, Z18, K1
 	VBLENDMPS    Z20, Z3, K1, Z0
 	VCMPPS       $0x11, Z1, Z5, K1
@@ -83910,7 +88849,7 @@ vnny_loop:
 	VMULPS       Z1, Z1, Z11
 	VADDPS       Z10, Z6, Z6
 	VADDPS       Z11, Z9, Z9
-	VBROADCASTSS constants<>+44(SB), Z10
+	VBROADCASTSS constants<>+60(SB), Z10
 	VMAXPS       Z10, Z6, Z6
 	VMAXPS       Z10, Z9, Z9
 	VSQRTPS      Z6, Z6
@@ -83980,7 +88919,7 @@ vnny_loop:
 	VMOVUPS      128(DX), Z0
 	VMOVUPS      Z0, K2, 32768(SI)(AX*1)
 	VMOVUPS      Z0, K3, 32832(SI)(AX*1)
-	VBROADCASTSS constants<>+376(SB), Z0
+	VBROADCASTSS constants<>+384(SB), Z0
 	VMOVUPS      Z0, K2, 31744(SI)(AX*1)
 	VMOVUPS      Z0, K3, 31808(SI)(AX*1)
 	VCMPPS       $0x00, Z19, Z7, K4
@@ -84004,18 +88943,18 @@ vnny_test:
 
 vnnn:
 	VBROADCASTSS 48(BX), Z0
-	VBROADCASTSS constants<>+48(SB), Z1
+	VBROADCASTSS constants<>+36(SB), Z1
 	VMULPS       Z1, Z0, Z2
 	VBROADCASTSS 52(BX), Z3
 	VMULPS       Z1, Z3, Z4
 	VBROADCASTSS 56(BX), Z5
 	VMULPS       Z1, Z5, Z6
-	VBROADCASTSS constants<>+360(SB), Z7
+	VBROADCASTSS constants<>+364(SB), Z7
 	VBROADCASTSS 92(BX), Z8
 	VMULPS       Z8, Z7, Z7
-	VBROADCASTSS constants<>+368(SB), Z9
+	VBROADCASTSS constants<>+376(SB), Z9
 	VSUBPS       Z7, Z9, Z7
-	VBROADCASTSS constants<>+372(SB), Z9
+	VBROADCASTSS constants<>+380(SB), Z9
 	VBROADCASTSS 96(BX), Z10
 	VMULPS       Z10, Z9, Z9
 	VMAXPS       Z9, Z7, Z7
@@ -84024,12 +88963,12 @@ vnnn:
 	VBROADCASTSS constants<>+8(SB), Z11
 	VMINPS       Z11, Z7, Z7
 	VBROADCASTSS 28(BX), Z12
-	VBROADCASTSS constants<>+108(SB), Z13
+	VBROADCASTSS constants<>+120(SB), Z13
 	VPMULLD      Z13, Z12, Z13
 	VPADDD       Z9, Z13, Z13
-	VBROADCASTSS constants<>+120(SB), Z14
+	VBROADCASTSS constants<>+132(SB), Z14
 	VPADDD       Z14, Z13, Z13
-	VBROADCASTSS constants<>+124(SB), Z14
+	VBROADCASTSS constants<>+136(SB), Z14
 	VANDPS       Z14, Z13, Z13
 	VMOVUPS      Z2, (DX)
 	VMOVUPS      Z4, 64(DX)
@@ -84193,7 +89132,7 @@ vnnn_loop:
 	VMULPS       Z1, Z1, Z14
 	VADDPS       Z12, Z10, Z10
 	VADDPS       Z14, Z11, Z11
-	VBROADCASTSS constants<>+44(SB), Z12
+	VBROADCASTSS constants<>+60(SB), Z12
 	VMAXPS       Z12, Z10, Z10
 	VMAXPS       Z12, Z11, Z11
 	VSQRTPS      Z10, Z10
@@ -84222,7 +89161,7 @@ vnnn_loop:
 	VMULPS       Z16, Z1, Z14
 	VADDPS       Z12, Z10, Z10
 	VADDPS       Z14, Z11, Z11
-	VBROADCASTSS constants<>+48(SB), Z12
+	VBROADCASTSS constants<>+36(SB), Z12
 	VCMPPS       $0x1e, Z18, Z10, K1
 	VBLENDMPS    Z12, Z13, K1, Z10
 	VCMPPS       $0x1e, Z18, Z11, K1
@@ -84263,7 +89202,7 @@ vnnn_loop:
 	VMOVUPS      256(DX), Z0
 	VMOVUPS      Z0, K2, 32768(SI)(AX*1)
 	VMOVUPS      Z0, K3, 32832(SI)(AX*1)
-	VBROADCASTSS constants<>+376(SB), Z0
+	VBROADCASTSS constants<>+384(SB), Z0
 	VMOVUPS      Z0, K2, 31744(SI)(AX*1)
 	VMOVUPS      Z0, K3, 31808(SI)(AX*1)
 	VCMPPS       $0x00, Z18, Z4, K4
@@ -84283,6 +89222,577 @@ vnnn_next:
 vnnn_test:
 	CMPQ AX, CX
 	JL   vnnn_loop
+
+done:
+	VZEROUPPER
+	RET
+
+// func triangleHitAVX512(p *byte, n int)
+// Requires: AVX, AVX512F
+TEXT ·triangleHitAVX512(SB), $64-16
+	MOVQ p+0(FP), BX
+	MOVQ n+8(FP), CX
+	SHLQ $0x02, CX
+	XORQ AX, AX
+	LEAQ 63(SP), DX
+	ANDQ $-64, DX
+	CMPL 17448(BX), $0x00000000
+	JNE  vn
+	CMPL 17452(BX), $0x00000000
+	JNE  vyn
+	JMP  vyy_test
+
+vyy_loop:
+	VMOVUPS      (BX)(AX*1), Z0
+	VMOVUPS      1024(BX)(AX*1), Z1
+	VMOVUPS      2048(BX)(AX*1), Z2
+	VBROADCASTSS 17408(BX), Z3
+	VSUBPS       Z0, Z3, Z3
+	VBROADCASTSS 17412(BX), Z4
+	VSUBPS       Z1, Z4, Z4
+	VBROADCASTSS 17416(BX), Z5
+	VSUBPS       Z2, Z5, Z5
+	VBROADCASTSS 17420(BX), Z6
+	VSUBPS       Z0, Z6, Z6
+	VBROADCASTSS 17424(BX), Z7
+	VSUBPS       Z1, Z7, Z7
+	VBROADCASTSS 17428(BX), Z8
+	VSUBPS       Z2, Z8, Z8
+	VBROADCASTSS 17432(BX), Z9
+	VSUBPS       Z0, Z9, Z0
+	VBROADCASTSS 17436(BX), Z9
+	VSUBPS       Z1, Z9, Z1
+	VBROADCASTSS 17440(BX), Z9
+	VSUBPS       Z2, Z9, Z2
+	VMOVUPS      9216(BX)(AX*1), Z9
+	VMOVUPS      10240(BX)(AX*1), Z10
+	VMOVUPS      11264(BX)(AX*1), Z11
+	VMOVUPS      12288(BX)(AX*1), Z12
+	VMOVUPS      13312(BX)(AX*1), Z13
+	VMOVUPS      14336(BX)(AX*1), Z14
+	VMULPS       Z9, Z3, Z15
+	VMULPS       Z10, Z4, Z16
+	VADDPS       Z16, Z15, Z15
+	VMULPS       Z11, Z5, Z16
+	VADDPS       Z16, Z15, Z15
+	VMULPS       Z12, Z3, Z16
+	VMULPS       Z13, Z4, Z17
+	VADDPS       Z17, Z16, Z16
+	VMULPS       Z14, Z5, Z17
+	VADDPS       Z17, Z16, Z16
+	VMULPS       Z9, Z6, Z17
+	VMULPS       Z10, Z7, Z18
+	VADDPS       Z18, Z17, Z17
+	VMULPS       Z11, Z8, Z18
+	VADDPS       Z18, Z17, Z17
+	VMULPS       Z12, Z6, Z18
+	VMULPS       Z13, Z7, Z19
+	VADDPS       Z19, Z18, Z18
+	VMULPS       Z14, Z8, Z19
+	VADDPS       Z19, Z18, Z18
+	VMULPS       Z9, Z0, Z9
+	VMULPS       Z10, Z1, Z10
+	VADDPS       Z10, Z9, Z9
+	VMULPS       Z11, Z2, Z10
+	VADDPS       Z10, Z9, Z9
+	VMULPS       Z12, Z0, Z10
+	VMULPS       Z13, Z1, Z11
+	VADDPS       Z11, Z10, Z10
+	VMULPS       Z14, Z2, Z11
+	VADDPS       Z11, Z10, Z10
+	VMULPS       Z10, Z17, Z11
+	VMULPS       Z9, Z18, Z12
+	VSUBPS       Z12, Z11, Z11
+	VMULPS       Z16, Z9, Z9
+	VMULPS       Z15, Z10, Z10
+	VSUBPS       Z10, Z9, Z9
+	VMULPS       Z18, Z15, Z10
+	VMULPS       Z17, Z16, Z12
+	VSUBPS       Z12, Z10, Z10
+	VADDPS       Z9, Z11, Z12
+	VADDPS       Z10, Z12, Z12
+	VBROADCASTSS constants<>+16(SB), Z13
+	VCMPPS       $0x00, Z13, Z12, K2
+	VMINPS       Z9, Z11, Z14
+	VMINPS       Z10, Z14, Z14
+	VCMPPS       $0x11, Z13, Z14, K3
+	VMAXPS       Z9, Z11, Z14
+	VMAXPS       Z10, Z14, Z14
+	VCMPPS       $0x1e, Z13, Z14, K4
+	KANDW        K4, K3, K3
+	KORW         K3, K2, K2
+	KNOTW        K2, K3
+	KORTESTW     K3, K3
+	JZ           vyy_next
+	VMOVUPS      3072(BX)(AX*1), Z14
+	VMOVUPS      4096(BX)(AX*1), Z15
+	VMOVUPS      5120(BX)(AX*1), Z16
+	VMULPS       Z14, Z3, Z3
+	VMULPS       Z15, Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	VMULPS       Z16, Z5, Z4
+	VADDPS       Z4, Z3, Z3
+	VMULPS       Z14, Z6, Z4
+	VMULPS       Z15, Z7, Z5
+	VADDPS       Z5, Z4, Z4
+	VMULPS       Z16, Z8, Z5
+	VADDPS       Z5, Z4, Z4
+	VMULPS       Z14, Z0, Z0
+	VMULPS       Z15, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMULPS       Z16, Z2, Z1
+	VADDPS       Z1, Z0, Z0
+	VMULPS       Z3, Z11, Z1
+	VMULPS       Z4, Z9, Z2
+	VADDPS       Z2, Z1, Z1
+	VMULPS       Z0, Z10, Z0
+	VADDPS       Z0, Z1, Z0
+	VMULPS       Z14, Z14, Z1
+	VMULPS       Z15, Z15, Z2
+	VADDPS       Z2, Z1, Z1
+	VMULPS       Z16, Z16, Z2
+	VADDPS       Z2, Z1, Z1
+	VMULPS       Z1, Z12, Z1
+	VDIVPS       Z1, Z0, Z0
+	VCMPPS       $0x1e, Z13, Z0, K3
+	VMOVUPS      15360(BX)(AX*1), Z1
+	VCMPPS       $0x11, Z1, Z0, K4
+	VCMPPS       $0x00, Z1, Z0, K5
+	VMOVUPS      16384(BX)(AX*1), Z1
+	VBROADCASTSS 17444(BX), Z2
+	VPCMPGTD     Z2, Z1, K6
+	KANDW        K6, K5, K5
+	KORW         K5, K4, K4
+	KANDW        K4, K3, K3
+	KANDNW       K3, K2, K2
+	VMOVUPS      Z0, K2, 15360(BX)(AX*1)
+	VMOVUPS      Z2, K2, 16384(BX)(AX*1)
+
+vyy_next:
+	ADDQ $0x00000040, AX
+
+vyy_test:
+	CMPQ AX, CX
+	JL   vyy_loop
+	JMP  done
+
+vyn:
+	JMP vyn_test
+
+vyn_loop:
+	VMOVUPS      (BX)(AX*1), Z0
+	VMOVUPS      1024(BX)(AX*1), Z1
+	VMOVUPS      2048(BX)(AX*1), Z2
+	VBROADCASTSS 17408(BX), Z3
+	VSUBPS       Z0, Z3, Z3
+	VBROADCASTSS 17412(BX), Z4
+	VSUBPS       Z1, Z4, Z4
+	VBROADCASTSS 17416(BX), Z5
+	VSUBPS       Z2, Z5, Z5
+	VBROADCASTSS 17420(BX), Z6
+	VSUBPS       Z0, Z6, Z6
+	VBROADCASTSS 17424(BX), Z7
+	VSUBPS       Z1, Z7, Z7
+	VBROADCASTSS 17428(BX), Z8
+	VSUBPS       Z2, Z8, Z8
+	VBROADCASTSS 17432(BX), Z9
+	VSUBPS       Z0, Z9, Z0
+	VBROADCASTSS 17436(BX), Z9
+	VSUBPS       Z1, Z9, Z1
+	VBROADCASTSS 17440(BX), Z9
+	VSUBPS       Z2, Z9, Z2
+	VMOVUPS      9216(BX)(AX*1), Z9
+	VMOVUPS      10240(BX)(AX*1), Z10
+	VMOVUPS      11264(BX)(AX*1), Z11
+	VMOVUPS      12288(BX)(AX*1), Z12
+	VMOVUPS      13312(BX)(AX*1), Z13
+	VMOVUPS      14336(BX)(AX*1), Z14
+	VMULPS       Z9, Z3, Z15
+	VMULPS       Z10, Z4, Z16
+	VADDPS       Z16, Z15, Z15
+	VMULPS       Z11, Z5, Z16
+	VADDPS       Z16, Z15, Z15
+	VMULPS       Z12, Z3, Z16
+	VMULPS       Z13, Z4, Z17
+	VADDPS       Z17, Z16, Z16
+	VMULPS       Z14, Z5, Z17
+	VADDPS       Z17, Z16, Z16
+	VMULPS       Z9, Z6, Z17
+	VMULPS       Z10, Z7, Z18
+	VADDPS       Z18, Z17, Z17
+	VMULPS       Z11, Z8, Z18
+	VADDPS       Z18, Z17, Z17
+	VMULPS       Z12, Z6, Z18
+	VMULPS       Z13, Z7, Z19
+	VADDPS       Z19, Z18, Z18
+	VMULPS       Z14, Z8, Z19
+	VADDPS       Z19, Z18, Z18
+	VMULPS       Z9, Z0, Z9
+	VMULPS       Z10, Z1, Z10
+	VADDPS       Z10, Z9, Z9
+	VMULPS       Z11, Z2, Z10
+	VADDPS       Z10, Z9, Z9
+	VMULPS       Z12, Z0, Z10
+	VMULPS       Z13, Z1, Z11
+	VADDPS       Z11, Z10, Z10
+	VMULPS       Z14, Z2, Z11
+	VADDPS       Z11, Z10, Z10
+	VMULPS       Z10, Z17, Z11
+	VMULPS       Z9, Z18, Z12
+	VSUBPS       Z12, Z11, Z11
+	VMULPS       Z16, Z9, Z9
+	VMULPS       Z15, Z10, Z10
+	VSUBPS       Z10, Z9, Z9
+	VMULPS       Z18, Z15, Z10
+	VMULPS       Z17, Z16, Z12
+	VSUBPS       Z12, Z10, Z10
+	VADDPS       Z9, Z11, Z12
+	VADDPS       Z10, Z12, Z12
+	VBROADCASTSS constants<>+16(SB), Z13
+	VCMPPS       $0x00, Z13, Z12, K2
+	VMINPS       Z9, Z11, Z14
+	VMINPS       Z10, Z14, Z14
+	VCMPPS       $0x11, Z13, Z14, K3
+	VMAXPS       Z9, Z11, Z14
+	VMAXPS       Z10, Z14, Z14
+	VCMPPS       $0x1e, Z13, Z14, K4
+	KANDW        K4, K3, K3
+	KORW         K3, K2, K2
+	KNOTW        K2, K3
+	KORTESTW     K3, K3
+	JZ           vyn_next
+	VMOVUPS      3072(BX)(AX*1), Z14
+	VMOVUPS      4096(BX)(AX*1), Z15
+	VMOVUPS      5120(BX)(AX*1), Z16
+	VMULPS       Z14, Z3, Z3
+	VMULPS       Z15, Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	VMULPS       Z16, Z5, Z4
+	VADDPS       Z4, Z3, Z3
+	VMULPS       Z14, Z6, Z4
+	VMULPS       Z15, Z7, Z5
+	VADDPS       Z5, Z4, Z4
+	VMULPS       Z16, Z8, Z5
+	VADDPS       Z5, Z4, Z4
+	VMULPS       Z14, Z0, Z0
+	VMULPS       Z15, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMULPS       Z16, Z2, Z1
+	VADDPS       Z1, Z0, Z0
+	VMULPS       Z3, Z11, Z1
+	VMULPS       Z4, Z9, Z2
+	VADDPS       Z2, Z1, Z1
+	VMULPS       Z0, Z10, Z0
+	VADDPS       Z0, Z1, Z0
+	VMULPS       Z14, Z14, Z1
+	VMULPS       Z15, Z15, Z2
+	VADDPS       Z2, Z1, Z1
+	VMULPS       Z16, Z16, Z2
+	VADDPS       Z2, Z1, Z1
+	VMULPS       Z1, Z12, Z1
+	VDIVPS       Z1, Z0, Z0
+	VCMPPS       $0x1e, Z13, Z0, K3
+	VMOVUPS      15360(BX)(AX*1), Z1
+	VCMPPS       $0x11, Z1, Z0, K4
+	VCMPPS       $0x00, Z1, Z0, K5
+	VMOVUPS      16384(BX)(AX*1), Z0
+	VBROADCASTSS 17444(BX), Z1
+	VPCMPGTD     Z1, Z0, K6
+	KANDW        K6, K5, K5
+	KORW         K5, K4, K4
+	KANDW        K4, K3, K3
+	KANDNW       K3, K2, K2
+	VBROADCASTSS constants<>+36(SB), Z0
+	VMOVUPS      Z0, K2, 15360(BX)(AX*1)
+	VMOVUPS      Z1, K2, 16384(BX)(AX*1)
+
+vyn_next:
+	ADDQ $0x00000040, AX
+
+vyn_test:
+	CMPQ AX, CX
+	JL   vyn_loop
+	JMP  done
+
+vn:
+	CMPL 17452(BX), $0x00000000
+	JNE  vnn
+	JMP  vny_test
+
+vny_loop:
+	VMOVUPS      (BX)(AX*1), Z0
+	VMOVUPS      1024(BX)(AX*1), Z1
+	VMOVUPS      2048(BX)(AX*1), Z2
+	VBROADCASTSS 17408(BX), Z3
+	VSUBPS       Z0, Z3, Z3
+	VBROADCASTSS 17412(BX), Z4
+	VSUBPS       Z1, Z4, Z4
+	VBROADCASTSS 17416(BX), Z5
+	VSUBPS       Z2, Z5, Z5
+	VBROADCASTSS 17420(BX), Z6
+	VSUBPS       Z0, Z6, Z6
+	VBROADCASTSS 17424(BX), Z7
+	VSUBPS       Z1, Z7, Z7
+	VBROADCASTSS 17428(BX), Z8
+	VSUBPS       Z2, Z8, Z8
+	VBROADCASTSS 17432(BX), Z9
+	VSUBPS       Z0, Z9, Z0
+	VBROADCASTSS 17436(BX), Z9
+	VSUBPS       Z1, Z9, Z1
+	VBROADCASTSS 17440(BX), Z9
+	VSUBPS       Z2, Z9, Z2
+	VMOVUPS      9216(BX)(AX*1), Z9
+	VMOVUPS      10240(BX)(AX*1), Z10
+	VMOVUPS      11264(BX)(AX*1), Z11
+	VMOVUPS      12288(BX)(AX*1), Z12
+	VMOVUPS      13312(BX)(AX*1), Z13
+	VMOVUPS      14336(BX)(AX*1), Z14
+	VMULPS       Z9, Z3, Z15
+	VMULPS       Z10, Z4, Z16
+	VADDPS       Z16, Z15, Z15
+	VMULPS       Z11, Z5, Z16
+	VADDPS       Z16, Z15, Z15
+	VMULPS       Z12, Z3, Z16
+	VMULPS       Z13, Z4, Z17
+	VADDPS       Z17, Z16, Z16
+	VMULPS       Z14, Z5, Z17
+	VADDPS       Z17, Z16, Z16
+	VMULPS       Z9, Z6, Z17
+	VMULPS       Z10, Z7, Z18
+	VADDPS       Z18, Z17, Z17
+	VMULPS       Z11, Z8, Z18
+	VADDPS       Z18, Z17, Z17
+	VMULPS       Z12, Z6, Z18
+	VMULPS       Z13, Z7, Z19
+	VADDPS       Z19, Z18, Z18
+	VMULPS       Z14, Z8, Z19
+	VADDPS       Z19, Z18, Z18
+	VMULPS       Z9, Z0, Z9
+	VMULPS       Z10, Z1, Z10
+	VADDPS       Z10, Z9, Z9
+	VMULPS       Z11, Z2, Z10
+	VADDPS       Z10, Z9, Z9
+	VMULPS       Z12, Z0, Z10
+	VMULPS       Z13, Z1, Z11
+	VADDPS       Z11, Z10, Z10
+	VMULPS       Z14, Z2, Z11
+	VADDPS       Z11, Z10, Z10
+	VMULPS       Z10, Z17, Z11
+	VMULPS       Z9, Z18, Z12
+	VSUBPS       Z12, Z11, Z11
+	VMULPS       Z16, Z9, Z9
+	VMULPS       Z15, Z10, Z10
+	VSUBPS       Z10, Z9, Z9
+	VMULPS       Z18, Z15, Z10
+	VMULPS       Z17, Z16, Z12
+	VSUBPS       Z12, Z10, Z10
+	VADDPS       Z9, Z11, Z12
+	VADDPS       Z10, Z12, Z12
+	VBROADCASTSS constants<>+16(SB), Z13
+	VCMPPS       $0x00, Z13, Z12, K2
+	VMINPS       Z9, Z11, Z14
+	VMINPS       Z10, Z14, Z14
+	VCMPPS       $0x11, Z13, Z14, K3
+	VMAXPS       Z9, Z11, Z14
+	VMAXPS       Z10, Z14, Z14
+	VCMPPS       $0x1e, Z13, Z14, K4
+	KANDW        K4, K3, K3
+	KORW         K3, K2, K2
+	VCMPPS       $0x1e, Z13, Z12, K3
+	KORW         K3, K2, K2
+	KNOTW        K2, K3
+	KORTESTW     K3, K3
+	JZ           vny_next
+	VMOVUPS      3072(BX)(AX*1), Z14
+	VMOVUPS      4096(BX)(AX*1), Z15
+	VMOVUPS      5120(BX)(AX*1), Z16
+	VMULPS       Z14, Z3, Z3
+	VMULPS       Z15, Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	VMULPS       Z16, Z5, Z4
+	VADDPS       Z4, Z3, Z3
+	VMULPS       Z14, Z6, Z4
+	VMULPS       Z15, Z7, Z5
+	VADDPS       Z5, Z4, Z4
+	VMULPS       Z16, Z8, Z5
+	VADDPS       Z5, Z4, Z4
+	VMULPS       Z14, Z0, Z0
+	VMULPS       Z15, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMULPS       Z16, Z2, Z1
+	VADDPS       Z1, Z0, Z0
+	VMULPS       Z3, Z11, Z1
+	VMULPS       Z4, Z9, Z2
+	VADDPS       Z2, Z1, Z1
+	VMULPS       Z0, Z10, Z0
+	VADDPS       Z0, Z1, Z0
+	VMULPS       Z14, Z14, Z1
+	VMULPS       Z15, Z15, Z2
+	VADDPS       Z2, Z1, Z1
+	VMULPS       Z16, Z16, Z2
+	VADDPS       Z2, Z1, Z1
+	VMULPS       Z1, Z12, Z1
+	VDIVPS       Z1, Z0, Z0
+	VCMPPS       $0x1e, Z13, Z0, K3
+	VMOVUPS      15360(BX)(AX*1), Z1
+	VCMPPS       $0x11, Z1, Z0, K4
+	VCMPPS       $0x00, Z1, Z0, K5
+	VMOVUPS      16384(BX)(AX*1), Z1
+	VBROADCASTSS 17444(BX), Z2
+	VPCMPGTD     Z2, Z1, K6
+	KANDW        K6, K5, K5
+	KORW         K5, K4, K4
+	KANDW        K4, K3, K3
+	KANDNW       K3, K2, K2
+	VMOVUPS      Z0, K2, 15360(BX)(AX*1)
+	VMOVUPS      Z2, K2, 16384(BX)(AX*1)
+
+vny_next:
+	ADDQ $0x00000040, AX
+
+vny_test:
+	CMPQ AX, CX
+	JL   vny_loop
+	JMP  done
+
+vnn:
+	JMP vnn_test
+
+vnn_loop:
+	VMOVUPS      (BX)(AX*1), Z0
+	VMOVUPS      1024(BX)(AX*1), Z1
+	VMOVUPS      2048(BX)(AX*1), Z2
+	VBROADCASTSS 17408(BX), Z3
+	VSUBPS       Z0, Z3, Z3
+	VBROADCASTSS 17412(BX), Z4
+	VSUBPS       Z1, Z4, Z4
+	VBROADCASTSS 17416(BX), Z5
+	VSUBPS       Z2, Z5, Z5
+	VBROADCASTSS 17420(BX), Z6
+	VSUBPS       Z0, Z6, Z6
+	VBROADCASTSS 17424(BX), Z7
+	VSUBPS       Z1, Z7, Z7
+	VBROADCASTSS 17428(BX), Z8
+	VSUBPS       Z2, Z8, Z8
+	VBROADCASTSS 17432(BX), Z9
+	VSUBPS       Z0, Z9, Z0
+	VBROADCASTSS 17436(BX), Z9
+	VSUBPS       Z1, Z9, Z1
+	VBROADCASTSS 17440(BX), Z9
+	VSUBPS       Z2, Z9, Z2
+	VMOVUPS      9216(BX)(AX*1), Z9
+	VMOVUPS      10240(BX)(AX*1), Z10
+	VMOVUPS      11264(BX)(AX*1), Z11
+	VMOVUPS      12288(BX)(AX*1), Z12
+	VMOVUPS      13312(BX)(AX*1), Z13
+	VMOVUPS      14336(BX)(AX*1), Z14
+	VMULPS       Z9, Z3, Z15
+	VMULPS       Z10, Z4, Z16
+	VADDPS       Z16, Z15, Z15
+	VMULPS       Z11, Z5, Z16
+	VADDPS       Z16, Z15, Z15
+	VMULPS       Z12, Z3, Z16
+	VMULPS       Z13, Z4, Z17
+	VADDPS       Z17, Z16, Z16
+	VMULPS       Z14, Z5, Z17
+	VADDPS       Z17, Z16, Z16
+	VMULPS       Z9, Z6, Z17
+	VMULPS       Z10, Z7, Z18
+	VADDPS       Z18, Z17, Z17
+	VMULPS       Z11, Z8, Z18
+	VADDPS       Z18, Z17, Z17
+	VMULPS       Z12, Z6, Z18
+	VMULPS       Z13, Z7, Z19
+	VADDPS       Z19, Z18, Z18
+	VMULPS       Z14, Z8, Z19
+	VADDPS       Z19, Z18, Z18
+	VMULPS       Z9, Z0, Z9
+	VMULPS       Z10, Z1, Z10
+	VADDPS       Z10, Z9, Z9
+	VMULPS       Z11, Z2, Z10
+	VADDPS       Z10, Z9, Z9
+	VMULPS       Z12, Z0, Z10
+	VMULPS       Z13, Z1, Z11
+	VADDPS       Z11, Z10, Z10
+	VMULPS       Z14, Z2, Z11
+	VADDPS       Z11, Z10, Z10
+	VMULPS       Z10, Z17, Z11
+	VMULPS       Z9, Z18, Z12
+	VSUBPS       Z12, Z11, Z11
+	VMULPS       Z16, Z9, Z9
+	VMULPS       Z15, Z10, Z10
+	VSUBPS       Z10, Z9, Z9
+	VMULPS       Z18, Z15, Z10
+	VMULPS       Z17, Z16, Z12
+	VSUBPS       Z12, Z10, Z10
+	VADDPS       Z9, Z11, Z12
+	VADDPS       Z10, Z12, Z12
+	VBROADCASTSS constants<>+16(SB), Z13
+	VCMPPS       $0x00, Z13, Z12, K2
+	VMINPS       Z9, Z11, Z14
+	VMINPS       Z10, Z14, Z14
+	VCMPPS       $0x11, Z13, Z14, K3
+	VMAXPS       Z9, Z11, Z14
+	VMAXPS       Z10, Z14, Z14
+	VCMPPS       $0x1e, Z13, Z14, K4
+	KANDW        K4, K3, K3
+	KORW         K3, K2, K2
+	VCMPPS       $0x1e, Z13, Z12, K3
+	KORW         K3, K2, K2
+	KNOTW        K2, K3
+	KORTESTW     K3, K3
+	JZ           vnn_next
+	VMOVUPS      3072(BX)(AX*1), Z14
+	VMOVUPS      4096(BX)(AX*1), Z15
+	VMOVUPS      5120(BX)(AX*1), Z16
+	VMULPS       Z14, Z3, Z3
+	VMULPS       Z15, Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	VMULPS       Z16, Z5, Z4
+	VADDPS       Z4, Z3, Z3
+	VMULPS       Z14, Z6, Z4
+	VMULPS       Z15, Z7, Z5
+	VADDPS       Z5, Z4, Z4
+	VMULPS       Z16, Z8, Z5
+	VADDPS       Z5, Z4, Z4
+	VMULPS       Z14, Z0, Z0
+	VMULPS       Z15, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMULPS       Z16, Z2, Z1
+	VADDPS       Z1, Z0, Z0
+	VMULPS       Z3, Z11, Z1
+	VMULPS       Z4, Z9, Z2
+	VADDPS       Z2, Z1, Z1
+	VMULPS       Z0, Z10, Z0
+	VADDPS       Z0, Z1, Z0
+	VMULPS       Z14, Z14, Z1
+	VMULPS       Z15, Z15, Z2
+	VADDPS       Z2, Z1, Z1
+	VMULPS       Z16, Z16, Z2
+	VADDPS       Z2, Z1, Z1
+	VMULPS       Z1, Z12, Z1
+	VDIVPS       Z1, Z0, Z0
+	VCMPPS       $0x1e, Z13, Z0, K3
+	VMOVUPS      15360(BX)(AX*1), Z1
+	VCMPPS       $0x11, Z1, Z0, K4
+	VCMPPS       $0x00, Z1, Z0, K5
+	VMOVUPS      16384(BX)(AX*1), Z0
+	VBROADCASTSS 17444(BX), Z1
+	VPCMPGTD     Z1, Z0, K6
+	KANDW        K6, K5, K5
+	KORW         K5, K4, K4
+	KANDW        K4, K3, K3
+	KANDNW       K3, K2, K2
+	VBROADCASTSS constants<>+36(SB), Z0
+	VMOVUPS      Z0, K2, 15360(BX)(AX*1)
+	VMOVUPS      Z1, K2, 16384(BX)(AX*1)
+
+vnn_next:
+	ADDQ $0x00000040, AX
+
+vnn_test:
+	CMPQ AX, CX
+	JL   vnn_loop
 
 done:
 	VZEROUPPER

@@ -12,6 +12,7 @@ import (
 	"github.com/sightline/sightline/gpu/frame"
 	"github.com/sightline/sightline/gpu/golden"
 	"github.com/sightline/sightline/internal/rng"
+	"github.com/sightline/sightline/internal/tessellate"
 	"github.com/sightline/sightline/scene"
 )
 
@@ -24,8 +25,9 @@ func jumble(r *rand.Rand) frame.Job {
 	if r.IntN(2) == 0 {
 		w.Lights = append(w.Lights, scene.Light{Position: between(2, 4), Color: between(2, 9), Radius: r.Float64() / 2})
 	}
+	ring := &scene.Mesh{Parts: []scene.Part{tessellate.Lathe(tessellate.Arc(0.7, 0, 0.3, -180, 180, 9), 12)}}
 	for range 14 {
-		o := scene.Object{Shape: scene.Shape(r.IntN(4)), Center: between(-3, 3), Size: between(0.3, 1.5), Rotation: between(0, 90).Mul(float64(r.IntN(2)))}
+		o := scene.Object{Shape: scene.Shape(r.IntN(5)), Mesh: ring, Center: between(-3, 3), Size: between(0.3, 1.5), Rotation: between(0, 90).Mul(float64(r.IntN(2)))}
 		o.Center[2], o.Rounding = r.Float64(), 0.1*float64(r.IntN(2))
 		o.Material = scene.Material{
 			Color: between(0, 1), Accent: between(0, 1), Roughness: r.Float64(), Metallic: float64(r.IntN(2)), Pattern: scene.Pattern(r.IntN(5)), Scale: 0.2,
@@ -38,10 +40,10 @@ func jumble(r *rand.Rand) frame.Job {
 	return frame.Job{World: &w, Camera: camera, Width: 150, Height: 100, Want: frame.IDs | frame.Depth | frame.Normals | frame.Contrast}
 }
 
-func renderWith(t *testing.T, k *kernels, job frame.Job) *frame.Frame {
+func renderWith(t *testing.T, p path, job frame.Job) *frame.Frame {
 	t.Helper()
 	f := new(frame.Frame)
-	if err := (&Renderer{path: path{kernels: k}}).Render(job, f); err != nil {
+	if err := (&Renderer{path: p}).Render(job, f); err != nil {
 		t.Fatal(err)
 	}
 	return f
@@ -56,9 +58,9 @@ func TestVectorPathsGiveThePortableBytes(t *testing.T) {
 	}
 	for seed := range 12 {
 		job := jumble(rng.New(0, seed, "jumble"))
-		want := renderWith(t, &kernelsPortable, job)
+		want := renderWith(t, portable, job)
 		for _, p := range vectorPaths() {
-			got := renderWith(t, p.kernels, job)
+			got := renderWith(t, p, job)
 			if !slices.Equal(got.Filtered, want.Filtered) || !slices.Equal(got.IDs, want.IDs) || !slices.Equal(got.Depth, want.Depth) ||
 				!slices.Equal(got.Normals, want.Normals) || !slices.Equal(got.Objects, want.Objects) {
 				t.Errorf("seed %d differs on %s", seed, p.name)
@@ -82,7 +84,7 @@ func TestCullingLosesNothing(t *testing.T) {
 		job := jumble(rng.New(1, seed, "jumble"))
 		job.Width, job.Height, job.Want = 300, 200, 0
 		// An edge's extra samples may hit what no centre in the tile did, and so miss its occluders.
-		golden.Match(t, "culled", renderWith(t, renderer.path.kernels, job).Image(), renderWith(t, &keepAll, job).Image(), golden.Tolerance{Levels: 2, Share: 0.001})
+		golden.Match(t, "culled", renderWith(t, renderer.path, job).Image(), renderWith(t, path{"", &keepAll, renderer.path.packetRays}, job).Image(), golden.Tolerance{Levels: 2, Share: 0.001})
 	}
 }
 

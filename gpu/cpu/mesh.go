@@ -1,12 +1,6 @@
 package cpu
 
-import (
-	"math"
-
-	"github.com/sightline/sightline/gpu/internal/stage"
-)
-
-// Meshes are traced lane by lane: neighbouring rays part ways too soon in a BVH for vectors to help.
+import "github.com/sightline/sightline/gpu/internal/stage"
 
 // meshRay is a ray in a mesh's frame.
 type meshRay struct {
@@ -23,125 +17,93 @@ func newMeshRay(origin, direction vec3) meshRay {
 	return meshRay{origin, direction, across, direction.Cross(across)}
 }
 
-// weigh returns where the ray's line crosses a triangle, as barycentric weights that do not sum to 1.
-// A corner projects to the same point for every triangle that shares it, and an edge's two sides
-// get opposite weights exactly, so no ray slips between triangles.
-func (r *meshRay) weigh(a, b, c vec3) vec3 {
-	ax, ay, bx, by, cx, cy := a.Dot(r.across), a.Dot(r.up), b.Dot(r.across), b.Dot(r.up), c.Dot(r.across), c.Dot(r.up)
+// weigh returns where a ray's line crosses a triangle, as barycentric weights that do not sum to 1.
+// The corners are from the ray's origin. A corner projects to the same point for every triangle that
+// shares it, and an edge's two sides get opposite weights exactly, so no ray slips between triangles.
+func weigh(across, up, a, b, c vec3) vec3 {
+	ax, ay, bx, by, cx, cy := a.Dot(across), a.Dot(up), b.Dot(across), b.Dot(up), c.Dot(across), c.Dot(up)
 	// The conversions keep the compiler from fusing a product into the difference.
 	return v3(float32(bx*cy)-float32(by*cx), float32(cx*ay)-float32(cy*ax), float32(ax*by)-float32(ay*bx))
 }
 
-// corners returns a triangle's corners, from the ray's origin.
-func (r *meshRay) corners(m *stage.Mesh, triangle int32) (a, b, c vec3) {
-	k := &m.Triangles[triangle].Corners
-	return m.Vertices[k[0]].Position.Sub(r.origin), m.Vertices[k[1]].Position.Sub(r.origin), m.Vertices[k[2]].Position.Sub(r.origin)
+// packet is up to a vector of neighbouring rays, which walk a BVH together. What a ray finds does not
+// depend on its companions.
+type packet struct {
+	origin, direction, pace, across, up vec3s
+	// t and triangle are the nearest hit so far, or the limit and -1. A blocked shadow ray has a negative t.
+	t        floats
+	triangle ints
+
+	// The triangle being tested. oneSided and forShadow are 1 or 0.
+	a, b, c                    vec3
+	index, oneSided, forShadow int32
+	_                          [vectorLanes - 12]float32 // keeps what follows aligned
 }
 
-// triangleHit finds the back of a one-sided triangle only for a shadow.
-func (r *meshRay) triangleHit(m *stage.Mesh, triangle int32, shadow bool) float32 {
-	a, b, c := r.corners(m, triangle)
-	w := r.weigh(a, b, c)
+//vectorize:kernel narrow
+func startPacket(p *packet, i int) {
+	ray := newMeshRay(p.origin.at(i), p.direction.at(i))
+	p.pace.set(i, inverse(ray.direction))
+	p.across.set(i, ray.across)
+	p.up.set(i, ray.up)
+	p.triangle[i] = -1
+}
+
+// triangleHit records a nearer hit. Of two at one distance, it keeps the earlier triangle.
+//
+//vectorize:kernel narrow
+func triangleHit(p *packet, i int) {
+	origin := p.origin.at(i)
+	a, b, c := p.a.Sub(origin), p.b.Sub(origin), p.c.Sub(origin)
+	w := weigh(p.across.at(i), p.up.at(i), a, b, c)
 	sum := w.X + w.Y + w.Z
-	if sum == 0 || min(w.X, w.Y, w.Z) < 0 && max(w.X, w.Y, w.Z) > 0 {
-		return miss
+	if sum == 0 || smallest(w) < 0 && largest(w) > 0 || p.oneSided != 0 && sum > 0 {
+		return
 	}
-	if sum > 0 && !shadow && m.Parts[m.Triangles[triangle].Part].OneSided != 0 {
-		return miss
+	d := p.direction.at(i)
+	t := w.Dot(v3(a.Dot(d), b.Dot(d), c.Dot(d))) / (sum * d.Dot(d))
+	if t > 0 && (t < p.t[i] || t == p.t[i] && p.index < p.triangle[i]) {
+		p.t[i], p.triangle[i] = pick(p.forShadow != 0, -1, t), p.index
 	}
-	if t := w.Dot(v3(a.Dot(r.direction), b.Dot(r.direction), c.Dot(r.direction))) / (sum * r.direction.Dot(r.direction)); t > 0 {
-		return t
-	}
-	return miss
 }
 
-// nodeHit returns where a ray enters a node, or miss.
-func nodeHit(n *stage.Node, origin, pace vec3) float32 {
-	a, b := n.Min.Sub(origin).Mul(pace), n.Max.Sub(origin).Mul(pace)
-	// Floats that are not negative are in the order of their bits, and integers compare without branches.
-	bits := func(v float32) int32 { return int32(math.Float32bits(v)) }
-	ax, ay, az, bx, by, bz := bits(a.X), bits(a.Y), bits(a.Z), bits(b.X), bits(b.Y), bits(b.Z)
-	enter, exit := max(min(ax, bx), min(ay, by), min(az, bz), 0), min(max(ax, bx), max(ay, by), max(az, bz))
-	if enter > exit {
-		return miss
-	}
-	return math.Float32frombits(uint32(enter))
+// nodeHit reports whether a ray enters a node before its nearest hit.
+//
+//vectorize:kernel narrow
+func nodeHit(node *stage.Node, p *packet, i int) bool {
+	a, b := node.Min.Sub(p.origin.at(i)).Mul(p.pace.at(i)), node.Max.Sub(p.origin.at(i)).Mul(p.pace.at(i))
+	return fmax(largest(min3(a, b)), 0) <= fmin(smallest(max3(a, b)), p.t[i])
 }
 
-// walk returns the nearest triangle before limit, or for a shadow the first found; -1 if there is none.
-func (r *meshRay) walk(m *stage.Mesh, limit float32, shadow bool) (t float32, triangle int32) {
-	var waiting [stage.MaxBVHDepth]int32
-	var entries [stage.MaxBVHDepth]float32
-	pace := inverse(r.direction)
-	t, triangle = limit, -1
-	for depth, next := 0, int32(0); ; {
-		if n := &m.Nodes[next]; n.Count == 0 {
-			near, far := n.First, n.First+1
-			tNear, tFar := nodeHit(&m.Nodes[near], r.origin, pace), nodeHit(&m.Nodes[far], r.origin, pace)
-			if tFar < tNear {
-				near, far, tNear, tFar = far, near, tFar, tNear
-			}
-			if tFar < t {
-				waiting[depth], entries[depth] = far, tFar
-				depth++
-			}
-			if tNear < t {
-				next = near
-				continue
-			}
-		} else {
-			for k := n.First; k < n.First+n.Count; k++ {
-				if hit := r.triangleHit(m, k, shadow); hit < t {
-					t, triangle = hit, k
-				}
-			}
-		}
-		for depth > 0 && entries[depth-1] >= t {
-			depth--
-		}
-		if depth == 0 || shadow && triangle >= 0 {
-			return t, triangle
-		}
+// walk finds the nearest triangle for each of a packet's first n rays, or for a shadow any.
+func (k *kernels) walk(m *stage.Mesh, p *packet, n int) {
+	k.startPacket(p, n)
+	var waiting [stage.MaxBVHDepth + 1]int32
+	direction := p.direction.at(0)
+	for depth := 1; depth > 0; {
 		depth--
-		next = waiting[depth]
+		node := &m.Nodes[waiting[depth]]
+		switch {
+		case !k.nodeHit(node, p, n):
+		case node.Count == 0:
+			a, b, swap := &m.Nodes[node.First], &m.Nodes[node.First+1], int32(0)
+			if direction.Dot(a.Min.Add(a.Max).Sub(b.Min).Sub(b.Max)) > 0 {
+				swap = 1
+			}
+			waiting[depth], waiting[depth+1] = node.First+1-swap, node.First+swap
+			depth += 2
+		default:
+			k.testTriangles(m, p, node.First, node.Count, n)
+		}
 	}
 }
 
-// meshHit traces a ray of the world to a model. It returns miss and -1 if nothing is before limit.
-func meshHit(o *stage.Object, m *stage.Mesh, origin, direction vec3, limit float32, shadow bool) (t float32, triangle int32) {
-	origin, direction = toLocal(o, origin.Sub(o.Center)), toLocal(o, direction)
-	enter, exit := slabs(origin, inverse(direction), o.Half)
-	start := fmax(enter, nearest)
-	if start > exit || start > limit {
-		return miss, -1
-	}
-	ray := newMeshRay(origin.Add(direction.Scale(start)).Mul(o.MeshScale), direction.Mul(o.MeshScale))
-	t, triangle = ray.walk(m, fmin(limit-start, miss), shadow)
-	return pick(triangle < 0, miss, start+t), triangle
-}
-
-func (w *worker) intersectModel(o *stage.Object, s *samples, n int) {
-	for i := range n {
-		s.met[i] = 0
-		t, triangle := meshHit(o, w.stage.Meshes[o.Mesh], s.from(i), s.direction.at(i), s.t[i]+s.slack, false)
-		if t < s.t[i] {
-			s.triangle[i] = triangle
-		}
-		record(o, s, i, t)
-	}
-}
-
-func (w *worker) shadowModel(light *stage.Light, o *stage.Object, s *samples, n int) {
-	lift := 0.01 * largest(o.Half)
-	for i := range n {
-		if s.lit[i] <= 0 {
-			continue
-		}
-		origin := s.position.at(i).Add(s.normal.at(i).Scale(lift))
-		toLight, _, distance := beam(light, s, i)
-		if _, triangle := meshHit(o, w.stage.Meshes[o.Mesh], origin, toLight, distance, true); triangle >= 0 {
-			s.lit[i] = 0
-			s.face[i] ^= hardShadow
-		}
+// testTriangles finds the back of a one-sided triangle only for a shadow.
+func (k *kernels) testTriangles(m *stage.Mesh, p *packet, first, count int32, n int) {
+	for p.index = first; p.index < first+count; p.index++ {
+		t := &m.Triangles[p.index]
+		p.a, p.b, p.c = m.Vertices[t.Corners[0]].Position, m.Vertices[t.Corners[1]].Position, m.Vertices[t.Corners[2]].Position
+		p.oneSided = m.Parts[t.Part].OneSided &^ p.forShadow
+		k.triangleHit(p, n)
 	}
 }

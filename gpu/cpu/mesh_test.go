@@ -32,18 +32,33 @@ func TestBVHAgreesWithBruteForce(t *testing.T) {
 			t.Fatal(err)
 		}
 		m := st.Meshes[0]
-		for k := range 60 {
+		var rays packet
+		for i := range vectorLanes {
 			origin := point().Scale(1.5)
-			ray := newMeshRay(origin, []vec3{point().Scale(0.5).Sub(origin), v3(0, 0, -origin.Z)}[k%2])
-			want := float32(miss)
-			for i := range m.Triangles {
-				want = min(want, ray.triangleHit(m, int32(i), false))
-			}
-			if got, _ := ray.walk(m, miss, false); got != want {
-				t.Fatalf("the BVH finds %g, brute force %g", got, want)
-			}
-			if _, triangle := ray.walk(m, miss, true); (triangle >= 0) != (want < miss) {
-				t.Fatalf("a shadow ray finds triangle %d, brute force %g", triangle, want)
+			rays.origin.set(i, origin)
+			rays.direction.set(i, []vec3{point().Scale(0.5).Sub(origin), v3(0, 0, -origin.Z)}[i%2])
+			rays.t[i] = miss
+		}
+		want := rays
+		kernelsPortable.startPacket(&want, vectorLanes)
+		kernelsPortable.testTriangles(m, &want, 0, int32(len(m.Triangles)), vectorLanes)
+		for _, path := range append(vectorPaths(), portable) {
+			for i := 0; i < vectorLanes; i += path.packetRays {
+				got := rays
+				for k := range path.packetRays {
+					got.origin.set(k, rays.origin.at(i+k))
+					got.direction.set(k, rays.direction.at(i+k))
+				}
+				shadows := got
+				shadows.forShadow = 1
+				path.walk(m, &got, path.packetRays)
+				path.walk(m, &shadows, path.packetRays)
+				for k := range path.packetRays {
+					if got.t[k] != want.t[i+k] || got.triangle[k] != want.triangle[i+k] || (shadows.triangle[k] < 0) != (want.triangle[i+k] < 0) {
+						t.Fatalf("%s finds triangle %d at %g, and %d for a shadow; brute force finds %d at %g",
+							path.name, got.triangle[k], got.t[k], shadows.triangle[k], want.triangle[i+k], want.t[i+k])
+					}
+				}
 			}
 		}
 	})

@@ -20,7 +20,7 @@ func meshSurface(view *stage.View, o *stage.Object, m *stage.Mesh, s *samples, i
 	triangle := &m.Triangles[s.triangle[i]]
 	a, b, c := &m.Vertices[triangle.Corners[0]], &m.Vertices[triangle.Corners[1]], &m.Vertices[triangle.Corners[2]]
 	ray := newMeshRay(toLocal(o, s.position.at(i).Sub(o.Center)).Mul(o.MeshScale), toLocal(o, s.direction.at(i)).Mul(o.MeshScale))
-	weights := max3(abs3(ray.weigh(ray.corners(m, s.triangle[i]))), splat(1e-30))
+	weights := max3(abs3(weigh(ray.across, ray.up, a.Position.Sub(ray.origin), b.Position.Sub(ray.origin), c.Position.Sub(ray.origin))), splat(1e-30))
 	weights = weights.Scale(1 / (weights.X + weights.Y + weights.Z))
 	blend := func(a, b, c vec3) vec3 { return a.Scale(weights.X).Add(b.Scale(weights.Y)).Add(c.Scale(weights.Z)) }
 

@@ -12,8 +12,10 @@ type worker struct {
 	depths            depths
 	corner            corner
 	rounds            [len(edgeSamples)]round
+	modelRays         modelRays
+	packet            packet
 
-	*kernels
+	path
 	stage   stage.Stage
 	tiles   []patch
 	across  int

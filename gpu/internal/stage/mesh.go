@@ -52,9 +52,11 @@ var prepared sync.Map
 
 func prepare(from *scene.Mesh) (*Mesh, error) {
 	key := weak.Make(from)
-	once, known := prepared.LoadOrStore(key, sync.OnceValues(func() (*Mesh, error) { return newMesh(key.Value()) }))
+	once, known := prepared.Load(key)
 	if !known {
-		runtime.AddCleanup(from, func(key weak.Pointer[scene.Mesh]) { prepared.Delete(key) }, key)
+		if once, known = prepared.LoadOrStore(key, sync.OnceValues(func() (*Mesh, error) { return newMesh(key.Value()) })); !known {
+			runtime.AddCleanup(from, func(key weak.Pointer[scene.Mesh]) { prepared.Delete(key) }, key)
+		}
 	}
 	defer runtime.KeepAlive(from)
 	return once.(func() (*Mesh, error))()
