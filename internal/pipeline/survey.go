@@ -2,7 +2,6 @@ package pipeline
 
 import (
 	"hash/maphash"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -69,7 +68,7 @@ func (s *survey) isDone(index int) bool {
 
 // list returns nil for a folder that is empty or cannot be read.
 func list(dir string) (hashes listing) {
-	f, err := os.Open(dir)
+	f, err := openFolder(dir)
 	if err != nil {
 		return nil
 	}
