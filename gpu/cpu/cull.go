@@ -64,8 +64,10 @@ func (c *culler) relative(i int) (offset, half vec3) {
 	return v3(c.x[i], c.y[i], c.z[i]).Sub(c.center), v3(c.halfX[i], c.halfY[i], c.halfZ[i]).Add(c.half)
 }
 
-// beyond returns how far the box at offset from the eye stays from the tile, when swept along a vector.
-func (c *culler) beyond(offset, half, sweep vec3) float32 {
+// beyond returns how far an object's box stays outside the tile's planes, when it is grown by a margin
+// and swept along a vector.
+func (c *culler) beyond(i int, margin float32, sweep vec3) float32 {
+	offset, half := v3(c.x[i], c.y[i], c.z[i]).Sub(c.eye), v3(c.halfX[i], c.halfY[i], c.halfZ[i]).Add(splat(margin))
 	return fmax(fmax(outside(c.left, offset, half, sweep), outside(c.right, offset, half, sweep)),
 		fmax(outside(c.top, offset, half, sweep), outside(c.bottom, offset, half, sweep)))
 }
@@ -81,7 +83,7 @@ func mayDarken(c *culler, i int) {
 	if gap.Dot(gap) >= square(c.reach[i]) {
 		return
 	}
-	if c.beyond(v3(c.x[i], c.y[i], c.z[i]).Sub(c.eye), v3(c.halfX[i], c.halfY[i], c.halfZ[i]), splat(0)) < c.reach[i] {
+	if c.beyond(i, 0, splat(0)) < c.reach[i] {
 		c.effects[i] |= darkens
 	}
 }
@@ -92,10 +94,10 @@ func mayShadow(c *culler, i int) {
 	farthest := fmin(offset.Dot(c.toLight)+half.Dot(abs3(c.toLight)), (offset.Z+half.Z)/fmax(c.toLight.Z-c.spread, tiny))
 	penumbra := penumbraMargin * clamp(c.spread*farthest, 0, c.widest)
 	enter, exit := slabs(offset.Scale(-1), inverse(c.toLight), half.Add(splat(penumbra)))
-	if !(enter <= exit && exit > 0 && enter < c.distance && c.shadows[i] != 0) {
+	if enter > exit || exit <= 0 || enter >= c.distance || c.shadows[i] == 0 {
 		return
 	}
-	if c.beyond(v3(c.x[i], c.y[i], c.z[i]).Sub(c.eye), v3(c.halfX[i], c.halfY[i], c.halfZ[i]).Add(splat(penumbra)), c.toLight.Scale(-exit)) <= 0 {
+	if c.beyond(i, penumbra, c.toLight.Scale(-exit)) <= 0 {
 		c.effects[i] |= c.bit
 	}
 }

@@ -9,8 +9,9 @@ import (
 
 // corner is a tile's first pixel, and each lane's offset from it.
 type corner struct {
-	x, y         float32
 	right, below floats
+	x, y         float32
+	_            [vectorLanes - 2]float32 // keeps what follows aligned
 }
 
 func newCorner() (c corner) {

@@ -45,7 +45,7 @@ func launch(view *stage.View, s *samples, i int, direction vec3) {
 	if view.GroundHalf != 0 {
 		t = groundHit(view, s.from(i), direction)
 	}
-	if view.GroundHalf != 0 && t < miss {
+	if t < miss {
 		id = stage.GroundID
 	}
 	s.t[i], s.id[i] = t, id
@@ -138,7 +138,7 @@ func intersect(o *stage.Object, s *samples, i int) {
 	if o.Radius != 0 {
 		enter, exit = quadric(o, origin, direction, enter, exit)
 	}
-	if o.Radius != 0 && (enter > exit || exit <= nearest) {
+	if enter > exit || exit <= nearest {
 		return
 	}
 	if o.Rounding == 0 || enter <= nearest || onSkin(o, origin.Add(direction.Scale(enter))) {

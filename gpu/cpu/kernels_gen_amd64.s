@@ -2,14 +2,14 @@
 
 #include "textflag.h"
 
-DATA constants<>+0(SB)/4, $0x7fffffff
-DATA constants<>+4(SB)/4, $0x2b8cbccc
-DATA constants<>+8(SB)/4, $0x3f800000
-DATA constants<>+12(SB)/4, $0x7149f2ca
-DATA constants<>+16(SB)/4, $0x00000000
-DATA constants<>+20(SB)/4, $0x80000000
-DATA constants<>+24(SB)/4, $0x3f800054
-DATA constants<>+28(SB)/4, $0xffffffff
+DATA constants<>+0(SB)/4, $0x7149f2ca
+DATA constants<>+4(SB)/4, $0xffffffff
+DATA constants<>+8(SB)/4, $0x00000000
+DATA constants<>+12(SB)/4, $0x7fffffff
+DATA constants<>+16(SB)/4, $0x2b8cbccc
+DATA constants<>+20(SB)/4, $0x3f800000
+DATA constants<>+24(SB)/4, $0x80000000
+DATA constants<>+28(SB)/4, $0x3f800054
 DATA constants<>+32(SB)/4, $0x38d1b717
 DATA constants<>+36(SB)/4, $0xbf800000
 DATA constants<>+40(SB)/4, $0x3c23d70a
@@ -104,16 +104,22 @@ GLOBL constants<>(SB), RODATA|NOPTR, $388
 // func aimAVX2(view *byte, s *byte, n int)
 // Requires: AVX
 TEXT ·aimAVX2(SB), $64-24
-	MOVQ  view+0(FP), BX
-	MOVQ  s+8(FP), SI
-	MOVQ  n+16(FP), CX
-	SHLQ  $0x02, CX
-	XORQ  AX, AX
-	LEAQ  31(SP), DX
-	ANDQ  $-32, DX
-	TESTL $0x7fffffff, 76(BX)
-	JNE   vn
-	JMP   vy_test
+	MOVQ         view+0(FP), BX
+	MOVQ         s+8(FP), SI
+	MOVQ         n+16(FP), CX
+	SHLQ         $0x02, CX
+	XORQ         AX, AX
+	LEAQ         31(SP), DX
+	ANDQ         $-32, DX
+	TESTL        $0x7fffffff, 76(BX)
+	JNE          vn
+	VBROADCASTSS constants<>+0(SB), Y0
+	VBROADCASTSS constants<>+4(SB), Y1
+	VBROADCASTSS constants<>+8(SB), Y2
+	VCMPPS       $0x11, Y0, Y0, Y15
+	VBLENDVPS    Y15, Y1, Y2, Y1
+	VMOVUPS      Y1, (DX)
+	JMP          vy_test
 
 vy_loop:
 	VMOVUPS      (SI)(AX*1), Y0
@@ -165,15 +171,15 @@ vy_loop:
 	VMOVUPS      Y6, 6176(SI)(AX*1)
 	VMOVUPS      Y0, 7168(SI)(AX*1)
 	VMOVUPS      Y1, 7200(SI)(AX*1)
-	VBROADCASTSS constants<>+0(SB), Y2
+	VBROADCASTSS constants<>+12(SB), Y2
 	VANDPS       Y2, Y5, Y3
 	VANDPS       Y2, Y4, Y8
-	VBROADCASTSS constants<>+4(SB), Y9
+	VBROADCASTSS constants<>+16(SB), Y9
 	VCMPPS       $0x11, Y9, Y3, Y15
 	VBLENDVPS    Y15, Y9, Y5, Y3
 	VCMPPS       $0x11, Y9, Y8, Y15
 	VBLENDVPS    Y15, Y9, Y4, Y4
-	VBROADCASTSS constants<>+8(SB), Y5
+	VBROADCASTSS constants<>+20(SB), Y5
 	VDIVPS       Y3, Y5, Y3
 	VDIVPS       Y4, Y5, Y4
 	VANDPS       Y2, Y7, Y8
@@ -198,10 +204,10 @@ vy_loop:
 	VMOVUPS      Y6, 9248(SI)(AX*1)
 	VMOVUPS      Y0, 10240(SI)(AX*1)
 	VMOVUPS      Y1, 10272(SI)(AX*1)
-	VBROADCASTSS constants<>+12(SB), Y0
+	VBROADCASTSS constants<>+0(SB), Y0
 	VMOVUPS      Y0, 11264(SI)(AX*1)
 	VMOVUPS      Y0, 11296(SI)(AX*1)
-	VBROADCASTSS constants<>+16(SB), Y0
+	VMOVUPS      (DX), Y0
 	VMOVUPS      Y0, 12288(SI)(AX*1)
 	VMOVUPS      Y0, 12320(SI)(AX*1)
 	ADDQ         $0x00000040, AX
@@ -215,7 +221,7 @@ vn:
 	CMPL         45068(SI), $0x00000000
 	JNE          vnn
 	VBROADCASTSS 45080(SI), Y0
-	VBROADCASTSS constants<>+16(SB), Y1
+	VBROADCASTSS constants<>+8(SB), Y1
 	VCMPPS       $0x1e, Y1, Y0, Y2
 	VMOVUPS      Y2, (DX)
 	JMP          vny_test
@@ -270,15 +276,15 @@ vny_loop:
 	VMOVUPS      Y6, 6176(SI)(AX*1)
 	VMOVUPS      Y0, 7168(SI)(AX*1)
 	VMOVUPS      Y1, 7200(SI)(AX*1)
-	VBROADCASTSS constants<>+0(SB), Y2
+	VBROADCASTSS constants<>+12(SB), Y2
 	VANDPS       Y2, Y5, Y3
 	VANDPS       Y2, Y4, Y8
-	VBROADCASTSS constants<>+4(SB), Y9
+	VBROADCASTSS constants<>+16(SB), Y9
 	VCMPPS       $0x11, Y9, Y3, Y15
 	VBLENDVPS    Y15, Y9, Y5, Y3
 	VCMPPS       $0x11, Y9, Y8, Y15
 	VBLENDVPS    Y15, Y9, Y4, Y8
-	VBROADCASTSS constants<>+8(SB), Y10
+	VBROADCASTSS constants<>+20(SB), Y10
 	VDIVPS       Y3, Y10, Y3
 	VDIVPS       Y8, Y10, Y8
 	VANDPS       Y2, Y7, Y11
@@ -303,7 +309,7 @@ vny_loop:
 	VMOVUPS      Y12, 9248(SI)(AX*1)
 	VMOVUPS      Y13, 10240(SI)(AX*1)
 	VMOVUPS      Y10, 10272(SI)(AX*1)
-	VBROADCASTSS constants<>+20(SB), Y3
+	VBROADCASTSS constants<>+24(SB), Y3
 	VXORPS       Y3, Y0, Y8
 	VXORPS       Y3, Y1, Y3
 	VMAXPS       Y9, Y8, Y8
@@ -327,7 +333,7 @@ vny_loop:
 	VANDPS       Y2, Y6, Y2
 	VMAXPS       Y7, Y5, Y5
 	VMAXPS       Y2, Y4, Y2
-	VBROADCASTSS constants<>+16(SB), Y4
+	VBROADCASTSS constants<>+8(SB), Y4
 	VCMPPS       $0x11, Y4, Y0, Y0
 	VCMPPS       $0x11, Y4, Y1, Y1
 	VMOVUPS      (DX), Y6
@@ -338,13 +344,13 @@ vny_loop:
 	VCMPPS       $0x11, Y6, Y2, Y2
 	VANDPS       Y5, Y0, Y0
 	VANDPS       Y2, Y1, Y1
-	VBROADCASTSS constants<>+24(SB), Y2
+	VBROADCASTSS constants<>+28(SB), Y2
 	VMULPS       Y2, Y8, Y5
 	VMULPS       Y2, Y3, Y2
-	VBROADCASTSS constants<>+12(SB), Y3
+	VBROADCASTSS constants<>+0(SB), Y3
 	VBLENDVPS    Y0, Y5, Y3, Y0
 	VBLENDVPS    Y1, Y2, Y3, Y1
-	VBROADCASTSS constants<>+28(SB), Y2
+	VBROADCASTSS constants<>+4(SB), Y2
 	VCMPPS       $0x11, Y3, Y0, Y15
 	VBLENDVPS    Y15, Y2, Y4, Y5
 	VCMPPS       $0x11, Y3, Y1, Y15
@@ -413,15 +419,15 @@ vnn_loop:
 	VMOVUPS      Y6, 6176(SI)(AX*1)
 	VMOVUPS      Y0, 7168(SI)(AX*1)
 	VMOVUPS      Y1, 7200(SI)(AX*1)
-	VBROADCASTSS constants<>+0(SB), Y2
+	VBROADCASTSS constants<>+12(SB), Y2
 	VANDPS       Y2, Y5, Y3
 	VANDPS       Y2, Y4, Y8
-	VBROADCASTSS constants<>+4(SB), Y9
+	VBROADCASTSS constants<>+16(SB), Y9
 	VCMPPS       $0x11, Y9, Y3, Y15
 	VBLENDVPS    Y15, Y9, Y5, Y3
 	VCMPPS       $0x11, Y9, Y8, Y15
 	VBLENDVPS    Y15, Y9, Y4, Y8
-	VBROADCASTSS constants<>+8(SB), Y10
+	VBROADCASTSS constants<>+20(SB), Y10
 	VDIVPS       Y3, Y10, Y3
 	VDIVPS       Y8, Y10, Y8
 	VANDPS       Y2, Y7, Y11
@@ -452,7 +458,7 @@ vnn_loop:
 	VMOVUPS      3104(SI)(AX*1), Y11
 	VMOVUPS      4096(SI)(AX*1), Y12
 	VMOVUPS      4128(SI)(AX*1), Y13
-	VBROADCASTSS constants<>+20(SB), Y14
+	VBROADCASTSS constants<>+24(SB), Y14
 	VMOVUPS      Y0, (DX)
 	VXORPS       Y14, Y0, Y0
 	VXORPS       Y14, Y1, Y14
@@ -474,7 +480,7 @@ vnn_loop:
 	VANDPS       Y2, Y6, Y2
 	VMAXPS       Y5, Y3, Y3
 	VMAXPS       Y2, Y4, Y2
-	VBROADCASTSS constants<>+16(SB), Y4
+	VBROADCASTSS constants<>+8(SB), Y4
 	VCMPPS       $0x1e, Y4, Y12, Y5
 	VCMPPS       $0x1e, Y4, Y13, Y6
 	VMOVUPS      (DX), Y7
@@ -487,13 +493,13 @@ vnn_loop:
 	VCMPPS       $0x11, Y6, Y2, Y2
 	VANDPS       Y3, Y5, Y3
 	VANDPS       Y2, Y1, Y1
-	VBROADCASTSS constants<>+24(SB), Y2
+	VBROADCASTSS constants<>+28(SB), Y2
 	VMULPS       Y2, Y0, Y0
 	VMULPS       Y2, Y9, Y2
-	VBROADCASTSS constants<>+12(SB), Y5
+	VBROADCASTSS constants<>+0(SB), Y5
 	VBLENDVPS    Y3, Y0, Y5, Y0
 	VBLENDVPS    Y1, Y2, Y5, Y1
-	VBROADCASTSS constants<>+28(SB), Y2
+	VBROADCASTSS constants<>+4(SB), Y2
 	VCMPPS       $0x11, Y5, Y0, Y15
 	VBLENDVPS    Y15, Y2, Y4, Y3
 	VCMPPS       $0x11, Y5, Y1, Y15
@@ -553,15 +559,15 @@ vyy_loop:
 	VBROADCASTSS 45056(SI), Y8
 	VADDPS       Y8, Y6, Y6
 	VADDPS       Y8, Y7, Y7
-	VBROADCASTSS constants<>+0(SB), Y8
+	VBROADCASTSS constants<>+12(SB), Y8
 	VANDPS       Y8, Y0, Y9
 	VANDPS       Y8, Y1, Y10
-	VBROADCASTSS constants<>+4(SB), Y11
+	VBROADCASTSS constants<>+16(SB), Y11
 	VCMPPS       $0x11, Y11, Y9, Y15
 	VBLENDVPS    Y15, Y11, Y0, Y9
 	VCMPPS       $0x11, Y11, Y10, Y15
 	VBLENDVPS    Y15, Y11, Y1, Y10
-	VBROADCASTSS constants<>+8(SB), Y12
+	VBROADCASTSS constants<>+20(SB), Y12
 	VDIVPS       Y9, Y12, Y9
 	VDIVPS       Y10, Y12, Y10
 	VANDPS       Y8, Y2, Y13
@@ -625,7 +631,7 @@ vyy_loop:
 	VMINPS       Y5, Y1, Y1
 	VMINPS       Y2, Y0, Y0
 	VMINPS       Y3, Y1, Y1
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y0, Y0
 	VXORPS       Y2, Y1, Y1
 	VSUBPS       Y12, Y9, Y2
@@ -702,7 +708,7 @@ vyy_loop:
 	VMOVUPS      96(DX), Y2
 	VMOVUPS      512(DX), Y3
 	VSUBPS       Y3, Y2, Y2
-	VBROADCASTSS constants<>+12(SB), Y4
+	VBROADCASTSS constants<>+0(SB), Y4
 	VMINPS       Y4, Y0, Y0
 	VMINPS       Y4, Y2, Y2
 	VMOVUPS      480(DX), Y4
@@ -716,7 +722,7 @@ vyy_loop:
 	VMOVUPS      Y3, 6176(DI)(AX*1)
 	VMOVUPS      Y0, 7168(DI)(AX*1)
 	VMOVUPS      Y2, 7200(DI)(AX*1)
-	VBROADCASTSS constants<>+28(SB), Y0
+	VBROADCASTSS constants<>+4(SB), Y0
 	VMOVUPS      Y0, 8192(DI)(AX*1)
 	VMOVUPS      Y0, 8224(DI)(AX*1)
 	ADDQ         $0x00000040, AX
@@ -816,15 +822,15 @@ vyn_loop:
 	VMULPS       Y5, Y2, Y2
 	VADDPS       Y3, Y0, Y0
 	VADDPS       Y2, Y1, Y1
-	VBROADCASTSS constants<>+0(SB), Y2
+	VBROADCASTSS constants<>+12(SB), Y2
 	VANDPS       Y2, Y9, Y3
 	VANDPS       Y2, Y8, Y4
-	VBROADCASTSS constants<>+4(SB), Y5
+	VBROADCASTSS constants<>+16(SB), Y5
 	VCMPPS       $0x11, Y5, Y3, Y15
 	VBLENDVPS    Y15, Y5, Y9, Y3
 	VCMPPS       $0x11, Y5, Y4, Y15
 	VBLENDVPS    Y15, Y5, Y8, Y4
-	VBROADCASTSS constants<>+8(SB), Y12
+	VBROADCASTSS constants<>+20(SB), Y12
 	VDIVPS       Y3, Y12, Y3
 	VDIVPS       Y4, Y12, Y4
 	VANDPS       Y2, Y11, Y13
@@ -888,7 +894,7 @@ vyn_loop:
 	VMINPS       Y1, Y8, Y1
 	VMINPS       Y6, Y9, Y6
 	VMINPS       Y2, Y1, Y1
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y6, Y6
 	VXORPS       Y2, Y1, Y1
 	VSUBPS       Y12, Y3, Y2
@@ -965,7 +971,7 @@ vyn_loop:
 	VMOVUPS      96(DX), Y2
 	VMOVUPS      512(DX), Y3
 	VSUBPS       Y3, Y2, Y2
-	VBROADCASTSS constants<>+12(SB), Y4
+	VBROADCASTSS constants<>+0(SB), Y4
 	VMINPS       Y4, Y0, Y0
 	VMINPS       Y4, Y2, Y2
 	VMOVUPS      480(DX), Y4
@@ -979,7 +985,7 @@ vyn_loop:
 	VMOVUPS      Y3, 6176(DI)(AX*1)
 	VMOVUPS      Y0, 7168(DI)(AX*1)
 	VMOVUPS      Y2, 7200(DI)(AX*1)
-	VBROADCASTSS constants<>+28(SB), Y0
+	VBROADCASTSS constants<>+4(SB), Y0
 	VMOVUPS      Y0, 8192(DI)(AX*1)
 	VMOVUPS      Y0, 8224(DI)(AX*1)
 	ADDQ         $0x00000040, AX
@@ -1021,19 +1027,19 @@ vny_loop:
 	VBROADCASTSS 8(BX), Y14
 	VSUBPS       Y14, Y4, Y4
 	VSUBPS       Y14, Y5, Y5
-	VBROADCASTSS constants<>+0(SB), Y14
+	VBROADCASTSS constants<>+12(SB), Y14
 	VMOVUPS      Y13, (DX)
 	VANDPS       Y14, Y6, Y13
 	VMOVUPS      Y12, 32(DX)
 	VANDPS       Y14, Y7, Y12
 	VMOVUPS      Y5, 64(DX)
-	VBROADCASTSS constants<>+4(SB), Y5
+	VBROADCASTSS constants<>+16(SB), Y5
 	VCMPPS       $0x11, Y5, Y13, Y15
 	VBLENDVPS    Y15, Y5, Y6, Y13
 	VCMPPS       $0x11, Y5, Y12, Y15
 	VBLENDVPS    Y15, Y5, Y7, Y12
 	VMOVUPS      Y7, 96(DX)
-	VBROADCASTSS constants<>+8(SB), Y7
+	VBROADCASTSS constants<>+20(SB), Y7
 	VDIVPS       Y13, Y7, Y13
 	VDIVPS       Y12, Y7, Y12
 	VMOVUPS      Y6, 128(DX)
@@ -1098,7 +1104,7 @@ vny_loop:
 	VMINPS       Y3, Y11, Y3
 	VMINPS       Y1, Y10, Y1
 	VMINPS       Y0, Y3, Y0
-	VBROADCASTSS constants<>+20(SB), Y3
+	VBROADCASTSS constants<>+24(SB), Y3
 	VXORPS       Y3, Y1, Y1
 	VXORPS       Y3, Y0, Y0
 	VSUBPS       Y7, Y13, Y3
@@ -1178,7 +1184,7 @@ vny_loop:
 	VMOVUPS      (DX), Y2
 	VMOVUPS      608(DX), Y3
 	VSUBPS       Y3, Y2, Y2
-	VBROADCASTSS constants<>+12(SB), Y4
+	VBROADCASTSS constants<>+0(SB), Y4
 	VMINPS       Y4, Y0, Y0
 	VMINPS       Y4, Y2, Y2
 	VMOVUPS      576(DX), Y4
@@ -1192,7 +1198,7 @@ vny_loop:
 	VMOVUPS      Y3, 6176(DI)(AX*1)
 	VMOVUPS      Y0, 7168(DI)(AX*1)
 	VMOVUPS      Y2, 7200(DI)(AX*1)
-	VBROADCASTSS constants<>+28(SB), Y0
+	VBROADCASTSS constants<>+4(SB), Y0
 	VMOVUPS      Y0, 8192(DI)(AX*1)
 	VMOVUPS      Y0, 8224(DI)(AX*1)
 	ADDQ         $0x00000040, AX
@@ -1319,15 +1325,15 @@ vnn_loop:
 	VMULPS       Y0, Y2, Y0
 	VADDPS       Y8, Y6, Y2
 	VADDPS       Y0, Y7, Y0
-	VBROADCASTSS constants<>+0(SB), Y6
+	VBROADCASTSS constants<>+12(SB), Y6
 	VANDPS       Y6, Y1, Y7
 	VANDPS       Y6, Y3, Y8
-	VBROADCASTSS constants<>+4(SB), Y9
+	VBROADCASTSS constants<>+16(SB), Y9
 	VCMPPS       $0x11, Y9, Y7, Y15
 	VBLENDVPS    Y15, Y9, Y1, Y7
 	VCMPPS       $0x11, Y9, Y8, Y15
 	VBLENDVPS    Y15, Y9, Y3, Y8
-	VBROADCASTSS constants<>+8(SB), Y10
+	VBROADCASTSS constants<>+20(SB), Y10
 	VDIVPS       Y7, Y10, Y7
 	VDIVPS       Y8, Y10, Y8
 	VANDPS       Y6, Y5, Y11
@@ -1392,7 +1398,7 @@ vnn_loop:
 	VMINPS       Y2, Y3, Y2
 	VMINPS       Y4, Y1, Y1
 	VMINPS       Y5, Y2, Y2
-	VBROADCASTSS constants<>+20(SB), Y3
+	VBROADCASTSS constants<>+24(SB), Y3
 	VXORPS       Y3, Y1, Y1
 	VXORPS       Y3, Y2, Y2
 	VSUBPS       Y14, Y7, Y3
@@ -1472,7 +1478,7 @@ vnn_loop:
 	VMOVUPS      (DX), Y2
 	VMOVUPS      704(DX), Y3
 	VSUBPS       Y3, Y2, Y2
-	VBROADCASTSS constants<>+12(SB), Y4
+	VBROADCASTSS constants<>+0(SB), Y4
 	VMINPS       Y4, Y0, Y0
 	VMINPS       Y4, Y2, Y2
 	VMOVUPS      672(DX), Y4
@@ -1486,7 +1492,7 @@ vnn_loop:
 	VMOVUPS      Y3, 6176(DI)(AX*1)
 	VMOVUPS      Y0, 7168(DI)(AX*1)
 	VMOVUPS      Y2, 7200(DI)(AX*1)
-	VBROADCASTSS constants<>+28(SB), Y0
+	VBROADCASTSS constants<>+4(SB), Y0
 	VMOVUPS      Y0, 8192(DI)(AX*1)
 	VMOVUPS      Y0, 8224(DI)(AX*1)
 	ADDQ         $0x00000040, AX
@@ -1523,12 +1529,12 @@ TEXT ·aimPastModelAVX2(SB), $864-40
 	VBROADCASTSS constants<>+40(SB), Y4
 	VMULPS       Y2, Y4, Y2
 	VBROADCASTSS (BX), Y4
-	VBROADCASTSS constants<>+0(SB), Y5
+	VBROADCASTSS constants<>+12(SB), Y5
 	VANDPS       Y5, Y4, Y6
-	VBROADCASTSS constants<>+4(SB), Y7
+	VBROADCASTSS constants<>+16(SB), Y7
 	VCMPPS       $0x11, Y7, Y6, Y15
 	VBLENDVPS    Y15, Y7, Y4, Y6
-	VBROADCASTSS constants<>+8(SB), Y8
+	VBROADCASTSS constants<>+20(SB), Y8
 	VDIVPS       Y6, Y8, Y6
 	VBROADCASTSS 4(BX), Y9
 	VANDPS       Y5, Y9, Y10
@@ -1627,7 +1633,7 @@ vyy_loop:
 	VMINPS       Y3, Y14, Y3
 	VMINPS       Y1, Y4, Y1
 	VMINPS       Y0, Y3, Y0
-	VBROADCASTSS constants<>+20(SB), Y3
+	VBROADCASTSS constants<>+24(SB), Y3
 	VXORPS       Y3, Y1, Y1
 	VXORPS       Y3, Y0, Y0
 	VSUBPS       Y7, Y12, Y3
@@ -1691,7 +1697,7 @@ vyy_loop:
 	VBROADCASTSS constants<>+44(SB), Y4
 	VSUBPS       Y1, Y4, Y5
 	VSUBPS       Y0, Y4, Y4
-	VBROADCASTSS constants<>+12(SB), Y6
+	VBROADCASTSS constants<>+0(SB), Y6
 	VMINPS       Y6, Y5, Y5
 	VMINPS       Y6, Y4, Y4
 	VBROADCASTSS constants<>+36(SB), Y6
@@ -1703,12 +1709,12 @@ vyy_loop:
 	VMOVUPS      Y0, 6176(R8)(AX*1)
 	VMOVUPS      Y3, 7168(R8)(AX*1)
 	VMOVUPS      Y2, 7200(R8)(AX*1)
-	VBROADCASTSS constants<>+28(SB), Y0
+	VBROADCASTSS constants<>+4(SB), Y0
 	VMOVUPS      Y0, 8192(R8)(AX*1)
 	VMOVUPS      Y0, 8224(R8)(AX*1)
 	VMOVUPS      39936(DI)(AX*1), Y0
 	VMOVUPS      39968(DI)(AX*1), Y1
-	VBROADCASTSS constants<>+16(SB), Y4
+	VBROADCASTSS constants<>+8(SB), Y4
 	VCMPPS       $0x12, Y4, Y0, Y15
 	VBLENDVPS    Y15, Y6, Y3, Y0
 	VCMPPS       $0x12, Y4, Y1, Y15
@@ -1757,12 +1763,12 @@ vyn:
 	VBROADCASTSS 168(SI), Y8
 	VMULPS       Y10, Y8, Y10
 	VADDPS       Y10, Y5, Y5
-	VBROADCASTSS constants<>+0(SB), Y10
+	VBROADCASTSS constants<>+12(SB), Y10
 	VANDPS       Y10, Y6, Y8
-	VBROADCASTSS constants<>+4(SB), Y14
+	VBROADCASTSS constants<>+16(SB), Y14
 	VCMPPS       $0x11, Y14, Y8, Y15
 	VBLENDVPS    Y15, Y14, Y6, Y8
-	VBROADCASTSS constants<>+8(SB), Y13
+	VBROADCASTSS constants<>+20(SB), Y13
 	VDIVPS       Y8, Y13, Y8
 	VANDPS       Y10, Y12, Y11
 	VCMPPS       $0x11, Y14, Y11, Y15
@@ -1901,7 +1907,7 @@ vyn_loop:
 	VMINPS       Y8, Y14, Y8
 	VMINPS       Y6, Y0, Y0
 	VMINPS       Y7, Y8, Y6
-	VBROADCASTSS constants<>+20(SB), Y7
+	VBROADCASTSS constants<>+24(SB), Y7
 	VXORPS       Y7, Y0, Y0
 	VXORPS       Y7, Y6, Y6
 	VSUBPS       Y3, Y12, Y3
@@ -1965,7 +1971,7 @@ vyn_loop:
 	VBROADCASTSS constants<>+44(SB), Y4
 	VSUBPS       Y0, Y4, Y5
 	VSUBPS       Y3, Y4, Y4
-	VBROADCASTSS constants<>+12(SB), Y6
+	VBROADCASTSS constants<>+0(SB), Y6
 	VMINPS       Y6, Y5, Y5
 	VMINPS       Y6, Y4, Y4
 	VBROADCASTSS constants<>+36(SB), Y6
@@ -1977,12 +1983,12 @@ vyn_loop:
 	VMOVUPS      Y3, 6176(R8)(AX*1)
 	VMOVUPS      Y2, 7168(R8)(AX*1)
 	VMOVUPS      Y1, 7200(R8)(AX*1)
-	VBROADCASTSS constants<>+28(SB), Y0
+	VBROADCASTSS constants<>+4(SB), Y0
 	VMOVUPS      Y0, 8192(R8)(AX*1)
 	VMOVUPS      Y0, 8224(R8)(AX*1)
 	VMOVUPS      39936(DI)(AX*1), Y0
 	VMOVUPS      39968(DI)(AX*1), Y3
-	VBROADCASTSS constants<>+16(SB), Y4
+	VBROADCASTSS constants<>+8(SB), Y4
 	VCMPPS       $0x12, Y4, Y0, Y15
 	VBLENDVPS    Y15, Y6, Y2, Y0
 	VCMPPS       $0x12, Y4, Y3, Y15
@@ -2058,15 +2064,15 @@ vny_loop:
 	VBROADCASTSS 8(SI), Y8
 	VSUBPS       Y8, Y4, Y4
 	VSUBPS       Y8, Y2, Y2
-	VBROADCASTSS constants<>+0(SB), Y8
+	VBROADCASTSS constants<>+12(SB), Y8
 	VANDPS       Y8, Y0, Y9
 	VANDPS       Y8, Y1, Y10
-	VBROADCASTSS constants<>+4(SB), Y11
+	VBROADCASTSS constants<>+16(SB), Y11
 	VCMPPS       $0x11, Y11, Y9, Y15
 	VBLENDVPS    Y15, Y11, Y0, Y9
 	VCMPPS       $0x11, Y11, Y10, Y15
 	VBLENDVPS    Y15, Y11, Y1, Y10
-	VBROADCASTSS constants<>+8(SB), Y12
+	VBROADCASTSS constants<>+20(SB), Y12
 	VDIVPS       Y9, Y12, Y9
 	VDIVPS       Y10, Y12, Y10
 	VMOVUPS      192(DX), Y13
@@ -2104,7 +2110,7 @@ vny_loop:
 	VMOVUPS      288(DX), Y7
 	VMULPS       Y8, Y7, Y7
 	VMOVUPS      Y3, 448(DX)
-	VBROADCASTSS constants<>+0(SB), Y3
+	VBROADCASTSS constants<>+12(SB), Y3
 	VANDPS       Y3, Y9, Y9
 	VANDPS       Y3, Y10, Y10
 	VANDPS       Y3, Y14, Y14
@@ -2133,7 +2139,7 @@ vny_loop:
 	VMINPS       Y0, Y2, Y0
 	VMINPS       Y4, Y1, Y1
 	VMINPS       Y3, Y0, Y0
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y1, Y1
 	VXORPS       Y2, Y0, Y0
 	VSUBPS       Y12, Y9, Y2
@@ -2213,7 +2219,7 @@ vny_loop:
 	VMOVUPS      32(DX), Y2
 	VMOVUPS      640(DX), Y3
 	VSUBPS       Y3, Y2, Y2
-	VBROADCASTSS constants<>+12(SB), Y4
+	VBROADCASTSS constants<>+0(SB), Y4
 	VMINPS       Y4, Y0, Y0
 	VMINPS       Y4, Y2, Y2
 	VMOVUPS      608(DX), Y4
@@ -2227,12 +2233,12 @@ vny_loop:
 	VMOVUPS      Y3, 6176(R8)(AX*1)
 	VMOVUPS      Y0, 7168(R8)(AX*1)
 	VMOVUPS      Y2, 7200(R8)(AX*1)
-	VBROADCASTSS constants<>+28(SB), Y1
+	VBROADCASTSS constants<>+4(SB), Y1
 	VMOVUPS      Y1, 8192(R8)(AX*1)
 	VMOVUPS      Y1, 8224(R8)(AX*1)
 	VMOVUPS      39936(DI)(AX*1), Y1
 	VMOVUPS      39968(DI)(AX*1), Y3
-	VBROADCASTSS constants<>+16(SB), Y4
+	VBROADCASTSS constants<>+8(SB), Y4
 	VCMPPS       $0x12, Y4, Y1, Y15
 	VBLENDVPS    Y15, Y5, Y0, Y0
 	VCMPPS       $0x12, Y4, Y3, Y15
@@ -2388,15 +2394,15 @@ vnn_loop:
 	VMULPS       Y3, Y6, Y3
 	VADDPS       Y2, Y0, Y0
 	VADDPS       Y3, Y1, Y1
-	VBROADCASTSS constants<>+0(SB), Y2
+	VBROADCASTSS constants<>+12(SB), Y2
 	VANDPS       Y2, Y4, Y3
 	VANDPS       Y2, Y5, Y6
-	VBROADCASTSS constants<>+4(SB), Y7
+	VBROADCASTSS constants<>+16(SB), Y7
 	VCMPPS       $0x11, Y7, Y3, Y15
 	VBLENDVPS    Y15, Y7, Y4, Y3
 	VCMPPS       $0x11, Y7, Y6, Y15
 	VBLENDVPS    Y15, Y7, Y5, Y6
-	VBROADCASTSS constants<>+8(SB), Y8
+	VBROADCASTSS constants<>+20(SB), Y8
 	VDIVPS       Y3, Y8, Y3
 	VDIVPS       Y6, Y8, Y6
 	VANDPS       Y2, Y12, Y10
@@ -2461,7 +2467,7 @@ vnn_loop:
 	VMINPS       Y0, Y5, Y0
 	VMINPS       Y9, Y4, Y4
 	VMINPS       Y2, Y0, Y0
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y4, Y4
 	VXORPS       Y2, Y0, Y0
 	VSUBPS       Y14, Y3, Y2
@@ -2541,7 +2547,7 @@ vnn_loop:
 	VMOVUPS      32(DX), Y2
 	VMOVUPS      768(DX), Y3
 	VSUBPS       Y3, Y2, Y2
-	VBROADCASTSS constants<>+12(SB), Y4
+	VBROADCASTSS constants<>+0(SB), Y4
 	VMINPS       Y4, Y0, Y0
 	VMINPS       Y4, Y2, Y2
 	VMOVUPS      736(DX), Y4
@@ -2555,12 +2561,12 @@ vnn_loop:
 	VMOVUPS      Y3, 6176(R8)(AX*1)
 	VMOVUPS      Y0, 7168(R8)(AX*1)
 	VMOVUPS      Y2, 7200(R8)(AX*1)
-	VBROADCASTSS constants<>+28(SB), Y1
+	VBROADCASTSS constants<>+4(SB), Y1
 	VMOVUPS      Y1, 8192(R8)(AX*1)
 	VMOVUPS      Y1, 8224(R8)(AX*1)
 	VMOVUPS      39936(DI)(AX*1), Y1
 	VMOVUPS      39968(DI)(AX*1), Y3
-	VBROADCASTSS constants<>+16(SB), Y4
+	VBROADCASTSS constants<>+8(SB), Y4
 	VCMPPS       $0x12, Y4, Y1, Y15
 	VBLENDVPS    Y15, Y5, Y0, Y0
 	VCMPPS       $0x12, Y4, Y3, Y15
@@ -2580,17 +2586,23 @@ done:
 // func aimRoundAVX2(view *byte, r *byte, s *byte, n int)
 // Requires: AVX, AVX2
 TEXT ·aimRoundAVX2(SB), $64-32
-	MOVQ  view+0(FP), BX
-	MOVQ  r+8(FP), SI
-	MOVQ  s+16(FP), DI
-	MOVQ  n+24(FP), CX
-	SHLQ  $0x02, CX
-	XORQ  AX, AX
-	LEAQ  31(SP), DX
-	ANDQ  $-32, DX
-	TESTL $0x7fffffff, 76(BX)
-	JNE   vn
-	JMP   vy_test
+	MOVQ         view+0(FP), BX
+	MOVQ         r+8(FP), SI
+	MOVQ         s+16(FP), DI
+	MOVQ         n+24(FP), CX
+	SHLQ         $0x02, CX
+	XORQ         AX, AX
+	LEAQ         31(SP), DX
+	ANDQ         $-32, DX
+	TESTL        $0x7fffffff, 76(BX)
+	JNE          vn
+	VBROADCASTSS constants<>+0(SB), Y0
+	VBROADCASTSS constants<>+4(SB), Y1
+	VBROADCASTSS constants<>+8(SB), Y2
+	VCMPPS       $0x11, Y0, Y0, Y15
+	VBLENDVPS    Y15, Y1, Y2, Y1
+	VMOVUPS      Y1, (DX)
+	JMP          vy_test
 
 vy_loop:
 	VMOVUPS      (SI)(AX*1), Y0
@@ -2662,15 +2674,15 @@ vy_loop:
 	VMOVUPS      Y6, 6176(DI)(AX*1)
 	VMOVUPS      Y0, 7168(DI)(AX*1)
 	VMOVUPS      Y1, 7200(DI)(AX*1)
-	VBROADCASTSS constants<>+0(SB), Y2
+	VBROADCASTSS constants<>+12(SB), Y2
 	VANDPS       Y2, Y5, Y3
 	VANDPS       Y2, Y4, Y8
-	VBROADCASTSS constants<>+4(SB), Y9
+	VBROADCASTSS constants<>+16(SB), Y9
 	VCMPPS       $0x11, Y9, Y3, Y15
 	VBLENDVPS    Y15, Y9, Y5, Y3
 	VCMPPS       $0x11, Y9, Y8, Y15
 	VBLENDVPS    Y15, Y9, Y4, Y4
-	VBROADCASTSS constants<>+8(SB), Y5
+	VBROADCASTSS constants<>+20(SB), Y5
 	VDIVPS       Y3, Y5, Y3
 	VDIVPS       Y4, Y5, Y4
 	VANDPS       Y2, Y7, Y8
@@ -2695,10 +2707,10 @@ vy_loop:
 	VMOVUPS      Y6, 9248(DI)(AX*1)
 	VMOVUPS      Y0, 10240(DI)(AX*1)
 	VMOVUPS      Y1, 10272(DI)(AX*1)
-	VBROADCASTSS constants<>+12(SB), Y0
+	VBROADCASTSS constants<>+0(SB), Y0
 	VMOVUPS      Y0, 11264(DI)(AX*1)
 	VMOVUPS      Y0, 11296(DI)(AX*1)
-	VBROADCASTSS constants<>+16(SB), Y0
+	VMOVUPS      (DX), Y0
 	VMOVUPS      Y0, 12288(DI)(AX*1)
 	VMOVUPS      Y0, 12320(DI)(AX*1)
 	ADDQ         $0x00000040, AX
@@ -2712,7 +2724,7 @@ vn:
 	CMPL         45068(DI), $0x00000000
 	JNE          vnn
 	VBROADCASTSS 45080(DI), Y0
-	VBROADCASTSS constants<>+16(SB), Y1
+	VBROADCASTSS constants<>+8(SB), Y1
 	VCMPPS       $0x1e, Y1, Y0, Y2
 	VMOVUPS      Y2, (DX)
 	JMP          vny_test
@@ -2787,15 +2799,15 @@ vny_loop:
 	VMOVUPS      Y6, 6176(DI)(AX*1)
 	VMOVUPS      Y0, 7168(DI)(AX*1)
 	VMOVUPS      Y1, 7200(DI)(AX*1)
-	VBROADCASTSS constants<>+0(SB), Y2
+	VBROADCASTSS constants<>+12(SB), Y2
 	VANDPS       Y2, Y5, Y3
 	VANDPS       Y2, Y4, Y8
-	VBROADCASTSS constants<>+4(SB), Y9
+	VBROADCASTSS constants<>+16(SB), Y9
 	VCMPPS       $0x11, Y9, Y3, Y15
 	VBLENDVPS    Y15, Y9, Y5, Y3
 	VCMPPS       $0x11, Y9, Y8, Y15
 	VBLENDVPS    Y15, Y9, Y4, Y8
-	VBROADCASTSS constants<>+8(SB), Y10
+	VBROADCASTSS constants<>+20(SB), Y10
 	VDIVPS       Y3, Y10, Y3
 	VDIVPS       Y8, Y10, Y8
 	VANDPS       Y2, Y7, Y11
@@ -2820,7 +2832,7 @@ vny_loop:
 	VMOVUPS      Y12, 9248(DI)(AX*1)
 	VMOVUPS      Y13, 10240(DI)(AX*1)
 	VMOVUPS      Y10, 10272(DI)(AX*1)
-	VBROADCASTSS constants<>+20(SB), Y3
+	VBROADCASTSS constants<>+24(SB), Y3
 	VXORPS       Y3, Y0, Y8
 	VXORPS       Y3, Y1, Y3
 	VMAXPS       Y9, Y8, Y8
@@ -2844,7 +2856,7 @@ vny_loop:
 	VANDPS       Y2, Y6, Y2
 	VMAXPS       Y7, Y5, Y5
 	VMAXPS       Y2, Y4, Y2
-	VBROADCASTSS constants<>+16(SB), Y4
+	VBROADCASTSS constants<>+8(SB), Y4
 	VCMPPS       $0x11, Y4, Y0, Y0
 	VCMPPS       $0x11, Y4, Y1, Y1
 	VMOVUPS      (DX), Y6
@@ -2855,13 +2867,13 @@ vny_loop:
 	VCMPPS       $0x11, Y6, Y2, Y2
 	VANDPS       Y5, Y0, Y0
 	VANDPS       Y2, Y1, Y1
-	VBROADCASTSS constants<>+24(SB), Y2
+	VBROADCASTSS constants<>+28(SB), Y2
 	VMULPS       Y2, Y8, Y5
 	VMULPS       Y2, Y3, Y2
-	VBROADCASTSS constants<>+12(SB), Y3
+	VBROADCASTSS constants<>+0(SB), Y3
 	VBLENDVPS    Y0, Y5, Y3, Y0
 	VBLENDVPS    Y1, Y2, Y3, Y1
-	VBROADCASTSS constants<>+28(SB), Y2
+	VBROADCASTSS constants<>+4(SB), Y2
 	VCMPPS       $0x11, Y3, Y0, Y15
 	VBLENDVPS    Y15, Y2, Y4, Y5
 	VCMPPS       $0x11, Y3, Y1, Y15
@@ -2950,15 +2962,15 @@ vnn_loop:
 	VMOVUPS      Y6, 6176(DI)(AX*1)
 	VMOVUPS      Y0, 7168(DI)(AX*1)
 	VMOVUPS      Y1, 7200(DI)(AX*1)
-	VBROADCASTSS constants<>+0(SB), Y2
+	VBROADCASTSS constants<>+12(SB), Y2
 	VANDPS       Y2, Y5, Y3
 	VANDPS       Y2, Y4, Y8
-	VBROADCASTSS constants<>+4(SB), Y9
+	VBROADCASTSS constants<>+16(SB), Y9
 	VCMPPS       $0x11, Y9, Y3, Y15
 	VBLENDVPS    Y15, Y9, Y5, Y3
 	VCMPPS       $0x11, Y9, Y8, Y15
 	VBLENDVPS    Y15, Y9, Y4, Y8
-	VBROADCASTSS constants<>+8(SB), Y10
+	VBROADCASTSS constants<>+20(SB), Y10
 	VDIVPS       Y3, Y10, Y3
 	VDIVPS       Y8, Y10, Y8
 	VANDPS       Y2, Y7, Y11
@@ -2989,7 +3001,7 @@ vnn_loop:
 	VMOVUPS      3104(DI)(AX*1), Y11
 	VMOVUPS      4096(DI)(AX*1), Y12
 	VMOVUPS      4128(DI)(AX*1), Y13
-	VBROADCASTSS constants<>+20(SB), Y14
+	VBROADCASTSS constants<>+24(SB), Y14
 	VMOVUPS      Y0, (DX)
 	VXORPS       Y14, Y0, Y0
 	VXORPS       Y14, Y1, Y14
@@ -3011,7 +3023,7 @@ vnn_loop:
 	VANDPS       Y2, Y6, Y2
 	VMAXPS       Y5, Y3, Y3
 	VMAXPS       Y2, Y4, Y2
-	VBROADCASTSS constants<>+16(SB), Y4
+	VBROADCASTSS constants<>+8(SB), Y4
 	VCMPPS       $0x1e, Y4, Y12, Y5
 	VCMPPS       $0x1e, Y4, Y13, Y6
 	VMOVUPS      (DX), Y7
@@ -3024,13 +3036,13 @@ vnn_loop:
 	VCMPPS       $0x11, Y6, Y2, Y2
 	VANDPS       Y3, Y5, Y3
 	VANDPS       Y2, Y1, Y1
-	VBROADCASTSS constants<>+24(SB), Y2
+	VBROADCASTSS constants<>+28(SB), Y2
 	VMULPS       Y2, Y0, Y0
 	VMULPS       Y2, Y9, Y2
-	VBROADCASTSS constants<>+12(SB), Y5
+	VBROADCASTSS constants<>+0(SB), Y5
 	VBLENDVPS    Y3, Y0, Y5, Y0
 	VBLENDVPS    Y1, Y2, Y5, Y1
-	VBROADCASTSS constants<>+28(SB), Y2
+	VBROADCASTSS constants<>+4(SB), Y2
 	VCMPPS       $0x11, Y5, Y0, Y15
 	VBLENDVPS    Y15, Y2, Y4, Y3
 	VCMPPS       $0x11, Y5, Y1, Y15
@@ -3052,27 +3064,33 @@ done:
 // func aimTileAVX2(view *byte, c *byte, s *byte, n int)
 // Requires: AVX
 TEXT ·aimTileAVX2(SB), $64-32
-	MOVQ  view+0(FP), BX
-	MOVQ  c+8(FP), SI
-	MOVQ  s+16(FP), DI
-	MOVQ  n+24(FP), CX
-	SHLQ  $0x02, CX
-	XORQ  AX, AX
-	LEAQ  31(SP), DX
-	ANDQ  $-32, DX
-	TESTL $0x7fffffff, 76(BX)
-	JNE   vn
-	JMP   vy_test
+	MOVQ         view+0(FP), BX
+	MOVQ         c+8(FP), SI
+	MOVQ         s+16(FP), DI
+	MOVQ         n+24(FP), CX
+	SHLQ         $0x02, CX
+	XORQ         AX, AX
+	LEAQ         31(SP), DX
+	ANDQ         $-32, DX
+	TESTL        $0x7fffffff, 76(BX)
+	JNE          vn
+	VBROADCASTSS constants<>+0(SB), Y0
+	VBROADCASTSS constants<>+4(SB), Y1
+	VBROADCASTSS constants<>+8(SB), Y2
+	VCMPPS       $0x11, Y0, Y0, Y15
+	VBLENDVPS    Y15, Y1, Y2, Y1
+	VMOVUPS      Y1, (DX)
+	JMP          vy_test
 
 vy_loop:
-	VMOVUPS      8(SI)(AX*1), Y0
-	VMOVUPS      40(SI)(AX*1), Y1
-	VBROADCASTSS (SI), Y2
+	VMOVUPS      (SI)(AX*1), Y0
+	VMOVUPS      32(SI)(AX*1), Y1
+	VBROADCASTSS 2048(SI), Y2
 	VADDPS       Y0, Y2, Y0
 	VADDPS       Y1, Y2, Y1
-	VMOVUPS      1032(SI)(AX*1), Y2
-	VMOVUPS      1064(SI)(AX*1), Y3
-	VBROADCASTSS 4(SI), Y4
+	VMOVUPS      1024(SI)(AX*1), Y2
+	VMOVUPS      1056(SI)(AX*1), Y3
+	VBROADCASTSS 2052(SI), Y4
 	VADDPS       Y2, Y4, Y2
 	VADDPS       Y3, Y4, Y3
 	VMOVUPS      Y0, (DI)(AX*1)
@@ -3124,15 +3142,15 @@ vy_loop:
 	VMOVUPS      Y6, 6176(DI)(AX*1)
 	VMOVUPS      Y0, 7168(DI)(AX*1)
 	VMOVUPS      Y1, 7200(DI)(AX*1)
-	VBROADCASTSS constants<>+0(SB), Y2
+	VBROADCASTSS constants<>+12(SB), Y2
 	VANDPS       Y2, Y5, Y3
 	VANDPS       Y2, Y4, Y8
-	VBROADCASTSS constants<>+4(SB), Y9
+	VBROADCASTSS constants<>+16(SB), Y9
 	VCMPPS       $0x11, Y9, Y3, Y15
 	VBLENDVPS    Y15, Y9, Y5, Y3
 	VCMPPS       $0x11, Y9, Y8, Y15
 	VBLENDVPS    Y15, Y9, Y4, Y4
-	VBROADCASTSS constants<>+8(SB), Y5
+	VBROADCASTSS constants<>+20(SB), Y5
 	VDIVPS       Y3, Y5, Y3
 	VDIVPS       Y4, Y5, Y4
 	VANDPS       Y2, Y7, Y8
@@ -3157,10 +3175,10 @@ vy_loop:
 	VMOVUPS      Y6, 9248(DI)(AX*1)
 	VMOVUPS      Y0, 10240(DI)(AX*1)
 	VMOVUPS      Y1, 10272(DI)(AX*1)
-	VBROADCASTSS constants<>+12(SB), Y0
+	VBROADCASTSS constants<>+0(SB), Y0
 	VMOVUPS      Y0, 11264(DI)(AX*1)
 	VMOVUPS      Y0, 11296(DI)(AX*1)
-	VBROADCASTSS constants<>+16(SB), Y0
+	VMOVUPS      (DX), Y0
 	VMOVUPS      Y0, 12288(DI)(AX*1)
 	VMOVUPS      Y0, 12320(DI)(AX*1)
 	ADDQ         $0x00000040, AX
@@ -3174,20 +3192,20 @@ vn:
 	CMPL         45068(DI), $0x00000000
 	JNE          vnn
 	VBROADCASTSS 45080(DI), Y0
-	VBROADCASTSS constants<>+16(SB), Y1
+	VBROADCASTSS constants<>+8(SB), Y1
 	VCMPPS       $0x1e, Y1, Y0, Y2
 	VMOVUPS      Y2, (DX)
 	JMP          vny_test
 
 vny_loop:
-	VMOVUPS      8(SI)(AX*1), Y0
-	VMOVUPS      40(SI)(AX*1), Y1
-	VBROADCASTSS (SI), Y2
+	VMOVUPS      (SI)(AX*1), Y0
+	VMOVUPS      32(SI)(AX*1), Y1
+	VBROADCASTSS 2048(SI), Y2
 	VADDPS       Y0, Y2, Y0
 	VADDPS       Y1, Y2, Y1
-	VMOVUPS      1032(SI)(AX*1), Y2
-	VMOVUPS      1064(SI)(AX*1), Y3
-	VBROADCASTSS 4(SI), Y4
+	VMOVUPS      1024(SI)(AX*1), Y2
+	VMOVUPS      1056(SI)(AX*1), Y3
+	VBROADCASTSS 2052(SI), Y4
 	VADDPS       Y2, Y4, Y2
 	VADDPS       Y3, Y4, Y3
 	VMOVUPS      Y0, (DI)(AX*1)
@@ -3239,15 +3257,15 @@ vny_loop:
 	VMOVUPS      Y6, 6176(DI)(AX*1)
 	VMOVUPS      Y0, 7168(DI)(AX*1)
 	VMOVUPS      Y1, 7200(DI)(AX*1)
-	VBROADCASTSS constants<>+0(SB), Y2
+	VBROADCASTSS constants<>+12(SB), Y2
 	VANDPS       Y2, Y5, Y3
 	VANDPS       Y2, Y4, Y8
-	VBROADCASTSS constants<>+4(SB), Y9
+	VBROADCASTSS constants<>+16(SB), Y9
 	VCMPPS       $0x11, Y9, Y3, Y15
 	VBLENDVPS    Y15, Y9, Y5, Y3
 	VCMPPS       $0x11, Y9, Y8, Y15
 	VBLENDVPS    Y15, Y9, Y4, Y8
-	VBROADCASTSS constants<>+8(SB), Y10
+	VBROADCASTSS constants<>+20(SB), Y10
 	VDIVPS       Y3, Y10, Y3
 	VDIVPS       Y8, Y10, Y8
 	VANDPS       Y2, Y7, Y11
@@ -3272,7 +3290,7 @@ vny_loop:
 	VMOVUPS      Y12, 9248(DI)(AX*1)
 	VMOVUPS      Y13, 10240(DI)(AX*1)
 	VMOVUPS      Y10, 10272(DI)(AX*1)
-	VBROADCASTSS constants<>+20(SB), Y3
+	VBROADCASTSS constants<>+24(SB), Y3
 	VXORPS       Y3, Y0, Y8
 	VXORPS       Y3, Y1, Y3
 	VMAXPS       Y9, Y8, Y8
@@ -3296,7 +3314,7 @@ vny_loop:
 	VANDPS       Y2, Y6, Y2
 	VMAXPS       Y7, Y5, Y5
 	VMAXPS       Y2, Y4, Y2
-	VBROADCASTSS constants<>+16(SB), Y4
+	VBROADCASTSS constants<>+8(SB), Y4
 	VCMPPS       $0x11, Y4, Y0, Y0
 	VCMPPS       $0x11, Y4, Y1, Y1
 	VMOVUPS      (DX), Y6
@@ -3307,13 +3325,13 @@ vny_loop:
 	VCMPPS       $0x11, Y6, Y2, Y2
 	VANDPS       Y5, Y0, Y0
 	VANDPS       Y2, Y1, Y1
-	VBROADCASTSS constants<>+24(SB), Y2
+	VBROADCASTSS constants<>+28(SB), Y2
 	VMULPS       Y2, Y8, Y5
 	VMULPS       Y2, Y3, Y2
-	VBROADCASTSS constants<>+12(SB), Y3
+	VBROADCASTSS constants<>+0(SB), Y3
 	VBLENDVPS    Y0, Y5, Y3, Y0
 	VBLENDVPS    Y1, Y2, Y3, Y1
-	VBROADCASTSS constants<>+28(SB), Y2
+	VBROADCASTSS constants<>+4(SB), Y2
 	VCMPPS       $0x11, Y3, Y0, Y15
 	VBLENDVPS    Y15, Y2, Y4, Y5
 	VCMPPS       $0x11, Y3, Y1, Y15
@@ -3333,14 +3351,14 @@ vnn:
 	JMP vnn_test
 
 vnn_loop:
-	VMOVUPS      8(SI)(AX*1), Y0
-	VMOVUPS      40(SI)(AX*1), Y1
-	VBROADCASTSS (SI), Y2
+	VMOVUPS      (SI)(AX*1), Y0
+	VMOVUPS      32(SI)(AX*1), Y1
+	VBROADCASTSS 2048(SI), Y2
 	VADDPS       Y0, Y2, Y0
 	VADDPS       Y1, Y2, Y1
-	VMOVUPS      1032(SI)(AX*1), Y2
-	VMOVUPS      1064(SI)(AX*1), Y3
-	VBROADCASTSS 4(SI), Y4
+	VMOVUPS      1024(SI)(AX*1), Y2
+	VMOVUPS      1056(SI)(AX*1), Y3
+	VBROADCASTSS 2052(SI), Y4
 	VADDPS       Y2, Y4, Y2
 	VADDPS       Y3, Y4, Y3
 	VMOVUPS      Y0, (DI)(AX*1)
@@ -3392,15 +3410,15 @@ vnn_loop:
 	VMOVUPS      Y6, 6176(DI)(AX*1)
 	VMOVUPS      Y0, 7168(DI)(AX*1)
 	VMOVUPS      Y1, 7200(DI)(AX*1)
-	VBROADCASTSS constants<>+0(SB), Y2
+	VBROADCASTSS constants<>+12(SB), Y2
 	VANDPS       Y2, Y5, Y3
 	VANDPS       Y2, Y4, Y8
-	VBROADCASTSS constants<>+4(SB), Y9
+	VBROADCASTSS constants<>+16(SB), Y9
 	VCMPPS       $0x11, Y9, Y3, Y15
 	VBLENDVPS    Y15, Y9, Y5, Y3
 	VCMPPS       $0x11, Y9, Y8, Y15
 	VBLENDVPS    Y15, Y9, Y4, Y8
-	VBROADCASTSS constants<>+8(SB), Y10
+	VBROADCASTSS constants<>+20(SB), Y10
 	VDIVPS       Y3, Y10, Y3
 	VDIVPS       Y8, Y10, Y8
 	VANDPS       Y2, Y7, Y11
@@ -3431,7 +3449,7 @@ vnn_loop:
 	VMOVUPS      3104(DI)(AX*1), Y11
 	VMOVUPS      4096(DI)(AX*1), Y12
 	VMOVUPS      4128(DI)(AX*1), Y13
-	VBROADCASTSS constants<>+20(SB), Y14
+	VBROADCASTSS constants<>+24(SB), Y14
 	VMOVUPS      Y0, (DX)
 	VXORPS       Y14, Y0, Y0
 	VXORPS       Y14, Y1, Y14
@@ -3453,7 +3471,7 @@ vnn_loop:
 	VANDPS       Y2, Y6, Y2
 	VMAXPS       Y5, Y3, Y3
 	VMAXPS       Y2, Y4, Y2
-	VBROADCASTSS constants<>+16(SB), Y4
+	VBROADCASTSS constants<>+8(SB), Y4
 	VCMPPS       $0x1e, Y4, Y12, Y5
 	VCMPPS       $0x1e, Y4, Y13, Y6
 	VMOVUPS      (DX), Y7
@@ -3466,13 +3484,13 @@ vnn_loop:
 	VCMPPS       $0x11, Y6, Y2, Y2
 	VANDPS       Y3, Y5, Y3
 	VANDPS       Y2, Y1, Y1
-	VBROADCASTSS constants<>+24(SB), Y2
+	VBROADCASTSS constants<>+28(SB), Y2
 	VMULPS       Y2, Y0, Y0
 	VMULPS       Y2, Y9, Y2
-	VBROADCASTSS constants<>+12(SB), Y5
+	VBROADCASTSS constants<>+0(SB), Y5
 	VBLENDVPS    Y3, Y0, Y5, Y0
 	VBLENDVPS    Y1, Y2, Y5, Y1
-	VBROADCASTSS constants<>+28(SB), Y2
+	VBROADCASTSS constants<>+4(SB), Y2
 	VCMPPS       $0x11, Y5, Y0, Y15
 	VBLENDVPS    Y15, Y2, Y4, Y3
 	VCMPPS       $0x11, Y5, Y1, Y15
@@ -3522,7 +3540,7 @@ TEXT ·ambientAVX2(SB), $1248-24
 vyy_loop:
 	VMOVUPS      12288(SI)(AX*1), Y0
 	VMOVUPS      12320(SI)(AX*1), Y1
-	VBROADCASTSS constants<>+16(SB), Y2
+	VBROADCASTSS constants<>+8(SB), Y2
 	VPCMPEQD     Y2, Y0, Y0
 	VPCMPEQD     Y2, Y1, Y1
 	VPCMPEQD     Y15, Y15, Y15
@@ -3625,7 +3643,7 @@ vyy_loop:
 	VMOVUPS      Y2, 43040(SI)(AX*1)
 	VMOVUPS      29696(SI)(AX*1), Y8
 	VMOVUPS      29728(SI)(AX*1), Y9
-	VBROADCASTSS constants<>+16(SB), Y10
+	VBROADCASTSS constants<>+8(SB), Y10
 	VCMPPS       $0x00, Y10, Y8, Y11
 	VCMPPS       $0x00, Y10, Y9, Y12
 	VORPS        Y11, Y0, Y0
@@ -3664,7 +3682,7 @@ vyy_loop:
 	VMAXPS       Y5, Y3, Y3
 	VSQRTPS      Y4, Y4
 	VSQRTPS      Y3, Y3
-	VBROADCASTSS constants<>+8(SB), Y5
+	VBROADCASTSS constants<>+20(SB), Y5
 	VDIVPS       Y4, Y5, Y4
 	VDIVPS       Y3, Y5, Y3
 	VMULPS       Y4, Y11, Y6
@@ -3720,13 +3738,13 @@ vyy_loop:
 	VMULPS       Y0, Y7, Y0
 	VADDPS       Y14, Y3, Y3
 	VADDPS       Y0, Y5, Y0
-	VBROADCASTSS constants<>+20(SB), Y5
+	VBROADCASTSS constants<>+24(SB), Y5
 	VXORPS       Y5, Y3, Y3
 	VXORPS       Y5, Y0, Y0
-	VBROADCASTSS constants<>+16(SB), Y5
+	VBROADCASTSS constants<>+8(SB), Y5
 	VMAXPS       Y5, Y3, Y3
 	VMAXPS       Y5, Y0, Y0
-	VBROADCASTSS constants<>+8(SB), Y5
+	VBROADCASTSS constants<>+20(SB), Y5
 	VMINPS       Y5, Y3, Y3
 	VMINPS       Y5, Y0, Y0
 	VSUBPS       Y3, Y5, Y3
@@ -3850,7 +3868,7 @@ vyy_test:
 
 vyn:
 	VBROADCASTSS constants<>+76(SB), Y0
-	VBROADCASTSS constants<>+8(SB), Y1
+	VBROADCASTSS constants<>+20(SB), Y1
 	VSUBPS       Y1, Y0, Y0
 	VBROADCASTSS 112(BX), Y2
 	VBROADCASTSS 128(BX), Y3
@@ -3874,7 +3892,7 @@ vyn:
 vyn_loop:
 	VMOVUPS      12288(SI)(AX*1), Y0
 	VMOVUPS      12320(SI)(AX*1), Y1
-	VBROADCASTSS constants<>+16(SB), Y2
+	VBROADCASTSS constants<>+8(SB), Y2
 	VPCMPEQD     Y2, Y0, Y0
 	VPCMPEQD     Y2, Y1, Y1
 	VPCMPEQD     Y15, Y15, Y15
@@ -3906,7 +3924,7 @@ vyn_loop:
 	VMULPS       Y6, Y4, Y6
 	VMULPS       Y5, Y4, Y4
 	VMOVUPS      Y5, 288(DX)
-	VBROADCASTSS constants<>+8(SB), Y5
+	VBROADCASTSS constants<>+20(SB), Y5
 	VADDPS       Y6, Y5, Y6
 	VADDPS       Y4, Y5, Y4
 	VMOVUPS      Y3, 320(DX)
@@ -4003,7 +4021,7 @@ vyn_loop:
 	VMOVUPS      Y4, 43040(SI)(AX*1)
 	VMOVUPS      29696(SI)(AX*1), Y8
 	VMOVUPS      29728(SI)(AX*1), Y12
-	VBROADCASTSS constants<>+16(SB), Y13
+	VBROADCASTSS constants<>+8(SB), Y13
 	VCMPPS       $0x00, Y13, Y8, Y14
 	VMOVUPS      Y4, 672(DX)
 	VCMPPS       $0x00, Y13, Y12, Y4
@@ -4044,7 +4062,7 @@ vyn_loop:
 	VMAXPS       Y12, Y8, Y8
 	VSQRTPS      Y3, Y3
 	VSQRTPS      Y8, Y8
-	VBROADCASTSS constants<>+8(SB), Y12
+	VBROADCASTSS constants<>+20(SB), Y12
 	VDIVPS       Y3, Y12, Y3
 	VDIVPS       Y8, Y12, Y8
 	VMULPS       Y3, Y6, Y6
@@ -4100,7 +4118,7 @@ vyn_loop:
 	VMULPS       Y11, Y4, Y4
 	VADDPS       Y14, Y3, Y3
 	VADDPS       Y4, Y8, Y4
-	VBROADCASTSS constants<>+20(SB), Y8
+	VBROADCASTSS constants<>+24(SB), Y8
 	VXORPS       Y8, Y3, Y3
 	VXORPS       Y8, Y4, Y4
 	VMOVUPS      256(DX), Y8
@@ -4136,10 +4154,10 @@ vyn_loop:
 	VBROADCASTSS constants<>+64(SB), Y14
 	VADDPS       Y8, Y14, Y8
 	VADDPS       Y2, Y14, Y2
-	VBROADCASTSS constants<>+16(SB), Y14
+	VBROADCASTSS constants<>+8(SB), Y14
 	VMAXPS       Y14, Y3, Y3
 	VMAXPS       Y14, Y4, Y4
-	VBROADCASTSS constants<>+8(SB), Y14
+	VBROADCASTSS constants<>+20(SB), Y14
 	VMINPS       Y14, Y3, Y3
 	VMINPS       Y14, Y4, Y4
 	VSUBPS       Y3, Y14, Y3
@@ -4309,7 +4327,7 @@ vn:
 vny_loop:
 	VMOVUPS      12288(SI)(AX*1), Y0
 	VMOVUPS      12320(SI)(AX*1), Y1
-	VBROADCASTSS constants<>+16(SB), Y2
+	VBROADCASTSS constants<>+8(SB), Y2
 	VPCMPEQD     Y2, Y0, Y0
 	VPCMPEQD     Y2, Y1, Y1
 	VPCMPEQD     Y15, Y15, Y15
@@ -4325,7 +4343,7 @@ vny_loop:
 	VMOVUPS      19488(SI)(AX*1), Y6
 	VMOVUPS      20480(SI)(AX*1), Y7
 	VMOVUPS      20512(SI)(AX*1), Y8
-	VBROADCASTSS constants<>+8(SB), Y9
+	VBROADCASTSS constants<>+20(SB), Y9
 	VSUBPS       Y7, Y9, Y10
 	VSUBPS       Y8, Y9, Y11
 	VBROADCASTSS constants<>+88(SB), Y12
@@ -4333,7 +4351,7 @@ vny_loop:
 	VMULPS       Y11, Y12, Y11
 	VMOVUPS      17408(SI)(AX*1), Y12
 	VMOVUPS      17440(SI)(AX*1), Y13
-	VBROADCASTSS constants<>+0(SB), Y14
+	VBROADCASTSS constants<>+12(SB), Y14
 	VANDPS       Y14, Y12, Y12
 	VANDPS       Y14, Y13, Y13
 	VBROADCASTSS constants<>+92(SB), Y14
@@ -4440,7 +4458,7 @@ vny_loop:
 	VMOVUPS      Y4, 43040(SI)(AX*1)
 	VMOVUPS      29696(SI)(AX*1), Y7
 	VMOVUPS      29728(SI)(AX*1), Y10
-	VBROADCASTSS constants<>+16(SB), Y11
+	VBROADCASTSS constants<>+8(SB), Y11
 	VCMPPS       $0x00, Y11, Y7, Y12
 	VCMPPS       $0x00, Y11, Y10, Y13
 	VORPS        Y12, Y8, Y8
@@ -4479,7 +4497,7 @@ vny_loop:
 	VMAXPS       Y3, Y0, Y0
 	VSQRTPS      Y1, Y1
 	VSQRTPS      Y0, Y0
-	VBROADCASTSS constants<>+8(SB), Y3
+	VBROADCASTSS constants<>+20(SB), Y3
 	VDIVPS       Y1, Y3, Y1
 	VDIVPS       Y0, Y3, Y0
 	VMULPS       Y1, Y12, Y6
@@ -4535,13 +4553,13 @@ vny_loop:
 	VMULPS       Y8, Y9, Y8
 	VADDPS       Y14, Y2, Y2
 	VADDPS       Y8, Y5, Y5
-	VBROADCASTSS constants<>+20(SB), Y8
+	VBROADCASTSS constants<>+24(SB), Y8
 	VXORPS       Y8, Y2, Y2
 	VXORPS       Y8, Y5, Y5
-	VBROADCASTSS constants<>+16(SB), Y8
+	VBROADCASTSS constants<>+8(SB), Y8
 	VMAXPS       Y8, Y2, Y2
 	VMAXPS       Y8, Y5, Y5
-	VBROADCASTSS constants<>+8(SB), Y8
+	VBROADCASTSS constants<>+20(SB), Y8
 	VMINPS       Y8, Y2, Y2
 	VMINPS       Y8, Y5, Y5
 	VSUBPS       Y2, Y8, Y2
@@ -4665,7 +4683,7 @@ vny_test:
 
 vnn:
 	VBROADCASTSS constants<>+76(SB), Y0
-	VBROADCASTSS constants<>+8(SB), Y1
+	VBROADCASTSS constants<>+20(SB), Y1
 	VSUBPS       Y1, Y0, Y0
 	VBROADCASTSS 112(BX), Y2
 	VBROADCASTSS 128(BX), Y3
@@ -4689,7 +4707,7 @@ vnn:
 vnn_loop:
 	VMOVUPS      12288(SI)(AX*1), Y0
 	VMOVUPS      12320(SI)(AX*1), Y1
-	VBROADCASTSS constants<>+16(SB), Y2
+	VBROADCASTSS constants<>+8(SB), Y2
 	VPCMPEQD     Y2, Y0, Y0
 	VPCMPEQD     Y2, Y1, Y1
 	VPCMPEQD     Y15, Y15, Y15
@@ -4705,7 +4723,7 @@ vnn_loop:
 	VMOVUPS      19488(SI)(AX*1), Y6
 	VMOVUPS      20480(SI)(AX*1), Y7
 	VMOVUPS      20512(SI)(AX*1), Y8
-	VBROADCASTSS constants<>+8(SB), Y9
+	VBROADCASTSS constants<>+20(SB), Y9
 	VSUBPS       Y7, Y9, Y10
 	VSUBPS       Y8, Y9, Y11
 	VBROADCASTSS constants<>+88(SB), Y12
@@ -4713,7 +4731,7 @@ vnn_loop:
 	VMULPS       Y11, Y12, Y11
 	VMOVUPS      17408(SI)(AX*1), Y12
 	VMOVUPS      17440(SI)(AX*1), Y13
-	VBROADCASTSS constants<>+0(SB), Y14
+	VBROADCASTSS constants<>+12(SB), Y14
 	VANDPS       Y14, Y12, Y12
 	VANDPS       Y14, Y13, Y13
 	VBROADCASTSS constants<>+92(SB), Y14
@@ -4847,7 +4865,7 @@ vnn_loop:
 	VMOVUPS      Y1, 43040(SI)(AX*1)
 	VMOVUPS      29696(SI)(AX*1), Y7
 	VMOVUPS      29728(SI)(AX*1), Y10
-	VBROADCASTSS constants<>+16(SB), Y12
+	VBROADCASTSS constants<>+8(SB), Y12
 	VCMPPS       $0x00, Y12, Y7, Y14
 	VMOVUPS      Y1, 736(DX)
 	VCMPPS       $0x00, Y12, Y10, Y1
@@ -4888,7 +4906,7 @@ vnn_loop:
 	VMAXPS       Y10, Y7, Y7
 	VSQRTPS      Y2, Y2
 	VSQRTPS      Y7, Y7
-	VBROADCASTSS constants<>+8(SB), Y10
+	VBROADCASTSS constants<>+20(SB), Y10
 	VDIVPS       Y2, Y10, Y2
 	VDIVPS       Y7, Y10, Y7
 	VMULPS       Y2, Y6, Y6
@@ -4942,7 +4960,7 @@ vnn_loop:
 	VMULPS       Y9, Y1, Y1
 	VADDPS       Y14, Y4, Y4
 	VADDPS       Y1, Y8, Y1
-	VBROADCASTSS constants<>+20(SB), Y8
+	VBROADCASTSS constants<>+24(SB), Y8
 	VXORPS       Y8, Y4, Y4
 	VXORPS       Y8, Y1, Y1
 	VMOVUPS      320(DX), Y8
@@ -4978,10 +4996,10 @@ vnn_loop:
 	VBROADCASTSS constants<>+64(SB), Y14
 	VADDPS       Y8, Y14, Y8
 	VADDPS       Y0, Y14, Y0
-	VBROADCASTSS constants<>+16(SB), Y14
+	VBROADCASTSS constants<>+8(SB), Y14
 	VMAXPS       Y14, Y4, Y4
 	VMAXPS       Y14, Y1, Y1
-	VBROADCASTSS constants<>+8(SB), Y14
+	VBROADCASTSS constants<>+20(SB), Y14
 	VMINPS       Y14, Y4, Y4
 	VMINPS       Y14, Y1, Y1
 	VSUBPS       Y4, Y14, Y4
@@ -5163,7 +5181,7 @@ TEXT ·atmosphereAVX2(SB), $416-24
 vy_loop:
 	VMOVUPS      12288(SI)(AX*1), Y0
 	VMOVUPS      12320(SI)(AX*1), Y1
-	VBROADCASTSS constants<>+16(SB), Y2
+	VBROADCASTSS constants<>+8(SB), Y2
 	VPCMPGTD     Y2, Y0, Y3
 	VPCMPGTD     Y2, Y1, Y4
 	VPCMPEQD     Y15, Y15, Y15
@@ -5211,7 +5229,7 @@ vy_loop:
 	VMAXPS       Y9, Y7, Y7
 	VSQRTPS      Y8, Y8
 	VSQRTPS      Y7, Y7
-	VBROADCASTSS constants<>+8(SB), Y9
+	VBROADCASTSS constants<>+20(SB), Y9
 	VDIVPS       Y8, Y9, Y8
 	VDIVPS       Y7, Y9, Y7
 	VMULPS       Y8, Y5, Y5
@@ -5242,7 +5260,7 @@ vy_loop:
 	VBROADCASTSS 88(BX), Y14
 	VADDPS       Y7, Y14, Y7
 	VADDPS       Y8, Y14, Y8
-	VBROADCASTSS constants<>+20(SB), Y14
+	VBROADCASTSS constants<>+24(SB), Y14
 	VXORPS       Y14, Y5, Y5
 	VXORPS       Y14, Y6, Y6
 	VBROADCASTSS constants<>+96(SB), Y14
@@ -5292,7 +5310,7 @@ vy_loop:
 	VMULPS       Y3, Y8, Y3
 	VADDPS       Y4, Y5, Y4
 	VADDPS       Y3, Y2, Y2
-	VBROADCASTSS constants<>+28(SB), Y3
+	VBROADCASTSS constants<>+4(SB), Y3
 	VPCMPEQD     Y3, Y0, Y0
 	VPCMPEQD     Y3, Y1, Y1
 	VMOVUPS      40960(SI)(AX*1), Y3
@@ -5380,7 +5398,7 @@ vn:
 vn_loop:
 	VMOVUPS      12288(SI)(AX*1), Y0
 	VMOVUPS      12320(SI)(AX*1), Y1
-	VBROADCASTSS constants<>+16(SB), Y2
+	VBROADCASTSS constants<>+8(SB), Y2
 	VPCMPGTD     Y2, Y0, Y3
 	VPCMPGTD     Y2, Y1, Y4
 	VMOVUPS      11264(SI)(AX*1), Y5
@@ -5400,7 +5418,7 @@ vn_loop:
 	VMOVUPS      7200(SI)(AX*1), Y8
 	VMAXPS       Y2, Y7, Y9
 	VMAXPS       Y2, Y8, Y10
-	VBROADCASTSS constants<>+8(SB), Y11
+	VBROADCASTSS constants<>+20(SB), Y11
 	VSUBPS       Y9, Y11, Y9
 	VSUBPS       Y10, Y11, Y10
 	VMULPS       Y9, Y9, Y9
@@ -5427,7 +5445,7 @@ vn_loop:
 	VBROADCASTSS 88(BX), Y14
 	VADDPS       Y9, Y14, Y9
 	VADDPS       Y3, Y14, Y3
-	VBROADCASTSS constants<>+20(SB), Y14
+	VBROADCASTSS constants<>+24(SB), Y14
 	VXORPS       Y14, Y7, Y7
 	VXORPS       Y14, Y8, Y8
 	VBROADCASTSS constants<>+96(SB), Y14
@@ -5473,7 +5491,7 @@ vn_loop:
 	VMULPS       Y6, Y8, Y6
 	VADDPS       Y5, Y3, Y3
 	VADDPS       Y6, Y2, Y2
-	VBROADCASTSS constants<>+28(SB), Y5
+	VBROADCASTSS constants<>+4(SB), Y5
 	VPCMPEQD     Y5, Y0, Y0
 	VPCMPEQD     Y5, Y1, Y1
 	VMOVUPS      40960(SI)(AX*1), Y5
@@ -5549,24 +5567,30 @@ done:
 // func bounceAVX2(view *byte, o *byte, s *byte, mirrored *byte, n int)
 // Requires: AVX, AVX2
 TEXT ·bounceAVX2(SB), $512-40
-	MOVQ  view+0(FP), BX
-	MOVQ  o+8(FP), SI
-	MOVQ  s+16(FP), DI
-	MOVQ  mirrored+24(FP), R8
-	MOVQ  n+32(FP), CX
-	SHLQ  $0x02, CX
-	XORQ  AX, AX
-	LEAQ  31(SP), DX
-	ANDQ  $-32, DX
-	TESTL $0x7fffffff, 76(BX)
-	JNE   vn
-	JMP   vy_test
+	MOVQ         view+0(FP), BX
+	MOVQ         o+8(FP), SI
+	MOVQ         s+16(FP), DI
+	MOVQ         mirrored+24(FP), R8
+	MOVQ         n+32(FP), CX
+	SHLQ         $0x02, CX
+	XORQ         AX, AX
+	LEAQ         31(SP), DX
+	ANDQ         $-32, DX
+	TESTL        $0x7fffffff, 76(BX)
+	JNE          vn
+	VBROADCASTSS constants<>+0(SB), Y0
+	VBROADCASTSS constants<>+4(SB), Y1
+	VBROADCASTSS constants<>+8(SB), Y2
+	VCMPPS       $0x11, Y0, Y0, Y15
+	VBLENDVPS    Y15, Y1, Y2, Y1
+	VMOVUPS      Y1, (DX)
+	JMP          vy_test
 
 vy_loop:
 	VBROADCASTSS constants<>+112(SB), Y0
 	VMOVUPS      Y0, 11264(R8)(AX*1)
 	VMOVUPS      Y0, 11296(R8)(AX*1)
-	VBROADCASTSS constants<>+16(SB), Y1
+	VBROADCASTSS constants<>+8(SB), Y1
 	VMOVUPS      Y1, 12288(R8)(AX*1)
 	VMOVUPS      Y1, 12320(R8)(AX*1)
 	VMOVUPS      12288(DI)(AX*1), Y2
@@ -5605,7 +5629,7 @@ vy_loop:
 	VMAXPS       Y12, Y11, Y11
 	VSQRTPS      Y10, Y10
 	VSQRTPS      Y11, Y11
-	VBROADCASTSS constants<>+8(SB), Y12
+	VBROADCASTSS constants<>+20(SB), Y12
 	VDIVPS       Y10, Y12, Y10
 	VDIVPS       Y11, Y12, Y11
 	VMULPS       Y10, Y4, Y4
@@ -5621,11 +5645,11 @@ vy_loop:
 	VMOVUPS      20480(DI)(AX*1), Y1
 	VMOVUPS      20512(DI)(AX*1), Y0
 	VMULPS       Y10, Y4, Y12
-	VMOVUPS      Y3, (DX)
+	VMOVUPS      Y3, 32(DX)
 	VMULPS       Y11, Y5, Y3
-	VMOVUPS      Y2, 32(DX)
+	VMOVUPS      Y2, 64(DX)
 	VMULPS       Y13, Y6, Y2
-	VMOVUPS      Y7, 64(DX)
+	VMOVUPS      Y7, 96(DX)
 	VMULPS       Y14, Y7, Y7
 	VADDPS       Y2, Y12, Y2
 	VADDPS       Y7, Y3, Y3
@@ -5638,16 +5662,16 @@ vy_loop:
 	VMULPS       Y3, Y7, Y3
 	VMULPS       Y2, Y10, Y7
 	VMULPS       Y3, Y11, Y12
-	VMOVUPS      Y13, 96(DX)
+	VMOVUPS      Y13, 128(DX)
 	VMULPS       Y2, Y13, Y13
-	VMOVUPS      Y14, 128(DX)
+	VMOVUPS      Y14, 160(DX)
 	VMULPS       Y3, Y14, Y14
 	VMULPS       Y2, Y1, Y2
 	VMULPS       Y3, Y0, Y3
 	VSUBPS       Y7, Y4, Y4
 	VSUBPS       Y12, Y5, Y5
 	VSUBPS       Y13, Y6, Y6
-	VMOVUPS      64(DX), Y7
+	VMOVUPS      96(DX), Y7
 	VSUBPS       Y14, Y7, Y7
 	VSUBPS       Y2, Y8, Y2
 	VSUBPS       Y3, Y9, Y3
@@ -5656,17 +5680,17 @@ vy_loop:
 	VMOVUPS      16384(DI)(AX*1), Y12
 	VMOVUPS      16416(DI)(AX*1), Y13
 	VMOVUPS      17408(DI)(AX*1), Y14
-	VMOVUPS      Y3, 160(DX)
+	VMOVUPS      Y3, 192(DX)
 	VMOVUPS      17440(DI)(AX*1), Y3
-	VMOVUPS      Y2, 192(DX)
+	VMOVUPS      Y2, 224(DX)
 	VBROADCASTSS constants<>+116(SB), Y2
 	VMULPS       Y2, Y10, Y10
 	VMULPS       Y2, Y11, Y11
-	VMOVUPS      Y7, 224(DX)
-	VMOVUPS      96(DX), Y7
+	VMOVUPS      Y7, 256(DX)
+	VMOVUPS      128(DX), Y7
 	VMULPS       Y2, Y7, Y7
-	VMOVUPS      Y6, 256(DX)
-	VMOVUPS      128(DX), Y6
+	VMOVUPS      Y6, 288(DX)
+	VMOVUPS      160(DX), Y6
 	VMULPS       Y2, Y6, Y6
 	VMULPS       Y2, Y1, Y1
 	VMULPS       Y2, Y0, Y0
@@ -5678,9 +5702,9 @@ vy_loop:
 	VADDPS       Y0, Y3, Y0
 	VMOVUPS      2048(R8)(AX*1), Y3
 	VMOVUPS      2080(R8)(AX*1), Y9
-	VMOVUPS      32(DX), Y10
+	VMOVUPS      64(DX), Y10
 	VBLENDVPS    Y10, Y2, Y3, Y2
-	VMOVUPS      (DX), Y3
+	VMOVUPS      32(DX), Y3
 	VBLENDVPS    Y3, Y8, Y9, Y8
 	VMOVUPS      Y2, 2048(R8)(AX*1)
 	VMOVUPS      Y8, 2080(R8)(AX*1)
@@ -5704,29 +5728,29 @@ vy_loop:
 	VMOVUPS      Y1, 5152(R8)(AX*1)
 	VMOVUPS      6144(R8)(AX*1), Y0
 	VMOVUPS      6176(R8)(AX*1), Y1
-	VMOVUPS      256(DX), Y2
+	VMOVUPS      288(DX), Y2
 	VBLENDVPS    Y10, Y2, Y0, Y0
-	VMOVUPS      224(DX), Y6
+	VMOVUPS      256(DX), Y6
 	VBLENDVPS    Y3, Y6, Y1, Y1
 	VMOVUPS      Y0, 6144(R8)(AX*1)
 	VMOVUPS      Y1, 6176(R8)(AX*1)
 	VMOVUPS      7168(R8)(AX*1), Y0
 	VMOVUPS      7200(R8)(AX*1), Y1
-	VMOVUPS      192(DX), Y7
+	VMOVUPS      224(DX), Y7
 	VBLENDVPS    Y10, Y7, Y0, Y0
-	VMOVUPS      160(DX), Y8
+	VMOVUPS      192(DX), Y8
 	VBLENDVPS    Y3, Y8, Y1, Y1
 	VMOVUPS      Y0, 7168(R8)(AX*1)
 	VMOVUPS      Y1, 7200(R8)(AX*1)
-	VBROADCASTSS constants<>+0(SB), Y0
+	VBROADCASTSS constants<>+12(SB), Y0
 	VANDPS       Y0, Y4, Y1
 	VANDPS       Y0, Y5, Y9
-	VBROADCASTSS constants<>+4(SB), Y11
+	VBROADCASTSS constants<>+16(SB), Y11
 	VCMPPS       $0x11, Y11, Y1, Y15
 	VBLENDVPS    Y15, Y11, Y4, Y1
 	VCMPPS       $0x11, Y11, Y9, Y15
 	VBLENDVPS    Y15, Y11, Y5, Y4
-	VBROADCASTSS constants<>+8(SB), Y5
+	VBROADCASTSS constants<>+20(SB), Y5
 	VDIVPS       Y1, Y5, Y1
 	VDIVPS       Y4, Y5, Y4
 	VANDPS       Y0, Y2, Y9
@@ -5763,14 +5787,17 @@ vy_loop:
 	VBLENDVPS    Y3, Y0, Y2, Y0
 	VMOVUPS      Y1, 10240(R8)(AX*1)
 	VMOVUPS      Y0, 10272(R8)(AX*1)
-	VBROADCASTSS constants<>+12(SB), Y0
+	VBROADCASTSS constants<>+0(SB), Y0
 	VBROADCASTSS constants<>+112(SB), Y1
 	VBLENDVPS    Y10, Y0, Y1, Y2
 	VBLENDVPS    Y3, Y0, Y1, Y0
 	VMOVUPS      Y2, 11264(R8)(AX*1)
 	VMOVUPS      Y0, 11296(R8)(AX*1)
-	VBROADCASTSS constants<>+16(SB), Y0
-	VMOVUPS      Y0, 12288(R8)(AX*1)
+	VMOVUPS      (DX), Y0
+	VBROADCASTSS constants<>+8(SB), Y1
+	VBLENDVPS    Y10, Y0, Y1, Y2
+	VBLENDVPS    Y3, Y0, Y1, Y0
+	VMOVUPS      Y2, 12288(R8)(AX*1)
 	VMOVUPS      Y0, 12320(R8)(AX*1)
 
 vy_next:
@@ -5785,7 +5812,7 @@ vn:
 	CMPL         45068(R8), $0x00000000
 	JNE          vnn
 	VBROADCASTSS 45080(R8), Y0
-	VBROADCASTSS constants<>+16(SB), Y1
+	VBROADCASTSS constants<>+8(SB), Y1
 	VCMPPS       $0x1e, Y1, Y0, Y2
 	VMOVUPS      Y2, (DX)
 	JMP          vny_test
@@ -5794,7 +5821,7 @@ vny_loop:
 	VBROADCASTSS constants<>+112(SB), Y0
 	VMOVUPS      Y0, 11264(R8)(AX*1)
 	VMOVUPS      Y0, 11296(R8)(AX*1)
-	VBROADCASTSS constants<>+16(SB), Y1
+	VBROADCASTSS constants<>+8(SB), Y1
 	VMOVUPS      Y1, 12288(R8)(AX*1)
 	VMOVUPS      Y1, 12320(R8)(AX*1)
 	VMOVUPS      12288(DI)(AX*1), Y2
@@ -5833,7 +5860,7 @@ vny_loop:
 	VMAXPS       Y12, Y11, Y11
 	VSQRTPS      Y10, Y10
 	VSQRTPS      Y11, Y11
-	VBROADCASTSS constants<>+8(SB), Y12
+	VBROADCASTSS constants<>+20(SB), Y12
 	VDIVPS       Y10, Y12, Y10
 	VDIVPS       Y11, Y12, Y11
 	VMULPS       Y10, Y4, Y4
@@ -5946,15 +5973,15 @@ vny_loop:
 	VBLENDVPS    Y3, Y8, Y1, Y1
 	VMOVUPS      Y0, 7168(R8)(AX*1)
 	VMOVUPS      Y1, 7200(R8)(AX*1)
-	VBROADCASTSS constants<>+0(SB), Y0
+	VBROADCASTSS constants<>+12(SB), Y0
 	VANDPS       Y0, Y4, Y1
 	VANDPS       Y0, Y5, Y9
-	VBROADCASTSS constants<>+4(SB), Y11
+	VBROADCASTSS constants<>+16(SB), Y11
 	VCMPPS       $0x11, Y11, Y1, Y15
 	VBLENDVPS    Y15, Y11, Y4, Y1
 	VCMPPS       $0x11, Y11, Y9, Y15
 	VBLENDVPS    Y15, Y11, Y5, Y9
-	VBROADCASTSS constants<>+8(SB), Y12
+	VBROADCASTSS constants<>+20(SB), Y12
 	VDIVPS       Y1, Y12, Y1
 	VDIVPS       Y9, Y12, Y9
 	VANDPS       Y0, Y2, Y13
@@ -5991,7 +6018,7 @@ vny_loop:
 	VBLENDVPS    Y3, Y2, Y1, Y1
 	VMOVUPS      Y0, 10240(R8)(AX*1)
 	VMOVUPS      Y1, 10272(R8)(AX*1)
-	VBROADCASTSS constants<>+20(SB), Y0
+	VBROADCASTSS constants<>+24(SB), Y0
 	VXORPS       Y0, Y7, Y1
 	VXORPS       Y0, Y8, Y0
 	VMAXPS       Y11, Y1, Y1
@@ -6004,7 +6031,7 @@ vny_loop:
 	VBROADCASTSS 45072(R8), Y5
 	VADDPS       Y2, Y5, Y2
 	VADDPS       Y4, Y5, Y4
-	VBROADCASTSS constants<>+0(SB), Y5
+	VBROADCASTSS constants<>+12(SB), Y5
 	VANDPS       Y5, Y2, Y2
 	VANDPS       Y5, Y4, Y4
 	VMOVUPS      288(DX), Y6
@@ -6018,7 +6045,7 @@ vny_loop:
 	VANDPS       Y5, Y9, Y5
 	VMAXPS       Y6, Y2, Y2
 	VMAXPS       Y5, Y4, Y4
-	VBROADCASTSS constants<>+16(SB), Y5
+	VBROADCASTSS constants<>+8(SB), Y5
 	VCMPPS       $0x11, Y5, Y7, Y6
 	VCMPPS       $0x11, Y5, Y8, Y7
 	VMOVUPS      (DX), Y8
@@ -6029,13 +6056,13 @@ vny_loop:
 	VCMPPS       $0x11, Y8, Y4, Y4
 	VANDPS       Y2, Y6, Y2
 	VANDPS       Y4, Y7, Y4
-	VBROADCASTSS constants<>+24(SB), Y6
+	VBROADCASTSS constants<>+28(SB), Y6
 	VMULPS       Y6, Y1, Y1
 	VMULPS       Y6, Y0, Y0
-	VBROADCASTSS constants<>+12(SB), Y6
+	VBROADCASTSS constants<>+0(SB), Y6
 	VBLENDVPS    Y2, Y1, Y6, Y1
 	VBLENDVPS    Y4, Y0, Y6, Y0
-	VBROADCASTSS constants<>+28(SB), Y2
+	VBROADCASTSS constants<>+4(SB), Y2
 	VCMPPS       $0x11, Y6, Y1, Y15
 	VBLENDVPS    Y15, Y2, Y5, Y4
 	VCMPPS       $0x11, Y6, Y0, Y15
@@ -6065,7 +6092,7 @@ vnn_loop:
 	VBROADCASTSS constants<>+112(SB), Y0
 	VMOVUPS      Y0, 11264(R8)(AX*1)
 	VMOVUPS      Y0, 11296(R8)(AX*1)
-	VBROADCASTSS constants<>+16(SB), Y1
+	VBROADCASTSS constants<>+8(SB), Y1
 	VMOVUPS      Y1, 12288(R8)(AX*1)
 	VMOVUPS      Y1, 12320(R8)(AX*1)
 	VMOVUPS      12288(DI)(AX*1), Y2
@@ -6104,7 +6131,7 @@ vnn_loop:
 	VMAXPS       Y12, Y11, Y11
 	VSQRTPS      Y10, Y10
 	VSQRTPS      Y11, Y11
-	VBROADCASTSS constants<>+8(SB), Y12
+	VBROADCASTSS constants<>+20(SB), Y12
 	VDIVPS       Y10, Y12, Y10
 	VDIVPS       Y11, Y12, Y11
 	VMULPS       Y10, Y4, Y4
@@ -6218,18 +6245,18 @@ vnn_loop:
 	VBLENDVPS    Y3, Y6, Y11, Y11
 	VMOVUPS      Y9, 7168(R8)(AX*1)
 	VMOVUPS      Y11, 7200(R8)(AX*1)
-	VBROADCASTSS constants<>+0(SB), Y9
+	VBROADCASTSS constants<>+12(SB), Y9
 	VANDPS       Y9, Y4, Y11
 	VMOVUPS      Y7, 320(DX)
 	VANDPS       Y9, Y5, Y7
 	VMOVUPS      Y8, 352(DX)
-	VBROADCASTSS constants<>+4(SB), Y8
+	VBROADCASTSS constants<>+16(SB), Y8
 	VCMPPS       $0x11, Y8, Y11, Y15
 	VBLENDVPS    Y15, Y8, Y4, Y11
 	VCMPPS       $0x11, Y8, Y7, Y15
 	VBLENDVPS    Y15, Y8, Y5, Y7
 	VMOVUPS      Y2, 384(DX)
-	VBROADCASTSS constants<>+8(SB), Y2
+	VBROADCASTSS constants<>+20(SB), Y2
 	VDIVPS       Y11, Y2, Y11
 	VDIVPS       Y7, Y2, Y7
 	VMOVUPS      Y5, 416(DX)
@@ -6268,7 +6295,7 @@ vnn_loop:
 	VBLENDVPS    Y3, Y2, Y5, Y2
 	VMOVUPS      Y4, 10240(R8)(AX*1)
 	VMOVUPS      Y2, 10272(R8)(AX*1)
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y14, Y4
 	VXORPS       Y2, Y6, Y2
 	VMAXPS       Y8, Y4, Y4
@@ -6283,7 +6310,7 @@ vnn_loop:
 	VADDPS       Y5, Y8, Y5
 	VMOVUPS      352(DX), Y8
 	VADDPS       Y7, Y8, Y7
-	VBROADCASTSS constants<>+0(SB), Y8
+	VBROADCASTSS constants<>+12(SB), Y8
 	VANDPS       Y8, Y5, Y5
 	VANDPS       Y8, Y7, Y7
 	VMOVUPS      256(DX), Y9
@@ -6298,7 +6325,7 @@ vnn_loop:
 	VANDPS       Y8, Y11, Y8
 	VMAXPS       Y9, Y5, Y5
 	VMAXPS       Y8, Y7, Y7
-	VBROADCASTSS constants<>+16(SB), Y8
+	VBROADCASTSS constants<>+8(SB), Y8
 	VCMPPS       $0x1e, Y8, Y0, Y0
 	VCMPPS       $0x1e, Y8, Y1, Y1
 	VCMPPS       $0x11, Y8, Y14, Y9
@@ -6310,13 +6337,13 @@ vnn_loop:
 	VCMPPS       $0x11, Y6, Y7, Y6
 	VANDPS       Y5, Y0, Y0
 	VANDPS       Y6, Y1, Y1
-	VBROADCASTSS constants<>+24(SB), Y5
+	VBROADCASTSS constants<>+28(SB), Y5
 	VMULPS       Y5, Y4, Y4
 	VMULPS       Y5, Y2, Y2
-	VBROADCASTSS constants<>+12(SB), Y5
+	VBROADCASTSS constants<>+0(SB), Y5
 	VBLENDVPS    Y0, Y4, Y5, Y0
 	VBLENDVPS    Y1, Y2, Y5, Y1
-	VBROADCASTSS constants<>+28(SB), Y2
+	VBROADCASTSS constants<>+4(SB), Y2
 	VCMPPS       $0x11, Y5, Y0, Y15
 	VBLENDVPS    Y15, Y2, Y8, Y4
 	VCMPPS       $0x11, Y5, Y1, Y15
@@ -6357,7 +6384,7 @@ TEXT ·decorateAVX2(SB), $3136-32
 	JNE          vn
 	CMPL         108(SI), $0x00000001
 	JNE          vyn
-	VBROADCASTSS constants<>+8(SB), Y0
+	VBROADCASTSS constants<>+20(SB), Y0
 	VBROADCASTSS 104(SI), Y1
 	VDIVPS       Y1, Y0, Y2
 	VBROADCASTSS 28(SI), Y3
@@ -6443,16 +6470,16 @@ vyy_loop:
 	VMULPS       Y5, Y13, Y11
 	VADDPS       Y4, Y2, Y2
 	VADDPS       Y11, Y3, Y3
-	VBROADCASTSS constants<>+0(SB), Y4
+	VBROADCASTSS constants<>+12(SB), Y4
 	VANDPS       Y4, Y2, Y11
 	VANDPS       Y4, Y3, Y4
 	VMOVUPS      Y13, 448(DX)
-	VBROADCASTSS constants<>+4(SB), Y13
+	VBROADCASTSS constants<>+16(SB), Y13
 	VCMPPS       $0x11, Y13, Y11, Y15
 	VBLENDVPS    Y15, Y13, Y2, Y2
 	VCMPPS       $0x11, Y13, Y4, Y15
 	VBLENDVPS    Y15, Y13, Y3, Y3
-	VBROADCASTSS constants<>+8(SB), Y4
+	VBROADCASTSS constants<>+20(SB), Y4
 	VDIVPS       Y2, Y4, Y2
 	VDIVPS       Y3, Y4, Y3
 	VMULPS       Y2, Y14, Y11
@@ -6492,7 +6519,7 @@ vyy_loop:
 	VSUBPS       Y7, Y14, Y7
 	VSUBPS       Y4, Y10, Y4
 	VSUBPS       Y6, Y10, Y6
-	VBROADCASTSS constants<>+0(SB), Y10
+	VBROADCASTSS constants<>+12(SB), Y10
 	VANDPS       Y10, Y12, Y12
 	VANDPS       Y10, Y5, Y5
 	VANDPS       Y10, Y0, Y0
@@ -6635,7 +6662,7 @@ vyy_loop:
 	VBLENDVPS    Y15, Y0, Y4, Y4
 	VBROADCASTSS constants<>+128(SB), Y0
 	VMOVUPS      Y4, 1088(DX)
-	VBROADCASTSS constants<>+16(SB), Y4
+	VBROADCASTSS constants<>+8(SB), Y4
 	VCMPPS       $0x1e, Y2, Y7, Y15
 	VBLENDVPS    Y15, Y0, Y4, Y2
 	VCMPPS       $0x1e, Y1, Y13, Y15
@@ -6712,7 +6739,7 @@ vyy_loop:
 	VSUBPS       Y9, Y10, Y3
 	VMAXPS       Y4, Y2, Y2
 	VMAXPS       Y4, Y3, Y3
-	VBROADCASTSS constants<>+8(SB), Y9
+	VBROADCASTSS constants<>+20(SB), Y9
 	VMINPS       Y9, Y2, Y2
 	VMINPS       Y9, Y3, Y3
 	VMULPS       Y2, Y2, Y10
@@ -6858,10 +6885,10 @@ vyy_loop:
 	VBROADCASTSS constants<>+176(SB), Y6
 	VSUBPS       Y4, Y6, Y4
 	VSUBPS       Y5, Y6, Y5
-	VBROADCASTSS constants<>+16(SB), Y7
+	VBROADCASTSS constants<>+8(SB), Y7
 	VMAXPS       Y7, Y4, Y4
 	VMAXPS       Y7, Y5, Y5
-	VBROADCASTSS constants<>+8(SB), Y9
+	VBROADCASTSS constants<>+20(SB), Y9
 	VMINPS       Y9, Y4, Y4
 	VMINPS       Y9, Y5, Y5
 	VMULPS       Y4, Y0, Y0
@@ -7045,10 +7072,10 @@ vyy_loop:
 	VBROADCASTSS constants<>+176(SB), Y8
 	VSUBPS       Y5, Y8, Y5
 	VSUBPS       Y7, Y8, Y7
-	VBROADCASTSS constants<>+16(SB), Y9
+	VBROADCASTSS constants<>+8(SB), Y9
 	VMAXPS       Y9, Y5, Y5
 	VMAXPS       Y9, Y7, Y7
-	VBROADCASTSS constants<>+8(SB), Y11
+	VBROADCASTSS constants<>+20(SB), Y11
 	VMINPS       Y11, Y5, Y5
 	VMINPS       Y11, Y7, Y7
 	VMULPS       Y5, Y2, Y2
@@ -7240,10 +7267,10 @@ vyy_loop:
 	VBROADCASTSS constants<>+176(SB), Y4
 	VSUBPS       Y3, Y4, Y3
 	VSUBPS       Y1, Y4, Y1
-	VBROADCASTSS constants<>+16(SB), Y4
+	VBROADCASTSS constants<>+8(SB), Y4
 	VMAXPS       Y4, Y3, Y3
 	VMAXPS       Y4, Y1, Y1
-	VBROADCASTSS constants<>+8(SB), Y5
+	VBROADCASTSS constants<>+20(SB), Y5
 	VMINPS       Y5, Y3, Y3
 	VMINPS       Y5, Y1, Y1
 	VMULPS       Y3, Y2, Y2
@@ -7322,7 +7349,7 @@ vyy_test:
 vyn:
 	CMPL         108(SI), $0x00000002
 	JNE          vynn
-	VBROADCASTSS constants<>+8(SB), Y0
+	VBROADCASTSS constants<>+20(SB), Y0
 	VBROADCASTSS 104(SI), Y1
 	VDIVPS       Y1, Y0, Y2
 	VBROADCASTSS 28(SI), Y3
@@ -7419,16 +7446,16 @@ vyny_loop:
 	VMULPS       Y5, Y13, Y11
 	VADDPS       Y4, Y2, Y2
 	VADDPS       Y11, Y3, Y3
-	VBROADCASTSS constants<>+0(SB), Y4
+	VBROADCASTSS constants<>+12(SB), Y4
 	VANDPS       Y4, Y2, Y11
 	VANDPS       Y4, Y3, Y4
 	VMOVUPS      Y13, 544(DX)
-	VBROADCASTSS constants<>+4(SB), Y13
+	VBROADCASTSS constants<>+16(SB), Y13
 	VCMPPS       $0x11, Y13, Y11, Y15
 	VBLENDVPS    Y15, Y13, Y2, Y2
 	VCMPPS       $0x11, Y13, Y4, Y15
 	VBLENDVPS    Y15, Y13, Y3, Y3
-	VBROADCASTSS constants<>+8(SB), Y4
+	VBROADCASTSS constants<>+20(SB), Y4
 	VDIVPS       Y2, Y4, Y2
 	VDIVPS       Y3, Y4, Y3
 	VMULPS       Y2, Y14, Y11
@@ -7468,7 +7495,7 @@ vyny_loop:
 	VSUBPS       Y7, Y4, Y4
 	VSUBPS       Y6, Y13, Y6
 	VSUBPS       Y10, Y13, Y7
-	VBROADCASTSS constants<>+0(SB), Y10
+	VBROADCASTSS constants<>+12(SB), Y10
 	VANDPS       Y10, Y12, Y12
 	VANDPS       Y10, Y5, Y5
 	VANDPS       Y10, Y0, Y0
@@ -7611,7 +7638,7 @@ vyny_loop:
 	VBLENDVPS    Y15, Y0, Y4, Y4
 	VBROADCASTSS constants<>+128(SB), Y0
 	VMOVUPS      Y4, 1184(DX)
-	VBROADCASTSS constants<>+16(SB), Y4
+	VBROADCASTSS constants<>+8(SB), Y4
 	VCMPPS       $0x1e, Y2, Y7, Y15
 	VBLENDVPS    Y15, Y0, Y4, Y2
 	VCMPPS       $0x1e, Y1, Y13, Y15
@@ -7722,22 +7749,22 @@ vyny_loop:
 	VBROADCASTSS constants<>+56(SB), Y13
 	VSUBPS       Y13, Y0, Y0
 	VSUBPS       Y13, Y2, Y2
-	VBROADCASTSS constants<>+0(SB), Y14
+	VBROADCASTSS constants<>+12(SB), Y14
 	VANDPS       Y14, Y0, Y0
 	VANDPS       Y14, Y2, Y2
 	VSUBPS       Y0, Y13, Y0
 	VSUBPS       Y2, Y13, Y2
 	VMOVUPS      1376(DX), Y9
-	VBROADCASTSS constants<>+4(SB), Y12
+	VBROADCASTSS constants<>+16(SB), Y12
 	VMAXPS       Y12, Y9, Y8
 	VMOVUPS      1344(DX), Y11
 	VMAXPS       Y12, Y11, Y5
 	VDIVPS       Y8, Y0, Y0
 	VDIVPS       Y5, Y2, Y2
-	VBROADCASTSS constants<>+16(SB), Y5
+	VBROADCASTSS constants<>+8(SB), Y5
 	VMAXPS       Y5, Y0, Y0
 	VMAXPS       Y5, Y2, Y2
-	VBROADCASTSS constants<>+8(SB), Y8
+	VBROADCASTSS constants<>+20(SB), Y8
 	VMINPS       Y8, Y0, Y0
 	VMINPS       Y8, Y2, Y2
 	VSUBPS       Y4, Y1, Y4
@@ -7972,10 +7999,10 @@ vyny_loop:
 	VBROADCASTSS constants<>+176(SB), Y7
 	VSUBPS       Y5, Y7, Y5
 	VSUBPS       Y6, Y7, Y6
-	VBROADCASTSS constants<>+16(SB), Y8
+	VBROADCASTSS constants<>+8(SB), Y8
 	VMAXPS       Y8, Y5, Y5
 	VMAXPS       Y8, Y6, Y6
-	VBROADCASTSS constants<>+8(SB), Y9
+	VBROADCASTSS constants<>+20(SB), Y9
 	VMINPS       Y9, Y5, Y5
 	VMINPS       Y9, Y6, Y6
 	VMULPS       Y5, Y1, Y1
@@ -8159,10 +8186,10 @@ vyny_loop:
 	VBROADCASTSS constants<>+176(SB), Y8
 	VSUBPS       Y5, Y8, Y5
 	VSUBPS       Y6, Y8, Y6
-	VBROADCASTSS constants<>+16(SB), Y9
+	VBROADCASTSS constants<>+8(SB), Y9
 	VMAXPS       Y9, Y5, Y5
 	VMAXPS       Y9, Y6, Y6
-	VBROADCASTSS constants<>+8(SB), Y12
+	VBROADCASTSS constants<>+20(SB), Y12
 	VMINPS       Y12, Y5, Y5
 	VMINPS       Y12, Y6, Y6
 	VMULPS       Y5, Y0, Y0
@@ -8354,10 +8381,10 @@ vyny_loop:
 	VBROADCASTSS constants<>+176(SB), Y5
 	VSUBPS       Y4, Y5, Y4
 	VSUBPS       Y3, Y5, Y3
-	VBROADCASTSS constants<>+16(SB), Y5
+	VBROADCASTSS constants<>+8(SB), Y5
 	VMAXPS       Y5, Y4, Y4
 	VMAXPS       Y5, Y3, Y3
-	VBROADCASTSS constants<>+8(SB), Y6
+	VBROADCASTSS constants<>+20(SB), Y6
 	VMINPS       Y6, Y4, Y4
 	VMINPS       Y6, Y3, Y3
 	VMULPS       Y4, Y2, Y2
@@ -8522,7 +8549,7 @@ vyny_loop:
 	VMULPS       Y10, Y8, Y8
 	VMOVUPS      1504(DX), Y10
 	VMULPS       Y10, Y9, Y9
-	VBROADCASTSS constants<>+8(SB), Y10
+	VBROADCASTSS constants<>+20(SB), Y10
 	VADDPS       Y8, Y10, Y8
 	VADDPS       Y9, Y10, Y9
 	VBROADCASTSS constants<>+248(SB), Y11
@@ -8570,7 +8597,7 @@ vyny_test:
 vynn:
 	CMPL         108(SI), $0x00000003
 	JNE          vynnn
-	VBROADCASTSS constants<>+8(SB), Y0
+	VBROADCASTSS constants<>+20(SB), Y0
 	VBROADCASTSS 104(SI), Y1
 	VDIVPS       Y1, Y0, Y2
 	VBROADCASTSS 28(SI), Y3
@@ -8648,16 +8675,16 @@ vynny_loop:
 	VMULPS       Y5, Y13, Y11
 	VADDPS       Y4, Y2, Y2
 	VADDPS       Y11, Y3, Y3
-	VBROADCASTSS constants<>+0(SB), Y4
+	VBROADCASTSS constants<>+12(SB), Y4
 	VANDPS       Y4, Y2, Y11
 	VANDPS       Y4, Y3, Y4
 	VMOVUPS      Y13, 384(DX)
-	VBROADCASTSS constants<>+4(SB), Y13
+	VBROADCASTSS constants<>+16(SB), Y13
 	VCMPPS       $0x11, Y13, Y11, Y15
 	VBLENDVPS    Y15, Y13, Y2, Y2
 	VCMPPS       $0x11, Y13, Y4, Y15
 	VBLENDVPS    Y15, Y13, Y3, Y3
-	VBROADCASTSS constants<>+8(SB), Y4
+	VBROADCASTSS constants<>+20(SB), Y4
 	VDIVPS       Y2, Y4, Y2
 	VDIVPS       Y3, Y4, Y3
 	VMULPS       Y2, Y14, Y11
@@ -8697,7 +8724,7 @@ vynny_loop:
 	VSUBPS       Y7, Y14, Y7
 	VSUBPS       Y4, Y10, Y4
 	VSUBPS       Y6, Y10, Y6
-	VBROADCASTSS constants<>+0(SB), Y10
+	VBROADCASTSS constants<>+12(SB), Y10
 	VANDPS       Y10, Y12, Y12
 	VANDPS       Y10, Y5, Y5
 	VANDPS       Y10, Y0, Y0
@@ -8840,7 +8867,7 @@ vynny_loop:
 	VBLENDVPS    Y15, Y0, Y4, Y4
 	VBROADCASTSS constants<>+128(SB), Y0
 	VMOVUPS      Y4, 1024(DX)
-	VBROADCASTSS constants<>+16(SB), Y4
+	VBROADCASTSS constants<>+8(SB), Y4
 	VCMPPS       $0x1e, Y2, Y7, Y15
 	VBLENDVPS    Y15, Y0, Y4, Y2
 	VCMPPS       $0x1e, Y1, Y13, Y15
@@ -8931,7 +8958,7 @@ vynny_loop:
 	VBROADCASTSS constants<>+72(SB), Y11
 	VMULPS       Y9, Y11, Y3
 	VMULPS       Y12, Y11, Y13
-	VBROADCASTSS constants<>+8(SB), Y14
+	VBROADCASTSS constants<>+20(SB), Y14
 	VSUBPS       Y3, Y14, Y3
 	VSUBPS       Y13, Y14, Y13
 	VMAXPS       Y4, Y3, Y3
@@ -9115,10 +9142,10 @@ vynny_loop:
 	VBROADCASTSS constants<>+176(SB), Y5
 	VSUBPS       Y4, Y5, Y4
 	VSUBPS       Y3, Y5, Y3
-	VBROADCASTSS constants<>+16(SB), Y5
+	VBROADCASTSS constants<>+8(SB), Y5
 	VMAXPS       Y5, Y4, Y4
 	VMAXPS       Y5, Y3, Y3
-	VBROADCASTSS constants<>+8(SB), Y5
+	VBROADCASTSS constants<>+20(SB), Y5
 	VMINPS       Y5, Y4, Y4
 	VMINPS       Y5, Y3, Y3
 	VMULPS       Y4, Y0, Y0
@@ -9301,7 +9328,7 @@ vynny_test:
 	JMP  done
 
 vynnn:
-	VBROADCASTSS constants<>+8(SB), Y0
+	VBROADCASTSS constants<>+20(SB), Y0
 	VBROADCASTSS 104(SI), Y1
 	VDIVPS       Y1, Y0, Y2
 	VBROADCASTSS 28(SI), Y3
@@ -9387,16 +9414,16 @@ vynnn_loop:
 	VMULPS       Y5, Y13, Y11
 	VADDPS       Y4, Y2, Y2
 	VADDPS       Y11, Y3, Y3
-	VBROADCASTSS constants<>+0(SB), Y4
+	VBROADCASTSS constants<>+12(SB), Y4
 	VANDPS       Y4, Y2, Y11
 	VANDPS       Y4, Y3, Y4
 	VMOVUPS      Y13, 448(DX)
-	VBROADCASTSS constants<>+4(SB), Y13
+	VBROADCASTSS constants<>+16(SB), Y13
 	VCMPPS       $0x11, Y13, Y11, Y15
 	VBLENDVPS    Y15, Y13, Y2, Y2
 	VCMPPS       $0x11, Y13, Y4, Y15
 	VBLENDVPS    Y15, Y13, Y3, Y3
-	VBROADCASTSS constants<>+8(SB), Y4
+	VBROADCASTSS constants<>+20(SB), Y4
 	VDIVPS       Y2, Y4, Y2
 	VDIVPS       Y3, Y4, Y3
 	VMULPS       Y2, Y14, Y11
@@ -9436,7 +9463,7 @@ vynnn_loop:
 	VSUBPS       Y7, Y14, Y7
 	VSUBPS       Y4, Y10, Y4
 	VSUBPS       Y6, Y10, Y6
-	VBROADCASTSS constants<>+0(SB), Y10
+	VBROADCASTSS constants<>+12(SB), Y10
 	VANDPS       Y10, Y12, Y12
 	VANDPS       Y10, Y5, Y5
 	VANDPS       Y10, Y0, Y0
@@ -9579,7 +9606,7 @@ vynnn_loop:
 	VBLENDVPS    Y15, Y0, Y4, Y4
 	VBROADCASTSS constants<>+128(SB), Y0
 	VMOVUPS      Y4, 1088(DX)
-	VBROADCASTSS constants<>+16(SB), Y4
+	VBROADCASTSS constants<>+8(SB), Y4
 	VCMPPS       $0x1e, Y2, Y7, Y15
 	VBLENDVPS    Y15, Y0, Y4, Y2
 	VCMPPS       $0x1e, Y1, Y13, Y15
@@ -9656,7 +9683,7 @@ vynnn_loop:
 	VSUBPS       Y12, Y3, Y3
 	VMAXPS       Y4, Y9, Y9
 	VMAXPS       Y4, Y3, Y3
-	VBROADCASTSS constants<>+8(SB), Y11
+	VBROADCASTSS constants<>+20(SB), Y11
 	VMINPS       Y11, Y9, Y9
 	VMINPS       Y11, Y3, Y3
 	VMULPS       Y9, Y9, Y12
@@ -9802,10 +9829,10 @@ vynnn_loop:
 	VBROADCASTSS constants<>+176(SB), Y9
 	VSUBPS       Y6, Y9, Y6
 	VSUBPS       Y8, Y9, Y8
-	VBROADCASTSS constants<>+16(SB), Y11
+	VBROADCASTSS constants<>+8(SB), Y11
 	VMAXPS       Y11, Y6, Y6
 	VMAXPS       Y11, Y8, Y8
-	VBROADCASTSS constants<>+8(SB), Y13
+	VBROADCASTSS constants<>+20(SB), Y13
 	VMINPS       Y13, Y6, Y6
 	VMINPS       Y13, Y8, Y8
 	VMULPS       Y6, Y1, Y1
@@ -9994,10 +10021,10 @@ vynnn_loop:
 	VBROADCASTSS constants<>+176(SB), Y5
 	VSUBPS       Y4, Y5, Y4
 	VSUBPS       Y3, Y5, Y3
-	VBROADCASTSS constants<>+16(SB), Y5
+	VBROADCASTSS constants<>+8(SB), Y5
 	VMAXPS       Y5, Y4, Y4
 	VMAXPS       Y5, Y3, Y3
-	VBROADCASTSS constants<>+8(SB), Y5
+	VBROADCASTSS constants<>+20(SB), Y5
 	VMINPS       Y5, Y4, Y4
 	VMINPS       Y5, Y3, Y3
 	VMULPS       Y4, Y0, Y0
@@ -10109,7 +10136,7 @@ vn:
 	VADDPS       Y8, Y6, Y6
 	VMULPS       Y13, Y4, Y8
 	VADDPS       Y8, Y6, Y6
-	VBROADCASTSS constants<>+8(SB), Y8
+	VBROADCASTSS constants<>+20(SB), Y8
 	VBROADCASTSS 104(SI), Y13
 	VDIVPS       Y13, Y8, Y14
 	VBROADCASTSS 28(SI), Y13
@@ -10315,15 +10342,15 @@ vny_loop:
 	VMULPS       Y1, Y14, Y14
 	VADDPS       Y13, Y6, Y6
 	VADDPS       Y14, Y9, Y9
-	VBROADCASTSS constants<>+0(SB), Y13
+	VBROADCASTSS constants<>+12(SB), Y13
 	VANDPS       Y13, Y6, Y14
 	VANDPS       Y13, Y9, Y13
-	VBROADCASTSS constants<>+4(SB), Y11
+	VBROADCASTSS constants<>+16(SB), Y11
 	VCMPPS       $0x11, Y11, Y14, Y15
 	VBLENDVPS    Y15, Y11, Y6, Y6
 	VCMPPS       $0x11, Y11, Y13, Y15
 	VBLENDVPS    Y15, Y11, Y9, Y9
-	VBROADCASTSS constants<>+8(SB), Y11
+	VBROADCASTSS constants<>+20(SB), Y11
 	VDIVPS       Y6, Y11, Y6
 	VDIVPS       Y9, Y11, Y9
 	VMULPS       Y6, Y0, Y0
@@ -10361,7 +10388,7 @@ vny_loop:
 	VSUBPS       Y5, Y14, Y5
 	VSUBPS       Y9, Y13, Y9
 	VSUBPS       Y10, Y13, Y10
-	VBROADCASTSS constants<>+0(SB), Y12
+	VBROADCASTSS constants<>+12(SB), Y12
 	VANDPS       Y12, Y11, Y11
 	VANDPS       Y12, Y6, Y6
 	VANDPS       Y12, Y8, Y8
@@ -10502,7 +10529,7 @@ vny_loop:
 	VBLENDVPS    Y15, Y4, Y0, Y0
 	VMOVUPS      Y0, 1280(DX)
 	VBROADCASTSS constants<>+128(SB), Y0
-	VBROADCASTSS constants<>+16(SB), Y4
+	VBROADCASTSS constants<>+8(SB), Y4
 	VCMPPS       $0x1e, Y3, Y7, Y15
 	VBLENDVPS    Y15, Y0, Y4, Y3
 	VCMPPS       $0x1e, Y2, Y13, Y15
@@ -10579,7 +10606,7 @@ vny_loop:
 	VSUBPS       Y9, Y12, Y3
 	VMAXPS       Y4, Y1, Y1
 	VMAXPS       Y4, Y3, Y3
-	VBROADCASTSS constants<>+8(SB), Y9
+	VBROADCASTSS constants<>+20(SB), Y9
 	VMINPS       Y9, Y1, Y1
 	VMINPS       Y9, Y3, Y3
 	VMULPS       Y1, Y1, Y12
@@ -10725,10 +10752,10 @@ vny_loop:
 	VBROADCASTSS constants<>+176(SB), Y6
 	VSUBPS       Y4, Y6, Y4
 	VSUBPS       Y5, Y6, Y5
-	VBROADCASTSS constants<>+16(SB), Y7
+	VBROADCASTSS constants<>+8(SB), Y7
 	VMAXPS       Y7, Y4, Y4
 	VMAXPS       Y7, Y5, Y5
-	VBROADCASTSS constants<>+8(SB), Y9
+	VBROADCASTSS constants<>+20(SB), Y9
 	VMINPS       Y9, Y4, Y4
 	VMINPS       Y9, Y5, Y5
 	VMULPS       Y4, Y0, Y0
@@ -10912,10 +10939,10 @@ vny_loop:
 	VBROADCASTSS constants<>+176(SB), Y8
 	VSUBPS       Y5, Y8, Y5
 	VSUBPS       Y7, Y8, Y7
-	VBROADCASTSS constants<>+16(SB), Y9
+	VBROADCASTSS constants<>+8(SB), Y9
 	VMAXPS       Y9, Y5, Y5
 	VMAXPS       Y9, Y7, Y7
-	VBROADCASTSS constants<>+8(SB), Y11
+	VBROADCASTSS constants<>+20(SB), Y11
 	VMINPS       Y11, Y5, Y5
 	VMINPS       Y11, Y7, Y7
 	VMULPS       Y5, Y2, Y2
@@ -11107,10 +11134,10 @@ vny_loop:
 	VBROADCASTSS constants<>+176(SB), Y4
 	VSUBPS       Y3, Y4, Y3
 	VSUBPS       Y1, Y4, Y1
-	VBROADCASTSS constants<>+16(SB), Y4
+	VBROADCASTSS constants<>+8(SB), Y4
 	VMAXPS       Y4, Y3, Y3
 	VMAXPS       Y4, Y1, Y1
-	VBROADCASTSS constants<>+8(SB), Y5
+	VBROADCASTSS constants<>+20(SB), Y5
 	VMINPS       Y5, Y3, Y3
 	VMINPS       Y5, Y1, Y1
 	VMULPS       Y3, Y2, Y2
@@ -11237,7 +11264,7 @@ vnn:
 	VADDPS       Y8, Y6, Y6
 	VMULPS       Y13, Y4, Y8
 	VADDPS       Y8, Y6, Y6
-	VBROADCASTSS constants<>+8(SB), Y8
+	VBROADCASTSS constants<>+20(SB), Y8
 	VBROADCASTSS 104(SI), Y13
 	VDIVPS       Y13, Y8, Y14
 	VBROADCASTSS 28(SI), Y13
@@ -11454,15 +11481,15 @@ vnny_loop:
 	VMULPS       Y1, Y14, Y14
 	VADDPS       Y13, Y6, Y6
 	VADDPS       Y14, Y9, Y9
-	VBROADCASTSS constants<>+0(SB), Y13
+	VBROADCASTSS constants<>+12(SB), Y13
 	VANDPS       Y13, Y6, Y14
 	VANDPS       Y13, Y9, Y13
-	VBROADCASTSS constants<>+4(SB), Y11
+	VBROADCASTSS constants<>+16(SB), Y11
 	VCMPPS       $0x11, Y11, Y14, Y15
 	VBLENDVPS    Y15, Y11, Y6, Y6
 	VCMPPS       $0x11, Y11, Y13, Y15
 	VBLENDVPS    Y15, Y11, Y9, Y9
-	VBROADCASTSS constants<>+8(SB), Y13
+	VBROADCASTSS constants<>+20(SB), Y13
 	VDIVPS       Y6, Y13, Y6
 	VDIVPS       Y9, Y13, Y9
 	VMULPS       Y6, Y0, Y0
@@ -11500,7 +11527,7 @@ vnny_loop:
 	VSUBPS       Y5, Y13, Y5
 	VSUBPS       Y9, Y14, Y9
 	VSUBPS       Y10, Y14, Y10
-	VBROADCASTSS constants<>+0(SB), Y12
+	VBROADCASTSS constants<>+12(SB), Y12
 	VANDPS       Y12, Y11, Y11
 	VANDPS       Y12, Y6, Y6
 	VANDPS       Y12, Y8, Y8
@@ -11641,7 +11668,7 @@ vnny_loop:
 	VBLENDVPS    Y15, Y4, Y0, Y0
 	VMOVUPS      Y0, 1376(DX)
 	VBROADCASTSS constants<>+128(SB), Y0
-	VBROADCASTSS constants<>+16(SB), Y4
+	VBROADCASTSS constants<>+8(SB), Y4
 	VCMPPS       $0x1e, Y3, Y7, Y15
 	VBLENDVPS    Y15, Y0, Y4, Y3
 	VCMPPS       $0x1e, Y2, Y13, Y15
@@ -11752,22 +11779,22 @@ vnny_loop:
 	VBROADCASTSS constants<>+56(SB), Y13
 	VSUBPS       Y13, Y0, Y0
 	VSUBPS       Y13, Y1, Y1
-	VBROADCASTSS constants<>+0(SB), Y14
+	VBROADCASTSS constants<>+12(SB), Y14
 	VANDPS       Y14, Y0, Y0
 	VANDPS       Y14, Y1, Y1
 	VSUBPS       Y0, Y13, Y0
 	VSUBPS       Y1, Y13, Y1
 	VMOVUPS      1568(DX), Y9
-	VBROADCASTSS constants<>+4(SB), Y11
+	VBROADCASTSS constants<>+16(SB), Y11
 	VMAXPS       Y11, Y9, Y8
 	VMOVUPS      1536(DX), Y10
 	VMAXPS       Y11, Y10, Y5
 	VDIVPS       Y8, Y0, Y0
 	VDIVPS       Y5, Y1, Y1
-	VBROADCASTSS constants<>+16(SB), Y5
+	VBROADCASTSS constants<>+8(SB), Y5
 	VMAXPS       Y5, Y0, Y0
 	VMAXPS       Y5, Y1, Y1
-	VBROADCASTSS constants<>+8(SB), Y8
+	VBROADCASTSS constants<>+20(SB), Y8
 	VMINPS       Y8, Y0, Y0
 	VMINPS       Y8, Y1, Y1
 	VSUBPS       Y4, Y2, Y4
@@ -12002,10 +12029,10 @@ vnny_loop:
 	VBROADCASTSS constants<>+176(SB), Y7
 	VSUBPS       Y5, Y7, Y5
 	VSUBPS       Y6, Y7, Y6
-	VBROADCASTSS constants<>+16(SB), Y8
+	VBROADCASTSS constants<>+8(SB), Y8
 	VMAXPS       Y8, Y5, Y5
 	VMAXPS       Y8, Y6, Y6
-	VBROADCASTSS constants<>+8(SB), Y9
+	VBROADCASTSS constants<>+20(SB), Y9
 	VMINPS       Y9, Y5, Y5
 	VMINPS       Y9, Y6, Y6
 	VMULPS       Y5, Y1, Y1
@@ -12189,10 +12216,10 @@ vnny_loop:
 	VBROADCASTSS constants<>+176(SB), Y8
 	VSUBPS       Y5, Y8, Y5
 	VSUBPS       Y6, Y8, Y6
-	VBROADCASTSS constants<>+16(SB), Y9
+	VBROADCASTSS constants<>+8(SB), Y9
 	VMAXPS       Y9, Y5, Y5
 	VMAXPS       Y9, Y6, Y6
-	VBROADCASTSS constants<>+8(SB), Y12
+	VBROADCASTSS constants<>+20(SB), Y12
 	VMINPS       Y12, Y5, Y5
 	VMINPS       Y12, Y6, Y6
 	VMULPS       Y5, Y0, Y0
@@ -12384,10 +12411,10 @@ vnny_loop:
 	VBROADCASTSS constants<>+176(SB), Y5
 	VSUBPS       Y4, Y5, Y4
 	VSUBPS       Y3, Y5, Y3
-	VBROADCASTSS constants<>+16(SB), Y5
+	VBROADCASTSS constants<>+8(SB), Y5
 	VMAXPS       Y5, Y4, Y4
 	VMAXPS       Y5, Y3, Y3
-	VBROADCASTSS constants<>+8(SB), Y6
+	VBROADCASTSS constants<>+20(SB), Y6
 	VMINPS       Y6, Y4, Y4
 	VMINPS       Y6, Y3, Y3
 	VMULPS       Y4, Y2, Y2
@@ -12552,7 +12579,7 @@ vnny_loop:
 	VMULPS       Y10, Y8, Y8
 	VMOVUPS      1696(DX), Y10
 	VMULPS       Y10, Y9, Y9
-	VBROADCASTSS constants<>+8(SB), Y10
+	VBROADCASTSS constants<>+20(SB), Y10
 	VADDPS       Y8, Y10, Y8
 	VADDPS       Y9, Y10, Y9
 	VBROADCASTSS constants<>+248(SB), Y11
@@ -12648,7 +12675,7 @@ vnnn:
 	VADDPS       Y8, Y6, Y6
 	VMULPS       Y13, Y4, Y8
 	VADDPS       Y8, Y6, Y6
-	VBROADCASTSS constants<>+8(SB), Y8
+	VBROADCASTSS constants<>+20(SB), Y8
 	VBROADCASTSS 104(SI), Y13
 	VDIVPS       Y13, Y8, Y14
 	VBROADCASTSS 28(SI), Y13
@@ -12846,15 +12873,15 @@ vnnny_loop:
 	VMULPS       Y1, Y14, Y14
 	VADDPS       Y13, Y6, Y6
 	VADDPS       Y14, Y9, Y9
-	VBROADCASTSS constants<>+0(SB), Y13
+	VBROADCASTSS constants<>+12(SB), Y13
 	VANDPS       Y13, Y6, Y14
 	VANDPS       Y13, Y9, Y13
-	VBROADCASTSS constants<>+4(SB), Y11
+	VBROADCASTSS constants<>+16(SB), Y11
 	VCMPPS       $0x11, Y11, Y14, Y15
 	VBLENDVPS    Y15, Y11, Y6, Y6
 	VCMPPS       $0x11, Y11, Y13, Y15
 	VBLENDVPS    Y15, Y11, Y9, Y9
-	VBROADCASTSS constants<>+8(SB), Y11
+	VBROADCASTSS constants<>+20(SB), Y11
 	VDIVPS       Y6, Y11, Y6
 	VDIVPS       Y9, Y11, Y9
 	VMULPS       Y6, Y0, Y0
@@ -12892,7 +12919,7 @@ vnnny_loop:
 	VSUBPS       Y5, Y14, Y5
 	VSUBPS       Y9, Y13, Y9
 	VSUBPS       Y10, Y13, Y10
-	VBROADCASTSS constants<>+0(SB), Y12
+	VBROADCASTSS constants<>+12(SB), Y12
 	VANDPS       Y12, Y11, Y11
 	VANDPS       Y12, Y6, Y6
 	VANDPS       Y12, Y8, Y8
@@ -13033,7 +13060,7 @@ vnnny_loop:
 	VBLENDVPS    Y15, Y4, Y0, Y0
 	VMOVUPS      Y0, 1216(DX)
 	VBROADCASTSS constants<>+128(SB), Y0
-	VBROADCASTSS constants<>+16(SB), Y4
+	VBROADCASTSS constants<>+8(SB), Y4
 	VCMPPS       $0x1e, Y3, Y7, Y15
 	VBLENDVPS    Y15, Y0, Y4, Y3
 	VCMPPS       $0x1e, Y2, Y13, Y15
@@ -13124,7 +13151,7 @@ vnnny_loop:
 	VBROADCASTSS constants<>+72(SB), Y12
 	VMULPS       Y9, Y12, Y3
 	VMULPS       Y11, Y12, Y13
-	VBROADCASTSS constants<>+8(SB), Y14
+	VBROADCASTSS constants<>+20(SB), Y14
 	VSUBPS       Y3, Y14, Y3
 	VSUBPS       Y13, Y14, Y13
 	VMAXPS       Y4, Y3, Y3
@@ -13308,10 +13335,10 @@ vnnny_loop:
 	VBROADCASTSS constants<>+176(SB), Y5
 	VSUBPS       Y4, Y5, Y4
 	VSUBPS       Y3, Y5, Y3
-	VBROADCASTSS constants<>+16(SB), Y5
+	VBROADCASTSS constants<>+8(SB), Y5
 	VMAXPS       Y5, Y4, Y4
 	VMAXPS       Y5, Y3, Y3
-	VBROADCASTSS constants<>+8(SB), Y5
+	VBROADCASTSS constants<>+20(SB), Y5
 	VMINPS       Y5, Y4, Y4
 	VMINPS       Y5, Y3, Y3
 	VMULPS       Y4, Y0, Y0
@@ -13542,7 +13569,7 @@ vnnnn:
 	VADDPS       Y8, Y6, Y6
 	VMULPS       Y13, Y4, Y8
 	VADDPS       Y8, Y6, Y6
-	VBROADCASTSS constants<>+8(SB), Y8
+	VBROADCASTSS constants<>+20(SB), Y8
 	VBROADCASTSS 104(SI), Y13
 	VDIVPS       Y13, Y8, Y14
 	VBROADCASTSS 28(SI), Y13
@@ -13748,15 +13775,15 @@ vnnnn_loop:
 	VMULPS       Y1, Y14, Y14
 	VADDPS       Y13, Y6, Y6
 	VADDPS       Y14, Y9, Y9
-	VBROADCASTSS constants<>+0(SB), Y13
+	VBROADCASTSS constants<>+12(SB), Y13
 	VANDPS       Y13, Y6, Y14
 	VANDPS       Y13, Y9, Y13
-	VBROADCASTSS constants<>+4(SB), Y11
+	VBROADCASTSS constants<>+16(SB), Y11
 	VCMPPS       $0x11, Y11, Y14, Y15
 	VBLENDVPS    Y15, Y11, Y6, Y6
 	VCMPPS       $0x11, Y11, Y13, Y15
 	VBLENDVPS    Y15, Y11, Y9, Y9
-	VBROADCASTSS constants<>+8(SB), Y11
+	VBROADCASTSS constants<>+20(SB), Y11
 	VDIVPS       Y6, Y11, Y6
 	VDIVPS       Y9, Y11, Y9
 	VMULPS       Y6, Y0, Y0
@@ -13794,7 +13821,7 @@ vnnnn_loop:
 	VSUBPS       Y5, Y14, Y5
 	VSUBPS       Y9, Y13, Y9
 	VSUBPS       Y10, Y13, Y10
-	VBROADCASTSS constants<>+0(SB), Y12
+	VBROADCASTSS constants<>+12(SB), Y12
 	VANDPS       Y12, Y11, Y11
 	VANDPS       Y12, Y6, Y6
 	VANDPS       Y12, Y8, Y8
@@ -13935,7 +13962,7 @@ vnnnn_loop:
 	VBLENDVPS    Y15, Y4, Y0, Y0
 	VMOVUPS      Y0, 1280(DX)
 	VBROADCASTSS constants<>+128(SB), Y0
-	VBROADCASTSS constants<>+16(SB), Y4
+	VBROADCASTSS constants<>+8(SB), Y4
 	VCMPPS       $0x1e, Y3, Y7, Y15
 	VBLENDVPS    Y15, Y0, Y4, Y3
 	VCMPPS       $0x1e, Y2, Y13, Y15
@@ -14012,7 +14039,7 @@ vnnnn_loop:
 	VSUBPS       Y12, Y3, Y3
 	VMAXPS       Y4, Y9, Y9
 	VMAXPS       Y4, Y3, Y3
-	VBROADCASTSS constants<>+8(SB), Y11
+	VBROADCASTSS constants<>+20(SB), Y11
 	VMINPS       Y11, Y9, Y9
 	VMINPS       Y11, Y3, Y3
 	VMULPS       Y9, Y9, Y12
@@ -14158,10 +14185,10 @@ vnnnn_loop:
 	VBROADCASTSS constants<>+176(SB), Y9
 	VSUBPS       Y6, Y9, Y6
 	VSUBPS       Y8, Y9, Y8
-	VBROADCASTSS constants<>+16(SB), Y11
+	VBROADCASTSS constants<>+8(SB), Y11
 	VMAXPS       Y11, Y6, Y6
 	VMAXPS       Y11, Y8, Y8
-	VBROADCASTSS constants<>+8(SB), Y13
+	VBROADCASTSS constants<>+20(SB), Y13
 	VMINPS       Y13, Y6, Y6
 	VMINPS       Y13, Y8, Y8
 	VMULPS       Y6, Y1, Y1
@@ -14350,10 +14377,10 @@ vnnnn_loop:
 	VBROADCASTSS constants<>+176(SB), Y5
 	VSUBPS       Y4, Y5, Y4
 	VSUBPS       Y3, Y5, Y3
-	VBROADCASTSS constants<>+16(SB), Y5
+	VBROADCASTSS constants<>+8(SB), Y5
 	VMAXPS       Y5, Y4, Y4
 	VMAXPS       Y5, Y3, Y3
-	VBROADCASTSS constants<>+8(SB), Y5
+	VBROADCASTSS constants<>+20(SB), Y5
 	VMINPS       Y5, Y4, Y4
 	VMINPS       Y5, Y3, Y3
 	VMULPS       Y4, Y0, Y0
@@ -14442,7 +14469,7 @@ v_loop:
 	VBROADCASTSS constants<>+248(SB), Y8
 	VMAXPS       Y8, Y6, Y6
 	VMAXPS       Y8, Y7, Y7
-	VBROADCASTSS constants<>+8(SB), Y8
+	VBROADCASTSS constants<>+20(SB), Y8
 	VADDPS       Y8, Y6, Y9
 	VADDPS       Y8, Y7, Y10
 	VBROADCASTSS constants<>+276(SB), Y11
@@ -14456,7 +14483,7 @@ v_loop:
 	VBROADCASTSS constants<>+256(SB), Y11
 	VSUBPS       Y11, Y6, Y12
 	VSUBPS       Y11, Y7, Y11
-	VBROADCASTSS constants<>+16(SB), Y13
+	VBROADCASTSS constants<>+8(SB), Y13
 	VMAXPS       Y13, Y12, Y12
 	VMAXPS       Y13, Y11, Y11
 	VMULPS       Y12, Y12, Y12
@@ -14494,7 +14521,7 @@ v_loop:
 	VADDPS       Y6, Y5, Y5
 	VMAXPS       Y13, Y0, Y0
 	VMAXPS       Y13, Y1, Y1
-	VBROADCASTSS constants<>+8(SB), Y6
+	VBROADCASTSS constants<>+20(SB), Y6
 	VMINPS       Y6, Y0, Y0
 	VMINPS       Y6, Y1, Y1
 	VSQRTPS      Y0, Y7
@@ -14583,7 +14610,7 @@ v_loop:
 	VMAXPS       Y13, Y2, Y2
 	VMOVUPS      (DX), Y3
 	VMAXPS       Y13, Y3, Y3
-	VBROADCASTSS constants<>+8(SB), Y6
+	VBROADCASTSS constants<>+20(SB), Y6
 	VMINPS       Y6, Y2, Y2
 	VMINPS       Y6, Y3, Y3
 	VSQRTPS      Y2, Y6
@@ -14653,7 +14680,7 @@ TEXT ·faceLightAVX2(SB), $128-24
 	ANDQ         $-32, DX
 	TESTL        $0x7fffffff, 28(BX)
 	JNE          vn
-	VBROADCASTSS constants<>+8(SB), Y0
+	VBROADCASTSS constants<>+20(SB), Y0
 	VMULPS       Y0, Y0, Y0
 	VMOVUPS      Y0, (DX)
 	JMP          vy_test
@@ -14661,7 +14688,7 @@ TEXT ·faceLightAVX2(SB), $128-24
 vy_loop:
 	VMOVUPS      12288(SI)(AX*1), Y0
 	VMOVUPS      12320(SI)(AX*1), Y1
-	VBROADCASTSS constants<>+16(SB), Y2
+	VBROADCASTSS constants<>+8(SB), Y2
 	VPCMPEQD     Y2, Y0, Y0
 	VPCMPEQD     Y2, Y1, Y1
 	VMOVUPS      18432(SI)(AX*1), Y3
@@ -14739,7 +14766,7 @@ vn_loop:
 	VMAXPS       Y8, Y7, Y7
 	VMOVUPS      Y6, 37888(SI)(AX*1)
 	VMOVUPS      Y7, 37920(SI)(AX*1)
-	VBROADCASTSS constants<>+8(SB), Y8
+	VBROADCASTSS constants<>+20(SB), Y8
 	VDIVPS       Y6, Y8, Y6
 	VDIVPS       Y7, Y8, Y7
 	VMULPS       Y6, Y0, Y0
@@ -14761,7 +14788,7 @@ vn_loop:
 	VMOVUPS      Y5, 36896(SI)(AX*1)
 	VMOVUPS      12288(SI)(AX*1), Y8
 	VMOVUPS      12320(SI)(AX*1), Y9
-	VBROADCASTSS constants<>+16(SB), Y10
+	VBROADCASTSS constants<>+8(SB), Y10
 	VPCMPEQD     Y10, Y8, Y8
 	VPCMPEQD     Y10, Y9, Y9
 	VMOVUPS      18432(SI)(AX*1), Y11
@@ -14821,7 +14848,7 @@ TEXT ·filterAVX2(SB), $64-16
 	JMP  v_test
 
 v_loop:
-	VBROADCASTSS constants<>+16(SB), Y0
+	VBROADCASTSS constants<>+8(SB), Y0
 	VMOVUPS      Y0, (SI)(AX*1)
 	VMOVUPS      (DI)(AX*1), Y1
 	VMOVUPS      (R8)(AX*1), Y2
@@ -14925,7 +14952,7 @@ v_loop:
 	VPSLLVD      Y3, Y1, Y1
 	VORPS        Y1, Y0, Y0
 	VMOVUPS      (DX), Y1
-	VBROADCASTSS constants<>+16(SB), Y2
+	VBROADCASTSS constants<>+8(SB), Y2
 	VBLENDVPS    Y1, Y2, Y0, Y0
 	VMOVUPS      Y0, (SI)(AX*1)
 
@@ -14954,7 +14981,7 @@ TEXT ·foldDepthsAVX2(SB), $32-16
 v_loop:
 	VMOVUPS      (SI)(AX*1), Y0
 	VMOVUPS      32(SI)(AX*1), Y1
-	VBROADCASTSS constants<>+16(SB), Y2
+	VBROADCASTSS constants<>+8(SB), Y2
 	VPCMPGTD     Y2, Y0, Y0
 	VPCMPGTD     Y2, Y1, Y1
 	VMOVUPS      (BX)(AX*1), Y2
@@ -15006,7 +15033,7 @@ TEXT ·illuminateAVX2(SB), $1696-24
 vyy_loop:
 	VMOVUPS      39936(SI)(AX*1), Y0
 	VMOVUPS      39968(SI)(AX*1), Y1
-	VBROADCASTSS constants<>+16(SB), Y2
+	VBROADCASTSS constants<>+8(SB), Y2
 	VCMPPS       $0x12, Y2, Y0, Y3
 	VCMPPS       $0x12, Y2, Y1, Y4
 	VCMPPS       $0x16, Y2, Y0, Y5
@@ -15063,7 +15090,7 @@ vyy_loop:
 	VMOVUPS      Y8, 352(DX)
 	VMOVUPS      128(DX), Y8
 	VMOVUPS      Y5, 384(DX)
-	VBROADCASTSS constants<>+16(SB), Y5
+	VBROADCASTSS constants<>+8(SB), Y5
 	VCMPPS       $0x16, Y5, Y8, Y15
 	VBLENDVPS    Y15, Y1, Y11, Y1
 	VMOVUPS      96(DX), Y11
@@ -15133,7 +15160,7 @@ vyy_loop:
 	VBROADCASTSS constants<>+324(SB), Y8
 	VMAXPS       Y8, Y9, Y9
 	VMAXPS       Y8, Y5, Y5
-	VBROADCASTSS constants<>+8(SB), Y8
+	VBROADCASTSS constants<>+20(SB), Y8
 	VMINPS       Y8, Y9, Y9
 	VMINPS       Y8, Y5, Y5
 	VBROADCASTSS (BX), Y8
@@ -15192,7 +15219,7 @@ vyy_loop:
 	VMULPS       Y9, Y9, Y10
 	VMOVUPS      832(DX), Y11
 	VMULPS       Y11, Y11, Y12
-	VBROADCASTSS constants<>+8(SB), Y13
+	VBROADCASTSS constants<>+20(SB), Y13
 	VSUBPS       Y13, Y10, Y10
 	VSUBPS       Y13, Y12, Y12
 	VMULPS       Y10, Y3, Y3
@@ -15231,10 +15258,10 @@ vyy_loop:
 	VSQRTPS      Y0, Y0
 	VMULPS       Y1, Y14, Y1
 	VMULPS       Y0, Y14, Y0
-	VBROADCASTSS constants<>+16(SB), Y4
+	VBROADCASTSS constants<>+8(SB), Y4
 	VMAXPS       Y4, Y1, Y1
 	VMAXPS       Y4, Y0, Y0
-	VBROADCASTSS constants<>+8(SB), Y4
+	VBROADCASTSS constants<>+20(SB), Y4
 	VMINPS       Y4, Y1, Y1
 	VMINPS       Y4, Y0, Y0
 	VSUBPS       Y1, Y4, Y1
@@ -15324,7 +15351,7 @@ vyn:
 vyn_loop:
 	VMOVUPS      39936(SI)(AX*1), Y0
 	VMOVUPS      39968(SI)(AX*1), Y1
-	VBROADCASTSS constants<>+16(SB), Y2
+	VBROADCASTSS constants<>+8(SB), Y2
 	VCMPPS       $0x12, Y2, Y0, Y3
 	VCMPPS       $0x12, Y2, Y1, Y4
 	VCMPPS       $0x16, Y2, Y0, Y5
@@ -15381,7 +15408,7 @@ vyn_loop:
 	VMOVUPS      Y8, 320(DX)
 	VMOVUPS      96(DX), Y8
 	VMOVUPS      Y5, 352(DX)
-	VBROADCASTSS constants<>+16(SB), Y5
+	VBROADCASTSS constants<>+8(SB), Y5
 	VCMPPS       $0x16, Y5, Y8, Y15
 	VBLENDVPS    Y15, Y1, Y11, Y1
 	VMOVUPS      64(DX), Y11
@@ -15469,7 +15496,7 @@ vyn_loop:
 	VBROADCASTSS constants<>+324(SB), Y3
 	VMAXPS       Y3, Y2, Y2
 	VMAXPS       Y3, Y0, Y0
-	VBROADCASTSS constants<>+8(SB), Y3
+	VBROADCASTSS constants<>+20(SB), Y3
 	VMINPS       Y3, Y2, Y2
 	VMINPS       Y3, Y0, Y0
 	VMULPS       Y9, Y12, Y4
@@ -15533,7 +15560,7 @@ vyn_loop:
 	VMULPS       Y9, Y9, Y10
 	VMOVUPS      1056(DX), Y11
 	VMULPS       Y11, Y11, Y12
-	VBROADCASTSS constants<>+8(SB), Y13
+	VBROADCASTSS constants<>+20(SB), Y13
 	VSUBPS       Y13, Y10, Y10
 	VSUBPS       Y13, Y12, Y12
 	VMULPS       Y10, Y5, Y5
@@ -15572,10 +15599,10 @@ vyn_loop:
 	VSQRTPS      Y1, Y1
 	VMULPS       Y0, Y14, Y0
 	VMULPS       Y1, Y14, Y1
-	VBROADCASTSS constants<>+16(SB), Y4
+	VBROADCASTSS constants<>+8(SB), Y4
 	VMAXPS       Y4, Y0, Y0
 	VMAXPS       Y4, Y1, Y1
-	VBROADCASTSS constants<>+8(SB), Y4
+	VBROADCASTSS constants<>+20(SB), Y4
 	VMINPS       Y4, Y0, Y0
 	VMINPS       Y4, Y1, Y1
 	VSUBPS       Y0, Y4, Y0
@@ -15663,7 +15690,7 @@ vn:
 	TESTL        $0x7fffffff, 28(BX)
 	JNE          vnn
 	VBROADCASTSS constants<>+76(SB), Y0
-	VBROADCASTSS constants<>+8(SB), Y1
+	VBROADCASTSS constants<>+20(SB), Y1
 	VSUBPS       Y1, Y0, Y0
 	VBROADCASTSS constants<>+56(SB), Y2
 	VBROADCASTSS 12(BX), Y3
@@ -15679,7 +15706,7 @@ vn:
 vny_loop:
 	VMOVUPS      39936(SI)(AX*1), Y0
 	VMOVUPS      39968(SI)(AX*1), Y1
-	VBROADCASTSS constants<>+16(SB), Y2
+	VBROADCASTSS constants<>+8(SB), Y2
 	VCMPPS       $0x12, Y2, Y0, Y3
 	VCMPPS       $0x12, Y2, Y1, Y4
 	VCMPPS       $0x16, Y2, Y0, Y5
@@ -15725,7 +15752,7 @@ vny_loop:
 	VMULPS       Y13, Y11, Y13
 	VMULPS       Y12, Y11, Y11
 	VMOVUPS      Y12, 448(DX)
-	VBROADCASTSS constants<>+8(SB), Y12
+	VBROADCASTSS constants<>+20(SB), Y12
 	VADDPS       Y13, Y12, Y13
 	VADDPS       Y11, Y12, Y11
 	VMOVUPS      Y1, 480(DX)
@@ -15765,7 +15792,7 @@ vny_loop:
 	VMOVUPS      Y14, 800(DX)
 	VMOVUPS      192(DX), Y14
 	VMOVUPS      Y4, 832(DX)
-	VBROADCASTSS constants<>+16(SB), Y4
+	VBROADCASTSS constants<>+8(SB), Y4
 	VCMPPS       $0x16, Y4, Y14, Y15
 	VBLENDVPS    Y15, Y1, Y9, Y1
 	VMOVUPS      160(DX), Y9
@@ -15892,7 +15919,7 @@ vny_loop:
 	VMULPS       Y9, Y9, Y10
 	VMOVUPS      1280(DX), Y11
 	VMULPS       Y11, Y11, Y12
-	VBROADCASTSS constants<>+8(SB), Y13
+	VBROADCASTSS constants<>+20(SB), Y13
 	VSUBPS       Y13, Y10, Y10
 	VSUBPS       Y13, Y12, Y12
 	VMULPS       Y10, Y3, Y3
@@ -15961,10 +15988,10 @@ vny_loop:
 	VBROADCASTSS constants<>+64(SB), Y12
 	VADDPS       Y4, Y12, Y4
 	VADDPS       Y7, Y12, Y7
-	VBROADCASTSS constants<>+16(SB), Y12
+	VBROADCASTSS constants<>+8(SB), Y12
 	VMAXPS       Y12, Y1, Y1
 	VMAXPS       Y12, Y0, Y0
-	VBROADCASTSS constants<>+8(SB), Y12
+	VBROADCASTSS constants<>+20(SB), Y12
 	VMINPS       Y12, Y1, Y1
 	VMINPS       Y12, Y0, Y0
 	VSUBPS       Y1, Y12, Y1
@@ -16074,7 +16101,7 @@ vny_test:
 
 vnn:
 	VBROADCASTSS constants<>+76(SB), Y0
-	VBROADCASTSS constants<>+8(SB), Y1
+	VBROADCASTSS constants<>+20(SB), Y1
 	VSUBPS       Y1, Y0, Y0
 	VBROADCASTSS constants<>+80(SB), Y2
 	VBROADCASTSS constants<>+64(SB), Y3
@@ -16086,7 +16113,7 @@ vnn:
 vnn_loop:
 	VMOVUPS      39936(SI)(AX*1), Y0
 	VMOVUPS      39968(SI)(AX*1), Y1
-	VBROADCASTSS constants<>+16(SB), Y2
+	VBROADCASTSS constants<>+8(SB), Y2
 	VCMPPS       $0x12, Y2, Y0, Y3
 	VCMPPS       $0x12, Y2, Y1, Y4
 	VCMPPS       $0x16, Y2, Y0, Y5
@@ -16132,7 +16159,7 @@ vnn_loop:
 	VMULPS       Y13, Y11, Y13
 	VMULPS       Y12, Y11, Y11
 	VMOVUPS      Y12, 416(DX)
-	VBROADCASTSS constants<>+8(SB), Y12
+	VBROADCASTSS constants<>+20(SB), Y12
 	VADDPS       Y13, Y12, Y13
 	VADDPS       Y11, Y12, Y11
 	VMOVUPS      Y1, 448(DX)
@@ -16172,7 +16199,7 @@ vnn_loop:
 	VMOVUPS      Y14, 768(DX)
 	VMOVUPS      160(DX), Y14
 	VMOVUPS      Y4, 800(DX)
-	VBROADCASTSS constants<>+16(SB), Y4
+	VBROADCASTSS constants<>+8(SB), Y4
 	VCMPPS       $0x16, Y4, Y14, Y15
 	VBLENDVPS    Y15, Y1, Y9, Y1
 	VMOVUPS      128(DX), Y9
@@ -16324,7 +16351,7 @@ vnn_loop:
 	VMULPS       Y8, Y8, Y10
 	VMOVUPS      1504(DX), Y11
 	VMULPS       Y11, Y11, Y12
-	VBROADCASTSS constants<>+8(SB), Y13
+	VBROADCASTSS constants<>+20(SB), Y13
 	VSUBPS       Y13, Y10, Y10
 	VSUBPS       Y13, Y12, Y12
 	VMULPS       Y10, Y5, Y5
@@ -16393,10 +16420,10 @@ vnn_loop:
 	VBROADCASTSS constants<>+64(SB), Y12
 	VADDPS       Y4, Y12, Y4
 	VADDPS       Y7, Y12, Y7
-	VBROADCASTSS constants<>+16(SB), Y12
+	VBROADCASTSS constants<>+8(SB), Y12
 	VMAXPS       Y12, Y1, Y1
 	VMAXPS       Y12, Y0, Y0
-	VBROADCASTSS constants<>+8(SB), Y12
+	VBROADCASTSS constants<>+20(SB), Y12
 	VMINPS       Y12, Y1, Y1
 	VMINPS       Y12, Y0, Y0
 	VSUBPS       Y1, Y12, Y1
@@ -16540,7 +16567,7 @@ TEXT ·intersectAVX2(SB), $2272-24
 	JMP          vyyyy_test
 
 vyyyy_loop:
-	VBROADCASTSS constants<>+16(SB), Y0
+	VBROADCASTSS constants<>+8(SB), Y0
 	VMOVUPS      Y0, 13312(SI)(AX*1)
 	VMOVUPS      Y0, 13344(SI)(AX*1)
 	VMOVUPS      8192(SI)(AX*1), Y1
@@ -16558,7 +16585,7 @@ vyyyy_loop:
 	VMOVUPS      64(DX), Y11
 	VMULPS       Y5, Y11, Y12
 	VMULPS       Y6, Y11, Y11
-	VBROADCASTSS constants<>+0(SB), Y13
+	VBROADCASTSS constants<>+12(SB), Y13
 	VANDPS       Y13, Y1, Y1
 	VANDPS       Y13, Y2, Y2
 	VANDPS       Y13, Y3, Y3
@@ -16587,7 +16614,7 @@ vyyyy_loop:
 	VMINPS       Y4, Y14, Y4
 	VMINPS       Y5, Y0, Y0
 	VMINPS       Y6, Y4, Y4
-	VBROADCASTSS constants<>+20(SB), Y5
+	VBROADCASTSS constants<>+24(SB), Y5
 	VXORPS       Y5, Y0, Y0
 	VXORPS       Y5, Y4, Y4
 	VSUBPS       Y8, Y1, Y1
@@ -16617,8 +16644,17 @@ vyyyy_loop:
 	VADDPS       Y9, Y8, Y9
 	VCMPPS       $0x1e, Y10, Y0, Y10
 	VCMPPS       $0x1e, Y9, Y4, Y9
-	VORPS        Y10, Y3, Y3
-	VORPS        Y9, Y5, Y5
+	VORPS        Y10, Y3, Y10
+	VORPS        Y9, Y5, Y9
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y10, Y11
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y9, Y12
+	VORPS        Y11, Y12, Y15
+	VTESTPS      Y15, Y15
+	JZ           vyyyy_next
+	VORPS        Y3, Y10, Y3
+	VORPS        Y5, Y9, Y5
 	VPCMPEQD     Y15, Y15, Y15
 	VXORPS       Y15, Y3, Y9
 	VPCMPEQD     Y15, Y15, Y15
@@ -16630,13 +16666,13 @@ vyyyy_loop:
 	VBLENDVPS    Y15, Y0, Y1, Y0
 	VCMPPS       $0x1e, Y6, Y4, Y15
 	VBLENDVPS    Y15, Y4, Y2, Y1
-	VBROADCASTSS constants<>+12(SB), Y2
+	VBROADCASTSS constants<>+0(SB), Y2
 	VCMPPS       $0x11, Y2, Y0, Y4
 	VCMPPS       $0x11, Y2, Y1, Y2
 	VANDNPS      Y4, Y3, Y6
 	VANDNPS      Y2, Y5, Y9
 	VBROADCASTSS constants<>+132(SB), Y10
-	VBROADCASTSS constants<>+16(SB), Y11
+	VBROADCASTSS constants<>+8(SB), Y11
 	VBLENDVPS    Y6, Y10, Y11, Y6
 	VBLENDVPS    Y9, Y10, Y11, Y9
 	VMOVUPS      Y6, 13312(SI)(AX*1)
@@ -16700,7 +16736,7 @@ vyyyn:
 	JMP          vyyyny_test
 
 vyyyny_loop:
-	VBROADCASTSS constants<>+16(SB), Y0
+	VBROADCASTSS constants<>+8(SB), Y0
 	VMOVUPS      Y0, 13312(SI)(AX*1)
 	VMOVUPS      Y0, 13344(SI)(AX*1)
 	VMOVUPS      5120(SI)(AX*1), Y1
@@ -16728,7 +16764,7 @@ vyyyny_loop:
 	VMULPS       Y11, Y5, Y4
 	VMULPS       Y12, Y5, Y5
 	VMOVUPS      Y3, 320(DX)
-	VBROADCASTSS constants<>+0(SB), Y3
+	VBROADCASTSS constants<>+12(SB), Y3
 	VANDPS       Y3, Y7, Y7
 	VANDPS       Y3, Y8, Y8
 	VANDPS       Y3, Y9, Y9
@@ -16759,7 +16795,7 @@ vyyyny_loop:
 	VMINPS       Y10, Y2, Y2
 	VMINPS       Y4, Y1, Y1
 	VMINPS       Y3, Y2, Y2
-	VBROADCASTSS constants<>+20(SB), Y3
+	VBROADCASTSS constants<>+24(SB), Y3
 	VXORPS       Y3, Y1, Y1
 	VXORPS       Y3, Y2, Y2
 	VSUBPS       Y14, Y7, Y4
@@ -16789,8 +16825,17 @@ vyyyny_loop:
 	VADDPS       Y10, Y9, Y10
 	VCMPPS       $0x1e, Y11, Y1, Y11
 	VCMPPS       $0x1e, Y10, Y2, Y10
-	VORPS        Y11, Y5, Y5
-	VORPS        Y10, Y6, Y6
+	VORPS        Y11, Y5, Y11
+	VORPS        Y10, Y6, Y10
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y11, Y12
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y10, Y13
+	VORPS        Y12, Y13, Y15
+	VTESTPS      Y15, Y15
+	JZ           vyyyny_next
+	VORPS        Y5, Y11, Y5
+	VORPS        Y6, Y10, Y6
 	VPCMPEQD     Y15, Y15, Y15
 	VXORPS       Y15, Y5, Y10
 	VPCMPEQD     Y15, Y15, Y15
@@ -16882,7 +16927,7 @@ vyyyny_loop:
 	VMOVUPS      576(DX), Y8
 	VCMPPS       $0x1e, Y4, Y12, Y15
 	VBLENDVPS    Y15, Y12, Y8, Y4
-	VBROADCASTSS constants<>+12(SB), Y8
+	VBROADCASTSS constants<>+0(SB), Y8
 	VCMPPS       $0x11, Y8, Y5, Y12
 	VCMPPS       $0x11, Y8, Y4, Y8
 	VMOVUPS      Y9, 800(DX)
@@ -16892,7 +16937,7 @@ vyyyny_loop:
 	VMOVUPS      Y14, 864(DX)
 	VBROADCASTSS constants<>+132(SB), Y14
 	VMOVUPS      Y0, 896(DX)
-	VBROADCASTSS constants<>+16(SB), Y0
+	VBROADCASTSS constants<>+8(SB), Y0
 	VBLENDVPS    Y9, Y14, Y0, Y9
 	VBLENDVPS    Y3, Y14, Y0, Y3
 	VMOVUPS      Y9, 13312(SI)(AX*1)
@@ -17008,7 +17053,7 @@ vyyyny_loop:
 	VMULPS       Y7, Y3, Y3
 	VADDPS       Y4, Y1, Y1
 	VADDPS       Y3, Y0, Y0
-	VBROADCASTSS constants<>+20(SB), Y3
+	VBROADCASTSS constants<>+24(SB), Y3
 	VXORPS       Y3, Y1, Y1
 	VXORPS       Y3, Y0, Y0
 	VBROADCASTSS 60(BX), Y4
@@ -17021,10 +17066,10 @@ vyyyny_loop:
 	VBROADCASTSS constants<>+44(SB), Y13
 	VMINPS       Y13, Y5, Y5
 	VMINPS       Y13, Y8, Y8
-	VBROADCASTSS constants<>+16(SB), Y14
+	VBROADCASTSS constants<>+8(SB), Y14
 	VADDPS       Y5, Y14, Y5
 	VADDPS       Y8, Y14, Y8
-	VBROADCASTSS constants<>+4(SB), Y13
+	VBROADCASTSS constants<>+16(SB), Y13
 	VCMPPS       $0x1e, Y13, Y1, Y15
 	VBLENDVPS    Y15, Y5, Y14, Y1
 	VCMPPS       $0x1e, Y13, Y0, Y15
@@ -17099,7 +17144,7 @@ vyyyny_loop:
 	VMULPS       Y5, Y0, Y0
 	VADDPS       Y1, Y2, Y1
 	VADDPS       Y0, Y3, Y0
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y1, Y1
 	VXORPS       Y2, Y0, Y0
 	VBROADCASTSS 60(BX), Y3
@@ -17116,7 +17161,7 @@ vyyyny_loop:
 	VADDPS       Y7, Y14, Y7
 	VMOVUPS      1248(DX), Y8
 	VADDPS       Y3, Y8, Y3
-	VBROADCASTSS constants<>+4(SB), Y2
+	VBROADCASTSS constants<>+16(SB), Y2
 	VCMPPS       $0x1e, Y2, Y1, Y15
 	VBLENDVPS    Y15, Y7, Y14, Y1
 	VCMPPS       $0x1e, Y2, Y0, Y15
@@ -17191,7 +17236,7 @@ vyyyny_loop:
 	VMULPS       Y5, Y0, Y0
 	VADDPS       Y2, Y3, Y2
 	VADDPS       Y0, Y1, Y0
-	VBROADCASTSS constants<>+20(SB), Y1
+	VBROADCASTSS constants<>+24(SB), Y1
 	VXORPS       Y1, Y2, Y2
 	VXORPS       Y1, Y0, Y0
 	VBROADCASTSS 60(BX), Y3
@@ -17208,7 +17253,7 @@ vyyyny_loop:
 	VADDPS       Y1, Y8, Y1
 	VMOVUPS      1280(DX), Y7
 	VADDPS       Y3, Y7, Y3
-	VBROADCASTSS constants<>+4(SB), Y12
+	VBROADCASTSS constants<>+16(SB), Y12
 	VCMPPS       $0x1e, Y12, Y2, Y15
 	VBLENDVPS    Y15, Y1, Y8, Y1
 	VCMPPS       $0x1e, Y12, Y0, Y15
@@ -17282,7 +17327,7 @@ vyyyny_loop:
 	VMULPS       Y5, Y0, Y0
 	VADDPS       Y4, Y2, Y2
 	VADDPS       Y0, Y1, Y0
-	VBROADCASTSS constants<>+20(SB), Y1
+	VBROADCASTSS constants<>+24(SB), Y1
 	VXORPS       Y1, Y2, Y2
 	VXORPS       Y1, Y0, Y0
 	VBROADCASTSS 60(BX), Y4
@@ -17299,7 +17344,7 @@ vyyyny_loop:
 	VADDPS       Y7, Y14, Y7
 	VMOVUPS      1344(DX), Y8
 	VADDPS       Y4, Y8, Y4
-	VBROADCASTSS constants<>+4(SB), Y1
+	VBROADCASTSS constants<>+16(SB), Y1
 	VCMPPS       $0x1e, Y1, Y2, Y15
 	VBLENDVPS    Y15, Y7, Y14, Y2
 	VCMPPS       $0x1e, Y1, Y0, Y15
@@ -17373,7 +17418,7 @@ vyyyny_loop:
 	VMULPS       Y5, Y0, Y0
 	VADDPS       Y1, Y4, Y1
 	VADDPS       Y0, Y2, Y0
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y1, Y1
 	VXORPS       Y2, Y0, Y0
 	VBROADCASTSS 60(BX), Y2
@@ -17390,7 +17435,7 @@ vyyyny_loop:
 	VADDPS       Y4, Y7, Y4
 	VMOVUPS      1408(DX), Y8
 	VADDPS       Y2, Y8, Y2
-	VBROADCASTSS constants<>+4(SB), Y14
+	VBROADCASTSS constants<>+16(SB), Y14
 	VCMPPS       $0x1e, Y14, Y1, Y15
 	VBLENDVPS    Y15, Y4, Y7, Y1
 	VCMPPS       $0x1e, Y14, Y0, Y15
@@ -17454,7 +17499,7 @@ vyyyny_loop:
 	VMOVUPS      1472(DX), Y4
 	VADDPS       Y4, Y3, Y3
 	VMOVUPS      192(DX), Y4
-	VBROADCASTSS constants<>+12(SB), Y5
+	VBROADCASTSS constants<>+0(SB), Y5
 	VCMPPS       $0x12, Y4, Y0, Y15
 	VBLENDVPS    Y15, Y2, Y5, Y0
 	VCMPPS       $0x12, Y4, Y1, Y15
@@ -17531,7 +17576,7 @@ vyyynn:
 	JMP          vyyynn_test
 
 vyyynn_loop:
-	VBROADCASTSS constants<>+16(SB), Y0
+	VBROADCASTSS constants<>+8(SB), Y0
 	VMOVUPS      Y0, 13312(SI)(AX*1)
 	VMOVUPS      Y0, 13344(SI)(AX*1)
 	VMOVUPS      5120(SI)(AX*1), Y1
@@ -17559,7 +17604,7 @@ vyyynn_loop:
 	VMULPS       Y11, Y5, Y4
 	VMULPS       Y12, Y5, Y5
 	VMOVUPS      Y3, 320(DX)
-	VBROADCASTSS constants<>+0(SB), Y3
+	VBROADCASTSS constants<>+12(SB), Y3
 	VANDPS       Y3, Y7, Y7
 	VANDPS       Y3, Y8, Y8
 	VANDPS       Y3, Y9, Y9
@@ -17590,7 +17635,7 @@ vyyynn_loop:
 	VMINPS       Y10, Y2, Y2
 	VMINPS       Y4, Y1, Y1
 	VMINPS       Y3, Y2, Y2
-	VBROADCASTSS constants<>+20(SB), Y3
+	VBROADCASTSS constants<>+24(SB), Y3
 	VXORPS       Y3, Y1, Y1
 	VXORPS       Y3, Y2, Y2
 	VSUBPS       Y14, Y7, Y4
@@ -17620,8 +17665,17 @@ vyyynn_loop:
 	VADDPS       Y10, Y9, Y10
 	VCMPPS       $0x1e, Y11, Y1, Y11
 	VCMPPS       $0x1e, Y10, Y2, Y10
-	VORPS        Y11, Y5, Y5
-	VORPS        Y10, Y6, Y6
+	VORPS        Y11, Y5, Y11
+	VORPS        Y10, Y6, Y10
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y11, Y12
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y10, Y13
+	VORPS        Y12, Y13, Y15
+	VTESTPS      Y15, Y15
+	JZ           vyyynn_next
+	VORPS        Y5, Y11, Y5
+	VORPS        Y6, Y10, Y6
 	VPCMPEQD     Y15, Y15, Y15
 	VXORPS       Y15, Y5, Y10
 	VPCMPEQD     Y15, Y15, Y15
@@ -17701,17 +17755,17 @@ vyyynn_loop:
 	VMULPS       Y1, Y1, Y0
 	VADDPS       Y14, Y9, Y9
 	VADDPS       Y0, Y3, Y0
-	VBROADCASTSS constants<>+4(SB), Y3
+	VBROADCASTSS constants<>+16(SB), Y3
 	VMAXPS       Y3, Y9, Y9
 	VMAXPS       Y3, Y0, Y0
 	VSQRTPS      Y9, Y9
 	VSQRTPS      Y0, Y0
 	VDIVPS       Y9, Y6, Y6
 	VDIVPS       Y0, Y7, Y0
-	VBROADCASTSS constants<>+8(SB), Y7
+	VBROADCASTSS constants<>+20(SB), Y7
 	VSUBPS       Y6, Y7, Y6
 	VSUBPS       Y0, Y7, Y0
-	VBROADCASTSS constants<>+16(SB), Y9
+	VBROADCASTSS constants<>+8(SB), Y9
 	VMAXPS       Y9, Y6, Y6
 	VMAXPS       Y9, Y0, Y0
 	VMULPS       Y6, Y2, Y2
@@ -17746,7 +17800,7 @@ vyyynn_loop:
 	VMOVUPS      576(DX), Y2
 	VCMPPS       $0x1e, Y11, Y14, Y15
 	VBLENDVPS    Y15, Y14, Y2, Y2
-	VBROADCASTSS constants<>+12(SB), Y11
+	VBROADCASTSS constants<>+0(SB), Y11
 	VCMPPS       $0x11, Y11, Y12, Y14
 	VCMPPS       $0x11, Y11, Y2, Y11
 	VANDPS       Y14, Y5, Y10
@@ -17853,14 +17907,14 @@ vyyynn_loop:
 	VMULPS       Y2, Y2, Y7
 	VADDPS       Y12, Y13, Y12
 	VADDPS       Y7, Y14, Y7
-	VBROADCASTSS constants<>+4(SB), Y13
+	VBROADCASTSS constants<>+16(SB), Y13
 	VMAXPS       Y13, Y12, Y12
 	VMAXPS       Y13, Y7, Y7
 	VSQRTPS      Y12, Y12
 	VSQRTPS      Y7, Y7
 	VDIVPS       Y12, Y10, Y10
 	VDIVPS       Y7, Y11, Y7
-	VBROADCASTSS constants<>+8(SB), Y11
+	VBROADCASTSS constants<>+20(SB), Y11
 	VSUBPS       Y10, Y11, Y10
 	VSUBPS       Y7, Y11, Y7
 	VMAXPS       Y9, Y10, Y10
@@ -17896,7 +17950,7 @@ vyyynn_loop:
 	VMULPS       Y5, Y6, Y6
 	VADDPS       Y3, Y0, Y0
 	VADDPS       Y6, Y1, Y1
-	VBROADCASTSS constants<>+20(SB), Y3
+	VBROADCASTSS constants<>+24(SB), Y3
 	VXORPS       Y3, Y0, Y0
 	VXORPS       Y3, Y1, Y1
 	VBROADCASTSS 60(BX), Y6
@@ -17976,10 +18030,10 @@ vyyynn_loop:
 	VSQRTPS      Y7, Y7
 	VDIVPS       Y11, Y4, Y4
 	VDIVPS       Y7, Y10, Y7
-	VBROADCASTSS constants<>+8(SB), Y10
+	VBROADCASTSS constants<>+20(SB), Y10
 	VSUBPS       Y4, Y10, Y4
 	VSUBPS       Y7, Y10, Y7
-	VBROADCASTSS constants<>+16(SB), Y11
+	VBROADCASTSS constants<>+8(SB), Y11
 	VMAXPS       Y11, Y4, Y4
 	VMAXPS       Y11, Y7, Y7
 	VMULPS       Y4, Y2, Y2
@@ -18014,7 +18068,7 @@ vyyynn_loop:
 	VMULPS       Y5, Y1, Y1
 	VADDPS       Y0, Y2, Y0
 	VADDPS       Y1, Y3, Y1
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y0, Y0
 	VXORPS       Y2, Y1, Y1
 	VBROADCASTSS 60(BX), Y3
@@ -18089,17 +18143,17 @@ vyyynn_loop:
 	VMULPS       Y5, Y5, Y6
 	VADDPS       Y11, Y12, Y11
 	VADDPS       Y6, Y14, Y6
-	VBROADCASTSS constants<>+4(SB), Y12
+	VBROADCASTSS constants<>+16(SB), Y12
 	VMAXPS       Y12, Y11, Y11
 	VMAXPS       Y12, Y6, Y6
 	VSQRTPS      Y11, Y11
 	VSQRTPS      Y6, Y6
 	VDIVPS       Y11, Y7, Y7
 	VDIVPS       Y6, Y10, Y6
-	VBROADCASTSS constants<>+8(SB), Y10
+	VBROADCASTSS constants<>+20(SB), Y10
 	VSUBPS       Y7, Y10, Y7
 	VSUBPS       Y6, Y10, Y6
-	VBROADCASTSS constants<>+16(SB), Y11
+	VBROADCASTSS constants<>+8(SB), Y11
 	VMAXPS       Y11, Y7, Y7
 	VMAXPS       Y11, Y6, Y6
 	VMULPS       Y7, Y2, Y2
@@ -18134,7 +18188,7 @@ vyyynn_loop:
 	VMULPS       Y5, Y1, Y1
 	VADDPS       Y0, Y2, Y0
 	VADDPS       Y1, Y3, Y1
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y0, Y0
 	VXORPS       Y2, Y1, Y1
 	VBROADCASTSS 60(BX), Y3
@@ -18215,10 +18269,10 @@ vyyynn_loop:
 	VSQRTPS      Y6, Y6
 	VDIVPS       Y10, Y7, Y7
 	VDIVPS       Y6, Y8, Y6
-	VBROADCASTSS constants<>+8(SB), Y8
+	VBROADCASTSS constants<>+20(SB), Y8
 	VSUBPS       Y7, Y8, Y7
 	VSUBPS       Y6, Y8, Y6
-	VBROADCASTSS constants<>+16(SB), Y10
+	VBROADCASTSS constants<>+8(SB), Y10
 	VMAXPS       Y10, Y7, Y7
 	VMAXPS       Y10, Y6, Y6
 	VMULPS       Y7, Y2, Y2
@@ -18253,7 +18307,7 @@ vyyynn_loop:
 	VMULPS       Y5, Y1, Y1
 	VADDPS       Y0, Y2, Y0
 	VADDPS       Y1, Y3, Y1
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y0, Y0
 	VXORPS       Y2, Y1, Y1
 	VBROADCASTSS 60(BX), Y3
@@ -18334,10 +18388,10 @@ vyyynn_loop:
 	VSQRTPS      Y6, Y6
 	VDIVPS       Y10, Y7, Y7
 	VDIVPS       Y6, Y8, Y6
-	VBROADCASTSS constants<>+8(SB), Y8
+	VBROADCASTSS constants<>+20(SB), Y8
 	VSUBPS       Y7, Y8, Y7
 	VSUBPS       Y6, Y8, Y6
-	VBROADCASTSS constants<>+16(SB), Y10
+	VBROADCASTSS constants<>+8(SB), Y10
 	VMAXPS       Y10, Y7, Y7
 	VMAXPS       Y10, Y6, Y6
 	VMULPS       Y7, Y2, Y2
@@ -18372,7 +18426,7 @@ vyyynn_loop:
 	VMULPS       Y5, Y1, Y1
 	VADDPS       Y0, Y2, Y0
 	VADDPS       Y1, Y3, Y1
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y0, Y0
 	VXORPS       Y2, Y1, Y1
 	VBROADCASTSS 60(BX), Y2
@@ -18447,17 +18501,17 @@ vyyynn_loop:
 	VMULPS       Y7, Y7, Y11
 	VADDPS       Y10, Y8, Y8
 	VADDPS       Y11, Y9, Y9
-	VBROADCASTSS constants<>+4(SB), Y10
+	VBROADCASTSS constants<>+16(SB), Y10
 	VMAXPS       Y10, Y8, Y8
 	VMAXPS       Y10, Y9, Y9
 	VSQRTPS      Y8, Y8
 	VSQRTPS      Y9, Y9
 	VDIVPS       Y8, Y0, Y0
 	VDIVPS       Y9, Y1, Y1
-	VBROADCASTSS constants<>+8(SB), Y8
+	VBROADCASTSS constants<>+20(SB), Y8
 	VSUBPS       Y0, Y8, Y0
 	VSUBPS       Y1, Y8, Y1
-	VBROADCASTSS constants<>+16(SB), Y8
+	VBROADCASTSS constants<>+8(SB), Y8
 	VMAXPS       Y8, Y0, Y0
 	VMAXPS       Y8, Y1, Y1
 	VMULPS       Y0, Y2, Y2
@@ -18481,7 +18535,7 @@ vyyynn_loop:
 	VMOVUPS      1472(DX), Y4
 	VADDPS       Y4, Y3, Y3
 	VMOVUPS      192(DX), Y4
-	VBROADCASTSS constants<>+12(SB), Y5
+	VBROADCASTSS constants<>+0(SB), Y5
 	VCMPPS       $0x12, Y4, Y0, Y15
 	VBLENDVPS    Y15, Y2, Y5, Y0
 	VCMPPS       $0x12, Y4, Y1, Y15
@@ -18545,7 +18599,7 @@ vyyn:
 	JMP          vyyny_test
 
 vyyny_loop:
-	VBROADCASTSS constants<>+16(SB), Y0
+	VBROADCASTSS constants<>+8(SB), Y0
 	VMOVUPS      Y0, 13312(SI)(AX*1)
 	VMOVUPS      Y0, 13344(SI)(AX*1)
 	VMOVUPS      5120(SI)(AX*1), Y1
@@ -18574,7 +18628,7 @@ vyyny_loop:
 	VMULPS       Y11, Y4, Y3
 	VMULPS       Y12, Y4, Y4
 	VMOVUPS      Y2, 224(DX)
-	VBROADCASTSS constants<>+0(SB), Y2
+	VBROADCASTSS constants<>+12(SB), Y2
 	VANDPS       Y2, Y7, Y7
 	VANDPS       Y2, Y8, Y8
 	VANDPS       Y2, Y9, Y9
@@ -18604,7 +18658,7 @@ vyyny_loop:
 	VMINPS       Y6, Y1, Y1
 	VMINPS       Y3, Y0, Y0
 	VMINPS       Y4, Y1, Y1
-	VBROADCASTSS constants<>+20(SB), Y3
+	VBROADCASTSS constants<>+24(SB), Y3
 	VXORPS       Y3, Y0, Y0
 	VXORPS       Y3, Y1, Y1
 	VSUBPS       Y14, Y7, Y4
@@ -18643,7 +18697,7 @@ vyyny_loop:
 	VORPS        Y10, Y11, Y15
 	VTESTPS      Y15, Y15
 	JZ           vyyny_next
-	VBROADCASTSS constants<>+16(SB), Y10
+	VBROADCASTSS constants<>+8(SB), Y10
 	VMAXPS       Y10, Y0, Y11
 	VMAXPS       Y10, Y1, Y12
 	VMOVUPS      256(DX), Y13
@@ -18707,11 +18761,11 @@ vyyny_loop:
 	VMULPS       Y12, Y12, Y10
 	VSUBPS       Y3, Y1, Y1
 	VSUBPS       Y10, Y2, Y2
-	VBROADCASTSS constants<>+0(SB), Y3
+	VBROADCASTSS constants<>+12(SB), Y3
 	VANDPS       Y3, Y1, Y10
 	VANDPS       Y3, Y2, Y3
 	VMOVUPS      Y12, 864(DX)
-	VBROADCASTSS constants<>+4(SB), Y12
+	VBROADCASTSS constants<>+16(SB), Y12
 	VCMPPS       $0x11, Y12, Y10, Y15
 	VBLENDVPS    Y15, Y12, Y1, Y1
 	VCMPPS       $0x11, Y12, Y3, Y15
@@ -18762,14 +18816,14 @@ vyyny_loop:
 	VMULPS       Y2, Y8, Y9
 	VSUBPS       Y7, Y5, Y5
 	VSUBPS       Y9, Y6, Y6
-	VBROADCASTSS constants<>+16(SB), Y7
+	VBROADCASTSS constants<>+8(SB), Y7
 	VMAXPS       Y7, Y5, Y9
 	VMAXPS       Y7, Y6, Y10
 	VSQRTPS      Y9, Y9
 	VSQRTPS      Y10, Y10
 	VSUBPS       Y3, Y9, Y11
 	VSUBPS       Y0, Y10, Y12
-	VBROADCASTSS constants<>+20(SB), Y13
+	VBROADCASTSS constants<>+24(SB), Y13
 	VXORPS       Y13, Y9, Y9
 	VXORPS       Y13, Y10, Y10
 	VSUBPS       Y3, Y9, Y9
@@ -18778,10 +18832,10 @@ vyyny_loop:
 	VBLENDVPS    Y15, Y11, Y9, Y9
 	VCMPPS       $0x11, Y7, Y0, Y15
 	VBLENDVPS    Y15, Y12, Y10, Y10
-	VBROADCASTSS constants<>+0(SB), Y11
+	VBROADCASTSS constants<>+12(SB), Y11
 	VANDPS       Y11, Y9, Y12
 	VANDPS       Y11, Y10, Y11
-	VBROADCASTSS constants<>+4(SB), Y13
+	VBROADCASTSS constants<>+16(SB), Y13
 	VCMPPS       $0x11, Y13, Y12, Y15
 	VBLENDVPS    Y15, Y13, Y9, Y9
 	VCMPPS       $0x11, Y13, Y11, Y15
@@ -18819,7 +18873,7 @@ vyyny_loop:
 	VCMPPS       $0x1e, Y7, Y13, Y11
 	VANDPS       Y9, Y3, Y3
 	VANDPS       Y11, Y4, Y4
-	VBROADCASTSS constants<>+12(SB), Y9
+	VBROADCASTSS constants<>+0(SB), Y9
 	VBLENDVPS    Y3, Y9, Y2, Y2
 	VBLENDVPS    Y4, Y9, Y0, Y0
 	VCMPPS       $0x11, Y7, Y5, Y3
@@ -18931,7 +18985,7 @@ vyynn:
 	JMP          vyynny_test
 
 vyynny_loop:
-	VBROADCASTSS constants<>+16(SB), Y0
+	VBROADCASTSS constants<>+8(SB), Y0
 	VMOVUPS      Y0, 13312(SI)(AX*1)
 	VMOVUPS      Y0, 13344(SI)(AX*1)
 	VMOVUPS      5120(SI)(AX*1), Y1
@@ -18960,7 +19014,7 @@ vyynny_loop:
 	VMULPS       Y11, Y4, Y3
 	VMULPS       Y12, Y4, Y4
 	VMOVUPS      Y2, 352(DX)
-	VBROADCASTSS constants<>+0(SB), Y2
+	VBROADCASTSS constants<>+12(SB), Y2
 	VANDPS       Y2, Y7, Y7
 	VANDPS       Y2, Y8, Y8
 	VANDPS       Y2, Y9, Y9
@@ -18990,7 +19044,7 @@ vyynny_loop:
 	VMINPS       Y6, Y1, Y1
 	VMINPS       Y3, Y0, Y0
 	VMINPS       Y4, Y1, Y1
-	VBROADCASTSS constants<>+20(SB), Y3
+	VBROADCASTSS constants<>+24(SB), Y3
 	VXORPS       Y3, Y0, Y0
 	VXORPS       Y3, Y1, Y1
 	VSUBPS       Y14, Y7, Y4
@@ -19029,7 +19083,7 @@ vyynny_loop:
 	VORPS        Y10, Y11, Y15
 	VTESTPS      Y15, Y15
 	JZ           vyynny_next
-	VBROADCASTSS constants<>+16(SB), Y10
+	VBROADCASTSS constants<>+8(SB), Y10
 	VMAXPS       Y10, Y0, Y11
 	VMAXPS       Y10, Y1, Y12
 	VMOVUPS      384(DX), Y13
@@ -19093,11 +19147,11 @@ vyynny_loop:
 	VMULPS       Y11, Y11, Y10
 	VSUBPS       Y3, Y1, Y1
 	VSUBPS       Y10, Y2, Y2
-	VBROADCASTSS constants<>+0(SB), Y3
+	VBROADCASTSS constants<>+12(SB), Y3
 	VANDPS       Y3, Y1, Y10
 	VANDPS       Y3, Y2, Y3
 	VMOVUPS      Y11, 992(DX)
-	VBROADCASTSS constants<>+4(SB), Y11
+	VBROADCASTSS constants<>+16(SB), Y11
 	VCMPPS       $0x11, Y11, Y10, Y15
 	VBLENDVPS    Y15, Y11, Y1, Y1
 	VCMPPS       $0x11, Y11, Y3, Y15
@@ -19148,14 +19202,14 @@ vyynny_loop:
 	VMULPS       Y2, Y8, Y9
 	VSUBPS       Y7, Y5, Y5
 	VSUBPS       Y9, Y6, Y6
-	VBROADCASTSS constants<>+16(SB), Y7
+	VBROADCASTSS constants<>+8(SB), Y7
 	VMAXPS       Y7, Y5, Y9
 	VMAXPS       Y7, Y6, Y10
 	VSQRTPS      Y9, Y9
 	VSQRTPS      Y10, Y10
 	VSUBPS       Y3, Y9, Y11
 	VSUBPS       Y0, Y10, Y12
-	VBROADCASTSS constants<>+20(SB), Y13
+	VBROADCASTSS constants<>+24(SB), Y13
 	VXORPS       Y13, Y9, Y9
 	VXORPS       Y13, Y10, Y10
 	VSUBPS       Y3, Y9, Y9
@@ -19164,10 +19218,10 @@ vyynny_loop:
 	VBLENDVPS    Y15, Y11, Y9, Y9
 	VCMPPS       $0x11, Y7, Y0, Y15
 	VBLENDVPS    Y15, Y12, Y10, Y10
-	VBROADCASTSS constants<>+0(SB), Y11
+	VBROADCASTSS constants<>+12(SB), Y11
 	VANDPS       Y11, Y9, Y12
 	VANDPS       Y11, Y10, Y11
-	VBROADCASTSS constants<>+4(SB), Y14
+	VBROADCASTSS constants<>+16(SB), Y14
 	VCMPPS       $0x11, Y14, Y12, Y15
 	VBLENDVPS    Y15, Y14, Y9, Y9
 	VCMPPS       $0x11, Y14, Y11, Y15
@@ -19205,7 +19259,7 @@ vyynny_loop:
 	VCMPPS       $0x1e, Y7, Y13, Y11
 	VANDPS       Y9, Y3, Y3
 	VANDPS       Y11, Y4, Y4
-	VBROADCASTSS constants<>+12(SB), Y9
+	VBROADCASTSS constants<>+0(SB), Y9
 	VBLENDVPS    Y3, Y9, Y2, Y2
 	VBLENDVPS    Y4, Y9, Y0, Y0
 	VCMPPS       $0x11, Y7, Y5, Y3
@@ -19325,7 +19379,7 @@ vyynny_loop:
 	VMOVUPS      1088(DX), Y9
 	VCMPPS       $0x1e, Y3, Y14, Y15
 	VBLENDVPS    Y15, Y14, Y9, Y3
-	VBROADCASTSS constants<>+12(SB), Y9
+	VBROADCASTSS constants<>+0(SB), Y9
 	VCMPPS       $0x11, Y9, Y4, Y14
 	VCMPPS       $0x11, Y9, Y3, Y9
 	VMOVUPS      Y7, 1312(DX)
@@ -19335,7 +19389,7 @@ vyynny_loop:
 	VMOVUPS      Y13, 1376(DX)
 	VBROADCASTSS constants<>+132(SB), Y13
 	VMOVUPS      Y0, 1408(DX)
-	VBROADCASTSS constants<>+16(SB), Y0
+	VBROADCASTSS constants<>+8(SB), Y0
 	VBLENDVPS    Y7, Y13, Y0, Y7
 	VBLENDVPS    Y11, Y13, Y0, Y11
 	VMOVUPS      Y7, 13312(SI)(AX*1)
@@ -19451,7 +19505,7 @@ vyynny_loop:
 	VMULPS       Y7, Y4, Y4
 	VADDPS       Y3, Y1, Y1
 	VADDPS       Y4, Y0, Y0
-	VBROADCASTSS constants<>+20(SB), Y3
+	VBROADCASTSS constants<>+24(SB), Y3
 	VXORPS       Y3, Y1, Y1
 	VXORPS       Y3, Y0, Y0
 	VBROADCASTSS 60(BX), Y4
@@ -19464,10 +19518,10 @@ vyynny_loop:
 	VBROADCASTSS constants<>+44(SB), Y13
 	VMINPS       Y13, Y6, Y6
 	VMINPS       Y13, Y8, Y8
-	VBROADCASTSS constants<>+16(SB), Y14
+	VBROADCASTSS constants<>+8(SB), Y14
 	VADDPS       Y6, Y14, Y6
 	VADDPS       Y8, Y14, Y8
-	VBROADCASTSS constants<>+4(SB), Y13
+	VBROADCASTSS constants<>+16(SB), Y13
 	VCMPPS       $0x1e, Y13, Y1, Y15
 	VBLENDVPS    Y15, Y6, Y14, Y1
 	VCMPPS       $0x1e, Y13, Y0, Y15
@@ -19542,7 +19596,7 @@ vyynny_loop:
 	VMULPS       Y6, Y0, Y0
 	VADDPS       Y1, Y2, Y1
 	VADDPS       Y0, Y3, Y0
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y1, Y1
 	VXORPS       Y2, Y0, Y0
 	VBROADCASTSS 60(BX), Y3
@@ -19559,7 +19613,7 @@ vyynny_loop:
 	VADDPS       Y7, Y14, Y7
 	VMOVUPS      1760(DX), Y8
 	VADDPS       Y3, Y8, Y3
-	VBROADCASTSS constants<>+4(SB), Y2
+	VBROADCASTSS constants<>+16(SB), Y2
 	VCMPPS       $0x1e, Y2, Y1, Y15
 	VBLENDVPS    Y15, Y7, Y14, Y1
 	VCMPPS       $0x1e, Y2, Y0, Y15
@@ -19634,7 +19688,7 @@ vyynny_loop:
 	VMULPS       Y6, Y0, Y0
 	VADDPS       Y2, Y3, Y2
 	VADDPS       Y0, Y1, Y0
-	VBROADCASTSS constants<>+20(SB), Y1
+	VBROADCASTSS constants<>+24(SB), Y1
 	VXORPS       Y1, Y2, Y2
 	VXORPS       Y1, Y0, Y0
 	VBROADCASTSS 60(BX), Y3
@@ -19651,7 +19705,7 @@ vyynny_loop:
 	VADDPS       Y1, Y8, Y1
 	VMOVUPS      1792(DX), Y7
 	VADDPS       Y3, Y7, Y3
-	VBROADCASTSS constants<>+4(SB), Y12
+	VBROADCASTSS constants<>+16(SB), Y12
 	VCMPPS       $0x1e, Y12, Y2, Y15
 	VBLENDVPS    Y15, Y1, Y8, Y1
 	VCMPPS       $0x1e, Y12, Y0, Y15
@@ -19725,7 +19779,7 @@ vyynny_loop:
 	VMULPS       Y6, Y0, Y0
 	VADDPS       Y4, Y2, Y2
 	VADDPS       Y0, Y1, Y0
-	VBROADCASTSS constants<>+20(SB), Y1
+	VBROADCASTSS constants<>+24(SB), Y1
 	VXORPS       Y1, Y2, Y2
 	VXORPS       Y1, Y0, Y0
 	VBROADCASTSS 60(BX), Y4
@@ -19742,7 +19796,7 @@ vyynny_loop:
 	VADDPS       Y7, Y14, Y7
 	VMOVUPS      1856(DX), Y8
 	VADDPS       Y4, Y8, Y4
-	VBROADCASTSS constants<>+4(SB), Y1
+	VBROADCASTSS constants<>+16(SB), Y1
 	VCMPPS       $0x1e, Y1, Y2, Y15
 	VBLENDVPS    Y15, Y7, Y14, Y2
 	VCMPPS       $0x1e, Y1, Y0, Y15
@@ -19816,7 +19870,7 @@ vyynny_loop:
 	VMULPS       Y6, Y0, Y0
 	VADDPS       Y1, Y4, Y1
 	VADDPS       Y0, Y2, Y0
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y1, Y1
 	VXORPS       Y2, Y0, Y0
 	VBROADCASTSS 60(BX), Y2
@@ -19833,7 +19887,7 @@ vyynny_loop:
 	VADDPS       Y4, Y7, Y4
 	VMOVUPS      1920(DX), Y8
 	VADDPS       Y2, Y8, Y2
-	VBROADCASTSS constants<>+4(SB), Y14
+	VBROADCASTSS constants<>+16(SB), Y14
 	VCMPPS       $0x1e, Y14, Y1, Y15
 	VBLENDVPS    Y15, Y4, Y7, Y1
 	VCMPPS       $0x1e, Y14, Y0, Y15
@@ -19897,7 +19951,7 @@ vyynny_loop:
 	VMOVUPS      1984(DX), Y4
 	VADDPS       Y4, Y3, Y3
 	VMOVUPS      192(DX), Y4
-	VBROADCASTSS constants<>+12(SB), Y5
+	VBROADCASTSS constants<>+0(SB), Y5
 	VCMPPS       $0x12, Y4, Y0, Y15
 	VBLENDVPS    Y15, Y2, Y5, Y0
 	VCMPPS       $0x12, Y4, Y1, Y15
@@ -19974,7 +20028,7 @@ vyynnn:
 	JMP          vyynnn_test
 
 vyynnn_loop:
-	VBROADCASTSS constants<>+16(SB), Y0
+	VBROADCASTSS constants<>+8(SB), Y0
 	VMOVUPS      Y0, 13312(SI)(AX*1)
 	VMOVUPS      Y0, 13344(SI)(AX*1)
 	VMOVUPS      5120(SI)(AX*1), Y1
@@ -20003,7 +20057,7 @@ vyynnn_loop:
 	VMULPS       Y11, Y4, Y3
 	VMULPS       Y12, Y4, Y4
 	VMOVUPS      Y2, 352(DX)
-	VBROADCASTSS constants<>+0(SB), Y2
+	VBROADCASTSS constants<>+12(SB), Y2
 	VANDPS       Y2, Y7, Y7
 	VANDPS       Y2, Y8, Y8
 	VANDPS       Y2, Y9, Y9
@@ -20033,7 +20087,7 @@ vyynnn_loop:
 	VMINPS       Y6, Y1, Y1
 	VMINPS       Y3, Y0, Y0
 	VMINPS       Y4, Y1, Y1
-	VBROADCASTSS constants<>+20(SB), Y3
+	VBROADCASTSS constants<>+24(SB), Y3
 	VXORPS       Y3, Y0, Y0
 	VXORPS       Y3, Y1, Y1
 	VSUBPS       Y14, Y7, Y4
@@ -20072,7 +20126,7 @@ vyynnn_loop:
 	VORPS        Y10, Y11, Y15
 	VTESTPS      Y15, Y15
 	JZ           vyynnn_next
-	VBROADCASTSS constants<>+16(SB), Y10
+	VBROADCASTSS constants<>+8(SB), Y10
 	VMAXPS       Y10, Y0, Y11
 	VMAXPS       Y10, Y1, Y12
 	VMOVUPS      384(DX), Y13
@@ -20136,11 +20190,11 @@ vyynnn_loop:
 	VMULPS       Y11, Y11, Y10
 	VSUBPS       Y3, Y1, Y1
 	VSUBPS       Y10, Y2, Y2
-	VBROADCASTSS constants<>+0(SB), Y3
+	VBROADCASTSS constants<>+12(SB), Y3
 	VANDPS       Y3, Y1, Y10
 	VANDPS       Y3, Y2, Y3
 	VMOVUPS      Y11, 992(DX)
-	VBROADCASTSS constants<>+4(SB), Y11
+	VBROADCASTSS constants<>+16(SB), Y11
 	VCMPPS       $0x11, Y11, Y10, Y15
 	VBLENDVPS    Y15, Y11, Y1, Y1
 	VCMPPS       $0x11, Y11, Y3, Y15
@@ -20191,14 +20245,14 @@ vyynnn_loop:
 	VMULPS       Y2, Y8, Y9
 	VSUBPS       Y7, Y5, Y5
 	VSUBPS       Y9, Y6, Y6
-	VBROADCASTSS constants<>+16(SB), Y7
+	VBROADCASTSS constants<>+8(SB), Y7
 	VMAXPS       Y7, Y5, Y9
 	VMAXPS       Y7, Y6, Y10
 	VSQRTPS      Y9, Y9
 	VSQRTPS      Y10, Y10
 	VSUBPS       Y3, Y9, Y11
 	VSUBPS       Y0, Y10, Y12
-	VBROADCASTSS constants<>+20(SB), Y13
+	VBROADCASTSS constants<>+24(SB), Y13
 	VXORPS       Y13, Y9, Y9
 	VXORPS       Y13, Y10, Y10
 	VSUBPS       Y3, Y9, Y9
@@ -20207,10 +20261,10 @@ vyynnn_loop:
 	VBLENDVPS    Y15, Y11, Y9, Y9
 	VCMPPS       $0x11, Y7, Y0, Y15
 	VBLENDVPS    Y15, Y12, Y10, Y10
-	VBROADCASTSS constants<>+0(SB), Y11
+	VBROADCASTSS constants<>+12(SB), Y11
 	VANDPS       Y11, Y9, Y12
 	VANDPS       Y11, Y10, Y11
-	VBROADCASTSS constants<>+4(SB), Y14
+	VBROADCASTSS constants<>+16(SB), Y14
 	VCMPPS       $0x11, Y14, Y12, Y15
 	VBLENDVPS    Y15, Y14, Y9, Y9
 	VCMPPS       $0x11, Y14, Y11, Y15
@@ -20248,7 +20302,7 @@ vyynnn_loop:
 	VCMPPS       $0x1e, Y7, Y13, Y11
 	VANDPS       Y9, Y3, Y3
 	VANDPS       Y11, Y4, Y4
-	VBROADCASTSS constants<>+12(SB), Y9
+	VBROADCASTSS constants<>+0(SB), Y9
 	VBLENDVPS    Y3, Y9, Y2, Y2
 	VBLENDVPS    Y4, Y9, Y0, Y0
 	VCMPPS       $0x11, Y7, Y5, Y3
@@ -20357,14 +20411,14 @@ vyynnn_loop:
 	VMULPS       Y2, Y2, Y3
 	VADDPS       Y13, Y9, Y9
 	VADDPS       Y3, Y11, Y3
-	VBROADCASTSS constants<>+4(SB), Y11
+	VBROADCASTSS constants<>+16(SB), Y11
 	VMAXPS       Y11, Y9, Y9
 	VMAXPS       Y11, Y3, Y3
 	VSQRTPS      Y9, Y9
 	VSQRTPS      Y3, Y3
 	VDIVPS       Y9, Y4, Y4
 	VDIVPS       Y3, Y5, Y3
-	VBROADCASTSS constants<>+8(SB), Y5
+	VBROADCASTSS constants<>+20(SB), Y5
 	VSUBPS       Y4, Y5, Y4
 	VSUBPS       Y3, Y5, Y3
 	VMAXPS       Y7, Y4, Y4
@@ -20402,7 +20456,7 @@ vyynnn_loop:
 	VMOVUPS      1088(DX), Y2
 	VCMPPS       $0x1e, Y10, Y14, Y15
 	VBLENDVPS    Y15, Y14, Y2, Y2
-	VBROADCASTSS constants<>+12(SB), Y10
+	VBROADCASTSS constants<>+0(SB), Y10
 	VCMPPS       $0x11, Y10, Y13, Y14
 	VCMPPS       $0x11, Y10, Y2, Y10
 	VANDPS       Y14, Y4, Y9
@@ -20509,14 +20563,14 @@ vyynnn_loop:
 	VMULPS       Y2, Y2, Y8
 	VADDPS       Y12, Y13, Y12
 	VADDPS       Y8, Y14, Y8
-	VBROADCASTSS constants<>+4(SB), Y13
+	VBROADCASTSS constants<>+16(SB), Y13
 	VMAXPS       Y13, Y12, Y12
 	VMAXPS       Y13, Y8, Y8
 	VSQRTPS      Y12, Y12
 	VSQRTPS      Y8, Y8
 	VDIVPS       Y12, Y10, Y10
 	VDIVPS       Y8, Y11, Y8
-	VBROADCASTSS constants<>+8(SB), Y11
+	VBROADCASTSS constants<>+20(SB), Y11
 	VSUBPS       Y10, Y11, Y10
 	VSUBPS       Y8, Y11, Y8
 	VMAXPS       Y7, Y10, Y10
@@ -20552,7 +20606,7 @@ vyynnn_loop:
 	VMULPS       Y6, Y5, Y5
 	VADDPS       Y4, Y0, Y0
 	VADDPS       Y5, Y1, Y1
-	VBROADCASTSS constants<>+20(SB), Y4
+	VBROADCASTSS constants<>+24(SB), Y4
 	VXORPS       Y4, Y0, Y0
 	VXORPS       Y4, Y1, Y1
 	VBROADCASTSS 60(BX), Y5
@@ -20632,10 +20686,10 @@ vyynnn_loop:
 	VSQRTPS      Y8, Y8
 	VDIVPS       Y11, Y3, Y3
 	VDIVPS       Y8, Y10, Y8
-	VBROADCASTSS constants<>+8(SB), Y10
+	VBROADCASTSS constants<>+20(SB), Y10
 	VSUBPS       Y3, Y10, Y3
 	VSUBPS       Y8, Y10, Y8
-	VBROADCASTSS constants<>+16(SB), Y11
+	VBROADCASTSS constants<>+8(SB), Y11
 	VMAXPS       Y11, Y3, Y3
 	VMAXPS       Y11, Y8, Y8
 	VMULPS       Y3, Y2, Y2
@@ -20670,7 +20724,7 @@ vyynnn_loop:
 	VMULPS       Y5, Y1, Y1
 	VADDPS       Y0, Y2, Y0
 	VADDPS       Y1, Y3, Y1
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y0, Y0
 	VXORPS       Y2, Y1, Y1
 	VBROADCASTSS 60(BX), Y3
@@ -20745,17 +20799,17 @@ vyynnn_loop:
 	VMULPS       Y5, Y5, Y6
 	VADDPS       Y11, Y12, Y11
 	VADDPS       Y6, Y14, Y6
-	VBROADCASTSS constants<>+4(SB), Y12
+	VBROADCASTSS constants<>+16(SB), Y12
 	VMAXPS       Y12, Y11, Y11
 	VMAXPS       Y12, Y6, Y6
 	VSQRTPS      Y11, Y11
 	VSQRTPS      Y6, Y6
 	VDIVPS       Y11, Y8, Y8
 	VDIVPS       Y6, Y10, Y6
-	VBROADCASTSS constants<>+8(SB), Y10
+	VBROADCASTSS constants<>+20(SB), Y10
 	VSUBPS       Y8, Y10, Y8
 	VSUBPS       Y6, Y10, Y6
-	VBROADCASTSS constants<>+16(SB), Y11
+	VBROADCASTSS constants<>+8(SB), Y11
 	VMAXPS       Y11, Y8, Y8
 	VMAXPS       Y11, Y6, Y6
 	VMULPS       Y8, Y2, Y2
@@ -20790,7 +20844,7 @@ vyynnn_loop:
 	VMULPS       Y5, Y1, Y1
 	VADDPS       Y0, Y2, Y0
 	VADDPS       Y1, Y3, Y1
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y0, Y0
 	VXORPS       Y2, Y1, Y1
 	VBROADCASTSS 60(BX), Y3
@@ -20871,10 +20925,10 @@ vyynnn_loop:
 	VSQRTPS      Y6, Y6
 	VDIVPS       Y10, Y8, Y8
 	VDIVPS       Y6, Y9, Y6
-	VBROADCASTSS constants<>+8(SB), Y9
+	VBROADCASTSS constants<>+20(SB), Y9
 	VSUBPS       Y8, Y9, Y8
 	VSUBPS       Y6, Y9, Y6
-	VBROADCASTSS constants<>+16(SB), Y10
+	VBROADCASTSS constants<>+8(SB), Y10
 	VMAXPS       Y10, Y8, Y8
 	VMAXPS       Y10, Y6, Y6
 	VMULPS       Y8, Y2, Y2
@@ -20909,7 +20963,7 @@ vyynnn_loop:
 	VMULPS       Y5, Y1, Y1
 	VADDPS       Y0, Y2, Y0
 	VADDPS       Y1, Y3, Y1
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y0, Y0
 	VXORPS       Y2, Y1, Y1
 	VBROADCASTSS 60(BX), Y3
@@ -20990,10 +21044,10 @@ vyynnn_loop:
 	VSQRTPS      Y6, Y6
 	VDIVPS       Y10, Y8, Y8
 	VDIVPS       Y6, Y9, Y6
-	VBROADCASTSS constants<>+8(SB), Y9
+	VBROADCASTSS constants<>+20(SB), Y9
 	VSUBPS       Y8, Y9, Y8
 	VSUBPS       Y6, Y9, Y6
-	VBROADCASTSS constants<>+16(SB), Y10
+	VBROADCASTSS constants<>+8(SB), Y10
 	VMAXPS       Y10, Y8, Y8
 	VMAXPS       Y10, Y6, Y6
 	VMULPS       Y8, Y2, Y2
@@ -21028,7 +21082,7 @@ vyynnn_loop:
 	VMULPS       Y5, Y1, Y1
 	VADDPS       Y0, Y2, Y0
 	VADDPS       Y1, Y3, Y1
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y0, Y0
 	VXORPS       Y2, Y1, Y1
 	VBROADCASTSS 60(BX), Y2
@@ -21103,17 +21157,17 @@ vyynnn_loop:
 	VMULPS       Y7, Y7, Y11
 	VADDPS       Y10, Y8, Y8
 	VADDPS       Y11, Y9, Y9
-	VBROADCASTSS constants<>+4(SB), Y10
+	VBROADCASTSS constants<>+16(SB), Y10
 	VMAXPS       Y10, Y8, Y8
 	VMAXPS       Y10, Y9, Y9
 	VSQRTPS      Y8, Y8
 	VSQRTPS      Y9, Y9
 	VDIVPS       Y8, Y0, Y0
 	VDIVPS       Y9, Y1, Y1
-	VBROADCASTSS constants<>+8(SB), Y8
+	VBROADCASTSS constants<>+20(SB), Y8
 	VSUBPS       Y0, Y8, Y0
 	VSUBPS       Y1, Y8, Y1
-	VBROADCASTSS constants<>+16(SB), Y8
+	VBROADCASTSS constants<>+8(SB), Y8
 	VMAXPS       Y8, Y0, Y0
 	VMAXPS       Y8, Y1, Y1
 	VMULPS       Y0, Y2, Y2
@@ -21137,7 +21191,7 @@ vyynnn_loop:
 	VMOVUPS      2016(DX), Y4
 	VADDPS       Y4, Y3, Y3
 	VMOVUPS      192(DX), Y4
-	VBROADCASTSS constants<>+12(SB), Y5
+	VBROADCASTSS constants<>+0(SB), Y5
 	VCMPPS       $0x12, Y4, Y0, Y15
 	VBLENDVPS    Y15, Y2, Y5, Y0
 	VCMPPS       $0x12, Y4, Y1, Y15
@@ -21227,7 +21281,7 @@ vyn:
 	JMP          vynyy_test
 
 vynyy_loop:
-	VBROADCASTSS constants<>+16(SB), Y0
+	VBROADCASTSS constants<>+8(SB), Y0
 	VMOVUPS      Y0, 13312(SI)(AX*1)
 	VMOVUPS      Y0, 13344(SI)(AX*1)
 	VMOVUPS      5120(SI)(AX*1), Y1
@@ -21275,15 +21329,15 @@ vynyy_loop:
 	VMULPS       Y6, Y3, Y3
 	VADDPS       Y4, Y1, Y1
 	VADDPS       Y3, Y2, Y2
-	VBROADCASTSS constants<>+0(SB), Y3
+	VBROADCASTSS constants<>+12(SB), Y3
 	VANDPS       Y3, Y8, Y4
 	VANDPS       Y3, Y7, Y5
-	VBROADCASTSS constants<>+4(SB), Y6
+	VBROADCASTSS constants<>+16(SB), Y6
 	VCMPPS       $0x11, Y6, Y4, Y15
 	VBLENDVPS    Y15, Y6, Y8, Y4
 	VCMPPS       $0x11, Y6, Y5, Y15
 	VBLENDVPS    Y15, Y6, Y7, Y5
-	VBROADCASTSS constants<>+8(SB), Y7
+	VBROADCASTSS constants<>+20(SB), Y7
 	VDIVPS       Y4, Y7, Y4
 	VDIVPS       Y5, Y7, Y5
 	VANDPS       Y3, Y10, Y8
@@ -21339,7 +21393,7 @@ vynyy_loop:
 	VMINPS       Y5, Y14, Y5
 	VMINPS       Y1, Y0, Y0
 	VMINPS       Y2, Y5, Y1
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y0, Y0
 	VXORPS       Y2, Y1, Y1
 	VSUBPS       Y7, Y4, Y2
@@ -21369,8 +21423,17 @@ vynyy_loop:
 	VADDPS       Y9, Y8, Y9
 	VCMPPS       $0x1e, Y10, Y0, Y10
 	VCMPPS       $0x1e, Y9, Y1, Y9
-	VORPS        Y10, Y4, Y4
-	VORPS        Y9, Y5, Y5
+	VORPS        Y10, Y4, Y10
+	VORPS        Y9, Y5, Y9
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y10, Y11
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y9, Y12
+	VORPS        Y11, Y12, Y15
+	VTESTPS      Y15, Y15
+	JZ           vynyy_next
+	VORPS        Y4, Y10, Y4
+	VORPS        Y5, Y9, Y5
 	VPCMPEQD     Y15, Y15, Y15
 	VXORPS       Y15, Y4, Y9
 	VPCMPEQD     Y15, Y15, Y15
@@ -21382,13 +21445,13 @@ vynyy_loop:
 	VBLENDVPS    Y15, Y0, Y2, Y0
 	VCMPPS       $0x1e, Y6, Y1, Y15
 	VBLENDVPS    Y15, Y1, Y3, Y1
-	VBROADCASTSS constants<>+12(SB), Y2
+	VBROADCASTSS constants<>+0(SB), Y2
 	VCMPPS       $0x11, Y2, Y0, Y3
 	VCMPPS       $0x11, Y2, Y1, Y2
 	VANDNPS      Y3, Y4, Y6
 	VANDNPS      Y2, Y5, Y9
 	VBROADCASTSS constants<>+132(SB), Y10
-	VBROADCASTSS constants<>+16(SB), Y11
+	VBROADCASTSS constants<>+8(SB), Y11
 	VBLENDVPS    Y6, Y10, Y11, Y6
 	VBLENDVPS    Y9, Y10, Y11, Y9
 	VMOVUPS      Y6, 13312(SI)(AX*1)
@@ -21476,7 +21539,7 @@ vynyn:
 	JMP          vynyny_test
 
 vynyny_loop:
-	VBROADCASTSS constants<>+16(SB), Y0
+	VBROADCASTSS constants<>+8(SB), Y0
 	VMOVUPS      Y0, 13312(SI)(AX*1)
 	VMOVUPS      Y0, 13344(SI)(AX*1)
 	VMOVUPS      5120(SI)(AX*1), Y1
@@ -21524,15 +21587,15 @@ vynyny_loop:
 	VMULPS       Y6, Y3, Y3
 	VADDPS       Y4, Y1, Y1
 	VADDPS       Y3, Y2, Y2
-	VBROADCASTSS constants<>+0(SB), Y3
+	VBROADCASTSS constants<>+12(SB), Y3
 	VANDPS       Y3, Y8, Y4
 	VANDPS       Y3, Y7, Y5
-	VBROADCASTSS constants<>+4(SB), Y6
+	VBROADCASTSS constants<>+16(SB), Y6
 	VCMPPS       $0x11, Y6, Y4, Y15
 	VBLENDVPS    Y15, Y6, Y8, Y4
 	VCMPPS       $0x11, Y6, Y5, Y15
 	VBLENDVPS    Y15, Y6, Y7, Y5
-	VBROADCASTSS constants<>+8(SB), Y11
+	VBROADCASTSS constants<>+20(SB), Y11
 	VDIVPS       Y4, Y11, Y4
 	VDIVPS       Y5, Y11, Y5
 	VANDPS       Y3, Y10, Y12
@@ -21594,7 +21657,7 @@ vynyny_loop:
 	VMINPS       Y2, Y7, Y2
 	VMINPS       Y10, Y8, Y7
 	VMINPS       Y0, Y2, Y0
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y7, Y7
 	VXORPS       Y2, Y0, Y0
 	VSUBPS       Y6, Y4, Y4
@@ -21624,8 +21687,17 @@ vynyny_loop:
 	VADDPS       Y10, Y9, Y10
 	VCMPPS       $0x1e, Y11, Y7, Y11
 	VCMPPS       $0x1e, Y10, Y0, Y10
-	VORPS        Y11, Y4, Y4
-	VORPS        Y10, Y5, Y5
+	VORPS        Y11, Y4, Y11
+	VORPS        Y10, Y5, Y10
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y11, Y12
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y10, Y13
+	VORPS        Y12, Y13, Y15
+	VTESTPS      Y15, Y15
+	JZ           vynyny_next
+	VORPS        Y4, Y11, Y4
+	VORPS        Y5, Y10, Y5
 	VPCMPEQD     Y15, Y15, Y15
 	VXORPS       Y15, Y4, Y10
 	VPCMPEQD     Y15, Y15, Y15
@@ -21717,7 +21789,7 @@ vynyny_loop:
 	VMOVUPS      608(DX), Y8
 	VCMPPS       $0x1e, Y5, Y12, Y15
 	VBLENDVPS    Y15, Y12, Y8, Y5
-	VBROADCASTSS constants<>+12(SB), Y8
+	VBROADCASTSS constants<>+0(SB), Y8
 	VCMPPS       $0x11, Y8, Y4, Y12
 	VCMPPS       $0x11, Y8, Y5, Y8
 	VMOVUPS      Y9, 800(DX)
@@ -21727,7 +21799,7 @@ vynyny_loop:
 	VMOVUPS      Y14, 864(DX)
 	VBROADCASTSS constants<>+132(SB), Y14
 	VMOVUPS      Y0, 896(DX)
-	VBROADCASTSS constants<>+16(SB), Y0
+	VBROADCASTSS constants<>+8(SB), Y0
 	VBLENDVPS    Y9, Y14, Y0, Y9
 	VBLENDVPS    Y2, Y14, Y0, Y2
 	VMOVUPS      Y9, 13312(SI)(AX*1)
@@ -21843,7 +21915,7 @@ vynyny_loop:
 	VMULPS       Y7, Y2, Y2
 	VADDPS       Y4, Y1, Y1
 	VADDPS       Y2, Y0, Y0
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y1, Y1
 	VXORPS       Y2, Y0, Y0
 	VBROADCASTSS 60(BX), Y4
@@ -21856,10 +21928,10 @@ vynyny_loop:
 	VBROADCASTSS constants<>+44(SB), Y13
 	VMINPS       Y13, Y5, Y5
 	VMINPS       Y13, Y8, Y8
-	VBROADCASTSS constants<>+16(SB), Y14
+	VBROADCASTSS constants<>+8(SB), Y14
 	VADDPS       Y5, Y14, Y5
 	VADDPS       Y8, Y14, Y8
-	VBROADCASTSS constants<>+4(SB), Y13
+	VBROADCASTSS constants<>+16(SB), Y13
 	VCMPPS       $0x1e, Y13, Y1, Y15
 	VBLENDVPS    Y15, Y5, Y14, Y1
 	VCMPPS       $0x1e, Y13, Y0, Y15
@@ -21934,7 +22006,7 @@ vynyny_loop:
 	VMULPS       Y5, Y0, Y0
 	VADDPS       Y1, Y2, Y1
 	VADDPS       Y0, Y3, Y0
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y1, Y1
 	VXORPS       Y2, Y0, Y0
 	VBROADCASTSS 60(BX), Y3
@@ -21951,7 +22023,7 @@ vynyny_loop:
 	VADDPS       Y7, Y14, Y7
 	VMOVUPS      1248(DX), Y8
 	VADDPS       Y3, Y8, Y3
-	VBROADCASTSS constants<>+4(SB), Y2
+	VBROADCASTSS constants<>+16(SB), Y2
 	VCMPPS       $0x1e, Y2, Y1, Y15
 	VBLENDVPS    Y15, Y7, Y14, Y1
 	VCMPPS       $0x1e, Y2, Y0, Y15
@@ -22026,7 +22098,7 @@ vynyny_loop:
 	VMULPS       Y5, Y0, Y0
 	VADDPS       Y2, Y3, Y2
 	VADDPS       Y0, Y1, Y0
-	VBROADCASTSS constants<>+20(SB), Y1
+	VBROADCASTSS constants<>+24(SB), Y1
 	VXORPS       Y1, Y2, Y2
 	VXORPS       Y1, Y0, Y0
 	VBROADCASTSS 60(BX), Y3
@@ -22043,7 +22115,7 @@ vynyny_loop:
 	VADDPS       Y1, Y8, Y1
 	VMOVUPS      1280(DX), Y7
 	VADDPS       Y3, Y7, Y3
-	VBROADCASTSS constants<>+4(SB), Y12
+	VBROADCASTSS constants<>+16(SB), Y12
 	VCMPPS       $0x1e, Y12, Y2, Y15
 	VBLENDVPS    Y15, Y1, Y8, Y1
 	VCMPPS       $0x1e, Y12, Y0, Y15
@@ -22117,7 +22189,7 @@ vynyny_loop:
 	VMULPS       Y5, Y0, Y0
 	VADDPS       Y4, Y2, Y2
 	VADDPS       Y0, Y1, Y0
-	VBROADCASTSS constants<>+20(SB), Y1
+	VBROADCASTSS constants<>+24(SB), Y1
 	VXORPS       Y1, Y2, Y2
 	VXORPS       Y1, Y0, Y0
 	VBROADCASTSS 60(BX), Y4
@@ -22134,7 +22206,7 @@ vynyny_loop:
 	VADDPS       Y7, Y14, Y7
 	VMOVUPS      1344(DX), Y8
 	VADDPS       Y4, Y8, Y4
-	VBROADCASTSS constants<>+4(SB), Y1
+	VBROADCASTSS constants<>+16(SB), Y1
 	VCMPPS       $0x1e, Y1, Y2, Y15
 	VBLENDVPS    Y15, Y7, Y14, Y2
 	VCMPPS       $0x1e, Y1, Y0, Y15
@@ -22208,7 +22280,7 @@ vynyny_loop:
 	VMULPS       Y5, Y0, Y0
 	VADDPS       Y1, Y4, Y1
 	VADDPS       Y0, Y2, Y0
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y1, Y1
 	VXORPS       Y2, Y0, Y0
 	VBROADCASTSS 60(BX), Y2
@@ -22225,7 +22297,7 @@ vynyny_loop:
 	VADDPS       Y4, Y7, Y4
 	VMOVUPS      1408(DX), Y8
 	VADDPS       Y2, Y8, Y2
-	VBROADCASTSS constants<>+4(SB), Y14
+	VBROADCASTSS constants<>+16(SB), Y14
 	VCMPPS       $0x1e, Y14, Y1, Y15
 	VBLENDVPS    Y15, Y4, Y7, Y1
 	VCMPPS       $0x1e, Y14, Y0, Y15
@@ -22289,7 +22361,7 @@ vynyny_loop:
 	VMOVUPS      1472(DX), Y4
 	VADDPS       Y4, Y3, Y3
 	VMOVUPS      160(DX), Y4
-	VBROADCASTSS constants<>+12(SB), Y5
+	VBROADCASTSS constants<>+0(SB), Y5
 	VCMPPS       $0x12, Y4, Y0, Y15
 	VBLENDVPS    Y15, Y2, Y5, Y0
 	VCMPPS       $0x12, Y4, Y1, Y15
@@ -22390,7 +22462,7 @@ vynynn:
 	JMP          vynynn_test
 
 vynynn_loop:
-	VBROADCASTSS constants<>+16(SB), Y0
+	VBROADCASTSS constants<>+8(SB), Y0
 	VMOVUPS      Y0, 13312(SI)(AX*1)
 	VMOVUPS      Y0, 13344(SI)(AX*1)
 	VMOVUPS      5120(SI)(AX*1), Y1
@@ -22438,15 +22510,15 @@ vynynn_loop:
 	VMULPS       Y6, Y3, Y3
 	VADDPS       Y4, Y1, Y1
 	VADDPS       Y3, Y2, Y2
-	VBROADCASTSS constants<>+0(SB), Y3
+	VBROADCASTSS constants<>+12(SB), Y3
 	VANDPS       Y3, Y8, Y4
 	VANDPS       Y3, Y7, Y5
-	VBROADCASTSS constants<>+4(SB), Y6
+	VBROADCASTSS constants<>+16(SB), Y6
 	VCMPPS       $0x11, Y6, Y4, Y15
 	VBLENDVPS    Y15, Y6, Y8, Y4
 	VCMPPS       $0x11, Y6, Y5, Y15
 	VBLENDVPS    Y15, Y6, Y7, Y5
-	VBROADCASTSS constants<>+8(SB), Y11
+	VBROADCASTSS constants<>+20(SB), Y11
 	VDIVPS       Y4, Y11, Y4
 	VDIVPS       Y5, Y11, Y5
 	VANDPS       Y3, Y10, Y12
@@ -22508,7 +22580,7 @@ vynynn_loop:
 	VMINPS       Y2, Y7, Y2
 	VMINPS       Y10, Y8, Y7
 	VMINPS       Y0, Y2, Y0
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y7, Y7
 	VXORPS       Y2, Y0, Y0
 	VSUBPS       Y6, Y4, Y4
@@ -22538,8 +22610,17 @@ vynynn_loop:
 	VADDPS       Y10, Y9, Y10
 	VCMPPS       $0x1e, Y11, Y7, Y11
 	VCMPPS       $0x1e, Y10, Y0, Y10
-	VORPS        Y11, Y4, Y4
-	VORPS        Y10, Y5, Y5
+	VORPS        Y11, Y4, Y11
+	VORPS        Y10, Y5, Y10
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y11, Y12
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y10, Y13
+	VORPS        Y12, Y13, Y15
+	VTESTPS      Y15, Y15
+	JZ           vynynn_next
+	VORPS        Y4, Y11, Y4
+	VORPS        Y5, Y10, Y5
 	VPCMPEQD     Y15, Y15, Y15
 	VXORPS       Y15, Y4, Y10
 	VPCMPEQD     Y15, Y15, Y15
@@ -22619,17 +22700,17 @@ vynynn_loop:
 	VMULPS       Y1, Y1, Y0
 	VADDPS       Y14, Y9, Y9
 	VADDPS       Y0, Y2, Y0
-	VBROADCASTSS constants<>+4(SB), Y2
+	VBROADCASTSS constants<>+16(SB), Y2
 	VMAXPS       Y2, Y9, Y9
 	VMAXPS       Y2, Y0, Y0
 	VSQRTPS      Y9, Y9
 	VSQRTPS      Y0, Y0
 	VDIVPS       Y9, Y5, Y5
 	VDIVPS       Y0, Y7, Y0
-	VBROADCASTSS constants<>+8(SB), Y7
+	VBROADCASTSS constants<>+20(SB), Y7
 	VSUBPS       Y5, Y7, Y5
 	VSUBPS       Y0, Y7, Y0
-	VBROADCASTSS constants<>+16(SB), Y9
+	VBROADCASTSS constants<>+8(SB), Y9
 	VMAXPS       Y9, Y5, Y5
 	VMAXPS       Y9, Y0, Y0
 	VMULPS       Y5, Y3, Y3
@@ -22664,7 +22745,7 @@ vynynn_loop:
 	VMOVUPS      608(DX), Y3
 	VCMPPS       $0x1e, Y11, Y14, Y15
 	VBLENDVPS    Y15, Y14, Y3, Y3
-	VBROADCASTSS constants<>+12(SB), Y11
+	VBROADCASTSS constants<>+0(SB), Y11
 	VCMPPS       $0x11, Y11, Y12, Y14
 	VCMPPS       $0x11, Y11, Y3, Y11
 	VANDPS       Y14, Y5, Y10
@@ -22771,14 +22852,14 @@ vynynn_loop:
 	VMULPS       Y3, Y3, Y7
 	VADDPS       Y12, Y13, Y12
 	VADDPS       Y7, Y14, Y7
-	VBROADCASTSS constants<>+4(SB), Y13
+	VBROADCASTSS constants<>+16(SB), Y13
 	VMAXPS       Y13, Y12, Y12
 	VMAXPS       Y13, Y7, Y7
 	VSQRTPS      Y12, Y12
 	VSQRTPS      Y7, Y7
 	VDIVPS       Y12, Y10, Y10
 	VDIVPS       Y7, Y11, Y7
-	VBROADCASTSS constants<>+8(SB), Y11
+	VBROADCASTSS constants<>+20(SB), Y11
 	VSUBPS       Y10, Y11, Y10
 	VSUBPS       Y7, Y11, Y7
 	VMAXPS       Y9, Y10, Y10
@@ -22814,7 +22895,7 @@ vynynn_loop:
 	VMULPS       Y5, Y6, Y6
 	VADDPS       Y3, Y0, Y0
 	VADDPS       Y6, Y1, Y1
-	VBROADCASTSS constants<>+20(SB), Y3
+	VBROADCASTSS constants<>+24(SB), Y3
 	VXORPS       Y3, Y0, Y0
 	VXORPS       Y3, Y1, Y1
 	VBROADCASTSS 60(BX), Y6
@@ -22894,10 +22975,10 @@ vynynn_loop:
 	VSQRTPS      Y7, Y7
 	VDIVPS       Y11, Y4, Y4
 	VDIVPS       Y7, Y10, Y7
-	VBROADCASTSS constants<>+8(SB), Y10
+	VBROADCASTSS constants<>+20(SB), Y10
 	VSUBPS       Y4, Y10, Y4
 	VSUBPS       Y7, Y10, Y7
-	VBROADCASTSS constants<>+16(SB), Y11
+	VBROADCASTSS constants<>+8(SB), Y11
 	VMAXPS       Y11, Y4, Y4
 	VMAXPS       Y11, Y7, Y7
 	VMULPS       Y4, Y2, Y2
@@ -22932,7 +23013,7 @@ vynynn_loop:
 	VMULPS       Y5, Y1, Y1
 	VADDPS       Y0, Y2, Y0
 	VADDPS       Y1, Y3, Y1
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y0, Y0
 	VXORPS       Y2, Y1, Y1
 	VBROADCASTSS 60(BX), Y3
@@ -23007,17 +23088,17 @@ vynynn_loop:
 	VMULPS       Y5, Y5, Y6
 	VADDPS       Y11, Y12, Y11
 	VADDPS       Y6, Y14, Y6
-	VBROADCASTSS constants<>+4(SB), Y12
+	VBROADCASTSS constants<>+16(SB), Y12
 	VMAXPS       Y12, Y11, Y11
 	VMAXPS       Y12, Y6, Y6
 	VSQRTPS      Y11, Y11
 	VSQRTPS      Y6, Y6
 	VDIVPS       Y11, Y7, Y7
 	VDIVPS       Y6, Y10, Y6
-	VBROADCASTSS constants<>+8(SB), Y10
+	VBROADCASTSS constants<>+20(SB), Y10
 	VSUBPS       Y7, Y10, Y7
 	VSUBPS       Y6, Y10, Y6
-	VBROADCASTSS constants<>+16(SB), Y11
+	VBROADCASTSS constants<>+8(SB), Y11
 	VMAXPS       Y11, Y7, Y7
 	VMAXPS       Y11, Y6, Y6
 	VMULPS       Y7, Y2, Y2
@@ -23052,7 +23133,7 @@ vynynn_loop:
 	VMULPS       Y5, Y1, Y1
 	VADDPS       Y0, Y2, Y0
 	VADDPS       Y1, Y3, Y1
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y0, Y0
 	VXORPS       Y2, Y1, Y1
 	VBROADCASTSS 60(BX), Y3
@@ -23133,10 +23214,10 @@ vynynn_loop:
 	VSQRTPS      Y6, Y6
 	VDIVPS       Y10, Y7, Y7
 	VDIVPS       Y6, Y8, Y6
-	VBROADCASTSS constants<>+8(SB), Y8
+	VBROADCASTSS constants<>+20(SB), Y8
 	VSUBPS       Y7, Y8, Y7
 	VSUBPS       Y6, Y8, Y6
-	VBROADCASTSS constants<>+16(SB), Y10
+	VBROADCASTSS constants<>+8(SB), Y10
 	VMAXPS       Y10, Y7, Y7
 	VMAXPS       Y10, Y6, Y6
 	VMULPS       Y7, Y2, Y2
@@ -23171,7 +23252,7 @@ vynynn_loop:
 	VMULPS       Y5, Y1, Y1
 	VADDPS       Y0, Y2, Y0
 	VADDPS       Y1, Y3, Y1
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y0, Y0
 	VXORPS       Y2, Y1, Y1
 	VBROADCASTSS 60(BX), Y3
@@ -23252,10 +23333,10 @@ vynynn_loop:
 	VSQRTPS      Y6, Y6
 	VDIVPS       Y10, Y7, Y7
 	VDIVPS       Y6, Y8, Y6
-	VBROADCASTSS constants<>+8(SB), Y8
+	VBROADCASTSS constants<>+20(SB), Y8
 	VSUBPS       Y7, Y8, Y7
 	VSUBPS       Y6, Y8, Y6
-	VBROADCASTSS constants<>+16(SB), Y10
+	VBROADCASTSS constants<>+8(SB), Y10
 	VMAXPS       Y10, Y7, Y7
 	VMAXPS       Y10, Y6, Y6
 	VMULPS       Y7, Y2, Y2
@@ -23290,7 +23371,7 @@ vynynn_loop:
 	VMULPS       Y5, Y1, Y1
 	VADDPS       Y0, Y2, Y0
 	VADDPS       Y1, Y3, Y1
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y0, Y0
 	VXORPS       Y2, Y1, Y1
 	VBROADCASTSS 60(BX), Y2
@@ -23365,17 +23446,17 @@ vynynn_loop:
 	VMULPS       Y7, Y7, Y11
 	VADDPS       Y10, Y8, Y8
 	VADDPS       Y11, Y9, Y9
-	VBROADCASTSS constants<>+4(SB), Y10
+	VBROADCASTSS constants<>+16(SB), Y10
 	VMAXPS       Y10, Y8, Y8
 	VMAXPS       Y10, Y9, Y9
 	VSQRTPS      Y8, Y8
 	VSQRTPS      Y9, Y9
 	VDIVPS       Y8, Y0, Y0
 	VDIVPS       Y9, Y1, Y1
-	VBROADCASTSS constants<>+8(SB), Y8
+	VBROADCASTSS constants<>+20(SB), Y8
 	VSUBPS       Y0, Y8, Y0
 	VSUBPS       Y1, Y8, Y1
-	VBROADCASTSS constants<>+16(SB), Y8
+	VBROADCASTSS constants<>+8(SB), Y8
 	VMAXPS       Y8, Y0, Y0
 	VMAXPS       Y8, Y1, Y1
 	VMULPS       Y0, Y2, Y2
@@ -23399,7 +23480,7 @@ vynynn_loop:
 	VMOVUPS      1472(DX), Y4
 	VADDPS       Y4, Y3, Y3
 	VMOVUPS      160(DX), Y4
-	VBROADCASTSS constants<>+12(SB), Y5
+	VBROADCASTSS constants<>+0(SB), Y5
 	VCMPPS       $0x12, Y4, Y0, Y15
 	VBLENDVPS    Y15, Y2, Y5, Y0
 	VCMPPS       $0x12, Y4, Y1, Y15
@@ -23487,7 +23568,7 @@ vynn:
 	JMP          vynny_test
 
 vynny_loop:
-	VBROADCASTSS constants<>+16(SB), Y0
+	VBROADCASTSS constants<>+8(SB), Y0
 	VMOVUPS      Y0, 13312(SI)(AX*1)
 	VMOVUPS      Y0, 13344(SI)(AX*1)
 	VMOVUPS      5120(SI)(AX*1), Y1
@@ -23535,15 +23616,15 @@ vynny_loop:
 	VMULPS       Y6, Y3, Y3
 	VADDPS       Y4, Y1, Y1
 	VADDPS       Y3, Y2, Y2
-	VBROADCASTSS constants<>+0(SB), Y3
+	VBROADCASTSS constants<>+12(SB), Y3
 	VANDPS       Y3, Y8, Y4
 	VANDPS       Y3, Y7, Y5
-	VBROADCASTSS constants<>+4(SB), Y6
+	VBROADCASTSS constants<>+16(SB), Y6
 	VCMPPS       $0x11, Y6, Y4, Y15
 	VBLENDVPS    Y15, Y6, Y8, Y4
 	VCMPPS       $0x11, Y6, Y5, Y15
 	VBLENDVPS    Y15, Y6, Y7, Y5
-	VBROADCASTSS constants<>+8(SB), Y11
+	VBROADCASTSS constants<>+20(SB), Y11
 	VDIVPS       Y4, Y11, Y4
 	VDIVPS       Y5, Y11, Y5
 	VANDPS       Y3, Y10, Y12
@@ -23605,7 +23686,7 @@ vynny_loop:
 	VMINPS       Y2, Y8, Y2
 	VMINPS       Y7, Y0, Y0
 	VMINPS       Y9, Y2, Y2
-	VBROADCASTSS constants<>+20(SB), Y7
+	VBROADCASTSS constants<>+24(SB), Y7
 	VXORPS       Y7, Y0, Y0
 	VXORPS       Y7, Y2, Y2
 	VSUBPS       Y6, Y4, Y4
@@ -23644,7 +23725,7 @@ vynny_loop:
 	VORPS        Y10, Y11, Y15
 	VTESTPS      Y15, Y15
 	JZ           vynny_next
-	VBROADCASTSS constants<>+16(SB), Y10
+	VBROADCASTSS constants<>+8(SB), Y10
 	VMAXPS       Y10, Y0, Y11
 	VMAXPS       Y10, Y2, Y12
 	VMOVUPS      256(DX), Y13
@@ -23708,11 +23789,11 @@ vynny_loop:
 	VMULPS       Y12, Y12, Y10
 	VSUBPS       Y7, Y2, Y2
 	VSUBPS       Y10, Y3, Y3
-	VBROADCASTSS constants<>+0(SB), Y7
+	VBROADCASTSS constants<>+12(SB), Y7
 	VANDPS       Y7, Y2, Y10
 	VANDPS       Y7, Y3, Y7
 	VMOVUPS      Y12, 864(DX)
-	VBROADCASTSS constants<>+4(SB), Y12
+	VBROADCASTSS constants<>+16(SB), Y12
 	VCMPPS       $0x11, Y12, Y10, Y15
 	VBLENDVPS    Y15, Y12, Y2, Y2
 	VCMPPS       $0x11, Y12, Y7, Y15
@@ -23763,14 +23844,14 @@ vynny_loop:
 	VMULPS       Y3, Y8, Y9
 	VSUBPS       Y7, Y5, Y5
 	VSUBPS       Y9, Y6, Y6
-	VBROADCASTSS constants<>+16(SB), Y7
+	VBROADCASTSS constants<>+8(SB), Y7
 	VMAXPS       Y7, Y5, Y9
 	VMAXPS       Y7, Y6, Y10
 	VSQRTPS      Y9, Y9
 	VSQRTPS      Y10, Y10
 	VSUBPS       Y1, Y9, Y11
 	VSUBPS       Y0, Y10, Y12
-	VBROADCASTSS constants<>+20(SB), Y13
+	VBROADCASTSS constants<>+24(SB), Y13
 	VXORPS       Y13, Y9, Y9
 	VXORPS       Y13, Y10, Y10
 	VSUBPS       Y1, Y9, Y9
@@ -23779,10 +23860,10 @@ vynny_loop:
 	VBLENDVPS    Y15, Y11, Y9, Y9
 	VCMPPS       $0x11, Y7, Y0, Y15
 	VBLENDVPS    Y15, Y12, Y10, Y10
-	VBROADCASTSS constants<>+0(SB), Y11
+	VBROADCASTSS constants<>+12(SB), Y11
 	VANDPS       Y11, Y9, Y12
 	VANDPS       Y11, Y10, Y11
-	VBROADCASTSS constants<>+4(SB), Y13
+	VBROADCASTSS constants<>+16(SB), Y13
 	VCMPPS       $0x11, Y13, Y12, Y15
 	VBLENDVPS    Y15, Y13, Y9, Y9
 	VCMPPS       $0x11, Y13, Y11, Y15
@@ -23820,7 +23901,7 @@ vynny_loop:
 	VCMPPS       $0x1e, Y7, Y13, Y11
 	VANDPS       Y9, Y3, Y3
 	VANDPS       Y11, Y4, Y4
-	VBROADCASTSS constants<>+12(SB), Y9
+	VBROADCASTSS constants<>+0(SB), Y9
 	VBLENDVPS    Y3, Y9, Y1, Y1
 	VBLENDVPS    Y4, Y9, Y0, Y0
 	VCMPPS       $0x11, Y7, Y5, Y3
@@ -23956,7 +24037,7 @@ vynnn:
 	JMP          vynnny_test
 
 vynnny_loop:
-	VBROADCASTSS constants<>+16(SB), Y0
+	VBROADCASTSS constants<>+8(SB), Y0
 	VMOVUPS      Y0, 13312(SI)(AX*1)
 	VMOVUPS      Y0, 13344(SI)(AX*1)
 	VMOVUPS      5120(SI)(AX*1), Y1
@@ -24004,15 +24085,15 @@ vynnny_loop:
 	VMULPS       Y6, Y3, Y3
 	VADDPS       Y4, Y1, Y1
 	VADDPS       Y3, Y2, Y2
-	VBROADCASTSS constants<>+0(SB), Y3
+	VBROADCASTSS constants<>+12(SB), Y3
 	VANDPS       Y3, Y8, Y4
 	VANDPS       Y3, Y7, Y5
-	VBROADCASTSS constants<>+4(SB), Y6
+	VBROADCASTSS constants<>+16(SB), Y6
 	VCMPPS       $0x11, Y6, Y4, Y15
 	VBLENDVPS    Y15, Y6, Y8, Y4
 	VCMPPS       $0x11, Y6, Y5, Y15
 	VBLENDVPS    Y15, Y6, Y7, Y5
-	VBROADCASTSS constants<>+8(SB), Y11
+	VBROADCASTSS constants<>+20(SB), Y11
 	VDIVPS       Y4, Y11, Y4
 	VDIVPS       Y5, Y11, Y5
 	VANDPS       Y3, Y10, Y12
@@ -24074,7 +24155,7 @@ vynnny_loop:
 	VMINPS       Y2, Y8, Y2
 	VMINPS       Y7, Y0, Y0
 	VMINPS       Y9, Y2, Y2
-	VBROADCASTSS constants<>+20(SB), Y7
+	VBROADCASTSS constants<>+24(SB), Y7
 	VXORPS       Y7, Y0, Y0
 	VXORPS       Y7, Y2, Y2
 	VSUBPS       Y6, Y4, Y4
@@ -24113,7 +24194,7 @@ vynnny_loop:
 	VORPS        Y10, Y11, Y15
 	VTESTPS      Y15, Y15
 	JZ           vynnny_next
-	VBROADCASTSS constants<>+16(SB), Y10
+	VBROADCASTSS constants<>+8(SB), Y10
 	VMAXPS       Y10, Y0, Y11
 	VMAXPS       Y10, Y2, Y12
 	VMOVUPS      384(DX), Y13
@@ -24177,11 +24258,11 @@ vynnny_loop:
 	VMULPS       Y11, Y11, Y10
 	VSUBPS       Y7, Y2, Y2
 	VSUBPS       Y10, Y3, Y3
-	VBROADCASTSS constants<>+0(SB), Y7
+	VBROADCASTSS constants<>+12(SB), Y7
 	VANDPS       Y7, Y2, Y10
 	VANDPS       Y7, Y3, Y7
 	VMOVUPS      Y11, 992(DX)
-	VBROADCASTSS constants<>+4(SB), Y11
+	VBROADCASTSS constants<>+16(SB), Y11
 	VCMPPS       $0x11, Y11, Y10, Y15
 	VBLENDVPS    Y15, Y11, Y2, Y2
 	VCMPPS       $0x11, Y11, Y7, Y15
@@ -24232,14 +24313,14 @@ vynnny_loop:
 	VMULPS       Y3, Y8, Y9
 	VSUBPS       Y7, Y5, Y5
 	VSUBPS       Y9, Y6, Y6
-	VBROADCASTSS constants<>+16(SB), Y7
+	VBROADCASTSS constants<>+8(SB), Y7
 	VMAXPS       Y7, Y5, Y9
 	VMAXPS       Y7, Y6, Y10
 	VSQRTPS      Y9, Y9
 	VSQRTPS      Y10, Y10
 	VSUBPS       Y1, Y9, Y11
 	VSUBPS       Y0, Y10, Y12
-	VBROADCASTSS constants<>+20(SB), Y13
+	VBROADCASTSS constants<>+24(SB), Y13
 	VXORPS       Y13, Y9, Y9
 	VXORPS       Y13, Y10, Y10
 	VSUBPS       Y1, Y9, Y9
@@ -24248,10 +24329,10 @@ vynnny_loop:
 	VBLENDVPS    Y15, Y11, Y9, Y9
 	VCMPPS       $0x11, Y7, Y0, Y15
 	VBLENDVPS    Y15, Y12, Y10, Y10
-	VBROADCASTSS constants<>+0(SB), Y11
+	VBROADCASTSS constants<>+12(SB), Y11
 	VANDPS       Y11, Y9, Y12
 	VANDPS       Y11, Y10, Y11
-	VBROADCASTSS constants<>+4(SB), Y14
+	VBROADCASTSS constants<>+16(SB), Y14
 	VCMPPS       $0x11, Y14, Y12, Y15
 	VBLENDVPS    Y15, Y14, Y9, Y9
 	VCMPPS       $0x11, Y14, Y11, Y15
@@ -24289,7 +24370,7 @@ vynnny_loop:
 	VCMPPS       $0x1e, Y7, Y13, Y11
 	VANDPS       Y9, Y3, Y3
 	VANDPS       Y11, Y4, Y4
-	VBROADCASTSS constants<>+12(SB), Y9
+	VBROADCASTSS constants<>+0(SB), Y9
 	VBLENDVPS    Y3, Y9, Y1, Y1
 	VBLENDVPS    Y4, Y9, Y0, Y0
 	VCMPPS       $0x11, Y7, Y5, Y3
@@ -24409,7 +24490,7 @@ vynnny_loop:
 	VMOVUPS      1088(DX), Y9
 	VCMPPS       $0x1e, Y3, Y14, Y15
 	VBLENDVPS    Y15, Y14, Y9, Y3
-	VBROADCASTSS constants<>+12(SB), Y9
+	VBROADCASTSS constants<>+0(SB), Y9
 	VCMPPS       $0x11, Y9, Y4, Y14
 	VCMPPS       $0x11, Y9, Y3, Y9
 	VMOVUPS      Y7, 1312(DX)
@@ -24419,7 +24500,7 @@ vynnny_loop:
 	VMOVUPS      Y13, 1376(DX)
 	VBROADCASTSS constants<>+132(SB), Y13
 	VMOVUPS      Y0, 1408(DX)
-	VBROADCASTSS constants<>+16(SB), Y0
+	VBROADCASTSS constants<>+8(SB), Y0
 	VBLENDVPS    Y7, Y13, Y0, Y7
 	VBLENDVPS    Y11, Y13, Y0, Y11
 	VMOVUPS      Y7, 13312(SI)(AX*1)
@@ -24535,7 +24616,7 @@ vynnny_loop:
 	VMULPS       Y7, Y4, Y4
 	VADDPS       Y3, Y1, Y1
 	VADDPS       Y4, Y0, Y0
-	VBROADCASTSS constants<>+20(SB), Y3
+	VBROADCASTSS constants<>+24(SB), Y3
 	VXORPS       Y3, Y1, Y1
 	VXORPS       Y3, Y0, Y0
 	VBROADCASTSS 60(BX), Y4
@@ -24548,10 +24629,10 @@ vynnny_loop:
 	VBROADCASTSS constants<>+44(SB), Y13
 	VMINPS       Y13, Y6, Y6
 	VMINPS       Y13, Y8, Y8
-	VBROADCASTSS constants<>+16(SB), Y14
+	VBROADCASTSS constants<>+8(SB), Y14
 	VADDPS       Y6, Y14, Y6
 	VADDPS       Y8, Y14, Y8
-	VBROADCASTSS constants<>+4(SB), Y13
+	VBROADCASTSS constants<>+16(SB), Y13
 	VCMPPS       $0x1e, Y13, Y1, Y15
 	VBLENDVPS    Y15, Y6, Y14, Y1
 	VCMPPS       $0x1e, Y13, Y0, Y15
@@ -24626,7 +24707,7 @@ vynnny_loop:
 	VMULPS       Y6, Y0, Y0
 	VADDPS       Y1, Y2, Y1
 	VADDPS       Y0, Y3, Y0
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y1, Y1
 	VXORPS       Y2, Y0, Y0
 	VBROADCASTSS 60(BX), Y3
@@ -24643,7 +24724,7 @@ vynnny_loop:
 	VADDPS       Y7, Y14, Y7
 	VMOVUPS      1760(DX), Y8
 	VADDPS       Y3, Y8, Y3
-	VBROADCASTSS constants<>+4(SB), Y2
+	VBROADCASTSS constants<>+16(SB), Y2
 	VCMPPS       $0x1e, Y2, Y1, Y15
 	VBLENDVPS    Y15, Y7, Y14, Y1
 	VCMPPS       $0x1e, Y2, Y0, Y15
@@ -24718,7 +24799,7 @@ vynnny_loop:
 	VMULPS       Y6, Y0, Y0
 	VADDPS       Y2, Y3, Y2
 	VADDPS       Y0, Y1, Y0
-	VBROADCASTSS constants<>+20(SB), Y1
+	VBROADCASTSS constants<>+24(SB), Y1
 	VXORPS       Y1, Y2, Y2
 	VXORPS       Y1, Y0, Y0
 	VBROADCASTSS 60(BX), Y3
@@ -24735,7 +24816,7 @@ vynnny_loop:
 	VADDPS       Y1, Y8, Y1
 	VMOVUPS      1792(DX), Y7
 	VADDPS       Y3, Y7, Y3
-	VBROADCASTSS constants<>+4(SB), Y12
+	VBROADCASTSS constants<>+16(SB), Y12
 	VCMPPS       $0x1e, Y12, Y2, Y15
 	VBLENDVPS    Y15, Y1, Y8, Y1
 	VCMPPS       $0x1e, Y12, Y0, Y15
@@ -24809,7 +24890,7 @@ vynnny_loop:
 	VMULPS       Y6, Y0, Y0
 	VADDPS       Y4, Y2, Y2
 	VADDPS       Y0, Y1, Y0
-	VBROADCASTSS constants<>+20(SB), Y1
+	VBROADCASTSS constants<>+24(SB), Y1
 	VXORPS       Y1, Y2, Y2
 	VXORPS       Y1, Y0, Y0
 	VBROADCASTSS 60(BX), Y4
@@ -24826,7 +24907,7 @@ vynnny_loop:
 	VADDPS       Y7, Y14, Y7
 	VMOVUPS      1856(DX), Y8
 	VADDPS       Y4, Y8, Y4
-	VBROADCASTSS constants<>+4(SB), Y1
+	VBROADCASTSS constants<>+16(SB), Y1
 	VCMPPS       $0x1e, Y1, Y2, Y15
 	VBLENDVPS    Y15, Y7, Y14, Y2
 	VCMPPS       $0x1e, Y1, Y0, Y15
@@ -24900,7 +24981,7 @@ vynnny_loop:
 	VMULPS       Y6, Y0, Y0
 	VADDPS       Y1, Y4, Y1
 	VADDPS       Y0, Y2, Y0
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y1, Y1
 	VXORPS       Y2, Y0, Y0
 	VBROADCASTSS 60(BX), Y2
@@ -24917,7 +24998,7 @@ vynnny_loop:
 	VADDPS       Y4, Y7, Y4
 	VMOVUPS      1920(DX), Y8
 	VADDPS       Y2, Y8, Y2
-	VBROADCASTSS constants<>+4(SB), Y14
+	VBROADCASTSS constants<>+16(SB), Y14
 	VCMPPS       $0x1e, Y14, Y1, Y15
 	VBLENDVPS    Y15, Y4, Y7, Y1
 	VCMPPS       $0x1e, Y14, Y0, Y15
@@ -24981,7 +25062,7 @@ vynnny_loop:
 	VMOVUPS      1984(DX), Y4
 	VADDPS       Y4, Y3, Y3
 	VMOVUPS      160(DX), Y4
-	VBROADCASTSS constants<>+12(SB), Y5
+	VBROADCASTSS constants<>+0(SB), Y5
 	VCMPPS       $0x12, Y4, Y0, Y15
 	VBLENDVPS    Y15, Y2, Y5, Y0
 	VCMPPS       $0x12, Y4, Y1, Y15
@@ -25082,7 +25163,7 @@ vynnnn:
 	JMP          vynnnn_test
 
 vynnnn_loop:
-	VBROADCASTSS constants<>+16(SB), Y0
+	VBROADCASTSS constants<>+8(SB), Y0
 	VMOVUPS      Y0, 13312(SI)(AX*1)
 	VMOVUPS      Y0, 13344(SI)(AX*1)
 	VMOVUPS      5120(SI)(AX*1), Y1
@@ -25130,15 +25211,15 @@ vynnnn_loop:
 	VMULPS       Y6, Y3, Y3
 	VADDPS       Y4, Y1, Y1
 	VADDPS       Y3, Y2, Y2
-	VBROADCASTSS constants<>+0(SB), Y3
+	VBROADCASTSS constants<>+12(SB), Y3
 	VANDPS       Y3, Y8, Y4
 	VANDPS       Y3, Y7, Y5
-	VBROADCASTSS constants<>+4(SB), Y6
+	VBROADCASTSS constants<>+16(SB), Y6
 	VCMPPS       $0x11, Y6, Y4, Y15
 	VBLENDVPS    Y15, Y6, Y8, Y4
 	VCMPPS       $0x11, Y6, Y5, Y15
 	VBLENDVPS    Y15, Y6, Y7, Y5
-	VBROADCASTSS constants<>+8(SB), Y11
+	VBROADCASTSS constants<>+20(SB), Y11
 	VDIVPS       Y4, Y11, Y4
 	VDIVPS       Y5, Y11, Y5
 	VANDPS       Y3, Y10, Y12
@@ -25200,7 +25281,7 @@ vynnnn_loop:
 	VMINPS       Y2, Y8, Y2
 	VMINPS       Y7, Y0, Y0
 	VMINPS       Y9, Y2, Y2
-	VBROADCASTSS constants<>+20(SB), Y7
+	VBROADCASTSS constants<>+24(SB), Y7
 	VXORPS       Y7, Y0, Y0
 	VXORPS       Y7, Y2, Y2
 	VSUBPS       Y6, Y4, Y4
@@ -25239,7 +25320,7 @@ vynnnn_loop:
 	VORPS        Y10, Y11, Y15
 	VTESTPS      Y15, Y15
 	JZ           vynnnn_next
-	VBROADCASTSS constants<>+16(SB), Y10
+	VBROADCASTSS constants<>+8(SB), Y10
 	VMAXPS       Y10, Y0, Y11
 	VMAXPS       Y10, Y2, Y12
 	VMOVUPS      384(DX), Y13
@@ -25303,11 +25384,11 @@ vynnnn_loop:
 	VMULPS       Y11, Y11, Y10
 	VSUBPS       Y7, Y2, Y2
 	VSUBPS       Y10, Y3, Y3
-	VBROADCASTSS constants<>+0(SB), Y7
+	VBROADCASTSS constants<>+12(SB), Y7
 	VANDPS       Y7, Y2, Y10
 	VANDPS       Y7, Y3, Y7
 	VMOVUPS      Y11, 992(DX)
-	VBROADCASTSS constants<>+4(SB), Y11
+	VBROADCASTSS constants<>+16(SB), Y11
 	VCMPPS       $0x11, Y11, Y10, Y15
 	VBLENDVPS    Y15, Y11, Y2, Y2
 	VCMPPS       $0x11, Y11, Y7, Y15
@@ -25358,14 +25439,14 @@ vynnnn_loop:
 	VMULPS       Y3, Y8, Y9
 	VSUBPS       Y7, Y5, Y5
 	VSUBPS       Y9, Y6, Y6
-	VBROADCASTSS constants<>+16(SB), Y7
+	VBROADCASTSS constants<>+8(SB), Y7
 	VMAXPS       Y7, Y5, Y9
 	VMAXPS       Y7, Y6, Y10
 	VSQRTPS      Y9, Y9
 	VSQRTPS      Y10, Y10
 	VSUBPS       Y1, Y9, Y11
 	VSUBPS       Y0, Y10, Y12
-	VBROADCASTSS constants<>+20(SB), Y13
+	VBROADCASTSS constants<>+24(SB), Y13
 	VXORPS       Y13, Y9, Y9
 	VXORPS       Y13, Y10, Y10
 	VSUBPS       Y1, Y9, Y9
@@ -25374,10 +25455,10 @@ vynnnn_loop:
 	VBLENDVPS    Y15, Y11, Y9, Y9
 	VCMPPS       $0x11, Y7, Y0, Y15
 	VBLENDVPS    Y15, Y12, Y10, Y10
-	VBROADCASTSS constants<>+0(SB), Y11
+	VBROADCASTSS constants<>+12(SB), Y11
 	VANDPS       Y11, Y9, Y12
 	VANDPS       Y11, Y10, Y11
-	VBROADCASTSS constants<>+4(SB), Y14
+	VBROADCASTSS constants<>+16(SB), Y14
 	VCMPPS       $0x11, Y14, Y12, Y15
 	VBLENDVPS    Y15, Y14, Y9, Y9
 	VCMPPS       $0x11, Y14, Y11, Y15
@@ -25415,7 +25496,7 @@ vynnnn_loop:
 	VCMPPS       $0x1e, Y7, Y13, Y11
 	VANDPS       Y9, Y3, Y3
 	VANDPS       Y11, Y4, Y4
-	VBROADCASTSS constants<>+12(SB), Y9
+	VBROADCASTSS constants<>+0(SB), Y9
 	VBLENDVPS    Y3, Y9, Y1, Y1
 	VBLENDVPS    Y4, Y9, Y0, Y0
 	VCMPPS       $0x11, Y7, Y5, Y3
@@ -25524,14 +25605,14 @@ vynnnn_loop:
 	VMULPS       Y2, Y2, Y3
 	VADDPS       Y13, Y9, Y9
 	VADDPS       Y3, Y11, Y3
-	VBROADCASTSS constants<>+4(SB), Y11
+	VBROADCASTSS constants<>+16(SB), Y11
 	VMAXPS       Y11, Y9, Y9
 	VMAXPS       Y11, Y3, Y3
 	VSQRTPS      Y9, Y9
 	VSQRTPS      Y3, Y3
 	VDIVPS       Y9, Y4, Y4
 	VDIVPS       Y3, Y5, Y3
-	VBROADCASTSS constants<>+8(SB), Y5
+	VBROADCASTSS constants<>+20(SB), Y5
 	VSUBPS       Y4, Y5, Y4
 	VSUBPS       Y3, Y5, Y3
 	VMAXPS       Y7, Y4, Y4
@@ -25569,7 +25650,7 @@ vynnnn_loop:
 	VMOVUPS      1088(DX), Y2
 	VCMPPS       $0x1e, Y10, Y14, Y15
 	VBLENDVPS    Y15, Y14, Y2, Y2
-	VBROADCASTSS constants<>+12(SB), Y10
+	VBROADCASTSS constants<>+0(SB), Y10
 	VCMPPS       $0x11, Y10, Y13, Y14
 	VCMPPS       $0x11, Y10, Y2, Y10
 	VANDPS       Y14, Y4, Y9
@@ -25676,14 +25757,14 @@ vynnnn_loop:
 	VMULPS       Y2, Y2, Y8
 	VADDPS       Y12, Y13, Y12
 	VADDPS       Y8, Y14, Y8
-	VBROADCASTSS constants<>+4(SB), Y13
+	VBROADCASTSS constants<>+16(SB), Y13
 	VMAXPS       Y13, Y12, Y12
 	VMAXPS       Y13, Y8, Y8
 	VSQRTPS      Y12, Y12
 	VSQRTPS      Y8, Y8
 	VDIVPS       Y12, Y10, Y10
 	VDIVPS       Y8, Y11, Y8
-	VBROADCASTSS constants<>+8(SB), Y11
+	VBROADCASTSS constants<>+20(SB), Y11
 	VSUBPS       Y10, Y11, Y10
 	VSUBPS       Y8, Y11, Y8
 	VMAXPS       Y7, Y10, Y10
@@ -25719,7 +25800,7 @@ vynnnn_loop:
 	VMULPS       Y6, Y5, Y5
 	VADDPS       Y4, Y0, Y0
 	VADDPS       Y5, Y1, Y1
-	VBROADCASTSS constants<>+20(SB), Y4
+	VBROADCASTSS constants<>+24(SB), Y4
 	VXORPS       Y4, Y0, Y0
 	VXORPS       Y4, Y1, Y1
 	VBROADCASTSS 60(BX), Y5
@@ -25799,10 +25880,10 @@ vynnnn_loop:
 	VSQRTPS      Y8, Y8
 	VDIVPS       Y11, Y3, Y3
 	VDIVPS       Y8, Y10, Y8
-	VBROADCASTSS constants<>+8(SB), Y10
+	VBROADCASTSS constants<>+20(SB), Y10
 	VSUBPS       Y3, Y10, Y3
 	VSUBPS       Y8, Y10, Y8
-	VBROADCASTSS constants<>+16(SB), Y11
+	VBROADCASTSS constants<>+8(SB), Y11
 	VMAXPS       Y11, Y3, Y3
 	VMAXPS       Y11, Y8, Y8
 	VMULPS       Y3, Y2, Y2
@@ -25837,7 +25918,7 @@ vynnnn_loop:
 	VMULPS       Y5, Y1, Y1
 	VADDPS       Y0, Y2, Y0
 	VADDPS       Y1, Y3, Y1
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y0, Y0
 	VXORPS       Y2, Y1, Y1
 	VBROADCASTSS 60(BX), Y3
@@ -25912,17 +25993,17 @@ vynnnn_loop:
 	VMULPS       Y5, Y5, Y6
 	VADDPS       Y11, Y12, Y11
 	VADDPS       Y6, Y14, Y6
-	VBROADCASTSS constants<>+4(SB), Y12
+	VBROADCASTSS constants<>+16(SB), Y12
 	VMAXPS       Y12, Y11, Y11
 	VMAXPS       Y12, Y6, Y6
 	VSQRTPS      Y11, Y11
 	VSQRTPS      Y6, Y6
 	VDIVPS       Y11, Y8, Y8
 	VDIVPS       Y6, Y10, Y6
-	VBROADCASTSS constants<>+8(SB), Y10
+	VBROADCASTSS constants<>+20(SB), Y10
 	VSUBPS       Y8, Y10, Y8
 	VSUBPS       Y6, Y10, Y6
-	VBROADCASTSS constants<>+16(SB), Y11
+	VBROADCASTSS constants<>+8(SB), Y11
 	VMAXPS       Y11, Y8, Y8
 	VMAXPS       Y11, Y6, Y6
 	VMULPS       Y8, Y2, Y2
@@ -25957,7 +26038,7 @@ vynnnn_loop:
 	VMULPS       Y5, Y1, Y1
 	VADDPS       Y0, Y2, Y0
 	VADDPS       Y1, Y3, Y1
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y0, Y0
 	VXORPS       Y2, Y1, Y1
 	VBROADCASTSS 60(BX), Y3
@@ -26038,10 +26119,10 @@ vynnnn_loop:
 	VSQRTPS      Y6, Y6
 	VDIVPS       Y10, Y8, Y8
 	VDIVPS       Y6, Y9, Y6
-	VBROADCASTSS constants<>+8(SB), Y9
+	VBROADCASTSS constants<>+20(SB), Y9
 	VSUBPS       Y8, Y9, Y8
 	VSUBPS       Y6, Y9, Y6
-	VBROADCASTSS constants<>+16(SB), Y10
+	VBROADCASTSS constants<>+8(SB), Y10
 	VMAXPS       Y10, Y8, Y8
 	VMAXPS       Y10, Y6, Y6
 	VMULPS       Y8, Y2, Y2
@@ -26076,7 +26157,7 @@ vynnnn_loop:
 	VMULPS       Y5, Y1, Y1
 	VADDPS       Y0, Y2, Y0
 	VADDPS       Y1, Y3, Y1
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y0, Y0
 	VXORPS       Y2, Y1, Y1
 	VBROADCASTSS 60(BX), Y3
@@ -26157,10 +26238,10 @@ vynnnn_loop:
 	VSQRTPS      Y6, Y6
 	VDIVPS       Y10, Y8, Y8
 	VDIVPS       Y6, Y9, Y6
-	VBROADCASTSS constants<>+8(SB), Y9
+	VBROADCASTSS constants<>+20(SB), Y9
 	VSUBPS       Y8, Y9, Y8
 	VSUBPS       Y6, Y9, Y6
-	VBROADCASTSS constants<>+16(SB), Y10
+	VBROADCASTSS constants<>+8(SB), Y10
 	VMAXPS       Y10, Y8, Y8
 	VMAXPS       Y10, Y6, Y6
 	VMULPS       Y8, Y2, Y2
@@ -26195,7 +26276,7 @@ vynnnn_loop:
 	VMULPS       Y5, Y1, Y1
 	VADDPS       Y0, Y2, Y0
 	VADDPS       Y1, Y3, Y1
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y0, Y0
 	VXORPS       Y2, Y1, Y1
 	VBROADCASTSS 60(BX), Y2
@@ -26270,17 +26351,17 @@ vynnnn_loop:
 	VMULPS       Y7, Y7, Y11
 	VADDPS       Y10, Y8, Y8
 	VADDPS       Y11, Y9, Y9
-	VBROADCASTSS constants<>+4(SB), Y10
+	VBROADCASTSS constants<>+16(SB), Y10
 	VMAXPS       Y10, Y8, Y8
 	VMAXPS       Y10, Y9, Y9
 	VSQRTPS      Y8, Y8
 	VSQRTPS      Y9, Y9
 	VDIVPS       Y8, Y0, Y0
 	VDIVPS       Y9, Y1, Y1
-	VBROADCASTSS constants<>+8(SB), Y8
+	VBROADCASTSS constants<>+20(SB), Y8
 	VSUBPS       Y0, Y8, Y0
 	VSUBPS       Y1, Y8, Y1
-	VBROADCASTSS constants<>+16(SB), Y8
+	VBROADCASTSS constants<>+8(SB), Y8
 	VMAXPS       Y8, Y0, Y0
 	VMAXPS       Y8, Y1, Y1
 	VMULPS       Y0, Y2, Y2
@@ -26304,7 +26385,7 @@ vynnnn_loop:
 	VMOVUPS      2016(DX), Y4
 	VADDPS       Y4, Y3, Y3
 	VMOVUPS      160(DX), Y4
-	VBROADCASTSS constants<>+12(SB), Y5
+	VBROADCASTSS constants<>+0(SB), Y5
 	VCMPPS       $0x12, Y4, Y0, Y15
 	VBLENDVPS    Y15, Y2, Y5, Y0
 	VCMPPS       $0x12, Y4, Y1, Y15
@@ -26360,7 +26441,7 @@ vn:
 	JMP   vnyyy_test
 
 vnyyy_loop:
-	VBROADCASTSS constants<>+16(SB), Y0
+	VBROADCASTSS constants<>+8(SB), Y0
 	VMOVUPS      Y0, 13312(SI)(AX*1)
 	VMOVUPS      Y0, 13344(SI)(AX*1)
 	VMOVUPS      11264(SI)(AX*1), Y1
@@ -26401,7 +26482,7 @@ vnyyy_loop:
 	VMULPS       Y0, Y9, Y9
 	VMULPS       Y4, Y10, Y10
 	VMOVUPS      Y3, 32(DX)
-	VBROADCASTSS constants<>+0(SB), Y3
+	VBROADCASTSS constants<>+12(SB), Y3
 	VANDPS       Y3, Y11, Y11
 	VANDPS       Y3, Y12, Y12
 	VANDPS       Y3, Y13, Y13
@@ -26432,7 +26513,7 @@ vnyyy_loop:
 	VMINPS       Y8, Y2, Y2
 	VMINPS       Y0, Y1, Y0
 	VMINPS       Y3, Y2, Y1
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y0, Y0
 	VXORPS       Y2, Y1, Y1
 	VSUBPS       Y5, Y11, Y2
@@ -26462,11 +26543,20 @@ vnyyy_loop:
 	VADDPS       Y8, Y10, Y8
 	VCMPPS       $0x1e, Y9, Y0, Y9
 	VCMPPS       $0x1e, Y8, Y1, Y8
-	VORPS        Y9, Y4, Y4
-	VORPS        Y8, Y5, Y5
-	VMOVUPS      32(DX), Y8
-	VORPS        Y4, Y8, Y4
-	VMOVUPS      (DX), Y8
+	VORPS        Y9, Y4, Y9
+	VORPS        Y8, Y5, Y8
+	VMOVUPS      32(DX), Y11
+	VORPS        Y9, Y11, Y9
+	VMOVUPS      (DX), Y11
+	VORPS        Y8, Y11, Y8
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y9, Y11
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y8, Y12
+	VORPS        Y11, Y12, Y15
+	VTESTPS      Y15, Y15
+	JZ           vnyyy_next
+	VORPS        Y4, Y9, Y4
 	VORPS        Y5, Y8, Y5
 	VPCMPEQD     Y15, Y15, Y15
 	VXORPS       Y15, Y4, Y8
@@ -26479,13 +26569,13 @@ vnyyy_loop:
 	VBLENDVPS    Y15, Y0, Y2, Y0
 	VCMPPS       $0x1e, Y6, Y1, Y15
 	VBLENDVPS    Y15, Y1, Y3, Y1
-	VBROADCASTSS constants<>+12(SB), Y2
+	VBROADCASTSS constants<>+0(SB), Y2
 	VCMPPS       $0x11, Y2, Y0, Y3
 	VCMPPS       $0x11, Y2, Y1, Y2
 	VANDNPS      Y3, Y4, Y6
 	VANDNPS      Y2, Y5, Y8
 	VBROADCASTSS constants<>+132(SB), Y9
-	VBROADCASTSS constants<>+16(SB), Y11
+	VBROADCASTSS constants<>+8(SB), Y11
 	VBLENDVPS    Y6, Y9, Y11, Y6
 	VBLENDVPS    Y8, Y9, Y11, Y8
 	VMOVUPS      Y6, 13312(SI)(AX*1)
@@ -26537,7 +26627,7 @@ vnyyn:
 	JMP          vnyyny_test
 
 vnyyny_loop:
-	VBROADCASTSS constants<>+16(SB), Y0
+	VBROADCASTSS constants<>+8(SB), Y0
 	VMOVUPS      Y0, 13312(SI)(AX*1)
 	VMOVUPS      Y0, 13344(SI)(AX*1)
 	VMOVUPS      11264(SI)(AX*1), Y1
@@ -26596,7 +26686,7 @@ vnyyny_loop:
 	VMOVUPS      Y10, 512(DX)
 	VMULPS       Y4, Y10, Y10
 	VMOVUPS      Y3, 544(DX)
-	VBROADCASTSS constants<>+0(SB), Y3
+	VBROADCASTSS constants<>+12(SB), Y3
 	VANDPS       Y3, Y0, Y0
 	VANDPS       Y3, Y14, Y14
 	VANDPS       Y3, Y13, Y13
@@ -26627,7 +26717,7 @@ vnyyny_loop:
 	VMINPS       Y8, Y2, Y2
 	VMINPS       Y9, Y1, Y1
 	VMINPS       Y3, Y2, Y2
-	VBROADCASTSS constants<>+20(SB), Y3
+	VBROADCASTSS constants<>+24(SB), Y3
 	VXORPS       Y3, Y1, Y1
 	VXORPS       Y3, Y2, Y2
 	VSUBPS       Y5, Y0, Y0
@@ -26657,11 +26747,20 @@ vnyyny_loop:
 	VADDPS       Y9, Y11, Y9
 	VCMPPS       $0x1e, Y10, Y1, Y10
 	VCMPPS       $0x1e, Y9, Y2, Y9
-	VORPS        Y10, Y5, Y5
-	VORPS        Y9, Y6, Y6
-	VMOVUPS      544(DX), Y9
-	VORPS        Y5, Y9, Y5
-	VMOVUPS      320(DX), Y9
+	VORPS        Y10, Y5, Y10
+	VORPS        Y9, Y6, Y9
+	VMOVUPS      544(DX), Y12
+	VORPS        Y10, Y12, Y10
+	VMOVUPS      320(DX), Y12
+	VORPS        Y9, Y12, Y9
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y10, Y12
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y9, Y13
+	VORPS        Y12, Y13, Y15
+	VTESTPS      Y15, Y15
+	JZ           vnyyny_next
+	VORPS        Y5, Y10, Y5
 	VORPS        Y6, Y9, Y6
 	VPCMPEQD     Y15, Y15, Y15
 	VXORPS       Y15, Y5, Y9
@@ -26755,7 +26854,7 @@ vnyyny_loop:
 	VMOVUPS      768(DX), Y8
 	VCMPPS       $0x1e, Y4, Y14, Y15
 	VBLENDVPS    Y15, Y14, Y8, Y4
-	VBROADCASTSS constants<>+12(SB), Y8
+	VBROADCASTSS constants<>+0(SB), Y8
 	VCMPPS       $0x11, Y8, Y5, Y14
 	VCMPPS       $0x11, Y8, Y4, Y8
 	VMOVUPS      Y11, 960(DX)
@@ -26765,7 +26864,7 @@ vnyyny_loop:
 	VMOVUPS      Y13, 1024(DX)
 	VBROADCASTSS constants<>+132(SB), Y13
 	VMOVUPS      Y3, 1056(DX)
-	VBROADCASTSS constants<>+16(SB), Y3
+	VBROADCASTSS constants<>+8(SB), Y3
 	VBLENDVPS    Y11, Y13, Y3, Y11
 	VBLENDVPS    Y12, Y13, Y3, Y12
 	VMOVUPS      Y11, 13312(SI)(AX*1)
@@ -26881,7 +26980,7 @@ vnyyny_loop:
 	VMULPS       Y4, Y5, Y5
 	VADDPS       Y3, Y0, Y0
 	VADDPS       Y5, Y1, Y1
-	VBROADCASTSS constants<>+20(SB), Y3
+	VBROADCASTSS constants<>+24(SB), Y3
 	VXORPS       Y3, Y0, Y0
 	VXORPS       Y3, Y1, Y1
 	VBROADCASTSS 60(BX), Y5
@@ -26894,10 +26993,10 @@ vnyyny_loop:
 	VBROADCASTSS constants<>+44(SB), Y13
 	VMINPS       Y13, Y7, Y7
 	VMINPS       Y13, Y8, Y8
-	VBROADCASTSS constants<>+16(SB), Y14
+	VBROADCASTSS constants<>+8(SB), Y14
 	VADDPS       Y7, Y14, Y7
 	VADDPS       Y8, Y14, Y8
-	VBROADCASTSS constants<>+4(SB), Y13
+	VBROADCASTSS constants<>+16(SB), Y13
 	VCMPPS       $0x1e, Y13, Y0, Y15
 	VBLENDVPS    Y15, Y7, Y14, Y0
 	VCMPPS       $0x1e, Y13, Y1, Y15
@@ -26972,7 +27071,7 @@ vnyyny_loop:
 	VMULPS       Y5, Y1, Y1
 	VADDPS       Y0, Y2, Y0
 	VADDPS       Y1, Y3, Y1
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y0, Y0
 	VXORPS       Y2, Y1, Y1
 	VBROADCASTSS 60(BX), Y3
@@ -26989,7 +27088,7 @@ vnyyny_loop:
 	VADDPS       Y7, Y14, Y7
 	VMOVUPS      1408(DX), Y8
 	VADDPS       Y3, Y8, Y3
-	VBROADCASTSS constants<>+4(SB), Y2
+	VBROADCASTSS constants<>+16(SB), Y2
 	VCMPPS       $0x1e, Y2, Y0, Y15
 	VBLENDVPS    Y15, Y7, Y14, Y0
 	VCMPPS       $0x1e, Y2, Y1, Y15
@@ -27064,7 +27163,7 @@ vnyyny_loop:
 	VMULPS       Y5, Y1, Y1
 	VADDPS       Y2, Y3, Y2
 	VADDPS       Y1, Y0, Y0
-	VBROADCASTSS constants<>+20(SB), Y1
+	VBROADCASTSS constants<>+24(SB), Y1
 	VXORPS       Y1, Y2, Y2
 	VXORPS       Y1, Y0, Y0
 	VBROADCASTSS 60(BX), Y3
@@ -27081,7 +27180,7 @@ vnyyny_loop:
 	VADDPS       Y1, Y8, Y1
 	VMOVUPS      1440(DX), Y7
 	VADDPS       Y3, Y7, Y3
-	VBROADCASTSS constants<>+4(SB), Y12
+	VBROADCASTSS constants<>+16(SB), Y12
 	VCMPPS       $0x1e, Y12, Y2, Y15
 	VBLENDVPS    Y15, Y1, Y8, Y1
 	VCMPPS       $0x1e, Y12, Y0, Y15
@@ -27155,7 +27254,7 @@ vnyyny_loop:
 	VMULPS       Y5, Y0, Y0
 	VADDPS       Y4, Y2, Y2
 	VADDPS       Y0, Y1, Y0
-	VBROADCASTSS constants<>+20(SB), Y1
+	VBROADCASTSS constants<>+24(SB), Y1
 	VXORPS       Y1, Y2, Y2
 	VXORPS       Y1, Y0, Y0
 	VBROADCASTSS 60(BX), Y4
@@ -27172,7 +27271,7 @@ vnyyny_loop:
 	VADDPS       Y7, Y14, Y7
 	VMOVUPS      1504(DX), Y8
 	VADDPS       Y4, Y8, Y4
-	VBROADCASTSS constants<>+4(SB), Y1
+	VBROADCASTSS constants<>+16(SB), Y1
 	VCMPPS       $0x1e, Y1, Y2, Y15
 	VBLENDVPS    Y15, Y7, Y14, Y2
 	VCMPPS       $0x1e, Y1, Y0, Y15
@@ -27246,7 +27345,7 @@ vnyyny_loop:
 	VMULPS       Y5, Y0, Y0
 	VADDPS       Y1, Y4, Y1
 	VADDPS       Y0, Y2, Y0
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y1, Y1
 	VXORPS       Y2, Y0, Y0
 	VBROADCASTSS 60(BX), Y2
@@ -27263,7 +27362,7 @@ vnyyny_loop:
 	VADDPS       Y4, Y7, Y4
 	VMOVUPS      1568(DX), Y8
 	VADDPS       Y2, Y8, Y2
-	VBROADCASTSS constants<>+4(SB), Y14
+	VBROADCASTSS constants<>+16(SB), Y14
 	VCMPPS       $0x1e, Y14, Y1, Y15
 	VBLENDVPS    Y15, Y4, Y7, Y1
 	VCMPPS       $0x1e, Y14, Y0, Y15
@@ -27327,7 +27426,7 @@ vnyyny_loop:
 	VMOVUPS      1632(DX), Y4
 	VADDPS       Y4, Y3, Y3
 	VMOVUPS      96(DX), Y4
-	VBROADCASTSS constants<>+12(SB), Y5
+	VBROADCASTSS constants<>+0(SB), Y5
 	VCMPPS       $0x12, Y4, Y0, Y15
 	VBLENDVPS    Y15, Y2, Y5, Y0
 	VCMPPS       $0x12, Y4, Y1, Y15
@@ -27392,7 +27491,7 @@ vnyynn:
 	JMP          vnyynn_test
 
 vnyynn_loop:
-	VBROADCASTSS constants<>+16(SB), Y0
+	VBROADCASTSS constants<>+8(SB), Y0
 	VMOVUPS      Y0, 13312(SI)(AX*1)
 	VMOVUPS      Y0, 13344(SI)(AX*1)
 	VMOVUPS      11264(SI)(AX*1), Y1
@@ -27451,7 +27550,7 @@ vnyynn_loop:
 	VMOVUPS      Y10, 512(DX)
 	VMULPS       Y4, Y10, Y10
 	VMOVUPS      Y3, 544(DX)
-	VBROADCASTSS constants<>+0(SB), Y3
+	VBROADCASTSS constants<>+12(SB), Y3
 	VANDPS       Y3, Y0, Y0
 	VANDPS       Y3, Y14, Y14
 	VANDPS       Y3, Y13, Y13
@@ -27482,7 +27581,7 @@ vnyynn_loop:
 	VMINPS       Y8, Y2, Y2
 	VMINPS       Y9, Y1, Y1
 	VMINPS       Y3, Y2, Y2
-	VBROADCASTSS constants<>+20(SB), Y3
+	VBROADCASTSS constants<>+24(SB), Y3
 	VXORPS       Y3, Y1, Y1
 	VXORPS       Y3, Y2, Y2
 	VSUBPS       Y5, Y0, Y0
@@ -27512,11 +27611,20 @@ vnyynn_loop:
 	VADDPS       Y9, Y11, Y9
 	VCMPPS       $0x1e, Y10, Y1, Y10
 	VCMPPS       $0x1e, Y9, Y2, Y9
-	VORPS        Y10, Y5, Y5
-	VORPS        Y9, Y6, Y6
-	VMOVUPS      544(DX), Y9
-	VORPS        Y5, Y9, Y5
-	VMOVUPS      320(DX), Y9
+	VORPS        Y10, Y5, Y10
+	VORPS        Y9, Y6, Y9
+	VMOVUPS      544(DX), Y12
+	VORPS        Y10, Y12, Y10
+	VMOVUPS      320(DX), Y12
+	VORPS        Y9, Y12, Y9
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y10, Y12
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y9, Y13
+	VORPS        Y12, Y13, Y15
+	VTESTPS      Y15, Y15
+	JZ           vnyynn_next
+	VORPS        Y5, Y10, Y5
 	VORPS        Y6, Y9, Y6
 	VPCMPEQD     Y15, Y15, Y15
 	VXORPS       Y15, Y5, Y9
@@ -27598,17 +27706,17 @@ vnyynn_loop:
 	VMULPS       Y0, Y0, Y3
 	VADDPS       Y13, Y11, Y11
 	VADDPS       Y3, Y12, Y3
-	VBROADCASTSS constants<>+4(SB), Y12
+	VBROADCASTSS constants<>+16(SB), Y12
 	VMAXPS       Y12, Y11, Y11
 	VMAXPS       Y12, Y3, Y3
 	VSQRTPS      Y11, Y11
 	VSQRTPS      Y3, Y3
 	VDIVPS       Y11, Y6, Y6
 	VDIVPS       Y3, Y7, Y3
-	VBROADCASTSS constants<>+8(SB), Y7
+	VBROADCASTSS constants<>+20(SB), Y7
 	VSUBPS       Y6, Y7, Y6
 	VSUBPS       Y3, Y7, Y3
-	VBROADCASTSS constants<>+16(SB), Y11
+	VBROADCASTSS constants<>+8(SB), Y11
 	VMAXPS       Y11, Y6, Y6
 	VMAXPS       Y11, Y3, Y3
 	VMULPS       Y6, Y4, Y4
@@ -27643,7 +27751,7 @@ vnyynn_loop:
 	VMOVUPS      768(DX), Y3
 	VCMPPS       $0x1e, Y10, Y14, Y15
 	VBLENDVPS    Y15, Y14, Y3, Y3
-	VBROADCASTSS constants<>+12(SB), Y10
+	VBROADCASTSS constants<>+0(SB), Y10
 	VCMPPS       $0x11, Y10, Y13, Y14
 	VCMPPS       $0x11, Y10, Y3, Y10
 	VANDPS       Y14, Y5, Y9
@@ -27750,14 +27858,14 @@ vnyynn_loop:
 	VMULPS       Y2, Y2, Y7
 	VADDPS       Y12, Y13, Y12
 	VADDPS       Y7, Y14, Y7
-	VBROADCASTSS constants<>+4(SB), Y13
+	VBROADCASTSS constants<>+16(SB), Y13
 	VMAXPS       Y13, Y12, Y12
 	VMAXPS       Y13, Y7, Y7
 	VSQRTPS      Y12, Y12
 	VSQRTPS      Y7, Y7
 	VDIVPS       Y12, Y9, Y9
 	VDIVPS       Y7, Y10, Y7
-	VBROADCASTSS constants<>+8(SB), Y10
+	VBROADCASTSS constants<>+20(SB), Y10
 	VSUBPS       Y9, Y10, Y9
 	VSUBPS       Y7, Y10, Y7
 	VMAXPS       Y11, Y9, Y9
@@ -27793,7 +27901,7 @@ vnyynn_loop:
 	VMULPS       Y5, Y6, Y6
 	VADDPS       Y3, Y0, Y0
 	VADDPS       Y6, Y1, Y1
-	VBROADCASTSS constants<>+20(SB), Y3
+	VBROADCASTSS constants<>+24(SB), Y3
 	VXORPS       Y3, Y0, Y0
 	VXORPS       Y3, Y1, Y1
 	VBROADCASTSS 60(BX), Y6
@@ -27873,10 +27981,10 @@ vnyynn_loop:
 	VSQRTPS      Y7, Y7
 	VDIVPS       Y10, Y4, Y4
 	VDIVPS       Y7, Y9, Y7
-	VBROADCASTSS constants<>+8(SB), Y9
+	VBROADCASTSS constants<>+20(SB), Y9
 	VSUBPS       Y4, Y9, Y4
 	VSUBPS       Y7, Y9, Y7
-	VBROADCASTSS constants<>+16(SB), Y10
+	VBROADCASTSS constants<>+8(SB), Y10
 	VMAXPS       Y10, Y4, Y4
 	VMAXPS       Y10, Y7, Y7
 	VMULPS       Y4, Y2, Y2
@@ -27911,7 +28019,7 @@ vnyynn_loop:
 	VMULPS       Y5, Y1, Y1
 	VADDPS       Y0, Y2, Y0
 	VADDPS       Y1, Y3, Y1
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y0, Y0
 	VXORPS       Y2, Y1, Y1
 	VBROADCASTSS 60(BX), Y3
@@ -27986,17 +28094,17 @@ vnyynn_loop:
 	VMULPS       Y5, Y5, Y6
 	VADDPS       Y10, Y12, Y10
 	VADDPS       Y6, Y14, Y6
-	VBROADCASTSS constants<>+4(SB), Y12
+	VBROADCASTSS constants<>+16(SB), Y12
 	VMAXPS       Y12, Y10, Y10
 	VMAXPS       Y12, Y6, Y6
 	VSQRTPS      Y10, Y10
 	VSQRTPS      Y6, Y6
 	VDIVPS       Y10, Y7, Y7
 	VDIVPS       Y6, Y9, Y6
-	VBROADCASTSS constants<>+8(SB), Y9
+	VBROADCASTSS constants<>+20(SB), Y9
 	VSUBPS       Y7, Y9, Y7
 	VSUBPS       Y6, Y9, Y6
-	VBROADCASTSS constants<>+16(SB), Y10
+	VBROADCASTSS constants<>+8(SB), Y10
 	VMAXPS       Y10, Y7, Y7
 	VMAXPS       Y10, Y6, Y6
 	VMULPS       Y7, Y2, Y2
@@ -28031,7 +28139,7 @@ vnyynn_loop:
 	VMULPS       Y5, Y1, Y1
 	VADDPS       Y0, Y2, Y0
 	VADDPS       Y1, Y3, Y1
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y0, Y0
 	VXORPS       Y2, Y1, Y1
 	VBROADCASTSS 60(BX), Y3
@@ -28112,10 +28220,10 @@ vnyynn_loop:
 	VSQRTPS      Y6, Y6
 	VDIVPS       Y9, Y7, Y7
 	VDIVPS       Y6, Y8, Y6
-	VBROADCASTSS constants<>+8(SB), Y8
+	VBROADCASTSS constants<>+20(SB), Y8
 	VSUBPS       Y7, Y8, Y7
 	VSUBPS       Y6, Y8, Y6
-	VBROADCASTSS constants<>+16(SB), Y9
+	VBROADCASTSS constants<>+8(SB), Y9
 	VMAXPS       Y9, Y7, Y7
 	VMAXPS       Y9, Y6, Y6
 	VMULPS       Y7, Y2, Y2
@@ -28150,7 +28258,7 @@ vnyynn_loop:
 	VMULPS       Y5, Y1, Y1
 	VADDPS       Y0, Y2, Y0
 	VADDPS       Y1, Y3, Y1
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y0, Y0
 	VXORPS       Y2, Y1, Y1
 	VBROADCASTSS 60(BX), Y3
@@ -28231,10 +28339,10 @@ vnyynn_loop:
 	VSQRTPS      Y6, Y6
 	VDIVPS       Y9, Y7, Y7
 	VDIVPS       Y6, Y8, Y6
-	VBROADCASTSS constants<>+8(SB), Y8
+	VBROADCASTSS constants<>+20(SB), Y8
 	VSUBPS       Y7, Y8, Y7
 	VSUBPS       Y6, Y8, Y6
-	VBROADCASTSS constants<>+16(SB), Y9
+	VBROADCASTSS constants<>+8(SB), Y9
 	VMAXPS       Y9, Y7, Y7
 	VMAXPS       Y9, Y6, Y6
 	VMULPS       Y7, Y2, Y2
@@ -28269,7 +28377,7 @@ vnyynn_loop:
 	VMULPS       Y5, Y1, Y1
 	VADDPS       Y0, Y2, Y0
 	VADDPS       Y1, Y3, Y1
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y0, Y0
 	VXORPS       Y2, Y1, Y1
 	VBROADCASTSS 60(BX), Y2
@@ -28344,17 +28452,17 @@ vnyynn_loop:
 	VMULPS       Y7, Y7, Y11
 	VADDPS       Y10, Y8, Y8
 	VADDPS       Y11, Y9, Y9
-	VBROADCASTSS constants<>+4(SB), Y10
+	VBROADCASTSS constants<>+16(SB), Y10
 	VMAXPS       Y10, Y8, Y8
 	VMAXPS       Y10, Y9, Y9
 	VSQRTPS      Y8, Y8
 	VSQRTPS      Y9, Y9
 	VDIVPS       Y8, Y0, Y0
 	VDIVPS       Y9, Y1, Y1
-	VBROADCASTSS constants<>+8(SB), Y8
+	VBROADCASTSS constants<>+20(SB), Y8
 	VSUBPS       Y0, Y8, Y0
 	VSUBPS       Y1, Y8, Y1
-	VBROADCASTSS constants<>+16(SB), Y8
+	VBROADCASTSS constants<>+8(SB), Y8
 	VMAXPS       Y8, Y0, Y0
 	VMAXPS       Y8, Y1, Y1
 	VMULPS       Y0, Y2, Y2
@@ -28378,7 +28486,7 @@ vnyynn_loop:
 	VMOVUPS      1632(DX), Y4
 	VADDPS       Y4, Y3, Y3
 	VMOVUPS      96(DX), Y4
-	VBROADCASTSS constants<>+12(SB), Y5
+	VBROADCASTSS constants<>+0(SB), Y5
 	VCMPPS       $0x12, Y4, Y0, Y15
 	VBLENDVPS    Y15, Y2, Y5, Y0
 	VCMPPS       $0x12, Y4, Y1, Y15
@@ -28430,7 +28538,7 @@ vnyn:
 	JMP   vnyny_test
 
 vnyny_loop:
-	VBROADCASTSS constants<>+16(SB), Y0
+	VBROADCASTSS constants<>+8(SB), Y0
 	VMOVUPS      Y0, 13312(SI)(AX*1)
 	VMOVUPS      Y0, 13344(SI)(AX*1)
 	VMOVUPS      11264(SI)(AX*1), Y1
@@ -28489,7 +28597,7 @@ vnyny_loop:
 	VMOVUPS      Y10, 384(DX)
 	VMULPS       Y4, Y10, Y10
 	VMOVUPS      Y3, 416(DX)
-	VBROADCASTSS constants<>+0(SB), Y3
+	VBROADCASTSS constants<>+12(SB), Y3
 	VANDPS       Y3, Y14, Y14
 	VANDPS       Y3, Y13, Y13
 	VANDPS       Y3, Y12, Y12
@@ -28520,7 +28628,7 @@ vnyny_loop:
 	VMINPS       Y8, Y2, Y2
 	VMINPS       Y0, Y1, Y0
 	VMINPS       Y4, Y2, Y1
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y0, Y0
 	VXORPS       Y2, Y1, Y1
 	VSUBPS       Y5, Y14, Y4
@@ -28563,7 +28671,7 @@ vnyny_loop:
 	VORPS        Y9, Y10, Y15
 	VTESTPS      Y15, Y15
 	JZ           vnyny_next
-	VBROADCASTSS constants<>+16(SB), Y9
+	VBROADCASTSS constants<>+8(SB), Y9
 	VMAXPS       Y9, Y0, Y10
 	VMAXPS       Y9, Y1, Y12
 	VMOVUPS      160(DX), Y13
@@ -28628,11 +28736,11 @@ vnyny_loop:
 	VMULPS       Y14, Y14, Y9
 	VSUBPS       Y3, Y1, Y1
 	VSUBPS       Y9, Y2, Y2
-	VBROADCASTSS constants<>+0(SB), Y3
+	VBROADCASTSS constants<>+12(SB), Y3
 	VANDPS       Y3, Y1, Y9
 	VANDPS       Y3, Y2, Y3
 	VMOVUPS      Y14, 1024(DX)
-	VBROADCASTSS constants<>+4(SB), Y14
+	VBROADCASTSS constants<>+16(SB), Y14
 	VCMPPS       $0x11, Y14, Y9, Y15
 	VBLENDVPS    Y15, Y14, Y1, Y1
 	VCMPPS       $0x11, Y14, Y3, Y15
@@ -28683,14 +28791,14 @@ vnyny_loop:
 	VMULPS       Y2, Y8, Y9
 	VSUBPS       Y7, Y5, Y5
 	VSUBPS       Y9, Y6, Y6
-	VBROADCASTSS constants<>+16(SB), Y7
+	VBROADCASTSS constants<>+8(SB), Y7
 	VMAXPS       Y7, Y5, Y9
 	VMAXPS       Y7, Y6, Y10
 	VSQRTPS      Y9, Y9
 	VSQRTPS      Y10, Y10
 	VSUBPS       Y3, Y9, Y11
 	VSUBPS       Y0, Y10, Y12
-	VBROADCASTSS constants<>+20(SB), Y13
+	VBROADCASTSS constants<>+24(SB), Y13
 	VXORPS       Y13, Y9, Y9
 	VXORPS       Y13, Y10, Y10
 	VSUBPS       Y3, Y9, Y9
@@ -28699,10 +28807,10 @@ vnyny_loop:
 	VBLENDVPS    Y15, Y11, Y9, Y9
 	VCMPPS       $0x11, Y7, Y0, Y15
 	VBLENDVPS    Y15, Y12, Y10, Y10
-	VBROADCASTSS constants<>+0(SB), Y11
+	VBROADCASTSS constants<>+12(SB), Y11
 	VANDPS       Y11, Y9, Y12
 	VANDPS       Y11, Y10, Y11
-	VBROADCASTSS constants<>+4(SB), Y13
+	VBROADCASTSS constants<>+16(SB), Y13
 	VCMPPS       $0x11, Y13, Y12, Y15
 	VBLENDVPS    Y15, Y13, Y9, Y9
 	VCMPPS       $0x11, Y13, Y11, Y15
@@ -28740,7 +28848,7 @@ vnyny_loop:
 	VCMPPS       $0x1e, Y7, Y13, Y11
 	VANDPS       Y9, Y3, Y3
 	VANDPS       Y11, Y4, Y4
-	VBROADCASTSS constants<>+12(SB), Y9
+	VBROADCASTSS constants<>+0(SB), Y9
 	VBLENDVPS    Y3, Y9, Y2, Y2
 	VBLENDVPS    Y4, Y9, Y0, Y0
 	VCMPPS       $0x11, Y7, Y5, Y3
@@ -28840,7 +28948,7 @@ vnynn:
 	JMP          vnynny_test
 
 vnynny_loop:
-	VBROADCASTSS constants<>+16(SB), Y0
+	VBROADCASTSS constants<>+8(SB), Y0
 	VMOVUPS      Y0, 13312(SI)(AX*1)
 	VMOVUPS      Y0, 13344(SI)(AX*1)
 	VMOVUPS      11264(SI)(AX*1), Y1
@@ -28899,7 +29007,7 @@ vnynny_loop:
 	VMOVUPS      Y10, 512(DX)
 	VMULPS       Y4, Y10, Y10
 	VMOVUPS      Y3, 544(DX)
-	VBROADCASTSS constants<>+0(SB), Y3
+	VBROADCASTSS constants<>+12(SB), Y3
 	VANDPS       Y3, Y14, Y14
 	VANDPS       Y3, Y13, Y13
 	VANDPS       Y3, Y12, Y12
@@ -28930,7 +29038,7 @@ vnynny_loop:
 	VMINPS       Y8, Y2, Y2
 	VMINPS       Y0, Y1, Y0
 	VMINPS       Y4, Y2, Y1
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y0, Y0
 	VXORPS       Y2, Y1, Y1
 	VSUBPS       Y5, Y14, Y4
@@ -28973,7 +29081,7 @@ vnynny_loop:
 	VORPS        Y9, Y10, Y15
 	VTESTPS      Y15, Y15
 	JZ           vnynny_next
-	VBROADCASTSS constants<>+16(SB), Y9
+	VBROADCASTSS constants<>+8(SB), Y9
 	VMAXPS       Y9, Y0, Y10
 	VMAXPS       Y9, Y1, Y12
 	VMOVUPS      288(DX), Y13
@@ -29038,11 +29146,11 @@ vnynny_loop:
 	VMULPS       Y10, Y10, Y9
 	VSUBPS       Y3, Y1, Y1
 	VSUBPS       Y9, Y2, Y2
-	VBROADCASTSS constants<>+0(SB), Y3
+	VBROADCASTSS constants<>+12(SB), Y3
 	VANDPS       Y3, Y1, Y9
 	VANDPS       Y3, Y2, Y3
 	VMOVUPS      Y10, 1152(DX)
-	VBROADCASTSS constants<>+4(SB), Y10
+	VBROADCASTSS constants<>+16(SB), Y10
 	VCMPPS       $0x11, Y10, Y9, Y15
 	VBLENDVPS    Y15, Y10, Y1, Y1
 	VCMPPS       $0x11, Y10, Y3, Y15
@@ -29093,14 +29201,14 @@ vnynny_loop:
 	VMULPS       Y2, Y8, Y9
 	VSUBPS       Y7, Y5, Y5
 	VSUBPS       Y9, Y6, Y6
-	VBROADCASTSS constants<>+16(SB), Y7
+	VBROADCASTSS constants<>+8(SB), Y7
 	VMAXPS       Y7, Y5, Y9
 	VMAXPS       Y7, Y6, Y10
 	VSQRTPS      Y9, Y9
 	VSQRTPS      Y10, Y10
 	VSUBPS       Y3, Y9, Y11
 	VSUBPS       Y0, Y10, Y12
-	VBROADCASTSS constants<>+20(SB), Y13
+	VBROADCASTSS constants<>+24(SB), Y13
 	VXORPS       Y13, Y9, Y9
 	VXORPS       Y13, Y10, Y10
 	VSUBPS       Y3, Y9, Y9
@@ -29109,10 +29217,10 @@ vnynny_loop:
 	VBLENDVPS    Y15, Y11, Y9, Y9
 	VCMPPS       $0x11, Y7, Y0, Y15
 	VBLENDVPS    Y15, Y12, Y10, Y10
-	VBROADCASTSS constants<>+0(SB), Y11
+	VBROADCASTSS constants<>+12(SB), Y11
 	VANDPS       Y11, Y9, Y12
 	VANDPS       Y11, Y10, Y11
-	VBROADCASTSS constants<>+4(SB), Y14
+	VBROADCASTSS constants<>+16(SB), Y14
 	VCMPPS       $0x11, Y14, Y12, Y15
 	VBLENDVPS    Y15, Y14, Y9, Y9
 	VCMPPS       $0x11, Y14, Y11, Y15
@@ -29150,7 +29258,7 @@ vnynny_loop:
 	VCMPPS       $0x1e, Y7, Y13, Y11
 	VANDPS       Y9, Y3, Y3
 	VANDPS       Y11, Y4, Y4
-	VBROADCASTSS constants<>+12(SB), Y9
+	VBROADCASTSS constants<>+0(SB), Y9
 	VBLENDVPS    Y3, Y9, Y2, Y2
 	VBLENDVPS    Y4, Y9, Y0, Y0
 	VCMPPS       $0x11, Y7, Y5, Y3
@@ -29273,7 +29381,7 @@ vnynny_loop:
 	VMOVUPS      1248(DX), Y9
 	VCMPPS       $0x1e, Y3, Y14, Y15
 	VBLENDVPS    Y15, Y14, Y9, Y3
-	VBROADCASTSS constants<>+12(SB), Y9
+	VBROADCASTSS constants<>+0(SB), Y9
 	VCMPPS       $0x11, Y9, Y4, Y14
 	VCMPPS       $0x11, Y9, Y3, Y9
 	VMOVUPS      Y7, 1472(DX)
@@ -29283,7 +29391,7 @@ vnynny_loop:
 	VMOVUPS      Y13, 1536(DX)
 	VBROADCASTSS constants<>+132(SB), Y13
 	VMOVUPS      Y12, 1568(DX)
-	VBROADCASTSS constants<>+16(SB), Y12
+	VBROADCASTSS constants<>+8(SB), Y12
 	VBLENDVPS    Y7, Y13, Y12, Y7
 	VBLENDVPS    Y11, Y13, Y12, Y11
 	VMOVUPS      Y7, 13312(SI)(AX*1)
@@ -29399,7 +29507,7 @@ vnynny_loop:
 	VMULPS       Y7, Y4, Y4
 	VADDPS       Y3, Y1, Y1
 	VADDPS       Y4, Y0, Y0
-	VBROADCASTSS constants<>+20(SB), Y3
+	VBROADCASTSS constants<>+24(SB), Y3
 	VXORPS       Y3, Y1, Y1
 	VXORPS       Y3, Y0, Y0
 	VBROADCASTSS 60(BX), Y4
@@ -29412,10 +29520,10 @@ vnynny_loop:
 	VBROADCASTSS constants<>+44(SB), Y13
 	VMINPS       Y13, Y6, Y6
 	VMINPS       Y13, Y9, Y9
-	VBROADCASTSS constants<>+16(SB), Y14
+	VBROADCASTSS constants<>+8(SB), Y14
 	VADDPS       Y6, Y14, Y6
 	VADDPS       Y9, Y14, Y9
-	VBROADCASTSS constants<>+4(SB), Y13
+	VBROADCASTSS constants<>+16(SB), Y13
 	VCMPPS       $0x1e, Y13, Y1, Y15
 	VBLENDVPS    Y15, Y6, Y14, Y1
 	VCMPPS       $0x1e, Y13, Y0, Y15
@@ -29490,7 +29598,7 @@ vnynny_loop:
 	VMULPS       Y6, Y0, Y0
 	VADDPS       Y1, Y2, Y1
 	VADDPS       Y0, Y3, Y0
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y1, Y1
 	VXORPS       Y2, Y0, Y0
 	VBROADCASTSS 60(BX), Y3
@@ -29507,7 +29615,7 @@ vnynny_loop:
 	VADDPS       Y7, Y14, Y7
 	VMOVUPS      1920(DX), Y9
 	VADDPS       Y3, Y9, Y3
-	VBROADCASTSS constants<>+4(SB), Y2
+	VBROADCASTSS constants<>+16(SB), Y2
 	VCMPPS       $0x1e, Y2, Y1, Y15
 	VBLENDVPS    Y15, Y7, Y14, Y1
 	VCMPPS       $0x1e, Y2, Y0, Y15
@@ -29582,7 +29690,7 @@ vnynny_loop:
 	VMULPS       Y6, Y0, Y0
 	VADDPS       Y2, Y3, Y2
 	VADDPS       Y0, Y1, Y0
-	VBROADCASTSS constants<>+20(SB), Y1
+	VBROADCASTSS constants<>+24(SB), Y1
 	VXORPS       Y1, Y2, Y2
 	VXORPS       Y1, Y0, Y0
 	VBROADCASTSS 60(BX), Y3
@@ -29599,7 +29707,7 @@ vnynny_loop:
 	VADDPS       Y1, Y9, Y1
 	VMOVUPS      1952(DX), Y7
 	VADDPS       Y3, Y7, Y3
-	VBROADCASTSS constants<>+4(SB), Y11
+	VBROADCASTSS constants<>+16(SB), Y11
 	VCMPPS       $0x1e, Y11, Y2, Y15
 	VBLENDVPS    Y15, Y1, Y9, Y1
 	VCMPPS       $0x1e, Y11, Y0, Y15
@@ -29673,7 +29781,7 @@ vnynny_loop:
 	VMULPS       Y6, Y0, Y0
 	VADDPS       Y4, Y2, Y2
 	VADDPS       Y0, Y1, Y0
-	VBROADCASTSS constants<>+20(SB), Y1
+	VBROADCASTSS constants<>+24(SB), Y1
 	VXORPS       Y1, Y2, Y2
 	VXORPS       Y1, Y0, Y0
 	VBROADCASTSS 60(BX), Y4
@@ -29690,7 +29798,7 @@ vnynny_loop:
 	VADDPS       Y7, Y14, Y7
 	VMOVUPS      2016(DX), Y9
 	VADDPS       Y4, Y9, Y4
-	VBROADCASTSS constants<>+4(SB), Y1
+	VBROADCASTSS constants<>+16(SB), Y1
 	VCMPPS       $0x1e, Y1, Y2, Y15
 	VBLENDVPS    Y15, Y7, Y14, Y2
 	VCMPPS       $0x1e, Y1, Y0, Y15
@@ -29764,7 +29872,7 @@ vnynny_loop:
 	VMULPS       Y6, Y0, Y0
 	VADDPS       Y1, Y4, Y1
 	VADDPS       Y0, Y2, Y0
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y1, Y1
 	VXORPS       Y2, Y0, Y0
 	VBROADCASTSS 60(BX), Y2
@@ -29781,7 +29889,7 @@ vnynny_loop:
 	VADDPS       Y4, Y7, Y4
 	VMOVUPS      2080(DX), Y9
 	VADDPS       Y2, Y9, Y2
-	VBROADCASTSS constants<>+4(SB), Y14
+	VBROADCASTSS constants<>+16(SB), Y14
 	VCMPPS       $0x1e, Y14, Y1, Y15
 	VBLENDVPS    Y15, Y4, Y7, Y1
 	VCMPPS       $0x1e, Y14, Y0, Y15
@@ -29845,7 +29953,7 @@ vnynny_loop:
 	VMOVUPS      2144(DX), Y4
 	VADDPS       Y4, Y3, Y3
 	VMOVUPS      96(DX), Y4
-	VBROADCASTSS constants<>+12(SB), Y5
+	VBROADCASTSS constants<>+0(SB), Y5
 	VCMPPS       $0x12, Y4, Y0, Y15
 	VBLENDVPS    Y15, Y2, Y5, Y0
 	VCMPPS       $0x12, Y4, Y1, Y15
@@ -29910,7 +30018,7 @@ vnynnn:
 	JMP          vnynnn_test
 
 vnynnn_loop:
-	VBROADCASTSS constants<>+16(SB), Y0
+	VBROADCASTSS constants<>+8(SB), Y0
 	VMOVUPS      Y0, 13312(SI)(AX*1)
 	VMOVUPS      Y0, 13344(SI)(AX*1)
 	VMOVUPS      11264(SI)(AX*1), Y1
@@ -29969,7 +30077,7 @@ vnynnn_loop:
 	VMOVUPS      Y10, 512(DX)
 	VMULPS       Y4, Y10, Y10
 	VMOVUPS      Y3, 544(DX)
-	VBROADCASTSS constants<>+0(SB), Y3
+	VBROADCASTSS constants<>+12(SB), Y3
 	VANDPS       Y3, Y14, Y14
 	VANDPS       Y3, Y13, Y13
 	VANDPS       Y3, Y12, Y12
@@ -30000,7 +30108,7 @@ vnynnn_loop:
 	VMINPS       Y8, Y2, Y2
 	VMINPS       Y0, Y1, Y0
 	VMINPS       Y4, Y2, Y1
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y0, Y0
 	VXORPS       Y2, Y1, Y1
 	VSUBPS       Y5, Y14, Y4
@@ -30043,7 +30151,7 @@ vnynnn_loop:
 	VORPS        Y9, Y10, Y15
 	VTESTPS      Y15, Y15
 	JZ           vnynnn_next
-	VBROADCASTSS constants<>+16(SB), Y9
+	VBROADCASTSS constants<>+8(SB), Y9
 	VMAXPS       Y9, Y0, Y10
 	VMAXPS       Y9, Y1, Y12
 	VMOVUPS      288(DX), Y13
@@ -30108,11 +30216,11 @@ vnynnn_loop:
 	VMULPS       Y10, Y10, Y9
 	VSUBPS       Y3, Y1, Y1
 	VSUBPS       Y9, Y2, Y2
-	VBROADCASTSS constants<>+0(SB), Y3
+	VBROADCASTSS constants<>+12(SB), Y3
 	VANDPS       Y3, Y1, Y9
 	VANDPS       Y3, Y2, Y3
 	VMOVUPS      Y10, 1152(DX)
-	VBROADCASTSS constants<>+4(SB), Y10
+	VBROADCASTSS constants<>+16(SB), Y10
 	VCMPPS       $0x11, Y10, Y9, Y15
 	VBLENDVPS    Y15, Y10, Y1, Y1
 	VCMPPS       $0x11, Y10, Y3, Y15
@@ -30163,14 +30271,14 @@ vnynnn_loop:
 	VMULPS       Y2, Y8, Y9
 	VSUBPS       Y7, Y5, Y5
 	VSUBPS       Y9, Y6, Y6
-	VBROADCASTSS constants<>+16(SB), Y7
+	VBROADCASTSS constants<>+8(SB), Y7
 	VMAXPS       Y7, Y5, Y9
 	VMAXPS       Y7, Y6, Y10
 	VSQRTPS      Y9, Y9
 	VSQRTPS      Y10, Y10
 	VSUBPS       Y3, Y9, Y11
 	VSUBPS       Y0, Y10, Y12
-	VBROADCASTSS constants<>+20(SB), Y13
+	VBROADCASTSS constants<>+24(SB), Y13
 	VXORPS       Y13, Y9, Y9
 	VXORPS       Y13, Y10, Y10
 	VSUBPS       Y3, Y9, Y9
@@ -30179,10 +30287,10 @@ vnynnn_loop:
 	VBLENDVPS    Y15, Y11, Y9, Y9
 	VCMPPS       $0x11, Y7, Y0, Y15
 	VBLENDVPS    Y15, Y12, Y10, Y10
-	VBROADCASTSS constants<>+0(SB), Y11
+	VBROADCASTSS constants<>+12(SB), Y11
 	VANDPS       Y11, Y9, Y12
 	VANDPS       Y11, Y10, Y11
-	VBROADCASTSS constants<>+4(SB), Y14
+	VBROADCASTSS constants<>+16(SB), Y14
 	VCMPPS       $0x11, Y14, Y12, Y15
 	VBLENDVPS    Y15, Y14, Y9, Y9
 	VCMPPS       $0x11, Y14, Y11, Y15
@@ -30220,7 +30328,7 @@ vnynnn_loop:
 	VCMPPS       $0x1e, Y7, Y13, Y11
 	VANDPS       Y9, Y3, Y3
 	VANDPS       Y11, Y4, Y4
-	VBROADCASTSS constants<>+12(SB), Y9
+	VBROADCASTSS constants<>+0(SB), Y9
 	VBLENDVPS    Y3, Y9, Y2, Y2
 	VBLENDVPS    Y4, Y9, Y0, Y0
 	VCMPPS       $0x11, Y7, Y5, Y3
@@ -30332,14 +30440,14 @@ vnynnn_loop:
 	VMULPS       Y2, Y2, Y12
 	VADDPS       Y13, Y9, Y9
 	VADDPS       Y12, Y11, Y11
-	VBROADCASTSS constants<>+4(SB), Y12
+	VBROADCASTSS constants<>+16(SB), Y12
 	VMAXPS       Y12, Y9, Y9
 	VMAXPS       Y12, Y11, Y11
 	VSQRTPS      Y9, Y9
 	VSQRTPS      Y11, Y11
 	VDIVPS       Y9, Y4, Y4
 	VDIVPS       Y11, Y5, Y5
-	VBROADCASTSS constants<>+8(SB), Y9
+	VBROADCASTSS constants<>+20(SB), Y9
 	VSUBPS       Y4, Y9, Y4
 	VSUBPS       Y5, Y9, Y5
 	VMAXPS       Y7, Y4, Y4
@@ -30377,7 +30485,7 @@ vnynnn_loop:
 	VMOVUPS      1248(DX), Y2
 	VCMPPS       $0x1e, Y11, Y14, Y15
 	VBLENDVPS    Y15, Y14, Y2, Y2
-	VBROADCASTSS constants<>+12(SB), Y11
+	VBROADCASTSS constants<>+0(SB), Y11
 	VCMPPS       $0x11, Y11, Y13, Y14
 	VCMPPS       $0x11, Y11, Y2, Y11
 	VANDPS       Y14, Y5, Y10
@@ -30484,14 +30592,14 @@ vnynnn_loop:
 	VMULPS       Y2, Y2, Y8
 	VADDPS       Y12, Y13, Y12
 	VADDPS       Y8, Y14, Y8
-	VBROADCASTSS constants<>+4(SB), Y13
+	VBROADCASTSS constants<>+16(SB), Y13
 	VMAXPS       Y13, Y12, Y12
 	VMAXPS       Y13, Y8, Y8
 	VSQRTPS      Y12, Y12
 	VSQRTPS      Y8, Y8
 	VDIVPS       Y12, Y10, Y10
 	VDIVPS       Y8, Y11, Y8
-	VBROADCASTSS constants<>+8(SB), Y11
+	VBROADCASTSS constants<>+20(SB), Y11
 	VSUBPS       Y10, Y11, Y10
 	VSUBPS       Y8, Y11, Y8
 	VMAXPS       Y7, Y10, Y10
@@ -30527,7 +30635,7 @@ vnynnn_loop:
 	VMULPS       Y5, Y6, Y6
 	VADDPS       Y3, Y0, Y0
 	VADDPS       Y6, Y1, Y1
-	VBROADCASTSS constants<>+20(SB), Y3
+	VBROADCASTSS constants<>+24(SB), Y3
 	VXORPS       Y3, Y0, Y0
 	VXORPS       Y3, Y1, Y1
 	VBROADCASTSS 60(BX), Y6
@@ -30607,10 +30715,10 @@ vnynnn_loop:
 	VSQRTPS      Y8, Y8
 	VDIVPS       Y11, Y4, Y4
 	VDIVPS       Y8, Y10, Y8
-	VBROADCASTSS constants<>+8(SB), Y10
+	VBROADCASTSS constants<>+20(SB), Y10
 	VSUBPS       Y4, Y10, Y4
 	VSUBPS       Y8, Y10, Y8
-	VBROADCASTSS constants<>+16(SB), Y11
+	VBROADCASTSS constants<>+8(SB), Y11
 	VMAXPS       Y11, Y4, Y4
 	VMAXPS       Y11, Y8, Y8
 	VMULPS       Y4, Y2, Y2
@@ -30645,7 +30753,7 @@ vnynnn_loop:
 	VMULPS       Y5, Y1, Y1
 	VADDPS       Y0, Y2, Y0
 	VADDPS       Y1, Y3, Y1
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y0, Y0
 	VXORPS       Y2, Y1, Y1
 	VBROADCASTSS 60(BX), Y3
@@ -30720,17 +30828,17 @@ vnynnn_loop:
 	VMULPS       Y5, Y5, Y6
 	VADDPS       Y11, Y12, Y11
 	VADDPS       Y6, Y14, Y6
-	VBROADCASTSS constants<>+4(SB), Y12
+	VBROADCASTSS constants<>+16(SB), Y12
 	VMAXPS       Y12, Y11, Y11
 	VMAXPS       Y12, Y6, Y6
 	VSQRTPS      Y11, Y11
 	VSQRTPS      Y6, Y6
 	VDIVPS       Y11, Y8, Y8
 	VDIVPS       Y6, Y10, Y6
-	VBROADCASTSS constants<>+8(SB), Y10
+	VBROADCASTSS constants<>+20(SB), Y10
 	VSUBPS       Y8, Y10, Y8
 	VSUBPS       Y6, Y10, Y6
-	VBROADCASTSS constants<>+16(SB), Y11
+	VBROADCASTSS constants<>+8(SB), Y11
 	VMAXPS       Y11, Y8, Y8
 	VMAXPS       Y11, Y6, Y6
 	VMULPS       Y8, Y2, Y2
@@ -30765,7 +30873,7 @@ vnynnn_loop:
 	VMULPS       Y5, Y1, Y1
 	VADDPS       Y0, Y2, Y0
 	VADDPS       Y1, Y3, Y1
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y0, Y0
 	VXORPS       Y2, Y1, Y1
 	VBROADCASTSS 60(BX), Y3
@@ -30846,10 +30954,10 @@ vnynnn_loop:
 	VSQRTPS      Y6, Y6
 	VDIVPS       Y10, Y8, Y8
 	VDIVPS       Y6, Y9, Y6
-	VBROADCASTSS constants<>+8(SB), Y9
+	VBROADCASTSS constants<>+20(SB), Y9
 	VSUBPS       Y8, Y9, Y8
 	VSUBPS       Y6, Y9, Y6
-	VBROADCASTSS constants<>+16(SB), Y10
+	VBROADCASTSS constants<>+8(SB), Y10
 	VMAXPS       Y10, Y8, Y8
 	VMAXPS       Y10, Y6, Y6
 	VMULPS       Y8, Y2, Y2
@@ -30884,7 +30992,7 @@ vnynnn_loop:
 	VMULPS       Y5, Y1, Y1
 	VADDPS       Y0, Y2, Y0
 	VADDPS       Y1, Y3, Y1
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y0, Y0
 	VXORPS       Y2, Y1, Y1
 	VBROADCASTSS 60(BX), Y3
@@ -30965,10 +31073,10 @@ vnynnn_loop:
 	VSQRTPS      Y6, Y6
 	VDIVPS       Y10, Y8, Y8
 	VDIVPS       Y6, Y9, Y6
-	VBROADCASTSS constants<>+8(SB), Y9
+	VBROADCASTSS constants<>+20(SB), Y9
 	VSUBPS       Y8, Y9, Y8
 	VSUBPS       Y6, Y9, Y6
-	VBROADCASTSS constants<>+16(SB), Y10
+	VBROADCASTSS constants<>+8(SB), Y10
 	VMAXPS       Y10, Y8, Y8
 	VMAXPS       Y10, Y6, Y6
 	VMULPS       Y8, Y2, Y2
@@ -31003,7 +31111,7 @@ vnynnn_loop:
 	VMULPS       Y5, Y1, Y1
 	VADDPS       Y0, Y2, Y0
 	VADDPS       Y1, Y3, Y1
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y0, Y0
 	VXORPS       Y2, Y1, Y1
 	VBROADCASTSS 60(BX), Y2
@@ -31078,17 +31186,17 @@ vnynnn_loop:
 	VMULPS       Y7, Y7, Y11
 	VADDPS       Y10, Y8, Y8
 	VADDPS       Y11, Y9, Y9
-	VBROADCASTSS constants<>+4(SB), Y10
+	VBROADCASTSS constants<>+16(SB), Y10
 	VMAXPS       Y10, Y8, Y8
 	VMAXPS       Y10, Y9, Y9
 	VSQRTPS      Y8, Y8
 	VSQRTPS      Y9, Y9
 	VDIVPS       Y8, Y0, Y0
 	VDIVPS       Y9, Y1, Y1
-	VBROADCASTSS constants<>+8(SB), Y8
+	VBROADCASTSS constants<>+20(SB), Y8
 	VSUBPS       Y0, Y8, Y0
 	VSUBPS       Y1, Y8, Y1
-	VBROADCASTSS constants<>+16(SB), Y8
+	VBROADCASTSS constants<>+8(SB), Y8
 	VMAXPS       Y8, Y0, Y0
 	VMAXPS       Y8, Y1, Y1
 	VMULPS       Y0, Y2, Y2
@@ -31112,7 +31220,7 @@ vnynnn_loop:
 	VMOVUPS      2176(DX), Y4
 	VADDPS       Y4, Y3, Y3
 	VMOVUPS      96(DX), Y4
-	VBROADCASTSS constants<>+12(SB), Y5
+	VBROADCASTSS constants<>+0(SB), Y5
 	VCMPPS       $0x12, Y4, Y0, Y15
 	VBLENDVPS    Y15, Y2, Y5, Y0
 	VCMPPS       $0x12, Y4, Y1, Y15
@@ -31166,7 +31274,7 @@ vnn:
 	JMP   vnnyy_test
 
 vnnyy_loop:
-	VBROADCASTSS constants<>+16(SB), Y0
+	VBROADCASTSS constants<>+8(SB), Y0
 	VMOVUPS      Y0, 13312(SI)(AX*1)
 	VMOVUPS      Y0, 13344(SI)(AX*1)
 	VMOVUPS      11264(SI)(AX*1), Y1
@@ -31280,15 +31388,15 @@ vnnyy_loop:
 	VMULPS       Y0, Y6, Y0
 	VADDPS       Y5, Y4, Y4
 	VADDPS       Y0, Y2, Y0
-	VBROADCASTSS constants<>+0(SB), Y2
+	VBROADCASTSS constants<>+12(SB), Y2
 	VANDPS       Y2, Y3, Y5
 	VANDPS       Y2, Y7, Y6
-	VBROADCASTSS constants<>+4(SB), Y8
+	VBROADCASTSS constants<>+16(SB), Y8
 	VCMPPS       $0x11, Y8, Y5, Y15
 	VBLENDVPS    Y15, Y8, Y3, Y3
 	VCMPPS       $0x11, Y8, Y6, Y15
 	VBLENDVPS    Y15, Y8, Y7, Y5
-	VBROADCASTSS constants<>+8(SB), Y6
+	VBROADCASTSS constants<>+20(SB), Y6
 	VDIVPS       Y3, Y6, Y3
 	VDIVPS       Y5, Y6, Y5
 	VANDPS       Y2, Y11, Y7
@@ -31347,7 +31455,7 @@ vnnyy_loop:
 	VMINPS       Y1, Y13, Y1
 	VMINPS       Y4, Y5, Y4
 	VMINPS       Y0, Y1, Y0
-	VBROADCASTSS constants<>+20(SB), Y1
+	VBROADCASTSS constants<>+24(SB), Y1
 	VXORPS       Y1, Y4, Y4
 	VXORPS       Y1, Y0, Y0
 	VSUBPS       Y6, Y3, Y1
@@ -31377,11 +31485,20 @@ vnnyy_loop:
 	VADDPS       Y8, Y10, Y8
 	VCMPPS       $0x1e, Y9, Y4, Y9
 	VCMPPS       $0x1e, Y8, Y0, Y8
-	VORPS        Y9, Y3, Y3
-	VORPS        Y8, Y5, Y5
-	VMOVUPS      32(DX), Y8
-	VORPS        Y3, Y8, Y3
-	VMOVUPS      (DX), Y8
+	VORPS        Y9, Y3, Y9
+	VORPS        Y8, Y5, Y8
+	VMOVUPS      32(DX), Y11
+	VORPS        Y9, Y11, Y9
+	VMOVUPS      (DX), Y11
+	VORPS        Y8, Y11, Y8
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y9, Y11
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y8, Y12
+	VORPS        Y11, Y12, Y15
+	VTESTPS      Y15, Y15
+	JZ           vnnyy_next
+	VORPS        Y3, Y9, Y3
 	VORPS        Y5, Y8, Y5
 	VPCMPEQD     Y15, Y15, Y15
 	VXORPS       Y15, Y3, Y8
@@ -31394,13 +31511,13 @@ vnnyy_loop:
 	VBLENDVPS    Y15, Y4, Y1, Y1
 	VCMPPS       $0x1e, Y6, Y0, Y15
 	VBLENDVPS    Y15, Y0, Y2, Y0
-	VBROADCASTSS constants<>+12(SB), Y2
+	VBROADCASTSS constants<>+0(SB), Y2
 	VCMPPS       $0x11, Y2, Y1, Y4
 	VCMPPS       $0x11, Y2, Y0, Y2
 	VANDNPS      Y4, Y3, Y6
 	VANDNPS      Y2, Y5, Y8
 	VBROADCASTSS constants<>+132(SB), Y9
-	VBROADCASTSS constants<>+16(SB), Y11
+	VBROADCASTSS constants<>+8(SB), Y11
 	VBLENDVPS    Y6, Y9, Y11, Y6
 	VBLENDVPS    Y8, Y9, Y11, Y8
 	VMOVUPS      Y6, 13312(SI)(AX*1)
@@ -31452,7 +31569,7 @@ vnnyn:
 	JMP          vnnyny_test
 
 vnnyny_loop:
-	VBROADCASTSS constants<>+16(SB), Y0
+	VBROADCASTSS constants<>+8(SB), Y0
 	VMOVUPS      Y0, 13312(SI)(AX*1)
 	VMOVUPS      Y0, 13344(SI)(AX*1)
 	VMOVUPS      11264(SI)(AX*1), Y1
@@ -31566,15 +31683,15 @@ vnnyny_loop:
 	VMULPS       Y0, Y6, Y0
 	VADDPS       Y5, Y4, Y4
 	VADDPS       Y0, Y2, Y0
-	VBROADCASTSS constants<>+0(SB), Y2
+	VBROADCASTSS constants<>+12(SB), Y2
 	VANDPS       Y2, Y3, Y5
 	VANDPS       Y2, Y7, Y6
-	VBROADCASTSS constants<>+4(SB), Y8
+	VBROADCASTSS constants<>+16(SB), Y8
 	VCMPPS       $0x11, Y8, Y5, Y15
 	VBLENDVPS    Y15, Y8, Y3, Y5
 	VCMPPS       $0x11, Y8, Y6, Y15
 	VBLENDVPS    Y15, Y8, Y7, Y6
-	VBROADCASTSS constants<>+8(SB), Y9
+	VBROADCASTSS constants<>+20(SB), Y9
 	VDIVPS       Y5, Y9, Y5
 	VDIVPS       Y6, Y9, Y6
 	VANDPS       Y2, Y11, Y10
@@ -31639,7 +31756,7 @@ vnnyny_loop:
 	VMINPS       Y4, Y7, Y4
 	VMINPS       Y1, Y3, Y1
 	VMINPS       Y2, Y4, Y2
-	VBROADCASTSS constants<>+20(SB), Y3
+	VBROADCASTSS constants<>+24(SB), Y3
 	VXORPS       Y3, Y1, Y1
 	VXORPS       Y3, Y2, Y2
 	VSUBPS       Y8, Y5, Y4
@@ -31669,11 +31786,20 @@ vnnyny_loop:
 	VADDPS       Y9, Y11, Y9
 	VCMPPS       $0x1e, Y10, Y1, Y10
 	VCMPPS       $0x1e, Y9, Y2, Y9
-	VORPS        Y10, Y5, Y5
-	VORPS        Y9, Y6, Y6
-	VMOVUPS      160(DX), Y9
-	VORPS        Y5, Y9, Y5
-	VMOVUPS      128(DX), Y9
+	VORPS        Y10, Y5, Y10
+	VORPS        Y9, Y6, Y9
+	VMOVUPS      160(DX), Y12
+	VORPS        Y10, Y12, Y10
+	VMOVUPS      128(DX), Y12
+	VORPS        Y9, Y12, Y9
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y10, Y12
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y9, Y13
+	VORPS        Y12, Y13, Y15
+	VTESTPS      Y15, Y15
+	JZ           vnnyny_next
+	VORPS        Y5, Y10, Y5
 	VORPS        Y6, Y9, Y6
 	VPCMPEQD     Y15, Y15, Y15
 	VXORPS       Y15, Y5, Y9
@@ -31767,7 +31893,7 @@ vnnyny_loop:
 	VMOVUPS      768(DX), Y8
 	VCMPPS       $0x1e, Y4, Y14, Y15
 	VBLENDVPS    Y15, Y14, Y8, Y4
-	VBROADCASTSS constants<>+12(SB), Y8
+	VBROADCASTSS constants<>+0(SB), Y8
 	VCMPPS       $0x11, Y8, Y5, Y14
 	VCMPPS       $0x11, Y8, Y4, Y8
 	VMOVUPS      Y11, 960(DX)
@@ -31777,7 +31903,7 @@ vnnyny_loop:
 	VMOVUPS      Y13, 1024(DX)
 	VBROADCASTSS constants<>+132(SB), Y13
 	VMOVUPS      Y3, 1056(DX)
-	VBROADCASTSS constants<>+16(SB), Y3
+	VBROADCASTSS constants<>+8(SB), Y3
 	VBLENDVPS    Y11, Y13, Y3, Y11
 	VBLENDVPS    Y12, Y13, Y3, Y12
 	VMOVUPS      Y11, 13312(SI)(AX*1)
@@ -31893,7 +32019,7 @@ vnnyny_loop:
 	VMULPS       Y4, Y5, Y5
 	VADDPS       Y3, Y0, Y0
 	VADDPS       Y5, Y1, Y1
-	VBROADCASTSS constants<>+20(SB), Y3
+	VBROADCASTSS constants<>+24(SB), Y3
 	VXORPS       Y3, Y0, Y0
 	VXORPS       Y3, Y1, Y1
 	VBROADCASTSS 60(BX), Y5
@@ -31906,10 +32032,10 @@ vnnyny_loop:
 	VBROADCASTSS constants<>+44(SB), Y13
 	VMINPS       Y13, Y7, Y7
 	VMINPS       Y13, Y8, Y8
-	VBROADCASTSS constants<>+16(SB), Y14
+	VBROADCASTSS constants<>+8(SB), Y14
 	VADDPS       Y7, Y14, Y7
 	VADDPS       Y8, Y14, Y8
-	VBROADCASTSS constants<>+4(SB), Y13
+	VBROADCASTSS constants<>+16(SB), Y13
 	VCMPPS       $0x1e, Y13, Y0, Y15
 	VBLENDVPS    Y15, Y7, Y14, Y0
 	VCMPPS       $0x1e, Y13, Y1, Y15
@@ -31984,7 +32110,7 @@ vnnyny_loop:
 	VMULPS       Y5, Y1, Y1
 	VADDPS       Y0, Y2, Y0
 	VADDPS       Y1, Y3, Y1
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y0, Y0
 	VXORPS       Y2, Y1, Y1
 	VBROADCASTSS 60(BX), Y3
@@ -32001,7 +32127,7 @@ vnnyny_loop:
 	VADDPS       Y7, Y14, Y7
 	VMOVUPS      1408(DX), Y8
 	VADDPS       Y3, Y8, Y3
-	VBROADCASTSS constants<>+4(SB), Y2
+	VBROADCASTSS constants<>+16(SB), Y2
 	VCMPPS       $0x1e, Y2, Y0, Y15
 	VBLENDVPS    Y15, Y7, Y14, Y0
 	VCMPPS       $0x1e, Y2, Y1, Y15
@@ -32076,7 +32202,7 @@ vnnyny_loop:
 	VMULPS       Y5, Y1, Y1
 	VADDPS       Y2, Y3, Y2
 	VADDPS       Y1, Y0, Y0
-	VBROADCASTSS constants<>+20(SB), Y1
+	VBROADCASTSS constants<>+24(SB), Y1
 	VXORPS       Y1, Y2, Y2
 	VXORPS       Y1, Y0, Y0
 	VBROADCASTSS 60(BX), Y3
@@ -32093,7 +32219,7 @@ vnnyny_loop:
 	VADDPS       Y1, Y8, Y1
 	VMOVUPS      1440(DX), Y7
 	VADDPS       Y3, Y7, Y3
-	VBROADCASTSS constants<>+4(SB), Y12
+	VBROADCASTSS constants<>+16(SB), Y12
 	VCMPPS       $0x1e, Y12, Y2, Y15
 	VBLENDVPS    Y15, Y1, Y8, Y1
 	VCMPPS       $0x1e, Y12, Y0, Y15
@@ -32167,7 +32293,7 @@ vnnyny_loop:
 	VMULPS       Y5, Y0, Y0
 	VADDPS       Y4, Y2, Y2
 	VADDPS       Y0, Y1, Y0
-	VBROADCASTSS constants<>+20(SB), Y1
+	VBROADCASTSS constants<>+24(SB), Y1
 	VXORPS       Y1, Y2, Y2
 	VXORPS       Y1, Y0, Y0
 	VBROADCASTSS 60(BX), Y4
@@ -32184,7 +32310,7 @@ vnnyny_loop:
 	VADDPS       Y7, Y14, Y7
 	VMOVUPS      1504(DX), Y8
 	VADDPS       Y4, Y8, Y4
-	VBROADCASTSS constants<>+4(SB), Y1
+	VBROADCASTSS constants<>+16(SB), Y1
 	VCMPPS       $0x1e, Y1, Y2, Y15
 	VBLENDVPS    Y15, Y7, Y14, Y2
 	VCMPPS       $0x1e, Y1, Y0, Y15
@@ -32258,7 +32384,7 @@ vnnyny_loop:
 	VMULPS       Y5, Y0, Y0
 	VADDPS       Y1, Y4, Y1
 	VADDPS       Y0, Y2, Y0
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y1, Y1
 	VXORPS       Y2, Y0, Y0
 	VBROADCASTSS 60(BX), Y2
@@ -32275,7 +32401,7 @@ vnnyny_loop:
 	VADDPS       Y4, Y7, Y4
 	VMOVUPS      1568(DX), Y8
 	VADDPS       Y2, Y8, Y2
-	VBROADCASTSS constants<>+4(SB), Y14
+	VBROADCASTSS constants<>+16(SB), Y14
 	VCMPPS       $0x1e, Y14, Y1, Y15
 	VBLENDVPS    Y15, Y4, Y7, Y1
 	VCMPPS       $0x1e, Y14, Y0, Y15
@@ -32339,7 +32465,7 @@ vnnyny_loop:
 	VMOVUPS      1632(DX), Y4
 	VADDPS       Y4, Y3, Y3
 	VMOVUPS      96(DX), Y4
-	VBROADCASTSS constants<>+12(SB), Y5
+	VBROADCASTSS constants<>+0(SB), Y5
 	VCMPPS       $0x12, Y4, Y0, Y15
 	VBLENDVPS    Y15, Y2, Y5, Y0
 	VCMPPS       $0x12, Y4, Y1, Y15
@@ -32404,7 +32530,7 @@ vnnynn:
 	JMP          vnnynn_test
 
 vnnynn_loop:
-	VBROADCASTSS constants<>+16(SB), Y0
+	VBROADCASTSS constants<>+8(SB), Y0
 	VMOVUPS      Y0, 13312(SI)(AX*1)
 	VMOVUPS      Y0, 13344(SI)(AX*1)
 	VMOVUPS      11264(SI)(AX*1), Y1
@@ -32518,15 +32644,15 @@ vnnynn_loop:
 	VMULPS       Y0, Y6, Y0
 	VADDPS       Y5, Y4, Y4
 	VADDPS       Y0, Y2, Y0
-	VBROADCASTSS constants<>+0(SB), Y2
+	VBROADCASTSS constants<>+12(SB), Y2
 	VANDPS       Y2, Y3, Y5
 	VANDPS       Y2, Y7, Y6
-	VBROADCASTSS constants<>+4(SB), Y8
+	VBROADCASTSS constants<>+16(SB), Y8
 	VCMPPS       $0x11, Y8, Y5, Y15
 	VBLENDVPS    Y15, Y8, Y3, Y5
 	VCMPPS       $0x11, Y8, Y6, Y15
 	VBLENDVPS    Y15, Y8, Y7, Y6
-	VBROADCASTSS constants<>+8(SB), Y9
+	VBROADCASTSS constants<>+20(SB), Y9
 	VDIVPS       Y5, Y9, Y5
 	VDIVPS       Y6, Y9, Y6
 	VANDPS       Y2, Y11, Y10
@@ -32591,7 +32717,7 @@ vnnynn_loop:
 	VMINPS       Y4, Y7, Y4
 	VMINPS       Y1, Y3, Y1
 	VMINPS       Y2, Y4, Y2
-	VBROADCASTSS constants<>+20(SB), Y3
+	VBROADCASTSS constants<>+24(SB), Y3
 	VXORPS       Y3, Y1, Y1
 	VXORPS       Y3, Y2, Y2
 	VSUBPS       Y8, Y5, Y4
@@ -32621,11 +32747,20 @@ vnnynn_loop:
 	VADDPS       Y9, Y11, Y9
 	VCMPPS       $0x1e, Y10, Y1, Y10
 	VCMPPS       $0x1e, Y9, Y2, Y9
-	VORPS        Y10, Y5, Y5
-	VORPS        Y9, Y6, Y6
-	VMOVUPS      160(DX), Y9
-	VORPS        Y5, Y9, Y5
-	VMOVUPS      128(DX), Y9
+	VORPS        Y10, Y5, Y10
+	VORPS        Y9, Y6, Y9
+	VMOVUPS      160(DX), Y12
+	VORPS        Y10, Y12, Y10
+	VMOVUPS      128(DX), Y12
+	VORPS        Y9, Y12, Y9
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y10, Y12
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y9, Y13
+	VORPS        Y12, Y13, Y15
+	VTESTPS      Y15, Y15
+	JZ           vnnynn_next
+	VORPS        Y5, Y10, Y5
 	VORPS        Y6, Y9, Y6
 	VPCMPEQD     Y15, Y15, Y15
 	VXORPS       Y15, Y5, Y9
@@ -32707,17 +32842,17 @@ vnnynn_loop:
 	VMULPS       Y0, Y0, Y3
 	VADDPS       Y13, Y11, Y11
 	VADDPS       Y3, Y12, Y3
-	VBROADCASTSS constants<>+4(SB), Y12
+	VBROADCASTSS constants<>+16(SB), Y12
 	VMAXPS       Y12, Y11, Y11
 	VMAXPS       Y12, Y3, Y3
 	VSQRTPS      Y11, Y11
 	VSQRTPS      Y3, Y3
 	VDIVPS       Y11, Y6, Y6
 	VDIVPS       Y3, Y7, Y3
-	VBROADCASTSS constants<>+8(SB), Y7
+	VBROADCASTSS constants<>+20(SB), Y7
 	VSUBPS       Y6, Y7, Y6
 	VSUBPS       Y3, Y7, Y3
-	VBROADCASTSS constants<>+16(SB), Y11
+	VBROADCASTSS constants<>+8(SB), Y11
 	VMAXPS       Y11, Y6, Y6
 	VMAXPS       Y11, Y3, Y3
 	VMULPS       Y6, Y4, Y4
@@ -32752,7 +32887,7 @@ vnnynn_loop:
 	VMOVUPS      768(DX), Y3
 	VCMPPS       $0x1e, Y10, Y14, Y15
 	VBLENDVPS    Y15, Y14, Y3, Y3
-	VBROADCASTSS constants<>+12(SB), Y10
+	VBROADCASTSS constants<>+0(SB), Y10
 	VCMPPS       $0x11, Y10, Y13, Y14
 	VCMPPS       $0x11, Y10, Y3, Y10
 	VANDPS       Y14, Y5, Y9
@@ -32859,14 +32994,14 @@ vnnynn_loop:
 	VMULPS       Y2, Y2, Y7
 	VADDPS       Y12, Y13, Y12
 	VADDPS       Y7, Y14, Y7
-	VBROADCASTSS constants<>+4(SB), Y13
+	VBROADCASTSS constants<>+16(SB), Y13
 	VMAXPS       Y13, Y12, Y12
 	VMAXPS       Y13, Y7, Y7
 	VSQRTPS      Y12, Y12
 	VSQRTPS      Y7, Y7
 	VDIVPS       Y12, Y9, Y9
 	VDIVPS       Y7, Y10, Y7
-	VBROADCASTSS constants<>+8(SB), Y10
+	VBROADCASTSS constants<>+20(SB), Y10
 	VSUBPS       Y9, Y10, Y9
 	VSUBPS       Y7, Y10, Y7
 	VMAXPS       Y11, Y9, Y9
@@ -32902,7 +33037,7 @@ vnnynn_loop:
 	VMULPS       Y5, Y6, Y6
 	VADDPS       Y3, Y0, Y0
 	VADDPS       Y6, Y1, Y1
-	VBROADCASTSS constants<>+20(SB), Y3
+	VBROADCASTSS constants<>+24(SB), Y3
 	VXORPS       Y3, Y0, Y0
 	VXORPS       Y3, Y1, Y1
 	VBROADCASTSS 60(BX), Y6
@@ -32982,10 +33117,10 @@ vnnynn_loop:
 	VSQRTPS      Y7, Y7
 	VDIVPS       Y10, Y4, Y4
 	VDIVPS       Y7, Y9, Y7
-	VBROADCASTSS constants<>+8(SB), Y9
+	VBROADCASTSS constants<>+20(SB), Y9
 	VSUBPS       Y4, Y9, Y4
 	VSUBPS       Y7, Y9, Y7
-	VBROADCASTSS constants<>+16(SB), Y10
+	VBROADCASTSS constants<>+8(SB), Y10
 	VMAXPS       Y10, Y4, Y4
 	VMAXPS       Y10, Y7, Y7
 	VMULPS       Y4, Y2, Y2
@@ -33020,7 +33155,7 @@ vnnynn_loop:
 	VMULPS       Y5, Y1, Y1
 	VADDPS       Y0, Y2, Y0
 	VADDPS       Y1, Y3, Y1
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y0, Y0
 	VXORPS       Y2, Y1, Y1
 	VBROADCASTSS 60(BX), Y3
@@ -33095,17 +33230,17 @@ vnnynn_loop:
 	VMULPS       Y5, Y5, Y6
 	VADDPS       Y10, Y12, Y10
 	VADDPS       Y6, Y14, Y6
-	VBROADCASTSS constants<>+4(SB), Y12
+	VBROADCASTSS constants<>+16(SB), Y12
 	VMAXPS       Y12, Y10, Y10
 	VMAXPS       Y12, Y6, Y6
 	VSQRTPS      Y10, Y10
 	VSQRTPS      Y6, Y6
 	VDIVPS       Y10, Y7, Y7
 	VDIVPS       Y6, Y9, Y6
-	VBROADCASTSS constants<>+8(SB), Y9
+	VBROADCASTSS constants<>+20(SB), Y9
 	VSUBPS       Y7, Y9, Y7
 	VSUBPS       Y6, Y9, Y6
-	VBROADCASTSS constants<>+16(SB), Y10
+	VBROADCASTSS constants<>+8(SB), Y10
 	VMAXPS       Y10, Y7, Y7
 	VMAXPS       Y10, Y6, Y6
 	VMULPS       Y7, Y2, Y2
@@ -33140,7 +33275,7 @@ vnnynn_loop:
 	VMULPS       Y5, Y1, Y1
 	VADDPS       Y0, Y2, Y0
 	VADDPS       Y1, Y3, Y1
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y0, Y0
 	VXORPS       Y2, Y1, Y1
 	VBROADCASTSS 60(BX), Y3
@@ -33221,10 +33356,10 @@ vnnynn_loop:
 	VSQRTPS      Y6, Y6
 	VDIVPS       Y9, Y7, Y7
 	VDIVPS       Y6, Y8, Y6
-	VBROADCASTSS constants<>+8(SB), Y8
+	VBROADCASTSS constants<>+20(SB), Y8
 	VSUBPS       Y7, Y8, Y7
 	VSUBPS       Y6, Y8, Y6
-	VBROADCASTSS constants<>+16(SB), Y9
+	VBROADCASTSS constants<>+8(SB), Y9
 	VMAXPS       Y9, Y7, Y7
 	VMAXPS       Y9, Y6, Y6
 	VMULPS       Y7, Y2, Y2
@@ -33259,7 +33394,7 @@ vnnynn_loop:
 	VMULPS       Y5, Y1, Y1
 	VADDPS       Y0, Y2, Y0
 	VADDPS       Y1, Y3, Y1
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y0, Y0
 	VXORPS       Y2, Y1, Y1
 	VBROADCASTSS 60(BX), Y3
@@ -33340,10 +33475,10 @@ vnnynn_loop:
 	VSQRTPS      Y6, Y6
 	VDIVPS       Y9, Y7, Y7
 	VDIVPS       Y6, Y8, Y6
-	VBROADCASTSS constants<>+8(SB), Y8
+	VBROADCASTSS constants<>+20(SB), Y8
 	VSUBPS       Y7, Y8, Y7
 	VSUBPS       Y6, Y8, Y6
-	VBROADCASTSS constants<>+16(SB), Y9
+	VBROADCASTSS constants<>+8(SB), Y9
 	VMAXPS       Y9, Y7, Y7
 	VMAXPS       Y9, Y6, Y6
 	VMULPS       Y7, Y2, Y2
@@ -33378,7 +33513,7 @@ vnnynn_loop:
 	VMULPS       Y5, Y1, Y1
 	VADDPS       Y0, Y2, Y0
 	VADDPS       Y1, Y3, Y1
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y0, Y0
 	VXORPS       Y2, Y1, Y1
 	VBROADCASTSS 60(BX), Y2
@@ -33453,17 +33588,17 @@ vnnynn_loop:
 	VMULPS       Y7, Y7, Y11
 	VADDPS       Y10, Y8, Y8
 	VADDPS       Y11, Y9, Y9
-	VBROADCASTSS constants<>+4(SB), Y10
+	VBROADCASTSS constants<>+16(SB), Y10
 	VMAXPS       Y10, Y8, Y8
 	VMAXPS       Y10, Y9, Y9
 	VSQRTPS      Y8, Y8
 	VSQRTPS      Y9, Y9
 	VDIVPS       Y8, Y0, Y0
 	VDIVPS       Y9, Y1, Y1
-	VBROADCASTSS constants<>+8(SB), Y8
+	VBROADCASTSS constants<>+20(SB), Y8
 	VSUBPS       Y0, Y8, Y0
 	VSUBPS       Y1, Y8, Y1
-	VBROADCASTSS constants<>+16(SB), Y8
+	VBROADCASTSS constants<>+8(SB), Y8
 	VMAXPS       Y8, Y0, Y0
 	VMAXPS       Y8, Y1, Y1
 	VMULPS       Y0, Y2, Y2
@@ -33487,7 +33622,7 @@ vnnynn_loop:
 	VMOVUPS      1632(DX), Y4
 	VADDPS       Y4, Y3, Y3
 	VMOVUPS      96(DX), Y4
-	VBROADCASTSS constants<>+12(SB), Y5
+	VBROADCASTSS constants<>+0(SB), Y5
 	VCMPPS       $0x12, Y4, Y0, Y15
 	VBLENDVPS    Y15, Y2, Y5, Y0
 	VCMPPS       $0x12, Y4, Y1, Y15
@@ -33539,7 +33674,7 @@ vnnn:
 	JMP   vnnny_test
 
 vnnny_loop:
-	VBROADCASTSS constants<>+16(SB), Y0
+	VBROADCASTSS constants<>+8(SB), Y0
 	VMOVUPS      Y0, 13312(SI)(AX*1)
 	VMOVUPS      Y0, 13344(SI)(AX*1)
 	VMOVUPS      11264(SI)(AX*1), Y1
@@ -33653,15 +33788,15 @@ vnnny_loop:
 	VMULPS       Y0, Y6, Y0
 	VADDPS       Y5, Y4, Y4
 	VADDPS       Y0, Y2, Y0
-	VBROADCASTSS constants<>+0(SB), Y2
+	VBROADCASTSS constants<>+12(SB), Y2
 	VANDPS       Y2, Y3, Y5
 	VANDPS       Y2, Y7, Y6
-	VBROADCASTSS constants<>+4(SB), Y8
+	VBROADCASTSS constants<>+16(SB), Y8
 	VCMPPS       $0x11, Y8, Y5, Y15
 	VBLENDVPS    Y15, Y8, Y3, Y5
 	VCMPPS       $0x11, Y8, Y6, Y15
 	VBLENDVPS    Y15, Y8, Y7, Y6
-	VBROADCASTSS constants<>+8(SB), Y9
+	VBROADCASTSS constants<>+20(SB), Y9
 	VDIVPS       Y5, Y9, Y5
 	VDIVPS       Y6, Y9, Y6
 	VANDPS       Y2, Y11, Y10
@@ -33726,7 +33861,7 @@ vnnny_loop:
 	VMINPS       Y4, Y7, Y4
 	VMINPS       Y1, Y3, Y1
 	VMINPS       Y9, Y4, Y3
-	VBROADCASTSS constants<>+20(SB), Y4
+	VBROADCASTSS constants<>+24(SB), Y4
 	VXORPS       Y4, Y1, Y1
 	VXORPS       Y4, Y3, Y3
 	VSUBPS       Y8, Y5, Y5
@@ -33769,7 +33904,7 @@ vnnny_loop:
 	VORPS        Y9, Y10, Y15
 	VTESTPS      Y15, Y15
 	JZ           vnnny_next
-	VBROADCASTSS constants<>+16(SB), Y9
+	VBROADCASTSS constants<>+8(SB), Y9
 	VMAXPS       Y9, Y1, Y10
 	VMAXPS       Y9, Y3, Y12
 	VMOVUPS      480(DX), Y13
@@ -33834,11 +33969,11 @@ vnnny_loop:
 	VMULPS       Y14, Y14, Y9
 	VSUBPS       Y4, Y3, Y3
 	VSUBPS       Y9, Y2, Y2
-	VBROADCASTSS constants<>+0(SB), Y4
+	VBROADCASTSS constants<>+12(SB), Y4
 	VANDPS       Y4, Y3, Y9
 	VANDPS       Y4, Y2, Y4
 	VMOVUPS      Y14, 1024(DX)
-	VBROADCASTSS constants<>+4(SB), Y14
+	VBROADCASTSS constants<>+16(SB), Y14
 	VCMPPS       $0x11, Y14, Y9, Y15
 	VBLENDVPS    Y15, Y14, Y3, Y3
 	VCMPPS       $0x11, Y14, Y4, Y15
@@ -33889,14 +34024,14 @@ vnnny_loop:
 	VMULPS       Y2, Y8, Y9
 	VSUBPS       Y7, Y5, Y5
 	VSUBPS       Y9, Y6, Y6
-	VBROADCASTSS constants<>+16(SB), Y7
+	VBROADCASTSS constants<>+8(SB), Y7
 	VMAXPS       Y7, Y5, Y9
 	VMAXPS       Y7, Y6, Y10
 	VSQRTPS      Y9, Y9
 	VSQRTPS      Y10, Y10
 	VSUBPS       Y0, Y9, Y11
 	VSUBPS       Y1, Y10, Y12
-	VBROADCASTSS constants<>+20(SB), Y13
+	VBROADCASTSS constants<>+24(SB), Y13
 	VXORPS       Y13, Y9, Y9
 	VXORPS       Y13, Y10, Y10
 	VSUBPS       Y0, Y9, Y9
@@ -33905,10 +34040,10 @@ vnnny_loop:
 	VBLENDVPS    Y15, Y11, Y9, Y9
 	VCMPPS       $0x11, Y7, Y1, Y15
 	VBLENDVPS    Y15, Y12, Y10, Y10
-	VBROADCASTSS constants<>+0(SB), Y11
+	VBROADCASTSS constants<>+12(SB), Y11
 	VANDPS       Y11, Y9, Y12
 	VANDPS       Y11, Y10, Y11
-	VBROADCASTSS constants<>+4(SB), Y13
+	VBROADCASTSS constants<>+16(SB), Y13
 	VCMPPS       $0x11, Y13, Y12, Y15
 	VBLENDVPS    Y15, Y13, Y9, Y9
 	VCMPPS       $0x11, Y13, Y11, Y15
@@ -33946,7 +34081,7 @@ vnnny_loop:
 	VCMPPS       $0x1e, Y7, Y13, Y11
 	VANDPS       Y9, Y2, Y2
 	VANDPS       Y11, Y4, Y4
-	VBROADCASTSS constants<>+12(SB), Y9
+	VBROADCASTSS constants<>+0(SB), Y9
 	VBLENDVPS    Y2, Y9, Y0, Y0
 	VBLENDVPS    Y4, Y9, Y1, Y1
 	VCMPPS       $0x11, Y7, Y5, Y2
@@ -34046,7 +34181,7 @@ vnnnn:
 	JMP          vnnnny_test
 
 vnnnny_loop:
-	VBROADCASTSS constants<>+16(SB), Y0
+	VBROADCASTSS constants<>+8(SB), Y0
 	VMOVUPS      Y0, 13312(SI)(AX*1)
 	VMOVUPS      Y0, 13344(SI)(AX*1)
 	VMOVUPS      11264(SI)(AX*1), Y1
@@ -34160,15 +34295,15 @@ vnnnny_loop:
 	VMULPS       Y0, Y6, Y0
 	VADDPS       Y5, Y4, Y4
 	VADDPS       Y0, Y2, Y0
-	VBROADCASTSS constants<>+0(SB), Y2
+	VBROADCASTSS constants<>+12(SB), Y2
 	VANDPS       Y2, Y3, Y5
 	VANDPS       Y2, Y7, Y6
-	VBROADCASTSS constants<>+4(SB), Y8
+	VBROADCASTSS constants<>+16(SB), Y8
 	VCMPPS       $0x11, Y8, Y5, Y15
 	VBLENDVPS    Y15, Y8, Y3, Y5
 	VCMPPS       $0x11, Y8, Y6, Y15
 	VBLENDVPS    Y15, Y8, Y7, Y6
-	VBROADCASTSS constants<>+8(SB), Y9
+	VBROADCASTSS constants<>+20(SB), Y9
 	VDIVPS       Y5, Y9, Y5
 	VDIVPS       Y6, Y9, Y6
 	VANDPS       Y2, Y11, Y10
@@ -34233,7 +34368,7 @@ vnnnny_loop:
 	VMINPS       Y4, Y7, Y4
 	VMINPS       Y1, Y3, Y1
 	VMINPS       Y9, Y4, Y3
-	VBROADCASTSS constants<>+20(SB), Y4
+	VBROADCASTSS constants<>+24(SB), Y4
 	VXORPS       Y4, Y1, Y1
 	VXORPS       Y4, Y3, Y3
 	VSUBPS       Y8, Y5, Y5
@@ -34276,7 +34411,7 @@ vnnnny_loop:
 	VORPS        Y9, Y10, Y15
 	VTESTPS      Y15, Y15
 	JZ           vnnnny_next
-	VBROADCASTSS constants<>+16(SB), Y9
+	VBROADCASTSS constants<>+8(SB), Y9
 	VMAXPS       Y9, Y1, Y10
 	VMAXPS       Y9, Y3, Y12
 	VMOVUPS      608(DX), Y13
@@ -34341,11 +34476,11 @@ vnnnny_loop:
 	VMULPS       Y10, Y10, Y9
 	VSUBPS       Y4, Y3, Y3
 	VSUBPS       Y9, Y2, Y2
-	VBROADCASTSS constants<>+0(SB), Y4
+	VBROADCASTSS constants<>+12(SB), Y4
 	VANDPS       Y4, Y3, Y9
 	VANDPS       Y4, Y2, Y4
 	VMOVUPS      Y10, 1152(DX)
-	VBROADCASTSS constants<>+4(SB), Y10
+	VBROADCASTSS constants<>+16(SB), Y10
 	VCMPPS       $0x11, Y10, Y9, Y15
 	VBLENDVPS    Y15, Y10, Y3, Y3
 	VCMPPS       $0x11, Y10, Y4, Y15
@@ -34396,14 +34531,14 @@ vnnnny_loop:
 	VMULPS       Y2, Y8, Y9
 	VSUBPS       Y7, Y5, Y5
 	VSUBPS       Y9, Y6, Y6
-	VBROADCASTSS constants<>+16(SB), Y7
+	VBROADCASTSS constants<>+8(SB), Y7
 	VMAXPS       Y7, Y5, Y9
 	VMAXPS       Y7, Y6, Y10
 	VSQRTPS      Y9, Y9
 	VSQRTPS      Y10, Y10
 	VSUBPS       Y0, Y9, Y11
 	VSUBPS       Y1, Y10, Y12
-	VBROADCASTSS constants<>+20(SB), Y13
+	VBROADCASTSS constants<>+24(SB), Y13
 	VXORPS       Y13, Y9, Y9
 	VXORPS       Y13, Y10, Y10
 	VSUBPS       Y0, Y9, Y9
@@ -34412,10 +34547,10 @@ vnnnny_loop:
 	VBLENDVPS    Y15, Y11, Y9, Y9
 	VCMPPS       $0x11, Y7, Y1, Y15
 	VBLENDVPS    Y15, Y12, Y10, Y10
-	VBROADCASTSS constants<>+0(SB), Y11
+	VBROADCASTSS constants<>+12(SB), Y11
 	VANDPS       Y11, Y9, Y12
 	VANDPS       Y11, Y10, Y11
-	VBROADCASTSS constants<>+4(SB), Y14
+	VBROADCASTSS constants<>+16(SB), Y14
 	VCMPPS       $0x11, Y14, Y12, Y15
 	VBLENDVPS    Y15, Y14, Y9, Y9
 	VCMPPS       $0x11, Y14, Y11, Y15
@@ -34453,7 +34588,7 @@ vnnnny_loop:
 	VCMPPS       $0x1e, Y7, Y13, Y11
 	VANDPS       Y9, Y2, Y2
 	VANDPS       Y11, Y4, Y4
-	VBROADCASTSS constants<>+12(SB), Y9
+	VBROADCASTSS constants<>+0(SB), Y9
 	VBLENDVPS    Y2, Y9, Y0, Y0
 	VBLENDVPS    Y4, Y9, Y1, Y1
 	VCMPPS       $0x11, Y7, Y5, Y2
@@ -34576,7 +34711,7 @@ vnnnny_loop:
 	VMOVUPS      1248(DX), Y9
 	VCMPPS       $0x1e, Y3, Y14, Y15
 	VBLENDVPS    Y15, Y14, Y9, Y3
-	VBROADCASTSS constants<>+12(SB), Y9
+	VBROADCASTSS constants<>+0(SB), Y9
 	VCMPPS       $0x11, Y9, Y4, Y14
 	VCMPPS       $0x11, Y9, Y3, Y9
 	VMOVUPS      Y7, 1472(DX)
@@ -34586,7 +34721,7 @@ vnnnny_loop:
 	VMOVUPS      Y13, 1536(DX)
 	VBROADCASTSS constants<>+132(SB), Y13
 	VMOVUPS      Y12, 1568(DX)
-	VBROADCASTSS constants<>+16(SB), Y12
+	VBROADCASTSS constants<>+8(SB), Y12
 	VBLENDVPS    Y7, Y13, Y12, Y7
 	VBLENDVPS    Y11, Y13, Y12, Y11
 	VMOVUPS      Y7, 13312(SI)(AX*1)
@@ -34702,7 +34837,7 @@ vnnnny_loop:
 	VMULPS       Y7, Y4, Y4
 	VADDPS       Y3, Y0, Y0
 	VADDPS       Y4, Y1, Y1
-	VBROADCASTSS constants<>+20(SB), Y3
+	VBROADCASTSS constants<>+24(SB), Y3
 	VXORPS       Y3, Y0, Y0
 	VXORPS       Y3, Y1, Y1
 	VBROADCASTSS 60(BX), Y4
@@ -34715,10 +34850,10 @@ vnnnny_loop:
 	VBROADCASTSS constants<>+44(SB), Y13
 	VMINPS       Y13, Y6, Y6
 	VMINPS       Y13, Y9, Y9
-	VBROADCASTSS constants<>+16(SB), Y14
+	VBROADCASTSS constants<>+8(SB), Y14
 	VADDPS       Y6, Y14, Y6
 	VADDPS       Y9, Y14, Y9
-	VBROADCASTSS constants<>+4(SB), Y13
+	VBROADCASTSS constants<>+16(SB), Y13
 	VCMPPS       $0x1e, Y13, Y0, Y15
 	VBLENDVPS    Y15, Y6, Y14, Y0
 	VCMPPS       $0x1e, Y13, Y1, Y15
@@ -34793,7 +34928,7 @@ vnnnny_loop:
 	VMULPS       Y6, Y1, Y1
 	VADDPS       Y0, Y2, Y0
 	VADDPS       Y1, Y3, Y1
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y0, Y0
 	VXORPS       Y2, Y1, Y1
 	VBROADCASTSS 60(BX), Y3
@@ -34810,7 +34945,7 @@ vnnnny_loop:
 	VADDPS       Y7, Y14, Y7
 	VMOVUPS      1920(DX), Y9
 	VADDPS       Y3, Y9, Y3
-	VBROADCASTSS constants<>+4(SB), Y2
+	VBROADCASTSS constants<>+16(SB), Y2
 	VCMPPS       $0x1e, Y2, Y0, Y15
 	VBLENDVPS    Y15, Y7, Y14, Y0
 	VCMPPS       $0x1e, Y2, Y1, Y15
@@ -34885,7 +35020,7 @@ vnnnny_loop:
 	VMULPS       Y6, Y1, Y1
 	VADDPS       Y2, Y3, Y2
 	VADDPS       Y1, Y0, Y0
-	VBROADCASTSS constants<>+20(SB), Y1
+	VBROADCASTSS constants<>+24(SB), Y1
 	VXORPS       Y1, Y2, Y2
 	VXORPS       Y1, Y0, Y0
 	VBROADCASTSS 60(BX), Y3
@@ -34902,7 +35037,7 @@ vnnnny_loop:
 	VADDPS       Y1, Y9, Y1
 	VMOVUPS      1952(DX), Y7
 	VADDPS       Y3, Y7, Y3
-	VBROADCASTSS constants<>+4(SB), Y11
+	VBROADCASTSS constants<>+16(SB), Y11
 	VCMPPS       $0x1e, Y11, Y2, Y15
 	VBLENDVPS    Y15, Y1, Y9, Y1
 	VCMPPS       $0x1e, Y11, Y0, Y15
@@ -34976,7 +35111,7 @@ vnnnny_loop:
 	VMULPS       Y6, Y0, Y0
 	VADDPS       Y4, Y2, Y2
 	VADDPS       Y0, Y1, Y0
-	VBROADCASTSS constants<>+20(SB), Y1
+	VBROADCASTSS constants<>+24(SB), Y1
 	VXORPS       Y1, Y2, Y2
 	VXORPS       Y1, Y0, Y0
 	VBROADCASTSS 60(BX), Y4
@@ -34993,7 +35128,7 @@ vnnnny_loop:
 	VADDPS       Y7, Y14, Y7
 	VMOVUPS      2016(DX), Y9
 	VADDPS       Y4, Y9, Y4
-	VBROADCASTSS constants<>+4(SB), Y1
+	VBROADCASTSS constants<>+16(SB), Y1
 	VCMPPS       $0x1e, Y1, Y2, Y15
 	VBLENDVPS    Y15, Y7, Y14, Y2
 	VCMPPS       $0x1e, Y1, Y0, Y15
@@ -35067,7 +35202,7 @@ vnnnny_loop:
 	VMULPS       Y6, Y0, Y0
 	VADDPS       Y1, Y4, Y1
 	VADDPS       Y0, Y2, Y0
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y1, Y1
 	VXORPS       Y2, Y0, Y0
 	VBROADCASTSS 60(BX), Y2
@@ -35084,7 +35219,7 @@ vnnnny_loop:
 	VADDPS       Y4, Y7, Y4
 	VMOVUPS      2080(DX), Y9
 	VADDPS       Y2, Y9, Y2
-	VBROADCASTSS constants<>+4(SB), Y14
+	VBROADCASTSS constants<>+16(SB), Y14
 	VCMPPS       $0x1e, Y14, Y1, Y15
 	VBLENDVPS    Y15, Y4, Y7, Y1
 	VCMPPS       $0x1e, Y14, Y0, Y15
@@ -35148,7 +35283,7 @@ vnnnny_loop:
 	VMOVUPS      2144(DX), Y4
 	VADDPS       Y4, Y3, Y3
 	VMOVUPS      96(DX), Y4
-	VBROADCASTSS constants<>+12(SB), Y5
+	VBROADCASTSS constants<>+0(SB), Y5
 	VCMPPS       $0x12, Y4, Y0, Y15
 	VBLENDVPS    Y15, Y2, Y5, Y0
 	VCMPPS       $0x12, Y4, Y1, Y15
@@ -35213,7 +35348,7 @@ vnnnnn:
 	JMP          vnnnnn_test
 
 vnnnnn_loop:
-	VBROADCASTSS constants<>+16(SB), Y0
+	VBROADCASTSS constants<>+8(SB), Y0
 	VMOVUPS      Y0, 13312(SI)(AX*1)
 	VMOVUPS      Y0, 13344(SI)(AX*1)
 	VMOVUPS      11264(SI)(AX*1), Y1
@@ -35327,15 +35462,15 @@ vnnnnn_loop:
 	VMULPS       Y0, Y6, Y0
 	VADDPS       Y5, Y4, Y4
 	VADDPS       Y0, Y2, Y0
-	VBROADCASTSS constants<>+0(SB), Y2
+	VBROADCASTSS constants<>+12(SB), Y2
 	VANDPS       Y2, Y3, Y5
 	VANDPS       Y2, Y7, Y6
-	VBROADCASTSS constants<>+4(SB), Y8
+	VBROADCASTSS constants<>+16(SB), Y8
 	VCMPPS       $0x11, Y8, Y5, Y15
 	VBLENDVPS    Y15, Y8, Y3, Y5
 	VCMPPS       $0x11, Y8, Y6, Y15
 	VBLENDVPS    Y15, Y8, Y7, Y6
-	VBROADCASTSS constants<>+8(SB), Y9
+	VBROADCASTSS constants<>+20(SB), Y9
 	VDIVPS       Y5, Y9, Y5
 	VDIVPS       Y6, Y9, Y6
 	VANDPS       Y2, Y11, Y10
@@ -35400,7 +35535,7 @@ vnnnnn_loop:
 	VMINPS       Y4, Y7, Y4
 	VMINPS       Y1, Y3, Y1
 	VMINPS       Y11, Y4, Y3
-	VBROADCASTSS constants<>+20(SB), Y4
+	VBROADCASTSS constants<>+24(SB), Y4
 	VXORPS       Y4, Y1, Y1
 	VXORPS       Y4, Y3, Y3
 	VSUBPS       Y8, Y5, Y5
@@ -35443,7 +35578,7 @@ vnnnnn_loop:
 	VORPS        Y9, Y10, Y15
 	VTESTPS      Y15, Y15
 	JZ           vnnnnn_next
-	VBROADCASTSS constants<>+16(SB), Y9
+	VBROADCASTSS constants<>+8(SB), Y9
 	VMAXPS       Y9, Y1, Y10
 	VMAXPS       Y9, Y3, Y12
 	VMOVUPS      608(DX), Y13
@@ -35508,11 +35643,11 @@ vnnnnn_loop:
 	VMULPS       Y10, Y10, Y9
 	VSUBPS       Y4, Y3, Y3
 	VSUBPS       Y9, Y2, Y2
-	VBROADCASTSS constants<>+0(SB), Y4
+	VBROADCASTSS constants<>+12(SB), Y4
 	VANDPS       Y4, Y3, Y9
 	VANDPS       Y4, Y2, Y4
 	VMOVUPS      Y10, 1152(DX)
-	VBROADCASTSS constants<>+4(SB), Y10
+	VBROADCASTSS constants<>+16(SB), Y10
 	VCMPPS       $0x11, Y10, Y9, Y15
 	VBLENDVPS    Y15, Y10, Y3, Y3
 	VCMPPS       $0x11, Y10, Y4, Y15
@@ -35563,14 +35698,14 @@ vnnnnn_loop:
 	VMULPS       Y2, Y8, Y9
 	VSUBPS       Y7, Y5, Y5
 	VSUBPS       Y9, Y6, Y6
-	VBROADCASTSS constants<>+16(SB), Y7
+	VBROADCASTSS constants<>+8(SB), Y7
 	VMAXPS       Y7, Y5, Y9
 	VMAXPS       Y7, Y6, Y10
 	VSQRTPS      Y9, Y9
 	VSQRTPS      Y10, Y10
 	VSUBPS       Y0, Y9, Y11
 	VSUBPS       Y1, Y10, Y12
-	VBROADCASTSS constants<>+20(SB), Y13
+	VBROADCASTSS constants<>+24(SB), Y13
 	VXORPS       Y13, Y9, Y9
 	VXORPS       Y13, Y10, Y10
 	VSUBPS       Y0, Y9, Y9
@@ -35579,10 +35714,10 @@ vnnnnn_loop:
 	VBLENDVPS    Y15, Y11, Y9, Y9
 	VCMPPS       $0x11, Y7, Y1, Y15
 	VBLENDVPS    Y15, Y12, Y10, Y10
-	VBROADCASTSS constants<>+0(SB), Y11
+	VBROADCASTSS constants<>+12(SB), Y11
 	VANDPS       Y11, Y9, Y12
 	VANDPS       Y11, Y10, Y11
-	VBROADCASTSS constants<>+4(SB), Y14
+	VBROADCASTSS constants<>+16(SB), Y14
 	VCMPPS       $0x11, Y14, Y12, Y15
 	VBLENDVPS    Y15, Y14, Y9, Y9
 	VCMPPS       $0x11, Y14, Y11, Y15
@@ -35620,7 +35755,7 @@ vnnnnn_loop:
 	VCMPPS       $0x1e, Y7, Y13, Y11
 	VANDPS       Y9, Y2, Y2
 	VANDPS       Y11, Y4, Y4
-	VBROADCASTSS constants<>+12(SB), Y9
+	VBROADCASTSS constants<>+0(SB), Y9
 	VBLENDVPS    Y2, Y9, Y0, Y0
 	VBLENDVPS    Y4, Y9, Y1, Y1
 	VCMPPS       $0x11, Y7, Y5, Y2
@@ -35732,14 +35867,14 @@ vnnnnn_loop:
 	VMULPS       Y2, Y2, Y12
 	VADDPS       Y13, Y9, Y9
 	VADDPS       Y12, Y11, Y11
-	VBROADCASTSS constants<>+4(SB), Y12
+	VBROADCASTSS constants<>+16(SB), Y12
 	VMAXPS       Y12, Y9, Y9
 	VMAXPS       Y12, Y11, Y11
 	VSQRTPS      Y9, Y9
 	VSQRTPS      Y11, Y11
 	VDIVPS       Y9, Y4, Y4
 	VDIVPS       Y11, Y5, Y5
-	VBROADCASTSS constants<>+8(SB), Y9
+	VBROADCASTSS constants<>+20(SB), Y9
 	VSUBPS       Y4, Y9, Y4
 	VSUBPS       Y5, Y9, Y5
 	VMAXPS       Y7, Y4, Y4
@@ -35777,7 +35912,7 @@ vnnnnn_loop:
 	VMOVUPS      1248(DX), Y2
 	VCMPPS       $0x1e, Y11, Y14, Y15
 	VBLENDVPS    Y15, Y14, Y2, Y2
-	VBROADCASTSS constants<>+12(SB), Y11
+	VBROADCASTSS constants<>+0(SB), Y11
 	VCMPPS       $0x11, Y11, Y13, Y14
 	VCMPPS       $0x11, Y11, Y2, Y11
 	VANDPS       Y14, Y5, Y10
@@ -35884,14 +36019,14 @@ vnnnnn_loop:
 	VMULPS       Y2, Y2, Y8
 	VADDPS       Y12, Y13, Y12
 	VADDPS       Y8, Y14, Y8
-	VBROADCASTSS constants<>+4(SB), Y13
+	VBROADCASTSS constants<>+16(SB), Y13
 	VMAXPS       Y13, Y12, Y12
 	VMAXPS       Y13, Y8, Y8
 	VSQRTPS      Y12, Y12
 	VSQRTPS      Y8, Y8
 	VDIVPS       Y12, Y10, Y10
 	VDIVPS       Y8, Y11, Y8
-	VBROADCASTSS constants<>+8(SB), Y11
+	VBROADCASTSS constants<>+20(SB), Y11
 	VSUBPS       Y10, Y11, Y10
 	VSUBPS       Y8, Y11, Y8
 	VMAXPS       Y7, Y10, Y10
@@ -35927,7 +36062,7 @@ vnnnnn_loop:
 	VMULPS       Y5, Y6, Y6
 	VADDPS       Y3, Y1, Y1
 	VADDPS       Y6, Y0, Y0
-	VBROADCASTSS constants<>+20(SB), Y3
+	VBROADCASTSS constants<>+24(SB), Y3
 	VXORPS       Y3, Y1, Y1
 	VXORPS       Y3, Y0, Y0
 	VBROADCASTSS 60(BX), Y6
@@ -36007,10 +36142,10 @@ vnnnnn_loop:
 	VSQRTPS      Y8, Y8
 	VDIVPS       Y11, Y4, Y4
 	VDIVPS       Y8, Y10, Y8
-	VBROADCASTSS constants<>+8(SB), Y10
+	VBROADCASTSS constants<>+20(SB), Y10
 	VSUBPS       Y4, Y10, Y4
 	VSUBPS       Y8, Y10, Y8
-	VBROADCASTSS constants<>+16(SB), Y11
+	VBROADCASTSS constants<>+8(SB), Y11
 	VMAXPS       Y11, Y4, Y4
 	VMAXPS       Y11, Y8, Y8
 	VMULPS       Y4, Y2, Y2
@@ -36045,7 +36180,7 @@ vnnnnn_loop:
 	VMULPS       Y5, Y0, Y0
 	VADDPS       Y1, Y2, Y1
 	VADDPS       Y0, Y3, Y0
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y1, Y1
 	VXORPS       Y2, Y0, Y0
 	VBROADCASTSS 60(BX), Y3
@@ -36120,17 +36255,17 @@ vnnnnn_loop:
 	VMULPS       Y5, Y5, Y6
 	VADDPS       Y11, Y12, Y11
 	VADDPS       Y6, Y14, Y6
-	VBROADCASTSS constants<>+4(SB), Y12
+	VBROADCASTSS constants<>+16(SB), Y12
 	VMAXPS       Y12, Y11, Y11
 	VMAXPS       Y12, Y6, Y6
 	VSQRTPS      Y11, Y11
 	VSQRTPS      Y6, Y6
 	VDIVPS       Y11, Y8, Y8
 	VDIVPS       Y6, Y10, Y6
-	VBROADCASTSS constants<>+8(SB), Y10
+	VBROADCASTSS constants<>+20(SB), Y10
 	VSUBPS       Y8, Y10, Y8
 	VSUBPS       Y6, Y10, Y6
-	VBROADCASTSS constants<>+16(SB), Y11
+	VBROADCASTSS constants<>+8(SB), Y11
 	VMAXPS       Y11, Y8, Y8
 	VMAXPS       Y11, Y6, Y6
 	VMULPS       Y8, Y2, Y2
@@ -36165,7 +36300,7 @@ vnnnnn_loop:
 	VMULPS       Y5, Y0, Y0
 	VADDPS       Y1, Y2, Y1
 	VADDPS       Y0, Y3, Y0
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y1, Y1
 	VXORPS       Y2, Y0, Y0
 	VBROADCASTSS 60(BX), Y3
@@ -36246,10 +36381,10 @@ vnnnnn_loop:
 	VSQRTPS      Y6, Y6
 	VDIVPS       Y10, Y8, Y8
 	VDIVPS       Y6, Y9, Y6
-	VBROADCASTSS constants<>+8(SB), Y9
+	VBROADCASTSS constants<>+20(SB), Y9
 	VSUBPS       Y8, Y9, Y8
 	VSUBPS       Y6, Y9, Y6
-	VBROADCASTSS constants<>+16(SB), Y10
+	VBROADCASTSS constants<>+8(SB), Y10
 	VMAXPS       Y10, Y8, Y8
 	VMAXPS       Y10, Y6, Y6
 	VMULPS       Y8, Y2, Y2
@@ -36284,7 +36419,7 @@ vnnnnn_loop:
 	VMULPS       Y5, Y0, Y0
 	VADDPS       Y1, Y2, Y1
 	VADDPS       Y0, Y3, Y0
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y1, Y1
 	VXORPS       Y2, Y0, Y0
 	VBROADCASTSS 60(BX), Y3
@@ -36365,10 +36500,10 @@ vnnnnn_loop:
 	VSQRTPS      Y6, Y6
 	VDIVPS       Y10, Y8, Y8
 	VDIVPS       Y6, Y9, Y6
-	VBROADCASTSS constants<>+8(SB), Y9
+	VBROADCASTSS constants<>+20(SB), Y9
 	VSUBPS       Y8, Y9, Y8
 	VSUBPS       Y6, Y9, Y6
-	VBROADCASTSS constants<>+16(SB), Y10
+	VBROADCASTSS constants<>+8(SB), Y10
 	VMAXPS       Y10, Y8, Y8
 	VMAXPS       Y10, Y6, Y6
 	VMULPS       Y8, Y2, Y2
@@ -36403,7 +36538,7 @@ vnnnnn_loop:
 	VMULPS       Y5, Y0, Y0
 	VADDPS       Y1, Y2, Y1
 	VADDPS       Y0, Y3, Y0
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y1, Y1
 	VXORPS       Y2, Y0, Y0
 	VBROADCASTSS 60(BX), Y2
@@ -36478,17 +36613,17 @@ vnnnnn_loop:
 	VMULPS       Y7, Y7, Y11
 	VADDPS       Y10, Y8, Y8
 	VADDPS       Y11, Y9, Y9
-	VBROADCASTSS constants<>+4(SB), Y10
+	VBROADCASTSS constants<>+16(SB), Y10
 	VMAXPS       Y10, Y8, Y8
 	VMAXPS       Y10, Y9, Y9
 	VSQRTPS      Y8, Y8
 	VSQRTPS      Y9, Y9
 	VDIVPS       Y8, Y1, Y1
 	VDIVPS       Y9, Y0, Y0
-	VBROADCASTSS constants<>+8(SB), Y8
+	VBROADCASTSS constants<>+20(SB), Y8
 	VSUBPS       Y1, Y8, Y1
 	VSUBPS       Y0, Y8, Y0
-	VBROADCASTSS constants<>+16(SB), Y8
+	VBROADCASTSS constants<>+8(SB), Y8
 	VMAXPS       Y8, Y1, Y1
 	VMAXPS       Y8, Y0, Y0
 	VMULPS       Y1, Y2, Y2
@@ -36512,7 +36647,7 @@ vnnnnn_loop:
 	VMOVUPS      2176(DX), Y4
 	VADDPS       Y4, Y3, Y3
 	VMOVUPS      96(DX), Y4
-	VBROADCASTSS constants<>+12(SB), Y5
+	VBROADCASTSS constants<>+0(SB), Y5
 	VCMPPS       $0x12, Y4, Y1, Y15
 	VBLENDVPS    Y15, Y2, Y5, Y1
 	VCMPPS       $0x12, Y4, Y0, Y15
@@ -36586,7 +36721,7 @@ v_loop:
 	VMOVUPS      (R9)(AX*1), Y3
 	VMOVUPS      (R10)(AX*1), Y4
 	VMOVUPS      (R11)(AX*1), Y5
-	VBROADCASTSS constants<>+16(SB), Y6
+	VBROADCASTSS constants<>+8(SB), Y6
 	VPCMPEQD     Y6, Y5, Y7
 	VBLENDVPS    Y7, Y0, Y1, Y1
 	VBROADCASTSS 168(BX), Y7
@@ -36875,8 +37010,8 @@ vyy_loop:
 	VMOVUPS      7200(SI)(AX*1), Y5
 	VMOVUPS      11264(SI)(AX*1), Y6
 	VMOVUPS      11296(SI)(AX*1), Y7
-	VBROADCASTSS constants<>+12(SB), Y8
-	VBROADCASTSS constants<>+16(SB), Y9
+	VBROADCASTSS constants<>+0(SB), Y8
+	VBROADCASTSS constants<>+8(SB), Y9
 	VCMPPS       $0x11, Y8, Y6, Y15
 	VBLENDVPS    Y15, Y6, Y9, Y6
 	VCMPPS       $0x11, Y8, Y7, Y15
@@ -36904,7 +37039,7 @@ vyy_loop:
 	VMOVUPS      Y5, 17440(SI)(AX*1)
 	VMOVUPS      Y9, 32768(SI)(AX*1)
 	VMOVUPS      Y9, 32800(SI)(AX*1)
-	VBROADCASTSS constants<>+8(SB), Y0
+	VBROADCASTSS constants<>+20(SB), Y0
 	VMOVUPS      Y0, 33792(SI)(AX*1)
 	VMOVUPS      Y0, 33824(SI)(AX*1)
 	ADDQ         $0x00000040, AX
@@ -36926,8 +37061,8 @@ vyn_loop:
 	VMOVUPS      7200(SI)(AX*1), Y5
 	VMOVUPS      11264(SI)(AX*1), Y6
 	VMOVUPS      11296(SI)(AX*1), Y7
-	VBROADCASTSS constants<>+12(SB), Y8
-	VBROADCASTSS constants<>+16(SB), Y9
+	VBROADCASTSS constants<>+0(SB), Y8
+	VBROADCASTSS constants<>+8(SB), Y9
 	VCMPPS       $0x11, Y8, Y6, Y15
 	VBLENDVPS    Y15, Y6, Y9, Y6
 	VCMPPS       $0x11, Y8, Y7, Y15
@@ -36955,7 +37090,7 @@ vyn_loop:
 	VMOVUPS      Y5, 17440(SI)(AX*1)
 	VMOVUPS      Y9, 32768(SI)(AX*1)
 	VMOVUPS      Y9, 32800(SI)(AX*1)
-	VBROADCASTSS constants<>+8(SB), Y0
+	VBROADCASTSS constants<>+20(SB), Y0
 	VMOVUPS      Y0, 33792(SI)(AX*1)
 	VMOVUPS      Y0, 33824(SI)(AX*1)
 	VMOVUPS      Y9, 18432(SI)(AX*1)
@@ -36996,7 +37131,7 @@ vn:
 vny_loop:
 	VMOVUPS      11264(SI)(AX*1), Y0
 	VMOVUPS      11296(SI)(AX*1), Y1
-	VBROADCASTSS constants<>+16(SB), Y2
+	VBROADCASTSS constants<>+8(SB), Y2
 	VCMPPS       $0x15, Y2, Y0, Y3
 	VCMPPS       $0x15, Y2, Y1, Y4
 	VORPS        Y3, Y4, Y15
@@ -37015,7 +37150,7 @@ vny_loop:
 	VMOVUPS      7168(SI)(AX*1), Y13
 	VMOVUPS      7200(SI)(AX*1), Y14
 	VMOVUPS      Y8, (DX)
-	VBROADCASTSS constants<>+12(SB), Y8
+	VBROADCASTSS constants<>+0(SB), Y8
 	VMOVUPS      Y0, 32(DX)
 	VCMPPS       $0x11, Y8, Y0, Y15
 	VBLENDVPS    Y15, Y0, Y2, Y0
@@ -37069,7 +37204,7 @@ vny_loop:
 	VMOVUPS      Y3, 32800(SI)(AX*1)
 	VMOVUPS      33792(SI)(AX*1), Y0
 	VMOVUPS      33824(SI)(AX*1), Y3
-	VBROADCASTSS constants<>+8(SB), Y4
+	VBROADCASTSS constants<>+20(SB), Y4
 	VCMPPS       $0x15, Y2, Y10, Y15
 	VBLENDVPS    Y15, Y4, Y0, Y0
 	VCMPPS       $0x15, Y2, Y1, Y15
@@ -37091,7 +37226,7 @@ vnn:
 vnn_loop:
 	VMOVUPS      11264(SI)(AX*1), Y0
 	VMOVUPS      11296(SI)(AX*1), Y1
-	VBROADCASTSS constants<>+16(SB), Y2
+	VBROADCASTSS constants<>+8(SB), Y2
 	VCMPPS       $0x15, Y2, Y0, Y3
 	VCMPPS       $0x15, Y2, Y1, Y4
 	VORPS        Y3, Y4, Y15
@@ -37110,7 +37245,7 @@ vnn_loop:
 	VMOVUPS      7168(SI)(AX*1), Y13
 	VMOVUPS      7200(SI)(AX*1), Y14
 	VMOVUPS      Y8, (DX)
-	VBROADCASTSS constants<>+12(SB), Y8
+	VBROADCASTSS constants<>+0(SB), Y8
 	VMOVUPS      Y0, 32(DX)
 	VCMPPS       $0x11, Y8, Y0, Y15
 	VBLENDVPS    Y15, Y0, Y2, Y0
@@ -37164,7 +37299,7 @@ vnn_loop:
 	VMOVUPS      Y3, 32800(SI)(AX*1)
 	VMOVUPS      33792(SI)(AX*1), Y0
 	VMOVUPS      33824(SI)(AX*1), Y3
-	VBROADCASTSS constants<>+8(SB), Y4
+	VBROADCASTSS constants<>+20(SB), Y4
 	VCMPPS       $0x15, Y2, Y10, Y15
 	VBLENDVPS    Y15, Y4, Y0, Y0
 	VCMPPS       $0x15, Y2, Y1, Y15
@@ -37284,13 +37419,13 @@ TEXT ·mayDarkenAVX2(SB), $544-16
 	MOVQ         144(BX), R12
 	MOVQ         192(BX), R13
 	VBROADCASTSS 252(BX), Y0
-	VBROADCASTSS constants<>+0(SB), Y1
+	VBROADCASTSS constants<>+12(SB), Y1
 	VANDPS       Y1, Y0, Y2
 	VBROADCASTSS 256(BX), Y3
 	VANDPS       Y1, Y3, Y4
 	VBROADCASTSS 260(BX), Y5
 	VANDPS       Y1, Y5, Y6
-	VBROADCASTSS constants<>+16(SB), Y7
+	VBROADCASTSS constants<>+8(SB), Y7
 	VMULPS       Y7, Y0, Y8
 	VMULPS       Y7, Y3, Y9
 	VADDPS       Y9, Y8, Y8
@@ -37370,14 +37505,14 @@ v_loop:
 	VADDPS       Y10, Y7, Y10
 	VBROADCASTSS 236(BX), Y11
 	VADDPS       Y11, Y8, Y11
-	VBROADCASTSS constants<>+0(SB), Y12
+	VBROADCASTSS constants<>+12(SB), Y12
 	VANDPS       Y12, Y3, Y3
 	VANDPS       Y12, Y4, Y4
 	VANDPS       Y12, Y5, Y5
 	VSUBPS       Y9, Y3, Y3
 	VSUBPS       Y10, Y4, Y4
 	VSUBPS       Y11, Y5, Y5
-	VBROADCASTSS constants<>+16(SB), Y9
+	VBROADCASTSS constants<>+8(SB), Y9
 	VMAXPS       Y9, Y3, Y3
 	VMAXPS       Y9, Y4, Y4
 	VMAXPS       Y9, Y5, Y5
@@ -37398,25 +37533,28 @@ v_loop:
 	VSUBPS       Y5, Y1, Y1
 	VBROADCASTSS 248(BX), Y5
 	VSUBPS       Y5, Y2, Y2
-	VBROADCASTSS 252(BX), Y5
-	VMULPS       Y0, Y5, Y5
+	VADDPS       Y9, Y6, Y5
+	VADDPS       Y9, Y7, Y6
+	VADDPS       Y9, Y8, Y7
+	VBROADCASTSS 252(BX), Y8
+	VMULPS       Y0, Y8, Y8
 	VBROADCASTSS 256(BX), Y9
 	VMULPS       Y1, Y9, Y9
-	VADDPS       Y9, Y5, Y5
+	VADDPS       Y9, Y8, Y8
 	VBROADCASTSS 260(BX), Y9
 	VMULPS       Y2, Y9, Y9
-	VADDPS       Y9, Y5, Y5
+	VADDPS       Y9, Y8, Y8
 	VMOVUPS      352(DX), Y9
-	VMULPS       Y6, Y9, Y9
+	VMULPS       Y5, Y9, Y9
 	VMOVUPS      384(DX), Y10
-	VMULPS       Y7, Y10, Y10
+	VMULPS       Y6, Y10, Y10
 	VADDPS       Y10, Y9, Y9
 	VMOVUPS      416(DX), Y10
-	VMULPS       Y8, Y10, Y10
+	VMULPS       Y7, Y10, Y10
 	VADDPS       Y10, Y9, Y9
-	VSUBPS       Y9, Y5, Y5
+	VSUBPS       Y9, Y8, Y8
 	VMOVUPS      448(DX), Y9
-	VADDPS       Y9, Y5, Y5
+	VADDPS       Y9, Y8, Y8
 	VBROADCASTSS 264(BX), Y9
 	VMULPS       Y0, Y9, Y9
 	VBROADCASTSS 268(BX), Y10
@@ -37426,17 +37564,17 @@ v_loop:
 	VMULPS       Y2, Y10, Y10
 	VADDPS       Y10, Y9, Y9
 	VMOVUPS      128(DX), Y10
-	VMULPS       Y6, Y10, Y10
+	VMULPS       Y5, Y10, Y10
 	VMOVUPS      32(DX), Y11
-	VMULPS       Y7, Y11, Y11
+	VMULPS       Y6, Y11, Y11
 	VADDPS       Y11, Y10, Y10
 	VMOVUPS      (DX), Y11
-	VMULPS       Y8, Y11, Y11
+	VMULPS       Y7, Y11, Y11
 	VADDPS       Y11, Y10, Y10
 	VSUBPS       Y10, Y9, Y9
 	VMOVUPS      64(DX), Y10
 	VADDPS       Y10, Y9, Y9
-	VMAXPS       Y9, Y5, Y5
+	VMAXPS       Y9, Y8, Y8
 	VBROADCASTSS 276(BX), Y9
 	VMULPS       Y0, Y9, Y9
 	VBROADCASTSS 280(BX), Y10
@@ -37446,12 +37584,12 @@ v_loop:
 	VMULPS       Y2, Y10, Y10
 	VADDPS       Y10, Y9, Y9
 	VMOVUPS      96(DX), Y10
-	VMULPS       Y6, Y10, Y10
+	VMULPS       Y5, Y10, Y10
 	VMOVUPS      160(DX), Y11
-	VMULPS       Y7, Y11, Y11
+	VMULPS       Y6, Y11, Y11
 	VADDPS       Y11, Y10, Y10
 	VMOVUPS      192(DX), Y11
-	VMULPS       Y8, Y11, Y11
+	VMULPS       Y7, Y11, Y11
 	VADDPS       Y11, Y10, Y10
 	VSUBPS       Y10, Y9, Y9
 	VMOVUPS      224(DX), Y10
@@ -37465,18 +37603,18 @@ v_loop:
 	VMULPS       Y2, Y1, Y1
 	VADDPS       Y1, Y0, Y0
 	VMOVUPS      256(DX), Y1
-	VMULPS       Y6, Y1, Y1
+	VMULPS       Y5, Y1, Y1
 	VMOVUPS      288(DX), Y2
-	VMULPS       Y7, Y2, Y2
+	VMULPS       Y6, Y2, Y2
 	VADDPS       Y2, Y1, Y1
 	VMOVUPS      320(DX), Y2
-	VMULPS       Y8, Y2, Y2
+	VMULPS       Y7, Y2, Y2
 	VADDPS       Y2, Y1, Y1
 	VSUBPS       Y1, Y0, Y0
 	VMOVUPS      480(DX), Y1
 	VADDPS       Y1, Y0, Y0
 	VMAXPS       Y0, Y9, Y0
-	VMAXPS       Y0, Y5, Y0
+	VMAXPS       Y0, Y8, Y0
 	VCMPPS       $0x11, Y4, Y0, Y0
 	VMOVUPS      (R13)(AX*1), Y1
 	VBROADCASTSS constants<>+52(SB), Y2
@@ -37496,7 +37634,7 @@ v_test:
 
 // func mayShadowAVX2(c *byte, n int)
 // Requires: AVX, AVX2
-TEXT ·mayShadowAVX2(SB), $928-16
+TEXT ·mayShadowAVX2(SB), $1024-16
 	MOVQ         c+0(FP), BX
 	MOVQ         n+8(FP), CX
 	SHLQ         $0x02, CX
@@ -37512,7 +37650,7 @@ TEXT ·mayShadowAVX2(SB), $928-16
 	MOVQ         168(BX), R12
 	MOVQ         192(BX), R13
 	VBROADCASTSS 352(BX), Y0
-	VBROADCASTSS constants<>+0(SB), Y1
+	VBROADCASTSS constants<>+12(SB), Y1
 	VANDPS       Y1, Y0, Y2
 	VBROADCASTSS 356(BX), Y3
 	VANDPS       Y1, Y3, Y4
@@ -37520,11 +37658,11 @@ TEXT ·mayShadowAVX2(SB), $928-16
 	VANDPS       Y1, Y5, Y6
 	VBROADCASTSS 368(BX), Y7
 	VSUBPS       Y7, Y5, Y8
-	VBROADCASTSS constants<>+4(SB), Y9
+	VBROADCASTSS constants<>+16(SB), Y9
 	VMAXPS       Y9, Y8, Y8
 	VCMPPS       $0x11, Y9, Y2, Y15
 	VBLENDVPS    Y15, Y9, Y0, Y10
-	VBROADCASTSS constants<>+8(SB), Y11
+	VBROADCASTSS constants<>+20(SB), Y11
 	VDIVPS       Y10, Y11, Y10
 	VCMPPS       $0x11, Y9, Y4, Y15
 	VBLENDVPS    Y15, Y9, Y3, Y12
@@ -37605,209 +37743,214 @@ v_loop:
 	VBROADCASTSS 352(BX), Y12
 	VMULPS       Y12, Y3, Y13
 	VBROADCASTSS 356(BX), Y14
-	VMULPS       Y14, Y4, Y14
-	VADDPS       Y14, Y13, Y13
-	VBROADCASTSS 360(BX), Y14
-	VMULPS       Y14, Y5, Y14
-	VADDPS       Y14, Y13, Y13
-	VMOVUPS      416(DX), Y14
-	VMULPS       Y14, Y9, Y14
-	VMOVUPS      448(DX), Y12
-	VMULPS       Y12, Y10, Y12
-	VADDPS       Y12, Y14, Y12
-	VMOVUPS      480(DX), Y14
-	VMULPS       Y14, Y11, Y14
-	VADDPS       Y14, Y12, Y12
-	VADDPS       Y12, Y13, Y12
-	VADDPS       Y11, Y5, Y13
-	VMOVUPS      512(DX), Y14
-	VDIVPS       Y14, Y13, Y13
-	VMINPS       Y13, Y12, Y12
-	VBROADCASTSS 368(BX), Y13
-	VMULPS       Y12, Y13, Y12
-	VBROADCASTSS constants<>+16(SB), Y13
-	VMAXPS       Y13, Y12, Y12
-	VBROADCASTSS 372(BX), Y14
-	VMINPS       Y14, Y12, Y12
-	VBROADCASTSS constants<>+240(SB), Y14
-	VMULPS       Y12, Y14, Y12
-	VBROADCASTSS constants<>+36(SB), Y14
-	VMULPS       Y14, Y3, Y3
-	VMULPS       Y14, Y4, Y4
-	VMULPS       Y14, Y5, Y5
-	VADDPS       Y12, Y9, Y9
-	VADDPS       Y12, Y10, Y10
-	VADDPS       Y12, Y11, Y11
-	VMOVUPS      576(DX), Y14
-	VMULPS       Y14, Y3, Y3
-	VMOVUPS      640(DX), Y14
-	VMULPS       Y14, Y4, Y4
-	VMOVUPS      544(DX), Y14
-	VMULPS       Y14, Y5, Y5
-	VMOVUPS      608(DX), Y14
-	VMULPS       Y14, Y9, Y9
-	VMOVUPS      672(DX), Y14
-	VMULPS       Y14, Y10, Y10
-	VMOVUPS      (DX), Y14
-	VMULPS       Y14, Y11, Y11
-	VADDPS       Y9, Y3, Y14
 	VMOVUPS      Y8, 704(DX)
-	VADDPS       Y10, Y4, Y8
+	VMULPS       Y14, Y4, Y8
+	VADDPS       Y8, Y13, Y8
+	VBROADCASTSS 360(BX), Y13
 	VMOVUPS      Y7, 736(DX)
+	VMULPS       Y13, Y5, Y7
+	VADDPS       Y7, Y8, Y7
+	VMOVUPS      416(DX), Y8
+	VMULPS       Y8, Y9, Y8
+	VMOVUPS      Y6, 768(DX)
+	VMOVUPS      448(DX), Y6
+	VMULPS       Y6, Y10, Y6
+	VADDPS       Y6, Y8, Y6
+	VMOVUPS      480(DX), Y8
+	VMULPS       Y8, Y11, Y8
+	VADDPS       Y8, Y6, Y6
+	VADDPS       Y6, Y7, Y6
 	VADDPS       Y11, Y5, Y7
-	VMINPS       Y8, Y14, Y8
-	VMINPS       Y7, Y8, Y7
-	VBROADCASTSS constants<>+20(SB), Y8
-	VXORPS       Y8, Y7, Y7
-	VSUBPS       Y3, Y9, Y3
-	VSUBPS       Y4, Y10, Y4
-	VSUBPS       Y5, Y11, Y5
+	VMOVUPS      512(DX), Y8
+	VDIVPS       Y8, Y7, Y7
+	VMINPS       Y7, Y6, Y6
+	VBROADCASTSS 368(BX), Y7
+	VMULPS       Y6, Y7, Y6
+	VBROADCASTSS constants<>+8(SB), Y7
+	VMAXPS       Y7, Y6, Y6
+	VBROADCASTSS 372(BX), Y8
+	VMINPS       Y8, Y6, Y6
+	VBROADCASTSS constants<>+240(SB), Y8
+	VMULPS       Y6, Y8, Y6
+	VBROADCASTSS constants<>+36(SB), Y8
+	VMULPS       Y8, Y3, Y3
+	VMULPS       Y8, Y4, Y4
+	VMULPS       Y8, Y5, Y5
+	VADDPS       Y6, Y9, Y8
+	VADDPS       Y6, Y10, Y9
+	VADDPS       Y6, Y11, Y10
+	VMOVUPS      576(DX), Y11
+	VMULPS       Y11, Y3, Y3
+	VMOVUPS      640(DX), Y11
+	VMULPS       Y11, Y4, Y4
+	VMOVUPS      544(DX), Y11
+	VMULPS       Y11, Y5, Y5
+	VMOVUPS      608(DX), Y11
+	VMULPS       Y11, Y8, Y8
+	VMOVUPS      672(DX), Y11
+	VMULPS       Y11, Y9, Y9
+	VMOVUPS      (DX), Y11
+	VMULPS       Y11, Y10, Y10
+	VADDPS       Y8, Y3, Y11
+	VMOVUPS      Y6, 800(DX)
+	VADDPS       Y9, Y4, Y6
+	VMOVUPS      Y2, 832(DX)
+	VADDPS       Y10, Y5, Y2
+	VMINPS       Y6, Y11, Y6
+	VMINPS       Y2, Y6, Y2
+	VBROADCASTSS constants<>+24(SB), Y6
+	VXORPS       Y6, Y2, Y2
+	VSUBPS       Y3, Y8, Y3
+	VSUBPS       Y4, Y9, Y4
+	VSUBPS       Y5, Y10, Y5
 	VMINPS       Y4, Y3, Y3
 	VMINPS       Y5, Y3, Y3
-	VCMPPS       $0x12, Y3, Y7, Y4
-	VCMPPS       $0x1e, Y13, Y3, Y5
-	VANDPS       Y5, Y4, Y4
+	VCMPPS       $0x1e, Y3, Y2, Y4
+	VCMPPS       $0x12, Y7, Y3, Y5
+	VORPS        Y5, Y4, Y4
 	VBROADCASTSS 364(BX), Y5
-	VCMPPS       $0x11, Y5, Y7, Y5
-	VANDPS       Y5, Y4, Y4
-	VMOVUPS      (R12)(AX*1), Y5
-	VPCMPEQD     Y13, Y5, Y5
-	VANDNPS      Y4, Y5, Y4
+	VCMPPS       $0x1d, Y5, Y2, Y2
+	VORPS        Y2, Y4, Y2
+	VMOVUPS      (R12)(AX*1), Y4
+	VPCMPEQD     Y7, Y4, Y4
+	VORPS        Y4, Y2, Y2
+	VPCMPEQD     Y15, Y15, Y15
+	VXORPS       Y15, Y2, Y4
 	VORPS        Y4, Y4, Y15
 	VTESTPS      Y15, Y15
 	JZ           v_next
-	VBROADCASTSS 240(BX), Y5
-	VSUBPS       Y5, Y0, Y0
-	VBROADCASTSS 244(BX), Y5
-	VSUBPS       Y5, Y1, Y1
-	VBROADCASTSS 248(BX), Y5
-	VSUBPS       Y5, Y2, Y2
-	VADDPS       Y12, Y6, Y5
-	VMOVUPS      736(DX), Y6
-	VADDPS       Y12, Y6, Y6
-	VMOVUPS      704(DX), Y7
-	VADDPS       Y12, Y7, Y7
-	VXORPS       Y8, Y3, Y3
-	VBROADCASTSS 352(BX), Y8
-	VMULPS       Y3, Y8, Y8
-	VBROADCASTSS 356(BX), Y9
-	VMULPS       Y3, Y9, Y9
-	VBROADCASTSS 360(BX), Y10
-	VMULPS       Y3, Y10, Y3
-	VBROADCASTSS 252(BX), Y10
-	VMULPS       Y0, Y10, Y11
-	VBROADCASTSS 256(BX), Y12
-	VMULPS       Y1, Y12, Y14
-	VADDPS       Y14, Y11, Y11
+	VXORPS       Y6, Y3, Y3
+	VMULPS       Y3, Y12, Y4
+	VMULPS       Y3, Y14, Y5
+	VMULPS       Y3, Y13, Y3
+	VBROADCASTSS 240(BX), Y6
+	VSUBPS       Y6, Y0, Y0
+	VBROADCASTSS 244(BX), Y6
+	VSUBPS       Y6, Y1, Y1
+	VMOVUPS      832(DX), Y6
+	VBROADCASTSS 248(BX), Y8
+	VSUBPS       Y8, Y6, Y6
+	VMOVUPS      768(DX), Y8
+	VMOVUPS      800(DX), Y9
+	VADDPS       Y9, Y8, Y8
+	VMOVUPS      736(DX), Y10
+	VADDPS       Y9, Y10, Y10
+	VMOVUPS      704(DX), Y11
+	VADDPS       Y9, Y11, Y9
+	VBROADCASTSS 252(BX), Y11
+	VMULPS       Y0, Y11, Y12
+	VBROADCASTSS 256(BX), Y13
+	VMULPS       Y1, Y13, Y14
+	VADDPS       Y14, Y12, Y12
 	VBROADCASTSS 260(BX), Y14
-	VMOVUPS      Y4, 768(DX)
-	VMULPS       Y2, Y14, Y4
-	VADDPS       Y4, Y11, Y4
-	VMOVUPS      32(DX), Y11
-	VMULPS       Y5, Y11, Y11
-	VMOVUPS      Y5, 800(DX)
-	VMOVUPS      64(DX), Y5
-	VMULPS       Y6, Y5, Y5
-	VADDPS       Y5, Y11, Y5
-	VMOVUPS      96(DX), Y11
-	VMULPS       Y7, Y11, Y11
-	VADDPS       Y11, Y5, Y5
-	VSUBPS       Y5, Y4, Y4
-	VMULPS       Y8, Y10, Y5
-	VMULPS       Y9, Y12, Y10
-	VADDPS       Y10, Y5, Y5
-	VMULPS       Y3, Y14, Y10
-	VADDPS       Y10, Y5, Y5
-	VMINPS       Y13, Y5, Y5
-	VADDPS       Y5, Y4, Y4
-	VBROADCASTSS 264(BX), Y5
-	VMULPS       Y0, Y5, Y10
-	VBROADCASTSS 268(BX), Y11
-	VMULPS       Y1, Y11, Y12
-	VADDPS       Y12, Y10, Y10
-	VBROADCASTSS 272(BX), Y12
-	VMULPS       Y2, Y12, Y14
-	VADDPS       Y14, Y10, Y10
-	VMOVUPS      128(DX), Y14
-	VMOVUPS      Y2, 832(DX)
-	VMOVUPS      800(DX), Y2
-	VMULPS       Y2, Y14, Y14
-	VMOVUPS      160(DX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y14, Y2
-	VMOVUPS      192(DX), Y14
-	VMULPS       Y7, Y14, Y14
-	VADDPS       Y14, Y2, Y2
-	VSUBPS       Y2, Y10, Y2
-	VMULPS       Y8, Y5, Y5
-	VMULPS       Y9, Y11, Y10
-	VADDPS       Y10, Y5, Y5
-	VMULPS       Y3, Y12, Y10
-	VADDPS       Y10, Y5, Y5
-	VMINPS       Y13, Y5, Y5
-	VADDPS       Y5, Y2, Y2
-	VMAXPS       Y2, Y4, Y2
-	VBROADCASTSS 276(BX), Y4
-	VMULPS       Y0, Y4, Y5
-	VBROADCASTSS 280(BX), Y10
-	VMULPS       Y1, Y10, Y11
-	VADDPS       Y11, Y5, Y5
-	VBROADCASTSS 284(BX), Y11
-	VMOVUPS      832(DX), Y12
-	VMULPS       Y12, Y11, Y14
-	VADDPS       Y14, Y5, Y5
-	VMOVUPS      224(DX), Y14
 	VMOVUPS      Y2, 864(DX)
-	VMOVUPS      800(DX), Y2
+	VMULPS       Y6, Y14, Y2
+	VADDPS       Y2, Y12, Y2
+	VMOVUPS      32(DX), Y12
+	VMULPS       Y8, Y12, Y12
+	VMOVUPS      Y8, 896(DX)
+	VMOVUPS      64(DX), Y8
+	VMULPS       Y10, Y8, Y8
+	VADDPS       Y8, Y12, Y8
+	VMOVUPS      96(DX), Y12
+	VMULPS       Y9, Y12, Y12
+	VADDPS       Y12, Y8, Y8
+	VSUBPS       Y8, Y2, Y2
+	VMULPS       Y4, Y11, Y8
+	VMULPS       Y5, Y13, Y11
+	VADDPS       Y11, Y8, Y8
+	VMULPS       Y3, Y14, Y11
+	VADDPS       Y11, Y8, Y8
+	VMINPS       Y7, Y8, Y8
+	VADDPS       Y8, Y2, Y2
+	VBROADCASTSS 264(BX), Y8
+	VMULPS       Y0, Y8, Y11
+	VBROADCASTSS 268(BX), Y12
+	VMULPS       Y1, Y12, Y13
+	VADDPS       Y13, Y11, Y11
+	VBROADCASTSS 272(BX), Y13
+	VMULPS       Y6, Y13, Y14
+	VADDPS       Y14, Y11, Y11
+	VMOVUPS      128(DX), Y14
+	VMOVUPS      Y6, 928(DX)
+	VMOVUPS      896(DX), Y6
+	VMULPS       Y6, Y14, Y14
+	VMOVUPS      160(DX), Y6
+	VMULPS       Y10, Y6, Y6
+	VADDPS       Y6, Y14, Y6
+	VMOVUPS      192(DX), Y14
+	VMULPS       Y9, Y14, Y14
+	VADDPS       Y14, Y6, Y6
+	VSUBPS       Y6, Y11, Y6
+	VMULPS       Y4, Y8, Y8
+	VMULPS       Y5, Y12, Y11
+	VADDPS       Y11, Y8, Y8
+	VMULPS       Y3, Y13, Y11
+	VADDPS       Y11, Y8, Y8
+	VMINPS       Y7, Y8, Y8
+	VADDPS       Y8, Y6, Y6
+	VMAXPS       Y6, Y2, Y2
+	VBROADCASTSS 276(BX), Y6
+	VMULPS       Y0, Y6, Y8
+	VBROADCASTSS 280(BX), Y11
+	VMULPS       Y1, Y11, Y12
+	VADDPS       Y12, Y8, Y8
+	VBROADCASTSS 284(BX), Y12
+	VMOVUPS      928(DX), Y13
+	VMULPS       Y13, Y12, Y14
+	VADDPS       Y14, Y8, Y8
+	VMOVUPS      224(DX), Y14
+	VMOVUPS      Y2, 960(DX)
+	VMOVUPS      896(DX), Y2
 	VMULPS       Y2, Y14, Y14
 	VMOVUPS      256(DX), Y2
-	VMULPS       Y6, Y2, Y2
+	VMULPS       Y10, Y2, Y2
 	VADDPS       Y2, Y14, Y2
 	VMOVUPS      288(DX), Y14
-	VMULPS       Y7, Y14, Y14
+	VMULPS       Y9, Y14, Y14
 	VADDPS       Y14, Y2, Y2
-	VSUBPS       Y2, Y5, Y2
-	VMULPS       Y8, Y4, Y4
-	VMULPS       Y9, Y10, Y5
-	VADDPS       Y5, Y4, Y4
-	VMULPS       Y3, Y11, Y5
-	VADDPS       Y5, Y4, Y4
-	VMINPS       Y13, Y4, Y4
-	VADDPS       Y4, Y2, Y2
-	VBROADCASTSS 288(BX), Y4
-	VMULPS       Y0, Y4, Y0
-	VBROADCASTSS 292(BX), Y5
-	VMULPS       Y1, Y5, Y1
+	VSUBPS       Y2, Y8, Y2
+	VMULPS       Y4, Y6, Y6
+	VMULPS       Y5, Y11, Y8
+	VADDPS       Y8, Y6, Y6
+	VMULPS       Y3, Y12, Y8
+	VADDPS       Y8, Y6, Y6
+	VMINPS       Y7, Y6, Y6
+	VADDPS       Y6, Y2, Y2
+	VBROADCASTSS 288(BX), Y6
+	VMULPS       Y0, Y6, Y0
+	VBROADCASTSS 292(BX), Y8
+	VMULPS       Y1, Y8, Y1
 	VADDPS       Y1, Y0, Y0
 	VBROADCASTSS 296(BX), Y1
-	VMULPS       Y12, Y1, Y10
-	VADDPS       Y10, Y0, Y0
-	VMOVUPS      320(DX), Y10
-	VMOVUPS      800(DX), Y11
-	VMULPS       Y11, Y10, Y10
-	VMOVUPS      352(DX), Y11
-	VMULPS       Y6, Y11, Y6
-	VADDPS       Y6, Y10, Y6
-	VMOVUPS      384(DX), Y10
-	VMULPS       Y7, Y10, Y7
-	VADDPS       Y7, Y6, Y6
-	VSUBPS       Y6, Y0, Y0
-	VMULPS       Y8, Y4, Y4
-	VMULPS       Y9, Y5, Y5
+	VMULPS       Y13, Y1, Y11
+	VADDPS       Y11, Y0, Y0
+	VMOVUPS      320(DX), Y11
+	VMOVUPS      896(DX), Y12
+	VMULPS       Y12, Y11, Y11
+	VMOVUPS      352(DX), Y12
+	VMULPS       Y10, Y12, Y10
+	VADDPS       Y10, Y11, Y10
+	VMOVUPS      384(DX), Y11
+	VMULPS       Y9, Y11, Y9
+	VADDPS       Y9, Y10, Y9
+	VSUBPS       Y9, Y0, Y0
+	VMULPS       Y4, Y6, Y4
+	VMULPS       Y5, Y8, Y5
 	VADDPS       Y5, Y4, Y4
 	VMULPS       Y3, Y1, Y1
 	VADDPS       Y1, Y4, Y1
-	VMINPS       Y13, Y1, Y1
+	VMINPS       Y7, Y1, Y1
 	VADDPS       Y1, Y0, Y0
 	VMAXPS       Y0, Y2, Y0
-	VMOVUPS      864(DX), Y1
+	VMOVUPS      960(DX), Y1
 	VMAXPS       Y0, Y1, Y0
-	VCMPPS       $0x12, Y13, Y0, Y0
+	VCMPPS       $0x12, Y7, Y0, Y0
 	VMOVUPS      (R13)(AX*1), Y1
 	VBROADCASTSS 376(BX), Y2
 	VORPS        Y2, Y1, Y2
-	VMOVUPS      768(DX), Y3
-	VANDPS       Y3, Y0, Y0
+	VMOVUPS      864(DX), Y3
+	VANDNPS      Y0, Y3, Y0
 	VBLENDVPS    Y0, Y2, Y1, Y0
 	VMOVUPS      Y0, (R13)(AX*1)
 
@@ -37979,10 +38122,10 @@ vy_loop:
 	VMULPS       Y5, Y8, Y5
 	VADDPS       Y0, Y6, Y0
 	VADDPS       Y5, Y7, Y5
-	VBROADCASTSS constants<>+16(SB), Y6
+	VBROADCASTSS constants<>+8(SB), Y6
 	VMAXPS       Y6, Y0, Y0
 	VMAXPS       Y6, Y5, Y5
-	VBROADCASTSS constants<>+8(SB), Y6
+	VBROADCASTSS constants<>+20(SB), Y6
 	VMINPS       Y6, Y0, Y0
 	VMINPS       Y6, Y5, Y5
 	VSUBPS       Y0, Y6, Y0
@@ -38241,10 +38384,10 @@ vn_loop:
 	VBROADCASTSS constants<>+64(SB), Y13
 	VADDPS       Y12, Y13, Y12
 	VADDPS       Y0, Y13, Y0
-	VBROADCASTSS constants<>+16(SB), Y13
+	VBROADCASTSS constants<>+8(SB), Y13
 	VMAXPS       Y13, Y1, Y1
 	VMAXPS       Y13, Y2, Y2
-	VBROADCASTSS constants<>+8(SB), Y13
+	VBROADCASTSS constants<>+20(SB), Y13
 	VMINPS       Y13, Y1, Y1
 	VMINPS       Y13, Y2, Y2
 	VSUBPS       Y1, Y13, Y1
@@ -38396,7 +38539,7 @@ v_loop:
 	VMINPS       Y2, Y5, Y8
 	VMAXPS       Y7, Y6, Y6
 	VMAXPS       Y8, Y6, Y6
-	VBROADCASTSS constants<>+16(SB), Y7
+	VBROADCASTSS constants<>+8(SB), Y7
 	VMAXPS       Y7, Y6, Y6
 	VMAXPS       Y0, Y3, Y0
 	VMAXPS       Y1, Y4, Y1
@@ -38446,7 +38589,7 @@ TEXT ·occludeAVX2(SB), $832-24
 	VBROADCASTSS constants<>+72(SB), Y6
 	VBROADCASTSS 60(BX), Y7
 	VMULPS       Y7, Y6, Y8
-	VBROADCASTSS constants<>+8(SB), Y9
+	VBROADCASTSS constants<>+20(SB), Y9
 	VBROADCASTSS 68(BX), Y10
 	VDIVPS       Y10, Y9, Y11
 	VBROADCASTSS constants<>+204(SB), Y12
@@ -38466,7 +38609,7 @@ vyy_loop:
 	VBROADCASTSS 28(BX), Y2
 	VPCMPEQD     Y2, Y0, Y3
 	VPCMPEQD     Y2, Y1, Y2
-	VBROADCASTSS constants<>+16(SB), Y4
+	VBROADCASTSS constants<>+8(SB), Y4
 	VPCMPEQD     Y4, Y0, Y0
 	VPCMPEQD     Y4, Y1, Y1
 	VORPS        Y0, Y3, Y0
@@ -38576,12 +38719,12 @@ vyy_loop:
 	VMULPS       Y11, Y3, Y11
 	VADDPS       Y9, Y10, Y9
 	VADDPS       Y11, Y1, Y1
-	VBROADCASTSS constants<>+20(SB), Y10
+	VBROADCASTSS constants<>+24(SB), Y10
 	VXORPS       Y10, Y9, Y9
 	VXORPS       Y10, Y1, Y1
 	VDIVPS       Y7, Y9, Y7
 	VDIVPS       Y6, Y1, Y1
-	VBROADCASTSS constants<>+0(SB), Y6
+	VBROADCASTSS constants<>+12(SB), Y6
 	VANDPS       Y6, Y4, Y9
 	VANDPS       Y6, Y14, Y10
 	VANDPS       Y6, Y0, Y11
@@ -38619,17 +38762,17 @@ vyy_loop:
 	VADDPS       Y6, Y2, Y2
 	VSUBPS       Y0, Y9, Y0
 	VSUBPS       Y2, Y1, Y1
-	VBROADCASTSS constants<>+16(SB), Y2
+	VBROADCASTSS constants<>+8(SB), Y2
 	VMAXPS       Y2, Y0, Y0
 	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constants<>+64(SB), Y4
 	VMINPS       Y4, Y0, Y0
 	VMINPS       Y4, Y1, Y1
-	VBROADCASTSS constants<>+0(SB), Y4
+	VBROADCASTSS constants<>+12(SB), Y4
 	VANDPS       Y4, Y7, Y6
 	VMOVUPS      512(DX), Y8
 	VANDPS       Y4, Y8, Y4
-	VBROADCASTSS constants<>+8(SB), Y9
+	VBROADCASTSS constants<>+20(SB), Y9
 	VSUBPS       Y6, Y9, Y6
 	VSUBPS       Y4, Y9, Y4
 	VBROADCASTSS constants<>+56(SB), Y10
@@ -38782,7 +38925,7 @@ vyn:
 	VBROADCASTSS constants<>+72(SB), Y6
 	VBROADCASTSS 60(BX), Y7
 	VMULPS       Y7, Y6, Y8
-	VBROADCASTSS constants<>+8(SB), Y9
+	VBROADCASTSS constants<>+20(SB), Y9
 	VBROADCASTSS 68(BX), Y10
 	VDIVPS       Y10, Y9, Y11
 	VBROADCASTSS constants<>+204(SB), Y12
@@ -38802,7 +38945,7 @@ vyn_loop:
 	VBROADCASTSS 28(BX), Y2
 	VPCMPEQD     Y2, Y0, Y3
 	VPCMPEQD     Y2, Y1, Y2
-	VBROADCASTSS constants<>+16(SB), Y4
+	VBROADCASTSS constants<>+8(SB), Y4
 	VPCMPEQD     Y4, Y0, Y0
 	VPCMPEQD     Y4, Y1, Y1
 	VORPS        Y0, Y3, Y0
@@ -38871,14 +39014,14 @@ vyn_loop:
 	VMULPS       Y9, Y9, Y3
 	VADDPS       Y5, Y11, Y5
 	VADDPS       Y3, Y6, Y3
-	VBROADCASTSS constants<>+4(SB), Y6
+	VBROADCASTSS constants<>+16(SB), Y6
 	VMAXPS       Y6, Y5, Y5
 	VMAXPS       Y6, Y3, Y3
 	VSQRTPS      Y5, Y5
 	VSQRTPS      Y3, Y3
 	VDIVPS       Y5, Y14, Y5
 	VDIVPS       Y3, Y7, Y3
-	VBROADCASTSS constants<>+8(SB), Y6
+	VBROADCASTSS constants<>+20(SB), Y6
 	VSUBPS       Y5, Y6, Y5
 	VSUBPS       Y3, Y6, Y3
 	VMAXPS       Y4, Y5, Y5
@@ -38940,12 +39083,12 @@ vyn_loop:
 	VMULPS       Y8, Y4, Y7
 	VADDPS       Y3, Y5, Y3
 	VADDPS       Y7, Y1, Y1
-	VBROADCASTSS constants<>+20(SB), Y5
+	VBROADCASTSS constants<>+24(SB), Y5
 	VXORPS       Y5, Y3, Y3
 	VXORPS       Y5, Y1, Y1
 	VDIVPS       Y9, Y3, Y3
 	VDIVPS       Y10, Y1, Y1
-	VBROADCASTSS constants<>+0(SB), Y5
+	VBROADCASTSS constants<>+12(SB), Y5
 	VANDPS       Y5, Y12, Y7
 	VANDPS       Y5, Y14, Y8
 	VANDPS       Y5, Y0, Y9
@@ -38984,7 +39127,7 @@ vyn_loop:
 	VADDPS       Y8, Y2, Y2
 	VSUBPS       Y0, Y7, Y0
 	VSUBPS       Y2, Y1, Y1
-	VBROADCASTSS constants<>+16(SB), Y2
+	VBROADCASTSS constants<>+8(SB), Y2
 	VMAXPS       Y2, Y0, Y0
 	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constants<>+64(SB), Y3
@@ -38994,7 +39137,7 @@ vyn_loop:
 	VANDPS       Y5, Y3, Y7
 	VMOVUPS      512(DX), Y8
 	VANDPS       Y5, Y8, Y5
-	VBROADCASTSS constants<>+8(SB), Y9
+	VBROADCASTSS constants<>+20(SB), Y9
 	VSUBPS       Y7, Y9, Y7
 	VSUBPS       Y5, Y9, Y5
 	VBROADCASTSS constants<>+56(SB), Y10
@@ -39149,7 +39292,7 @@ vn:
 	VBROADCASTSS constants<>+72(SB), Y6
 	VBROADCASTSS 60(BX), Y7
 	VMULPS       Y7, Y6, Y8
-	VBROADCASTSS constants<>+8(SB), Y9
+	VBROADCASTSS constants<>+20(SB), Y9
 	VBROADCASTSS 68(BX), Y10
 	VDIVPS       Y10, Y9, Y11
 	VBROADCASTSS constants<>+204(SB), Y12
@@ -39169,7 +39312,7 @@ vny_loop:
 	VBROADCASTSS 28(BX), Y2
 	VPCMPEQD     Y2, Y0, Y3
 	VPCMPEQD     Y2, Y1, Y2
-	VBROADCASTSS constants<>+16(SB), Y4
+	VBROADCASTSS constants<>+8(SB), Y4
 	VPCMPEQD     Y4, Y0, Y0
 	VPCMPEQD     Y4, Y1, Y1
 	VORPS        Y0, Y3, Y0
@@ -39366,14 +39509,14 @@ vny_loop:
 	VMULPS       Y10, Y4, Y10
 	VADDPS       Y7, Y5, Y5
 	VADDPS       Y10, Y1, Y1
-	VBROADCASTSS constants<>+20(SB), Y7
+	VBROADCASTSS constants<>+24(SB), Y7
 	VXORPS       Y7, Y5, Y5
 	VXORPS       Y7, Y1, Y1
 	VMOVUPS      576(DX), Y7
 	VDIVPS       Y7, Y5, Y5
 	VMOVUPS      544(DX), Y7
 	VDIVPS       Y7, Y1, Y1
-	VBROADCASTSS constants<>+0(SB), Y7
+	VBROADCASTSS constants<>+12(SB), Y7
 	VANDPS       Y7, Y3, Y10
 	VANDPS       Y7, Y2, Y12
 	VANDPS       Y7, Y6, Y13
@@ -39414,7 +39557,7 @@ vny_loop:
 	VADDPS       Y4, Y2, Y2
 	VSUBPS       Y0, Y10, Y0
 	VSUBPS       Y2, Y1, Y1
-	VBROADCASTSS constants<>+16(SB), Y2
+	VBROADCASTSS constants<>+8(SB), Y2
 	VMAXPS       Y2, Y0, Y0
 	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constants<>+64(SB), Y3
@@ -39423,7 +39566,7 @@ vny_loop:
 	VANDPS       Y7, Y5, Y3
 	VMOVUPS      768(DX), Y4
 	VANDPS       Y7, Y4, Y6
-	VBROADCASTSS constants<>+8(SB), Y7
+	VBROADCASTSS constants<>+20(SB), Y7
 	VSUBPS       Y3, Y7, Y3
 	VSUBPS       Y6, Y7, Y6
 	VBROADCASTSS constants<>+56(SB), Y8
@@ -39574,7 +39717,7 @@ vnn:
 	VBROADCASTSS constants<>+72(SB), Y6
 	VBROADCASTSS 60(BX), Y7
 	VMULPS       Y7, Y6, Y8
-	VBROADCASTSS constants<>+8(SB), Y9
+	VBROADCASTSS constants<>+20(SB), Y9
 	VBROADCASTSS 68(BX), Y10
 	VDIVPS       Y10, Y9, Y11
 	VBROADCASTSS constants<>+204(SB), Y12
@@ -39594,7 +39737,7 @@ vnn_loop:
 	VBROADCASTSS 28(BX), Y2
 	VPCMPEQD     Y2, Y0, Y3
 	VPCMPEQD     Y2, Y1, Y2
-	VBROADCASTSS constants<>+16(SB), Y4
+	VBROADCASTSS constants<>+8(SB), Y4
 	VPCMPEQD     Y4, Y0, Y0
 	VPCMPEQD     Y4, Y1, Y1
 	VORPS        Y0, Y3, Y0
@@ -39702,14 +39845,14 @@ vnn_loop:
 	VMULPS       Y6, Y6, Y11
 	VADDPS       Y9, Y8, Y8
 	VADDPS       Y11, Y12, Y9
-	VBROADCASTSS constants<>+4(SB), Y11
+	VBROADCASTSS constants<>+16(SB), Y11
 	VMAXPS       Y11, Y8, Y8
 	VMAXPS       Y11, Y9, Y9
 	VSQRTPS      Y8, Y8
 	VSQRTPS      Y9, Y9
 	VDIVPS       Y8, Y13, Y8
 	VDIVPS       Y9, Y2, Y2
-	VBROADCASTSS constants<>+8(SB), Y9
+	VBROADCASTSS constants<>+20(SB), Y9
 	VSUBPS       Y8, Y9, Y8
 	VSUBPS       Y2, Y9, Y2
 	VMAXPS       Y4, Y8, Y8
@@ -39819,14 +39962,14 @@ vnn_loop:
 	VMULPS       Y11, Y10, Y11
 	VADDPS       Y7, Y5, Y5
 	VADDPS       Y11, Y1, Y1
-	VBROADCASTSS constants<>+20(SB), Y7
+	VBROADCASTSS constants<>+24(SB), Y7
 	VXORPS       Y7, Y5, Y5
 	VXORPS       Y7, Y1, Y1
 	VMOVUPS      576(DX), Y7
 	VDIVPS       Y7, Y5, Y5
 	VMOVUPS      544(DX), Y7
 	VDIVPS       Y7, Y1, Y1
-	VBROADCASTSS constants<>+0(SB), Y7
+	VBROADCASTSS constants<>+12(SB), Y7
 	VANDPS       Y7, Y3, Y11
 	VANDPS       Y7, Y6, Y12
 	VANDPS       Y7, Y2, Y13
@@ -39867,7 +40010,7 @@ vnn_loop:
 	VADDPS       Y6, Y3, Y2
 	VSUBPS       Y0, Y4, Y0
 	VSUBPS       Y2, Y1, Y1
-	VBROADCASTSS constants<>+16(SB), Y2
+	VBROADCASTSS constants<>+8(SB), Y2
 	VMAXPS       Y2, Y0, Y0
 	VMAXPS       Y2, Y1, Y1
 	VBROADCASTSS constants<>+64(SB), Y3
@@ -39876,7 +40019,7 @@ vnn_loop:
 	VANDPS       Y7, Y5, Y3
 	VMOVUPS      768(DX), Y4
 	VANDPS       Y7, Y4, Y6
-	VBROADCASTSS constants<>+8(SB), Y7
+	VBROADCASTSS constants<>+20(SB), Y7
 	VSUBPS       Y3, Y7, Y3
 	VSUBPS       Y6, Y7, Y6
 	VBROADCASTSS constants<>+56(SB), Y8
@@ -40035,7 +40178,7 @@ TEXT ·recordModelAVX2(SB), $32-32
 v_loop:
 	VMOVUPS      8192(DI)(AX*1), Y0
 	VMOVUPS      8224(DI)(AX*1), Y1
-	VBROADCASTSS constants<>+16(SB), Y2
+	VBROADCASTSS constants<>+8(SB), Y2
 	VPCMPGTD     Y0, Y2, Y3
 	VPCMPGTD     Y1, Y2, Y4
 	VMOVUPS      6144(DI)(AX*1), Y5
@@ -40044,7 +40187,7 @@ v_loop:
 	VMOVUPS      7200(DI)(AX*1), Y8
 	VADDPS       Y7, Y5, Y5
 	VADDPS       Y8, Y6, Y6
-	VBROADCASTSS constants<>+12(SB), Y7
+	VBROADCASTSS constants<>+0(SB), Y7
 	VBLENDVPS    Y3, Y7, Y5, Y3
 	VBLENDVPS    Y4, Y7, Y6, Y4
 	VMOVUPS      Y2, 13312(SI)(AX*1)
@@ -40106,12 +40249,12 @@ TEXT ·recordShadowAVX2(SB), $32-24
 v_loop:
 	VMOVUPS      8192(SI)(AX*1), Y0
 	VMOVUPS      8224(SI)(AX*1), Y1
-	VBROADCASTSS constants<>+28(SB), Y2
+	VBROADCASTSS constants<>+4(SB), Y2
 	VPCMPEQD     Y2, Y0, Y0
 	VPCMPEQD     Y2, Y1, Y1
 	VMOVUPS      39936(BX)(AX*1), Y2
 	VMOVUPS      39968(BX)(AX*1), Y3
-	VBROADCASTSS constants<>+16(SB), Y4
+	VBROADCASTSS constants<>+8(SB), Y4
 	VBLENDVPS    Y0, Y2, Y4, Y2
 	VBLENDVPS    Y1, Y3, Y4, Y3
 	VMOVUPS      Y2, 39936(BX)(AX*1)
@@ -40149,7 +40292,7 @@ TEXT ·shadowAVX2(SB), $4032-32
 	CMPL         12(SI), $0x00000000
 	JNE          vyn
 	VBROADCASTSS 32(SI), Y0
-	VBROADCASTSS constants<>+20(SB), Y1
+	VBROADCASTSS constants<>+24(SB), Y1
 	VXORPS       Y1, Y0, Y2
 	VMOVUPS      Y2, (DX)
 	JMP          vyy_test
@@ -40157,7 +40300,7 @@ TEXT ·shadowAVX2(SB), $4032-32
 vyy_loop:
 	VMOVUPS      39936(DI)(AX*1), Y0
 	VMOVUPS      39968(DI)(AX*1), Y1
-	VBROADCASTSS constants<>+16(SB), Y2
+	VBROADCASTSS constants<>+8(SB), Y2
 	VCMPPS       $0x12, Y2, Y0, Y3
 	VCMPPS       $0x12, Y2, Y1, Y4
 	VMOVUPS      12288(DI)(AX*1), Y5
@@ -40205,7 +40348,7 @@ vyy_loop:
 	VMULPS       Y12, Y10, Y1
 	VADDPS       Y13, Y4, Y4
 	VADDPS       Y1, Y3, Y1
-	VBROADCASTSS constants<>+20(SB), Y3
+	VBROADCASTSS constants<>+24(SB), Y3
 	VXORPS       Y3, Y4, Y4
 	VXORPS       Y3, Y1, Y1
 	VCMPPS       $0x1e, Y2, Y4, Y3
@@ -40257,10 +40400,10 @@ vyy_loop:
 	VDIVPS       Y1, Y5, Y5
 	VADDPS       Y6, Y7, Y6
 	VADDPS       Y5, Y7, Y5
-	VBROADCASTSS constants<>+16(SB), Y8
+	VBROADCASTSS constants<>+8(SB), Y8
 	VMAXPS       Y8, Y6, Y6
 	VMAXPS       Y8, Y5, Y5
-	VBROADCASTSS constants<>+8(SB), Y9
+	VBROADCASTSS constants<>+20(SB), Y9
 	VMINPS       Y9, Y6, Y6
 	VMINPS       Y9, Y5, Y5
 	VMULPS       Y6, Y6, Y10
@@ -40334,13 +40477,13 @@ vyn:
 	VMULPS       Y3, Y3, Y4
 	VADDPS       Y4, Y1, Y1
 	VSQRTPS      Y1, Y1
-	VBROADCASTSS constants<>+20(SB), Y4
+	VBROADCASTSS constants<>+24(SB), Y4
 	VXORPS       Y4, Y1, Y5
 	VBROADCASTSS constants<>+240(SB), Y6
 	VBROADCASTSS 12(BX), Y7
 	VMULPS       Y7, Y6, Y6
 	VBROADCASTSS (BX), Y8
-	VBROADCASTSS constants<>+0(SB), Y9
+	VBROADCASTSS constants<>+12(SB), Y9
 	VANDPS       Y9, Y8, Y10
 	VBROADCASTSS 4(BX), Y11
 	VANDPS       Y9, Y11, Y12
@@ -40369,10 +40512,10 @@ vyn:
 	VMOVUPS      Y6, 128(DX)
 	VADDPS       Y14, Y12, Y6
 	VMOVUPS      Y1, 160(DX)
-	VBROADCASTSS constants<>+4(SB), Y1
+	VBROADCASTSS constants<>+16(SB), Y1
 	VMAXPS       Y1, Y6, Y6
 	VMOVUPS      Y5, 192(DX)
-	VBROADCASTSS constants<>+8(SB), Y5
+	VBROADCASTSS constants<>+20(SB), Y5
 	VDIVPS       Y6, Y5, Y6
 	VMULPS       Y8, Y0, Y0
 	VMOVUPS      Y9, 224(DX)
@@ -40448,7 +40591,7 @@ vyn:
 vynyy_loop:
 	VMOVUPS      39936(DI)(AX*1), Y0
 	VMOVUPS      39968(DI)(AX*1), Y1
-	VBROADCASTSS constants<>+16(SB), Y2
+	VBROADCASTSS constants<>+8(SB), Y2
 	VCMPPS       $0x12, Y2, Y0, Y3
 	VCMPPS       $0x12, Y2, Y1, Y4
 	VMOVUPS      12288(DI)(AX*1), Y5
@@ -40502,7 +40645,7 @@ vynyy_loop:
 	VMOVUPS      Y11, 1088(DX)
 	VADDPS       Y11, Y0, Y11
 	VMOVUPS      Y0, 1120(DX)
-	VBROADCASTSS constants<>+20(SB), Y0
+	VBROADCASTSS constants<>+24(SB), Y0
 	VXORPS       Y0, Y12, Y12
 	VXORPS       Y0, Y11, Y11
 	VMOVUPS      192(DX), Y0
@@ -40587,7 +40730,7 @@ vynyy_loop:
 	VMULPS       Y8, Y10, Y8
 	VSUBPS       Y14, Y13, Y13
 	VSUBPS       Y8, Y12, Y8
-	VBROADCASTSS constants<>+0(SB), Y12
+	VBROADCASTSS constants<>+12(SB), Y12
 	VANDPS       Y12, Y2, Y14
 	VMOVUPS      Y1, 1536(DX)
 	VANDPS       Y12, Y1, Y1
@@ -40636,7 +40779,7 @@ vynyy_loop:
 	VTESTPS      Y15, Y15
 	JZ           vynyy_next
 	VMOVUPS      1152(DX), Y5
-	VBROADCASTSS constants<>+20(SB), Y6
+	VBROADCASTSS constants<>+24(SB), Y6
 	VXORPS       Y6, Y5, Y5
 	VMOVUPS      1120(DX), Y9
 	VXORPS       Y6, Y9, Y9
@@ -40670,10 +40813,10 @@ vynyy_loop:
 	VDIVPS       Y12, Y14, Y11
 	VADDPS       Y6, Y10, Y6
 	VADDPS       Y11, Y10, Y11
-	VBROADCASTSS constants<>+16(SB), Y12
+	VBROADCASTSS constants<>+8(SB), Y12
 	VMAXPS       Y12, Y6, Y6
 	VMAXPS       Y12, Y11, Y11
-	VBROADCASTSS constants<>+8(SB), Y14
+	VBROADCASTSS constants<>+20(SB), Y14
 	VMINPS       Y14, Y6, Y6
 	VMINPS       Y14, Y11, Y11
 	VMULPS       Y6, Y6, Y14
@@ -40706,10 +40849,10 @@ vynyy_loop:
 	VDIVPS       Y1, Y0, Y0
 	VADDPS       Y5, Y10, Y1
 	VADDPS       Y0, Y10, Y0
-	VBROADCASTSS constants<>+16(SB), Y5
+	VBROADCASTSS constants<>+8(SB), Y5
 	VMAXPS       Y5, Y1, Y1
 	VMAXPS       Y5, Y0, Y0
-	VBROADCASTSS constants<>+8(SB), Y8
+	VBROADCASTSS constants<>+20(SB), Y8
 	VMINPS       Y8, Y1, Y1
 	VMINPS       Y8, Y0, Y0
 	VMULPS       Y1, Y1, Y12
@@ -40734,7 +40877,7 @@ vynyy_loop:
 	VMOVUPS      992(DX), Y7
 	VCMPPS       $0x1d, Y13, Y7, Y13
 	VMOVUPS      1184(DX), Y7
-	VBROADCASTSS constants<>+0(SB), Y14
+	VBROADCASTSS constants<>+12(SB), Y14
 	VANDPS       Y14, Y7, Y7
 	VMOVUPS      1216(DX), Y8
 	VANDPS       Y14, Y8, Y8
@@ -40770,7 +40913,7 @@ vynyy_loop:
 	VADDPS       Y6, Y12, Y10
 	VMOVUPS      1088(DX), Y11
 	VADDPS       Y11, Y2, Y2
-	VBROADCASTSS constants<>+20(SB), Y12
+	VBROADCASTSS constants<>+24(SB), Y12
 	VXORPS       Y12, Y10, Y10
 	VXORPS       Y12, Y2, Y2
 	VMOVUPS      832(DX), Y13
@@ -40811,7 +40954,7 @@ vynyy_loop:
 	VADDPS       Y3, Y6, Y3
 	VMAXPS       Y5, Y0, Y0
 	VMAXPS       Y5, Y3, Y3
-	VBROADCASTSS constants<>+8(SB), Y8
+	VBROADCASTSS constants<>+20(SB), Y8
 	VMINPS       Y8, Y0, Y0
 	VMINPS       Y8, Y3, Y3
 	VMULPS       Y0, Y0, Y9
@@ -40844,10 +40987,10 @@ vynyy_loop:
 	VDIVPS       Y2, Y1, Y1
 	VADDPS       Y7, Y6, Y2
 	VADDPS       Y1, Y6, Y1
-	VBROADCASTSS constants<>+16(SB), Y7
+	VBROADCASTSS constants<>+8(SB), Y7
 	VMAXPS       Y7, Y2, Y2
 	VMAXPS       Y7, Y1, Y1
-	VBROADCASTSS constants<>+8(SB), Y8
+	VBROADCASTSS constants<>+20(SB), Y8
 	VMINPS       Y8, Y2, Y2
 	VMINPS       Y8, Y1, Y1
 	VMULPS       Y2, Y2, Y10
@@ -40872,7 +41015,7 @@ vynyy_loop:
 	VMOVUPS      1088(DX), Y14
 	VCMPPS       $0x1d, Y12, Y14, Y12
 	VMOVUPS      1312(DX), Y8
-	VBROADCASTSS constants<>+0(SB), Y13
+	VBROADCASTSS constants<>+12(SB), Y13
 	VANDPS       Y13, Y8, Y8
 	VMOVUPS      1280(DX), Y9
 	VANDPS       Y13, Y9, Y13
@@ -40895,7 +41038,7 @@ vynyy_loop:
 	VADDPS       Y2, Y10, Y2
 	VMOVUPS      992(DX), Y3
 	VADDPS       Y3, Y14, Y3
-	VBROADCASTSS constants<>+20(SB), Y10
+	VBROADCASTSS constants<>+24(SB), Y10
 	VXORPS       Y10, Y2, Y2
 	VXORPS       Y10, Y3, Y3
 	VMOVUPS      608(DX), Y10
@@ -40932,7 +41075,7 @@ vynyy_loop:
 	VADDPS       Y5, Y6, Y5
 	VMAXPS       Y7, Y8, Y8
 	VMAXPS       Y7, Y5, Y5
-	VBROADCASTSS constants<>+8(SB), Y9
+	VBROADCASTSS constants<>+20(SB), Y9
 	VMINPS       Y9, Y8, Y8
 	VMINPS       Y9, Y5, Y5
 	VMULPS       Y8, Y8, Y13
@@ -40965,10 +41108,10 @@ vynyy_loop:
 	VDIVPS       Y0, Y1, Y0
 	VADDPS       Y2, Y6, Y1
 	VADDPS       Y0, Y6, Y0
-	VBROADCASTSS constants<>+16(SB), Y2
+	VBROADCASTSS constants<>+8(SB), Y2
 	VMAXPS       Y2, Y1, Y1
 	VMAXPS       Y2, Y0, Y0
-	VBROADCASTSS constants<>+8(SB), Y3
+	VBROADCASTSS constants<>+20(SB), Y3
 	VMINPS       Y3, Y1, Y1
 	VMINPS       Y3, Y0, Y0
 	VMULPS       Y1, Y1, Y4
@@ -41068,7 +41211,7 @@ vynyy_loop:
 	VMAXPS       Y3, Y1, Y1
 	VMAXPS       Y6, Y0, Y0
 	VMAXPS       Y2, Y1, Y1
-	VBROADCASTSS constants<>+16(SB), Y2
+	VBROADCASTSS constants<>+8(SB), Y2
 	VCMPPS       $0x1e, Y2, Y0, Y0
 	VCMPPS       $0x1e, Y2, Y1, Y1
 	VMOVUPS      1376(DX), Y3
@@ -41082,7 +41225,7 @@ vynyy_loop:
 	VBLENDVPS    Y0, Y2, Y3, Y0
 	VMOVUPS      2304(DX), Y3
 	VBLENDVPS    Y1, Y2, Y3, Y1
-	VBROADCASTSS constants<>+8(SB), Y2
+	VBROADCASTSS constants<>+20(SB), Y2
 	VSUBPS       Y0, Y2, Y0
 	VSUBPS       Y1, Y2, Y1
 	VMOVUPS      896(DX), Y2
@@ -41114,13 +41257,13 @@ vynyn:
 	VMULPS       Y3, Y3, Y4
 	VADDPS       Y4, Y1, Y1
 	VSQRTPS      Y1, Y1
-	VBROADCASTSS constants<>+20(SB), Y4
+	VBROADCASTSS constants<>+24(SB), Y4
 	VXORPS       Y4, Y1, Y5
 	VBROADCASTSS constants<>+240(SB), Y6
 	VBROADCASTSS 12(BX), Y7
 	VMULPS       Y7, Y6, Y6
 	VBROADCASTSS (BX), Y8
-	VBROADCASTSS constants<>+0(SB), Y9
+	VBROADCASTSS constants<>+12(SB), Y9
 	VANDPS       Y9, Y8, Y10
 	VBROADCASTSS 4(BX), Y11
 	VANDPS       Y9, Y11, Y12
@@ -41143,10 +41286,10 @@ vynyn:
 	VMULPS       Y12, Y0, Y0
 	VMULPS       Y10, Y2, Y2
 	VADDPS       Y2, Y0, Y0
-	VBROADCASTSS constants<>+4(SB), Y2
+	VBROADCASTSS constants<>+16(SB), Y2
 	VCMPPS       $0x11, Y2, Y14, Y15
 	VBLENDVPS    Y15, Y2, Y13, Y7
-	VBROADCASTSS constants<>+8(SB), Y10
+	VBROADCASTSS constants<>+20(SB), Y10
 	VDIVPS       Y7, Y10, Y7
 	VANDPS       Y9, Y7, Y12
 	VMULPS       Y12, Y3, Y3
@@ -41174,7 +41317,7 @@ vynyn:
 vynyn_loop:
 	VMOVUPS      39936(DI)(AX*1), Y0
 	VMOVUPS      39968(DI)(AX*1), Y1
-	VBROADCASTSS constants<>+16(SB), Y2
+	VBROADCASTSS constants<>+8(SB), Y2
 	VCMPPS       $0x12, Y2, Y0, Y3
 	VCMPPS       $0x12, Y2, Y1, Y4
 	VMOVUPS      12288(DI)(AX*1), Y5
@@ -41225,7 +41368,7 @@ vynyn_loop:
 	VMULPS       Y13, Y10, Y11
 	VADDPS       Y12, Y1, Y1
 	VADDPS       Y11, Y0, Y0
-	VBROADCASTSS constants<>+20(SB), Y11
+	VBROADCASTSS constants<>+24(SB), Y11
 	VXORPS       Y11, Y1, Y1
 	VXORPS       Y11, Y0, Y0
 	VMOVUPS      224(DX), Y12
@@ -41308,7 +41451,7 @@ vynyn_loop:
 	VMULPS       Y8, Y10, Y10
 	VSUBPS       Y7, Y11, Y7
 	VSUBPS       Y10, Y13, Y10
-	VBROADCASTSS constants<>+0(SB), Y11
+	VBROADCASTSS constants<>+12(SB), Y11
 	VANDPS       Y11, Y2, Y2
 	VANDPS       Y11, Y3, Y3
 	VANDPS       Y11, Y6, Y6
@@ -41348,7 +41491,7 @@ vynyn_loop:
 	VTESTPS      Y15, Y15
 	JZ           vynyn_next
 	VMOVUPS      704(DX), Y2
-	VBROADCASTSS constants<>+20(SB), Y3
+	VBROADCASTSS constants<>+24(SB), Y3
 	VXORPS       Y3, Y2, Y4
 	VMOVUPS      672(DX), Y6
 	VXORPS       Y3, Y6, Y9
@@ -41360,7 +41503,7 @@ vynyn_loop:
 	VMOVUPS      Y0, 896(DX)
 	VSUBPS       Y11, Y9, Y0
 	VMOVUPS      Y1, 928(DX)
-	VBROADCASTSS constants<>+16(SB), Y1
+	VBROADCASTSS constants<>+8(SB), Y1
 	VMAXPS       Y1, Y13, Y13
 	VMAXPS       Y1, Y0, Y0
 	VADDPS       Y11, Y4, Y4
@@ -41444,7 +41587,7 @@ vynyn_loop:
 	VADDPS       Y10, Y11, Y10
 	VMAXPS       Y1, Y9, Y9
 	VMAXPS       Y1, Y10, Y10
-	VBROADCASTSS constants<>+8(SB), Y12
+	VBROADCASTSS constants<>+20(SB), Y12
 	VMINPS       Y12, Y9, Y9
 	VMINPS       Y12, Y10, Y10
 	VMULPS       Y9, Y9, Y13
@@ -41459,7 +41602,7 @@ vynyn_loop:
 	VSUBPS       Y10, Y4, Y10
 	VMULPS       Y9, Y13, Y9
 	VMULPS       Y10, Y14, Y10
-	VBROADCASTSS constants<>+20(SB), Y13
+	VBROADCASTSS constants<>+24(SB), Y13
 	VXORPS       Y13, Y2, Y2
 	VXORPS       Y13, Y3, Y3
 	VSUBPS       Y8, Y2, Y2
@@ -41521,7 +41664,7 @@ vynn:
 	VMULPS       Y3, Y3, Y4
 	VADDPS       Y4, Y1, Y1
 	VSQRTPS      Y1, Y1
-	VBROADCASTSS constants<>+20(SB), Y4
+	VBROADCASTSS constants<>+24(SB), Y4
 	VXORPS       Y4, Y1, Y5
 	VBROADCASTSS constants<>+240(SB), Y6
 	VBROADCASTSS 12(BX), Y7
@@ -41553,7 +41696,7 @@ vynn:
 	VBROADCASTSS 168(SI), Y13
 	VMULPS       Y14, Y13, Y13
 	VADDPS       Y13, Y11, Y11
-	VBROADCASTSS constants<>+0(SB), Y13
+	VBROADCASTSS constants<>+12(SB), Y13
 	VANDPS       Y13, Y7, Y8
 	VMOVUPS      Y6, (DX)
 	VANDPS       Y13, Y10, Y6
@@ -41581,9 +41724,9 @@ vynn:
 	VMULPS       Y7, Y7, Y8
 	VMULPS       Y10, Y10, Y13
 	VADDPS       Y13, Y8, Y14
-	VBROADCASTSS constants<>+4(SB), Y12
+	VBROADCASTSS constants<>+16(SB), Y12
 	VMAXPS       Y12, Y14, Y14
-	VBROADCASTSS constants<>+8(SB), Y9
+	VBROADCASTSS constants<>+20(SB), Y9
 	VDIVPS       Y14, Y9, Y14
 	VMULPS       Y7, Y0, Y0
 	VMOVUPS      Y5, 224(DX)
@@ -41662,7 +41805,7 @@ vynn:
 vynny_loop:
 	VMOVUPS      39936(DI)(AX*1), Y0
 	VMOVUPS      39968(DI)(AX*1), Y1
-	VBROADCASTSS constants<>+16(SB), Y2
+	VBROADCASTSS constants<>+8(SB), Y2
 	VCMPPS       $0x12, Y2, Y0, Y3
 	VCMPPS       $0x12, Y2, Y1, Y4
 	VMOVUPS      12288(DI)(AX*1), Y5
@@ -41707,7 +41850,7 @@ vynny_loop:
 	VMULPS       Y13, Y10, Y13
 	VADDPS       Y14, Y12, Y12
 	VADDPS       Y13, Y11, Y11
-	VBROADCASTSS constants<>+20(SB), Y13
+	VBROADCASTSS constants<>+24(SB), Y13
 	VXORPS       Y13, Y12, Y12
 	VXORPS       Y13, Y11, Y11
 	VMOVUPS      64(DX), Y14
@@ -41800,7 +41943,7 @@ vynny_loop:
 	VADDPS       Y9, Y7, Y7
 	VMOVUPS      1056(DX), Y10
 	VADDPS       Y9, Y10, Y10
-	VBROADCASTSS constants<>+16(SB), Y11
+	VBROADCASTSS constants<>+8(SB), Y11
 	VCMPPS       $0x11, Y11, Y7, Y13
 	VCMPPS       $0x11, Y11, Y10, Y14
 	VMOVUPS      864(DX), Y11
@@ -41831,7 +41974,7 @@ vynny_loop:
 	VMULPS       Y13, Y4, Y4
 	VSUBPS       Y0, Y11, Y0
 	VSUBPS       Y4, Y14, Y4
-	VBROADCASTSS constants<>+0(SB), Y11
+	VBROADCASTSS constants<>+12(SB), Y11
 	VANDPS       Y11, Y9, Y14
 	VMOVUPS      Y1, 1344(DX)
 	VANDPS       Y11, Y1, Y1
@@ -41900,7 +42043,7 @@ vynny_loop:
 	VMOVUPS      Y1, 1760(DX)
 	VADDPS       Y1, Y13, Y1
 	VMOVUPS      Y5, 1792(DX)
-	VBROADCASTSS constants<>+20(SB), Y5
+	VBROADCASTSS constants<>+24(SB), Y5
 	VXORPS       Y5, Y14, Y14
 	VXORPS       Y5, Y1, Y1
 	VMOVUPS      192(DX), Y11
@@ -41944,10 +42087,10 @@ vynny_loop:
 	VDIVPS       Y3, Y8, Y3
 	VADDPS       Y2, Y7, Y2
 	VADDPS       Y3, Y7, Y3
-	VBROADCASTSS constants<>+16(SB), Y8
+	VBROADCASTSS constants<>+8(SB), Y8
 	VMAXPS       Y8, Y2, Y2
 	VMAXPS       Y8, Y3, Y3
-	VBROADCASTSS constants<>+8(SB), Y13
+	VBROADCASTSS constants<>+20(SB), Y13
 	VMINPS       Y13, Y2, Y2
 	VMINPS       Y13, Y3, Y3
 	VMULPS       Y2, Y2, Y13
@@ -41980,10 +42123,10 @@ vynny_loop:
 	VDIVPS       Y1, Y5, Y1
 	VADDPS       Y0, Y7, Y0
 	VADDPS       Y1, Y7, Y1
-	VBROADCASTSS constants<>+16(SB), Y5
+	VBROADCASTSS constants<>+8(SB), Y5
 	VMAXPS       Y5, Y0, Y0
 	VMAXPS       Y5, Y1, Y1
-	VBROADCASTSS constants<>+8(SB), Y8
+	VBROADCASTSS constants<>+20(SB), Y8
 	VMINPS       Y8, Y0, Y0
 	VMINPS       Y8, Y1, Y1
 	VMULPS       Y0, Y0, Y10
@@ -42008,7 +42151,7 @@ vynny_loop:
 	VMOVUPS      2048(DX), Y4
 	VCMPPS       $0x1d, Y12, Y4, Y12
 	VMOVUPS      2016(DX), Y4
-	VBROADCASTSS constants<>+0(SB), Y13
+	VBROADCASTSS constants<>+12(SB), Y13
 	VANDPS       Y13, Y4, Y4
 	VMOVUPS      1984(DX), Y8
 	VANDPS       Y13, Y8, Y8
@@ -42044,7 +42187,7 @@ vynny_loop:
 	VADDPS       Y2, Y10, Y3
 	VMOVUPS      1760(DX), Y10
 	VADDPS       Y10, Y6, Y6
-	VBROADCASTSS constants<>+20(SB), Y11
+	VBROADCASTSS constants<>+24(SB), Y11
 	VXORPS       Y11, Y3, Y3
 	VXORPS       Y11, Y6, Y6
 	VMOVUPS      896(DX), Y12
@@ -42085,7 +42228,7 @@ vynny_loop:
 	VADDPS       Y7, Y2, Y7
 	VMAXPS       Y5, Y1, Y1
 	VMAXPS       Y5, Y7, Y7
-	VBROADCASTSS constants<>+8(SB), Y8
+	VBROADCASTSS constants<>+20(SB), Y8
 	VMINPS       Y8, Y1, Y1
 	VMINPS       Y8, Y7, Y7
 	VMULPS       Y1, Y1, Y9
@@ -42118,10 +42261,10 @@ vynny_loop:
 	VDIVPS       Y4, Y0, Y0
 	VADDPS       Y3, Y2, Y3
 	VADDPS       Y0, Y2, Y0
-	VBROADCASTSS constants<>+16(SB), Y4
+	VBROADCASTSS constants<>+8(SB), Y4
 	VMAXPS       Y4, Y3, Y3
 	VMAXPS       Y4, Y0, Y0
-	VBROADCASTSS constants<>+8(SB), Y6
+	VBROADCASTSS constants<>+20(SB), Y6
 	VMINPS       Y6, Y3, Y3
 	VMINPS       Y6, Y0, Y0
 	VMULPS       Y3, Y3, Y9
@@ -42146,7 +42289,7 @@ vynny_loop:
 	VMOVUPS      1760(DX), Y13
 	VCMPPS       $0x1d, Y11, Y13, Y11
 	VMOVUPS      1280(DX), Y6
-	VBROADCASTSS constants<>+0(SB), Y12
+	VBROADCASTSS constants<>+12(SB), Y12
 	VANDPS       Y12, Y6, Y6
 	VMOVUPS      1248(DX), Y8
 	VANDPS       Y12, Y8, Y12
@@ -42169,7 +42312,7 @@ vynny_loop:
 	VADDPS       Y3, Y9, Y3
 	VMOVUPS      2048(DX), Y7
 	VADDPS       Y7, Y13, Y7
-	VBROADCASTSS constants<>+20(SB), Y9
+	VBROADCASTSS constants<>+24(SB), Y9
 	VXORPS       Y9, Y3, Y3
 	VXORPS       Y9, Y7, Y7
 	VMOVUPS      672(DX), Y9
@@ -42206,7 +42349,7 @@ vynny_loop:
 	VADDPS       Y5, Y2, Y5
 	VMAXPS       Y4, Y6, Y6
 	VMAXPS       Y4, Y5, Y5
-	VBROADCASTSS constants<>+8(SB), Y8
+	VBROADCASTSS constants<>+20(SB), Y8
 	VMINPS       Y8, Y6, Y6
 	VMINPS       Y8, Y5, Y5
 	VMULPS       Y6, Y6, Y12
@@ -42239,10 +42382,10 @@ vynny_loop:
 	VDIVPS       Y1, Y0, Y0
 	VADDPS       Y3, Y2, Y1
 	VADDPS       Y0, Y2, Y0
-	VBROADCASTSS constants<>+16(SB), Y2
+	VBROADCASTSS constants<>+8(SB), Y2
 	VMAXPS       Y2, Y1, Y1
 	VMAXPS       Y2, Y0, Y0
-	VBROADCASTSS constants<>+8(SB), Y3
+	VBROADCASTSS constants<>+20(SB), Y3
 	VMINPS       Y3, Y1, Y1
 	VMINPS       Y3, Y0, Y0
 	VMULPS       Y1, Y1, Y7
@@ -42342,7 +42485,7 @@ vynny_loop:
 	VMAXPS       Y3, Y1, Y1
 	VMAXPS       Y6, Y0, Y0
 	VMAXPS       Y2, Y1, Y1
-	VBROADCASTSS constants<>+16(SB), Y2
+	VBROADCASTSS constants<>+8(SB), Y2
 	VCMPPS       $0x1e, Y2, Y0, Y0
 	VCMPPS       $0x1e, Y2, Y1, Y1
 	VMOVUPS      1824(DX), Y3
@@ -42356,7 +42499,7 @@ vynny_loop:
 	VBLENDVPS    Y0, Y2, Y3, Y0
 	VMOVUPS      2464(DX), Y3
 	VBLENDVPS    Y1, Y2, Y3, Y1
-	VBROADCASTSS constants<>+8(SB), Y2
+	VBROADCASTSS constants<>+20(SB), Y2
 	VSUBPS       Y0, Y2, Y0
 	VSUBPS       Y1, Y2, Y1
 	VMOVUPS      992(DX), Y2
@@ -42388,7 +42531,7 @@ vynnn:
 	VMULPS       Y3, Y3, Y4
 	VADDPS       Y4, Y1, Y1
 	VSQRTPS      Y1, Y1
-	VBROADCASTSS constants<>+20(SB), Y4
+	VBROADCASTSS constants<>+24(SB), Y4
 	VXORPS       Y4, Y1, Y5
 	VBROADCASTSS constants<>+240(SB), Y6
 	VBROADCASTSS 12(BX), Y7
@@ -42420,7 +42563,7 @@ vynnn:
 	VBROADCASTSS 168(SI), Y13
 	VMULPS       Y14, Y13, Y13
 	VADDPS       Y13, Y11, Y11
-	VBROADCASTSS constants<>+0(SB), Y13
+	VBROADCASTSS constants<>+12(SB), Y13
 	VANDPS       Y13, Y7, Y8
 	VMOVUPS      Y6, (DX)
 	VANDPS       Y13, Y10, Y6
@@ -42443,10 +42586,10 @@ vynnn:
 	VMULPS       Y6, Y0, Y0
 	VMULPS       Y8, Y2, Y2
 	VADDPS       Y2, Y0, Y0
-	VBROADCASTSS constants<>+4(SB), Y2
+	VBROADCASTSS constants<>+16(SB), Y2
 	VCMPPS       $0x11, Y2, Y1, Y15
 	VBLENDVPS    Y15, Y2, Y11, Y1
-	VBROADCASTSS constants<>+8(SB), Y5
+	VBROADCASTSS constants<>+20(SB), Y5
 	VDIVPS       Y1, Y5, Y1
 	VANDPS       Y13, Y1, Y6
 	VMULPS       Y6, Y3, Y3
@@ -42475,7 +42618,7 @@ vynnn:
 vynnn_loop:
 	VMOVUPS      39936(DI)(AX*1), Y0
 	VMOVUPS      39968(DI)(AX*1), Y1
-	VBROADCASTSS constants<>+16(SB), Y2
+	VBROADCASTSS constants<>+8(SB), Y2
 	VCMPPS       $0x12, Y2, Y0, Y3
 	VCMPPS       $0x12, Y2, Y1, Y4
 	VMOVUPS      12288(DI)(AX*1), Y5
@@ -42520,7 +42663,7 @@ vynnn_loop:
 	VMULPS       Y13, Y10, Y13
 	VADDPS       Y14, Y12, Y12
 	VADDPS       Y13, Y11, Y11
-	VBROADCASTSS constants<>+20(SB), Y13
+	VBROADCASTSS constants<>+24(SB), Y13
 	VXORPS       Y13, Y12, Y12
 	VXORPS       Y13, Y11, Y11
 	VMOVUPS      64(DX), Y14
@@ -42613,7 +42756,7 @@ vynnn_loop:
 	VADDPS       Y9, Y7, Y7
 	VMOVUPS      576(DX), Y10
 	VADDPS       Y9, Y10, Y9
-	VBROADCASTSS constants<>+16(SB), Y10
+	VBROADCASTSS constants<>+8(SB), Y10
 	VCMPPS       $0x11, Y10, Y7, Y11
 	VCMPPS       $0x11, Y10, Y9, Y13
 	VMOVUPS      448(DX), Y14
@@ -42644,7 +42787,7 @@ vynnn_loop:
 	VMULPS       Y11, Y4, Y4
 	VSUBPS       Y0, Y13, Y0
 	VSUBPS       Y4, Y14, Y4
-	VBROADCASTSS constants<>+0(SB), Y13
+	VBROADCASTSS constants<>+12(SB), Y13
 	VANDPS       Y13, Y10, Y10
 	VANDPS       Y13, Y1, Y1
 	VANDPS       Y13, Y5, Y5
@@ -42684,7 +42827,7 @@ vynnn_loop:
 	VTESTPS      Y15, Y15
 	JZ           vynnn_next
 	VMOVUPS      800(DX), Y6
-	VBROADCASTSS constants<>+20(SB), Y7
+	VBROADCASTSS constants<>+24(SB), Y7
 	VXORPS       Y7, Y6, Y9
 	VMOVUPS      768(DX), Y10
 	VXORPS       Y7, Y10, Y12
@@ -42696,7 +42839,7 @@ vynnn_loop:
 	VMOVUPS      Y1, 864(DX)
 	VSUBPS       Y13, Y12, Y1
 	VMOVUPS      Y5, 896(DX)
-	VBROADCASTSS constants<>+16(SB), Y5
+	VBROADCASTSS constants<>+8(SB), Y5
 	VMAXPS       Y5, Y14, Y14
 	VMAXPS       Y5, Y1, Y1
 	VADDPS       Y13, Y9, Y9
@@ -42741,7 +42884,7 @@ vynnn_loop:
 	VADDPS       Y14, Y6, Y6
 	VMOVUPS      768(DX), Y7
 	VADDPS       Y13, Y7, Y7
-	VBROADCASTSS constants<>+16(SB), Y8
+	VBROADCASTSS constants<>+8(SB), Y8
 	VCMPPS       $0x1e, Y8, Y9, Y9
 	VCMPPS       $0x1e, Y8, Y12, Y10
 	VBROADCASTSS constants<>+44(SB), Y11
@@ -42782,7 +42925,7 @@ vynnn_loop:
 	VADDPS       Y7, Y11, Y7
 	VMAXPS       Y8, Y6, Y6
 	VMAXPS       Y8, Y7, Y7
-	VBROADCASTSS constants<>+8(SB), Y12
+	VBROADCASTSS constants<>+20(SB), Y12
 	VMINPS       Y12, Y6, Y6
 	VMINPS       Y12, Y7, Y7
 	VMULPS       Y6, Y6, Y13
@@ -42797,7 +42940,7 @@ vynnn_loop:
 	VSUBPS       Y7, Y9, Y7
 	VMULPS       Y6, Y13, Y6
 	VMULPS       Y7, Y14, Y7
-	VBROADCASTSS constants<>+20(SB), Y13
+	VBROADCASTSS constants<>+24(SB), Y13
 	VXORPS       Y13, Y5, Y5
 	VXORPS       Y13, Y4, Y4
 	VSUBPS       Y3, Y5, Y3
@@ -42851,7 +42994,7 @@ vn:
 	CMPL         12(SI), $0x00000000
 	JNE          vnn
 	VBROADCASTSS 32(SI), Y0
-	VBROADCASTSS constants<>+20(SB), Y1
+	VBROADCASTSS constants<>+24(SB), Y1
 	VXORPS       Y1, Y0, Y2
 	VMOVUPS      Y2, (DX)
 	JMP          vny_test
@@ -42859,7 +43002,7 @@ vn:
 vny_loop:
 	VMOVUPS      39936(DI)(AX*1), Y0
 	VMOVUPS      39968(DI)(AX*1), Y1
-	VBROADCASTSS constants<>+16(SB), Y2
+	VBROADCASTSS constants<>+8(SB), Y2
 	VCMPPS       $0x12, Y2, Y0, Y3
 	VCMPPS       $0x12, Y2, Y1, Y4
 	VMOVUPS      12288(DI)(AX*1), Y5
@@ -42921,7 +43064,7 @@ vny_loop:
 	VMULPS       Y3, Y10, Y8
 	VADDPS       Y7, Y5, Y5
 	VADDPS       Y8, Y6, Y6
-	VBROADCASTSS constants<>+20(SB), Y7
+	VBROADCASTSS constants<>+24(SB), Y7
 	VXORPS       Y7, Y5, Y5
 	VXORPS       Y7, Y6, Y6
 	VCMPPS       $0x1e, Y2, Y5, Y7
@@ -42977,7 +43120,7 @@ vny_loop:
 	VADDPS       Y7, Y9, Y7
 	VMAXPS       Y2, Y8, Y8
 	VMAXPS       Y2, Y7, Y7
-	VBROADCASTSS constants<>+8(SB), Y10
+	VBROADCASTSS constants<>+20(SB), Y10
 	VMINPS       Y10, Y8, Y8
 	VMINPS       Y10, Y7, Y7
 	VMULPS       Y8, Y8, Y11
@@ -43050,7 +43193,7 @@ vnn:
 	VMULPS       Y3, Y3, Y4
 	VADDPS       Y4, Y1, Y1
 	VSQRTPS      Y1, Y1
-	VBROADCASTSS constants<>+20(SB), Y4
+	VBROADCASTSS constants<>+24(SB), Y4
 	VXORPS       Y4, Y1, Y5
 	VMOVUPS      Y1, (DX)
 	VMOVUPS      Y5, 32(DX)
@@ -43059,7 +43202,7 @@ vnn:
 vnnyy_loop:
 	VMOVUPS      39936(DI)(AX*1), Y0
 	VMOVUPS      39968(DI)(AX*1), Y1
-	VBROADCASTSS constants<>+16(SB), Y2
+	VBROADCASTSS constants<>+8(SB), Y2
 	VCMPPS       $0x12, Y2, Y0, Y3
 	VCMPPS       $0x12, Y2, Y1, Y4
 	VMOVUPS      12288(DI)(AX*1), Y5
@@ -43127,7 +43270,7 @@ vnnyy_loop:
 	VMOVUPS      Y3, 512(DX)
 	VADDPS       Y3, Y14, Y3
 	VMOVUPS      Y14, 544(DX)
-	VBROADCASTSS constants<>+20(SB), Y14
+	VBROADCASTSS constants<>+24(SB), Y14
 	VXORPS       Y14, Y12, Y12
 	VXORPS       Y14, Y3, Y3
 	VMOVUPS      Y13, 576(DX)
@@ -43182,7 +43325,7 @@ vnnyy_loop:
 	VORPS        Y5, Y6, Y15
 	VTESTPS      Y15, Y15
 	JZ           vnnyy_next
-	VBROADCASTSS constants<>+0(SB), Y5
+	VBROADCASTSS constants<>+12(SB), Y5
 	VANDPS       Y5, Y11, Y6
 	VMOVUPS      256(DX), Y10
 	VANDPS       Y5, Y10, Y13
@@ -43220,7 +43363,7 @@ vnnyy_loop:
 	VADDPS       Y4, Y12, Y4
 	VADDPS       Y7, Y3, Y7
 	VMOVUPS      Y3, 1216(DX)
-	VBROADCASTSS constants<>+16(SB), Y3
+	VBROADCASTSS constants<>+8(SB), Y3
 	VMOVUPS      Y12, 1248(DX)
 	VCMPPS       $0x11, Y3, Y4, Y12
 	VMOVUPS      Y10, 1280(DX)
@@ -43259,7 +43402,7 @@ vnnyy_loop:
 	VMULPS       Y12, Y10, Y10
 	VSUBPS       Y6, Y4, Y4
 	VSUBPS       Y10, Y7, Y6
-	VBROADCASTSS constants<>+0(SB), Y7
+	VBROADCASTSS constants<>+12(SB), Y7
 	VANDPS       Y7, Y3, Y10
 	VMOVUPS      Y5, 1632(DX)
 	VANDPS       Y7, Y5, Y5
@@ -43360,15 +43503,15 @@ vnnyy_loop:
 	VMOVUPS      Y2, 2272(DX)
 	VADDPS       Y7, Y2, Y2
 	VMOVUPS      Y7, 2304(DX)
-	VBROADCASTSS constants<>+4(SB), Y7
+	VBROADCASTSS constants<>+16(SB), Y7
 	VMAXPS       Y7, Y12, Y12
 	VMAXPS       Y7, Y2, Y2
-	VBROADCASTSS constants<>+8(SB), Y7
+	VBROADCASTSS constants<>+20(SB), Y7
 	VDIVPS       Y12, Y7, Y12
 	VDIVPS       Y2, Y7, Y2
 	VMOVUPS      Y4, 2336(DX)
 	VMOVUPS      576(DX), Y4
-	VBROADCASTSS constants<>+20(SB), Y1
+	VBROADCASTSS constants<>+24(SB), Y1
 	VXORPS       Y1, Y4, Y4
 	VMOVUPS      544(DX), Y14
 	VXORPS       Y1, Y14, Y14
@@ -43443,7 +43586,7 @@ vnnyy_loop:
 	VDIVPS       Y13, Y9, Y9
 	VADDPS       Y3, Y0, Y3
 	VADDPS       Y9, Y0, Y9
-	VBROADCASTSS constants<>+16(SB), Y12
+	VBROADCASTSS constants<>+8(SB), Y12
 	VMAXPS       Y12, Y3, Y3
 	VMAXPS       Y12, Y9, Y9
 	VMINPS       Y7, Y3, Y3
@@ -43458,7 +43601,7 @@ vnnyy_loop:
 	VSUBPS       Y9, Y12, Y9
 	VMULPS       Y3, Y13, Y3
 	VMULPS       Y9, Y7, Y7
-	VBROADCASTSS constants<>+20(SB), Y9
+	VBROADCASTSS constants<>+24(SB), Y9
 	VXORPS       Y9, Y6, Y13
 	VXORPS       Y9, Y4, Y9
 	VSUBPS       Y8, Y13, Y8
@@ -43485,10 +43628,10 @@ vnnyy_loop:
 	VDIVPS       Y8, Y2, Y2
 	VADDPS       Y1, Y0, Y1
 	VADDPS       Y2, Y0, Y2
-	VBROADCASTSS constants<>+16(SB), Y5
+	VBROADCASTSS constants<>+8(SB), Y5
 	VMAXPS       Y5, Y1, Y1
 	VMAXPS       Y5, Y2, Y2
-	VBROADCASTSS constants<>+8(SB), Y8
+	VBROADCASTSS constants<>+20(SB), Y8
 	VMINPS       Y8, Y1, Y1
 	VMINPS       Y8, Y2, Y2
 	VMULPS       Y1, Y1, Y11
@@ -43513,7 +43656,7 @@ vnnyy_loop:
 	VMOVUPS      1152(DX), Y14
 	VCMPPS       $0x1d, Y14, Y11, Y14
 	VMOVUPS      608(DX), Y11
-	VBROADCASTSS constants<>+0(SB), Y6
+	VBROADCASTSS constants<>+12(SB), Y6
 	VANDPS       Y6, Y11, Y11
 	VMOVUPS      640(DX), Y12
 	VANDPS       Y6, Y12, Y12
@@ -43555,7 +43698,7 @@ vnnyy_loop:
 	VMOVUPS      2304(DX), Y2
 	VADDPS       Y14, Y2, Y2
 	VMOVUPS      Y1, 2784(DX)
-	VBROADCASTSS constants<>+4(SB), Y1
+	VBROADCASTSS constants<>+16(SB), Y1
 	VMAXPS       Y1, Y6, Y6
 	VMAXPS       Y1, Y2, Y2
 	VDIVPS       Y6, Y8, Y6
@@ -43566,7 +43709,7 @@ vnnyy_loop:
 	VMOVUPS      Y7, 2848(DX)
 	VMOVUPS      512(DX), Y7
 	VADDPS       Y7, Y13, Y13
-	VBROADCASTSS constants<>+20(SB), Y1
+	VBROADCASTSS constants<>+24(SB), Y1
 	VXORPS       Y1, Y12, Y12
 	VXORPS       Y1, Y13, Y13
 	VMULPS       Y6, Y12, Y12
@@ -43680,7 +43823,7 @@ vnnyy_loop:
 	VADDPS       Y2, Y13, Y2
 	VMAXPS       Y5, Y4, Y4
 	VMAXPS       Y5, Y2, Y2
-	VBROADCASTSS constants<>+8(SB), Y7
+	VBROADCASTSS constants<>+20(SB), Y7
 	VMINPS       Y7, Y4, Y4
 	VMINPS       Y7, Y2, Y2
 	VMULPS       Y4, Y4, Y9
@@ -43705,7 +43848,7 @@ vnnyy_loop:
 	VMOVUPS      1280(DX), Y14
 	VCMPPS       $0x1d, Y14, Y12, Y14
 	VMOVUPS      1504(DX), Y8
-	VBROADCASTSS constants<>+0(SB), Y11
+	VBROADCASTSS constants<>+12(SB), Y11
 	VANDPS       Y11, Y8, Y8
 	VMOVUPS      800(DX), Y13
 	VANDPS       Y11, Y13, Y11
@@ -43730,7 +43873,7 @@ vnnyy_loop:
 	VMOVUPS      2880(DX), Y4
 	VMOVUPS      2272(DX), Y11
 	VADDPS       Y11, Y4, Y4
-	VBROADCASTSS constants<>+4(SB), Y11
+	VBROADCASTSS constants<>+16(SB), Y11
 	VMAXPS       Y11, Y3, Y3
 	VMAXPS       Y11, Y4, Y4
 	VDIVPS       Y3, Y7, Y3
@@ -43839,7 +43982,7 @@ vnnyy_loop:
 	VADDPS       Y1, Y10, Y1
 	VMAXPS       Y5, Y3, Y3
 	VMAXPS       Y5, Y1, Y1
-	VBROADCASTSS constants<>+8(SB), Y4
+	VBROADCASTSS constants<>+20(SB), Y4
 	VMINPS       Y4, Y3, Y3
 	VMINPS       Y4, Y1, Y1
 	VMULPS       Y3, Y3, Y6
@@ -43949,7 +44092,7 @@ vnnyy_loop:
 	VMAXPS       Y4, Y3, Y3
 	VMAXPS       Y0, Y2, Y0
 	VMAXPS       Y1, Y3, Y1
-	VBROADCASTSS constants<>+16(SB), Y2
+	VBROADCASTSS constants<>+8(SB), Y2
 	VCMPPS       $0x1e, Y2, Y0, Y0
 	VCMPPS       $0x1e, Y2, Y1, Y1
 	VMOVUPS      1248(DX), Y3
@@ -43964,7 +44107,7 @@ vnnyy_loop:
 	VBLENDVPS    Y0, Y2, Y3, Y0
 	VMOVUPS      3488(DX), Y3
 	VBLENDVPS    Y1, Y2, Y3, Y1
-	VBROADCASTSS constants<>+8(SB), Y2
+	VBROADCASTSS constants<>+20(SB), Y2
 	VSUBPS       Y0, Y2, Y0
 	VSUBPS       Y1, Y2, Y1
 	VMOVUPS      96(DX), Y2
@@ -43996,7 +44139,7 @@ vnnyn:
 	VMULPS       Y3, Y3, Y4
 	VADDPS       Y4, Y1, Y1
 	VSQRTPS      Y1, Y1
-	VBROADCASTSS constants<>+20(SB), Y4
+	VBROADCASTSS constants<>+24(SB), Y4
 	VXORPS       Y4, Y1, Y5
 	VMOVUPS      Y1, (DX)
 	VMOVUPS      Y5, 32(DX)
@@ -44005,7 +44148,7 @@ vnnyn:
 vnnyn_loop:
 	VMOVUPS      39936(DI)(AX*1), Y0
 	VMOVUPS      39968(DI)(AX*1), Y1
-	VBROADCASTSS constants<>+16(SB), Y2
+	VBROADCASTSS constants<>+8(SB), Y2
 	VCMPPS       $0x12, Y2, Y0, Y3
 	VCMPPS       $0x12, Y2, Y1, Y4
 	VMOVUPS      12288(DI)(AX*1), Y5
@@ -44070,7 +44213,7 @@ vnnyn_loop:
 	VMULPS       Y0, Y10, Y3
 	VADDPS       Y12, Y13, Y12
 	VADDPS       Y3, Y14, Y3
-	VBROADCASTSS constants<>+20(SB), Y13
+	VBROADCASTSS constants<>+24(SB), Y13
 	VXORPS       Y13, Y12, Y12
 	VXORPS       Y13, Y3, Y3
 	VMOVUPS      32(DX), Y14
@@ -44124,7 +44267,7 @@ vnnyn_loop:
 	VORPS        Y5, Y6, Y15
 	VTESTPS      Y15, Y15
 	JZ           vnnyn_next
-	VBROADCASTSS constants<>+0(SB), Y5
+	VBROADCASTSS constants<>+12(SB), Y5
 	VANDPS       Y5, Y11, Y6
 	VMOVUPS      256(DX), Y10
 	VANDPS       Y5, Y10, Y13
@@ -44157,7 +44300,7 @@ vnnyn_loop:
 	VADDPS       Y7, Y6, Y6
 	VADDPS       Y4, Y12, Y4
 	VADDPS       Y6, Y3, Y3
-	VBROADCASTSS constants<>+16(SB), Y6
+	VBROADCASTSS constants<>+8(SB), Y6
 	VCMPPS       $0x11, Y6, Y4, Y7
 	VCMPPS       $0x11, Y6, Y3, Y10
 	VMOVUPS      544(DX), Y12
@@ -44193,7 +44336,7 @@ vnnyn_loop:
 	VMULPS       Y7, Y10, Y10
 	VSUBPS       Y12, Y4, Y4
 	VSUBPS       Y10, Y6, Y6
-	VBROADCASTSS constants<>+0(SB), Y10
+	VBROADCASTSS constants<>+12(SB), Y10
 	VANDPS       Y10, Y3, Y3
 	VANDPS       Y10, Y5, Y5
 	VANDPS       Y10, Y1, Y1
@@ -44267,7 +44410,7 @@ vnnyn_loop:
 	VTESTPS      Y15, Y15
 	JZ           vnnyn_next
 	VMOVUPS      1184(DX), Y2
-	VBROADCASTSS constants<>+4(SB), Y3
+	VBROADCASTSS constants<>+16(SB), Y3
 	VMOVUPS      1152(DX), Y4
 	VCMPPS       $0x11, Y3, Y2, Y15
 	VBLENDVPS    Y15, Y3, Y4, Y2
@@ -44275,18 +44418,18 @@ vnnyn_loop:
 	VMOVUPS      1216(DX), Y8
 	VCMPPS       $0x11, Y3, Y6, Y15
 	VBLENDVPS    Y15, Y3, Y8, Y6
-	VBROADCASTSS constants<>+8(SB), Y9
+	VBROADCASTSS constants<>+20(SB), Y9
 	VDIVPS       Y2, Y9, Y2
 	VDIVPS       Y6, Y9, Y6
 	VMOVUPS      1120(DX), Y10
-	VBROADCASTSS constants<>+20(SB), Y11
+	VBROADCASTSS constants<>+24(SB), Y11
 	VXORPS       Y11, Y10, Y12
 	VMOVUPS      672(DX), Y13
 	VXORPS       Y11, Y13, Y14
 	VMULPS       Y2, Y12, Y12
 	VMULPS       Y6, Y14, Y14
 	VMOVUPS      Y0, 1376(DX)
-	VBROADCASTSS constants<>+0(SB), Y0
+	VBROADCASTSS constants<>+12(SB), Y0
 	VANDPS       Y0, Y2, Y2
 	VANDPS       Y0, Y6, Y0
 	VBROADCASTSS 24(SI), Y6
@@ -44295,7 +44438,7 @@ vnnyn_loop:
 	VSUBPS       Y2, Y12, Y6
 	VMOVUPS      Y1, 1408(DX)
 	VSUBPS       Y0, Y14, Y1
-	VBROADCASTSS constants<>+16(SB), Y11
+	VBROADCASTSS constants<>+8(SB), Y11
 	VMAXPS       Y11, Y6, Y6
 	VMAXPS       Y11, Y1, Y1
 	VADDPS       Y2, Y12, Y2
@@ -44365,7 +44508,7 @@ vnnyn_loop:
 	VADDPS       Y4, Y10, Y4
 	VMOVUPS      672(DX), Y10
 	VADDPS       Y9, Y10, Y9
-	VBROADCASTSS constants<>+16(SB), Y10
+	VBROADCASTSS constants<>+8(SB), Y10
 	VCMPPS       $0x1e, Y10, Y2, Y2
 	VCMPPS       $0x1e, Y10, Y0, Y0
 	VMOVUPS      192(DX), Y11
@@ -44408,7 +44551,7 @@ vnnyn_loop:
 	VADDPS       Y9, Y11, Y9
 	VMAXPS       Y10, Y8, Y8
 	VMAXPS       Y10, Y9, Y9
-	VBROADCASTSS constants<>+8(SB), Y12
+	VBROADCASTSS constants<>+20(SB), Y12
 	VMINPS       Y12, Y8, Y8
 	VMINPS       Y12, Y9, Y9
 	VMULPS       Y8, Y8, Y13
@@ -44423,7 +44566,7 @@ vnnyn_loop:
 	VSUBPS       Y9, Y2, Y9
 	VMULPS       Y8, Y13, Y8
 	VMULPS       Y9, Y14, Y9
-	VBROADCASTSS constants<>+20(SB), Y13
+	VBROADCASTSS constants<>+24(SB), Y13
 	VXORPS       Y13, Y4, Y4
 	VXORPS       Y13, Y7, Y7
 	VSUBPS       Y5, Y4, Y4
@@ -44485,7 +44628,7 @@ vnnn:
 	VMULPS       Y3, Y3, Y4
 	VADDPS       Y4, Y1, Y1
 	VSQRTPS      Y1, Y1
-	VBROADCASTSS constants<>+20(SB), Y4
+	VBROADCASTSS constants<>+24(SB), Y4
 	VXORPS       Y4, Y1, Y5
 	VMOVUPS      Y1, (DX)
 	VMOVUPS      Y5, 32(DX)
@@ -44494,7 +44637,7 @@ vnnn:
 vnnny_loop:
 	VMOVUPS      39936(DI)(AX*1), Y0
 	VMOVUPS      39968(DI)(AX*1), Y1
-	VBROADCASTSS constants<>+16(SB), Y2
+	VBROADCASTSS constants<>+8(SB), Y2
 	VCMPPS       $0x12, Y2, Y0, Y3
 	VCMPPS       $0x12, Y2, Y1, Y4
 	VMOVUPS      12288(DI)(AX*1), Y5
@@ -44555,7 +44698,7 @@ vnnny_loop:
 	VMULPS       Y0, Y10, Y14
 	VADDPS       Y13, Y3, Y3
 	VADDPS       Y14, Y12, Y12
-	VBROADCASTSS constants<>+20(SB), Y13
+	VBROADCASTSS constants<>+24(SB), Y13
 	VXORPS       Y13, Y3, Y3
 	VXORPS       Y13, Y12, Y12
 	VMOVUPS      32(DX), Y14
@@ -44697,7 +44840,7 @@ vnnny_loop:
 	VMULPS       Y4, Y6, Y4
 	VADDPS       Y7, Y1, Y1
 	VADDPS       Y4, Y3, Y3
-	VBROADCASTSS constants<>+0(SB), Y4
+	VBROADCASTSS constants<>+12(SB), Y4
 	VANDPS       Y4, Y5, Y6
 	VANDPS       Y4, Y2, Y7
 	VANDPS       Y4, Y12, Y8
@@ -44732,7 +44875,7 @@ vnnny_loop:
 	VMOVUPS      544(DX), Y14
 	VADDPS       Y9, Y14, Y14
 	VMOVUPS      Y9, 1248(DX)
-	VBROADCASTSS constants<>+16(SB), Y9
+	VBROADCASTSS constants<>+8(SB), Y9
 	VMOVUPS      Y6, 1280(DX)
 	VCMPPS       $0x11, Y9, Y8, Y6
 	VCMPPS       $0x11, Y9, Y14, Y9
@@ -44887,7 +45030,7 @@ vnnny_loop:
 	VADDPS       Y9, Y0, Y9
 	VMOVUPS      Y2, 2432(DX)
 	VADDPS       Y2, Y11, Y2
-	VBROADCASTSS constants<>+20(SB), Y13
+	VBROADCASTSS constants<>+24(SB), Y13
 	VXORPS       Y13, Y9, Y9
 	VXORPS       Y13, Y2, Y2
 	VMOVUPS      1280(DX), Y10
@@ -44907,10 +45050,10 @@ vnnny_loop:
 	VMOVUPS      Y1, 2624(DX)
 	VADDPS       Y10, Y1, Y1
 	VMOVUPS      Y10, 2656(DX)
-	VBROADCASTSS constants<>+4(SB), Y10
+	VBROADCASTSS constants<>+16(SB), Y10
 	VMAXPS       Y10, Y2, Y2
 	VMAXPS       Y10, Y1, Y1
-	VBROADCASTSS constants<>+8(SB), Y10
+	VBROADCASTSS constants<>+20(SB), Y10
 	VDIVPS       Y2, Y10, Y2
 	VDIVPS       Y1, Y10, Y1
 	VXORPS       Y13, Y0, Y0
@@ -44987,7 +45130,7 @@ vnnny_loop:
 	VDIVPS       Y4, Y14, Y4
 	VADDPS       Y7, Y3, Y7
 	VADDPS       Y4, Y3, Y4
-	VBROADCASTSS constants<>+16(SB), Y12
+	VBROADCASTSS constants<>+8(SB), Y12
 	VMAXPS       Y12, Y7, Y7
 	VMAXPS       Y12, Y4, Y4
 	VMINPS       Y10, Y7, Y7
@@ -45002,7 +45145,7 @@ vnnny_loop:
 	VSUBPS       Y4, Y12, Y4
 	VMULPS       Y7, Y14, Y7
 	VMULPS       Y4, Y10, Y4
-	VBROADCASTSS constants<>+20(SB), Y10
+	VBROADCASTSS constants<>+24(SB), Y10
 	VXORPS       Y10, Y6, Y14
 	VXORPS       Y10, Y0, Y10
 	VSUBPS       Y9, Y14, Y9
@@ -45029,10 +45172,10 @@ vnnny_loop:
 	VDIVPS       Y8, Y1, Y1
 	VADDPS       Y2, Y3, Y2
 	VADDPS       Y1, Y3, Y1
-	VBROADCASTSS constants<>+16(SB), Y5
+	VBROADCASTSS constants<>+8(SB), Y5
 	VMAXPS       Y5, Y2, Y2
 	VMAXPS       Y5, Y1, Y1
-	VBROADCASTSS constants<>+8(SB), Y8
+	VBROADCASTSS constants<>+20(SB), Y8
 	VMINPS       Y8, Y2, Y2
 	VMINPS       Y8, Y1, Y1
 	VMULPS       Y2, Y2, Y13
@@ -45057,7 +45200,7 @@ vnnny_loop:
 	VMOVUPS      1088(DX), Y14
 	VCMPPS       $0x1d, Y14, Y13, Y14
 	VMOVUPS      736(DX), Y13
-	VBROADCASTSS constants<>+0(SB), Y6
+	VBROADCASTSS constants<>+12(SB), Y6
 	VANDPS       Y6, Y13, Y13
 	VMOVUPS      704(DX), Y12
 	VANDPS       Y6, Y12, Y12
@@ -45099,7 +45242,7 @@ vnnny_loop:
 	VMOVUPS      2656(DX), Y0
 	VADDPS       Y14, Y0, Y0
 	VMOVUPS      Y2, 3136(DX)
-	VBROADCASTSS constants<>+4(SB), Y2
+	VBROADCASTSS constants<>+16(SB), Y2
 	VMAXPS       Y2, Y6, Y6
 	VMAXPS       Y2, Y0, Y0
 	VDIVPS       Y6, Y8, Y6
@@ -45110,7 +45253,7 @@ vnnny_loop:
 	VMOVUPS      Y7, 3200(DX)
 	VMOVUPS      2432(DX), Y7
 	VADDPS       Y7, Y11, Y11
-	VBROADCASTSS constants<>+20(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 	VXORPS       Y2, Y13, Y13
 	VXORPS       Y2, Y11, Y11
 	VMULPS       Y6, Y13, Y13
@@ -45224,7 +45367,7 @@ vnnny_loop:
 	VADDPS       Y0, Y11, Y0
 	VMAXPS       Y5, Y4, Y4
 	VMAXPS       Y5, Y0, Y0
-	VBROADCASTSS constants<>+8(SB), Y7
+	VBROADCASTSS constants<>+20(SB), Y7
 	VMINPS       Y7, Y4, Y4
 	VMINPS       Y7, Y0, Y0
 	VMULPS       Y4, Y4, Y9
@@ -45249,7 +45392,7 @@ vnnny_loop:
 	VMOVUPS      1184(DX), Y14
 	VCMPPS       $0x1d, Y14, Y13, Y14
 	VMOVUPS      832(DX), Y8
-	VBROADCASTSS constants<>+0(SB), Y12
+	VBROADCASTSS constants<>+12(SB), Y12
 	VANDPS       Y12, Y8, Y8
 	VMOVUPS      800(DX), Y11
 	VANDPS       Y12, Y11, Y12
@@ -45274,7 +45417,7 @@ vnnny_loop:
 	VMOVUPS      3232(DX), Y4
 	VMOVUPS      2624(DX), Y12
 	VADDPS       Y12, Y4, Y4
-	VBROADCASTSS constants<>+4(SB), Y12
+	VBROADCASTSS constants<>+16(SB), Y12
 	VMAXPS       Y12, Y3, Y3
 	VMAXPS       Y12, Y4, Y4
 	VDIVPS       Y3, Y7, Y3
@@ -45383,7 +45526,7 @@ vnnny_loop:
 	VADDPS       Y2, Y10, Y2
 	VMAXPS       Y5, Y3, Y3
 	VMAXPS       Y5, Y2, Y2
-	VBROADCASTSS constants<>+8(SB), Y4
+	VBROADCASTSS constants<>+20(SB), Y4
 	VMINPS       Y4, Y3, Y3
 	VMINPS       Y4, Y2, Y2
 	VMULPS       Y3, Y3, Y6
@@ -45493,7 +45636,7 @@ vnnny_loop:
 	VMAXPS       Y4, Y3, Y3
 	VMAXPS       Y1, Y2, Y1
 	VMAXPS       Y0, Y3, Y0
-	VBROADCASTSS constants<>+16(SB), Y2
+	VBROADCASTSS constants<>+8(SB), Y2
 	VCMPPS       $0x1e, Y2, Y1, Y1
 	VCMPPS       $0x1e, Y2, Y0, Y0
 	VMOVUPS      2464(DX), Y3
@@ -45508,7 +45651,7 @@ vnnny_loop:
 	VBLENDVPS    Y1, Y2, Y3, Y1
 	VMOVUPS      3840(DX), Y3
 	VBLENDVPS    Y0, Y2, Y3, Y0
-	VBROADCASTSS constants<>+8(SB), Y2
+	VBROADCASTSS constants<>+20(SB), Y2
 	VSUBPS       Y1, Y2, Y1
 	VSUBPS       Y0, Y2, Y0
 	VMOVUPS      96(DX), Y2
@@ -45540,7 +45683,7 @@ vnnnn:
 	VMULPS       Y3, Y3, Y4
 	VADDPS       Y4, Y1, Y1
 	VSQRTPS      Y1, Y1
-	VBROADCASTSS constants<>+20(SB), Y4
+	VBROADCASTSS constants<>+24(SB), Y4
 	VXORPS       Y4, Y1, Y5
 	VMOVUPS      Y1, (DX)
 	VMOVUPS      Y5, 32(DX)
@@ -45549,7 +45692,7 @@ vnnnn:
 vnnnn_loop:
 	VMOVUPS      39936(DI)(AX*1), Y0
 	VMOVUPS      39968(DI)(AX*1), Y1
-	VBROADCASTSS constants<>+16(SB), Y2
+	VBROADCASTSS constants<>+8(SB), Y2
 	VCMPPS       $0x12, Y2, Y0, Y3
 	VCMPPS       $0x12, Y2, Y1, Y4
 	VMOVUPS      12288(DI)(AX*1), Y5
@@ -45610,7 +45753,7 @@ vnnnn_loop:
 	VMULPS       Y0, Y10, Y14
 	VADDPS       Y13, Y3, Y3
 	VADDPS       Y14, Y12, Y12
-	VBROADCASTSS constants<>+20(SB), Y13
+	VBROADCASTSS constants<>+24(SB), Y13
 	VXORPS       Y13, Y3, Y3
 	VXORPS       Y13, Y12, Y12
 	VMOVUPS      32(DX), Y14
@@ -45752,7 +45895,7 @@ vnnnn_loop:
 	VMULPS       Y4, Y6, Y4
 	VADDPS       Y7, Y1, Y1
 	VADDPS       Y4, Y3, Y3
-	VBROADCASTSS constants<>+0(SB), Y4
+	VBROADCASTSS constants<>+12(SB), Y4
 	VANDPS       Y4, Y5, Y6
 	VANDPS       Y4, Y2, Y7
 	VANDPS       Y4, Y12, Y8
@@ -45780,7 +45923,7 @@ vnnnn_loop:
 	VADDPS       Y6, Y9, Y6
 	VMOVUPS      544(DX), Y9
 	VADDPS       Y8, Y9, Y8
-	VBROADCASTSS constants<>+16(SB), Y9
+	VBROADCASTSS constants<>+8(SB), Y9
 	VCMPPS       $0x11, Y9, Y6, Y14
 	VCMPPS       $0x11, Y9, Y8, Y9
 	VMOVUPS      Y9, 1056(DX)
@@ -45892,7 +46035,7 @@ vnnnn_loop:
 	VTESTPS      Y15, Y15
 	JZ           vnnnn_next
 	VMOVUPS      1216(DX), Y2
-	VBROADCASTSS constants<>+4(SB), Y3
+	VBROADCASTSS constants<>+16(SB), Y3
 	VMOVUPS      1248(DX), Y4
 	VCMPPS       $0x11, Y3, Y2, Y15
 	VBLENDVPS    Y15, Y3, Y4, Y2
@@ -45900,18 +46043,18 @@ vnnnn_loop:
 	VMOVUPS      1280(DX), Y8
 	VCMPPS       $0x11, Y3, Y5, Y15
 	VBLENDVPS    Y15, Y3, Y8, Y5
-	VBROADCASTSS constants<>+8(SB), Y9
+	VBROADCASTSS constants<>+20(SB), Y9
 	VDIVPS       Y2, Y9, Y2
 	VDIVPS       Y5, Y9, Y5
 	VMOVUPS      832(DX), Y10
-	VBROADCASTSS constants<>+20(SB), Y11
+	VBROADCASTSS constants<>+24(SB), Y11
 	VXORPS       Y11, Y10, Y12
 	VMOVUPS      800(DX), Y13
 	VXORPS       Y11, Y13, Y14
 	VMULPS       Y2, Y12, Y12
 	VMULPS       Y5, Y14, Y14
 	VMOVUPS      Y0, 1536(DX)
-	VBROADCASTSS constants<>+0(SB), Y0
+	VBROADCASTSS constants<>+12(SB), Y0
 	VANDPS       Y0, Y2, Y2
 	VANDPS       Y0, Y5, Y0
 	VBROADCASTSS 24(SI), Y5
@@ -45920,7 +46063,7 @@ vnnnn_loop:
 	VSUBPS       Y2, Y12, Y5
 	VMOVUPS      Y1, 1568(DX)
 	VSUBPS       Y0, Y14, Y1
-	VBROADCASTSS constants<>+16(SB), Y11
+	VBROADCASTSS constants<>+8(SB), Y11
 	VMAXPS       Y11, Y5, Y5
 	VMAXPS       Y11, Y1, Y1
 	VADDPS       Y2, Y12, Y2
@@ -45994,7 +46137,7 @@ vnnnn_loop:
 	VADDPS       Y4, Y9, Y4
 	VMOVUPS      800(DX), Y9
 	VADDPS       Y10, Y9, Y9
-	VBROADCASTSS constants<>+16(SB), Y10
+	VBROADCASTSS constants<>+8(SB), Y10
 	VCMPPS       $0x1e, Y10, Y2, Y2
 	VCMPPS       $0x1e, Y10, Y5, Y5
 	VMOVUPS      192(DX), Y11
@@ -46037,7 +46180,7 @@ vnnnn_loop:
 	VADDPS       Y9, Y11, Y9
 	VMAXPS       Y10, Y8, Y8
 	VMAXPS       Y10, Y9, Y9
-	VBROADCASTSS constants<>+8(SB), Y12
+	VBROADCASTSS constants<>+20(SB), Y12
 	VMINPS       Y12, Y8, Y8
 	VMINPS       Y12, Y9, Y9
 	VMULPS       Y8, Y8, Y13
@@ -46052,7 +46195,7 @@ vnnnn_loop:
 	VSUBPS       Y9, Y2, Y9
 	VMULPS       Y8, Y13, Y8
 	VMULPS       Y9, Y14, Y9
-	VBROADCASTSS constants<>+20(SB), Y13
+	VBROADCASTSS constants<>+24(SB), Y13
 	VXORPS       Y13, Y4, Y4
 	VXORPS       Y13, Y7, Y7
 	VSUBPS       Y6, Y4, Y4
@@ -46120,13 +46263,13 @@ v_loop:
 	VMOVUPS      3072(BX)(AX*1), Y0
 	VMOVUPS      4096(BX)(AX*1), Y1
 	VMOVUPS      5120(BX)(AX*1), Y2
-	VBROADCASTSS constants<>+20(SB), Y3
+	VBROADCASTSS constants<>+24(SB), Y3
 	VXORPS       Y3, Y1, Y4
-	VBROADCASTSS constants<>+0(SB), Y5
+	VBROADCASTSS constants<>+12(SB), Y5
 	VANDPS       Y5, Y0, Y6
 	VANDPS       Y5, Y1, Y7
 	VXORPS       Y3, Y2, Y3
-	VBROADCASTSS constants<>+16(SB), Y8
+	VBROADCASTSS constants<>+8(SB), Y8
 	VCMPPS       $0x1e, Y7, Y6, Y15
 	VBLENDVPS    Y15, Y3, Y8, Y3
 	VCMPPS       $0x1e, Y7, Y6, Y15
@@ -46142,10 +46285,10 @@ v_loop:
 	VMULPS       Y8, Y0, Y11
 	VMULPS       Y3, Y1, Y12
 	VSUBPS       Y12, Y11, Y11
-	VBROADCASTSS constants<>+4(SB), Y12
+	VBROADCASTSS constants<>+16(SB), Y12
 	VCMPPS       $0x11, Y12, Y6, Y15
 	VBLENDVPS    Y15, Y12, Y0, Y0
-	VBROADCASTSS constants<>+8(SB), Y6
+	VBROADCASTSS constants<>+20(SB), Y6
 	VDIVPS       Y0, Y6, Y0
 	VCMPPS       $0x11, Y12, Y7, Y15
 	VBLENDVPS    Y15, Y12, Y1, Y1
@@ -46163,7 +46306,7 @@ v_loop:
 	VMOVUPS      Y9, 12288(BX)(AX*1)
 	VMOVUPS      Y10, 13312(BX)(AX*1)
 	VMOVUPS      Y11, 14336(BX)(AX*1)
-	VBROADCASTSS constants<>+28(SB), Y0
+	VBROADCASTSS constants<>+4(SB), Y0
 	VMOVUPS      Y0, 16384(BX)(AX*1)
 	ADDQ         $0x00000020, AX
 
@@ -46185,43 +46328,37 @@ TEXT ·surfaceAVX2(SB), $352-24
 	ANDQ         $-32, DX
 	CMPL         140(BX), $0x00000000
 	JNE          vn
-	TESTL        $0x7fffffff, 44(BX)
+	CMPL         12(BX), $0x00000002
 	JNE          vyn
-	CMPL         12(BX), $0x00000001
+	TESTL        $0x7fffffff, 44(BX)
 	JNE          vyyn
-	VBROADCASTSS 48(BX), Y0
-	VBROADCASTSS constants<>+36(SB), Y1
-	VMULPS       Y1, Y0, Y2
-	VBROADCASTSS 52(BX), Y3
-	VMULPS       Y1, Y3, Y4
-	VBROADCASTSS 56(BX), Y5
-	VMULPS       Y1, Y5, Y6
-	VBROADCASTSS constants<>+364(SB), Y7
-	VBROADCASTSS 92(BX), Y8
-	VMULPS       Y8, Y7, Y7
-	VBROADCASTSS constants<>+376(SB), Y9
-	VSUBPS       Y7, Y9, Y7
-	VBROADCASTSS constants<>+380(SB), Y9
-	VBROADCASTSS 96(BX), Y10
-	VMULPS       Y10, Y9, Y9
-	VMAXPS       Y9, Y7, Y7
-	VBROADCASTSS constants<>+16(SB), Y9
-	VMAXPS       Y9, Y7, Y7
-	VBROADCASTSS constants<>+8(SB), Y11
-	VMINPS       Y11, Y7, Y7
-	VBROADCASTSS 28(BX), Y12
-	VBROADCASTSS constants<>+120(SB), Y13
-	VPMULLD      Y13, Y12, Y13
-	VPADDD       Y9, Y13, Y13
-	VBROADCASTSS constants<>+132(SB), Y14
-	VPADDD       Y14, Y13, Y13
-	VBROADCASTSS constants<>+136(SB), Y14
-	VANDPS       Y14, Y13, Y13
-	VMOVUPS      Y2, (DX)
-	VMOVUPS      Y4, 32(DX)
-	VMOVUPS      Y6, 64(DX)
-	VMOVUPS      Y7, 96(DX)
-	VMOVUPS      Y13, 128(DX)
+	VBROADCASTSS 36(BX), Y0
+	VBROADCASTSS constants<>+24(SB), Y1
+	VXORPS       Y1, Y0, Y1
+	VBROADCASTSS constants<>+364(SB), Y2
+	VBROADCASTSS 92(BX), Y3
+	VMULPS       Y3, Y2, Y2
+	VBROADCASTSS constants<>+376(SB), Y4
+	VSUBPS       Y2, Y4, Y2
+	VBROADCASTSS constants<>+380(SB), Y4
+	VBROADCASTSS 96(BX), Y5
+	VMULPS       Y5, Y4, Y4
+	VMAXPS       Y4, Y2, Y2
+	VBROADCASTSS constants<>+8(SB), Y4
+	VMAXPS       Y4, Y2, Y2
+	VBROADCASTSS constants<>+20(SB), Y6
+	VMINPS       Y6, Y2, Y2
+	VBROADCASTSS 28(BX), Y7
+	VBROADCASTSS constants<>+120(SB), Y8
+	VPMULLD      Y8, Y7, Y8
+	VPADDD       Y4, Y8, Y8
+	VBROADCASTSS constants<>+132(SB), Y9
+	VPADDD       Y9, Y8, Y8
+	VBROADCASTSS constants<>+136(SB), Y9
+	VANDPS       Y9, Y8, Y8
+	VMOVUPS      Y1, (DX)
+	VMOVUPS      Y2, 32(DX)
+	VMOVUPS      Y8, 64(DX)
 	JMP          vyyy_test
 
 vyyy_loop:
@@ -46248,465 +46385,13 @@ vyyy_loop:
 	VBROADCASTSS 8(BX), Y8
 	VSUBPS       Y8, Y6, Y6
 	VSUBPS       Y8, Y7, Y7
-	VMOVUPS      (DX), Y8
-	VMAXPS       Y8, Y2, Y9
-	VMAXPS       Y8, Y3, Y8
-	VMOVUPS      32(DX), Y10
-	VMAXPS       Y10, Y4, Y11
-	VMAXPS       Y10, Y5, Y10
-	VMOVUPS      64(DX), Y12
-	VMAXPS       Y12, Y6, Y13
-	VMAXPS       Y12, Y7, Y12
-	VBROADCASTSS 48(BX), Y14
-	VMINPS       Y14, Y9, Y9
-	VMINPS       Y14, Y8, Y8
-	VBROADCASTSS 52(BX), Y14
-	VMINPS       Y14, Y11, Y11
-	VMINPS       Y14, Y10, Y10
-	VBROADCASTSS 56(BX), Y14
-	VMINPS       Y14, Y13, Y13
-	VMINPS       Y14, Y12, Y12
-	VSUBPS       Y9, Y2, Y2
-	VSUBPS       Y8, Y3, Y3
-	VSUBPS       Y11, Y4, Y4
-	VSUBPS       Y10, Y5, Y5
-	VSUBPS       Y13, Y6, Y6
-	VSUBPS       Y12, Y7, Y7
 	VMULPS       Y2, Y2, Y8
 	VMULPS       Y3, Y3, Y9
 	VMULPS       Y4, Y4, Y10
 	VMULPS       Y5, Y5, Y11
 	VADDPS       Y10, Y8, Y8
 	VADDPS       Y11, Y9, Y9
-	VMULPS       Y6, Y6, Y10
-	VMULPS       Y7, Y7, Y11
-	VADDPS       Y10, Y8, Y8
-	VADDPS       Y11, Y9, Y9
-	VBROADCASTSS constants<>+60(SB), Y10
-	VMAXPS       Y10, Y8, Y8
-	VMAXPS       Y10, Y9, Y9
-	VSQRTPS      Y8, Y8
-	VSQRTPS      Y9, Y9
-	VBROADCASTSS constants<>+8(SB), Y10
-	VDIVPS       Y8, Y10, Y8
-	VDIVPS       Y9, Y10, Y9
-	VMULPS       Y8, Y2, Y2
-	VMULPS       Y9, Y3, Y3
-	VMULPS       Y8, Y4, Y4
-	VMULPS       Y9, Y5, Y5
-	VMULPS       Y8, Y6, Y6
-	VMULPS       Y9, Y7, Y7
-	VMOVUPS      5120(SI)(AX*1), Y8
-	VMOVUPS      5152(SI)(AX*1), Y9
-	VMOVUPS      6144(SI)(AX*1), Y11
-	VMOVUPS      6176(SI)(AX*1), Y12
-	VMOVUPS      7168(SI)(AX*1), Y13
-	VMOVUPS      7200(SI)(AX*1), Y14
-	VMULPS       Y8, Y2, Y8
-	VMULPS       Y9, Y3, Y9
-	VMULPS       Y11, Y4, Y11
-	VMULPS       Y12, Y5, Y12
-	VADDPS       Y11, Y8, Y8
-	VADDPS       Y12, Y9, Y9
-	VMULPS       Y13, Y6, Y11
-	VMULPS       Y14, Y7, Y12
-	VADDPS       Y11, Y8, Y8
-	VADDPS       Y12, Y9, Y9
-	VBROADCASTSS constants<>+16(SB), Y11
-	VBROADCASTSS constants<>+36(SB), Y12
-	VCMPPS       $0x1e, Y11, Y8, Y15
-	VBLENDVPS    Y15, Y12, Y10, Y8
-	VCMPPS       $0x1e, Y11, Y9, Y15
-	VBLENDVPS    Y15, Y12, Y10, Y9
-	VMULPS       Y8, Y2, Y2
-	VMULPS       Y9, Y3, Y3
-	VMULPS       Y8, Y4, Y4
-	VMULPS       Y9, Y5, Y5
-	VMULPS       Y8, Y6, Y6
-	VMULPS       Y9, Y7, Y7
-	VMOVUPS      18432(SI)(AX*1), Y8
-	VMOVUPS      18464(SI)(AX*1), Y9
-	VBLENDVPS    Y0, Y2, Y8, Y2
-	VBLENDVPS    Y1, Y3, Y9, Y3
-	VMOVUPS      Y2, 18432(SI)(AX*1)
-	VMOVUPS      Y3, 18464(SI)(AX*1)
-	VMOVUPS      19456(SI)(AX*1), Y2
-	VMOVUPS      19488(SI)(AX*1), Y3
-	VBLENDVPS    Y0, Y4, Y2, Y2
-	VBLENDVPS    Y1, Y5, Y3, Y3
-	VMOVUPS      Y2, 19456(SI)(AX*1)
-	VMOVUPS      Y3, 19488(SI)(AX*1)
-	VMOVUPS      20480(SI)(AX*1), Y2
-	VMOVUPS      20512(SI)(AX*1), Y3
-	VBLENDVPS    Y0, Y6, Y2, Y2
-	VBLENDVPS    Y1, Y7, Y3, Y3
-	VMOVUPS      Y2, 20480(SI)(AX*1)
-	VMOVUPS      Y3, 20512(SI)(AX*1)
-	VMOVUPS      21504(SI)(AX*1), Y2
-	VMOVUPS      21536(SI)(AX*1), Y3
-	VBROADCASTSS 80(BX), Y4
-	VBLENDVPS    Y0, Y4, Y2, Y2
-	VBLENDVPS    Y1, Y4, Y3, Y3
-	VMOVUPS      Y2, 21504(SI)(AX*1)
-	VMOVUPS      Y3, 21536(SI)(AX*1)
-	VMOVUPS      22528(SI)(AX*1), Y2
-	VMOVUPS      22560(SI)(AX*1), Y3
-	VBROADCASTSS 84(BX), Y4
-	VBLENDVPS    Y0, Y4, Y2, Y2
-	VBLENDVPS    Y1, Y4, Y3, Y3
-	VMOVUPS      Y2, 22528(SI)(AX*1)
-	VMOVUPS      Y3, 22560(SI)(AX*1)
-	VMOVUPS      23552(SI)(AX*1), Y2
-	VMOVUPS      23584(SI)(AX*1), Y3
-	VBROADCASTSS 88(BX), Y4
-	VBLENDVPS    Y0, Y4, Y2, Y2
-	VBLENDVPS    Y1, Y4, Y3, Y3
-	VMOVUPS      Y2, 23552(SI)(AX*1)
-	VMOVUPS      Y3, 23584(SI)(AX*1)
-	VMOVUPS      27648(SI)(AX*1), Y2
-	VMOVUPS      27680(SI)(AX*1), Y3
-	VBROADCASTSS 92(BX), Y4
-	VBLENDVPS    Y0, Y4, Y2, Y2
-	VBLENDVPS    Y1, Y4, Y3, Y3
-	VMOVUPS      Y2, 27648(SI)(AX*1)
-	VMOVUPS      Y3, 27680(SI)(AX*1)
-	VMOVUPS      28672(SI)(AX*1), Y2
-	VMOVUPS      28704(SI)(AX*1), Y3
-	VBROADCASTSS 96(BX), Y4
-	VBLENDVPS    Y0, Y4, Y2, Y2
-	VBLENDVPS    Y1, Y4, Y3, Y3
-	VMOVUPS      Y2, 28672(SI)(AX*1)
-	VMOVUPS      Y3, 28704(SI)(AX*1)
-	VMOVUPS      29696(SI)(AX*1), Y2
-	VMOVUPS      29728(SI)(AX*1), Y3
-	VMOVUPS      96(DX), Y4
-	VBLENDVPS    Y0, Y4, Y2, Y2
-	VBLENDVPS    Y1, Y4, Y3, Y3
-	VMOVUPS      Y2, 29696(SI)(AX*1)
-	VMOVUPS      Y3, 29728(SI)(AX*1)
-	VMOVUPS      30720(SI)(AX*1), Y2
-	VMOVUPS      30752(SI)(AX*1), Y3
-	VBROADCASTSS 100(BX), Y4
-	VBLENDVPS    Y0, Y4, Y2, Y2
-	VBLENDVPS    Y1, Y4, Y3, Y3
-	VMOVUPS      Y2, 30720(SI)(AX*1)
-	VMOVUPS      Y3, 30752(SI)(AX*1)
-	VMOVUPS      32768(SI)(AX*1), Y2
-	VMOVUPS      32800(SI)(AX*1), Y3
-	VMOVUPS      128(DX), Y4
-	VBLENDVPS    Y0, Y4, Y2, Y2
-	VBLENDVPS    Y1, Y4, Y3, Y3
-	VMOVUPS      Y2, 32768(SI)(AX*1)
-	VMOVUPS      Y3, 32800(SI)(AX*1)
-	VMOVUPS      31744(SI)(AX*1), Y2
-	VMOVUPS      31776(SI)(AX*1), Y3
-	VBROADCASTSS constants<>+384(SB), Y4
-	VBLENDVPS    Y0, Y4, Y2, Y2
-	VBLENDVPS    Y1, Y4, Y3, Y3
-	VMOVUPS      Y2, 31744(SI)(AX*1)
-	VMOVUPS      Y3, 31776(SI)(AX*1)
-	VBLENDVPS    Y0, Y10, Y2, Y0
-	VBLENDVPS    Y1, Y10, Y3, Y1
-	VMOVUPS      Y0, 31744(SI)(AX*1)
-	VMOVUPS      Y1, 31776(SI)(AX*1)
-
-vyyy_next:
-	ADDQ $0x00000040, AX
-
-vyyy_test:
-	CMPQ AX, CX
-	JL   vyyy_loop
-	JMP  done
-
-vyyn:
-	VBROADCASTSS 48(BX), Y0
-	VBROADCASTSS constants<>+36(SB), Y1
-	VMULPS       Y1, Y0, Y2
-	VBROADCASTSS 52(BX), Y3
-	VMULPS       Y1, Y3, Y4
-	VBROADCASTSS 56(BX), Y5
-	VMULPS       Y1, Y5, Y6
-	VBROADCASTSS constants<>+364(SB), Y7
-	VBROADCASTSS 92(BX), Y8
-	VMULPS       Y8, Y7, Y7
-	VBROADCASTSS constants<>+376(SB), Y9
-	VSUBPS       Y7, Y9, Y7
-	VBROADCASTSS constants<>+380(SB), Y9
-	VBROADCASTSS 96(BX), Y10
-	VMULPS       Y10, Y9, Y9
-	VMAXPS       Y9, Y7, Y7
-	VBROADCASTSS constants<>+16(SB), Y9
-	VMAXPS       Y9, Y7, Y7
-	VBROADCASTSS constants<>+8(SB), Y11
-	VMINPS       Y11, Y7, Y7
-	VBROADCASTSS 28(BX), Y12
-	VBROADCASTSS constants<>+120(SB), Y13
-	VPMULLD      Y13, Y12, Y13
-	VPADDD       Y9, Y13, Y13
-	VBROADCASTSS constants<>+132(SB), Y14
-	VPADDD       Y14, Y13, Y13
-	VBROADCASTSS constants<>+136(SB), Y14
-	VANDPS       Y14, Y13, Y13
-	VMOVUPS      Y2, (DX)
-	VMOVUPS      Y4, 32(DX)
-	VMOVUPS      Y6, 64(DX)
-	VMOVUPS      Y7, 96(DX)
-	VMOVUPS      Y13, 128(DX)
-	JMP          vyyn_test
-
-vyyn_loop:
-	VMOVUPS      12288(SI)(AX*1), Y0
-	VMOVUPS      12320(SI)(AX*1), Y1
-	VBROADCASTSS 28(BX), Y2
-	VPCMPEQD     Y2, Y0, Y0
-	VPCMPEQD     Y2, Y1, Y1
-	VORPS        Y0, Y1, Y15
-	VTESTPS      Y15, Y15
-	JZ           vyyn_next
-	VMOVUPS      15360(SI)(AX*1), Y2
-	VMOVUPS      15392(SI)(AX*1), Y3
-	VMOVUPS      16384(SI)(AX*1), Y4
-	VMOVUPS      16416(SI)(AX*1), Y5
-	VMOVUPS      17408(SI)(AX*1), Y6
-	VMOVUPS      17440(SI)(AX*1), Y7
-	VBROADCASTSS (BX), Y8
-	VSUBPS       Y8, Y2, Y2
-	VSUBPS       Y8, Y3, Y3
-	VBROADCASTSS 4(BX), Y8
-	VSUBPS       Y8, Y4, Y4
-	VSUBPS       Y8, Y5, Y5
-	VBROADCASTSS 8(BX), Y8
-	VSUBPS       Y8, Y6, Y6
-	VSUBPS       Y8, Y7, Y7
-	VMOVUPS      (DX), Y8
-	VMAXPS       Y8, Y2, Y9
-	VMAXPS       Y8, Y3, Y8
-	VMOVUPS      32(DX), Y10
-	VMAXPS       Y10, Y4, Y11
-	VMAXPS       Y10, Y5, Y10
-	VMOVUPS      64(DX), Y12
-	VMAXPS       Y12, Y6, Y13
-	VMAXPS       Y12, Y7, Y12
-	VBROADCASTSS 48(BX), Y14
-	VMINPS       Y14, Y9, Y9
-	VMINPS       Y14, Y8, Y8
-	VBROADCASTSS 52(BX), Y14
-	VMINPS       Y14, Y11, Y11
-	VMINPS       Y14, Y10, Y10
-	VBROADCASTSS 56(BX), Y14
-	VMINPS       Y14, Y13, Y13
-	VMINPS       Y14, Y12, Y12
-	VSUBPS       Y9, Y2, Y2
-	VSUBPS       Y8, Y3, Y3
-	VSUBPS       Y11, Y4, Y4
-	VSUBPS       Y10, Y5, Y5
-	VSUBPS       Y13, Y6, Y6
-	VSUBPS       Y12, Y7, Y7
-	VMULPS       Y2, Y2, Y8
-	VMULPS       Y3, Y3, Y9
-	VMULPS       Y4, Y4, Y10
-	VMULPS       Y5, Y5, Y11
-	VADDPS       Y10, Y8, Y8
-	VADDPS       Y11, Y9, Y9
-	VMULPS       Y6, Y6, Y10
-	VMULPS       Y7, Y7, Y11
-	VADDPS       Y10, Y8, Y8
-	VADDPS       Y11, Y9, Y9
-	VBROADCASTSS constants<>+60(SB), Y10
-	VMAXPS       Y10, Y8, Y8
-	VMAXPS       Y10, Y9, Y9
-	VSQRTPS      Y8, Y8
-	VSQRTPS      Y9, Y9
-	VBROADCASTSS constants<>+8(SB), Y10
-	VDIVPS       Y8, Y10, Y8
-	VDIVPS       Y9, Y10, Y9
-	VMULPS       Y8, Y2, Y2
-	VMULPS       Y9, Y3, Y3
-	VMULPS       Y8, Y4, Y4
-	VMULPS       Y9, Y5, Y5
-	VMULPS       Y8, Y6, Y6
-	VMULPS       Y9, Y7, Y7
-	VMOVUPS      5120(SI)(AX*1), Y8
-	VMOVUPS      5152(SI)(AX*1), Y9
-	VMOVUPS      6144(SI)(AX*1), Y11
-	VMOVUPS      6176(SI)(AX*1), Y12
-	VMOVUPS      7168(SI)(AX*1), Y13
-	VMOVUPS      7200(SI)(AX*1), Y14
-	VMULPS       Y8, Y2, Y8
-	VMULPS       Y9, Y3, Y9
-	VMULPS       Y11, Y4, Y11
-	VMULPS       Y12, Y5, Y12
-	VADDPS       Y11, Y8, Y8
-	VADDPS       Y12, Y9, Y9
-	VMULPS       Y13, Y6, Y11
-	VMULPS       Y14, Y7, Y12
-	VADDPS       Y11, Y8, Y8
-	VADDPS       Y12, Y9, Y9
-	VBROADCASTSS constants<>+16(SB), Y11
-	VBROADCASTSS constants<>+36(SB), Y12
-	VCMPPS       $0x1e, Y11, Y8, Y15
-	VBLENDVPS    Y15, Y12, Y10, Y8
-	VCMPPS       $0x1e, Y11, Y9, Y15
-	VBLENDVPS    Y15, Y12, Y10, Y9
-	VMULPS       Y8, Y2, Y2
-	VMULPS       Y9, Y3, Y3
-	VMULPS       Y8, Y4, Y4
-	VMULPS       Y9, Y5, Y5
-	VMULPS       Y8, Y6, Y6
-	VMULPS       Y9, Y7, Y7
-	VMOVUPS      18432(SI)(AX*1), Y8
-	VMOVUPS      18464(SI)(AX*1), Y9
-	VBLENDVPS    Y0, Y2, Y8, Y2
-	VBLENDVPS    Y1, Y3, Y9, Y3
-	VMOVUPS      Y2, 18432(SI)(AX*1)
-	VMOVUPS      Y3, 18464(SI)(AX*1)
-	VMOVUPS      19456(SI)(AX*1), Y2
-	VMOVUPS      19488(SI)(AX*1), Y3
-	VBLENDVPS    Y0, Y4, Y2, Y2
-	VBLENDVPS    Y1, Y5, Y3, Y3
-	VMOVUPS      Y2, 19456(SI)(AX*1)
-	VMOVUPS      Y3, 19488(SI)(AX*1)
-	VMOVUPS      20480(SI)(AX*1), Y2
-	VMOVUPS      20512(SI)(AX*1), Y3
-	VBLENDVPS    Y0, Y6, Y2, Y2
-	VBLENDVPS    Y1, Y7, Y3, Y3
-	VMOVUPS      Y2, 20480(SI)(AX*1)
-	VMOVUPS      Y3, 20512(SI)(AX*1)
-	VMOVUPS      21504(SI)(AX*1), Y2
-	VMOVUPS      21536(SI)(AX*1), Y3
-	VBROADCASTSS 80(BX), Y4
-	VBLENDVPS    Y0, Y4, Y2, Y2
-	VBLENDVPS    Y1, Y4, Y3, Y3
-	VMOVUPS      Y2, 21504(SI)(AX*1)
-	VMOVUPS      Y3, 21536(SI)(AX*1)
-	VMOVUPS      22528(SI)(AX*1), Y2
-	VMOVUPS      22560(SI)(AX*1), Y3
-	VBROADCASTSS 84(BX), Y4
-	VBLENDVPS    Y0, Y4, Y2, Y2
-	VBLENDVPS    Y1, Y4, Y3, Y3
-	VMOVUPS      Y2, 22528(SI)(AX*1)
-	VMOVUPS      Y3, 22560(SI)(AX*1)
-	VMOVUPS      23552(SI)(AX*1), Y2
-	VMOVUPS      23584(SI)(AX*1), Y3
-	VBROADCASTSS 88(BX), Y4
-	VBLENDVPS    Y0, Y4, Y2, Y2
-	VBLENDVPS    Y1, Y4, Y3, Y3
-	VMOVUPS      Y2, 23552(SI)(AX*1)
-	VMOVUPS      Y3, 23584(SI)(AX*1)
-	VMOVUPS      27648(SI)(AX*1), Y2
-	VMOVUPS      27680(SI)(AX*1), Y3
-	VBROADCASTSS 92(BX), Y4
-	VBLENDVPS    Y0, Y4, Y2, Y2
-	VBLENDVPS    Y1, Y4, Y3, Y3
-	VMOVUPS      Y2, 27648(SI)(AX*1)
-	VMOVUPS      Y3, 27680(SI)(AX*1)
-	VMOVUPS      28672(SI)(AX*1), Y2
-	VMOVUPS      28704(SI)(AX*1), Y3
-	VBROADCASTSS 96(BX), Y4
-	VBLENDVPS    Y0, Y4, Y2, Y2
-	VBLENDVPS    Y1, Y4, Y3, Y3
-	VMOVUPS      Y2, 28672(SI)(AX*1)
-	VMOVUPS      Y3, 28704(SI)(AX*1)
-	VMOVUPS      29696(SI)(AX*1), Y2
-	VMOVUPS      29728(SI)(AX*1), Y3
-	VMOVUPS      96(DX), Y4
-	VBLENDVPS    Y0, Y4, Y2, Y2
-	VBLENDVPS    Y1, Y4, Y3, Y3
-	VMOVUPS      Y2, 29696(SI)(AX*1)
-	VMOVUPS      Y3, 29728(SI)(AX*1)
-	VMOVUPS      30720(SI)(AX*1), Y2
-	VMOVUPS      30752(SI)(AX*1), Y3
-	VBROADCASTSS 100(BX), Y4
-	VBLENDVPS    Y0, Y4, Y2, Y2
-	VBLENDVPS    Y1, Y4, Y3, Y3
-	VMOVUPS      Y2, 30720(SI)(AX*1)
-	VMOVUPS      Y3, 30752(SI)(AX*1)
-	VMOVUPS      32768(SI)(AX*1), Y2
-	VMOVUPS      32800(SI)(AX*1), Y3
-	VMOVUPS      128(DX), Y4
-	VBLENDVPS    Y0, Y4, Y2, Y2
-	VBLENDVPS    Y1, Y4, Y3, Y3
-	VMOVUPS      Y2, 32768(SI)(AX*1)
-	VMOVUPS      Y3, 32800(SI)(AX*1)
-	VMOVUPS      31744(SI)(AX*1), Y2
-	VMOVUPS      31776(SI)(AX*1), Y3
-	VBROADCASTSS constants<>+384(SB), Y4
-	VBLENDVPS    Y0, Y4, Y2, Y0
-	VBLENDVPS    Y1, Y4, Y3, Y1
-	VMOVUPS      Y0, 31744(SI)(AX*1)
-	VMOVUPS      Y1, 31776(SI)(AX*1)
-
-vyyn_next:
-	ADDQ $0x00000040, AX
-
-vyyn_test:
-	CMPQ AX, CX
-	JL   vyyn_loop
-	JMP  done
-
-vyn:
-	CMPL         12(BX), $0x00000002
-	JNE          vynn
-	VBROADCASTSS 36(BX), Y0
-	VBROADCASTSS constants<>+20(SB), Y1
-	VXORPS       Y1, Y0, Y1
-	VBROADCASTSS constants<>+364(SB), Y2
-	VBROADCASTSS 92(BX), Y3
-	VMULPS       Y3, Y2, Y2
-	VBROADCASTSS constants<>+376(SB), Y4
-	VSUBPS       Y2, Y4, Y2
-	VBROADCASTSS constants<>+380(SB), Y4
-	VBROADCASTSS 96(BX), Y5
-	VMULPS       Y5, Y4, Y4
-	VMAXPS       Y4, Y2, Y2
-	VBROADCASTSS constants<>+16(SB), Y4
-	VMAXPS       Y4, Y2, Y2
-	VBROADCASTSS constants<>+8(SB), Y6
-	VMINPS       Y6, Y2, Y2
-	VBROADCASTSS 28(BX), Y7
-	VBROADCASTSS constants<>+120(SB), Y8
-	VPMULLD      Y8, Y7, Y8
-	VPADDD       Y4, Y8, Y8
-	VBROADCASTSS constants<>+132(SB), Y9
-	VPADDD       Y9, Y8, Y8
-	VBROADCASTSS constants<>+136(SB), Y9
-	VANDPS       Y9, Y8, Y8
-	VMOVUPS      Y1, (DX)
-	VMOVUPS      Y2, 32(DX)
-	VMOVUPS      Y8, 64(DX)
-	JMP          vyny_test
-
-vyny_loop:
-	VMOVUPS      12288(SI)(AX*1), Y0
-	VMOVUPS      12320(SI)(AX*1), Y1
-	VBROADCASTSS 28(BX), Y2
-	VPCMPEQD     Y2, Y0, Y0
-	VPCMPEQD     Y2, Y1, Y1
-	VORPS        Y0, Y1, Y15
-	VTESTPS      Y15, Y15
-	JZ           vyny_next
-	VMOVUPS      15360(SI)(AX*1), Y2
-	VMOVUPS      15392(SI)(AX*1), Y3
-	VMOVUPS      16384(SI)(AX*1), Y4
-	VMOVUPS      16416(SI)(AX*1), Y5
-	VMOVUPS      17408(SI)(AX*1), Y6
-	VMOVUPS      17440(SI)(AX*1), Y7
-	VBROADCASTSS (BX), Y8
-	VSUBPS       Y8, Y2, Y2
-	VSUBPS       Y8, Y3, Y3
-	VBROADCASTSS 4(BX), Y8
-	VSUBPS       Y8, Y4, Y4
-	VSUBPS       Y8, Y5, Y5
-	VBROADCASTSS 8(BX), Y8
-	VSUBPS       Y8, Y6, Y6
-	VSUBPS       Y8, Y7, Y7
-	VMULPS       Y2, Y2, Y8
-	VMULPS       Y3, Y3, Y9
-	VMULPS       Y4, Y4, Y10
-	VMULPS       Y5, Y5, Y11
-	VADDPS       Y10, Y8, Y8
-	VADDPS       Y11, Y9, Y9
-	VBROADCASTSS constants<>+4(SB), Y10
+	VBROADCASTSS constants<>+16(SB), Y10
 	VMAXPS       Y10, Y8, Y8
 	VMAXPS       Y10, Y9, Y9
 	VSQRTPS      Y8, Y8
@@ -46722,13 +46407,13 @@ vyny_loop:
 	VADDPS       Y7, Y12, Y7
 	VSUBPS       Y8, Y6, Y6
 	VSUBPS       Y9, Y7, Y7
-	VBROADCASTSS constants<>+0(SB), Y12
+	VBROADCASTSS constants<>+12(SB), Y12
 	VANDPS       Y12, Y6, Y6
 	VANDPS       Y12, Y7, Y7
 	VMOVUPS      (DX), Y12
 	VMULPS       Y8, Y12, Y8
 	VMULPS       Y9, Y12, Y9
-	VBROADCASTSS constants<>+16(SB), Y12
+	VBROADCASTSS constants<>+8(SB), Y12
 	VCMPPS       $0x11, Y6, Y11, Y15
 	VBLENDVPS    Y15, Y12, Y2, Y2
 	VCMPPS       $0x11, Y7, Y10, Y15
@@ -46757,7 +46442,247 @@ vyny_loop:
 	VMAXPS       Y10, Y9, Y9
 	VSQRTPS      Y8, Y8
 	VSQRTPS      Y9, Y9
-	VBROADCASTSS constants<>+8(SB), Y10
+	VBROADCASTSS constants<>+20(SB), Y10
+	VDIVPS       Y8, Y10, Y8
+	VDIVPS       Y9, Y10, Y9
+	VMULPS       Y8, Y2, Y2
+	VMULPS       Y9, Y3, Y3
+	VMULPS       Y8, Y4, Y4
+	VMULPS       Y9, Y5, Y5
+	VMULPS       Y8, Y6, Y6
+	VMULPS       Y9, Y7, Y7
+	VMOVUPS      5120(SI)(AX*1), Y8
+	VMOVUPS      5152(SI)(AX*1), Y9
+	VMOVUPS      6144(SI)(AX*1), Y11
+	VMOVUPS      6176(SI)(AX*1), Y14
+	VMOVUPS      Y1, 96(DX)
+	VMOVUPS      7168(SI)(AX*1), Y1
+	VMOVUPS      Y0, 128(DX)
+	VMOVUPS      7200(SI)(AX*1), Y0
+	VMULPS       Y8, Y2, Y8
+	VMULPS       Y9, Y3, Y9
+	VMULPS       Y11, Y4, Y11
+	VMULPS       Y14, Y5, Y14
+	VADDPS       Y11, Y8, Y8
+	VADDPS       Y14, Y9, Y9
+	VMULPS       Y1, Y6, Y1
+	VMULPS       Y0, Y7, Y0
+	VADDPS       Y1, Y8, Y1
+	VADDPS       Y0, Y9, Y0
+	VCMPPS       $0x1e, Y12, Y1, Y15
+	VBLENDVPS    Y15, Y13, Y10, Y1
+	VCMPPS       $0x1e, Y12, Y0, Y15
+	VBLENDVPS    Y15, Y13, Y10, Y0
+	VMULPS       Y1, Y2, Y2
+	VMULPS       Y0, Y3, Y3
+	VMULPS       Y1, Y4, Y4
+	VMULPS       Y0, Y5, Y5
+	VMULPS       Y1, Y6, Y1
+	VMULPS       Y0, Y7, Y0
+	VMOVUPS      18432(SI)(AX*1), Y6
+	VMOVUPS      18464(SI)(AX*1), Y7
+	VMOVUPS      128(DX), Y8
+	VBLENDVPS    Y8, Y2, Y6, Y2
+	VMOVUPS      96(DX), Y6
+	VBLENDVPS    Y6, Y3, Y7, Y3
+	VMOVUPS      Y2, 18432(SI)(AX*1)
+	VMOVUPS      Y3, 18464(SI)(AX*1)
+	VMOVUPS      19456(SI)(AX*1), Y2
+	VMOVUPS      19488(SI)(AX*1), Y3
+	VBLENDVPS    Y8, Y4, Y2, Y2
+	VBLENDVPS    Y6, Y5, Y3, Y3
+	VMOVUPS      Y2, 19456(SI)(AX*1)
+	VMOVUPS      Y3, 19488(SI)(AX*1)
+	VMOVUPS      20480(SI)(AX*1), Y2
+	VMOVUPS      20512(SI)(AX*1), Y3
+	VBLENDVPS    Y8, Y1, Y2, Y1
+	VBLENDVPS    Y6, Y0, Y3, Y0
+	VMOVUPS      Y1, 20480(SI)(AX*1)
+	VMOVUPS      Y0, 20512(SI)(AX*1)
+	VMOVUPS      21504(SI)(AX*1), Y0
+	VMOVUPS      21536(SI)(AX*1), Y1
+	VBROADCASTSS 80(BX), Y2
+	VBLENDVPS    Y8, Y2, Y0, Y0
+	VBLENDVPS    Y6, Y2, Y1, Y1
+	VMOVUPS      Y0, 21504(SI)(AX*1)
+	VMOVUPS      Y1, 21536(SI)(AX*1)
+	VMOVUPS      22528(SI)(AX*1), Y0
+	VMOVUPS      22560(SI)(AX*1), Y1
+	VBROADCASTSS 84(BX), Y2
+	VBLENDVPS    Y8, Y2, Y0, Y0
+	VBLENDVPS    Y6, Y2, Y1, Y1
+	VMOVUPS      Y0, 22528(SI)(AX*1)
+	VMOVUPS      Y1, 22560(SI)(AX*1)
+	VMOVUPS      23552(SI)(AX*1), Y0
+	VMOVUPS      23584(SI)(AX*1), Y1
+	VBROADCASTSS 88(BX), Y2
+	VBLENDVPS    Y8, Y2, Y0, Y0
+	VBLENDVPS    Y6, Y2, Y1, Y1
+	VMOVUPS      Y0, 23552(SI)(AX*1)
+	VMOVUPS      Y1, 23584(SI)(AX*1)
+	VMOVUPS      27648(SI)(AX*1), Y0
+	VMOVUPS      27680(SI)(AX*1), Y1
+	VBROADCASTSS 92(BX), Y2
+	VBLENDVPS    Y8, Y2, Y0, Y0
+	VBLENDVPS    Y6, Y2, Y1, Y1
+	VMOVUPS      Y0, 27648(SI)(AX*1)
+	VMOVUPS      Y1, 27680(SI)(AX*1)
+	VMOVUPS      28672(SI)(AX*1), Y0
+	VMOVUPS      28704(SI)(AX*1), Y1
+	VBROADCASTSS 96(BX), Y2
+	VBLENDVPS    Y8, Y2, Y0, Y0
+	VBLENDVPS    Y6, Y2, Y1, Y1
+	VMOVUPS      Y0, 28672(SI)(AX*1)
+	VMOVUPS      Y1, 28704(SI)(AX*1)
+	VMOVUPS      29696(SI)(AX*1), Y0
+	VMOVUPS      29728(SI)(AX*1), Y1
+	VMOVUPS      32(DX), Y2
+	VBLENDVPS    Y8, Y2, Y0, Y0
+	VBLENDVPS    Y6, Y2, Y1, Y1
+	VMOVUPS      Y0, 29696(SI)(AX*1)
+	VMOVUPS      Y1, 29728(SI)(AX*1)
+	VMOVUPS      30720(SI)(AX*1), Y0
+	VMOVUPS      30752(SI)(AX*1), Y1
+	VBROADCASTSS 100(BX), Y2
+	VBLENDVPS    Y8, Y2, Y0, Y0
+	VBLENDVPS    Y6, Y2, Y1, Y1
+	VMOVUPS      Y0, 30720(SI)(AX*1)
+	VMOVUPS      Y1, 30752(SI)(AX*1)
+	VMOVUPS      32768(SI)(AX*1), Y0
+	VMOVUPS      32800(SI)(AX*1), Y1
+	VMOVUPS      64(DX), Y2
+	VBLENDVPS    Y8, Y2, Y0, Y0
+	VBLENDVPS    Y6, Y2, Y1, Y1
+	VMOVUPS      Y0, 32768(SI)(AX*1)
+	VMOVUPS      Y1, 32800(SI)(AX*1)
+	VMOVUPS      31744(SI)(AX*1), Y0
+	VMOVUPS      31776(SI)(AX*1), Y1
+	VBROADCASTSS constants<>+384(SB), Y2
+	VBLENDVPS    Y8, Y2, Y0, Y0
+	VBLENDVPS    Y6, Y2, Y1, Y1
+	VMOVUPS      Y0, 31744(SI)(AX*1)
+	VMOVUPS      Y1, 31776(SI)(AX*1)
+
+vyyy_next:
+	ADDQ $0x00000040, AX
+
+vyyy_test:
+	CMPQ AX, CX
+	JL   vyyy_loop
+	JMP  done
+
+vyyn:
+	VBROADCASTSS 36(BX), Y0
+	VBROADCASTSS constants<>+24(SB), Y1
+	VXORPS       Y1, Y0, Y1
+	VBROADCASTSS constants<>+364(SB), Y2
+	VBROADCASTSS 92(BX), Y3
+	VMULPS       Y3, Y2, Y2
+	VBROADCASTSS constants<>+376(SB), Y4
+	VSUBPS       Y2, Y4, Y2
+	VBROADCASTSS constants<>+380(SB), Y4
+	VBROADCASTSS 96(BX), Y5
+	VMULPS       Y5, Y4, Y4
+	VMAXPS       Y4, Y2, Y2
+	VBROADCASTSS constants<>+8(SB), Y4
+	VMAXPS       Y4, Y2, Y2
+	VBROADCASTSS constants<>+20(SB), Y6
+	VMINPS       Y6, Y2, Y2
+	VBROADCASTSS 28(BX), Y7
+	VBROADCASTSS constants<>+120(SB), Y8
+	VPMULLD      Y8, Y7, Y8
+	VPADDD       Y4, Y8, Y8
+	VBROADCASTSS constants<>+132(SB), Y9
+	VPADDD       Y9, Y8, Y8
+	VBROADCASTSS constants<>+136(SB), Y9
+	VANDPS       Y9, Y8, Y8
+	VMOVUPS      Y1, (DX)
+	VMOVUPS      Y2, 32(DX)
+	VMOVUPS      Y8, 64(DX)
+	JMP          vyyn_test
+
+vyyn_loop:
+	VMOVUPS      12288(SI)(AX*1), Y0
+	VMOVUPS      12320(SI)(AX*1), Y1
+	VBROADCASTSS 28(BX), Y2
+	VPCMPEQD     Y2, Y0, Y0
+	VPCMPEQD     Y2, Y1, Y1
+	VORPS        Y0, Y1, Y15
+	VTESTPS      Y15, Y15
+	JZ           vyyn_next
+	VMOVUPS      15360(SI)(AX*1), Y2
+	VMOVUPS      15392(SI)(AX*1), Y3
+	VMOVUPS      16384(SI)(AX*1), Y4
+	VMOVUPS      16416(SI)(AX*1), Y5
+	VMOVUPS      17408(SI)(AX*1), Y6
+	VMOVUPS      17440(SI)(AX*1), Y7
+	VBROADCASTSS (BX), Y8
+	VSUBPS       Y8, Y2, Y2
+	VSUBPS       Y8, Y3, Y3
+	VBROADCASTSS 4(BX), Y8
+	VSUBPS       Y8, Y4, Y4
+	VSUBPS       Y8, Y5, Y5
+	VBROADCASTSS 8(BX), Y8
+	VSUBPS       Y8, Y6, Y6
+	VSUBPS       Y8, Y7, Y7
+	VMULPS       Y2, Y2, Y8
+	VMULPS       Y3, Y3, Y9
+	VMULPS       Y4, Y4, Y10
+	VMULPS       Y5, Y5, Y11
+	VADDPS       Y10, Y8, Y8
+	VADDPS       Y11, Y9, Y9
+	VBROADCASTSS constants<>+16(SB), Y10
+	VMAXPS       Y10, Y8, Y8
+	VMAXPS       Y10, Y9, Y9
+	VSQRTPS      Y8, Y8
+	VSQRTPS      Y9, Y9
+	VBROADCASTSS 24(BX), Y10
+	VADDPS       Y10, Y6, Y11
+	VADDPS       Y10, Y7, Y10
+	VBROADCASTSS 36(BX), Y12
+	VMULPS       Y6, Y12, Y6
+	VMULPS       Y7, Y12, Y7
+	VBROADCASTSS 32(BX), Y12
+	VADDPS       Y6, Y12, Y6
+	VADDPS       Y7, Y12, Y7
+	VSUBPS       Y8, Y6, Y6
+	VSUBPS       Y9, Y7, Y7
+	VBROADCASTSS constants<>+12(SB), Y12
+	VANDPS       Y12, Y6, Y6
+	VANDPS       Y12, Y7, Y7
+	VMOVUPS      (DX), Y12
+	VMULPS       Y8, Y12, Y8
+	VMULPS       Y9, Y12, Y9
+	VBROADCASTSS constants<>+8(SB), Y12
+	VCMPPS       $0x11, Y6, Y11, Y15
+	VBLENDVPS    Y15, Y12, Y2, Y2
+	VCMPPS       $0x11, Y7, Y10, Y15
+	VBLENDVPS    Y15, Y12, Y3, Y3
+	VCMPPS       $0x11, Y6, Y11, Y15
+	VBLENDVPS    Y15, Y12, Y4, Y4
+	VCMPPS       $0x11, Y7, Y10, Y15
+	VBLENDVPS    Y15, Y12, Y5, Y5
+	VBROADCASTSS constants<>+36(SB), Y13
+	VCMPPS       $0x11, Y6, Y11, Y15
+	VBLENDVPS    Y15, Y13, Y8, Y6
+	VCMPPS       $0x11, Y7, Y10, Y15
+	VBLENDVPS    Y15, Y13, Y9, Y7
+	VMULPS       Y2, Y2, Y8
+	VMULPS       Y3, Y3, Y9
+	VMULPS       Y4, Y4, Y10
+	VMULPS       Y5, Y5, Y11
+	VADDPS       Y10, Y8, Y8
+	VADDPS       Y11, Y9, Y9
+	VMULPS       Y6, Y6, Y10
+	VMULPS       Y7, Y7, Y11
+	VADDPS       Y10, Y8, Y8
+	VADDPS       Y11, Y9, Y9
+	VBROADCASTSS constants<>+60(SB), Y10
+	VMAXPS       Y10, Y8, Y8
+	VMAXPS       Y10, Y9, Y9
+	VSQRTPS      Y8, Y8
+	VSQRTPS      Y9, Y9
+	VBROADCASTSS constants<>+20(SB), Y10
 	VDIVPS       Y8, Y10, Y8
 	VDIVPS       Y9, Y10, Y9
 	VMULPS       Y8, Y2, Y11
@@ -46898,15 +46823,19 @@ vyny_loop:
 	VMOVUPS      Y0, 31744(SI)(AX*1)
 	VMOVUPS      Y1, 31776(SI)(AX*1)
 
-vyny_next:
+vyyn_next:
 	ADDQ $0x00000040, AX
 
-vyny_test:
+vyyn_test:
 	CMPQ AX, CX
-	JL   vyny_loop
+	JL   vyyn_loop
 	JMP  done
 
-vynn:
+vyn:
+	TESTL        $0x7fffffff, 44(BX)
+	JNE          vynn
+	CMPL         12(BX), $0x00000001
+	JNE          vynyn
 	VBROADCASTSS 48(BX), Y0
 	VBROADCASTSS constants<>+36(SB), Y1
 	VMULPS       Y1, Y0, Y2
@@ -46923,9 +46852,9 @@ vynn:
 	VBROADCASTSS 96(BX), Y10
 	VMULPS       Y10, Y9, Y9
 	VMAXPS       Y9, Y7, Y7
-	VBROADCASTSS constants<>+16(SB), Y9
+	VBROADCASTSS constants<>+8(SB), Y9
 	VMAXPS       Y9, Y7, Y7
-	VBROADCASTSS constants<>+8(SB), Y11
+	VBROADCASTSS constants<>+20(SB), Y11
 	VMINPS       Y11, Y7, Y7
 	VBROADCASTSS 28(BX), Y12
 	VBROADCASTSS constants<>+120(SB), Y13
@@ -46940,9 +46869,9 @@ vynn:
 	VMOVUPS      Y6, 64(DX)
 	VMOVUPS      Y7, 96(DX)
 	VMOVUPS      Y13, 128(DX)
-	JMP          vynn_test
+	JMP          vynyy_test
 
-vynn_loop:
+vynyy_loop:
 	VMOVUPS      12288(SI)(AX*1), Y0
 	VMOVUPS      12320(SI)(AX*1), Y1
 	VBROADCASTSS 28(BX), Y2
@@ -46950,7 +46879,465 @@ vynn_loop:
 	VPCMPEQD     Y2, Y1, Y1
 	VORPS        Y0, Y1, Y15
 	VTESTPS      Y15, Y15
-	JZ           vynn_next
+	JZ           vynyy_next
+	VMOVUPS      15360(SI)(AX*1), Y2
+	VMOVUPS      15392(SI)(AX*1), Y3
+	VMOVUPS      16384(SI)(AX*1), Y4
+	VMOVUPS      16416(SI)(AX*1), Y5
+	VMOVUPS      17408(SI)(AX*1), Y6
+	VMOVUPS      17440(SI)(AX*1), Y7
+	VBROADCASTSS (BX), Y8
+	VSUBPS       Y8, Y2, Y2
+	VSUBPS       Y8, Y3, Y3
+	VBROADCASTSS 4(BX), Y8
+	VSUBPS       Y8, Y4, Y4
+	VSUBPS       Y8, Y5, Y5
+	VBROADCASTSS 8(BX), Y8
+	VSUBPS       Y8, Y6, Y6
+	VSUBPS       Y8, Y7, Y7
+	VMOVUPS      (DX), Y8
+	VMAXPS       Y8, Y2, Y9
+	VMAXPS       Y8, Y3, Y8
+	VMOVUPS      32(DX), Y10
+	VMAXPS       Y10, Y4, Y11
+	VMAXPS       Y10, Y5, Y10
+	VMOVUPS      64(DX), Y12
+	VMAXPS       Y12, Y6, Y13
+	VMAXPS       Y12, Y7, Y12
+	VBROADCASTSS 48(BX), Y14
+	VMINPS       Y14, Y9, Y9
+	VMINPS       Y14, Y8, Y8
+	VBROADCASTSS 52(BX), Y14
+	VMINPS       Y14, Y11, Y11
+	VMINPS       Y14, Y10, Y10
+	VBROADCASTSS 56(BX), Y14
+	VMINPS       Y14, Y13, Y13
+	VMINPS       Y14, Y12, Y12
+	VSUBPS       Y9, Y2, Y2
+	VSUBPS       Y8, Y3, Y3
+	VSUBPS       Y11, Y4, Y4
+	VSUBPS       Y10, Y5, Y5
+	VSUBPS       Y13, Y6, Y6
+	VSUBPS       Y12, Y7, Y7
+	VMULPS       Y2, Y2, Y8
+	VMULPS       Y3, Y3, Y9
+	VMULPS       Y4, Y4, Y10
+	VMULPS       Y5, Y5, Y11
+	VADDPS       Y10, Y8, Y8
+	VADDPS       Y11, Y9, Y9
+	VMULPS       Y6, Y6, Y10
+	VMULPS       Y7, Y7, Y11
+	VADDPS       Y10, Y8, Y8
+	VADDPS       Y11, Y9, Y9
+	VBROADCASTSS constants<>+60(SB), Y10
+	VMAXPS       Y10, Y8, Y8
+	VMAXPS       Y10, Y9, Y9
+	VSQRTPS      Y8, Y8
+	VSQRTPS      Y9, Y9
+	VBROADCASTSS constants<>+20(SB), Y10
+	VDIVPS       Y8, Y10, Y8
+	VDIVPS       Y9, Y10, Y9
+	VMULPS       Y8, Y2, Y2
+	VMULPS       Y9, Y3, Y3
+	VMULPS       Y8, Y4, Y4
+	VMULPS       Y9, Y5, Y5
+	VMULPS       Y8, Y6, Y6
+	VMULPS       Y9, Y7, Y7
+	VMOVUPS      5120(SI)(AX*1), Y8
+	VMOVUPS      5152(SI)(AX*1), Y9
+	VMOVUPS      6144(SI)(AX*1), Y11
+	VMOVUPS      6176(SI)(AX*1), Y12
+	VMOVUPS      7168(SI)(AX*1), Y13
+	VMOVUPS      7200(SI)(AX*1), Y14
+	VMULPS       Y8, Y2, Y8
+	VMULPS       Y9, Y3, Y9
+	VMULPS       Y11, Y4, Y11
+	VMULPS       Y12, Y5, Y12
+	VADDPS       Y11, Y8, Y8
+	VADDPS       Y12, Y9, Y9
+	VMULPS       Y13, Y6, Y11
+	VMULPS       Y14, Y7, Y12
+	VADDPS       Y11, Y8, Y8
+	VADDPS       Y12, Y9, Y9
+	VBROADCASTSS constants<>+8(SB), Y11
+	VBROADCASTSS constants<>+36(SB), Y12
+	VCMPPS       $0x1e, Y11, Y8, Y15
+	VBLENDVPS    Y15, Y12, Y10, Y8
+	VCMPPS       $0x1e, Y11, Y9, Y15
+	VBLENDVPS    Y15, Y12, Y10, Y9
+	VMULPS       Y8, Y2, Y2
+	VMULPS       Y9, Y3, Y3
+	VMULPS       Y8, Y4, Y4
+	VMULPS       Y9, Y5, Y5
+	VMULPS       Y8, Y6, Y6
+	VMULPS       Y9, Y7, Y7
+	VMOVUPS      18432(SI)(AX*1), Y8
+	VMOVUPS      18464(SI)(AX*1), Y9
+	VBLENDVPS    Y0, Y2, Y8, Y2
+	VBLENDVPS    Y1, Y3, Y9, Y3
+	VMOVUPS      Y2, 18432(SI)(AX*1)
+	VMOVUPS      Y3, 18464(SI)(AX*1)
+	VMOVUPS      19456(SI)(AX*1), Y2
+	VMOVUPS      19488(SI)(AX*1), Y3
+	VBLENDVPS    Y0, Y4, Y2, Y2
+	VBLENDVPS    Y1, Y5, Y3, Y3
+	VMOVUPS      Y2, 19456(SI)(AX*1)
+	VMOVUPS      Y3, 19488(SI)(AX*1)
+	VMOVUPS      20480(SI)(AX*1), Y2
+	VMOVUPS      20512(SI)(AX*1), Y3
+	VBLENDVPS    Y0, Y6, Y2, Y2
+	VBLENDVPS    Y1, Y7, Y3, Y3
+	VMOVUPS      Y2, 20480(SI)(AX*1)
+	VMOVUPS      Y3, 20512(SI)(AX*1)
+	VMOVUPS      21504(SI)(AX*1), Y2
+	VMOVUPS      21536(SI)(AX*1), Y3
+	VBROADCASTSS 80(BX), Y4
+	VBLENDVPS    Y0, Y4, Y2, Y2
+	VBLENDVPS    Y1, Y4, Y3, Y3
+	VMOVUPS      Y2, 21504(SI)(AX*1)
+	VMOVUPS      Y3, 21536(SI)(AX*1)
+	VMOVUPS      22528(SI)(AX*1), Y2
+	VMOVUPS      22560(SI)(AX*1), Y3
+	VBROADCASTSS 84(BX), Y4
+	VBLENDVPS    Y0, Y4, Y2, Y2
+	VBLENDVPS    Y1, Y4, Y3, Y3
+	VMOVUPS      Y2, 22528(SI)(AX*1)
+	VMOVUPS      Y3, 22560(SI)(AX*1)
+	VMOVUPS      23552(SI)(AX*1), Y2
+	VMOVUPS      23584(SI)(AX*1), Y3
+	VBROADCASTSS 88(BX), Y4
+	VBLENDVPS    Y0, Y4, Y2, Y2
+	VBLENDVPS    Y1, Y4, Y3, Y3
+	VMOVUPS      Y2, 23552(SI)(AX*1)
+	VMOVUPS      Y3, 23584(SI)(AX*1)
+	VMOVUPS      27648(SI)(AX*1), Y2
+	VMOVUPS      27680(SI)(AX*1), Y3
+	VBROADCASTSS 92(BX), Y4
+	VBLENDVPS    Y0, Y4, Y2, Y2
+	VBLENDVPS    Y1, Y4, Y3, Y3
+	VMOVUPS      Y2, 27648(SI)(AX*1)
+	VMOVUPS      Y3, 27680(SI)(AX*1)
+	VMOVUPS      28672(SI)(AX*1), Y2
+	VMOVUPS      28704(SI)(AX*1), Y3
+	VBROADCASTSS 96(BX), Y4
+	VBLENDVPS    Y0, Y4, Y2, Y2
+	VBLENDVPS    Y1, Y4, Y3, Y3
+	VMOVUPS      Y2, 28672(SI)(AX*1)
+	VMOVUPS      Y3, 28704(SI)(AX*1)
+	VMOVUPS      29696(SI)(AX*1), Y2
+	VMOVUPS      29728(SI)(AX*1), Y3
+	VMOVUPS      96(DX), Y4
+	VBLENDVPS    Y0, Y4, Y2, Y2
+	VBLENDVPS    Y1, Y4, Y3, Y3
+	VMOVUPS      Y2, 29696(SI)(AX*1)
+	VMOVUPS      Y3, 29728(SI)(AX*1)
+	VMOVUPS      30720(SI)(AX*1), Y2
+	VMOVUPS      30752(SI)(AX*1), Y3
+	VBROADCASTSS 100(BX), Y4
+	VBLENDVPS    Y0, Y4, Y2, Y2
+	VBLENDVPS    Y1, Y4, Y3, Y3
+	VMOVUPS      Y2, 30720(SI)(AX*1)
+	VMOVUPS      Y3, 30752(SI)(AX*1)
+	VMOVUPS      32768(SI)(AX*1), Y2
+	VMOVUPS      32800(SI)(AX*1), Y3
+	VMOVUPS      128(DX), Y4
+	VBLENDVPS    Y0, Y4, Y2, Y2
+	VBLENDVPS    Y1, Y4, Y3, Y3
+	VMOVUPS      Y2, 32768(SI)(AX*1)
+	VMOVUPS      Y3, 32800(SI)(AX*1)
+	VMOVUPS      31744(SI)(AX*1), Y2
+	VMOVUPS      31776(SI)(AX*1), Y3
+	VBROADCASTSS constants<>+384(SB), Y4
+	VBLENDVPS    Y0, Y4, Y2, Y2
+	VBLENDVPS    Y1, Y4, Y3, Y3
+	VMOVUPS      Y2, 31744(SI)(AX*1)
+	VMOVUPS      Y3, 31776(SI)(AX*1)
+	VBLENDVPS    Y0, Y10, Y2, Y0
+	VBLENDVPS    Y1, Y10, Y3, Y1
+	VMOVUPS      Y0, 31744(SI)(AX*1)
+	VMOVUPS      Y1, 31776(SI)(AX*1)
+
+vynyy_next:
+	ADDQ $0x00000040, AX
+
+vynyy_test:
+	CMPQ AX, CX
+	JL   vynyy_loop
+	JMP  done
+
+vynyn:
+	VBROADCASTSS 48(BX), Y0
+	VBROADCASTSS constants<>+36(SB), Y1
+	VMULPS       Y1, Y0, Y2
+	VBROADCASTSS 52(BX), Y3
+	VMULPS       Y1, Y3, Y4
+	VBROADCASTSS 56(BX), Y5
+	VMULPS       Y1, Y5, Y6
+	VBROADCASTSS constants<>+364(SB), Y7
+	VBROADCASTSS 92(BX), Y8
+	VMULPS       Y8, Y7, Y7
+	VBROADCASTSS constants<>+376(SB), Y9
+	VSUBPS       Y7, Y9, Y7
+	VBROADCASTSS constants<>+380(SB), Y9
+	VBROADCASTSS 96(BX), Y10
+	VMULPS       Y10, Y9, Y9
+	VMAXPS       Y9, Y7, Y7
+	VBROADCASTSS constants<>+8(SB), Y9
+	VMAXPS       Y9, Y7, Y7
+	VBROADCASTSS constants<>+20(SB), Y11
+	VMINPS       Y11, Y7, Y7
+	VBROADCASTSS 28(BX), Y12
+	VBROADCASTSS constants<>+120(SB), Y13
+	VPMULLD      Y13, Y12, Y13
+	VPADDD       Y9, Y13, Y13
+	VBROADCASTSS constants<>+132(SB), Y14
+	VPADDD       Y14, Y13, Y13
+	VBROADCASTSS constants<>+136(SB), Y14
+	VANDPS       Y14, Y13, Y13
+	VMOVUPS      Y2, (DX)
+	VMOVUPS      Y4, 32(DX)
+	VMOVUPS      Y6, 64(DX)
+	VMOVUPS      Y7, 96(DX)
+	VMOVUPS      Y13, 128(DX)
+	JMP          vynyn_test
+
+vynyn_loop:
+	VMOVUPS      12288(SI)(AX*1), Y0
+	VMOVUPS      12320(SI)(AX*1), Y1
+	VBROADCASTSS 28(BX), Y2
+	VPCMPEQD     Y2, Y0, Y0
+	VPCMPEQD     Y2, Y1, Y1
+	VORPS        Y0, Y1, Y15
+	VTESTPS      Y15, Y15
+	JZ           vynyn_next
+	VMOVUPS      15360(SI)(AX*1), Y2
+	VMOVUPS      15392(SI)(AX*1), Y3
+	VMOVUPS      16384(SI)(AX*1), Y4
+	VMOVUPS      16416(SI)(AX*1), Y5
+	VMOVUPS      17408(SI)(AX*1), Y6
+	VMOVUPS      17440(SI)(AX*1), Y7
+	VBROADCASTSS (BX), Y8
+	VSUBPS       Y8, Y2, Y2
+	VSUBPS       Y8, Y3, Y3
+	VBROADCASTSS 4(BX), Y8
+	VSUBPS       Y8, Y4, Y4
+	VSUBPS       Y8, Y5, Y5
+	VBROADCASTSS 8(BX), Y8
+	VSUBPS       Y8, Y6, Y6
+	VSUBPS       Y8, Y7, Y7
+	VMOVUPS      (DX), Y8
+	VMAXPS       Y8, Y2, Y9
+	VMAXPS       Y8, Y3, Y8
+	VMOVUPS      32(DX), Y10
+	VMAXPS       Y10, Y4, Y11
+	VMAXPS       Y10, Y5, Y10
+	VMOVUPS      64(DX), Y12
+	VMAXPS       Y12, Y6, Y13
+	VMAXPS       Y12, Y7, Y12
+	VBROADCASTSS 48(BX), Y14
+	VMINPS       Y14, Y9, Y9
+	VMINPS       Y14, Y8, Y8
+	VBROADCASTSS 52(BX), Y14
+	VMINPS       Y14, Y11, Y11
+	VMINPS       Y14, Y10, Y10
+	VBROADCASTSS 56(BX), Y14
+	VMINPS       Y14, Y13, Y13
+	VMINPS       Y14, Y12, Y12
+	VSUBPS       Y9, Y2, Y2
+	VSUBPS       Y8, Y3, Y3
+	VSUBPS       Y11, Y4, Y4
+	VSUBPS       Y10, Y5, Y5
+	VSUBPS       Y13, Y6, Y6
+	VSUBPS       Y12, Y7, Y7
+	VMULPS       Y2, Y2, Y8
+	VMULPS       Y3, Y3, Y9
+	VMULPS       Y4, Y4, Y10
+	VMULPS       Y5, Y5, Y11
+	VADDPS       Y10, Y8, Y8
+	VADDPS       Y11, Y9, Y9
+	VMULPS       Y6, Y6, Y10
+	VMULPS       Y7, Y7, Y11
+	VADDPS       Y10, Y8, Y8
+	VADDPS       Y11, Y9, Y9
+	VBROADCASTSS constants<>+60(SB), Y10
+	VMAXPS       Y10, Y8, Y8
+	VMAXPS       Y10, Y9, Y9
+	VSQRTPS      Y8, Y8
+	VSQRTPS      Y9, Y9
+	VBROADCASTSS constants<>+20(SB), Y10
+	VDIVPS       Y8, Y10, Y8
+	VDIVPS       Y9, Y10, Y9
+	VMULPS       Y8, Y2, Y2
+	VMULPS       Y9, Y3, Y3
+	VMULPS       Y8, Y4, Y4
+	VMULPS       Y9, Y5, Y5
+	VMULPS       Y8, Y6, Y6
+	VMULPS       Y9, Y7, Y7
+	VMOVUPS      5120(SI)(AX*1), Y8
+	VMOVUPS      5152(SI)(AX*1), Y9
+	VMOVUPS      6144(SI)(AX*1), Y11
+	VMOVUPS      6176(SI)(AX*1), Y12
+	VMOVUPS      7168(SI)(AX*1), Y13
+	VMOVUPS      7200(SI)(AX*1), Y14
+	VMULPS       Y8, Y2, Y8
+	VMULPS       Y9, Y3, Y9
+	VMULPS       Y11, Y4, Y11
+	VMULPS       Y12, Y5, Y12
+	VADDPS       Y11, Y8, Y8
+	VADDPS       Y12, Y9, Y9
+	VMULPS       Y13, Y6, Y11
+	VMULPS       Y14, Y7, Y12
+	VADDPS       Y11, Y8, Y8
+	VADDPS       Y12, Y9, Y9
+	VBROADCASTSS constants<>+8(SB), Y11
+	VBROADCASTSS constants<>+36(SB), Y12
+	VCMPPS       $0x1e, Y11, Y8, Y15
+	VBLENDVPS    Y15, Y12, Y10, Y8
+	VCMPPS       $0x1e, Y11, Y9, Y15
+	VBLENDVPS    Y15, Y12, Y10, Y9
+	VMULPS       Y8, Y2, Y2
+	VMULPS       Y9, Y3, Y3
+	VMULPS       Y8, Y4, Y4
+	VMULPS       Y9, Y5, Y5
+	VMULPS       Y8, Y6, Y6
+	VMULPS       Y9, Y7, Y7
+	VMOVUPS      18432(SI)(AX*1), Y8
+	VMOVUPS      18464(SI)(AX*1), Y9
+	VBLENDVPS    Y0, Y2, Y8, Y2
+	VBLENDVPS    Y1, Y3, Y9, Y3
+	VMOVUPS      Y2, 18432(SI)(AX*1)
+	VMOVUPS      Y3, 18464(SI)(AX*1)
+	VMOVUPS      19456(SI)(AX*1), Y2
+	VMOVUPS      19488(SI)(AX*1), Y3
+	VBLENDVPS    Y0, Y4, Y2, Y2
+	VBLENDVPS    Y1, Y5, Y3, Y3
+	VMOVUPS      Y2, 19456(SI)(AX*1)
+	VMOVUPS      Y3, 19488(SI)(AX*1)
+	VMOVUPS      20480(SI)(AX*1), Y2
+	VMOVUPS      20512(SI)(AX*1), Y3
+	VBLENDVPS    Y0, Y6, Y2, Y2
+	VBLENDVPS    Y1, Y7, Y3, Y3
+	VMOVUPS      Y2, 20480(SI)(AX*1)
+	VMOVUPS      Y3, 20512(SI)(AX*1)
+	VMOVUPS      21504(SI)(AX*1), Y2
+	VMOVUPS      21536(SI)(AX*1), Y3
+	VBROADCASTSS 80(BX), Y4
+	VBLENDVPS    Y0, Y4, Y2, Y2
+	VBLENDVPS    Y1, Y4, Y3, Y3
+	VMOVUPS      Y2, 21504(SI)(AX*1)
+	VMOVUPS      Y3, 21536(SI)(AX*1)
+	VMOVUPS      22528(SI)(AX*1), Y2
+	VMOVUPS      22560(SI)(AX*1), Y3
+	VBROADCASTSS 84(BX), Y4
+	VBLENDVPS    Y0, Y4, Y2, Y2
+	VBLENDVPS    Y1, Y4, Y3, Y3
+	VMOVUPS      Y2, 22528(SI)(AX*1)
+	VMOVUPS      Y3, 22560(SI)(AX*1)
+	VMOVUPS      23552(SI)(AX*1), Y2
+	VMOVUPS      23584(SI)(AX*1), Y3
+	VBROADCASTSS 88(BX), Y4
+	VBLENDVPS    Y0, Y4, Y2, Y2
+	VBLENDVPS    Y1, Y4, Y3, Y3
+	VMOVUPS      Y2, 23552(SI)(AX*1)
+	VMOVUPS      Y3, 23584(SI)(AX*1)
+	VMOVUPS      27648(SI)(AX*1), Y2
+	VMOVUPS      27680(SI)(AX*1), Y3
+	VBROADCASTSS 92(BX), Y4
+	VBLENDVPS    Y0, Y4, Y2, Y2
+	VBLENDVPS    Y1, Y4, Y3, Y3
+	VMOVUPS      Y2, 27648(SI)(AX*1)
+	VMOVUPS      Y3, 27680(SI)(AX*1)
+	VMOVUPS      28672(SI)(AX*1), Y2
+	VMOVUPS      28704(SI)(AX*1), Y3
+	VBROADCASTSS 96(BX), Y4
+	VBLENDVPS    Y0, Y4, Y2, Y2
+	VBLENDVPS    Y1, Y4, Y3, Y3
+	VMOVUPS      Y2, 28672(SI)(AX*1)
+	VMOVUPS      Y3, 28704(SI)(AX*1)
+	VMOVUPS      29696(SI)(AX*1), Y2
+	VMOVUPS      29728(SI)(AX*1), Y3
+	VMOVUPS      96(DX), Y4
+	VBLENDVPS    Y0, Y4, Y2, Y2
+	VBLENDVPS    Y1, Y4, Y3, Y3
+	VMOVUPS      Y2, 29696(SI)(AX*1)
+	VMOVUPS      Y3, 29728(SI)(AX*1)
+	VMOVUPS      30720(SI)(AX*1), Y2
+	VMOVUPS      30752(SI)(AX*1), Y3
+	VBROADCASTSS 100(BX), Y4
+	VBLENDVPS    Y0, Y4, Y2, Y2
+	VBLENDVPS    Y1, Y4, Y3, Y3
+	VMOVUPS      Y2, 30720(SI)(AX*1)
+	VMOVUPS      Y3, 30752(SI)(AX*1)
+	VMOVUPS      32768(SI)(AX*1), Y2
+	VMOVUPS      32800(SI)(AX*1), Y3
+	VMOVUPS      128(DX), Y4
+	VBLENDVPS    Y0, Y4, Y2, Y2
+	VBLENDVPS    Y1, Y4, Y3, Y3
+	VMOVUPS      Y2, 32768(SI)(AX*1)
+	VMOVUPS      Y3, 32800(SI)(AX*1)
+	VMOVUPS      31744(SI)(AX*1), Y2
+	VMOVUPS      31776(SI)(AX*1), Y3
+	VBROADCASTSS constants<>+384(SB), Y4
+	VBLENDVPS    Y0, Y4, Y2, Y0
+	VBLENDVPS    Y1, Y4, Y3, Y1
+	VMOVUPS      Y0, 31744(SI)(AX*1)
+	VMOVUPS      Y1, 31776(SI)(AX*1)
+
+vynyn_next:
+	ADDQ $0x00000040, AX
+
+vynyn_test:
+	CMPQ AX, CX
+	JL   vynyn_loop
+	JMP  done
+
+vynn:
+	CMPL         12(BX), $0x00000001
+	JNE          vynnn
+	VBROADCASTSS 48(BX), Y0
+	VBROADCASTSS constants<>+36(SB), Y1
+	VMULPS       Y1, Y0, Y2
+	VBROADCASTSS 52(BX), Y3
+	VMULPS       Y1, Y3, Y4
+	VBROADCASTSS 56(BX), Y5
+	VMULPS       Y1, Y5, Y6
+	VBROADCASTSS constants<>+364(SB), Y7
+	VBROADCASTSS 92(BX), Y8
+	VMULPS       Y8, Y7, Y7
+	VBROADCASTSS constants<>+376(SB), Y9
+	VSUBPS       Y7, Y9, Y7
+	VBROADCASTSS constants<>+380(SB), Y9
+	VBROADCASTSS 96(BX), Y10
+	VMULPS       Y10, Y9, Y9
+	VMAXPS       Y9, Y7, Y7
+	VBROADCASTSS constants<>+8(SB), Y9
+	VMAXPS       Y9, Y7, Y7
+	VBROADCASTSS constants<>+20(SB), Y11
+	VMINPS       Y11, Y7, Y7
+	VBROADCASTSS 28(BX), Y12
+	VBROADCASTSS constants<>+120(SB), Y13
+	VPMULLD      Y13, Y12, Y13
+	VPADDD       Y9, Y13, Y13
+	VBROADCASTSS constants<>+132(SB), Y14
+	VPADDD       Y14, Y13, Y13
+	VBROADCASTSS constants<>+136(SB), Y14
+	VANDPS       Y14, Y13, Y13
+	VMOVUPS      Y2, (DX)
+	VMOVUPS      Y4, 32(DX)
+	VMOVUPS      Y6, 64(DX)
+	VMOVUPS      Y7, 96(DX)
+	VMOVUPS      Y13, 128(DX)
+	JMP          vynny_test
+
+vynny_loop:
+	VMOVUPS      12288(SI)(AX*1), Y0
+	VMOVUPS      12320(SI)(AX*1), Y1
+	VBROADCASTSS 28(BX), Y2
+	VPCMPEQD     Y2, Y0, Y0
+	VPCMPEQD     Y2, Y1, Y1
+	VORPS        Y0, Y1, Y15
+	VTESTPS      Y15, Y15
+	JZ           vynny_next
 	VMOVUPS      15360(SI)(AX*1), Y2
 	VMOVUPS      15392(SI)(AX*1), Y3
 	VMOVUPS      16384(SI)(AX*1), Y4
@@ -47002,17 +47389,276 @@ vynn_loop:
 	VMULPS       Y5, Y5, Y13
 	VADDPS       Y12, Y10, Y10
 	VADDPS       Y13, Y11, Y11
-	VBROADCASTSS constants<>+4(SB), Y12
+	VBROADCASTSS constants<>+16(SB), Y12
 	VMAXPS       Y12, Y10, Y10
 	VMAXPS       Y12, Y11, Y11
 	VSQRTPS      Y10, Y10
 	VSQRTPS      Y11, Y11
 	VDIVPS       Y10, Y9, Y9
 	VDIVPS       Y11, Y8, Y8
-	VBROADCASTSS constants<>+8(SB), Y10
+	VBROADCASTSS constants<>+20(SB), Y10
 	VSUBPS       Y9, Y10, Y9
 	VSUBPS       Y8, Y10, Y8
-	VBROADCASTSS constants<>+16(SB), Y11
+	VBROADCASTSS constants<>+8(SB), Y11
+	VMAXPS       Y11, Y9, Y9
+	VMAXPS       Y11, Y8, Y8
+	VMULPS       Y9, Y2, Y2
+	VMULPS       Y8, Y3, Y3
+	VMULPS       Y9, Y4, Y4
+	VMULPS       Y8, Y5, Y5
+	VMULPS       Y2, Y2, Y8
+	VMULPS       Y3, Y3, Y9
+	VMULPS       Y4, Y4, Y12
+	VMULPS       Y5, Y5, Y13
+	VADDPS       Y12, Y8, Y8
+	VADDPS       Y13, Y9, Y9
+	VMULPS       Y6, Y6, Y12
+	VMULPS       Y7, Y7, Y13
+	VADDPS       Y12, Y8, Y8
+	VADDPS       Y13, Y9, Y9
+	VBROADCASTSS constants<>+60(SB), Y12
+	VMAXPS       Y12, Y8, Y8
+	VMAXPS       Y12, Y9, Y9
+	VSQRTPS      Y8, Y8
+	VSQRTPS      Y9, Y9
+	VDIVPS       Y8, Y10, Y8
+	VDIVPS       Y9, Y10, Y9
+	VMULPS       Y8, Y2, Y2
+	VMULPS       Y9, Y3, Y3
+	VMULPS       Y8, Y4, Y4
+	VMULPS       Y9, Y5, Y5
+	VMULPS       Y8, Y6, Y6
+	VMULPS       Y9, Y7, Y7
+	VMOVUPS      5120(SI)(AX*1), Y8
+	VMOVUPS      5152(SI)(AX*1), Y9
+	VMOVUPS      6144(SI)(AX*1), Y12
+	VMOVUPS      6176(SI)(AX*1), Y13
+	VMOVUPS      7168(SI)(AX*1), Y14
+	VMOVUPS      Y1, 160(DX)
+	VMOVUPS      7200(SI)(AX*1), Y1
+	VMULPS       Y8, Y2, Y8
+	VMULPS       Y9, Y3, Y9
+	VMULPS       Y12, Y4, Y12
+	VMULPS       Y13, Y5, Y13
+	VADDPS       Y12, Y8, Y8
+	VADDPS       Y13, Y9, Y9
+	VMULPS       Y14, Y6, Y12
+	VMULPS       Y1, Y7, Y1
+	VADDPS       Y12, Y8, Y8
+	VADDPS       Y1, Y9, Y1
+	VBROADCASTSS constants<>+36(SB), Y9
+	VCMPPS       $0x1e, Y11, Y8, Y15
+	VBLENDVPS    Y15, Y9, Y10, Y8
+	VCMPPS       $0x1e, Y11, Y1, Y15
+	VBLENDVPS    Y15, Y9, Y10, Y1
+	VMULPS       Y8, Y2, Y2
+	VMULPS       Y1, Y3, Y3
+	VMULPS       Y8, Y4, Y4
+	VMULPS       Y1, Y5, Y5
+	VMULPS       Y8, Y6, Y6
+	VMULPS       Y1, Y7, Y1
+	VMOVUPS      18432(SI)(AX*1), Y7
+	VMOVUPS      18464(SI)(AX*1), Y8
+	VBLENDVPS    Y0, Y2, Y7, Y2
+	VMOVUPS      160(DX), Y7
+	VBLENDVPS    Y7, Y3, Y8, Y3
+	VMOVUPS      Y2, 18432(SI)(AX*1)
+	VMOVUPS      Y3, 18464(SI)(AX*1)
+	VMOVUPS      19456(SI)(AX*1), Y2
+	VMOVUPS      19488(SI)(AX*1), Y3
+	VBLENDVPS    Y0, Y4, Y2, Y2
+	VBLENDVPS    Y7, Y5, Y3, Y3
+	VMOVUPS      Y2, 19456(SI)(AX*1)
+	VMOVUPS      Y3, 19488(SI)(AX*1)
+	VMOVUPS      20480(SI)(AX*1), Y2
+	VMOVUPS      20512(SI)(AX*1), Y3
+	VBLENDVPS    Y0, Y6, Y2, Y2
+	VBLENDVPS    Y7, Y1, Y3, Y1
+	VMOVUPS      Y2, 20480(SI)(AX*1)
+	VMOVUPS      Y1, 20512(SI)(AX*1)
+	VMOVUPS      21504(SI)(AX*1), Y1
+	VMOVUPS      21536(SI)(AX*1), Y2
+	VBROADCASTSS 80(BX), Y3
+	VBLENDVPS    Y0, Y3, Y1, Y1
+	VBLENDVPS    Y7, Y3, Y2, Y2
+	VMOVUPS      Y1, 21504(SI)(AX*1)
+	VMOVUPS      Y2, 21536(SI)(AX*1)
+	VMOVUPS      22528(SI)(AX*1), Y1
+	VMOVUPS      22560(SI)(AX*1), Y2
+	VBROADCASTSS 84(BX), Y3
+	VBLENDVPS    Y0, Y3, Y1, Y1
+	VBLENDVPS    Y7, Y3, Y2, Y2
+	VMOVUPS      Y1, 22528(SI)(AX*1)
+	VMOVUPS      Y2, 22560(SI)(AX*1)
+	VMOVUPS      23552(SI)(AX*1), Y1
+	VMOVUPS      23584(SI)(AX*1), Y2
+	VBROADCASTSS 88(BX), Y3
+	VBLENDVPS    Y0, Y3, Y1, Y1
+	VBLENDVPS    Y7, Y3, Y2, Y2
+	VMOVUPS      Y1, 23552(SI)(AX*1)
+	VMOVUPS      Y2, 23584(SI)(AX*1)
+	VMOVUPS      27648(SI)(AX*1), Y1
+	VMOVUPS      27680(SI)(AX*1), Y2
+	VBROADCASTSS 92(BX), Y3
+	VBLENDVPS    Y0, Y3, Y1, Y1
+	VBLENDVPS    Y7, Y3, Y2, Y2
+	VMOVUPS      Y1, 27648(SI)(AX*1)
+	VMOVUPS      Y2, 27680(SI)(AX*1)
+	VMOVUPS      28672(SI)(AX*1), Y1
+	VMOVUPS      28704(SI)(AX*1), Y2
+	VBROADCASTSS 96(BX), Y3
+	VBLENDVPS    Y0, Y3, Y1, Y1
+	VBLENDVPS    Y7, Y3, Y2, Y2
+	VMOVUPS      Y1, 28672(SI)(AX*1)
+	VMOVUPS      Y2, 28704(SI)(AX*1)
+	VMOVUPS      29696(SI)(AX*1), Y1
+	VMOVUPS      29728(SI)(AX*1), Y2
+	VMOVUPS      96(DX), Y3
+	VBLENDVPS    Y0, Y3, Y1, Y1
+	VBLENDVPS    Y7, Y3, Y2, Y2
+	VMOVUPS      Y1, 29696(SI)(AX*1)
+	VMOVUPS      Y2, 29728(SI)(AX*1)
+	VMOVUPS      30720(SI)(AX*1), Y1
+	VMOVUPS      30752(SI)(AX*1), Y2
+	VBROADCASTSS 100(BX), Y3
+	VBLENDVPS    Y0, Y3, Y1, Y1
+	VBLENDVPS    Y7, Y3, Y2, Y2
+	VMOVUPS      Y1, 30720(SI)(AX*1)
+	VMOVUPS      Y2, 30752(SI)(AX*1)
+	VMOVUPS      32768(SI)(AX*1), Y1
+	VMOVUPS      32800(SI)(AX*1), Y2
+	VMOVUPS      128(DX), Y3
+	VBLENDVPS    Y0, Y3, Y1, Y1
+	VBLENDVPS    Y7, Y3, Y2, Y2
+	VMOVUPS      Y1, 32768(SI)(AX*1)
+	VMOVUPS      Y2, 32800(SI)(AX*1)
+	VMOVUPS      31744(SI)(AX*1), Y1
+	VMOVUPS      31776(SI)(AX*1), Y2
+	VBROADCASTSS constants<>+384(SB), Y3
+	VBLENDVPS    Y0, Y3, Y1, Y1
+	VBLENDVPS    Y7, Y3, Y2, Y2
+	VMOVUPS      Y1, 31744(SI)(AX*1)
+	VMOVUPS      Y2, 31776(SI)(AX*1)
+	VBLENDVPS    Y0, Y10, Y1, Y0
+	VBLENDVPS    Y7, Y10, Y2, Y1
+	VMOVUPS      Y0, 31744(SI)(AX*1)
+	VMOVUPS      Y1, 31776(SI)(AX*1)
+
+vynny_next:
+	ADDQ $0x00000040, AX
+
+vynny_test:
+	CMPQ AX, CX
+	JL   vynny_loop
+	JMP  done
+
+vynnn:
+	VBROADCASTSS 48(BX), Y0
+	VBROADCASTSS constants<>+36(SB), Y1
+	VMULPS       Y1, Y0, Y2
+	VBROADCASTSS 52(BX), Y3
+	VMULPS       Y1, Y3, Y4
+	VBROADCASTSS 56(BX), Y5
+	VMULPS       Y1, Y5, Y6
+	VBROADCASTSS constants<>+364(SB), Y7
+	VBROADCASTSS 92(BX), Y8
+	VMULPS       Y8, Y7, Y7
+	VBROADCASTSS constants<>+376(SB), Y9
+	VSUBPS       Y7, Y9, Y7
+	VBROADCASTSS constants<>+380(SB), Y9
+	VBROADCASTSS 96(BX), Y10
+	VMULPS       Y10, Y9, Y9
+	VMAXPS       Y9, Y7, Y7
+	VBROADCASTSS constants<>+8(SB), Y9
+	VMAXPS       Y9, Y7, Y7
+	VBROADCASTSS constants<>+20(SB), Y11
+	VMINPS       Y11, Y7, Y7
+	VBROADCASTSS 28(BX), Y12
+	VBROADCASTSS constants<>+120(SB), Y13
+	VPMULLD      Y13, Y12, Y13
+	VPADDD       Y9, Y13, Y13
+	VBROADCASTSS constants<>+132(SB), Y14
+	VPADDD       Y14, Y13, Y13
+	VBROADCASTSS constants<>+136(SB), Y14
+	VANDPS       Y14, Y13, Y13
+	VMOVUPS      Y2, (DX)
+	VMOVUPS      Y4, 32(DX)
+	VMOVUPS      Y6, 64(DX)
+	VMOVUPS      Y7, 96(DX)
+	VMOVUPS      Y13, 128(DX)
+	JMP          vynnn_test
+
+vynnn_loop:
+	VMOVUPS      12288(SI)(AX*1), Y0
+	VMOVUPS      12320(SI)(AX*1), Y1
+	VBROADCASTSS 28(BX), Y2
+	VPCMPEQD     Y2, Y0, Y0
+	VPCMPEQD     Y2, Y1, Y1
+	VORPS        Y0, Y1, Y15
+	VTESTPS      Y15, Y15
+	JZ           vynnn_next
+	VMOVUPS      15360(SI)(AX*1), Y2
+	VMOVUPS      15392(SI)(AX*1), Y3
+	VMOVUPS      16384(SI)(AX*1), Y4
+	VMOVUPS      16416(SI)(AX*1), Y5
+	VMOVUPS      17408(SI)(AX*1), Y6
+	VMOVUPS      17440(SI)(AX*1), Y7
+	VBROADCASTSS (BX), Y8
+	VSUBPS       Y8, Y2, Y2
+	VSUBPS       Y8, Y3, Y3
+	VBROADCASTSS 4(BX), Y8
+	VSUBPS       Y8, Y4, Y4
+	VSUBPS       Y8, Y5, Y5
+	VBROADCASTSS 8(BX), Y8
+	VSUBPS       Y8, Y6, Y6
+	VSUBPS       Y8, Y7, Y7
+	VMOVUPS      (DX), Y8
+	VMAXPS       Y8, Y2, Y9
+	VMAXPS       Y8, Y3, Y8
+	VMOVUPS      32(DX), Y10
+	VMAXPS       Y10, Y4, Y11
+	VMAXPS       Y10, Y5, Y10
+	VMOVUPS      64(DX), Y12
+	VMAXPS       Y12, Y6, Y13
+	VMAXPS       Y12, Y7, Y12
+	VBROADCASTSS 48(BX), Y14
+	VMINPS       Y14, Y9, Y9
+	VMINPS       Y14, Y8, Y8
+	VBROADCASTSS 52(BX), Y14
+	VMINPS       Y14, Y11, Y11
+	VMINPS       Y14, Y10, Y10
+	VBROADCASTSS 56(BX), Y14
+	VMINPS       Y14, Y13, Y13
+	VMINPS       Y14, Y12, Y12
+	VSUBPS       Y9, Y2, Y2
+	VSUBPS       Y8, Y3, Y3
+	VSUBPS       Y11, Y4, Y4
+	VSUBPS       Y10, Y5, Y5
+	VSUBPS       Y13, Y6, Y6
+	VSUBPS       Y12, Y7, Y7
+	VBROADCASTSS 36(BX), Y8
+	VMULPS       Y13, Y8, Y9
+	VMULPS       Y12, Y8, Y8
+	VBROADCASTSS 44(BX), Y10
+	VADDPS       Y9, Y10, Y9
+	VADDPS       Y8, Y10, Y8
+	VMULPS       Y2, Y2, Y10
+	VMULPS       Y3, Y3, Y11
+	VMULPS       Y4, Y4, Y12
+	VMULPS       Y5, Y5, Y13
+	VADDPS       Y12, Y10, Y10
+	VADDPS       Y13, Y11, Y11
+	VBROADCASTSS constants<>+16(SB), Y12
+	VMAXPS       Y12, Y10, Y10
+	VMAXPS       Y12, Y11, Y11
+	VSQRTPS      Y10, Y10
+	VSQRTPS      Y11, Y11
+	VDIVPS       Y10, Y9, Y9
+	VDIVPS       Y11, Y8, Y8
+	VBROADCASTSS constants<>+20(SB), Y10
+	VSUBPS       Y9, Y10, Y9
+	VSUBPS       Y8, Y10, Y8
+	VBROADCASTSS constants<>+8(SB), Y11
 	VMAXPS       Y11, Y9, Y9
 	VMAXPS       Y11, Y8, Y8
 	VMULPS       Y9, Y2, Y2
@@ -47173,639 +47819,21 @@ vynn_loop:
 	VMOVUPS      Y0, 31744(SI)(AX*1)
 	VMOVUPS      Y1, 31776(SI)(AX*1)
 
-vynn_next:
+vynnn_next:
 	ADDQ $0x00000040, AX
 
-vynn_test:
+vynnn_test:
 	CMPQ AX, CX
-	JL   vynn_loop
+	JL   vynnn_loop
 	JMP  done
 
 vn:
-	TESTL        $0x7fffffff, 44(BX)
-	JNE          vnn
-	CMPL         12(BX), $0x00000001
-	JNE          vnyn
-	VBROADCASTSS 48(BX), Y0
-	VBROADCASTSS constants<>+36(SB), Y1
-	VMULPS       Y1, Y0, Y2
-	VBROADCASTSS 52(BX), Y3
-	VMULPS       Y1, Y3, Y4
-	VBROADCASTSS 56(BX), Y5
-	VMULPS       Y1, Y5, Y6
-	VBROADCASTSS constants<>+364(SB), Y7
-	VBROADCASTSS 92(BX), Y8
-	VMULPS       Y8, Y7, Y7
-	VBROADCASTSS constants<>+376(SB), Y9
-	VSUBPS       Y7, Y9, Y7
-	VBROADCASTSS constants<>+380(SB), Y9
-	VBROADCASTSS 96(BX), Y10
-	VMULPS       Y10, Y9, Y9
-	VMAXPS       Y9, Y7, Y7
-	VBROADCASTSS constants<>+16(SB), Y9
-	VMAXPS       Y9, Y7, Y7
-	VBROADCASTSS constants<>+8(SB), Y11
-	VMINPS       Y11, Y7, Y7
-	VBROADCASTSS 28(BX), Y12
-	VBROADCASTSS constants<>+120(SB), Y13
-	VPMULLD      Y13, Y12, Y13
-	VPADDD       Y9, Y13, Y13
-	VBROADCASTSS constants<>+132(SB), Y14
-	VPADDD       Y14, Y13, Y13
-	VBROADCASTSS constants<>+136(SB), Y14
-	VANDPS       Y14, Y13, Y13
-	VMOVUPS      Y2, (DX)
-	VMOVUPS      Y4, 32(DX)
-	VMOVUPS      Y6, 64(DX)
-	VMOVUPS      Y7, 96(DX)
-	VMOVUPS      Y13, 128(DX)
-	JMP          vnyy_test
-
-vnyy_loop:
-	VMOVUPS      12288(SI)(AX*1), Y0
-	VMOVUPS      12320(SI)(AX*1), Y1
-	VBROADCASTSS 28(BX), Y2
-	VPCMPEQD     Y2, Y0, Y0
-	VPCMPEQD     Y2, Y1, Y1
-	VORPS        Y0, Y1, Y15
-	VTESTPS      Y15, Y15
-	JZ           vnyy_next
-	VMOVUPS      15360(SI)(AX*1), Y2
-	VMOVUPS      15392(SI)(AX*1), Y3
-	VMOVUPS      16384(SI)(AX*1), Y4
-	VMOVUPS      16416(SI)(AX*1), Y5
-	VMOVUPS      17408(SI)(AX*1), Y6
-	VMOVUPS      17440(SI)(AX*1), Y7
-	VBROADCASTSS (BX), Y8
-	VSUBPS       Y8, Y2, Y2
-	VSUBPS       Y8, Y3, Y3
-	VBROADCASTSS 4(BX), Y8
-	VSUBPS       Y8, Y4, Y4
-	VSUBPS       Y8, Y5, Y5
-	VBROADCASTSS 8(BX), Y8
-	VSUBPS       Y8, Y6, Y6
-	VSUBPS       Y8, Y7, Y7
-	VBROADCASTSS 128(BX), Y8
-	VMULPS       Y2, Y8, Y9
-	VMULPS       Y3, Y8, Y10
-	VBROADCASTSS 132(BX), Y11
-	VMULPS       Y4, Y11, Y12
-	VMULPS       Y5, Y11, Y13
-	VADDPS       Y12, Y9, Y9
-	VADDPS       Y13, Y10, Y10
-	VBROADCASTSS 136(BX), Y12
-	VMULPS       Y6, Y12, Y13
-	VMULPS       Y7, Y12, Y14
-	VADDPS       Y13, Y9, Y9
-	VADDPS       Y14, Y10, Y10
-	VBROADCASTSS 144(BX), Y13
-	VMULPS       Y2, Y13, Y14
-	VMOVUPS      Y1, 160(DX)
-	VMULPS       Y3, Y13, Y1
-	VMOVUPS      Y0, 192(DX)
-	VBROADCASTSS 148(BX), Y0
-	VMULPS       Y4, Y0, Y13
-	VMULPS       Y5, Y0, Y0
-	VADDPS       Y13, Y14, Y13
-	VADDPS       Y0, Y1, Y0
-	VBROADCASTSS 152(BX), Y1
-	VMULPS       Y6, Y1, Y14
-	VMULPS       Y7, Y1, Y1
-	VADDPS       Y14, Y13, Y13
-	VADDPS       Y1, Y0, Y0
-	VBROADCASTSS 160(BX), Y1
-	VMULPS       Y2, Y1, Y2
-	VMULPS       Y3, Y1, Y3
-	VBROADCASTSS 164(BX), Y14
-	VMULPS       Y4, Y14, Y4
-	VMULPS       Y5, Y14, Y5
-	VADDPS       Y4, Y2, Y2
-	VADDPS       Y5, Y3, Y3
-	VBROADCASTSS 168(BX), Y4
-	VMULPS       Y6, Y4, Y5
-	VMULPS       Y7, Y4, Y6
-	VADDPS       Y5, Y2, Y2
-	VADDPS       Y6, Y3, Y3
-	VMOVUPS      (DX), Y5
-	VMAXPS       Y5, Y9, Y6
-	VMAXPS       Y5, Y10, Y5
-	VMOVUPS      32(DX), Y7
-	VMAXPS       Y7, Y13, Y4
-	VMAXPS       Y7, Y0, Y7
-	VMOVUPS      64(DX), Y14
-	VMAXPS       Y14, Y2, Y1
-	VMAXPS       Y14, Y3, Y14
-	VBROADCASTSS 48(BX), Y12
-	VMINPS       Y12, Y6, Y6
-	VMINPS       Y12, Y5, Y5
-	VBROADCASTSS 52(BX), Y12
-	VMINPS       Y12, Y4, Y4
-	VMINPS       Y12, Y7, Y7
-	VBROADCASTSS 56(BX), Y12
-	VMINPS       Y12, Y1, Y1
-	VMINPS       Y12, Y14, Y12
-	VSUBPS       Y6, Y9, Y6
-	VSUBPS       Y5, Y10, Y5
-	VSUBPS       Y4, Y13, Y4
-	VSUBPS       Y7, Y0, Y0
-	VSUBPS       Y1, Y2, Y1
-	VSUBPS       Y12, Y3, Y2
-	VMULPS       Y6, Y8, Y3
-	VMULPS       Y5, Y8, Y7
-	VMULPS       Y6, Y11, Y8
-	VMULPS       Y5, Y11, Y9
-	VBROADCASTSS 136(BX), Y10
-	VMULPS       Y6, Y10, Y6
-	VMULPS       Y5, Y10, Y5
-	VBROADCASTSS 144(BX), Y10
-	VMULPS       Y4, Y10, Y11
-	VMULPS       Y0, Y10, Y10
-	VBROADCASTSS 148(BX), Y12
-	VMULPS       Y4, Y12, Y13
-	VMULPS       Y0, Y12, Y12
-	VBROADCASTSS 152(BX), Y14
-	VMULPS       Y4, Y14, Y4
-	VMULPS       Y0, Y14, Y0
-	VADDPS       Y11, Y3, Y3
-	VADDPS       Y10, Y7, Y7
-	VADDPS       Y13, Y8, Y8
-	VADDPS       Y12, Y9, Y9
-	VADDPS       Y4, Y6, Y4
-	VADDPS       Y0, Y5, Y0
-	VBROADCASTSS 160(BX), Y5
-	VMULPS       Y1, Y5, Y6
-	VMULPS       Y2, Y5, Y5
-	VBROADCASTSS 164(BX), Y10
-	VMULPS       Y1, Y10, Y11
-	VMULPS       Y2, Y10, Y10
-	VBROADCASTSS 168(BX), Y12
-	VMULPS       Y1, Y12, Y1
-	VMULPS       Y2, Y12, Y2
-	VADDPS       Y6, Y3, Y3
-	VADDPS       Y5, Y7, Y5
-	VADDPS       Y11, Y8, Y6
-	VADDPS       Y10, Y9, Y7
-	VADDPS       Y1, Y4, Y1
-	VADDPS       Y2, Y0, Y0
-	VMULPS       Y3, Y3, Y2
-	VMULPS       Y5, Y5, Y4
-	VMULPS       Y6, Y6, Y8
-	VMULPS       Y7, Y7, Y9
-	VADDPS       Y8, Y2, Y2
-	VADDPS       Y9, Y4, Y4
-	VMULPS       Y1, Y1, Y8
-	VMULPS       Y0, Y0, Y9
-	VADDPS       Y8, Y2, Y2
-	VADDPS       Y9, Y4, Y4
-	VBROADCASTSS constants<>+60(SB), Y8
-	VMAXPS       Y8, Y2, Y2
-	VMAXPS       Y8, Y4, Y4
-	VSQRTPS      Y2, Y2
-	VSQRTPS      Y4, Y4
-	VBROADCASTSS constants<>+8(SB), Y8
-	VDIVPS       Y2, Y8, Y2
-	VDIVPS       Y4, Y8, Y4
-	VMULPS       Y2, Y3, Y3
-	VMULPS       Y4, Y5, Y5
-	VMULPS       Y2, Y6, Y6
-	VMULPS       Y4, Y7, Y7
-	VMULPS       Y2, Y1, Y1
-	VMULPS       Y4, Y0, Y0
-	VMOVUPS      5120(SI)(AX*1), Y2
-	VMOVUPS      5152(SI)(AX*1), Y4
-	VMOVUPS      6144(SI)(AX*1), Y9
-	VMOVUPS      6176(SI)(AX*1), Y10
-	VMOVUPS      7168(SI)(AX*1), Y11
-	VMOVUPS      7200(SI)(AX*1), Y12
-	VMULPS       Y2, Y3, Y2
-	VMULPS       Y4, Y5, Y4
-	VMULPS       Y9, Y6, Y9
-	VMULPS       Y10, Y7, Y10
-	VADDPS       Y9, Y2, Y2
-	VADDPS       Y10, Y4, Y4
-	VMULPS       Y11, Y1, Y9
-	VMULPS       Y12, Y0, Y10
-	VADDPS       Y9, Y2, Y2
-	VADDPS       Y10, Y4, Y4
-	VBROADCASTSS constants<>+16(SB), Y9
-	VBROADCASTSS constants<>+36(SB), Y10
-	VCMPPS       $0x1e, Y9, Y2, Y15
-	VBLENDVPS    Y15, Y10, Y8, Y2
-	VCMPPS       $0x1e, Y9, Y4, Y15
-	VBLENDVPS    Y15, Y10, Y8, Y4
-	VMULPS       Y2, Y3, Y3
-	VMULPS       Y4, Y5, Y5
-	VMULPS       Y2, Y6, Y6
-	VMULPS       Y4, Y7, Y7
-	VMULPS       Y2, Y1, Y1
-	VMULPS       Y4, Y0, Y0
-	VMOVUPS      18432(SI)(AX*1), Y2
-	VMOVUPS      18464(SI)(AX*1), Y4
-	VMOVUPS      192(DX), Y9
-	VBLENDVPS    Y9, Y3, Y2, Y2
-	VMOVUPS      160(DX), Y3
-	VBLENDVPS    Y3, Y5, Y4, Y4
-	VMOVUPS      Y2, 18432(SI)(AX*1)
-	VMOVUPS      Y4, 18464(SI)(AX*1)
-	VMOVUPS      19456(SI)(AX*1), Y2
-	VMOVUPS      19488(SI)(AX*1), Y4
-	VBLENDVPS    Y9, Y6, Y2, Y2
-	VBLENDVPS    Y3, Y7, Y4, Y4
-	VMOVUPS      Y2, 19456(SI)(AX*1)
-	VMOVUPS      Y4, 19488(SI)(AX*1)
-	VMOVUPS      20480(SI)(AX*1), Y2
-	VMOVUPS      20512(SI)(AX*1), Y4
-	VBLENDVPS    Y9, Y1, Y2, Y1
-	VBLENDVPS    Y3, Y0, Y4, Y0
-	VMOVUPS      Y1, 20480(SI)(AX*1)
-	VMOVUPS      Y0, 20512(SI)(AX*1)
-	VMOVUPS      21504(SI)(AX*1), Y0
-	VMOVUPS      21536(SI)(AX*1), Y1
-	VBROADCASTSS 80(BX), Y2
-	VBLENDVPS    Y9, Y2, Y0, Y0
-	VBLENDVPS    Y3, Y2, Y1, Y1
-	VMOVUPS      Y0, 21504(SI)(AX*1)
-	VMOVUPS      Y1, 21536(SI)(AX*1)
-	VMOVUPS      22528(SI)(AX*1), Y0
-	VMOVUPS      22560(SI)(AX*1), Y1
-	VBROADCASTSS 84(BX), Y2
-	VBLENDVPS    Y9, Y2, Y0, Y0
-	VBLENDVPS    Y3, Y2, Y1, Y1
-	VMOVUPS      Y0, 22528(SI)(AX*1)
-	VMOVUPS      Y1, 22560(SI)(AX*1)
-	VMOVUPS      23552(SI)(AX*1), Y0
-	VMOVUPS      23584(SI)(AX*1), Y1
-	VBROADCASTSS 88(BX), Y2
-	VBLENDVPS    Y9, Y2, Y0, Y0
-	VBLENDVPS    Y3, Y2, Y1, Y1
-	VMOVUPS      Y0, 23552(SI)(AX*1)
-	VMOVUPS      Y1, 23584(SI)(AX*1)
-	VMOVUPS      27648(SI)(AX*1), Y0
-	VMOVUPS      27680(SI)(AX*1), Y1
-	VBROADCASTSS 92(BX), Y2
-	VBLENDVPS    Y9, Y2, Y0, Y0
-	VBLENDVPS    Y3, Y2, Y1, Y1
-	VMOVUPS      Y0, 27648(SI)(AX*1)
-	VMOVUPS      Y1, 27680(SI)(AX*1)
-	VMOVUPS      28672(SI)(AX*1), Y0
-	VMOVUPS      28704(SI)(AX*1), Y1
-	VBROADCASTSS 96(BX), Y2
-	VBLENDVPS    Y9, Y2, Y0, Y0
-	VBLENDVPS    Y3, Y2, Y1, Y1
-	VMOVUPS      Y0, 28672(SI)(AX*1)
-	VMOVUPS      Y1, 28704(SI)(AX*1)
-	VMOVUPS      29696(SI)(AX*1), Y0
-	VMOVUPS      29728(SI)(AX*1), Y1
-	VMOVUPS      96(DX), Y2
-	VBLENDVPS    Y9, Y2, Y0, Y0
-	VBLENDVPS    Y3, Y2, Y1, Y1
-	VMOVUPS      Y0, 29696(SI)(AX*1)
-	VMOVUPS      Y1, 29728(SI)(AX*1)
-	VMOVUPS      30720(SI)(AX*1), Y0
-	VMOVUPS      30752(SI)(AX*1), Y1
-	VBROADCASTSS 100(BX), Y2
-	VBLENDVPS    Y9, Y2, Y0, Y0
-	VBLENDVPS    Y3, Y2, Y1, Y1
-	VMOVUPS      Y0, 30720(SI)(AX*1)
-	VMOVUPS      Y1, 30752(SI)(AX*1)
-	VMOVUPS      32768(SI)(AX*1), Y0
-	VMOVUPS      32800(SI)(AX*1), Y1
-	VMOVUPS      128(DX), Y2
-	VBLENDVPS    Y9, Y2, Y0, Y0
-	VBLENDVPS    Y3, Y2, Y1, Y1
-	VMOVUPS      Y0, 32768(SI)(AX*1)
-	VMOVUPS      Y1, 32800(SI)(AX*1)
-	VMOVUPS      31744(SI)(AX*1), Y0
-	VMOVUPS      31776(SI)(AX*1), Y1
-	VBROADCASTSS constants<>+384(SB), Y2
-	VBLENDVPS    Y9, Y2, Y0, Y0
-	VBLENDVPS    Y3, Y2, Y1, Y1
-	VMOVUPS      Y0, 31744(SI)(AX*1)
-	VMOVUPS      Y1, 31776(SI)(AX*1)
-	VBLENDVPS    Y9, Y8, Y0, Y0
-	VBLENDVPS    Y3, Y8, Y1, Y1
-	VMOVUPS      Y0, 31744(SI)(AX*1)
-	VMOVUPS      Y1, 31776(SI)(AX*1)
-
-vnyy_next:
-	ADDQ $0x00000040, AX
-
-vnyy_test:
-	CMPQ AX, CX
-	JL   vnyy_loop
-	JMP  done
-
-vnyn:
-	VBROADCASTSS 48(BX), Y0
-	VBROADCASTSS constants<>+36(SB), Y1
-	VMULPS       Y1, Y0, Y2
-	VBROADCASTSS 52(BX), Y3
-	VMULPS       Y1, Y3, Y4
-	VBROADCASTSS 56(BX), Y5
-	VMULPS       Y1, Y5, Y6
-	VBROADCASTSS constants<>+364(SB), Y7
-	VBROADCASTSS 92(BX), Y8
-	VMULPS       Y8, Y7, Y7
-	VBROADCASTSS constants<>+376(SB), Y9
-	VSUBPS       Y7, Y9, Y7
-	VBROADCASTSS constants<>+380(SB), Y9
-	VBROADCASTSS 96(BX), Y10
-	VMULPS       Y10, Y9, Y9
-	VMAXPS       Y9, Y7, Y7
-	VBROADCASTSS constants<>+16(SB), Y9
-	VMAXPS       Y9, Y7, Y7
-	VBROADCASTSS constants<>+8(SB), Y11
-	VMINPS       Y11, Y7, Y7
-	VBROADCASTSS 28(BX), Y12
-	VBROADCASTSS constants<>+120(SB), Y13
-	VPMULLD      Y13, Y12, Y13
-	VPADDD       Y9, Y13, Y13
-	VBROADCASTSS constants<>+132(SB), Y14
-	VPADDD       Y14, Y13, Y13
-	VBROADCASTSS constants<>+136(SB), Y14
-	VANDPS       Y14, Y13, Y13
-	VMOVUPS      Y2, (DX)
-	VMOVUPS      Y4, 32(DX)
-	VMOVUPS      Y6, 64(DX)
-	VMOVUPS      Y7, 96(DX)
-	VMOVUPS      Y13, 128(DX)
-	JMP          vnyn_test
-
-vnyn_loop:
-	VMOVUPS      12288(SI)(AX*1), Y0
-	VMOVUPS      12320(SI)(AX*1), Y1
-	VBROADCASTSS 28(BX), Y2
-	VPCMPEQD     Y2, Y0, Y0
-	VPCMPEQD     Y2, Y1, Y1
-	VORPS        Y0, Y1, Y15
-	VTESTPS      Y15, Y15
-	JZ           vnyn_next
-	VMOVUPS      15360(SI)(AX*1), Y2
-	VMOVUPS      15392(SI)(AX*1), Y3
-	VMOVUPS      16384(SI)(AX*1), Y4
-	VMOVUPS      16416(SI)(AX*1), Y5
-	VMOVUPS      17408(SI)(AX*1), Y6
-	VMOVUPS      17440(SI)(AX*1), Y7
-	VBROADCASTSS (BX), Y8
-	VSUBPS       Y8, Y2, Y2
-	VSUBPS       Y8, Y3, Y3
-	VBROADCASTSS 4(BX), Y8
-	VSUBPS       Y8, Y4, Y4
-	VSUBPS       Y8, Y5, Y5
-	VBROADCASTSS 8(BX), Y8
-	VSUBPS       Y8, Y6, Y6
-	VSUBPS       Y8, Y7, Y7
-	VBROADCASTSS 128(BX), Y8
-	VMULPS       Y2, Y8, Y9
-	VMULPS       Y3, Y8, Y10
-	VBROADCASTSS 132(BX), Y11
-	VMULPS       Y4, Y11, Y12
-	VMULPS       Y5, Y11, Y13
-	VADDPS       Y12, Y9, Y9
-	VADDPS       Y13, Y10, Y10
-	VBROADCASTSS 136(BX), Y12
-	VMULPS       Y6, Y12, Y13
-	VMULPS       Y7, Y12, Y14
-	VADDPS       Y13, Y9, Y9
-	VADDPS       Y14, Y10, Y10
-	VBROADCASTSS 144(BX), Y13
-	VMULPS       Y2, Y13, Y14
-	VMOVUPS      Y1, 160(DX)
-	VMULPS       Y3, Y13, Y1
-	VMOVUPS      Y0, 192(DX)
-	VBROADCASTSS 148(BX), Y0
-	VMULPS       Y4, Y0, Y13
-	VMULPS       Y5, Y0, Y0
-	VADDPS       Y13, Y14, Y13
-	VADDPS       Y0, Y1, Y0
-	VBROADCASTSS 152(BX), Y1
-	VMULPS       Y6, Y1, Y14
-	VMULPS       Y7, Y1, Y1
-	VADDPS       Y14, Y13, Y13
-	VADDPS       Y1, Y0, Y0
-	VBROADCASTSS 160(BX), Y1
-	VMULPS       Y2, Y1, Y2
-	VMULPS       Y3, Y1, Y3
-	VBROADCASTSS 164(BX), Y14
-	VMULPS       Y4, Y14, Y4
-	VMULPS       Y5, Y14, Y5
-	VADDPS       Y4, Y2, Y2
-	VADDPS       Y5, Y3, Y3
-	VBROADCASTSS 168(BX), Y4
-	VMULPS       Y6, Y4, Y5
-	VMULPS       Y7, Y4, Y6
-	VADDPS       Y5, Y2, Y2
-	VADDPS       Y6, Y3, Y3
-	VMOVUPS      (DX), Y5
-	VMAXPS       Y5, Y9, Y6
-	VMAXPS       Y5, Y10, Y5
-	VMOVUPS      32(DX), Y7
-	VMAXPS       Y7, Y13, Y4
-	VMAXPS       Y7, Y0, Y7
-	VMOVUPS      64(DX), Y14
-	VMAXPS       Y14, Y2, Y1
-	VMAXPS       Y14, Y3, Y14
-	VBROADCASTSS 48(BX), Y12
-	VMINPS       Y12, Y6, Y6
-	VMINPS       Y12, Y5, Y5
-	VBROADCASTSS 52(BX), Y12
-	VMINPS       Y12, Y4, Y4
-	VMINPS       Y12, Y7, Y7
-	VBROADCASTSS 56(BX), Y12
-	VMINPS       Y12, Y1, Y1
-	VMINPS       Y12, Y14, Y12
-	VSUBPS       Y6, Y9, Y6
-	VSUBPS       Y5, Y10, Y5
-	VSUBPS       Y4, Y13, Y4
-	VSUBPS       Y7, Y0, Y0
-	VSUBPS       Y1, Y2, Y1
-	VSUBPS       Y12, Y3, Y2
-	VMULPS       Y6, Y8, Y3
-	VMULPS       Y5, Y8, Y7
-	VMULPS       Y6, Y11, Y8
-	VMULPS       Y5, Y11, Y9
-	VBROADCASTSS 136(BX), Y10
-	VMULPS       Y6, Y10, Y6
-	VMULPS       Y5, Y10, Y5
-	VBROADCASTSS 144(BX), Y10
-	VMULPS       Y4, Y10, Y11
-	VMULPS       Y0, Y10, Y10
-	VBROADCASTSS 148(BX), Y12
-	VMULPS       Y4, Y12, Y13
-	VMULPS       Y0, Y12, Y12
-	VBROADCASTSS 152(BX), Y14
-	VMULPS       Y4, Y14, Y4
-	VMULPS       Y0, Y14, Y0
-	VADDPS       Y11, Y3, Y3
-	VADDPS       Y10, Y7, Y7
-	VADDPS       Y13, Y8, Y8
-	VADDPS       Y12, Y9, Y9
-	VADDPS       Y4, Y6, Y4
-	VADDPS       Y0, Y5, Y0
-	VBROADCASTSS 160(BX), Y5
-	VMULPS       Y1, Y5, Y6
-	VMULPS       Y2, Y5, Y5
-	VBROADCASTSS 164(BX), Y10
-	VMULPS       Y1, Y10, Y11
-	VMULPS       Y2, Y10, Y10
-	VBROADCASTSS 168(BX), Y12
-	VMULPS       Y1, Y12, Y1
-	VMULPS       Y2, Y12, Y2
-	VADDPS       Y6, Y3, Y3
-	VADDPS       Y5, Y7, Y5
-	VADDPS       Y11, Y8, Y6
-	VADDPS       Y10, Y9, Y7
-	VADDPS       Y1, Y4, Y1
-	VADDPS       Y2, Y0, Y0
-	VMULPS       Y3, Y3, Y2
-	VMULPS       Y5, Y5, Y4
-	VMULPS       Y6, Y6, Y8
-	VMULPS       Y7, Y7, Y9
-	VADDPS       Y8, Y2, Y2
-	VADDPS       Y9, Y4, Y4
-	VMULPS       Y1, Y1, Y8
-	VMULPS       Y0, Y0, Y9
-	VADDPS       Y8, Y2, Y2
-	VADDPS       Y9, Y4, Y4
-	VBROADCASTSS constants<>+60(SB), Y8
-	VMAXPS       Y8, Y2, Y2
-	VMAXPS       Y8, Y4, Y4
-	VSQRTPS      Y2, Y2
-	VSQRTPS      Y4, Y4
-	VBROADCASTSS constants<>+8(SB), Y8
-	VDIVPS       Y2, Y8, Y2
-	VDIVPS       Y4, Y8, Y4
-	VMULPS       Y2, Y3, Y3
-	VMULPS       Y4, Y5, Y5
-	VMULPS       Y2, Y6, Y6
-	VMULPS       Y4, Y7, Y7
-	VMULPS       Y2, Y1, Y1
-	VMULPS       Y4, Y0, Y0
-	VMOVUPS      5120(SI)(AX*1), Y2
-	VMOVUPS      5152(SI)(AX*1), Y4
-	VMOVUPS      6144(SI)(AX*1), Y9
-	VMOVUPS      6176(SI)(AX*1), Y10
-	VMOVUPS      7168(SI)(AX*1), Y11
-	VMOVUPS      7200(SI)(AX*1), Y12
-	VMULPS       Y2, Y3, Y2
-	VMULPS       Y4, Y5, Y4
-	VMULPS       Y9, Y6, Y9
-	VMULPS       Y10, Y7, Y10
-	VADDPS       Y9, Y2, Y2
-	VADDPS       Y10, Y4, Y4
-	VMULPS       Y11, Y1, Y9
-	VMULPS       Y12, Y0, Y10
-	VADDPS       Y9, Y2, Y2
-	VADDPS       Y10, Y4, Y4
-	VBROADCASTSS constants<>+16(SB), Y9
-	VBROADCASTSS constants<>+36(SB), Y10
-	VCMPPS       $0x1e, Y9, Y2, Y15
-	VBLENDVPS    Y15, Y10, Y8, Y2
-	VCMPPS       $0x1e, Y9, Y4, Y15
-	VBLENDVPS    Y15, Y10, Y8, Y4
-	VMULPS       Y2, Y3, Y3
-	VMULPS       Y4, Y5, Y5
-	VMULPS       Y2, Y6, Y6
-	VMULPS       Y4, Y7, Y7
-	VMULPS       Y2, Y1, Y1
-	VMULPS       Y4, Y0, Y0
-	VMOVUPS      18432(SI)(AX*1), Y2
-	VMOVUPS      18464(SI)(AX*1), Y4
-	VMOVUPS      192(DX), Y8
-	VBLENDVPS    Y8, Y3, Y2, Y2
-	VMOVUPS      160(DX), Y3
-	VBLENDVPS    Y3, Y5, Y4, Y4
-	VMOVUPS      Y2, 18432(SI)(AX*1)
-	VMOVUPS      Y4, 18464(SI)(AX*1)
-	VMOVUPS      19456(SI)(AX*1), Y2
-	VMOVUPS      19488(SI)(AX*1), Y4
-	VBLENDVPS    Y8, Y6, Y2, Y2
-	VBLENDVPS    Y3, Y7, Y4, Y4
-	VMOVUPS      Y2, 19456(SI)(AX*1)
-	VMOVUPS      Y4, 19488(SI)(AX*1)
-	VMOVUPS      20480(SI)(AX*1), Y2
-	VMOVUPS      20512(SI)(AX*1), Y4
-	VBLENDVPS    Y8, Y1, Y2, Y1
-	VBLENDVPS    Y3, Y0, Y4, Y0
-	VMOVUPS      Y1, 20480(SI)(AX*1)
-	VMOVUPS      Y0, 20512(SI)(AX*1)
-	VMOVUPS      21504(SI)(AX*1), Y0
-	VMOVUPS      21536(SI)(AX*1), Y1
-	VBROADCASTSS 80(BX), Y2
-	VBLENDVPS    Y8, Y2, Y0, Y0
-	VBLENDVPS    Y3, Y2, Y1, Y1
-	VMOVUPS      Y0, 21504(SI)(AX*1)
-	VMOVUPS      Y1, 21536(SI)(AX*1)
-	VMOVUPS      22528(SI)(AX*1), Y0
-	VMOVUPS      22560(SI)(AX*1), Y1
-	VBROADCASTSS 84(BX), Y2
-	VBLENDVPS    Y8, Y2, Y0, Y0
-	VBLENDVPS    Y3, Y2, Y1, Y1
-	VMOVUPS      Y0, 22528(SI)(AX*1)
-	VMOVUPS      Y1, 22560(SI)(AX*1)
-	VMOVUPS      23552(SI)(AX*1), Y0
-	VMOVUPS      23584(SI)(AX*1), Y1
-	VBROADCASTSS 88(BX), Y2
-	VBLENDVPS    Y8, Y2, Y0, Y0
-	VBLENDVPS    Y3, Y2, Y1, Y1
-	VMOVUPS      Y0, 23552(SI)(AX*1)
-	VMOVUPS      Y1, 23584(SI)(AX*1)
-	VMOVUPS      27648(SI)(AX*1), Y0
-	VMOVUPS      27680(SI)(AX*1), Y1
-	VBROADCASTSS 92(BX), Y2
-	VBLENDVPS    Y8, Y2, Y0, Y0
-	VBLENDVPS    Y3, Y2, Y1, Y1
-	VMOVUPS      Y0, 27648(SI)(AX*1)
-	VMOVUPS      Y1, 27680(SI)(AX*1)
-	VMOVUPS      28672(SI)(AX*1), Y0
-	VMOVUPS      28704(SI)(AX*1), Y1
-	VBROADCASTSS 96(BX), Y2
-	VBLENDVPS    Y8, Y2, Y0, Y0
-	VBLENDVPS    Y3, Y2, Y1, Y1
-	VMOVUPS      Y0, 28672(SI)(AX*1)
-	VMOVUPS      Y1, 28704(SI)(AX*1)
-	VMOVUPS      29696(SI)(AX*1), Y0
-	VMOVUPS      29728(SI)(AX*1), Y1
-	VMOVUPS      96(DX), Y2
-	VBLENDVPS    Y8, Y2, Y0, Y0
-	VBLENDVPS    Y3, Y2, Y1, Y1
-	VMOVUPS      Y0, 29696(SI)(AX*1)
-	VMOVUPS      Y1, 29728(SI)(AX*1)
-	VMOVUPS      30720(SI)(AX*1), Y0
-	VMOVUPS      30752(SI)(AX*1), Y1
-	VBROADCASTSS 100(BX), Y2
-	VBLENDVPS    Y8, Y2, Y0, Y0
-	VBLENDVPS    Y3, Y2, Y1, Y1
-	VMOVUPS      Y0, 30720(SI)(AX*1)
-	VMOVUPS      Y1, 30752(SI)(AX*1)
-	VMOVUPS      32768(SI)(AX*1), Y0
-	VMOVUPS      32800(SI)(AX*1), Y1
-	VMOVUPS      128(DX), Y2
-	VBLENDVPS    Y8, Y2, Y0, Y0
-	VBLENDVPS    Y3, Y2, Y1, Y1
-	VMOVUPS      Y0, 32768(SI)(AX*1)
-	VMOVUPS      Y1, 32800(SI)(AX*1)
-	VMOVUPS      31744(SI)(AX*1), Y0
-	VMOVUPS      31776(SI)(AX*1), Y1
-	VBROADCASTSS constants<>+384(SB), Y2
-	VBLENDVPS    Y8, Y2, Y0, Y0
-	VBLENDVPS    Y3, Y2, Y1, Y1
-	VMOVUPS      Y0, 31744(SI)(AX*1)
-	VMOVUPS      Y1, 31776(SI)(AX*1)
-
-vnyn_next:
-	ADDQ $0x00000040, AX
-
-vnyn_test:
-	CMPQ AX, CX
-	JL   vnyn_loop
-	JMP  done
-
-vnn:
 	CMPL         12(BX), $0x00000002
-	JNE          vnnn
+	JNE          vnn
+	TESTL        $0x7fffffff, 44(BX)
+	JNE          vnyn
 	VBROADCASTSS 36(BX), Y0
-	VBROADCASTSS constants<>+20(SB), Y1
+	VBROADCASTSS constants<>+24(SB), Y1
 	VXORPS       Y1, Y0, Y1
 	VBROADCASTSS constants<>+364(SB), Y2
 	VBROADCASTSS 92(BX), Y3
@@ -47816,9 +47844,9 @@ vnn:
 	VBROADCASTSS 96(BX), Y5
 	VMULPS       Y5, Y4, Y4
 	VMAXPS       Y4, Y2, Y2
-	VBROADCASTSS constants<>+16(SB), Y4
+	VBROADCASTSS constants<>+8(SB), Y4
 	VMAXPS       Y4, Y2, Y2
-	VBROADCASTSS constants<>+8(SB), Y6
+	VBROADCASTSS constants<>+20(SB), Y6
 	VMINPS       Y6, Y2, Y2
 	VBROADCASTSS 28(BX), Y7
 	VBROADCASTSS constants<>+120(SB), Y8
@@ -47831,9 +47859,9 @@ vnn:
 	VMOVUPS      Y1, (DX)
 	VMOVUPS      Y2, 32(DX)
 	VMOVUPS      Y8, 64(DX)
-	JMP          vnny_test
+	JMP          vnyy_test
 
-vnny_loop:
+vnyy_loop:
 	VMOVUPS      12288(SI)(AX*1), Y0
 	VMOVUPS      12320(SI)(AX*1), Y1
 	VBROADCASTSS 28(BX), Y2
@@ -47841,7 +47869,7 @@ vnny_loop:
 	VPCMPEQD     Y2, Y1, Y1
 	VORPS        Y0, Y1, Y15
 	VTESTPS      Y15, Y15
-	JZ           vnny_next
+	JZ           vnyy_next
 	VMOVUPS      15360(SI)(AX*1), Y2
 	VMOVUPS      15392(SI)(AX*1), Y3
 	VMOVUPS      16384(SI)(AX*1), Y4
@@ -47904,7 +47932,7 @@ vnny_loop:
 	VMULPS       Y0, Y0, Y4
 	VADDPS       Y7, Y5, Y5
 	VADDPS       Y4, Y6, Y4
-	VBROADCASTSS constants<>+4(SB), Y6
+	VBROADCASTSS constants<>+16(SB), Y6
 	VMAXPS       Y6, Y5, Y5
 	VMAXPS       Y6, Y4, Y4
 	VSQRTPS      Y5, Y5
@@ -47920,13 +47948,331 @@ vnny_loop:
 	VADDPS       Y3, Y14, Y3
 	VSUBPS       Y5, Y2, Y2
 	VSUBPS       Y4, Y3, Y3
-	VBROADCASTSS constants<>+0(SB), Y14
+	VBROADCASTSS constants<>+12(SB), Y14
 	VANDPS       Y14, Y2, Y2
 	VANDPS       Y14, Y3, Y3
 	VMOVUPS      (DX), Y14
 	VMULPS       Y5, Y14, Y5
 	VMULPS       Y4, Y14, Y4
-	VBROADCASTSS constants<>+16(SB), Y14
+	VBROADCASTSS constants<>+8(SB), Y14
+	VCMPPS       $0x11, Y2, Y7, Y15
+	VBLENDVPS    Y15, Y14, Y9, Y9
+	VCMPPS       $0x11, Y3, Y6, Y15
+	VBLENDVPS    Y15, Y14, Y10, Y10
+	VCMPPS       $0x11, Y2, Y7, Y15
+	VBLENDVPS    Y15, Y14, Y13, Y13
+	VCMPPS       $0x11, Y3, Y6, Y15
+	VBLENDVPS    Y15, Y14, Y0, Y0
+	VBROADCASTSS constants<>+36(SB), Y14
+	VCMPPS       $0x11, Y2, Y7, Y15
+	VBLENDVPS    Y15, Y14, Y5, Y2
+	VCMPPS       $0x11, Y3, Y6, Y15
+	VBLENDVPS    Y15, Y14, Y4, Y3
+	VMULPS       Y9, Y8, Y4
+	VMULPS       Y10, Y8, Y5
+	VMULPS       Y9, Y11, Y6
+	VMULPS       Y10, Y11, Y7
+	VMULPS       Y9, Y12, Y8
+	VMULPS       Y10, Y12, Y9
+	VBROADCASTSS 144(BX), Y10
+	VMULPS       Y13, Y10, Y11
+	VMULPS       Y0, Y10, Y10
+	VBROADCASTSS 148(BX), Y12
+	VMULPS       Y13, Y12, Y14
+	VMULPS       Y0, Y12, Y12
+	VMOVUPS      Y3, 160(DX)
+	VBROADCASTSS 152(BX), Y3
+	VMULPS       Y13, Y3, Y13
+	VMULPS       Y0, Y3, Y0
+	VADDPS       Y11, Y4, Y3
+	VADDPS       Y10, Y5, Y4
+	VADDPS       Y14, Y6, Y5
+	VADDPS       Y12, Y7, Y6
+	VADDPS       Y13, Y8, Y7
+	VADDPS       Y0, Y9, Y0
+	VMULPS       Y2, Y1, Y8
+	VMOVUPS      160(DX), Y9
+	VMULPS       Y9, Y1, Y1
+	VBROADCASTSS 164(BX), Y10
+	VMULPS       Y2, Y10, Y11
+	VMULPS       Y9, Y10, Y10
+	VBROADCASTSS 168(BX), Y12
+	VMULPS       Y2, Y12, Y2
+	VMULPS       Y9, Y12, Y9
+	VADDPS       Y8, Y3, Y3
+	VADDPS       Y1, Y4, Y1
+	VADDPS       Y11, Y5, Y4
+	VADDPS       Y10, Y6, Y5
+	VADDPS       Y2, Y7, Y2
+	VADDPS       Y9, Y0, Y0
+	VMULPS       Y3, Y3, Y6
+	VMULPS       Y1, Y1, Y7
+	VMULPS       Y4, Y4, Y8
+	VMULPS       Y5, Y5, Y9
+	VADDPS       Y8, Y6, Y6
+	VADDPS       Y9, Y7, Y7
+	VMULPS       Y2, Y2, Y8
+	VMULPS       Y0, Y0, Y9
+	VADDPS       Y8, Y6, Y6
+	VADDPS       Y9, Y7, Y7
+	VBROADCASTSS constants<>+60(SB), Y8
+	VMAXPS       Y8, Y6, Y6
+	VMAXPS       Y8, Y7, Y7
+	VSQRTPS      Y6, Y6
+	VSQRTPS      Y7, Y7
+	VBROADCASTSS constants<>+20(SB), Y8
+	VDIVPS       Y6, Y8, Y6
+	VDIVPS       Y7, Y8, Y7
+	VMULPS       Y6, Y3, Y3
+	VMULPS       Y7, Y1, Y1
+	VMULPS       Y6, Y4, Y4
+	VMULPS       Y7, Y5, Y5
+	VMULPS       Y6, Y2, Y2
+	VMULPS       Y7, Y0, Y0
+	VMOVUPS      5120(SI)(AX*1), Y6
+	VMOVUPS      5152(SI)(AX*1), Y7
+	VMOVUPS      6144(SI)(AX*1), Y9
+	VMOVUPS      6176(SI)(AX*1), Y10
+	VMOVUPS      7168(SI)(AX*1), Y11
+	VMOVUPS      7200(SI)(AX*1), Y12
+	VMULPS       Y6, Y3, Y6
+	VMULPS       Y7, Y1, Y7
+	VMULPS       Y9, Y4, Y9
+	VMULPS       Y10, Y5, Y10
+	VADDPS       Y9, Y6, Y6
+	VADDPS       Y10, Y7, Y7
+	VMULPS       Y11, Y2, Y9
+	VMULPS       Y12, Y0, Y10
+	VADDPS       Y9, Y6, Y6
+	VADDPS       Y10, Y7, Y7
+	VBROADCASTSS constants<>+8(SB), Y9
+	VBROADCASTSS constants<>+36(SB), Y10
+	VCMPPS       $0x1e, Y9, Y6, Y15
+	VBLENDVPS    Y15, Y10, Y8, Y6
+	VCMPPS       $0x1e, Y9, Y7, Y15
+	VBLENDVPS    Y15, Y10, Y8, Y7
+	VMULPS       Y6, Y3, Y3
+	VMULPS       Y7, Y1, Y1
+	VMULPS       Y6, Y4, Y4
+	VMULPS       Y7, Y5, Y5
+	VMULPS       Y6, Y2, Y2
+	VMULPS       Y7, Y0, Y0
+	VMOVUPS      18432(SI)(AX*1), Y6
+	VMOVUPS      18464(SI)(AX*1), Y7
+	VMOVUPS      128(DX), Y8
+	VBLENDVPS    Y8, Y3, Y6, Y3
+	VMOVUPS      96(DX), Y6
+	VBLENDVPS    Y6, Y1, Y7, Y1
+	VMOVUPS      Y3, 18432(SI)(AX*1)
+	VMOVUPS      Y1, 18464(SI)(AX*1)
+	VMOVUPS      19456(SI)(AX*1), Y1
+	VMOVUPS      19488(SI)(AX*1), Y3
+	VBLENDVPS    Y8, Y4, Y1, Y1
+	VBLENDVPS    Y6, Y5, Y3, Y3
+	VMOVUPS      Y1, 19456(SI)(AX*1)
+	VMOVUPS      Y3, 19488(SI)(AX*1)
+	VMOVUPS      20480(SI)(AX*1), Y1
+	VMOVUPS      20512(SI)(AX*1), Y3
+	VBLENDVPS    Y8, Y2, Y1, Y1
+	VBLENDVPS    Y6, Y0, Y3, Y0
+	VMOVUPS      Y1, 20480(SI)(AX*1)
+	VMOVUPS      Y0, 20512(SI)(AX*1)
+	VMOVUPS      21504(SI)(AX*1), Y0
+	VMOVUPS      21536(SI)(AX*1), Y1
+	VBROADCASTSS 80(BX), Y2
+	VBLENDVPS    Y8, Y2, Y0, Y0
+	VBLENDVPS    Y6, Y2, Y1, Y1
+	VMOVUPS      Y0, 21504(SI)(AX*1)
+	VMOVUPS      Y1, 21536(SI)(AX*1)
+	VMOVUPS      22528(SI)(AX*1), Y0
+	VMOVUPS      22560(SI)(AX*1), Y1
+	VBROADCASTSS 84(BX), Y2
+	VBLENDVPS    Y8, Y2, Y0, Y0
+	VBLENDVPS    Y6, Y2, Y1, Y1
+	VMOVUPS      Y0, 22528(SI)(AX*1)
+	VMOVUPS      Y1, 22560(SI)(AX*1)
+	VMOVUPS      23552(SI)(AX*1), Y0
+	VMOVUPS      23584(SI)(AX*1), Y1
+	VBROADCASTSS 88(BX), Y2
+	VBLENDVPS    Y8, Y2, Y0, Y0
+	VBLENDVPS    Y6, Y2, Y1, Y1
+	VMOVUPS      Y0, 23552(SI)(AX*1)
+	VMOVUPS      Y1, 23584(SI)(AX*1)
+	VMOVUPS      27648(SI)(AX*1), Y0
+	VMOVUPS      27680(SI)(AX*1), Y1
+	VBROADCASTSS 92(BX), Y2
+	VBLENDVPS    Y8, Y2, Y0, Y0
+	VBLENDVPS    Y6, Y2, Y1, Y1
+	VMOVUPS      Y0, 27648(SI)(AX*1)
+	VMOVUPS      Y1, 27680(SI)(AX*1)
+	VMOVUPS      28672(SI)(AX*1), Y0
+	VMOVUPS      28704(SI)(AX*1), Y1
+	VBROADCASTSS 96(BX), Y2
+	VBLENDVPS    Y8, Y2, Y0, Y0
+	VBLENDVPS    Y6, Y2, Y1, Y1
+	VMOVUPS      Y0, 28672(SI)(AX*1)
+	VMOVUPS      Y1, 28704(SI)(AX*1)
+	VMOVUPS      29696(SI)(AX*1), Y0
+	VMOVUPS      29728(SI)(AX*1), Y1
+	VMOVUPS      32(DX), Y2
+	VBLENDVPS    Y8, Y2, Y0, Y0
+	VBLENDVPS    Y6, Y2, Y1, Y1
+	VMOVUPS      Y0, 29696(SI)(AX*1)
+	VMOVUPS      Y1, 29728(SI)(AX*1)
+	VMOVUPS      30720(SI)(AX*1), Y0
+	VMOVUPS      30752(SI)(AX*1), Y1
+	VBROADCASTSS 100(BX), Y2
+	VBLENDVPS    Y8, Y2, Y0, Y0
+	VBLENDVPS    Y6, Y2, Y1, Y1
+	VMOVUPS      Y0, 30720(SI)(AX*1)
+	VMOVUPS      Y1, 30752(SI)(AX*1)
+	VMOVUPS      32768(SI)(AX*1), Y0
+	VMOVUPS      32800(SI)(AX*1), Y1
+	VMOVUPS      64(DX), Y2
+	VBLENDVPS    Y8, Y2, Y0, Y0
+	VBLENDVPS    Y6, Y2, Y1, Y1
+	VMOVUPS      Y0, 32768(SI)(AX*1)
+	VMOVUPS      Y1, 32800(SI)(AX*1)
+	VMOVUPS      31744(SI)(AX*1), Y0
+	VMOVUPS      31776(SI)(AX*1), Y1
+	VBROADCASTSS constants<>+384(SB), Y2
+	VBLENDVPS    Y8, Y2, Y0, Y0
+	VBLENDVPS    Y6, Y2, Y1, Y1
+	VMOVUPS      Y0, 31744(SI)(AX*1)
+	VMOVUPS      Y1, 31776(SI)(AX*1)
+
+vnyy_next:
+	ADDQ $0x00000040, AX
+
+vnyy_test:
+	CMPQ AX, CX
+	JL   vnyy_loop
+	JMP  done
+
+vnyn:
+	VBROADCASTSS 36(BX), Y0
+	VBROADCASTSS constants<>+24(SB), Y1
+	VXORPS       Y1, Y0, Y1
+	VBROADCASTSS constants<>+364(SB), Y2
+	VBROADCASTSS 92(BX), Y3
+	VMULPS       Y3, Y2, Y2
+	VBROADCASTSS constants<>+376(SB), Y4
+	VSUBPS       Y2, Y4, Y2
+	VBROADCASTSS constants<>+380(SB), Y4
+	VBROADCASTSS 96(BX), Y5
+	VMULPS       Y5, Y4, Y4
+	VMAXPS       Y4, Y2, Y2
+	VBROADCASTSS constants<>+8(SB), Y4
+	VMAXPS       Y4, Y2, Y2
+	VBROADCASTSS constants<>+20(SB), Y6
+	VMINPS       Y6, Y2, Y2
+	VBROADCASTSS 28(BX), Y7
+	VBROADCASTSS constants<>+120(SB), Y8
+	VPMULLD      Y8, Y7, Y8
+	VPADDD       Y4, Y8, Y8
+	VBROADCASTSS constants<>+132(SB), Y9
+	VPADDD       Y9, Y8, Y8
+	VBROADCASTSS constants<>+136(SB), Y9
+	VANDPS       Y9, Y8, Y8
+	VMOVUPS      Y1, (DX)
+	VMOVUPS      Y2, 32(DX)
+	VMOVUPS      Y8, 64(DX)
+	JMP          vnyn_test
+
+vnyn_loop:
+	VMOVUPS      12288(SI)(AX*1), Y0
+	VMOVUPS      12320(SI)(AX*1), Y1
+	VBROADCASTSS 28(BX), Y2
+	VPCMPEQD     Y2, Y0, Y0
+	VPCMPEQD     Y2, Y1, Y1
+	VORPS        Y0, Y1, Y15
+	VTESTPS      Y15, Y15
+	JZ           vnyn_next
+	VMOVUPS      15360(SI)(AX*1), Y2
+	VMOVUPS      15392(SI)(AX*1), Y3
+	VMOVUPS      16384(SI)(AX*1), Y4
+	VMOVUPS      16416(SI)(AX*1), Y5
+	VMOVUPS      17408(SI)(AX*1), Y6
+	VMOVUPS      17440(SI)(AX*1), Y7
+	VBROADCASTSS (BX), Y8
+	VSUBPS       Y8, Y2, Y2
+	VSUBPS       Y8, Y3, Y3
+	VBROADCASTSS 4(BX), Y8
+	VSUBPS       Y8, Y4, Y4
+	VSUBPS       Y8, Y5, Y5
+	VBROADCASTSS 8(BX), Y8
+	VSUBPS       Y8, Y6, Y6
+	VSUBPS       Y8, Y7, Y7
+	VBROADCASTSS 128(BX), Y8
+	VMULPS       Y2, Y8, Y9
+	VMULPS       Y3, Y8, Y10
+	VBROADCASTSS 132(BX), Y11
+	VMULPS       Y4, Y11, Y12
+	VMULPS       Y5, Y11, Y13
+	VADDPS       Y12, Y9, Y9
+	VADDPS       Y13, Y10, Y10
+	VBROADCASTSS 136(BX), Y12
+	VMULPS       Y6, Y12, Y13
+	VMULPS       Y7, Y12, Y14
+	VADDPS       Y13, Y9, Y9
+	VADDPS       Y14, Y10, Y10
+	VBROADCASTSS 144(BX), Y13
+	VMULPS       Y2, Y13, Y14
+	VMOVUPS      Y1, 96(DX)
+	VMULPS       Y3, Y13, Y1
+	VMOVUPS      Y0, 128(DX)
+	VBROADCASTSS 148(BX), Y0
+	VMULPS       Y4, Y0, Y13
+	VMULPS       Y5, Y0, Y0
+	VADDPS       Y13, Y14, Y13
+	VADDPS       Y0, Y1, Y0
+	VBROADCASTSS 152(BX), Y1
+	VMULPS       Y6, Y1, Y14
+	VMULPS       Y7, Y1, Y1
+	VADDPS       Y14, Y13, Y13
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS 160(BX), Y1
+	VMULPS       Y2, Y1, Y2
+	VMULPS       Y3, Y1, Y3
+	VBROADCASTSS 164(BX), Y14
+	VMULPS       Y4, Y14, Y4
+	VMULPS       Y5, Y14, Y5
+	VADDPS       Y4, Y2, Y2
+	VADDPS       Y5, Y3, Y3
+	VBROADCASTSS 168(BX), Y4
+	VMULPS       Y6, Y4, Y5
+	VMULPS       Y7, Y4, Y6
+	VADDPS       Y5, Y2, Y2
+	VADDPS       Y6, Y3, Y3
+	VMULPS       Y9, Y9, Y5
+	VMULPS       Y10, Y10, Y6
+	VMULPS       Y13, Y13, Y7
+	VMULPS       Y0, Y0, Y4
+	VADDPS       Y7, Y5, Y5
+	VADDPS       Y4, Y6, Y4
+	VBROADCASTSS constants<>+16(SB), Y6
+	VMAXPS       Y6, Y5, Y5
+	VMAXPS       Y6, Y4, Y4
+	VSQRTPS      Y5, Y5
+	VSQRTPS      Y4, Y4
+	VBROADCASTSS 24(BX), Y6
+	VADDPS       Y6, Y2, Y7
+	VADDPS       Y6, Y3, Y6
+	VBROADCASTSS 36(BX), Y14
+	VMULPS       Y2, Y14, Y2
+	VMULPS       Y3, Y14, Y3
+	VBROADCASTSS 32(BX), Y14
+	VADDPS       Y2, Y14, Y2
+	VADDPS       Y3, Y14, Y3
+	VSUBPS       Y5, Y2, Y2
+	VSUBPS       Y4, Y3, Y3
+	VBROADCASTSS constants<>+12(SB), Y14
+	VANDPS       Y14, Y2, Y2
+	VANDPS       Y14, Y3, Y3
+	VMOVUPS      (DX), Y14
+	VMULPS       Y5, Y14, Y5
+	VMULPS       Y4, Y14, Y4
+	VBROADCASTSS constants<>+8(SB), Y14
 	VCMPPS       $0x11, Y2, Y7, Y15
 	VBLENDVPS    Y15, Y14, Y9, Y9
 	VCMPPS       $0x11, Y3, Y6, Y15
@@ -47995,7 +48341,7 @@ vnny_loop:
 	VMAXPS       Y9, Y8, Y8
 	VSQRTPS      Y7, Y7
 	VSQRTPS      Y8, Y8
-	VBROADCASTSS constants<>+8(SB), Y9
+	VBROADCASTSS constants<>+20(SB), Y9
 	VDIVPS       Y7, Y9, Y7
 	VDIVPS       Y8, Y9, Y8
 	VMULPS       Y7, Y4, Y4
@@ -48020,7 +48366,7 @@ vnny_loop:
 	VMULPS       Y13, Y3, Y11
 	VADDPS       Y10, Y7, Y7
 	VADDPS       Y11, Y8, Y8
-	VBROADCASTSS constants<>+16(SB), Y10
+	VBROADCASTSS constants<>+8(SB), Y10
 	VBROADCASTSS constants<>+36(SB), Y11
 	VCMPPS       $0x1e, Y10, Y7, Y15
 	VBLENDVPS    Y15, Y11, Y9, Y7
@@ -48131,15 +48477,19 @@ vnny_loop:
 	VMOVUPS      Y1, 31744(SI)(AX*1)
 	VMOVUPS      Y0, 31776(SI)(AX*1)
 
-vnny_next:
+vnyn_next:
 	ADDQ $0x00000040, AX
 
-vnny_test:
+vnyn_test:
 	CMPQ AX, CX
-	JL   vnny_loop
+	JL   vnyn_loop
 	JMP  done
 
-vnnn:
+vnn:
+	TESTL        $0x7fffffff, 44(BX)
+	JNE          vnnn
+	CMPL         12(BX), $0x00000001
+	JNE          vnnyn
 	VBROADCASTSS 48(BX), Y0
 	VBROADCASTSS constants<>+36(SB), Y1
 	VMULPS       Y1, Y0, Y2
@@ -48156,9 +48506,9 @@ vnnn:
 	VBROADCASTSS 96(BX), Y10
 	VMULPS       Y10, Y9, Y9
 	VMAXPS       Y9, Y7, Y7
-	VBROADCASTSS constants<>+16(SB), Y9
+	VBROADCASTSS constants<>+8(SB), Y9
 	VMAXPS       Y9, Y7, Y7
-	VBROADCASTSS constants<>+8(SB), Y11
+	VBROADCASTSS constants<>+20(SB), Y11
 	VMINPS       Y11, Y7, Y7
 	VBROADCASTSS 28(BX), Y12
 	VBROADCASTSS constants<>+120(SB), Y13
@@ -48173,9 +48523,9 @@ vnnn:
 	VMOVUPS      Y6, 64(DX)
 	VMOVUPS      Y7, 96(DX)
 	VMOVUPS      Y13, 128(DX)
-	JMP          vnnn_test
+	JMP          vnnyy_test
 
-vnnn_loop:
+vnnyy_loop:
 	VMOVUPS      12288(SI)(AX*1), Y0
 	VMOVUPS      12320(SI)(AX*1), Y1
 	VBROADCASTSS 28(BX), Y2
@@ -48183,7 +48533,625 @@ vnnn_loop:
 	VPCMPEQD     Y2, Y1, Y1
 	VORPS        Y0, Y1, Y15
 	VTESTPS      Y15, Y15
-	JZ           vnnn_next
+	JZ           vnnyy_next
+	VMOVUPS      15360(SI)(AX*1), Y2
+	VMOVUPS      15392(SI)(AX*1), Y3
+	VMOVUPS      16384(SI)(AX*1), Y4
+	VMOVUPS      16416(SI)(AX*1), Y5
+	VMOVUPS      17408(SI)(AX*1), Y6
+	VMOVUPS      17440(SI)(AX*1), Y7
+	VBROADCASTSS (BX), Y8
+	VSUBPS       Y8, Y2, Y2
+	VSUBPS       Y8, Y3, Y3
+	VBROADCASTSS 4(BX), Y8
+	VSUBPS       Y8, Y4, Y4
+	VSUBPS       Y8, Y5, Y5
+	VBROADCASTSS 8(BX), Y8
+	VSUBPS       Y8, Y6, Y6
+	VSUBPS       Y8, Y7, Y7
+	VBROADCASTSS 128(BX), Y8
+	VMULPS       Y2, Y8, Y9
+	VMULPS       Y3, Y8, Y10
+	VBROADCASTSS 132(BX), Y11
+	VMULPS       Y4, Y11, Y12
+	VMULPS       Y5, Y11, Y13
+	VADDPS       Y12, Y9, Y9
+	VADDPS       Y13, Y10, Y10
+	VBROADCASTSS 136(BX), Y12
+	VMULPS       Y6, Y12, Y13
+	VMULPS       Y7, Y12, Y14
+	VADDPS       Y13, Y9, Y9
+	VADDPS       Y14, Y10, Y10
+	VBROADCASTSS 144(BX), Y13
+	VMULPS       Y2, Y13, Y14
+	VMOVUPS      Y1, 160(DX)
+	VMULPS       Y3, Y13, Y1
+	VMOVUPS      Y0, 192(DX)
+	VBROADCASTSS 148(BX), Y0
+	VMULPS       Y4, Y0, Y13
+	VMULPS       Y5, Y0, Y0
+	VADDPS       Y13, Y14, Y13
+	VADDPS       Y0, Y1, Y0
+	VBROADCASTSS 152(BX), Y1
+	VMULPS       Y6, Y1, Y14
+	VMULPS       Y7, Y1, Y1
+	VADDPS       Y14, Y13, Y13
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS 160(BX), Y1
+	VMULPS       Y2, Y1, Y2
+	VMULPS       Y3, Y1, Y3
+	VBROADCASTSS 164(BX), Y14
+	VMULPS       Y4, Y14, Y4
+	VMULPS       Y5, Y14, Y5
+	VADDPS       Y4, Y2, Y2
+	VADDPS       Y5, Y3, Y3
+	VBROADCASTSS 168(BX), Y4
+	VMULPS       Y6, Y4, Y5
+	VMULPS       Y7, Y4, Y6
+	VADDPS       Y5, Y2, Y2
+	VADDPS       Y6, Y3, Y3
+	VMOVUPS      (DX), Y5
+	VMAXPS       Y5, Y9, Y6
+	VMAXPS       Y5, Y10, Y5
+	VMOVUPS      32(DX), Y7
+	VMAXPS       Y7, Y13, Y4
+	VMAXPS       Y7, Y0, Y7
+	VMOVUPS      64(DX), Y14
+	VMAXPS       Y14, Y2, Y1
+	VMAXPS       Y14, Y3, Y14
+	VBROADCASTSS 48(BX), Y12
+	VMINPS       Y12, Y6, Y6
+	VMINPS       Y12, Y5, Y5
+	VBROADCASTSS 52(BX), Y12
+	VMINPS       Y12, Y4, Y4
+	VMINPS       Y12, Y7, Y7
+	VBROADCASTSS 56(BX), Y12
+	VMINPS       Y12, Y1, Y1
+	VMINPS       Y12, Y14, Y12
+	VSUBPS       Y6, Y9, Y6
+	VSUBPS       Y5, Y10, Y5
+	VSUBPS       Y4, Y13, Y4
+	VSUBPS       Y7, Y0, Y0
+	VSUBPS       Y1, Y2, Y1
+	VSUBPS       Y12, Y3, Y2
+	VMULPS       Y6, Y8, Y3
+	VMULPS       Y5, Y8, Y7
+	VMULPS       Y6, Y11, Y8
+	VMULPS       Y5, Y11, Y9
+	VBROADCASTSS 136(BX), Y10
+	VMULPS       Y6, Y10, Y6
+	VMULPS       Y5, Y10, Y5
+	VBROADCASTSS 144(BX), Y10
+	VMULPS       Y4, Y10, Y11
+	VMULPS       Y0, Y10, Y10
+	VBROADCASTSS 148(BX), Y12
+	VMULPS       Y4, Y12, Y13
+	VMULPS       Y0, Y12, Y12
+	VBROADCASTSS 152(BX), Y14
+	VMULPS       Y4, Y14, Y4
+	VMULPS       Y0, Y14, Y0
+	VADDPS       Y11, Y3, Y3
+	VADDPS       Y10, Y7, Y7
+	VADDPS       Y13, Y8, Y8
+	VADDPS       Y12, Y9, Y9
+	VADDPS       Y4, Y6, Y4
+	VADDPS       Y0, Y5, Y0
+	VBROADCASTSS 160(BX), Y5
+	VMULPS       Y1, Y5, Y6
+	VMULPS       Y2, Y5, Y5
+	VBROADCASTSS 164(BX), Y10
+	VMULPS       Y1, Y10, Y11
+	VMULPS       Y2, Y10, Y10
+	VBROADCASTSS 168(BX), Y12
+	VMULPS       Y1, Y12, Y1
+	VMULPS       Y2, Y12, Y2
+	VADDPS       Y6, Y3, Y3
+	VADDPS       Y5, Y7, Y5
+	VADDPS       Y11, Y8, Y6
+	VADDPS       Y10, Y9, Y7
+	VADDPS       Y1, Y4, Y1
+	VADDPS       Y2, Y0, Y0
+	VMULPS       Y3, Y3, Y2
+	VMULPS       Y5, Y5, Y4
+	VMULPS       Y6, Y6, Y8
+	VMULPS       Y7, Y7, Y9
+	VADDPS       Y8, Y2, Y2
+	VADDPS       Y9, Y4, Y4
+	VMULPS       Y1, Y1, Y8
+	VMULPS       Y0, Y0, Y9
+	VADDPS       Y8, Y2, Y2
+	VADDPS       Y9, Y4, Y4
+	VBROADCASTSS constants<>+60(SB), Y8
+	VMAXPS       Y8, Y2, Y2
+	VMAXPS       Y8, Y4, Y4
+	VSQRTPS      Y2, Y2
+	VSQRTPS      Y4, Y4
+	VBROADCASTSS constants<>+20(SB), Y8
+	VDIVPS       Y2, Y8, Y2
+	VDIVPS       Y4, Y8, Y4
+	VMULPS       Y2, Y3, Y3
+	VMULPS       Y4, Y5, Y5
+	VMULPS       Y2, Y6, Y6
+	VMULPS       Y4, Y7, Y7
+	VMULPS       Y2, Y1, Y1
+	VMULPS       Y4, Y0, Y0
+	VMOVUPS      5120(SI)(AX*1), Y2
+	VMOVUPS      5152(SI)(AX*1), Y4
+	VMOVUPS      6144(SI)(AX*1), Y9
+	VMOVUPS      6176(SI)(AX*1), Y10
+	VMOVUPS      7168(SI)(AX*1), Y11
+	VMOVUPS      7200(SI)(AX*1), Y12
+	VMULPS       Y2, Y3, Y2
+	VMULPS       Y4, Y5, Y4
+	VMULPS       Y9, Y6, Y9
+	VMULPS       Y10, Y7, Y10
+	VADDPS       Y9, Y2, Y2
+	VADDPS       Y10, Y4, Y4
+	VMULPS       Y11, Y1, Y9
+	VMULPS       Y12, Y0, Y10
+	VADDPS       Y9, Y2, Y2
+	VADDPS       Y10, Y4, Y4
+	VBROADCASTSS constants<>+8(SB), Y9
+	VBROADCASTSS constants<>+36(SB), Y10
+	VCMPPS       $0x1e, Y9, Y2, Y15
+	VBLENDVPS    Y15, Y10, Y8, Y2
+	VCMPPS       $0x1e, Y9, Y4, Y15
+	VBLENDVPS    Y15, Y10, Y8, Y4
+	VMULPS       Y2, Y3, Y3
+	VMULPS       Y4, Y5, Y5
+	VMULPS       Y2, Y6, Y6
+	VMULPS       Y4, Y7, Y7
+	VMULPS       Y2, Y1, Y1
+	VMULPS       Y4, Y0, Y0
+	VMOVUPS      18432(SI)(AX*1), Y2
+	VMOVUPS      18464(SI)(AX*1), Y4
+	VMOVUPS      192(DX), Y9
+	VBLENDVPS    Y9, Y3, Y2, Y2
+	VMOVUPS      160(DX), Y3
+	VBLENDVPS    Y3, Y5, Y4, Y4
+	VMOVUPS      Y2, 18432(SI)(AX*1)
+	VMOVUPS      Y4, 18464(SI)(AX*1)
+	VMOVUPS      19456(SI)(AX*1), Y2
+	VMOVUPS      19488(SI)(AX*1), Y4
+	VBLENDVPS    Y9, Y6, Y2, Y2
+	VBLENDVPS    Y3, Y7, Y4, Y4
+	VMOVUPS      Y2, 19456(SI)(AX*1)
+	VMOVUPS      Y4, 19488(SI)(AX*1)
+	VMOVUPS      20480(SI)(AX*1), Y2
+	VMOVUPS      20512(SI)(AX*1), Y4
+	VBLENDVPS    Y9, Y1, Y2, Y1
+	VBLENDVPS    Y3, Y0, Y4, Y0
+	VMOVUPS      Y1, 20480(SI)(AX*1)
+	VMOVUPS      Y0, 20512(SI)(AX*1)
+	VMOVUPS      21504(SI)(AX*1), Y0
+	VMOVUPS      21536(SI)(AX*1), Y1
+	VBROADCASTSS 80(BX), Y2
+	VBLENDVPS    Y9, Y2, Y0, Y0
+	VBLENDVPS    Y3, Y2, Y1, Y1
+	VMOVUPS      Y0, 21504(SI)(AX*1)
+	VMOVUPS      Y1, 21536(SI)(AX*1)
+	VMOVUPS      22528(SI)(AX*1), Y0
+	VMOVUPS      22560(SI)(AX*1), Y1
+	VBROADCASTSS 84(BX), Y2
+	VBLENDVPS    Y9, Y2, Y0, Y0
+	VBLENDVPS    Y3, Y2, Y1, Y1
+	VMOVUPS      Y0, 22528(SI)(AX*1)
+	VMOVUPS      Y1, 22560(SI)(AX*1)
+	VMOVUPS      23552(SI)(AX*1), Y0
+	VMOVUPS      23584(SI)(AX*1), Y1
+	VBROADCASTSS 88(BX), Y2
+	VBLENDVPS    Y9, Y2, Y0, Y0
+	VBLENDVPS    Y3, Y2, Y1, Y1
+	VMOVUPS      Y0, 23552(SI)(AX*1)
+	VMOVUPS      Y1, 23584(SI)(AX*1)
+	VMOVUPS      27648(SI)(AX*1), Y0
+	VMOVUPS      27680(SI)(AX*1), Y1
+	VBROADCASTSS 92(BX), Y2
+	VBLENDVPS    Y9, Y2, Y0, Y0
+	VBLENDVPS    Y3, Y2, Y1, Y1
+	VMOVUPS      Y0, 27648(SI)(AX*1)
+	VMOVUPS      Y1, 27680(SI)(AX*1)
+	VMOVUPS      28672(SI)(AX*1), Y0
+	VMOVUPS      28704(SI)(AX*1), Y1
+	VBROADCASTSS 96(BX), Y2
+	VBLENDVPS    Y9, Y2, Y0, Y0
+	VBLENDVPS    Y3, Y2, Y1, Y1
+	VMOVUPS      Y0, 28672(SI)(AX*1)
+	VMOVUPS      Y1, 28704(SI)(AX*1)
+	VMOVUPS      29696(SI)(AX*1), Y0
+	VMOVUPS      29728(SI)(AX*1), Y1
+	VMOVUPS      96(DX), Y2
+	VBLENDVPS    Y9, Y2, Y0, Y0
+	VBLENDVPS    Y3, Y2, Y1, Y1
+	VMOVUPS      Y0, 29696(SI)(AX*1)
+	VMOVUPS      Y1, 29728(SI)(AX*1)
+	VMOVUPS      30720(SI)(AX*1), Y0
+	VMOVUPS      30752(SI)(AX*1), Y1
+	VBROADCASTSS 100(BX), Y2
+	VBLENDVPS    Y9, Y2, Y0, Y0
+	VBLENDVPS    Y3, Y2, Y1, Y1
+	VMOVUPS      Y0, 30720(SI)(AX*1)
+	VMOVUPS      Y1, 30752(SI)(AX*1)
+	VMOVUPS      32768(SI)(AX*1), Y0
+	VMOVUPS      32800(SI)(AX*1), Y1
+	VMOVUPS      128(DX), Y2
+	VBLENDVPS    Y9, Y2, Y0, Y0
+	VBLENDVPS    Y3, Y2, Y1, Y1
+	VMOVUPS      Y0, 32768(SI)(AX*1)
+	VMOVUPS      Y1, 32800(SI)(AX*1)
+	VMOVUPS      31744(SI)(AX*1), Y0
+	VMOVUPS      31776(SI)(AX*1), Y1
+	VBROADCASTSS constants<>+384(SB), Y2
+	VBLENDVPS    Y9, Y2, Y0, Y0
+	VBLENDVPS    Y3, Y2, Y1, Y1
+	VMOVUPS      Y0, 31744(SI)(AX*1)
+	VMOVUPS      Y1, 31776(SI)(AX*1)
+	VBLENDVPS    Y9, Y8, Y0, Y0
+	VBLENDVPS    Y3, Y8, Y1, Y1
+	VMOVUPS      Y0, 31744(SI)(AX*1)
+	VMOVUPS      Y1, 31776(SI)(AX*1)
+
+vnnyy_next:
+	ADDQ $0x00000040, AX
+
+vnnyy_test:
+	CMPQ AX, CX
+	JL   vnnyy_loop
+	JMP  done
+
+vnnyn:
+	VBROADCASTSS 48(BX), Y0
+	VBROADCASTSS constants<>+36(SB), Y1
+	VMULPS       Y1, Y0, Y2
+	VBROADCASTSS 52(BX), Y3
+	VMULPS       Y1, Y3, Y4
+	VBROADCASTSS 56(BX), Y5
+	VMULPS       Y1, Y5, Y6
+	VBROADCASTSS constants<>+364(SB), Y7
+	VBROADCASTSS 92(BX), Y8
+	VMULPS       Y8, Y7, Y7
+	VBROADCASTSS constants<>+376(SB), Y9
+	VSUBPS       Y7, Y9, Y7
+	VBROADCASTSS constants<>+380(SB), Y9
+	VBROADCASTSS 96(BX), Y10
+	VMULPS       Y10, Y9, Y9
+	VMAXPS       Y9, Y7, Y7
+	VBROADCASTSS constants<>+8(SB), Y9
+	VMAXPS       Y9, Y7, Y7
+	VBROADCASTSS constants<>+20(SB), Y11
+	VMINPS       Y11, Y7, Y7
+	VBROADCASTSS 28(BX), Y12
+	VBROADCASTSS constants<>+120(SB), Y13
+	VPMULLD      Y13, Y12, Y13
+	VPADDD       Y9, Y13, Y13
+	VBROADCASTSS constants<>+132(SB), Y14
+	VPADDD       Y14, Y13, Y13
+	VBROADCASTSS constants<>+136(SB), Y14
+	VANDPS       Y14, Y13, Y13
+	VMOVUPS      Y2, (DX)
+	VMOVUPS      Y4, 32(DX)
+	VMOVUPS      Y6, 64(DX)
+	VMOVUPS      Y7, 96(DX)
+	VMOVUPS      Y13, 128(DX)
+	JMP          vnnyn_test
+
+vnnyn_loop:
+	VMOVUPS      12288(SI)(AX*1), Y0
+	VMOVUPS      12320(SI)(AX*1), Y1
+	VBROADCASTSS 28(BX), Y2
+	VPCMPEQD     Y2, Y0, Y0
+	VPCMPEQD     Y2, Y1, Y1
+	VORPS        Y0, Y1, Y15
+	VTESTPS      Y15, Y15
+	JZ           vnnyn_next
+	VMOVUPS      15360(SI)(AX*1), Y2
+	VMOVUPS      15392(SI)(AX*1), Y3
+	VMOVUPS      16384(SI)(AX*1), Y4
+	VMOVUPS      16416(SI)(AX*1), Y5
+	VMOVUPS      17408(SI)(AX*1), Y6
+	VMOVUPS      17440(SI)(AX*1), Y7
+	VBROADCASTSS (BX), Y8
+	VSUBPS       Y8, Y2, Y2
+	VSUBPS       Y8, Y3, Y3
+	VBROADCASTSS 4(BX), Y8
+	VSUBPS       Y8, Y4, Y4
+	VSUBPS       Y8, Y5, Y5
+	VBROADCASTSS 8(BX), Y8
+	VSUBPS       Y8, Y6, Y6
+	VSUBPS       Y8, Y7, Y7
+	VBROADCASTSS 128(BX), Y8
+	VMULPS       Y2, Y8, Y9
+	VMULPS       Y3, Y8, Y10
+	VBROADCASTSS 132(BX), Y11
+	VMULPS       Y4, Y11, Y12
+	VMULPS       Y5, Y11, Y13
+	VADDPS       Y12, Y9, Y9
+	VADDPS       Y13, Y10, Y10
+	VBROADCASTSS 136(BX), Y12
+	VMULPS       Y6, Y12, Y13
+	VMULPS       Y7, Y12, Y14
+	VADDPS       Y13, Y9, Y9
+	VADDPS       Y14, Y10, Y10
+	VBROADCASTSS 144(BX), Y13
+	VMULPS       Y2, Y13, Y14
+	VMOVUPS      Y1, 160(DX)
+	VMULPS       Y3, Y13, Y1
+	VMOVUPS      Y0, 192(DX)
+	VBROADCASTSS 148(BX), Y0
+	VMULPS       Y4, Y0, Y13
+	VMULPS       Y5, Y0, Y0
+	VADDPS       Y13, Y14, Y13
+	VADDPS       Y0, Y1, Y0
+	VBROADCASTSS 152(BX), Y1
+	VMULPS       Y6, Y1, Y14
+	VMULPS       Y7, Y1, Y1
+	VADDPS       Y14, Y13, Y13
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS 160(BX), Y1
+	VMULPS       Y2, Y1, Y2
+	VMULPS       Y3, Y1, Y3
+	VBROADCASTSS 164(BX), Y14
+	VMULPS       Y4, Y14, Y4
+	VMULPS       Y5, Y14, Y5
+	VADDPS       Y4, Y2, Y2
+	VADDPS       Y5, Y3, Y3
+	VBROADCASTSS 168(BX), Y4
+	VMULPS       Y6, Y4, Y5
+	VMULPS       Y7, Y4, Y6
+	VADDPS       Y5, Y2, Y2
+	VADDPS       Y6, Y3, Y3
+	VMOVUPS      (DX), Y5
+	VMAXPS       Y5, Y9, Y6
+	VMAXPS       Y5, Y10, Y5
+	VMOVUPS      32(DX), Y7
+	VMAXPS       Y7, Y13, Y4
+	VMAXPS       Y7, Y0, Y7
+	VMOVUPS      64(DX), Y14
+	VMAXPS       Y14, Y2, Y1
+	VMAXPS       Y14, Y3, Y14
+	VBROADCASTSS 48(BX), Y12
+	VMINPS       Y12, Y6, Y6
+	VMINPS       Y12, Y5, Y5
+	VBROADCASTSS 52(BX), Y12
+	VMINPS       Y12, Y4, Y4
+	VMINPS       Y12, Y7, Y7
+	VBROADCASTSS 56(BX), Y12
+	VMINPS       Y12, Y1, Y1
+	VMINPS       Y12, Y14, Y12
+	VSUBPS       Y6, Y9, Y6
+	VSUBPS       Y5, Y10, Y5
+	VSUBPS       Y4, Y13, Y4
+	VSUBPS       Y7, Y0, Y0
+	VSUBPS       Y1, Y2, Y1
+	VSUBPS       Y12, Y3, Y2
+	VMULPS       Y6, Y8, Y3
+	VMULPS       Y5, Y8, Y7
+	VMULPS       Y6, Y11, Y8
+	VMULPS       Y5, Y11, Y9
+	VBROADCASTSS 136(BX), Y10
+	VMULPS       Y6, Y10, Y6
+	VMULPS       Y5, Y10, Y5
+	VBROADCASTSS 144(BX), Y10
+	VMULPS       Y4, Y10, Y11
+	VMULPS       Y0, Y10, Y10
+	VBROADCASTSS 148(BX), Y12
+	VMULPS       Y4, Y12, Y13
+	VMULPS       Y0, Y12, Y12
+	VBROADCASTSS 152(BX), Y14
+	VMULPS       Y4, Y14, Y4
+	VMULPS       Y0, Y14, Y0
+	VADDPS       Y11, Y3, Y3
+	VADDPS       Y10, Y7, Y7
+	VADDPS       Y13, Y8, Y8
+	VADDPS       Y12, Y9, Y9
+	VADDPS       Y4, Y6, Y4
+	VADDPS       Y0, Y5, Y0
+	VBROADCASTSS 160(BX), Y5
+	VMULPS       Y1, Y5, Y6
+	VMULPS       Y2, Y5, Y5
+	VBROADCASTSS 164(BX), Y10
+	VMULPS       Y1, Y10, Y11
+	VMULPS       Y2, Y10, Y10
+	VBROADCASTSS 168(BX), Y12
+	VMULPS       Y1, Y12, Y1
+	VMULPS       Y2, Y12, Y2
+	VADDPS       Y6, Y3, Y3
+	VADDPS       Y5, Y7, Y5
+	VADDPS       Y11, Y8, Y6
+	VADDPS       Y10, Y9, Y7
+	VADDPS       Y1, Y4, Y1
+	VADDPS       Y2, Y0, Y0
+	VMULPS       Y3, Y3, Y2
+	VMULPS       Y5, Y5, Y4
+	VMULPS       Y6, Y6, Y8
+	VMULPS       Y7, Y7, Y9
+	VADDPS       Y8, Y2, Y2
+	VADDPS       Y9, Y4, Y4
+	VMULPS       Y1, Y1, Y8
+	VMULPS       Y0, Y0, Y9
+	VADDPS       Y8, Y2, Y2
+	VADDPS       Y9, Y4, Y4
+	VBROADCASTSS constants<>+60(SB), Y8
+	VMAXPS       Y8, Y2, Y2
+	VMAXPS       Y8, Y4, Y4
+	VSQRTPS      Y2, Y2
+	VSQRTPS      Y4, Y4
+	VBROADCASTSS constants<>+20(SB), Y8
+	VDIVPS       Y2, Y8, Y2
+	VDIVPS       Y4, Y8, Y4
+	VMULPS       Y2, Y3, Y3
+	VMULPS       Y4, Y5, Y5
+	VMULPS       Y2, Y6, Y6
+	VMULPS       Y4, Y7, Y7
+	VMULPS       Y2, Y1, Y1
+	VMULPS       Y4, Y0, Y0
+	VMOVUPS      5120(SI)(AX*1), Y2
+	VMOVUPS      5152(SI)(AX*1), Y4
+	VMOVUPS      6144(SI)(AX*1), Y9
+	VMOVUPS      6176(SI)(AX*1), Y10
+	VMOVUPS      7168(SI)(AX*1), Y11
+	VMOVUPS      7200(SI)(AX*1), Y12
+	VMULPS       Y2, Y3, Y2
+	VMULPS       Y4, Y5, Y4
+	VMULPS       Y9, Y6, Y9
+	VMULPS       Y10, Y7, Y10
+	VADDPS       Y9, Y2, Y2
+	VADDPS       Y10, Y4, Y4
+	VMULPS       Y11, Y1, Y9
+	VMULPS       Y12, Y0, Y10
+	VADDPS       Y9, Y2, Y2
+	VADDPS       Y10, Y4, Y4
+	VBROADCASTSS constants<>+8(SB), Y9
+	VBROADCASTSS constants<>+36(SB), Y10
+	VCMPPS       $0x1e, Y9, Y2, Y15
+	VBLENDVPS    Y15, Y10, Y8, Y2
+	VCMPPS       $0x1e, Y9, Y4, Y15
+	VBLENDVPS    Y15, Y10, Y8, Y4
+	VMULPS       Y2, Y3, Y3
+	VMULPS       Y4, Y5, Y5
+	VMULPS       Y2, Y6, Y6
+	VMULPS       Y4, Y7, Y7
+	VMULPS       Y2, Y1, Y1
+	VMULPS       Y4, Y0, Y0
+	VMOVUPS      18432(SI)(AX*1), Y2
+	VMOVUPS      18464(SI)(AX*1), Y4
+	VMOVUPS      192(DX), Y8
+	VBLENDVPS    Y8, Y3, Y2, Y2
+	VMOVUPS      160(DX), Y3
+	VBLENDVPS    Y3, Y5, Y4, Y4
+	VMOVUPS      Y2, 18432(SI)(AX*1)
+	VMOVUPS      Y4, 18464(SI)(AX*1)
+	VMOVUPS      19456(SI)(AX*1), Y2
+	VMOVUPS      19488(SI)(AX*1), Y4
+	VBLENDVPS    Y8, Y6, Y2, Y2
+	VBLENDVPS    Y3, Y7, Y4, Y4
+	VMOVUPS      Y2, 19456(SI)(AX*1)
+	VMOVUPS      Y4, 19488(SI)(AX*1)
+	VMOVUPS      20480(SI)(AX*1), Y2
+	VMOVUPS      20512(SI)(AX*1), Y4
+	VBLENDVPS    Y8, Y1, Y2, Y1
+	VBLENDVPS    Y3, Y0, Y4, Y0
+	VMOVUPS      Y1, 20480(SI)(AX*1)
+	VMOVUPS      Y0, 20512(SI)(AX*1)
+	VMOVUPS      21504(SI)(AX*1), Y0
+	VMOVUPS      21536(SI)(AX*1), Y1
+	VBROADCASTSS 80(BX), Y2
+	VBLENDVPS    Y8, Y2, Y0, Y0
+	VBLENDVPS    Y3, Y2, Y1, Y1
+	VMOVUPS      Y0, 21504(SI)(AX*1)
+	VMOVUPS      Y1, 21536(SI)(AX*1)
+	VMOVUPS      22528(SI)(AX*1), Y0
+	VMOVUPS      22560(SI)(AX*1), Y1
+	VBROADCASTSS 84(BX), Y2
+	VBLENDVPS    Y8, Y2, Y0, Y0
+	VBLENDVPS    Y3, Y2, Y1, Y1
+	VMOVUPS      Y0, 22528(SI)(AX*1)
+	VMOVUPS      Y1, 22560(SI)(AX*1)
+	VMOVUPS      23552(SI)(AX*1), Y0
+	VMOVUPS      23584(SI)(AX*1), Y1
+	VBROADCASTSS 88(BX), Y2
+	VBLENDVPS    Y8, Y2, Y0, Y0
+	VBLENDVPS    Y3, Y2, Y1, Y1
+	VMOVUPS      Y0, 23552(SI)(AX*1)
+	VMOVUPS      Y1, 23584(SI)(AX*1)
+	VMOVUPS      27648(SI)(AX*1), Y0
+	VMOVUPS      27680(SI)(AX*1), Y1
+	VBROADCASTSS 92(BX), Y2
+	VBLENDVPS    Y8, Y2, Y0, Y0
+	VBLENDVPS    Y3, Y2, Y1, Y1
+	VMOVUPS      Y0, 27648(SI)(AX*1)
+	VMOVUPS      Y1, 27680(SI)(AX*1)
+	VMOVUPS      28672(SI)(AX*1), Y0
+	VMOVUPS      28704(SI)(AX*1), Y1
+	VBROADCASTSS 96(BX), Y2
+	VBLENDVPS    Y8, Y2, Y0, Y0
+	VBLENDVPS    Y3, Y2, Y1, Y1
+	VMOVUPS      Y0, 28672(SI)(AX*1)
+	VMOVUPS      Y1, 28704(SI)(AX*1)
+	VMOVUPS      29696(SI)(AX*1), Y0
+	VMOVUPS      29728(SI)(AX*1), Y1
+	VMOVUPS      96(DX), Y2
+	VBLENDVPS    Y8, Y2, Y0, Y0
+	VBLENDVPS    Y3, Y2, Y1, Y1
+	VMOVUPS      Y0, 29696(SI)(AX*1)
+	VMOVUPS      Y1, 29728(SI)(AX*1)
+	VMOVUPS      30720(SI)(AX*1), Y0
+	VMOVUPS      30752(SI)(AX*1), Y1
+	VBROADCASTSS 100(BX), Y2
+	VBLENDVPS    Y8, Y2, Y0, Y0
+	VBLENDVPS    Y3, Y2, Y1, Y1
+	VMOVUPS      Y0, 30720(SI)(AX*1)
+	VMOVUPS      Y1, 30752(SI)(AX*1)
+	VMOVUPS      32768(SI)(AX*1), Y0
+	VMOVUPS      32800(SI)(AX*1), Y1
+	VMOVUPS      128(DX), Y2
+	VBLENDVPS    Y8, Y2, Y0, Y0
+	VBLENDVPS    Y3, Y2, Y1, Y1
+	VMOVUPS      Y0, 32768(SI)(AX*1)
+	VMOVUPS      Y1, 32800(SI)(AX*1)
+	VMOVUPS      31744(SI)(AX*1), Y0
+	VMOVUPS      31776(SI)(AX*1), Y1
+	VBROADCASTSS constants<>+384(SB), Y2
+	VBLENDVPS    Y8, Y2, Y0, Y0
+	VBLENDVPS    Y3, Y2, Y1, Y1
+	VMOVUPS      Y0, 31744(SI)(AX*1)
+	VMOVUPS      Y1, 31776(SI)(AX*1)
+
+vnnyn_next:
+	ADDQ $0x00000040, AX
+
+vnnyn_test:
+	CMPQ AX, CX
+	JL   vnnyn_loop
+	JMP  done
+
+vnnn:
+	CMPL         12(BX), $0x00000001
+	JNE          vnnnn
+	VBROADCASTSS 48(BX), Y0
+	VBROADCASTSS constants<>+36(SB), Y1
+	VMULPS       Y1, Y0, Y2
+	VBROADCASTSS 52(BX), Y3
+	VMULPS       Y1, Y3, Y4
+	VBROADCASTSS 56(BX), Y5
+	VMULPS       Y1, Y5, Y6
+	VBROADCASTSS constants<>+364(SB), Y7
+	VBROADCASTSS 92(BX), Y8
+	VMULPS       Y8, Y7, Y7
+	VBROADCASTSS constants<>+376(SB), Y9
+	VSUBPS       Y7, Y9, Y7
+	VBROADCASTSS constants<>+380(SB), Y9
+	VBROADCASTSS 96(BX), Y10
+	VMULPS       Y10, Y9, Y9
+	VMAXPS       Y9, Y7, Y7
+	VBROADCASTSS constants<>+8(SB), Y9
+	VMAXPS       Y9, Y7, Y7
+	VBROADCASTSS constants<>+20(SB), Y11
+	VMINPS       Y11, Y7, Y7
+	VBROADCASTSS 28(BX), Y12
+	VBROADCASTSS constants<>+120(SB), Y13
+	VPMULLD      Y13, Y12, Y13
+	VPADDD       Y9, Y13, Y13
+	VBROADCASTSS constants<>+132(SB), Y14
+	VPADDD       Y14, Y13, Y13
+	VBROADCASTSS constants<>+136(SB), Y14
+	VANDPS       Y14, Y13, Y13
+	VMOVUPS      Y2, (DX)
+	VMOVUPS      Y4, 32(DX)
+	VMOVUPS      Y6, 64(DX)
+	VMOVUPS      Y7, 96(DX)
+	VMOVUPS      Y13, 128(DX)
+	JMP          vnnny_test
+
+vnnny_loop:
+	VMOVUPS      12288(SI)(AX*1), Y0
+	VMOVUPS      12320(SI)(AX*1), Y1
+	VBROADCASTSS 28(BX), Y2
+	VPCMPEQD     Y2, Y0, Y0
+	VPCMPEQD     Y2, Y1, Y1
+	VORPS        Y0, Y1, Y15
+	VTESTPS      Y15, Y15
+	JZ           vnnny_next
 	VMOVUPS      15360(SI)(AX*1), Y2
 	VMOVUPS      15392(SI)(AX*1), Y3
 	VMOVUPS      16384(SI)(AX*1), Y4
@@ -48276,17 +49244,356 @@ vnnn_loop:
 	VMULPS       Y0, Y0, Y13
 	VADDPS       Y12, Y9, Y9
 	VADDPS       Y13, Y10, Y10
-	VBROADCASTSS constants<>+4(SB), Y12
+	VBROADCASTSS constants<>+16(SB), Y12
 	VMAXPS       Y12, Y9, Y9
 	VMAXPS       Y12, Y10, Y10
 	VSQRTPS      Y9, Y9
 	VSQRTPS      Y10, Y10
 	VDIVPS       Y9, Y1, Y1
 	VDIVPS       Y10, Y7, Y7
-	VBROADCASTSS constants<>+8(SB), Y9
+	VBROADCASTSS constants<>+20(SB), Y9
 	VSUBPS       Y1, Y9, Y1
 	VSUBPS       Y7, Y9, Y7
-	VBROADCASTSS constants<>+16(SB), Y10
+	VBROADCASTSS constants<>+8(SB), Y10
+	VMAXPS       Y10, Y1, Y1
+	VMAXPS       Y10, Y7, Y7
+	VMULPS       Y1, Y6, Y6
+	VMULPS       Y7, Y5, Y5
+	VMULPS       Y1, Y4, Y1
+	VMULPS       Y7, Y0, Y0
+	VMULPS       Y6, Y8, Y4
+	VMULPS       Y5, Y8, Y7
+	VMULPS       Y6, Y11, Y8
+	VMULPS       Y5, Y11, Y11
+	VBROADCASTSS 136(BX), Y12
+	VMULPS       Y6, Y12, Y6
+	VMULPS       Y5, Y12, Y5
+	VBROADCASTSS 144(BX), Y12
+	VMULPS       Y1, Y12, Y13
+	VMULPS       Y0, Y12, Y12
+	VBROADCASTSS 148(BX), Y14
+	VMULPS       Y1, Y14, Y10
+	VMULPS       Y0, Y14, Y14
+	VBROADCASTSS 152(BX), Y9
+	VMULPS       Y1, Y9, Y1
+	VMULPS       Y0, Y9, Y0
+	VADDPS       Y13, Y4, Y4
+	VADDPS       Y12, Y7, Y7
+	VADDPS       Y10, Y8, Y8
+	VADDPS       Y14, Y11, Y9
+	VADDPS       Y1, Y6, Y1
+	VADDPS       Y0, Y5, Y0
+	VBROADCASTSS 160(BX), Y5
+	VMULPS       Y2, Y5, Y6
+	VMULPS       Y3, Y5, Y5
+	VBROADCASTSS 164(BX), Y10
+	VMULPS       Y2, Y10, Y11
+	VMULPS       Y3, Y10, Y10
+	VBROADCASTSS 168(BX), Y12
+	VMULPS       Y2, Y12, Y2
+	VMULPS       Y3, Y12, Y3
+	VADDPS       Y6, Y4, Y4
+	VADDPS       Y5, Y7, Y5
+	VADDPS       Y11, Y8, Y6
+	VADDPS       Y10, Y9, Y7
+	VADDPS       Y2, Y1, Y1
+	VADDPS       Y3, Y0, Y0
+	VMULPS       Y4, Y4, Y2
+	VMULPS       Y5, Y5, Y3
+	VMULPS       Y6, Y6, Y8
+	VMULPS       Y7, Y7, Y9
+	VADDPS       Y8, Y2, Y2
+	VADDPS       Y9, Y3, Y3
+	VMULPS       Y1, Y1, Y8
+	VMULPS       Y0, Y0, Y9
+	VADDPS       Y8, Y2, Y2
+	VADDPS       Y9, Y3, Y3
+	VBROADCASTSS constants<>+60(SB), Y8
+	VMAXPS       Y8, Y2, Y2
+	VMAXPS       Y8, Y3, Y3
+	VSQRTPS      Y2, Y2
+	VSQRTPS      Y3, Y3
+	VBROADCASTSS constants<>+20(SB), Y8
+	VDIVPS       Y2, Y8, Y2
+	VDIVPS       Y3, Y8, Y3
+	VMULPS       Y2, Y4, Y4
+	VMULPS       Y3, Y5, Y5
+	VMULPS       Y2, Y6, Y6
+	VMULPS       Y3, Y7, Y7
+	VMULPS       Y2, Y1, Y1
+	VMULPS       Y3, Y0, Y0
+	VMOVUPS      5120(SI)(AX*1), Y2
+	VMOVUPS      5152(SI)(AX*1), Y3
+	VMOVUPS      6144(SI)(AX*1), Y9
+	VMOVUPS      6176(SI)(AX*1), Y10
+	VMOVUPS      7168(SI)(AX*1), Y11
+	VMOVUPS      7200(SI)(AX*1), Y12
+	VMULPS       Y2, Y4, Y2
+	VMULPS       Y3, Y5, Y3
+	VMULPS       Y9, Y6, Y9
+	VMULPS       Y10, Y7, Y10
+	VADDPS       Y9, Y2, Y2
+	VADDPS       Y10, Y3, Y3
+	VMULPS       Y11, Y1, Y9
+	VMULPS       Y12, Y0, Y10
+	VADDPS       Y9, Y2, Y2
+	VADDPS       Y10, Y3, Y3
+	VBROADCASTSS constants<>+8(SB), Y9
+	VBROADCASTSS constants<>+36(SB), Y10
+	VCMPPS       $0x1e, Y9, Y2, Y15
+	VBLENDVPS    Y15, Y10, Y8, Y2
+	VCMPPS       $0x1e, Y9, Y3, Y15
+	VBLENDVPS    Y15, Y10, Y8, Y3
+	VMULPS       Y2, Y4, Y4
+	VMULPS       Y3, Y5, Y5
+	VMULPS       Y2, Y6, Y6
+	VMULPS       Y3, Y7, Y7
+	VMULPS       Y2, Y1, Y1
+	VMULPS       Y3, Y0, Y0
+	VMOVUPS      18432(SI)(AX*1), Y2
+	VMOVUPS      18464(SI)(AX*1), Y3
+	VMOVUPS      192(DX), Y9
+	VBLENDVPS    Y9, Y4, Y2, Y2
+	VMOVUPS      160(DX), Y4
+	VBLENDVPS    Y4, Y5, Y3, Y3
+	VMOVUPS      Y2, 18432(SI)(AX*1)
+	VMOVUPS      Y3, 18464(SI)(AX*1)
+	VMOVUPS      19456(SI)(AX*1), Y2
+	VMOVUPS      19488(SI)(AX*1), Y3
+	VBLENDVPS    Y9, Y6, Y2, Y2
+	VBLENDVPS    Y4, Y7, Y3, Y3
+	VMOVUPS      Y2, 19456(SI)(AX*1)
+	VMOVUPS      Y3, 19488(SI)(AX*1)
+	VMOVUPS      20480(SI)(AX*1), Y2
+	VMOVUPS      20512(SI)(AX*1), Y3
+	VBLENDVPS    Y9, Y1, Y2, Y1
+	VBLENDVPS    Y4, Y0, Y3, Y0
+	VMOVUPS      Y1, 20480(SI)(AX*1)
+	VMOVUPS      Y0, 20512(SI)(AX*1)
+	VMOVUPS      21504(SI)(AX*1), Y0
+	VMOVUPS      21536(SI)(AX*1), Y1
+	VBROADCASTSS 80(BX), Y2
+	VBLENDVPS    Y9, Y2, Y0, Y0
+	VBLENDVPS    Y4, Y2, Y1, Y1
+	VMOVUPS      Y0, 21504(SI)(AX*1)
+	VMOVUPS      Y1, 21536(SI)(AX*1)
+	VMOVUPS      22528(SI)(AX*1), Y0
+	VMOVUPS      22560(SI)(AX*1), Y1
+	VBROADCASTSS 84(BX), Y2
+	VBLENDVPS    Y9, Y2, Y0, Y0
+	VBLENDVPS    Y4, Y2, Y1, Y1
+	VMOVUPS      Y0, 22528(SI)(AX*1)
+	VMOVUPS      Y1, 22560(SI)(AX*1)
+	VMOVUPS      23552(SI)(AX*1), Y0
+	VMOVUPS      23584(SI)(AX*1), Y1
+	VBROADCASTSS 88(BX), Y2
+	VBLENDVPS    Y9, Y2, Y0, Y0
+	VBLENDVPS    Y4, Y2, Y1, Y1
+	VMOVUPS      Y0, 23552(SI)(AX*1)
+	VMOVUPS      Y1, 23584(SI)(AX*1)
+	VMOVUPS      27648(SI)(AX*1), Y0
+	VMOVUPS      27680(SI)(AX*1), Y1
+	VBROADCASTSS 92(BX), Y2
+	VBLENDVPS    Y9, Y2, Y0, Y0
+	VBLENDVPS    Y4, Y2, Y1, Y1
+	VMOVUPS      Y0, 27648(SI)(AX*1)
+	VMOVUPS      Y1, 27680(SI)(AX*1)
+	VMOVUPS      28672(SI)(AX*1), Y0
+	VMOVUPS      28704(SI)(AX*1), Y1
+	VBROADCASTSS 96(BX), Y2
+	VBLENDVPS    Y9, Y2, Y0, Y0
+	VBLENDVPS    Y4, Y2, Y1, Y1
+	VMOVUPS      Y0, 28672(SI)(AX*1)
+	VMOVUPS      Y1, 28704(SI)(AX*1)
+	VMOVUPS      29696(SI)(AX*1), Y0
+	VMOVUPS      29728(SI)(AX*1), Y1
+	VMOVUPS      96(DX), Y2
+	VBLENDVPS    Y9, Y2, Y0, Y0
+	VBLENDVPS    Y4, Y2, Y1, Y1
+	VMOVUPS      Y0, 29696(SI)(AX*1)
+	VMOVUPS      Y1, 29728(SI)(AX*1)
+	VMOVUPS      30720(SI)(AX*1), Y0
+	VMOVUPS      30752(SI)(AX*1), Y1
+	VBROADCASTSS 100(BX), Y2
+	VBLENDVPS    Y9, Y2, Y0, Y0
+	VBLENDVPS    Y4, Y2, Y1, Y1
+	VMOVUPS      Y0, 30720(SI)(AX*1)
+	VMOVUPS      Y1, 30752(SI)(AX*1)
+	VMOVUPS      32768(SI)(AX*1), Y0
+	VMOVUPS      32800(SI)(AX*1), Y1
+	VMOVUPS      128(DX), Y2
+	VBLENDVPS    Y9, Y2, Y0, Y0
+	VBLENDVPS    Y4, Y2, Y1, Y1
+	VMOVUPS      Y0, 32768(SI)(AX*1)
+	VMOVUPS      Y1, 32800(SI)(AX*1)
+	VMOVUPS      31744(SI)(AX*1), Y0
+	VMOVUPS      31776(SI)(AX*1), Y1
+	VBROADCASTSS constants<>+384(SB), Y2
+	VBLENDVPS    Y9, Y2, Y0, Y0
+	VBLENDVPS    Y4, Y2, Y1, Y1
+	VMOVUPS      Y0, 31744(SI)(AX*1)
+	VMOVUPS      Y1, 31776(SI)(AX*1)
+	VBLENDVPS    Y9, Y8, Y0, Y0
+	VBLENDVPS    Y4, Y8, Y1, Y1
+	VMOVUPS      Y0, 31744(SI)(AX*1)
+	VMOVUPS      Y1, 31776(SI)(AX*1)
+
+vnnny_next:
+	ADDQ $0x00000040, AX
+
+vnnny_test:
+	CMPQ AX, CX
+	JL   vnnny_loop
+	JMP  done
+
+vnnnn:
+	VBROADCASTSS 48(BX), Y0
+	VBROADCASTSS constants<>+36(SB), Y1
+	VMULPS       Y1, Y0, Y2
+	VBROADCASTSS 52(BX), Y3
+	VMULPS       Y1, Y3, Y4
+	VBROADCASTSS 56(BX), Y5
+	VMULPS       Y1, Y5, Y6
+	VBROADCASTSS constants<>+364(SB), Y7
+	VBROADCASTSS 92(BX), Y8
+	VMULPS       Y8, Y7, Y7
+	VBROADCASTSS constants<>+376(SB), Y9
+	VSUBPS       Y7, Y9, Y7
+	VBROADCASTSS constants<>+380(SB), Y9
+	VBROADCASTSS 96(BX), Y10
+	VMULPS       Y10, Y9, Y9
+	VMAXPS       Y9, Y7, Y7
+	VBROADCASTSS constants<>+8(SB), Y9
+	VMAXPS       Y9, Y7, Y7
+	VBROADCASTSS constants<>+20(SB), Y11
+	VMINPS       Y11, Y7, Y7
+	VBROADCASTSS 28(BX), Y12
+	VBROADCASTSS constants<>+120(SB), Y13
+	VPMULLD      Y13, Y12, Y13
+	VPADDD       Y9, Y13, Y13
+	VBROADCASTSS constants<>+132(SB), Y14
+	VPADDD       Y14, Y13, Y13
+	VBROADCASTSS constants<>+136(SB), Y14
+	VANDPS       Y14, Y13, Y13
+	VMOVUPS      Y2, (DX)
+	VMOVUPS      Y4, 32(DX)
+	VMOVUPS      Y6, 64(DX)
+	VMOVUPS      Y7, 96(DX)
+	VMOVUPS      Y13, 128(DX)
+	JMP          vnnnn_test
+
+vnnnn_loop:
+	VMOVUPS      12288(SI)(AX*1), Y0
+	VMOVUPS      12320(SI)(AX*1), Y1
+	VBROADCASTSS 28(BX), Y2
+	VPCMPEQD     Y2, Y0, Y0
+	VPCMPEQD     Y2, Y1, Y1
+	VORPS        Y0, Y1, Y15
+	VTESTPS      Y15, Y15
+	JZ           vnnnn_next
+	VMOVUPS      15360(SI)(AX*1), Y2
+	VMOVUPS      15392(SI)(AX*1), Y3
+	VMOVUPS      16384(SI)(AX*1), Y4
+	VMOVUPS      16416(SI)(AX*1), Y5
+	VMOVUPS      17408(SI)(AX*1), Y6
+	VMOVUPS      17440(SI)(AX*1), Y7
+	VBROADCASTSS (BX), Y8
+	VSUBPS       Y8, Y2, Y2
+	VSUBPS       Y8, Y3, Y3
+	VBROADCASTSS 4(BX), Y8
+	VSUBPS       Y8, Y4, Y4
+	VSUBPS       Y8, Y5, Y5
+	VBROADCASTSS 8(BX), Y8
+	VSUBPS       Y8, Y6, Y6
+	VSUBPS       Y8, Y7, Y7
+	VBROADCASTSS 128(BX), Y8
+	VMULPS       Y2, Y8, Y9
+	VMULPS       Y3, Y8, Y10
+	VBROADCASTSS 132(BX), Y11
+	VMULPS       Y4, Y11, Y12
+	VMULPS       Y5, Y11, Y13
+	VADDPS       Y12, Y9, Y9
+	VADDPS       Y13, Y10, Y10
+	VBROADCASTSS 136(BX), Y12
+	VMULPS       Y6, Y12, Y13
+	VMULPS       Y7, Y12, Y14
+	VADDPS       Y13, Y9, Y9
+	VADDPS       Y14, Y10, Y10
+	VBROADCASTSS 144(BX), Y13
+	VMULPS       Y2, Y13, Y14
+	VMOVUPS      Y1, 160(DX)
+	VMULPS       Y3, Y13, Y1
+	VMOVUPS      Y0, 192(DX)
+	VBROADCASTSS 148(BX), Y0
+	VMULPS       Y4, Y0, Y13
+	VMULPS       Y5, Y0, Y0
+	VADDPS       Y13, Y14, Y13
+	VADDPS       Y0, Y1, Y0
+	VBROADCASTSS 152(BX), Y1
+	VMULPS       Y6, Y1, Y14
+	VMULPS       Y7, Y1, Y1
+	VADDPS       Y14, Y13, Y13
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS 160(BX), Y1
+	VMULPS       Y2, Y1, Y2
+	VMULPS       Y3, Y1, Y3
+	VBROADCASTSS 164(BX), Y14
+	VMULPS       Y4, Y14, Y4
+	VMULPS       Y5, Y14, Y5
+	VADDPS       Y4, Y2, Y2
+	VADDPS       Y5, Y3, Y3
+	VBROADCASTSS 168(BX), Y4
+	VMULPS       Y6, Y4, Y5
+	VMULPS       Y7, Y4, Y6
+	VADDPS       Y5, Y2, Y2
+	VADDPS       Y6, Y3, Y3
+	VMOVUPS      (DX), Y5
+	VMAXPS       Y5, Y9, Y6
+	VMAXPS       Y5, Y10, Y5
+	VMOVUPS      32(DX), Y7
+	VMAXPS       Y7, Y13, Y4
+	VMAXPS       Y7, Y0, Y7
+	VMOVUPS      64(DX), Y14
+	VMAXPS       Y14, Y2, Y1
+	VMAXPS       Y14, Y3, Y14
+	VBROADCASTSS 48(BX), Y12
+	VMINPS       Y12, Y6, Y6
+	VMINPS       Y12, Y5, Y5
+	VBROADCASTSS 52(BX), Y12
+	VMINPS       Y12, Y4, Y4
+	VMINPS       Y12, Y7, Y7
+	VBROADCASTSS 56(BX), Y12
+	VMINPS       Y12, Y1, Y1
+	VMINPS       Y12, Y14, Y12
+	VSUBPS       Y6, Y9, Y6
+	VSUBPS       Y5, Y10, Y5
+	VSUBPS       Y4, Y13, Y4
+	VSUBPS       Y7, Y0, Y0
+	VSUBPS       Y1, Y2, Y2
+	VSUBPS       Y12, Y3, Y3
+	VBROADCASTSS 36(BX), Y7
+	VMULPS       Y1, Y7, Y1
+	VMULPS       Y12, Y7, Y7
+	VBROADCASTSS 44(BX), Y9
+	VADDPS       Y1, Y9, Y1
+	VADDPS       Y7, Y9, Y7
+	VMULPS       Y6, Y6, Y9
+	VMULPS       Y5, Y5, Y10
+	VMULPS       Y4, Y4, Y12
+	VMULPS       Y0, Y0, Y13
+	VADDPS       Y12, Y9, Y9
+	VADDPS       Y13, Y10, Y10
+	VBROADCASTSS constants<>+16(SB), Y12
+	VMAXPS       Y12, Y9, Y9
+	VMAXPS       Y12, Y10, Y10
+	VSQRTPS      Y9, Y9
+	VSQRTPS      Y10, Y10
+	VDIVPS       Y9, Y1, Y1
+	VDIVPS       Y10, Y7, Y7
+	VBROADCASTSS constants<>+20(SB), Y9
+	VSUBPS       Y1, Y9, Y1
+	VSUBPS       Y7, Y9, Y7
+	VBROADCASTSS constants<>+8(SB), Y10
 	VMAXPS       Y10, Y1, Y1
 	VMAXPS       Y10, Y7, Y7
 	VMULPS       Y1, Y6, Y6
@@ -48348,7 +49655,7 @@ vnnn_loop:
 	VMAXPS       Y9, Y8, Y8
 	VSQRTPS      Y3, Y3
 	VSQRTPS      Y8, Y8
-	VBROADCASTSS constants<>+8(SB), Y9
+	VBROADCASTSS constants<>+20(SB), Y9
 	VDIVPS       Y3, Y9, Y3
 	VDIVPS       Y8, Y9, Y8
 	VMULPS       Y3, Y4, Y4
@@ -48373,7 +49680,7 @@ vnnn_loop:
 	VMULPS       Y13, Y2, Y11
 	VADDPS       Y10, Y3, Y3
 	VADDPS       Y11, Y8, Y8
-	VBROADCASTSS constants<>+16(SB), Y10
+	VBROADCASTSS constants<>+8(SB), Y10
 	VBROADCASTSS constants<>+36(SB), Y11
 	VCMPPS       $0x1e, Y10, Y3, Y15
 	VBLENDVPS    Y15, Y11, Y9, Y3
@@ -48484,12 +49791,12 @@ vnnn_loop:
 	VMOVUPS      Y1, 31744(SI)(AX*1)
 	VMOVUPS      Y0, 31776(SI)(AX*1)
 
-vnnn_next:
+vnnnn_next:
 	ADDQ $0x00000040, AX
 
-vnnn_test:
+vnnnn_test:
 	CMPQ AX, CX
-	JL   vnnn_loop
+	JL   vnnnn_loop
 
 done:
 	VZEROUPPER
@@ -48586,7 +49893,7 @@ vyy_loop:
 	VSUBPS       Y2, Y1, Y1
 	VADDPS       Y7, Y12, Y2
 	VADDPS       Y1, Y2, Y2
-	VBROADCASTSS constants<>+16(SB), Y4
+	VBROADCASTSS constants<>+8(SB), Y4
 	VCMPPS       $0x00, Y4, Y2, Y5
 	VMINPS       Y7, Y12, Y11
 	VMINPS       Y1, Y11, Y11
@@ -48739,7 +50046,7 @@ vyn_loop:
 	VSUBPS       Y2, Y1, Y1
 	VADDPS       Y7, Y12, Y2
 	VADDPS       Y1, Y2, Y2
-	VBROADCASTSS constants<>+16(SB), Y4
+	VBROADCASTSS constants<>+8(SB), Y4
 	VCMPPS       $0x00, Y4, Y2, Y5
 	VMINPS       Y7, Y12, Y11
 	VMINPS       Y1, Y11, Y11
@@ -48895,7 +50202,7 @@ vny_loop:
 	VSUBPS       Y2, Y1, Y1
 	VADDPS       Y7, Y12, Y2
 	VADDPS       Y1, Y2, Y2
-	VBROADCASTSS constants<>+16(SB), Y4
+	VBROADCASTSS constants<>+8(SB), Y4
 	VCMPPS       $0x00, Y4, Y2, Y5
 	VMINPS       Y7, Y12, Y11
 	VMINPS       Y1, Y11, Y11
@@ -49050,7 +50357,7 @@ vnn_loop:
 	VSUBPS       Y2, Y1, Y1
 	VADDPS       Y7, Y12, Y2
 	VADDPS       Y1, Y2, Y2
-	VBROADCASTSS constants<>+16(SB), Y4
+	VBROADCASTSS constants<>+8(SB), Y4
 	VCMPPS       $0x00, Y4, Y2, Y5
 	VMINPS       Y7, Y12, Y11
 	VMINPS       Y1, Y11, Y11
@@ -49133,16 +50440,22 @@ done:
 // func aimAVX512(view *byte, s *byte, n int)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·aimAVX512(SB), $128-24
-	MOVQ  view+0(FP), BX
-	MOVQ  s+8(FP), SI
-	MOVQ  n+16(FP), CX
-	SHLQ  $0x02, CX
-	XORQ  AX, AX
-	LEAQ  63(SP), DX
-	ANDQ  $-64, DX
-	TESTL $0x7fffffff, 76(BX)
-	JNE   vn
-	JMP   vy_test
+	MOVQ         view+0(FP), BX
+	MOVQ         s+8(FP), SI
+	MOVQ         n+16(FP), CX
+	SHLQ         $0x02, CX
+	XORQ         AX, AX
+	LEAQ         63(SP), DX
+	ANDQ         $-64, DX
+	TESTL        $0x7fffffff, 76(BX)
+	JNE          vn
+	VBROADCASTSS constants<>+0(SB), Z0
+	VBROADCASTSS constants<>+4(SB), Z1
+	VBROADCASTSS constants<>+8(SB), Z2
+	VCMPPS       $0x11, Z0, Z0, K1
+	VBLENDMPS    Z1, Z2, K1, Z1
+	VMOVUPS      Z1, (DX)
+	JMP          vy_test
 
 vy_loop:
 	VMOVUPS      (SI)(AX*1), Z0
@@ -49194,15 +50507,15 @@ vy_loop:
 	VMOVUPS      Z6, 6208(SI)(AX*1)
 	VMOVUPS      Z0, 7168(SI)(AX*1)
 	VMOVUPS      Z1, 7232(SI)(AX*1)
-	VBROADCASTSS constants<>+0(SB), Z2
+	VBROADCASTSS constants<>+12(SB), Z2
 	VANDPS       Z2, Z5, Z3
 	VANDPS       Z2, Z4, Z8
-	VBROADCASTSS constants<>+4(SB), Z9
+	VBROADCASTSS constants<>+16(SB), Z9
 	VCMPPS       $0x11, Z9, Z3, K1
 	VBLENDMPS    Z9, Z5, K1, Z3
 	VCMPPS       $0x11, Z9, Z8, K1
 	VBLENDMPS    Z9, Z4, K1, Z4
-	VBROADCASTSS constants<>+8(SB), Z5
+	VBROADCASTSS constants<>+20(SB), Z5
 	VDIVPS       Z3, Z5, Z3
 	VDIVPS       Z4, Z5, Z4
 	VANDPS       Z2, Z7, Z8
@@ -49227,10 +50540,10 @@ vy_loop:
 	VMOVUPS      Z6, 9280(SI)(AX*1)
 	VMOVUPS      Z0, 10240(SI)(AX*1)
 	VMOVUPS      Z1, 10304(SI)(AX*1)
-	VBROADCASTSS constants<>+12(SB), Z0
+	VBROADCASTSS constants<>+0(SB), Z0
 	VMOVUPS      Z0, 11264(SI)(AX*1)
 	VMOVUPS      Z0, 11328(SI)(AX*1)
-	VBROADCASTSS constants<>+16(SB), Z0
+	VMOVUPS      (DX), Z0
 	VMOVUPS      Z0, 12288(SI)(AX*1)
 	VMOVUPS      Z0, 12352(SI)(AX*1)
 	ADDQ         $0x00000080, AX
@@ -49244,7 +50557,7 @@ vn:
 	CMPL         45068(SI), $0x00000000
 	JNE          vnn
 	VBROADCASTSS 45080(SI), Z0
-	VBROADCASTSS constants<>+16(SB), Z1
+	VBROADCASTSS constants<>+8(SB), Z1
 	VCMPPS       $0x1e, Z1, Z0, K2
 	KMOVW        K2, (DX)
 	JMP          vny_test
@@ -49299,15 +50612,15 @@ vny_loop:
 	VMOVUPS      Z6, 6208(SI)(AX*1)
 	VMOVUPS      Z0, 7168(SI)(AX*1)
 	VMOVUPS      Z1, 7232(SI)(AX*1)
-	VBROADCASTSS constants<>+0(SB), Z2
+	VBROADCASTSS constants<>+12(SB), Z2
 	VANDPS       Z2, Z5, Z3
 	VANDPS       Z2, Z4, Z8
-	VBROADCASTSS constants<>+4(SB), Z9
+	VBROADCASTSS constants<>+16(SB), Z9
 	VCMPPS       $0x11, Z9, Z3, K1
 	VBLENDMPS    Z9, Z5, K1, Z3
 	VCMPPS       $0x11, Z9, Z8, K1
 	VBLENDMPS    Z9, Z4, K1, Z8
-	VBROADCASTSS constants<>+8(SB), Z10
+	VBROADCASTSS constants<>+20(SB), Z10
 	VDIVPS       Z3, Z10, Z3
 	VDIVPS       Z8, Z10, Z8
 	VANDPS       Z2, Z7, Z11
@@ -49332,7 +50645,7 @@ vny_loop:
 	VMOVUPS      Z12, 9280(SI)(AX*1)
 	VMOVUPS      Z13, 10240(SI)(AX*1)
 	VMOVUPS      Z10, 10304(SI)(AX*1)
-	VBROADCASTSS constants<>+20(SB), Z3
+	VBROADCASTSS constants<>+24(SB), Z3
 	VXORPS       Z3, Z0, Z8
 	VXORPS       Z3, Z1, Z3
 	VMAXPS       Z9, Z8, Z8
@@ -49356,7 +50669,7 @@ vny_loop:
 	VANDPS       Z2, Z6, Z2
 	VMAXPS       Z7, Z5, Z5
 	VMAXPS       Z2, Z4, Z2
-	VBROADCASTSS constants<>+16(SB), Z4
+	VBROADCASTSS constants<>+8(SB), Z4
 	VCMPPS       $0x11, Z4, Z0, K2
 	VCMPPS       $0x11, Z4, Z1, K3
 	KMOVW        (DX), K4
@@ -49367,13 +50680,13 @@ vny_loop:
 	VCMPPS       $0x11, Z0, Z2, K5
 	KANDW        K4, K2, K2
 	KANDW        K5, K3, K3
-	VBROADCASTSS constants<>+24(SB), Z0
+	VBROADCASTSS constants<>+28(SB), Z0
 	VMULPS       Z0, Z8, Z1
 	VMULPS       Z0, Z3, Z0
-	VBROADCASTSS constants<>+12(SB), Z2
+	VBROADCASTSS constants<>+0(SB), Z2
 	VBLENDMPS    Z1, Z2, K2, Z1
 	VBLENDMPS    Z0, Z2, K3, Z0
-	VBROADCASTSS constants<>+28(SB), Z3
+	VBROADCASTSS constants<>+4(SB), Z3
 	VCMPPS       $0x11, Z2, Z1, K1
 	VBLENDMPS    Z3, Z4, K1, Z5
 	VCMPPS       $0x11, Z2, Z0, K1
@@ -49442,15 +50755,15 @@ vnn_loop:
 	VMOVUPS      Z6, 6208(SI)(AX*1)
 	VMOVUPS      Z0, 7168(SI)(AX*1)
 	VMOVUPS      Z1, 7232(SI)(AX*1)
-	VBROADCASTSS constants<>+0(SB), Z2
+	VBROADCASTSS constants<>+12(SB), Z2
 	VANDPS       Z2, Z5, Z3
 	VANDPS       Z2, Z4, Z8
-	VBROADCASTSS constants<>+4(SB), Z9
+	VBROADCASTSS constants<>+16(SB), Z9
 	VCMPPS       $0x11, Z9, Z3, K1
 	VBLENDMPS    Z9, Z5, K1, Z3
 	VCMPPS       $0x11, Z9, Z8, K1
 	VBLENDMPS    Z9, Z4, K1, Z8
-	VBROADCASTSS constants<>+8(SB), Z10
+	VBROADCASTSS constants<>+20(SB), Z10
 	VDIVPS       Z3, Z10, Z3
 	VDIVPS       Z8, Z10, Z8
 	VANDPS       Z2, Z7, Z11
@@ -49481,7 +50794,7 @@ vnn_loop:
 	VMOVUPS      3136(SI)(AX*1), Z11
 	VMOVUPS      4096(SI)(AX*1), Z12
 	VMOVUPS      4160(SI)(AX*1), Z13
-	VBROADCASTSS constants<>+20(SB), Z14
+	VBROADCASTSS constants<>+24(SB), Z14
 	VXORPS       Z14, Z0, Z15
 	VXORPS       Z14, Z1, Z14
 	VMAXPS       Z9, Z15, Z15
@@ -49502,7 +50815,7 @@ vnn_loop:
 	VANDPS       Z2, Z6, Z2
 	VMAXPS       Z5, Z3, Z3
 	VMAXPS       Z2, Z4, Z2
-	VBROADCASTSS constants<>+16(SB), Z4
+	VBROADCASTSS constants<>+8(SB), Z4
 	VCMPPS       $0x1e, Z4, Z12, K2
 	VCMPPS       $0x1e, Z4, Z13, K3
 	VCMPPS       $0x11, Z4, Z0, K4
@@ -49514,13 +50827,13 @@ vnn_loop:
 	VCMPPS       $0x11, Z0, Z2, K5
 	KANDW        K4, K2, K2
 	KANDW        K5, K3, K3
-	VBROADCASTSS constants<>+24(SB), Z0
+	VBROADCASTSS constants<>+28(SB), Z0
 	VMULPS       Z0, Z14, Z1
 	VMULPS       Z0, Z9, Z0
-	VBROADCASTSS constants<>+12(SB), Z2
+	VBROADCASTSS constants<>+0(SB), Z2
 	VBLENDMPS    Z1, Z2, K2, Z1
 	VBLENDMPS    Z0, Z2, K3, Z0
-	VBROADCASTSS constants<>+28(SB), Z3
+	VBROADCASTSS constants<>+4(SB), Z3
 	VCMPPS       $0x11, Z2, Z1, K1
 	VBLENDMPS    Z3, Z4, K1, Z5
 	VCMPPS       $0x11, Z2, Z0, K1
@@ -49580,15 +50893,15 @@ vyy_loop:
 	VBROADCASTSS 45056(SI), Z8
 	VADDPS       Z8, Z6, Z6
 	VADDPS       Z8, Z7, Z7
-	VBROADCASTSS constants<>+0(SB), Z8
+	VBROADCASTSS constants<>+12(SB), Z8
 	VANDPS       Z8, Z0, Z9
 	VANDPS       Z8, Z1, Z10
-	VBROADCASTSS constants<>+4(SB), Z11
+	VBROADCASTSS constants<>+16(SB), Z11
 	VCMPPS       $0x11, Z11, Z9, K1
 	VBLENDMPS    Z11, Z0, K1, Z9
 	VCMPPS       $0x11, Z11, Z10, K1
 	VBLENDMPS    Z11, Z1, K1, Z10
-	VBROADCASTSS constants<>+8(SB), Z12
+	VBROADCASTSS constants<>+20(SB), Z12
 	VDIVPS       Z9, Z12, Z9
 	VDIVPS       Z10, Z12, Z10
 	VANDPS       Z8, Z2, Z13
@@ -49641,7 +50954,7 @@ vyy_loop:
 	VMINPS       Z26, Z24, Z24
 	VMINPS       Z27, Z14, Z14
 	VMINPS       Z28, Z24, Z24
-	VBROADCASTSS constants<>+20(SB), Z25
+	VBROADCASTSS constants<>+24(SB), Z25
 	VXORPS       Z25, Z14, Z14
 	VXORPS       Z25, Z24, Z24
 	VSUBPS       Z16, Z9, Z9
@@ -49698,7 +51011,7 @@ vyy_loop:
 	VMOVUPS      Z5, 5184(DI)(AX*1)
 	VSUBPS       Z11, Z6, Z0
 	VSUBPS       Z10, Z7, Z1
-	VBROADCASTSS constants<>+12(SB), Z2
+	VBROADCASTSS constants<>+0(SB), Z2
 	VMINPS       Z2, Z0, Z0
 	VMINPS       Z2, Z1, Z1
 	VBROADCASTSS constants<>+36(SB), Z2
@@ -49710,7 +51023,7 @@ vyy_loop:
 	VMOVUPS      Z10, 6208(DI)(AX*1)
 	VMOVUPS      Z0, 7168(DI)(AX*1)
 	VMOVUPS      Z1, 7232(DI)(AX*1)
-	VBROADCASTSS constants<>+28(SB), Z0
+	VBROADCASTSS constants<>+4(SB), Z0
 	VMOVUPS      Z0, 8192(DI)(AX*1)
 	VMOVUPS      Z0, 8256(DI)(AX*1)
 	ADDQ         $0x00000080, AX
@@ -49810,15 +51123,15 @@ vyn_loop:
 	VMULPS       Z5, Z2, Z2
 	VADDPS       Z3, Z0, Z0
 	VADDPS       Z2, Z1, Z1
-	VBROADCASTSS constants<>+0(SB), Z2
+	VBROADCASTSS constants<>+12(SB), Z2
 	VANDPS       Z2, Z9, Z3
 	VANDPS       Z2, Z8, Z4
-	VBROADCASTSS constants<>+4(SB), Z5
+	VBROADCASTSS constants<>+16(SB), Z5
 	VCMPPS       $0x11, Z5, Z3, K1
 	VBLENDMPS    Z5, Z9, K1, Z3
 	VCMPPS       $0x11, Z5, Z4, K1
 	VBLENDMPS    Z5, Z8, K1, Z4
-	VBROADCASTSS constants<>+8(SB), Z12
+	VBROADCASTSS constants<>+20(SB), Z12
 	VDIVPS       Z3, Z12, Z3
 	VDIVPS       Z4, Z12, Z4
 	VANDPS       Z2, Z11, Z13
@@ -49871,7 +51184,7 @@ vyn_loop:
 	VMINPS       Z26, Z24, Z24
 	VMINPS       Z27, Z14, Z14
 	VMINPS       Z28, Z24, Z24
-	VBROADCASTSS constants<>+20(SB), Z25
+	VBROADCASTSS constants<>+24(SB), Z25
 	VXORPS       Z25, Z14, Z14
 	VXORPS       Z25, Z24, Z24
 	VSUBPS       Z16, Z3, Z3
@@ -49928,7 +51241,7 @@ vyn_loop:
 	VMOVUPS      Z1, 5184(DI)(AX*1)
 	VSUBPS       Z5, Z6, Z0
 	VSUBPS       Z4, Z7, Z1
-	VBROADCASTSS constants<>+12(SB), Z6
+	VBROADCASTSS constants<>+0(SB), Z6
 	VMINPS       Z6, Z0, Z0
 	VMINPS       Z6, Z1, Z1
 	VBROADCASTSS constants<>+36(SB), Z6
@@ -49940,7 +51253,7 @@ vyn_loop:
 	VMOVUPS      Z4, 6208(DI)(AX*1)
 	VMOVUPS      Z0, 7168(DI)(AX*1)
 	VMOVUPS      Z1, 7232(DI)(AX*1)
-	VBROADCASTSS constants<>+28(SB), Z0
+	VBROADCASTSS constants<>+4(SB), Z0
 	VMOVUPS      Z0, 8192(DI)(AX*1)
 	VMOVUPS      Z0, 8256(DI)(AX*1)
 	ADDQ         $0x00000080, AX
@@ -49982,15 +51295,15 @@ vny_loop:
 	VBROADCASTSS 8(BX), Z14
 	VSUBPS       Z14, Z4, Z4
 	VSUBPS       Z14, Z5, Z5
-	VBROADCASTSS constants<>+0(SB), Z14
+	VBROADCASTSS constants<>+12(SB), Z14
 	VANDPS       Z14, Z6, Z15
 	VANDPS       Z14, Z7, Z16
-	VBROADCASTSS constants<>+4(SB), Z17
+	VBROADCASTSS constants<>+16(SB), Z17
 	VCMPPS       $0x11, Z17, Z15, K1
 	VBLENDMPS    Z17, Z6, K1, Z15
 	VCMPPS       $0x11, Z17, Z16, K1
 	VBLENDMPS    Z17, Z7, K1, Z16
-	VBROADCASTSS constants<>+8(SB), Z18
+	VBROADCASTSS constants<>+20(SB), Z18
 	VDIVPS       Z15, Z18, Z15
 	VDIVPS       Z16, Z18, Z16
 	VANDPS       Z14, Z8, Z19
@@ -50040,7 +51353,7 @@ vny_loop:
 	VMINPS       Z29, Z27, Z27
 	VMINPS       Z30, Z20, Z20
 	VMINPS       Z31, Z27, Z27
-	VBROADCASTSS constants<>+20(SB), Z28
+	VBROADCASTSS constants<>+24(SB), Z28
 	VXORPS       Z28, Z20, Z20
 	VXORPS       Z28, Z27, Z27
 	VSUBPS       Z18, Z15, Z15
@@ -50097,7 +51410,7 @@ vny_loop:
 	VMOVUPS      Z5, 5184(DI)(AX*1)
 	VSUBPS       Z17, Z12, Z0
 	VSUBPS       Z16, Z13, Z1
-	VBROADCASTSS constants<>+12(SB), Z2
+	VBROADCASTSS constants<>+0(SB), Z2
 	VMINPS       Z2, Z0, Z0
 	VMINPS       Z2, Z1, Z1
 	VBROADCASTSS constants<>+36(SB), Z2
@@ -50109,7 +51422,7 @@ vny_loop:
 	VMOVUPS      Z16, 6208(DI)(AX*1)
 	VMOVUPS      Z0, 7168(DI)(AX*1)
 	VMOVUPS      Z1, 7232(DI)(AX*1)
-	VBROADCASTSS constants<>+28(SB), Z0
+	VBROADCASTSS constants<>+4(SB), Z0
 	VMOVUPS      Z0, 8192(DI)(AX*1)
 	VMOVUPS      Z0, 8256(DI)(AX*1)
 	ADDQ         $0x00000080, AX
@@ -50218,15 +51531,15 @@ vnn_loop:
 	VMULPS       Z11, Z2, Z2
 	VADDPS       Z8, Z6, Z6
 	VADDPS       Z2, Z7, Z2
-	VBROADCASTSS constants<>+0(SB), Z7
+	VBROADCASTSS constants<>+12(SB), Z7
 	VANDPS       Z7, Z3, Z8
 	VANDPS       Z7, Z4, Z9
-	VBROADCASTSS constants<>+4(SB), Z10
+	VBROADCASTSS constants<>+16(SB), Z10
 	VCMPPS       $0x11, Z10, Z8, K1
 	VBLENDMPS    Z10, Z3, K1, Z8
 	VCMPPS       $0x11, Z10, Z9, K1
 	VBLENDMPS    Z10, Z4, K1, Z9
-	VBROADCASTSS constants<>+8(SB), Z11
+	VBROADCASTSS constants<>+20(SB), Z11
 	VDIVPS       Z8, Z11, Z8
 	VDIVPS       Z9, Z11, Z9
 	VANDPS       Z7, Z5, Z17
@@ -50276,7 +51589,7 @@ vnn_loop:
 	VMINPS       Z29, Z27, Z27
 	VMINPS       Z30, Z18, Z18
 	VMINPS       Z31, Z27, Z27
-	VBROADCASTSS constants<>+20(SB), Z28
+	VBROADCASTSS constants<>+24(SB), Z28
 	VXORPS       Z28, Z18, Z18
 	VXORPS       Z28, Z27, Z27
 	VSUBPS       Z11, Z8, Z8
@@ -50333,7 +51646,7 @@ vnn_loop:
 	VMOVUPS      Z2, 5184(DI)(AX*1)
 	VSUBPS       Z10, Z12, Z0
 	VSUBPS       Z9, Z13, Z1
-	VBROADCASTSS constants<>+12(SB), Z2
+	VBROADCASTSS constants<>+0(SB), Z2
 	VMINPS       Z2, Z0, Z0
 	VMINPS       Z2, Z1, Z1
 	VBROADCASTSS constants<>+36(SB), Z2
@@ -50345,7 +51658,7 @@ vnn_loop:
 	VMOVUPS      Z9, 6208(DI)(AX*1)
 	VMOVUPS      Z0, 7168(DI)(AX*1)
 	VMOVUPS      Z1, 7232(DI)(AX*1)
-	VBROADCASTSS constants<>+28(SB), Z0
+	VBROADCASTSS constants<>+4(SB), Z0
 	VMOVUPS      Z0, 8192(DI)(AX*1)
 	VMOVUPS      Z0, 8256(DI)(AX*1)
 	ADDQ         $0x00000080, AX
@@ -50382,12 +51695,12 @@ TEXT ·aimPastModelAVX512(SB), $896-40
 	VBROADCASTSS constants<>+40(SB), Z4
 	VMULPS       Z2, Z4, Z2
 	VBROADCASTSS (BX), Z4
-	VBROADCASTSS constants<>+0(SB), Z5
+	VBROADCASTSS constants<>+12(SB), Z5
 	VANDPS       Z5, Z4, Z6
-	VBROADCASTSS constants<>+4(SB), Z7
+	VBROADCASTSS constants<>+16(SB), Z7
 	VCMPPS       $0x11, Z7, Z6, K1
 	VBLENDMPS    Z7, Z4, K1, Z6
-	VBROADCASTSS constants<>+8(SB), Z8
+	VBROADCASTSS constants<>+20(SB), Z8
 	VDIVPS       Z6, Z8, Z6
 	VBROADCASTSS 4(BX), Z9
 	VANDPS       Z5, Z9, Z10
@@ -50480,7 +51793,7 @@ vyy_loop:
 	VMINPS       Z17, Z14, Z14
 	VMINPS       Z19, Z13, Z13
 	VMINPS       Z20, Z14, Z14
-	VBROADCASTSS constants<>+20(SB), Z16
+	VBROADCASTSS constants<>+24(SB), Z16
 	VXORPS       Z16, Z13, Z13
 	VXORPS       Z16, Z14, Z14
 	VSUBPS       Z7, Z12, Z7
@@ -50538,7 +51851,7 @@ vyy_loop:
 	VBROADCASTSS constants<>+44(SB), Z0
 	VSUBPS       Z9, Z0, Z1
 	VSUBPS       Z8, Z0, Z0
-	VBROADCASTSS constants<>+12(SB), Z2
+	VBROADCASTSS constants<>+0(SB), Z2
 	VMINPS       Z2, Z1, Z1
 	VMINPS       Z2, Z0, Z0
 	VBROADCASTSS constants<>+36(SB), Z2
@@ -50550,12 +51863,12 @@ vyy_loop:
 	VMOVUPS      Z8, 6208(R8)(AX*1)
 	VMOVUPS      Z1, 7168(R8)(AX*1)
 	VMOVUPS      Z0, 7232(R8)(AX*1)
-	VBROADCASTSS constants<>+28(SB), Z0
+	VBROADCASTSS constants<>+4(SB), Z0
 	VMOVUPS      Z0, 8192(R8)(AX*1)
 	VMOVUPS      Z0, 8256(R8)(AX*1)
 	VMOVUPS      39936(DI)(AX*1), Z0
 	VMOVUPS      40000(DI)(AX*1), Z1
-	VBROADCASTSS constants<>+16(SB), Z3
+	VBROADCASTSS constants<>+8(SB), Z3
 	VCMPPS       $0x12, Z3, Z0, K2
 	VCMPPS       $0x12, Z3, Z1, K3
 	VMOVUPS      Z2, K2, 7168(R8)(AX*1)
@@ -50602,12 +51915,12 @@ vyn:
 	VBROADCASTSS 168(SI), Z8
 	VMULPS       Z10, Z8, Z10
 	VADDPS       Z10, Z5, Z5
-	VBROADCASTSS constants<>+0(SB), Z10
+	VBROADCASTSS constants<>+12(SB), Z10
 	VANDPS       Z10, Z6, Z17
-	VBROADCASTSS constants<>+4(SB), Z18
+	VBROADCASTSS constants<>+16(SB), Z18
 	VCMPPS       $0x11, Z18, Z17, K1
 	VBLENDMPS    Z18, Z6, K1, Z17
-	VBROADCASTSS constants<>+8(SB), Z19
+	VBROADCASTSS constants<>+20(SB), Z19
 	VDIVPS       Z17, Z19, Z17
 	VANDPS       Z10, Z12, Z20
 	VCMPPS       $0x11, Z18, Z20, K1
@@ -50740,7 +52053,7 @@ vyn_loop:
 	VMINPS       Z17, Z14, Z14
 	VMINPS       Z19, Z13, Z13
 	VMINPS       Z20, Z14, Z14
-	VBROADCASTSS constants<>+20(SB), Z16
+	VBROADCASTSS constants<>+24(SB), Z16
 	VXORPS       Z16, Z13, Z13
 	VXORPS       Z16, Z14, Z14
 	VSUBPS       Z3, Z12, Z3
@@ -50798,7 +52111,7 @@ vyn_loop:
 	VBROADCASTSS constants<>+44(SB), Z0
 	VSUBPS       Z5, Z0, Z1
 	VSUBPS       Z4, Z0, Z0
-	VBROADCASTSS constants<>+12(SB), Z6
+	VBROADCASTSS constants<>+0(SB), Z6
 	VMINPS       Z6, Z1, Z1
 	VMINPS       Z6, Z0, Z0
 	VBROADCASTSS constants<>+36(SB), Z6
@@ -50810,12 +52123,12 @@ vyn_loop:
 	VMOVUPS      Z4, 6208(R8)(AX*1)
 	VMOVUPS      Z1, 7168(R8)(AX*1)
 	VMOVUPS      Z0, 7232(R8)(AX*1)
-	VBROADCASTSS constants<>+28(SB), Z0
+	VBROADCASTSS constants<>+4(SB), Z0
 	VMOVUPS      Z0, 8192(R8)(AX*1)
 	VMOVUPS      Z0, 8256(R8)(AX*1)
 	VMOVUPS      39936(DI)(AX*1), Z0
 	VMOVUPS      40000(DI)(AX*1), Z1
-	VBROADCASTSS constants<>+16(SB), Z2
+	VBROADCASTSS constants<>+8(SB), Z2
 	VCMPPS       $0x12, Z2, Z0, K2
 	VCMPPS       $0x12, Z2, Z1, K3
 	VMOVUPS      Z6, K2, 7168(R8)(AX*1)
@@ -50883,15 +52196,15 @@ vny_loop:
 	VBROADCASTSS 8(SI), Z14
 	VSUBPS       Z14, Z12, Z12
 	VSUBPS       Z14, Z13, Z13
-	VBROADCASTSS constants<>+0(SB), Z14
+	VBROADCASTSS constants<>+12(SB), Z14
 	VANDPS       Z14, Z0, Z15
 	VANDPS       Z14, Z1, Z16
-	VBROADCASTSS constants<>+4(SB), Z17
+	VBROADCASTSS constants<>+16(SB), Z17
 	VCMPPS       $0x11, Z17, Z15, K1
 	VBLENDMPS    Z17, Z0, K1, Z15
 	VCMPPS       $0x11, Z17, Z16, K1
 	VBLENDMPS    Z17, Z1, K1, Z16
-	VBROADCASTSS constants<>+8(SB), Z18
+	VBROADCASTSS constants<>+20(SB), Z18
 	VDIVPS       Z15, Z18, Z15
 	VDIVPS       Z16, Z18, Z16
 	VANDPS       Z14, Z2, Z19
@@ -50941,7 +52254,7 @@ vny_loop:
 	VMINPS       Z29, Z27, Z27
 	VMINPS       Z30, Z20, Z20
 	VMINPS       Z31, Z27, Z27
-	VBROADCASTSS constants<>+20(SB), Z28
+	VBROADCASTSS constants<>+24(SB), Z28
 	VXORPS       Z28, Z20, Z20
 	VXORPS       Z28, Z27, Z27
 	VSUBPS       Z18, Z15, Z15
@@ -50998,7 +52311,7 @@ vny_loop:
 	VMOVUPS      Z5, 5184(R8)(AX*1)
 	VSUBPS       Z17, Z6, Z0
 	VSUBPS       Z16, Z7, Z1
-	VBROADCASTSS constants<>+12(SB), Z2
+	VBROADCASTSS constants<>+0(SB), Z2
 	VMINPS       Z2, Z0, Z0
 	VMINPS       Z2, Z1, Z1
 	VBROADCASTSS constants<>+36(SB), Z2
@@ -51010,12 +52323,12 @@ vny_loop:
 	VMOVUPS      Z16, 6208(R8)(AX*1)
 	VMOVUPS      Z0, 7168(R8)(AX*1)
 	VMOVUPS      Z1, 7232(R8)(AX*1)
-	VBROADCASTSS constants<>+28(SB), Z0
+	VBROADCASTSS constants<>+4(SB), Z0
 	VMOVUPS      Z0, 8192(R8)(AX*1)
 	VMOVUPS      Z0, 8256(R8)(AX*1)
 	VMOVUPS      39936(DI)(AX*1), Z0
 	VMOVUPS      40000(DI)(AX*1), Z1
-	VBROADCASTSS constants<>+16(SB), Z3
+	VBROADCASTSS constants<>+8(SB), Z3
 	VCMPPS       $0x12, Z3, Z0, K2
 	VCMPPS       $0x12, Z3, Z1, K3
 	VMOVUPS      Z2, K2, 7168(R8)(AX*1)
@@ -51150,15 +52463,15 @@ vnn_loop:
 	VMULPS       Z5, Z10, Z3
 	VADDPS       Z2, Z0, Z0
 	VADDPS       Z3, Z1, Z1
-	VBROADCASTSS constants<>+0(SB), Z2
+	VBROADCASTSS constants<>+12(SB), Z2
 	VANDPS       Z2, Z11, Z3
 	VANDPS       Z2, Z12, Z4
-	VBROADCASTSS constants<>+4(SB), Z5
+	VBROADCASTSS constants<>+16(SB), Z5
 	VCMPPS       $0x11, Z5, Z3, K1
 	VBLENDMPS    Z5, Z11, K1, Z3
 	VCMPPS       $0x11, Z5, Z4, K1
 	VBLENDMPS    Z5, Z12, K1, Z4
-	VBROADCASTSS constants<>+8(SB), Z10
+	VBROADCASTSS constants<>+20(SB), Z10
 	VDIVPS       Z3, Z10, Z3
 	VDIVPS       Z4, Z10, Z4
 	VANDPS       Z2, Z13, Z17
@@ -51208,7 +52521,7 @@ vnn_loop:
 	VMINPS       Z29, Z27, Z27
 	VMINPS       Z30, Z18, Z18
 	VMINPS       Z31, Z27, Z27
-	VBROADCASTSS constants<>+20(SB), Z28
+	VBROADCASTSS constants<>+24(SB), Z28
 	VXORPS       Z28, Z18, Z18
 	VXORPS       Z28, Z27, Z27
 	VSUBPS       Z10, Z3, Z3
@@ -51265,7 +52578,7 @@ vnn_loop:
 	VMOVUPS      Z1, 5184(R8)(AX*1)
 	VSUBPS       Z5, Z6, Z0
 	VSUBPS       Z4, Z7, Z1
-	VBROADCASTSS constants<>+12(SB), Z6
+	VBROADCASTSS constants<>+0(SB), Z6
 	VMINPS       Z6, Z0, Z0
 	VMINPS       Z6, Z1, Z1
 	VBROADCASTSS constants<>+36(SB), Z6
@@ -51277,12 +52590,12 @@ vnn_loop:
 	VMOVUPS      Z4, 6208(R8)(AX*1)
 	VMOVUPS      Z0, 7168(R8)(AX*1)
 	VMOVUPS      Z1, 7232(R8)(AX*1)
-	VBROADCASTSS constants<>+28(SB), Z0
+	VBROADCASTSS constants<>+4(SB), Z0
 	VMOVUPS      Z0, 8192(R8)(AX*1)
 	VMOVUPS      Z0, 8256(R8)(AX*1)
 	VMOVUPS      39936(DI)(AX*1), Z0
 	VMOVUPS      40000(DI)(AX*1), Z1
-	VBROADCASTSS constants<>+16(SB), Z2
+	VBROADCASTSS constants<>+8(SB), Z2
 	VCMPPS       $0x12, Z2, Z0, K2
 	VCMPPS       $0x12, Z2, Z1, K3
 	VMOVUPS      Z6, K2, 7168(R8)(AX*1)
@@ -51300,17 +52613,23 @@ done:
 // func aimRoundAVX512(view *byte, r *byte, s *byte, n int)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·aimRoundAVX512(SB), $128-32
-	MOVQ  view+0(FP), BX
-	MOVQ  r+8(FP), SI
-	MOVQ  s+16(FP), DI
-	MOVQ  n+24(FP), CX
-	SHLQ  $0x02, CX
-	XORQ  AX, AX
-	LEAQ  63(SP), DX
-	ANDQ  $-64, DX
-	TESTL $0x7fffffff, 76(BX)
-	JNE   vn
-	JMP   vy_test
+	MOVQ         view+0(FP), BX
+	MOVQ         r+8(FP), SI
+	MOVQ         s+16(FP), DI
+	MOVQ         n+24(FP), CX
+	SHLQ         $0x02, CX
+	XORQ         AX, AX
+	LEAQ         63(SP), DX
+	ANDQ         $-64, DX
+	TESTL        $0x7fffffff, 76(BX)
+	JNE          vn
+	VBROADCASTSS constants<>+0(SB), Z0
+	VBROADCASTSS constants<>+4(SB), Z1
+	VBROADCASTSS constants<>+8(SB), Z2
+	VCMPPS       $0x11, Z0, Z0, K1
+	VBLENDMPS    Z1, Z2, K1, Z1
+	VMOVUPS      Z1, (DX)
+	JMP          vy_test
 
 vy_loop:
 	VMOVUPS      (SI)(AX*1), Z0
@@ -51382,15 +52701,15 @@ vy_loop:
 	VMOVUPS      Z6, 6208(DI)(AX*1)
 	VMOVUPS      Z0, 7168(DI)(AX*1)
 	VMOVUPS      Z1, 7232(DI)(AX*1)
-	VBROADCASTSS constants<>+0(SB), Z2
+	VBROADCASTSS constants<>+12(SB), Z2
 	VANDPS       Z2, Z5, Z3
 	VANDPS       Z2, Z4, Z8
-	VBROADCASTSS constants<>+4(SB), Z9
+	VBROADCASTSS constants<>+16(SB), Z9
 	VCMPPS       $0x11, Z9, Z3, K1
 	VBLENDMPS    Z9, Z5, K1, Z3
 	VCMPPS       $0x11, Z9, Z8, K1
 	VBLENDMPS    Z9, Z4, K1, Z4
-	VBROADCASTSS constants<>+8(SB), Z5
+	VBROADCASTSS constants<>+20(SB), Z5
 	VDIVPS       Z3, Z5, Z3
 	VDIVPS       Z4, Z5, Z4
 	VANDPS       Z2, Z7, Z8
@@ -51415,10 +52734,10 @@ vy_loop:
 	VMOVUPS      Z6, 9280(DI)(AX*1)
 	VMOVUPS      Z0, 10240(DI)(AX*1)
 	VMOVUPS      Z1, 10304(DI)(AX*1)
-	VBROADCASTSS constants<>+12(SB), Z0
+	VBROADCASTSS constants<>+0(SB), Z0
 	VMOVUPS      Z0, 11264(DI)(AX*1)
 	VMOVUPS      Z0, 11328(DI)(AX*1)
-	VBROADCASTSS constants<>+16(SB), Z0
+	VMOVUPS      (DX), Z0
 	VMOVUPS      Z0, 12288(DI)(AX*1)
 	VMOVUPS      Z0, 12352(DI)(AX*1)
 	ADDQ         $0x00000080, AX
@@ -51432,7 +52751,7 @@ vn:
 	CMPL         45068(DI), $0x00000000
 	JNE          vnn
 	VBROADCASTSS 45080(DI), Z0
-	VBROADCASTSS constants<>+16(SB), Z1
+	VBROADCASTSS constants<>+8(SB), Z1
 	VCMPPS       $0x1e, Z1, Z0, K2
 	KMOVW        K2, (DX)
 	JMP          vny_test
@@ -51507,15 +52826,15 @@ vny_loop:
 	VMOVUPS      Z6, 6208(DI)(AX*1)
 	VMOVUPS      Z0, 7168(DI)(AX*1)
 	VMOVUPS      Z1, 7232(DI)(AX*1)
-	VBROADCASTSS constants<>+0(SB), Z2
+	VBROADCASTSS constants<>+12(SB), Z2
 	VANDPS       Z2, Z5, Z3
 	VANDPS       Z2, Z4, Z8
-	VBROADCASTSS constants<>+4(SB), Z9
+	VBROADCASTSS constants<>+16(SB), Z9
 	VCMPPS       $0x11, Z9, Z3, K1
 	VBLENDMPS    Z9, Z5, K1, Z3
 	VCMPPS       $0x11, Z9, Z8, K1
 	VBLENDMPS    Z9, Z4, K1, Z8
-	VBROADCASTSS constants<>+8(SB), Z10
+	VBROADCASTSS constants<>+20(SB), Z10
 	VDIVPS       Z3, Z10, Z3
 	VDIVPS       Z8, Z10, Z8
 	VANDPS       Z2, Z7, Z11
@@ -51540,7 +52859,7 @@ vny_loop:
 	VMOVUPS      Z12, 9280(DI)(AX*1)
 	VMOVUPS      Z13, 10240(DI)(AX*1)
 	VMOVUPS      Z10, 10304(DI)(AX*1)
-	VBROADCASTSS constants<>+20(SB), Z3
+	VBROADCASTSS constants<>+24(SB), Z3
 	VXORPS       Z3, Z0, Z8
 	VXORPS       Z3, Z1, Z3
 	VMAXPS       Z9, Z8, Z8
@@ -51564,7 +52883,7 @@ vny_loop:
 	VANDPS       Z2, Z6, Z2
 	VMAXPS       Z7, Z5, Z5
 	VMAXPS       Z2, Z4, Z2
-	VBROADCASTSS constants<>+16(SB), Z4
+	VBROADCASTSS constants<>+8(SB), Z4
 	VCMPPS       $0x11, Z4, Z0, K2
 	VCMPPS       $0x11, Z4, Z1, K3
 	KMOVW        (DX), K4
@@ -51575,13 +52894,13 @@ vny_loop:
 	VCMPPS       $0x11, Z0, Z2, K5
 	KANDW        K4, K2, K2
 	KANDW        K5, K3, K3
-	VBROADCASTSS constants<>+24(SB), Z0
+	VBROADCASTSS constants<>+28(SB), Z0
 	VMULPS       Z0, Z8, Z1
 	VMULPS       Z0, Z3, Z0
-	VBROADCASTSS constants<>+12(SB), Z2
+	VBROADCASTSS constants<>+0(SB), Z2
 	VBLENDMPS    Z1, Z2, K2, Z1
 	VBLENDMPS    Z0, Z2, K3, Z0
-	VBROADCASTSS constants<>+28(SB), Z3
+	VBROADCASTSS constants<>+4(SB), Z3
 	VCMPPS       $0x11, Z2, Z1, K1
 	VBLENDMPS    Z3, Z4, K1, Z5
 	VCMPPS       $0x11, Z2, Z0, K1
@@ -51670,15 +52989,15 @@ vnn_loop:
 	VMOVUPS      Z6, 6208(DI)(AX*1)
 	VMOVUPS      Z0, 7168(DI)(AX*1)
 	VMOVUPS      Z1, 7232(DI)(AX*1)
-	VBROADCASTSS constants<>+0(SB), Z2
+	VBROADCASTSS constants<>+12(SB), Z2
 	VANDPS       Z2, Z5, Z3
 	VANDPS       Z2, Z4, Z8
-	VBROADCASTSS constants<>+4(SB), Z9
+	VBROADCASTSS constants<>+16(SB), Z9
 	VCMPPS       $0x11, Z9, Z3, K1
 	VBLENDMPS    Z9, Z5, K1, Z3
 	VCMPPS       $0x11, Z9, Z8, K1
 	VBLENDMPS    Z9, Z4, K1, Z8
-	VBROADCASTSS constants<>+8(SB), Z10
+	VBROADCASTSS constants<>+20(SB), Z10
 	VDIVPS       Z3, Z10, Z3
 	VDIVPS       Z8, Z10, Z8
 	VANDPS       Z2, Z7, Z11
@@ -51709,7 +53028,7 @@ vnn_loop:
 	VMOVUPS      3136(DI)(AX*1), Z11
 	VMOVUPS      4096(DI)(AX*1), Z12
 	VMOVUPS      4160(DI)(AX*1), Z13
-	VBROADCASTSS constants<>+20(SB), Z14
+	VBROADCASTSS constants<>+24(SB), Z14
 	VXORPS       Z14, Z0, Z15
 	VXORPS       Z14, Z1, Z14
 	VMAXPS       Z9, Z15, Z15
@@ -51730,7 +53049,7 @@ vnn_loop:
 	VANDPS       Z2, Z6, Z2
 	VMAXPS       Z5, Z3, Z3
 	VMAXPS       Z2, Z4, Z2
-	VBROADCASTSS constants<>+16(SB), Z4
+	VBROADCASTSS constants<>+8(SB), Z4
 	VCMPPS       $0x1e, Z4, Z12, K2
 	VCMPPS       $0x1e, Z4, Z13, K3
 	VCMPPS       $0x11, Z4, Z0, K4
@@ -51742,13 +53061,13 @@ vnn_loop:
 	VCMPPS       $0x11, Z0, Z2, K5
 	KANDW        K4, K2, K2
 	KANDW        K5, K3, K3
-	VBROADCASTSS constants<>+24(SB), Z0
+	VBROADCASTSS constants<>+28(SB), Z0
 	VMULPS       Z0, Z14, Z1
 	VMULPS       Z0, Z9, Z0
-	VBROADCASTSS constants<>+12(SB), Z2
+	VBROADCASTSS constants<>+0(SB), Z2
 	VBLENDMPS    Z1, Z2, K2, Z1
 	VBLENDMPS    Z0, Z2, K3, Z0
-	VBROADCASTSS constants<>+28(SB), Z3
+	VBROADCASTSS constants<>+4(SB), Z3
 	VCMPPS       $0x11, Z2, Z1, K1
 	VBLENDMPS    Z3, Z4, K1, Z5
 	VCMPPS       $0x11, Z2, Z0, K1
@@ -51770,27 +53089,33 @@ done:
 // func aimTileAVX512(view *byte, c *byte, s *byte, n int)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·aimTileAVX512(SB), $128-32
-	MOVQ  view+0(FP), BX
-	MOVQ  c+8(FP), SI
-	MOVQ  s+16(FP), DI
-	MOVQ  n+24(FP), CX
-	SHLQ  $0x02, CX
-	XORQ  AX, AX
-	LEAQ  63(SP), DX
-	ANDQ  $-64, DX
-	TESTL $0x7fffffff, 76(BX)
-	JNE   vn
-	JMP   vy_test
+	MOVQ         view+0(FP), BX
+	MOVQ         c+8(FP), SI
+	MOVQ         s+16(FP), DI
+	MOVQ         n+24(FP), CX
+	SHLQ         $0x02, CX
+	XORQ         AX, AX
+	LEAQ         63(SP), DX
+	ANDQ         $-64, DX
+	TESTL        $0x7fffffff, 76(BX)
+	JNE          vn
+	VBROADCASTSS constants<>+0(SB), Z0
+	VBROADCASTSS constants<>+4(SB), Z1
+	VBROADCASTSS constants<>+8(SB), Z2
+	VCMPPS       $0x11, Z0, Z0, K1
+	VBLENDMPS    Z1, Z2, K1, Z1
+	VMOVUPS      Z1, (DX)
+	JMP          vy_test
 
 vy_loop:
-	VMOVUPS      8(SI)(AX*1), Z0
-	VMOVUPS      72(SI)(AX*1), Z1
-	VBROADCASTSS (SI), Z2
+	VMOVUPS      (SI)(AX*1), Z0
+	VMOVUPS      64(SI)(AX*1), Z1
+	VBROADCASTSS 2048(SI), Z2
 	VADDPS       Z0, Z2, Z0
 	VADDPS       Z1, Z2, Z1
-	VMOVUPS      1032(SI)(AX*1), Z2
-	VMOVUPS      1096(SI)(AX*1), Z3
-	VBROADCASTSS 4(SI), Z4
+	VMOVUPS      1024(SI)(AX*1), Z2
+	VMOVUPS      1088(SI)(AX*1), Z3
+	VBROADCASTSS 2052(SI), Z4
 	VADDPS       Z2, Z4, Z2
 	VADDPS       Z3, Z4, Z3
 	VMOVUPS      Z0, (DI)(AX*1)
@@ -51842,15 +53167,15 @@ vy_loop:
 	VMOVUPS      Z6, 6208(DI)(AX*1)
 	VMOVUPS      Z0, 7168(DI)(AX*1)
 	VMOVUPS      Z1, 7232(DI)(AX*1)
-	VBROADCASTSS constants<>+0(SB), Z2
+	VBROADCASTSS constants<>+12(SB), Z2
 	VANDPS       Z2, Z5, Z3
 	VANDPS       Z2, Z4, Z8
-	VBROADCASTSS constants<>+4(SB), Z9
+	VBROADCASTSS constants<>+16(SB), Z9
 	VCMPPS       $0x11, Z9, Z3, K1
 	VBLENDMPS    Z9, Z5, K1, Z3
 	VCMPPS       $0x11, Z9, Z8, K1
 	VBLENDMPS    Z9, Z4, K1, Z4
-	VBROADCASTSS constants<>+8(SB), Z5
+	VBROADCASTSS constants<>+20(SB), Z5
 	VDIVPS       Z3, Z5, Z3
 	VDIVPS       Z4, Z5, Z4
 	VANDPS       Z2, Z7, Z8
@@ -51875,10 +53200,10 @@ vy_loop:
 	VMOVUPS      Z6, 9280(DI)(AX*1)
 	VMOVUPS      Z0, 10240(DI)(AX*1)
 	VMOVUPS      Z1, 10304(DI)(AX*1)
-	VBROADCASTSS constants<>+12(SB), Z0
+	VBROADCASTSS constants<>+0(SB), Z0
 	VMOVUPS      Z0, 11264(DI)(AX*1)
 	VMOVUPS      Z0, 11328(DI)(AX*1)
-	VBROADCASTSS constants<>+16(SB), Z0
+	VMOVUPS      (DX), Z0
 	VMOVUPS      Z0, 12288(DI)(AX*1)
 	VMOVUPS      Z0, 12352(DI)(AX*1)
 	ADDQ         $0x00000080, AX
@@ -51892,20 +53217,20 @@ vn:
 	CMPL         45068(DI), $0x00000000
 	JNE          vnn
 	VBROADCASTSS 45080(DI), Z0
-	VBROADCASTSS constants<>+16(SB), Z1
+	VBROADCASTSS constants<>+8(SB), Z1
 	VCMPPS       $0x1e, Z1, Z0, K2
 	KMOVW        K2, (DX)
 	JMP          vny_test
 
 vny_loop:
-	VMOVUPS      8(SI)(AX*1), Z0
-	VMOVUPS      72(SI)(AX*1), Z1
-	VBROADCASTSS (SI), Z2
+	VMOVUPS      (SI)(AX*1), Z0
+	VMOVUPS      64(SI)(AX*1), Z1
+	VBROADCASTSS 2048(SI), Z2
 	VADDPS       Z0, Z2, Z0
 	VADDPS       Z1, Z2, Z1
-	VMOVUPS      1032(SI)(AX*1), Z2
-	VMOVUPS      1096(SI)(AX*1), Z3
-	VBROADCASTSS 4(SI), Z4
+	VMOVUPS      1024(SI)(AX*1), Z2
+	VMOVUPS      1088(SI)(AX*1), Z3
+	VBROADCASTSS 2052(SI), Z4
 	VADDPS       Z2, Z4, Z2
 	VADDPS       Z3, Z4, Z3
 	VMOVUPS      Z0, (DI)(AX*1)
@@ -51957,15 +53282,15 @@ vny_loop:
 	VMOVUPS      Z6, 6208(DI)(AX*1)
 	VMOVUPS      Z0, 7168(DI)(AX*1)
 	VMOVUPS      Z1, 7232(DI)(AX*1)
-	VBROADCASTSS constants<>+0(SB), Z2
+	VBROADCASTSS constants<>+12(SB), Z2
 	VANDPS       Z2, Z5, Z3
 	VANDPS       Z2, Z4, Z8
-	VBROADCASTSS constants<>+4(SB), Z9
+	VBROADCASTSS constants<>+16(SB), Z9
 	VCMPPS       $0x11, Z9, Z3, K1
 	VBLENDMPS    Z9, Z5, K1, Z3
 	VCMPPS       $0x11, Z9, Z8, K1
 	VBLENDMPS    Z9, Z4, K1, Z8
-	VBROADCASTSS constants<>+8(SB), Z10
+	VBROADCASTSS constants<>+20(SB), Z10
 	VDIVPS       Z3, Z10, Z3
 	VDIVPS       Z8, Z10, Z8
 	VANDPS       Z2, Z7, Z11
@@ -51990,7 +53315,7 @@ vny_loop:
 	VMOVUPS      Z12, 9280(DI)(AX*1)
 	VMOVUPS      Z13, 10240(DI)(AX*1)
 	VMOVUPS      Z10, 10304(DI)(AX*1)
-	VBROADCASTSS constants<>+20(SB), Z3
+	VBROADCASTSS constants<>+24(SB), Z3
 	VXORPS       Z3, Z0, Z8
 	VXORPS       Z3, Z1, Z3
 	VMAXPS       Z9, Z8, Z8
@@ -52014,7 +53339,7 @@ vny_loop:
 	VANDPS       Z2, Z6, Z2
 	VMAXPS       Z7, Z5, Z5
 	VMAXPS       Z2, Z4, Z2
-	VBROADCASTSS constants<>+16(SB), Z4
+	VBROADCASTSS constants<>+8(SB), Z4
 	VCMPPS       $0x11, Z4, Z0, K2
 	VCMPPS       $0x11, Z4, Z1, K3
 	KMOVW        (DX), K4
@@ -52025,13 +53350,13 @@ vny_loop:
 	VCMPPS       $0x11, Z0, Z2, K5
 	KANDW        K4, K2, K2
 	KANDW        K5, K3, K3
-	VBROADCASTSS constants<>+24(SB), Z0
+	VBROADCASTSS constants<>+28(SB), Z0
 	VMULPS       Z0, Z8, Z1
 	VMULPS       Z0, Z3, Z0
-	VBROADCASTSS constants<>+12(SB), Z2
+	VBROADCASTSS constants<>+0(SB), Z2
 	VBLENDMPS    Z1, Z2, K2, Z1
 	VBLENDMPS    Z0, Z2, K3, Z0
-	VBROADCASTSS constants<>+28(SB), Z3
+	VBROADCASTSS constants<>+4(SB), Z3
 	VCMPPS       $0x11, Z2, Z1, K1
 	VBLENDMPS    Z3, Z4, K1, Z5
 	VCMPPS       $0x11, Z2, Z0, K1
@@ -52051,14 +53376,14 @@ vnn:
 	JMP vnn_test
 
 vnn_loop:
-	VMOVUPS      8(SI)(AX*1), Z0
-	VMOVUPS      72(SI)(AX*1), Z1
-	VBROADCASTSS (SI), Z2
+	VMOVUPS      (SI)(AX*1), Z0
+	VMOVUPS      64(SI)(AX*1), Z1
+	VBROADCASTSS 2048(SI), Z2
 	VADDPS       Z0, Z2, Z0
 	VADDPS       Z1, Z2, Z1
-	VMOVUPS      1032(SI)(AX*1), Z2
-	VMOVUPS      1096(SI)(AX*1), Z3
-	VBROADCASTSS 4(SI), Z4
+	VMOVUPS      1024(SI)(AX*1), Z2
+	VMOVUPS      1088(SI)(AX*1), Z3
+	VBROADCASTSS 2052(SI), Z4
 	VADDPS       Z2, Z4, Z2
 	VADDPS       Z3, Z4, Z3
 	VMOVUPS      Z0, (DI)(AX*1)
@@ -52110,15 +53435,15 @@ vnn_loop:
 	VMOVUPS      Z6, 6208(DI)(AX*1)
 	VMOVUPS      Z0, 7168(DI)(AX*1)
 	VMOVUPS      Z1, 7232(DI)(AX*1)
-	VBROADCASTSS constants<>+0(SB), Z2
+	VBROADCASTSS constants<>+12(SB), Z2
 	VANDPS       Z2, Z5, Z3
 	VANDPS       Z2, Z4, Z8
-	VBROADCASTSS constants<>+4(SB), Z9
+	VBROADCASTSS constants<>+16(SB), Z9
 	VCMPPS       $0x11, Z9, Z3, K1
 	VBLENDMPS    Z9, Z5, K1, Z3
 	VCMPPS       $0x11, Z9, Z8, K1
 	VBLENDMPS    Z9, Z4, K1, Z8
-	VBROADCASTSS constants<>+8(SB), Z10
+	VBROADCASTSS constants<>+20(SB), Z10
 	VDIVPS       Z3, Z10, Z3
 	VDIVPS       Z8, Z10, Z8
 	VANDPS       Z2, Z7, Z11
@@ -52149,7 +53474,7 @@ vnn_loop:
 	VMOVUPS      3136(DI)(AX*1), Z11
 	VMOVUPS      4096(DI)(AX*1), Z12
 	VMOVUPS      4160(DI)(AX*1), Z13
-	VBROADCASTSS constants<>+20(SB), Z14
+	VBROADCASTSS constants<>+24(SB), Z14
 	VXORPS       Z14, Z0, Z15
 	VXORPS       Z14, Z1, Z14
 	VMAXPS       Z9, Z15, Z15
@@ -52170,7 +53495,7 @@ vnn_loop:
 	VANDPS       Z2, Z6, Z2
 	VMAXPS       Z5, Z3, Z3
 	VMAXPS       Z2, Z4, Z2
-	VBROADCASTSS constants<>+16(SB), Z4
+	VBROADCASTSS constants<>+8(SB), Z4
 	VCMPPS       $0x1e, Z4, Z12, K2
 	VCMPPS       $0x1e, Z4, Z13, K3
 	VCMPPS       $0x11, Z4, Z0, K4
@@ -52182,13 +53507,13 @@ vnn_loop:
 	VCMPPS       $0x11, Z0, Z2, K5
 	KANDW        K4, K2, K2
 	KANDW        K5, K3, K3
-	VBROADCASTSS constants<>+24(SB), Z0
+	VBROADCASTSS constants<>+28(SB), Z0
 	VMULPS       Z0, Z14, Z1
 	VMULPS       Z0, Z9, Z0
-	VBROADCASTSS constants<>+12(SB), Z2
+	VBROADCASTSS constants<>+0(SB), Z2
 	VBLENDMPS    Z1, Z2, K2, Z1
 	VBLENDMPS    Z0, Z2, K3, Z0
-	VBROADCASTSS constants<>+28(SB), Z3
+	VBROADCASTSS constants<>+4(SB), Z3
 	VCMPPS       $0x11, Z2, Z1, K1
 	VBLENDMPS    Z3, Z4, K1, Z5
 	VCMPPS       $0x11, Z2, Z0, K1
@@ -52238,7 +53563,7 @@ TEXT ·ambientAVX512(SB), $896-24
 vyy_loop:
 	VMOVUPS      12288(SI)(AX*1), Z0
 	VMOVUPS      12352(SI)(AX*1), Z1
-	VBROADCASTSS constants<>+16(SB), Z2
+	VBROADCASTSS constants<>+8(SB), Z2
 	VPCMPEQD     Z2, Z0, K2
 	VPCMPEQD     Z2, Z1, K3
 	KNOTW        K2, K4
@@ -52359,7 +53684,7 @@ vyy_loop:
 	VMAXPS       Z30, Z9, Z9
 	VSQRTPS      Z10, Z10
 	VSQRTPS      Z9, Z9
-	VBROADCASTSS constants<>+8(SB), Z30
+	VBROADCASTSS constants<>+20(SB), Z30
 	VDIVPS       Z10, Z30, Z10
 	VDIVPS       Z9, Z30, Z9
 	VMULPS       Z10, Z17, Z17
@@ -52394,7 +53719,7 @@ vyy_loop:
 	VMULPS       Z9, Z6, Z28
 	VADDPS       Z15, Z7, Z7
 	VADDPS       Z28, Z8, Z8
-	VBROADCASTSS constants<>+20(SB), Z15
+	VBROADCASTSS constants<>+24(SB), Z15
 	VXORPS       Z15, Z7, Z7
 	VXORPS       Z15, Z8, Z8
 	VMAXPS       Z2, Z7, Z7
@@ -52500,7 +53825,7 @@ vyy_test:
 
 vyn:
 	VBROADCASTSS constants<>+76(SB), Z0
-	VBROADCASTSS constants<>+8(SB), Z1
+	VBROADCASTSS constants<>+20(SB), Z1
 	VSUBPS       Z1, Z0, Z0
 	VBROADCASTSS 112(BX), Z2
 	VBROADCASTSS 128(BX), Z3
@@ -52524,7 +53849,7 @@ vyn:
 vyn_loop:
 	VMOVUPS      12288(SI)(AX*1), Z0
 	VMOVUPS      12352(SI)(AX*1), Z1
-	VBROADCASTSS constants<>+16(SB), Z2
+	VBROADCASTSS constants<>+8(SB), Z2
 	VPCMPEQD     Z2, Z0, K2
 	VPCMPEQD     Z2, Z1, K3
 	KNOTW        K2, K4
@@ -52548,7 +53873,7 @@ vyn_loop:
 	VMOVUPS      (DX), Z15
 	VMULPS       Z13, Z15, Z16
 	VMULPS       Z14, Z15, Z15
-	VBROADCASTSS constants<>+8(SB), Z17
+	VBROADCASTSS constants<>+20(SB), Z17
 	VADDPS       Z16, Z17, Z16
 	VADDPS       Z15, Z17, Z15
 	VMULPS       Z16, Z7, Z18
@@ -52696,7 +54021,7 @@ vyn_loop:
 	VMULPS       Z18, Z6, Z29
 	VADDPS       Z28, Z20, Z20
 	VADDPS       Z29, Z21, Z21
-	VBROADCASTSS constants<>+20(SB), Z28
+	VBROADCASTSS constants<>+24(SB), Z28
 	VXORPS       Z28, Z20, Z20
 	VXORPS       Z28, Z21, Z21
 	VBROADCASTSS constants<>+84(SB), Z28
@@ -52868,7 +54193,7 @@ vn:
 vny_loop:
 	VMOVUPS      12288(SI)(AX*1), Z0
 	VMOVUPS      12352(SI)(AX*1), Z1
-	VBROADCASTSS constants<>+16(SB), Z2
+	VBROADCASTSS constants<>+8(SB), Z2
 	VPCMPEQD     Z2, Z0, K2
 	VPCMPEQD     Z2, Z1, K3
 	KNOTW        K2, K4
@@ -52881,7 +54206,7 @@ vny_loop:
 	VMOVUPS      19520(SI)(AX*1), Z4
 	VMOVUPS      20480(SI)(AX*1), Z5
 	VMOVUPS      20544(SI)(AX*1), Z6
-	VBROADCASTSS constants<>+8(SB), Z7
+	VBROADCASTSS constants<>+20(SB), Z7
 	VSUBPS       Z5, Z7, Z8
 	VSUBPS       Z6, Z7, Z9
 	VBROADCASTSS constants<>+88(SB), Z10
@@ -52889,7 +54214,7 @@ vny_loop:
 	VMULPS       Z9, Z10, Z9
 	VMOVUPS      17408(SI)(AX*1), Z10
 	VMOVUPS      17472(SI)(AX*1), Z11
-	VBROADCASTSS constants<>+0(SB), Z12
+	VBROADCASTSS constants<>+12(SB), Z12
 	VANDPS       Z12, Z10, Z10
 	VANDPS       Z12, Z11, Z11
 	VBROADCASTSS constants<>+92(SB), Z12
@@ -53049,7 +54374,7 @@ vny_loop:
 	VMULPS       Z9, Z6, Z29
 	VADDPS       Z24, Z8, Z8
 	VADDPS       Z29, Z18, Z18
-	VBROADCASTSS constants<>+20(SB), Z24
+	VBROADCASTSS constants<>+24(SB), Z24
 	VXORPS       Z24, Z8, Z8
 	VXORPS       Z24, Z18, Z18
 	VMAXPS       Z2, Z8, Z8
@@ -53155,7 +54480,7 @@ vny_test:
 
 vnn:
 	VBROADCASTSS constants<>+76(SB), Z0
-	VBROADCASTSS constants<>+8(SB), Z1
+	VBROADCASTSS constants<>+20(SB), Z1
 	VSUBPS       Z1, Z0, Z0
 	VBROADCASTSS 112(BX), Z2
 	VBROADCASTSS 128(BX), Z3
@@ -53179,7 +54504,7 @@ vnn:
 vnn_loop:
 	VMOVUPS      12288(SI)(AX*1), Z0
 	VMOVUPS      12352(SI)(AX*1), Z1
-	VBROADCASTSS constants<>+16(SB), Z2
+	VBROADCASTSS constants<>+8(SB), Z2
 	VPCMPEQD     Z2, Z0, K2
 	VPCMPEQD     Z2, Z1, K3
 	KNOTW        K2, K4
@@ -53192,7 +54517,7 @@ vnn_loop:
 	VMOVUPS      19520(SI)(AX*1), Z4
 	VMOVUPS      20480(SI)(AX*1), Z5
 	VMOVUPS      20544(SI)(AX*1), Z6
-	VBROADCASTSS constants<>+8(SB), Z7
+	VBROADCASTSS constants<>+20(SB), Z7
 	VSUBPS       Z5, Z7, Z8
 	VSUBPS       Z6, Z7, Z9
 	VBROADCASTSS constants<>+88(SB), Z10
@@ -53200,7 +54525,7 @@ vnn_loop:
 	VMULPS       Z9, Z10, Z9
 	VMOVUPS      17408(SI)(AX*1), Z10
 	VMOVUPS      17472(SI)(AX*1), Z11
-	VBROADCASTSS constants<>+0(SB), Z12
+	VBROADCASTSS constants<>+12(SB), Z12
 	VANDPS       Z12, Z10, Z10
 	VANDPS       Z12, Z11, Z11
 	VBROADCASTSS constants<>+92(SB), Z12
@@ -53376,7 +54701,7 @@ vnn_loop:
 	VMULPS       Z20, Z6, Z23
 	VADDPS       Z22, Z10, Z10
 	VADDPS       Z23, Z11, Z11
-	VBROADCASTSS constants<>+20(SB), Z22
+	VBROADCASTSS constants<>+24(SB), Z22
 	VXORPS       Z22, Z10, Z10
 	VXORPS       Z22, Z11, Z11
 	VBROADCASTSS constants<>+84(SB), Z22
@@ -53560,7 +54885,7 @@ TEXT ·atmosphereAVX512(SB), $256-24
 vy_loop:
 	VMOVUPS      12288(SI)(AX*1), Z0
 	VMOVUPS      12352(SI)(AX*1), Z1
-	VBROADCASTSS constants<>+16(SB), Z2
+	VBROADCASTSS constants<>+8(SB), Z2
 	VPCMPGTD     Z2, Z0, K2
 	VPCMPGTD     Z2, Z1, K3
 	KNOTW        K2, K2
@@ -53605,7 +54930,7 @@ vy_loop:
 	VMAXPS       Z7, Z5, Z5
 	VSQRTPS      Z6, Z6
 	VSQRTPS      Z5, Z5
-	VBROADCASTSS constants<>+8(SB), Z7
+	VBROADCASTSS constants<>+20(SB), Z7
 	VDIVPS       Z6, Z7, Z6
 	VDIVPS       Z5, Z7, Z5
 	VMULPS       Z6, Z3, Z3
@@ -53636,7 +54961,7 @@ vy_loop:
 	VBROADCASTSS 88(BX), Z12
 	VADDPS       Z5, Z12, Z5
 	VADDPS       Z6, Z12, Z6
-	VBROADCASTSS constants<>+20(SB), Z12
+	VBROADCASTSS constants<>+24(SB), Z12
 	VXORPS       Z12, Z3, Z3
 	VXORPS       Z12, Z4, Z4
 	VBROADCASTSS constants<>+96(SB), Z12
@@ -53683,7 +55008,7 @@ vy_loop:
 	VMULPS       Z4, Z7, Z4
 	VADDPS       Z3, Z12, Z3
 	VADDPS       Z4, Z2, Z2
-	VBROADCASTSS constants<>+28(SB), Z4
+	VBROADCASTSS constants<>+4(SB), Z4
 	VPCMPEQD     Z4, Z0, K4
 	VPCMPEQD     Z4, Z1, K5
 	VMOVUPS      40960(SI)(AX*1), Z0
@@ -53749,7 +55074,7 @@ vn:
 vn_loop:
 	VMOVUPS      12288(SI)(AX*1), Z0
 	VMOVUPS      12352(SI)(AX*1), Z1
-	VBROADCASTSS constants<>+16(SB), Z2
+	VBROADCASTSS constants<>+8(SB), Z2
 	VPCMPGTD     Z2, Z0, K2
 	VPCMPGTD     Z2, Z1, K3
 	VMOVUPS      11264(SI)(AX*1), Z3
@@ -53766,7 +55091,7 @@ vn_loop:
 	VMOVUPS      7232(SI)(AX*1), Z6
 	VMAXPS       Z2, Z5, Z7
 	VMAXPS       Z2, Z6, Z8
-	VBROADCASTSS constants<>+8(SB), Z9
+	VBROADCASTSS constants<>+20(SB), Z9
 	VSUBPS       Z7, Z9, Z7
 	VSUBPS       Z8, Z9, Z8
 	VMULPS       Z7, Z7, Z7
@@ -53791,7 +55116,7 @@ vn_loop:
 	VBROADCASTSS 88(BX), Z14
 	VADDPS       Z7, Z14, Z7
 	VADDPS       Z8, Z14, Z8
-	VBROADCASTSS constants<>+20(SB), Z14
+	VBROADCASTSS constants<>+24(SB), Z14
 	VXORPS       Z14, Z5, Z5
 	VXORPS       Z14, Z6, Z6
 	VBROADCASTSS constants<>+96(SB), Z14
@@ -53836,7 +55161,7 @@ vn_loop:
 	VMULPS       Z4, Z9, Z4
 	VADDPS       Z3, Z5, Z3
 	VADDPS       Z4, Z2, Z2
-	VBROADCASTSS constants<>+28(SB), Z4
+	VBROADCASTSS constants<>+4(SB), Z4
 	VPCMPEQD     Z4, Z0, K4
 	VPCMPEQD     Z4, Z1, K5
 	VMOVUPS      40960(SI)(AX*1), Z0
@@ -53890,167 +55215,174 @@ done:
 // func bounceAVX512(view *byte, o *byte, s *byte, mirrored *byte, n int)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·bounceAVX512(SB), $128-40
-	MOVQ  view+0(FP), BX
-	MOVQ  o+8(FP), SI
-	MOVQ  s+16(FP), DI
-	MOVQ  mirrored+24(FP), R8
-	MOVQ  n+32(FP), CX
-	SHLQ  $0x02, CX
-	XORQ  AX, AX
-	LEAQ  63(SP), DX
-	ANDQ  $-64, DX
-	TESTL $0x7fffffff, 76(BX)
-	JNE   vn
-	JMP   vy_test
+	MOVQ         view+0(FP), BX
+	MOVQ         o+8(FP), SI
+	MOVQ         s+16(FP), DI
+	MOVQ         mirrored+24(FP), R8
+	MOVQ         n+32(FP), CX
+	SHLQ         $0x02, CX
+	XORQ         AX, AX
+	LEAQ         63(SP), DX
+	ANDQ         $-64, DX
+	TESTL        $0x7fffffff, 76(BX)
+	JNE          vn
+	VBROADCASTSS constants<>+0(SB), Z0
+	VBROADCASTSS constants<>+4(SB), Z1
+	VBROADCASTSS constants<>+8(SB), Z2
+	VCMPPS       $0x11, Z0, Z0, K1
+	VBLENDMPS    Z1, Z2, K1, Z1
+	VMOVUPS      Z1, (DX)
+	JMP          vy_test
 
 vy_loop:
 	VBROADCASTSS constants<>+112(SB), Z0
 	VMOVUPS      Z0, 11264(R8)(AX*1)
 	VMOVUPS      Z0, 11328(R8)(AX*1)
-	VBROADCASTSS constants<>+16(SB), Z0
+	VBROADCASTSS constants<>+8(SB), Z0
 	VMOVUPS      Z0, 12288(R8)(AX*1)
 	VMOVUPS      Z0, 12352(R8)(AX*1)
-	VMOVUPS      12288(DI)(AX*1), Z1
-	VMOVUPS      12352(DI)(AX*1), Z2
-	VBROADCASTSS 28(SI), Z3
-	VPCMPEQD     Z3, Z1, K2
-	VPCMPEQD     Z3, Z2, K3
-	VMOVUPS      28672(DI)(AX*1), Z1
-	VMOVUPS      28736(DI)(AX*1), Z2
-	VBROADCASTSS constants<>+56(SB), Z3
-	VCMPPS       $0x1e, Z3, Z1, K4
-	VCMPPS       $0x1e, Z3, Z2, K5
+	VMOVUPS      12288(DI)(AX*1), Z0
+	VMOVUPS      12352(DI)(AX*1), Z1
+	VBROADCASTSS 28(SI), Z2
+	VPCMPEQD     Z2, Z0, K2
+	VPCMPEQD     Z2, Z1, K3
+	VMOVUPS      28672(DI)(AX*1), Z0
+	VMOVUPS      28736(DI)(AX*1), Z1
+	VBROADCASTSS constants<>+56(SB), Z2
+	VCMPPS       $0x1e, Z2, Z0, K4
+	VCMPPS       $0x1e, Z2, Z1, K5
 	KANDW        K4, K2, K2
 	KANDW        K5, K3, K3
 	KORTESTW     K2, K3
 	JZ           vy_next
-	VMOVUPS      5120(DI)(AX*1), Z1
-	VMOVUPS      5184(DI)(AX*1), Z2
-	VMOVUPS      6144(DI)(AX*1), Z3
-	VMOVUPS      6208(DI)(AX*1), Z4
-	VMOVUPS      7168(DI)(AX*1), Z5
-	VMOVUPS      7232(DI)(AX*1), Z6
+	VMOVUPS      5120(DI)(AX*1), Z0
+	VMOVUPS      5184(DI)(AX*1), Z1
+	VMOVUPS      6144(DI)(AX*1), Z2
+	VMOVUPS      6208(DI)(AX*1), Z3
+	VMOVUPS      7168(DI)(AX*1), Z4
+	VMOVUPS      7232(DI)(AX*1), Z5
+	VMULPS       Z0, Z0, Z6
 	VMULPS       Z1, Z1, Z7
 	VMULPS       Z2, Z2, Z8
 	VMULPS       Z3, Z3, Z9
-	VMULPS       Z4, Z4, Z10
+	VADDPS       Z8, Z6, Z6
 	VADDPS       Z9, Z7, Z7
-	VADDPS       Z10, Z8, Z8
+	VMULPS       Z4, Z4, Z8
 	VMULPS       Z5, Z5, Z9
-	VMULPS       Z6, Z6, Z10
+	VADDPS       Z8, Z6, Z6
 	VADDPS       Z9, Z7, Z7
-	VADDPS       Z10, Z8, Z8
-	VBROADCASTSS constants<>+60(SB), Z9
-	VMAXPS       Z9, Z7, Z7
-	VMAXPS       Z9, Z8, Z8
+	VBROADCASTSS constants<>+60(SB), Z8
+	VMAXPS       Z8, Z6, Z6
+	VMAXPS       Z8, Z7, Z7
+	VSQRTPS      Z6, Z6
 	VSQRTPS      Z7, Z7
-	VSQRTPS      Z8, Z8
-	VBROADCASTSS constants<>+8(SB), Z9
-	VDIVPS       Z7, Z9, Z7
-	VDIVPS       Z8, Z9, Z8
+	VBROADCASTSS constants<>+20(SB), Z8
+	VDIVPS       Z6, Z8, Z6
+	VDIVPS       Z7, Z8, Z7
+	VMULPS       Z6, Z0, Z0
 	VMULPS       Z7, Z1, Z1
-	VMULPS       Z8, Z2, Z2
+	VMULPS       Z6, Z2, Z2
 	VMULPS       Z7, Z3, Z3
-	VMULPS       Z8, Z4, Z4
+	VMULPS       Z6, Z4, Z4
 	VMULPS       Z7, Z5, Z5
-	VMULPS       Z8, Z6, Z6
-	VMOVUPS      18432(DI)(AX*1), Z7
-	VMOVUPS      18496(DI)(AX*1), Z8
-	VMOVUPS      19456(DI)(AX*1), Z10
-	VMOVUPS      19520(DI)(AX*1), Z11
-	VMOVUPS      20480(DI)(AX*1), Z12
-	VMOVUPS      20544(DI)(AX*1), Z13
+	VMOVUPS      18432(DI)(AX*1), Z6
+	VMOVUPS      18496(DI)(AX*1), Z7
+	VMOVUPS      19456(DI)(AX*1), Z9
+	VMOVUPS      19520(DI)(AX*1), Z10
+	VMOVUPS      20480(DI)(AX*1), Z11
+	VMOVUPS      20544(DI)(AX*1), Z12
+	VMULPS       Z6, Z0, Z13
 	VMULPS       Z7, Z1, Z14
-	VMULPS       Z8, Z2, Z15
+	VMULPS       Z9, Z2, Z15
 	VMULPS       Z10, Z3, Z16
-	VMULPS       Z11, Z4, Z17
+	VADDPS       Z15, Z13, Z13
 	VADDPS       Z16, Z14, Z14
-	VADDPS       Z17, Z15, Z15
+	VMULPS       Z11, Z4, Z15
 	VMULPS       Z12, Z5, Z16
-	VMULPS       Z13, Z6, Z17
+	VADDPS       Z15, Z13, Z13
 	VADDPS       Z16, Z14, Z14
-	VADDPS       Z17, Z15, Z15
-	VBROADCASTSS constants<>+72(SB), Z16
-	VMULPS       Z14, Z16, Z14
-	VMULPS       Z15, Z16, Z15
+	VBROADCASTSS constants<>+72(SB), Z15
+	VMULPS       Z13, Z15, Z13
+	VMULPS       Z14, Z15, Z14
+	VMULPS       Z13, Z6, Z15
 	VMULPS       Z14, Z7, Z16
-	VMULPS       Z15, Z8, Z17
+	VMULPS       Z13, Z9, Z17
 	VMULPS       Z14, Z10, Z18
-	VMULPS       Z15, Z11, Z19
+	VMULPS       Z13, Z11, Z13
 	VMULPS       Z14, Z12, Z14
-	VMULPS       Z15, Z13, Z15
+	VSUBPS       Z15, Z0, Z0
 	VSUBPS       Z16, Z1, Z1
 	VSUBPS       Z17, Z2, Z2
 	VSUBPS       Z18, Z3, Z3
-	VSUBPS       Z19, Z4, Z4
+	VSUBPS       Z13, Z4, Z4
 	VSUBPS       Z14, Z5, Z5
-	VSUBPS       Z15, Z6, Z6
-	VMOVUPS      15360(DI)(AX*1), Z14
-	VMOVUPS      15424(DI)(AX*1), Z15
-	VMOVUPS      16384(DI)(AX*1), Z16
-	VMOVUPS      16448(DI)(AX*1), Z17
-	VMOVUPS      17408(DI)(AX*1), Z18
-	VMOVUPS      17472(DI)(AX*1), Z19
-	VBROADCASTSS constants<>+116(SB), Z20
-	VMULPS       Z20, Z7, Z7
-	VMULPS       Z20, Z8, Z8
-	VMULPS       Z20, Z10, Z10
-	VMULPS       Z20, Z11, Z11
-	VMULPS       Z20, Z12, Z12
-	VMULPS       Z20, Z13, Z13
+	VMOVUPS      15360(DI)(AX*1), Z13
+	VMOVUPS      15424(DI)(AX*1), Z14
+	VMOVUPS      16384(DI)(AX*1), Z15
+	VMOVUPS      16448(DI)(AX*1), Z16
+	VMOVUPS      17408(DI)(AX*1), Z17
+	VMOVUPS      17472(DI)(AX*1), Z18
+	VBROADCASTSS constants<>+116(SB), Z19
+	VMULPS       Z19, Z6, Z6
+	VMULPS       Z19, Z7, Z7
+	VMULPS       Z19, Z9, Z9
+	VMULPS       Z19, Z10, Z10
+	VMULPS       Z19, Z11, Z11
+	VMULPS       Z19, Z12, Z12
+	VADDPS       Z6, Z13, Z6
 	VADDPS       Z7, Z14, Z7
-	VADDPS       Z8, Z15, Z8
+	VADDPS       Z9, Z15, Z9
 	VADDPS       Z10, Z16, Z10
 	VADDPS       Z11, Z17, Z11
 	VADDPS       Z12, Z18, Z12
-	VADDPS       Z13, Z19, Z13
-	VMOVUPS      Z7, K2, 2048(R8)(AX*1)
-	VMOVUPS      Z8, K3, 2112(R8)(AX*1)
-	VMOVUPS      Z10, K2, 3072(R8)(AX*1)
-	VMOVUPS      Z11, K3, 3136(R8)(AX*1)
-	VMOVUPS      Z12, K2, 4096(R8)(AX*1)
-	VMOVUPS      Z13, K3, 4160(R8)(AX*1)
-	VMOVUPS      Z1, K2, 5120(R8)(AX*1)
-	VMOVUPS      Z2, K3, 5184(R8)(AX*1)
-	VMOVUPS      Z3, K2, 6144(R8)(AX*1)
-	VMOVUPS      Z4, K3, 6208(R8)(AX*1)
-	VMOVUPS      Z5, K2, 7168(R8)(AX*1)
-	VMOVUPS      Z6, K3, 7232(R8)(AX*1)
-	VBROADCASTSS constants<>+0(SB), Z7
-	VANDPS       Z7, Z1, Z8
-	VANDPS       Z7, Z2, Z10
-	VBROADCASTSS constants<>+4(SB), Z11
-	VCMPPS       $0x11, Z11, Z8, K1
-	VBLENDMPS    Z11, Z1, K1, Z1
-	VCMPPS       $0x11, Z11, Z10, K1
-	VBLENDMPS    Z11, Z2, K1, Z2
-	VDIVPS       Z1, Z9, Z1
-	VDIVPS       Z2, Z9, Z2
-	VANDPS       Z7, Z3, Z8
-	VANDPS       Z7, Z4, Z10
-	VCMPPS       $0x11, Z11, Z8, K1
-	VBLENDMPS    Z11, Z3, K1, Z3
-	VCMPPS       $0x11, Z11, Z10, K1
-	VBLENDMPS    Z11, Z4, K1, Z4
-	VDIVPS       Z3, Z9, Z3
-	VDIVPS       Z4, Z9, Z4
-	VANDPS       Z7, Z5, Z8
-	VANDPS       Z7, Z6, Z7
-	VCMPPS       $0x11, Z11, Z8, K1
-	VBLENDMPS    Z11, Z5, K1, Z5
-	VCMPPS       $0x11, Z11, Z7, K1
-	VBLENDMPS    Z11, Z6, K1, Z6
-	VDIVPS       Z5, Z9, Z5
-	VDIVPS       Z6, Z9, Z6
-	VMOVUPS      Z1, K2, 8192(R8)(AX*1)
-	VMOVUPS      Z2, K3, 8256(R8)(AX*1)
-	VMOVUPS      Z3, K2, 9216(R8)(AX*1)
-	VMOVUPS      Z4, K3, 9280(R8)(AX*1)
-	VMOVUPS      Z5, K2, 10240(R8)(AX*1)
-	VMOVUPS      Z6, K3, 10304(R8)(AX*1)
-	VBROADCASTSS constants<>+12(SB), Z1
-	VMOVUPS      Z1, K2, 11264(R8)(AX*1)
-	VMOVUPS      Z1, K3, 11328(R8)(AX*1)
+	VMOVUPS      Z6, K2, 2048(R8)(AX*1)
+	VMOVUPS      Z7, K3, 2112(R8)(AX*1)
+	VMOVUPS      Z9, K2, 3072(R8)(AX*1)
+	VMOVUPS      Z10, K3, 3136(R8)(AX*1)
+	VMOVUPS      Z11, K2, 4096(R8)(AX*1)
+	VMOVUPS      Z12, K3, 4160(R8)(AX*1)
+	VMOVUPS      Z0, K2, 5120(R8)(AX*1)
+	VMOVUPS      Z1, K3, 5184(R8)(AX*1)
+	VMOVUPS      Z2, K2, 6144(R8)(AX*1)
+	VMOVUPS      Z3, K3, 6208(R8)(AX*1)
+	VMOVUPS      Z4, K2, 7168(R8)(AX*1)
+	VMOVUPS      Z5, K3, 7232(R8)(AX*1)
+	VBROADCASTSS constants<>+12(SB), Z6
+	VANDPS       Z6, Z0, Z7
+	VANDPS       Z6, Z1, Z9
+	VBROADCASTSS constants<>+16(SB), Z10
+	VCMPPS       $0x11, Z10, Z7, K1
+	VBLENDMPS    Z10, Z0, K1, Z0
+	VCMPPS       $0x11, Z10, Z9, K1
+	VBLENDMPS    Z10, Z1, K1, Z1
+	VDIVPS       Z0, Z8, Z0
+	VDIVPS       Z1, Z8, Z1
+	VANDPS       Z6, Z2, Z7
+	VANDPS       Z6, Z3, Z9
+	VCMPPS       $0x11, Z10, Z7, K1
+	VBLENDMPS    Z10, Z2, K1, Z2
+	VCMPPS       $0x11, Z10, Z9, K1
+	VBLENDMPS    Z10, Z3, K1, Z3
+	VDIVPS       Z2, Z8, Z2
+	VDIVPS       Z3, Z8, Z3
+	VANDPS       Z6, Z4, Z7
+	VANDPS       Z6, Z5, Z6
+	VCMPPS       $0x11, Z10, Z7, K1
+	VBLENDMPS    Z10, Z4, K1, Z4
+	VCMPPS       $0x11, Z10, Z6, K1
+	VBLENDMPS    Z10, Z5, K1, Z5
+	VDIVPS       Z4, Z8, Z4
+	VDIVPS       Z5, Z8, Z5
+	VMOVUPS      Z0, K2, 8192(R8)(AX*1)
+	VMOVUPS      Z1, K3, 8256(R8)(AX*1)
+	VMOVUPS      Z2, K2, 9216(R8)(AX*1)
+	VMOVUPS      Z3, K3, 9280(R8)(AX*1)
+	VMOVUPS      Z4, K2, 10240(R8)(AX*1)
+	VMOVUPS      Z5, K3, 10304(R8)(AX*1)
+	VBROADCASTSS constants<>+0(SB), Z0
+	VMOVUPS      Z0, K2, 11264(R8)(AX*1)
+	VMOVUPS      Z0, K3, 11328(R8)(AX*1)
+	VMOVUPS      (DX), Z0
 	VMOVUPS      Z0, K2, 12288(R8)(AX*1)
 	VMOVUPS      Z0, K3, 12352(R8)(AX*1)
 
@@ -54066,7 +55398,7 @@ vn:
 	CMPL         45068(R8), $0x00000000
 	JNE          vnn
 	VBROADCASTSS 45080(R8), Z0
-	VBROADCASTSS constants<>+16(SB), Z1
+	VBROADCASTSS constants<>+8(SB), Z1
 	VCMPPS       $0x1e, Z1, Z0, K2
 	KMOVW        K2, (DX)
 	JMP          vny_test
@@ -54075,7 +55407,7 @@ vny_loop:
 	VBROADCASTSS constants<>+112(SB), Z0
 	VMOVUPS      Z0, 11264(R8)(AX*1)
 	VMOVUPS      Z0, 11328(R8)(AX*1)
-	VBROADCASTSS constants<>+16(SB), Z0
+	VBROADCASTSS constants<>+8(SB), Z0
 	VMOVUPS      Z0, 12288(R8)(AX*1)
 	VMOVUPS      Z0, 12352(R8)(AX*1)
 	VMOVUPS      12288(DI)(AX*1), Z1
@@ -54113,7 +55445,7 @@ vny_loop:
 	VMAXPS       Z9, Z8, Z8
 	VSQRTPS      Z7, Z7
 	VSQRTPS      Z8, Z8
-	VBROADCASTSS constants<>+8(SB), Z9
+	VBROADCASTSS constants<>+20(SB), Z9
 	VDIVPS       Z7, Z9, Z7
 	VDIVPS       Z8, Z9, Z8
 	VMULPS       Z7, Z1, Z1
@@ -54184,10 +55516,10 @@ vny_loop:
 	VMOVUPS      Z4, K3, 6208(R8)(AX*1)
 	VMOVUPS      Z5, K2, 7168(R8)(AX*1)
 	VMOVUPS      Z6, K3, 7232(R8)(AX*1)
-	VBROADCASTSS constants<>+0(SB), Z7
+	VBROADCASTSS constants<>+12(SB), Z7
 	VANDPS       Z7, Z1, Z8
 	VANDPS       Z7, Z2, Z10
-	VBROADCASTSS constants<>+4(SB), Z11
+	VBROADCASTSS constants<>+16(SB), Z11
 	VCMPPS       $0x11, Z11, Z8, K1
 	VBLENDMPS    Z11, Z1, K1, Z8
 	VCMPPS       $0x11, Z11, Z10, K1
@@ -54216,7 +55548,7 @@ vny_loop:
 	VMOVUPS      Z13, K3, 9280(R8)(AX*1)
 	VMOVUPS      Z14, K2, 10240(R8)(AX*1)
 	VMOVUPS      Z9, K3, 10304(R8)(AX*1)
-	VBROADCASTSS constants<>+20(SB), Z8
+	VBROADCASTSS constants<>+24(SB), Z8
 	VXORPS       Z8, Z5, Z9
 	VXORPS       Z8, Z6, Z8
 	VMAXPS       Z11, Z9, Z9
@@ -54250,13 +55582,13 @@ vny_loop:
 	VCMPPS       $0x11, Z3, Z2, K7
 	KANDW        K6, K4, K4
 	KANDW        K7, K5, K5
-	VBROADCASTSS constants<>+24(SB), Z1
+	VBROADCASTSS constants<>+28(SB), Z1
 	VMULPS       Z1, Z9, Z2
 	VMULPS       Z1, Z8, Z1
-	VBROADCASTSS constants<>+12(SB), Z3
+	VBROADCASTSS constants<>+0(SB), Z3
 	VBLENDMPS    Z2, Z3, K4, Z2
 	VBLENDMPS    Z1, Z3, K5, Z1
-	VBROADCASTSS constants<>+28(SB), Z4
+	VBROADCASTSS constants<>+4(SB), Z4
 	VCMPPS       $0x11, Z3, Z2, K1
 	VBLENDMPS    Z4, Z0, K1, Z5
 	VCMPPS       $0x11, Z3, Z1, K1
@@ -54281,7 +55613,7 @@ vnn_loop:
 	VBROADCASTSS constants<>+112(SB), Z0
 	VMOVUPS      Z0, 11264(R8)(AX*1)
 	VMOVUPS      Z0, 11328(R8)(AX*1)
-	VBROADCASTSS constants<>+16(SB), Z0
+	VBROADCASTSS constants<>+8(SB), Z0
 	VMOVUPS      Z0, 12288(R8)(AX*1)
 	VMOVUPS      Z0, 12352(R8)(AX*1)
 	VMOVUPS      12288(DI)(AX*1), Z1
@@ -54319,7 +55651,7 @@ vnn_loop:
 	VMAXPS       Z9, Z8, Z8
 	VSQRTPS      Z7, Z7
 	VSQRTPS      Z8, Z8
-	VBROADCASTSS constants<>+8(SB), Z9
+	VBROADCASTSS constants<>+20(SB), Z9
 	VDIVPS       Z7, Z9, Z7
 	VDIVPS       Z8, Z9, Z8
 	VMULPS       Z7, Z1, Z1
@@ -54402,10 +55734,10 @@ vnn_loop:
 	VMOVUPS      Z4, K3, 6208(R8)(AX*1)
 	VMOVUPS      Z5, K2, 7168(R8)(AX*1)
 	VMOVUPS      Z6, K3, 7232(R8)(AX*1)
-	VBROADCASTSS constants<>+0(SB), Z12
+	VBROADCASTSS constants<>+12(SB), Z12
 	VANDPS       Z12, Z1, Z13
 	VANDPS       Z12, Z2, Z16
-	VBROADCASTSS constants<>+4(SB), Z17
+	VBROADCASTSS constants<>+16(SB), Z17
 	VCMPPS       $0x11, Z17, Z13, K1
 	VBLENDMPS    Z17, Z1, K1, Z13
 	VCMPPS       $0x11, Z17, Z16, K1
@@ -54434,7 +55766,7 @@ vnn_loop:
 	VMOVUPS      Z19, K3, 9280(R8)(AX*1)
 	VMOVUPS      Z20, K2, 10240(R8)(AX*1)
 	VMOVUPS      Z9, K3, 10304(R8)(AX*1)
-	VBROADCASTSS constants<>+20(SB), Z9
+	VBROADCASTSS constants<>+24(SB), Z9
 	VXORPS       Z9, Z5, Z13
 	VXORPS       Z9, Z6, Z9
 	VMAXPS       Z17, Z13, Z13
@@ -54466,13 +55798,13 @@ vnn_loop:
 	VCMPPS       $0x11, Z3, Z2, K7
 	KANDW        K6, K4, K4
 	KANDW        K7, K5, K5
-	VBROADCASTSS constants<>+24(SB), Z1
+	VBROADCASTSS constants<>+28(SB), Z1
 	VMULPS       Z1, Z13, Z2
 	VMULPS       Z1, Z9, Z1
-	VBROADCASTSS constants<>+12(SB), Z3
+	VBROADCASTSS constants<>+0(SB), Z3
 	VBLENDMPS    Z2, Z3, K4, Z2
 	VBLENDMPS    Z1, Z3, K5, Z1
-	VBROADCASTSS constants<>+28(SB), Z4
+	VBROADCASTSS constants<>+4(SB), Z4
 	VCMPPS       $0x11, Z3, Z2, K1
 	VBLENDMPS    Z4, Z0, K1, Z5
 	VCMPPS       $0x11, Z3, Z1, K1
@@ -54508,7 +55840,7 @@ TEXT ·decorateAVX512(SB), $2368-32
 	JNE          vn
 	CMPL         108(SI), $0x00000001
 	JNE          vyn
-	VBROADCASTSS constants<>+8(SB), Z0
+	VBROADCASTSS constants<>+20(SB), Z0
 	VBROADCASTSS 104(SI), Z1
 	VDIVPS       Z1, Z0, Z2
 	VBROADCASTSS 28(SI), Z3
@@ -54584,15 +55916,15 @@ vyy_loop:
 	VMULPS       Z17, Z11, Z21
 	VADDPS       Z20, Z18, Z18
 	VADDPS       Z21, Z19, Z19
-	VBROADCASTSS constants<>+0(SB), Z20
+	VBROADCASTSS constants<>+12(SB), Z20
 	VANDPS       Z20, Z18, Z21
 	VANDPS       Z20, Z19, Z22
-	VBROADCASTSS constants<>+4(SB), Z23
+	VBROADCASTSS constants<>+16(SB), Z23
 	VCMPPS       $0x11, Z23, Z21, K1
 	VBLENDMPS    Z23, Z18, K1, Z18
 	VCMPPS       $0x11, Z23, Z22, K1
 	VBLENDMPS    Z23, Z19, K1, Z19
-	VBROADCASTSS constants<>+8(SB), Z21
+	VBROADCASTSS constants<>+20(SB), Z21
 	VDIVPS       Z18, Z21, Z18
 	VDIVPS       Z19, Z21, Z19
 	VMULPS       Z18, Z12, Z12
@@ -54726,7 +56058,7 @@ vyy_loop:
 	VCMPPS       $0x1e, Z11, Z7, K1
 	VBLENDMPS    Z17, Z15, K1, Z15
 	VBROADCASTSS constants<>+128(SB), Z20
-	VBROADCASTSS constants<>+16(SB), Z21
+	VBROADCASTSS constants<>+8(SB), Z21
 	VCMPPS       $0x1e, Z10, Z6, K1
 	VBLENDMPS    Z20, Z21, K1, Z6
 	VCMPPS       $0x1e, Z11, Z7, K1
@@ -54779,7 +56111,7 @@ vyy_loop:
 	VSUBPS       Z16, Z11, Z11
 	VMAXPS       Z21, Z7, Z7
 	VMAXPS       Z21, Z11, Z11
-	VBROADCASTSS constants<>+8(SB), Z12
+	VBROADCASTSS constants<>+20(SB), Z12
 	VMINPS       Z12, Z7, Z7
 	VMINPS       Z12, Z11, Z11
 	VMULPS       Z7, Z7, Z16
@@ -55292,7 +56624,7 @@ vyy_test:
 vyn:
 	CMPL         108(SI), $0x00000002
 	JNE          vynn
-	VBROADCASTSS constants<>+8(SB), Z0
+	VBROADCASTSS constants<>+20(SB), Z0
 	VBROADCASTSS 104(SI), Z1
 	VDIVPS       Z1, Z0, Z2
 	VBROADCASTSS 28(SI), Z3
@@ -55379,15 +56711,15 @@ vyny_loop:
 	VMULPS       Z17, Z11, Z21
 	VADDPS       Z20, Z18, Z18
 	VADDPS       Z21, Z19, Z19
-	VBROADCASTSS constants<>+0(SB), Z20
+	VBROADCASTSS constants<>+12(SB), Z20
 	VANDPS       Z20, Z18, Z21
 	VANDPS       Z20, Z19, Z22
-	VBROADCASTSS constants<>+4(SB), Z23
+	VBROADCASTSS constants<>+16(SB), Z23
 	VCMPPS       $0x11, Z23, Z21, K1
 	VBLENDMPS    Z23, Z18, K1, Z18
 	VCMPPS       $0x11, Z23, Z22, K1
 	VBLENDMPS    Z23, Z19, K1, Z19
-	VBROADCASTSS constants<>+8(SB), Z21
+	VBROADCASTSS constants<>+20(SB), Z21
 	VDIVPS       Z18, Z21, Z18
 	VDIVPS       Z19, Z21, Z19
 	VMULPS       Z18, Z12, Z12
@@ -55521,7 +56853,7 @@ vyny_loop:
 	VCMPPS       $0x1e, Z11, Z7, K1
 	VBLENDMPS    Z17, Z15, K1, Z15
 	VBROADCASTSS constants<>+128(SB), Z21
-	VBROADCASTSS constants<>+16(SB), Z22
+	VBROADCASTSS constants<>+8(SB), Z22
 	VCMPPS       $0x1e, Z10, Z6, K1
 	VBLENDMPS    Z21, Z22, K1, Z6
 	VCMPPS       $0x1e, Z11, Z7, K1
@@ -55613,14 +56945,14 @@ vyny_loop:
 	VANDPS       Z20, Z7, Z7
 	VSUBPS       Z6, Z25, Z6
 	VSUBPS       Z7, Z25, Z7
-	VBROADCASTSS constants<>+4(SB), Z26
+	VBROADCASTSS constants<>+16(SB), Z26
 	VMAXPS       Z26, Z8, Z28
 	VMAXPS       Z26, Z9, Z29
 	VDIVPS       Z28, Z6, Z6
 	VDIVPS       Z29, Z7, Z7
 	VMAXPS       Z22, Z6, Z6
 	VMAXPS       Z22, Z7, Z7
-	VBROADCASTSS constants<>+8(SB), Z28
+	VBROADCASTSS constants<>+20(SB), Z28
 	VMINPS       Z28, Z6, Z6
 	VMINPS       Z28, Z7, Z7
 	VSUBPS       Z17, Z12, Z17
@@ -56331,7 +57663,7 @@ vyny_test:
 vynn:
 	CMPL         108(SI), $0x00000003
 	JNE          vynnn
-	VBROADCASTSS constants<>+8(SB), Z0
+	VBROADCASTSS constants<>+20(SB), Z0
 	VBROADCASTSS 104(SI), Z1
 	VDIVPS       Z1, Z0, Z2
 	VBROADCASTSS 28(SI), Z3
@@ -56399,15 +57731,15 @@ vynny_loop:
 	VMULPS       Z17, Z11, Z21
 	VADDPS       Z20, Z18, Z18
 	VADDPS       Z21, Z19, Z19
-	VBROADCASTSS constants<>+0(SB), Z20
+	VBROADCASTSS constants<>+12(SB), Z20
 	VANDPS       Z20, Z18, Z21
 	VANDPS       Z20, Z19, Z22
-	VBROADCASTSS constants<>+4(SB), Z23
+	VBROADCASTSS constants<>+16(SB), Z23
 	VCMPPS       $0x11, Z23, Z21, K1
 	VBLENDMPS    Z23, Z18, K1, Z18
 	VCMPPS       $0x11, Z23, Z22, K1
 	VBLENDMPS    Z23, Z19, K1, Z19
-	VBROADCASTSS constants<>+8(SB), Z21
+	VBROADCASTSS constants<>+20(SB), Z21
 	VDIVPS       Z18, Z21, Z18
 	VDIVPS       Z19, Z21, Z19
 	VMULPS       Z18, Z12, Z12
@@ -56541,7 +57873,7 @@ vynny_loop:
 	VCMPPS       $0x1e, Z11, Z7, K1
 	VBLENDMPS    Z17, Z15, K1, Z15
 	VBROADCASTSS constants<>+128(SB), Z20
-	VBROADCASTSS constants<>+16(SB), Z21
+	VBROADCASTSS constants<>+8(SB), Z21
 	VCMPPS       $0x1e, Z10, Z6, K1
 	VBLENDMPS    Z20, Z21, K1, Z6
 	VCMPPS       $0x1e, Z11, Z7, K1
@@ -56613,7 +57945,7 @@ vynny_loop:
 	VBROADCASTSS constants<>+72(SB), Z23
 	VMULPS       Z17, Z23, Z24
 	VMULPS       Z18, Z23, Z25
-	VBROADCASTSS constants<>+8(SB), Z26
+	VBROADCASTSS constants<>+20(SB), Z26
 	VSUBPS       Z24, Z26, Z24
 	VSUBPS       Z25, Z26, Z25
 	VMAXPS       Z21, Z24, Z24
@@ -56920,7 +58252,7 @@ vynny_test:
 	JMP  done
 
 vynnn:
-	VBROADCASTSS constants<>+8(SB), Z0
+	VBROADCASTSS constants<>+20(SB), Z0
 	VBROADCASTSS 104(SI), Z1
 	VDIVPS       Z1, Z0, Z2
 	VBROADCASTSS 28(SI), Z3
@@ -56996,15 +58328,15 @@ vynnn_loop:
 	VMULPS       Z17, Z11, Z21
 	VADDPS       Z20, Z18, Z18
 	VADDPS       Z21, Z19, Z19
-	VBROADCASTSS constants<>+0(SB), Z20
+	VBROADCASTSS constants<>+12(SB), Z20
 	VANDPS       Z20, Z18, Z21
 	VANDPS       Z20, Z19, Z22
-	VBROADCASTSS constants<>+4(SB), Z23
+	VBROADCASTSS constants<>+16(SB), Z23
 	VCMPPS       $0x11, Z23, Z21, K1
 	VBLENDMPS    Z23, Z18, K1, Z18
 	VCMPPS       $0x11, Z23, Z22, K1
 	VBLENDMPS    Z23, Z19, K1, Z19
-	VBROADCASTSS constants<>+8(SB), Z21
+	VBROADCASTSS constants<>+20(SB), Z21
 	VDIVPS       Z18, Z21, Z18
 	VDIVPS       Z19, Z21, Z19
 	VMULPS       Z18, Z12, Z12
@@ -57138,7 +58470,7 @@ vynnn_loop:
 	VCMPPS       $0x1e, Z11, Z7, K1
 	VBLENDMPS    Z17, Z15, K1, Z15
 	VBROADCASTSS constants<>+128(SB), Z20
-	VBROADCASTSS constants<>+16(SB), Z21
+	VBROADCASTSS constants<>+8(SB), Z21
 	VCMPPS       $0x1e, Z10, Z6, K1
 	VBLENDMPS    Z20, Z21, K1, Z6
 	VCMPPS       $0x1e, Z11, Z7, K1
@@ -57195,7 +58527,7 @@ vynnn_loop:
 	VSUBPS       Z12, Z8, Z8
 	VMAXPS       Z21, Z7, Z7
 	VMAXPS       Z21, Z8, Z8
-	VBROADCASTSS constants<>+8(SB), Z9
+	VBROADCASTSS constants<>+20(SB), Z9
 	VMINPS       Z9, Z7, Z7
 	VMINPS       Z9, Z8, Z8
 	VMULPS       Z7, Z7, Z12
@@ -57572,7 +58904,7 @@ vn:
 	VADDPS       Z14, Z6, Z6
 	VMULPS       Z15, Z4, Z14
 	VADDPS       Z14, Z6, Z6
-	VBROADCASTSS constants<>+8(SB), Z14
+	VBROADCASTSS constants<>+20(SB), Z14
 	VBROADCASTSS 104(SI), Z15
 	VDIVPS       Z15, Z14, Z17
 	VBROADCASTSS 28(SI), Z18
@@ -57753,15 +59085,15 @@ vny_loop:
 	VMULPS       Z2, Z12, Z17
 	VADDPS       Z16, Z14, Z14
 	VADDPS       Z17, Z15, Z15
-	VBROADCASTSS constants<>+0(SB), Z16
+	VBROADCASTSS constants<>+12(SB), Z16
 	VANDPS       Z16, Z14, Z17
 	VANDPS       Z16, Z15, Z18
-	VBROADCASTSS constants<>+4(SB), Z19
+	VBROADCASTSS constants<>+16(SB), Z19
 	VCMPPS       $0x11, Z19, Z17, K1
 	VBLENDMPS    Z19, Z14, K1, Z14
 	VCMPPS       $0x11, Z19, Z18, K1
 	VBLENDMPS    Z19, Z15, K1, Z15
-	VBROADCASTSS constants<>+8(SB), Z17
+	VBROADCASTSS constants<>+20(SB), Z17
 	VDIVPS       Z14, Z17, Z14
 	VDIVPS       Z15, Z17, Z15
 	VMULPS       Z14, Z9, Z9
@@ -57895,7 +59227,7 @@ vny_loop:
 	VCMPPS       $0x1e, Z12, Z15, K1
 	VBLENDMPS    Z2, Z11, K1, Z11
 	VBROADCASTSS constants<>+128(SB), Z20
-	VBROADCASTSS constants<>+16(SB), Z21
+	VBROADCASTSS constants<>+8(SB), Z21
 	VCMPPS       $0x1e, Z8, Z14, K1
 	VBLENDMPS    Z20, Z21, K1, Z8
 	VCMPPS       $0x1e, Z12, Z15, K1
@@ -57948,7 +59280,7 @@ vny_loop:
 	VSUBPS       Z16, Z11, Z11
 	VMAXPS       Z21, Z10, Z10
 	VMAXPS       Z21, Z11, Z11
-	VBROADCASTSS constants<>+8(SB), Z12
+	VBROADCASTSS constants<>+20(SB), Z12
 	VMINPS       Z12, Z10, Z10
 	VMINPS       Z12, Z11, Z11
 	VMULPS       Z10, Z10, Z16
@@ -58506,7 +59838,7 @@ vnn:
 	VADDPS       Z14, Z6, Z6
 	VMULPS       Z15, Z4, Z14
 	VADDPS       Z14, Z6, Z6
-	VBROADCASTSS constants<>+8(SB), Z14
+	VBROADCASTSS constants<>+20(SB), Z14
 	VBROADCASTSS 104(SI), Z15
 	VDIVPS       Z15, Z14, Z17
 	VBROADCASTSS 28(SI), Z18
@@ -58698,15 +60030,15 @@ vnny_loop:
 	VMULPS       Z2, Z12, Z17
 	VADDPS       Z16, Z14, Z14
 	VADDPS       Z17, Z15, Z15
-	VBROADCASTSS constants<>+0(SB), Z16
+	VBROADCASTSS constants<>+12(SB), Z16
 	VANDPS       Z16, Z14, Z17
 	VANDPS       Z16, Z15, Z18
-	VBROADCASTSS constants<>+4(SB), Z19
+	VBROADCASTSS constants<>+16(SB), Z19
 	VCMPPS       $0x11, Z19, Z17, K1
 	VBLENDMPS    Z19, Z14, K1, Z14
 	VCMPPS       $0x11, Z19, Z18, K1
 	VBLENDMPS    Z19, Z15, K1, Z15
-	VBROADCASTSS constants<>+8(SB), Z17
+	VBROADCASTSS constants<>+20(SB), Z17
 	VDIVPS       Z14, Z17, Z14
 	VDIVPS       Z15, Z17, Z15
 	VMULPS       Z14, Z9, Z9
@@ -58840,7 +60172,7 @@ vnny_loop:
 	VCMPPS       $0x1e, Z12, Z15, K1
 	VBLENDMPS    Z2, Z11, K1, Z11
 	VBROADCASTSS constants<>+128(SB), Z21
-	VBROADCASTSS constants<>+16(SB), Z22
+	VBROADCASTSS constants<>+8(SB), Z22
 	VCMPPS       $0x1e, Z8, Z14, K1
 	VBLENDMPS    Z21, Z22, K1, Z8
 	VCMPPS       $0x1e, Z12, Z15, K1
@@ -58932,14 +60264,14 @@ vnny_loop:
 	VANDPS       Z16, Z10, Z10
 	VSUBPS       Z8, Z25, Z8
 	VSUBPS       Z10, Z25, Z10
-	VBROADCASTSS constants<>+4(SB), Z26
+	VBROADCASTSS constants<>+16(SB), Z26
 	VMAXPS       Z26, Z7, Z28
 	VMAXPS       Z26, Z2, Z29
 	VDIVPS       Z28, Z8, Z8
 	VDIVPS       Z29, Z10, Z10
 	VMAXPS       Z22, Z8, Z8
 	VMAXPS       Z22, Z10, Z10
-	VBROADCASTSS constants<>+8(SB), Z28
+	VBROADCASTSS constants<>+20(SB), Z28
 	VMINPS       Z28, Z8, Z8
 	VMINPS       Z28, Z10, Z10
 	VSUBPS       Z18, Z12, Z18
@@ -59695,7 +61027,7 @@ vnnn:
 	VADDPS       Z14, Z6, Z6
 	VMULPS       Z15, Z4, Z14
 	VADDPS       Z14, Z6, Z6
-	VBROADCASTSS constants<>+8(SB), Z14
+	VBROADCASTSS constants<>+20(SB), Z14
 	VBROADCASTSS 104(SI), Z15
 	VDIVPS       Z15, Z14, Z17
 	VBROADCASTSS 28(SI), Z18
@@ -59868,15 +61200,15 @@ vnnny_loop:
 	VMULPS       Z2, Z12, Z17
 	VADDPS       Z16, Z14, Z14
 	VADDPS       Z17, Z15, Z15
-	VBROADCASTSS constants<>+0(SB), Z16
+	VBROADCASTSS constants<>+12(SB), Z16
 	VANDPS       Z16, Z14, Z17
 	VANDPS       Z16, Z15, Z18
-	VBROADCASTSS constants<>+4(SB), Z19
+	VBROADCASTSS constants<>+16(SB), Z19
 	VCMPPS       $0x11, Z19, Z17, K1
 	VBLENDMPS    Z19, Z14, K1, Z14
 	VCMPPS       $0x11, Z19, Z18, K1
 	VBLENDMPS    Z19, Z15, K1, Z15
-	VBROADCASTSS constants<>+8(SB), Z17
+	VBROADCASTSS constants<>+20(SB), Z17
 	VDIVPS       Z14, Z17, Z14
 	VDIVPS       Z15, Z17, Z15
 	VMULPS       Z14, Z9, Z9
@@ -60010,7 +61342,7 @@ vnnny_loop:
 	VCMPPS       $0x1e, Z12, Z15, K1
 	VBLENDMPS    Z2, Z11, K1, Z11
 	VBROADCASTSS constants<>+128(SB), Z20
-	VBROADCASTSS constants<>+16(SB), Z21
+	VBROADCASTSS constants<>+8(SB), Z21
 	VCMPPS       $0x1e, Z8, Z14, K1
 	VBLENDMPS    Z20, Z21, K1, Z8
 	VCMPPS       $0x1e, Z12, Z15, K1
@@ -60082,7 +61414,7 @@ vnnny_loop:
 	VBROADCASTSS constants<>+72(SB), Z23
 	VMULPS       Z17, Z23, Z24
 	VMULPS       Z18, Z23, Z25
-	VBROADCASTSS constants<>+8(SB), Z26
+	VBROADCASTSS constants<>+20(SB), Z26
 	VSUBPS       Z24, Z26, Z24
 	VSUBPS       Z25, Z26, Z25
 	VMAXPS       Z21, Z24, Z24
@@ -60434,7 +61766,7 @@ vnnnn:
 	VADDPS       Z14, Z6, Z6
 	VMULPS       Z15, Z4, Z14
 	VADDPS       Z14, Z6, Z6
-	VBROADCASTSS constants<>+8(SB), Z14
+	VBROADCASTSS constants<>+20(SB), Z14
 	VBROADCASTSS 104(SI), Z15
 	VDIVPS       Z15, Z14, Z17
 	VBROADCASTSS 28(SI), Z18
@@ -60615,15 +61947,15 @@ vnnnn_loop:
 	VMULPS       Z2, Z12, Z17
 	VADDPS       Z16, Z14, Z14
 	VADDPS       Z17, Z15, Z15
-	VBROADCASTSS constants<>+0(SB), Z16
+	VBROADCASTSS constants<>+12(SB), Z16
 	VANDPS       Z16, Z14, Z17
 	VANDPS       Z16, Z15, Z18
-	VBROADCASTSS constants<>+4(SB), Z19
+	VBROADCASTSS constants<>+16(SB), Z19
 	VCMPPS       $0x11, Z19, Z17, K1
 	VBLENDMPS    Z19, Z14, K1, Z14
 	VCMPPS       $0x11, Z19, Z18, K1
 	VBLENDMPS    Z19, Z15, K1, Z15
-	VBROADCASTSS constants<>+8(SB), Z17
+	VBROADCASTSS constants<>+20(SB), Z17
 	VDIVPS       Z14, Z17, Z14
 	VDIVPS       Z15, Z17, Z15
 	VMULPS       Z14, Z9, Z9
@@ -60757,7 +62089,7 @@ vnnnn_loop:
 	VCMPPS       $0x1e, Z12, Z15, K1
 	VBLENDMPS    Z2, Z11, K1, Z11
 	VBROADCASTSS constants<>+128(SB), Z20
-	VBROADCASTSS constants<>+16(SB), Z21
+	VBROADCASTSS constants<>+8(SB), Z21
 	VCMPPS       $0x1e, Z8, Z14, K1
 	VBLENDMPS    Z20, Z21, K1, Z8
 	VCMPPS       $0x1e, Z12, Z15, K1
@@ -60814,7 +62146,7 @@ vnnnn_loop:
 	VSUBPS       Z12, Z8, Z8
 	VMAXPS       Z21, Z7, Z7
 	VMAXPS       Z21, Z8, Z8
-	VBROADCASTSS constants<>+8(SB), Z10
+	VBROADCASTSS constants<>+20(SB), Z10
 	VMINPS       Z10, Z7, Z7
 	VMINPS       Z10, Z8, Z8
 	VMULPS       Z7, Z7, Z12
@@ -61171,7 +62503,7 @@ v_loop:
 	VBROADCASTSS constants<>+248(SB), Z8
 	VMAXPS       Z8, Z6, Z6
 	VMAXPS       Z8, Z7, Z7
-	VBROADCASTSS constants<>+8(SB), Z8
+	VBROADCASTSS constants<>+20(SB), Z8
 	VADDPS       Z8, Z6, Z9
 	VADDPS       Z8, Z7, Z10
 	VBROADCASTSS constants<>+276(SB), Z11
@@ -61185,7 +62517,7 @@ v_loop:
 	VBROADCASTSS constants<>+256(SB), Z11
 	VSUBPS       Z11, Z6, Z12
 	VSUBPS       Z11, Z7, Z11
-	VBROADCASTSS constants<>+16(SB), Z13
+	VBROADCASTSS constants<>+8(SB), Z13
 	VMAXPS       Z13, Z12, Z12
 	VMAXPS       Z13, Z11, Z11
 	VMULPS       Z12, Z12, Z12
@@ -61371,7 +62703,7 @@ TEXT ·faceLightAVX512(SB), $128-24
 	ANDQ         $-64, DX
 	TESTL        $0x7fffffff, 28(BX)
 	JNE          vn
-	VBROADCASTSS constants<>+8(SB), Z0
+	VBROADCASTSS constants<>+20(SB), Z0
 	VMULPS       Z0, Z0, Z0
 	VMOVUPS      Z0, (DX)
 	JMP          vy_test
@@ -61379,7 +62711,7 @@ TEXT ·faceLightAVX512(SB), $128-24
 vy_loop:
 	VMOVUPS      12288(SI)(AX*1), Z0
 	VMOVUPS      12352(SI)(AX*1), Z1
-	VBROADCASTSS constants<>+16(SB), Z2
+	VBROADCASTSS constants<>+8(SB), Z2
 	VPCMPEQD     Z2, Z0, K2
 	VPCMPEQD     Z2, Z1, K3
 	VMOVUPS      18432(SI)(AX*1), Z0
@@ -61457,7 +62789,7 @@ vn_loop:
 	VMAXPS       Z8, Z7, Z7
 	VMOVUPS      Z6, 37888(SI)(AX*1)
 	VMOVUPS      Z7, 37952(SI)(AX*1)
-	VBROADCASTSS constants<>+8(SB), Z8
+	VBROADCASTSS constants<>+20(SB), Z8
 	VDIVPS       Z6, Z8, Z6
 	VDIVPS       Z7, Z8, Z7
 	VMULPS       Z6, Z0, Z0
@@ -61479,7 +62811,7 @@ vn_loop:
 	VMOVUPS      Z5, 36928(SI)(AX*1)
 	VMOVUPS      12288(SI)(AX*1), Z8
 	VMOVUPS      12352(SI)(AX*1), Z9
-	VBROADCASTSS constants<>+16(SB), Z10
+	VBROADCASTSS constants<>+8(SB), Z10
 	VPCMPEQD     Z10, Z8, K2
 	VPCMPEQD     Z10, Z9, K3
 	VMOVUPS      18432(SI)(AX*1), Z8
@@ -61535,7 +62867,7 @@ TEXT ·filterAVX512(SB), $64-16
 	JMP  v_test
 
 v_loop:
-	VBROADCASTSS constants<>+16(SB), Z0
+	VBROADCASTSS constants<>+8(SB), Z0
 	VMOVUPS      Z0, (SI)(AX*1)
 	VMOVUPS      (DI)(AX*1), Z1
 	VMOVUPS      (R8)(AX*1), Z2
@@ -61661,7 +62993,7 @@ TEXT ·foldDepthsAVX512(SB), $64-16
 v_loop:
 	VMOVUPS      (SI)(AX*1), Z0
 	VMOVUPS      64(SI)(AX*1), Z1
-	VBROADCASTSS constants<>+16(SB), Z2
+	VBROADCASTSS constants<>+8(SB), Z2
 	VPCMPGTD     Z2, Z0, K2
 	VPCMPGTD     Z2, Z1, K3
 	VMOVUPS      (BX)(AX*1), Z0
@@ -61709,7 +63041,7 @@ TEXT ·illuminateAVX512(SB), $1344-24
 vyy_loop:
 	VMOVUPS      39936(SI)(AX*1), Z0
 	VMOVUPS      40000(SI)(AX*1), Z1
-	VBROADCASTSS constants<>+16(SB), Z2
+	VBROADCASTSS constants<>+8(SB), Z2
 	VCMPPS       $0x12, Z2, Z0, K2
 	VCMPPS       $0x12, Z2, Z1, K3
 	VCMPPS       $0x16, Z2, Z0, K4
@@ -61799,7 +63131,7 @@ vyy_loop:
 	VBROADCASTSS constants<>+324(SB), Z31
 	VMAXPS       Z31, Z29, Z29
 	VMAXPS       Z31, Z30, Z30
-	VBROADCASTSS constants<>+8(SB), Z31
+	VBROADCASTSS constants<>+20(SB), Z31
 	VMINPS       Z31, Z29, Z29
 	VMINPS       Z31, Z30, Z30
 	VMOVUPS      Z1, 64(DX)
@@ -61968,7 +63300,7 @@ vyn:
 vyn_loop:
 	VMOVUPS      39936(SI)(AX*1), Z0
 	VMOVUPS      40000(SI)(AX*1), Z1
-	VBROADCASTSS constants<>+16(SB), Z2
+	VBROADCASTSS constants<>+8(SB), Z2
 	VCMPPS       $0x12, Z2, Z0, K2
 	VCMPPS       $0x12, Z2, Z1, K3
 	VCMPPS       $0x16, Z2, Z0, K4
@@ -62076,7 +63408,7 @@ vyn_loop:
 	VBROADCASTSS constants<>+324(SB), Z9
 	VMAXPS       Z9, Z0, Z0
 	VMAXPS       Z9, Z7, Z7
-	VBROADCASTSS constants<>+8(SB), Z9
+	VBROADCASTSS constants<>+20(SB), Z9
 	VMINPS       Z9, Z0, Z0
 	VMINPS       Z9, Z7, Z7
 	VMULPS       Z27, Z15, Z12
@@ -62239,7 +63571,7 @@ vn:
 	TESTL        $0x7fffffff, 28(BX)
 	JNE          vnn
 	VBROADCASTSS constants<>+76(SB), Z0
-	VBROADCASTSS constants<>+8(SB), Z1
+	VBROADCASTSS constants<>+20(SB), Z1
 	VSUBPS       Z1, Z0, Z0
 	VBROADCASTSS constants<>+56(SB), Z2
 	VBROADCASTSS 12(BX), Z3
@@ -62255,7 +63587,7 @@ vn:
 vny_loop:
 	VMOVUPS      39936(SI)(AX*1), Z0
 	VMOVUPS      40000(SI)(AX*1), Z1
-	VBROADCASTSS constants<>+16(SB), Z2
+	VBROADCASTSS constants<>+8(SB), Z2
 	VCMPPS       $0x12, Z2, Z0, K2
 	VCMPPS       $0x12, Z2, Z1, K3
 	VCMPPS       $0x16, Z2, Z0, K4
@@ -62288,7 +63620,7 @@ vny_loop:
 	VMOVUPS      (DX), Z23
 	VMULPS       Z21, Z23, Z24
 	VMULPS       Z22, Z23, Z23
-	VBROADCASTSS constants<>+8(SB), Z25
+	VBROADCASTSS constants<>+20(SB), Z25
 	VADDPS       Z24, Z25, Z24
 	VADDPS       Z23, Z25, Z23
 	VMULPS       Z24, Z15, Z26
@@ -62583,7 +63915,7 @@ vny_test:
 
 vnn:
 	VBROADCASTSS constants<>+76(SB), Z0
-	VBROADCASTSS constants<>+8(SB), Z1
+	VBROADCASTSS constants<>+20(SB), Z1
 	VSUBPS       Z1, Z0, Z0
 	VBROADCASTSS constants<>+80(SB), Z2
 	VBROADCASTSS constants<>+64(SB), Z3
@@ -62595,7 +63927,7 @@ vnn:
 vnn_loop:
 	VMOVUPS      39936(SI)(AX*1), Z0
 	VMOVUPS      40000(SI)(AX*1), Z1
-	VBROADCASTSS constants<>+16(SB), Z2
+	VBROADCASTSS constants<>+8(SB), Z2
 	VCMPPS       $0x12, Z2, Z0, K2
 	VCMPPS       $0x12, Z2, Z1, K3
 	VCMPPS       $0x16, Z2, Z0, K4
@@ -62628,7 +63960,7 @@ vnn_loop:
 	VMOVUPS      (DX), Z23
 	VMULPS       Z21, Z23, Z24
 	VMULPS       Z22, Z23, Z23
-	VBROADCASTSS constants<>+8(SB), Z25
+	VBROADCASTSS constants<>+20(SB), Z25
 	VADDPS       Z24, Z25, Z24
 	VADDPS       Z23, Z25, Z23
 	VMULPS       Z24, Z15, Z26
@@ -62834,7 +64166,7 @@ vnn_loop:
 	VBROADCASTSS constants<>+64(SB), Z12
 	VADDPS       Z11, Z12, Z11
 	VADDPS       Z10, Z12, Z10
-	VBROADCASTSS constants<>+16(SB), Z12
+	VBROADCASTSS constants<>+8(SB), Z12
 	VMAXPS       Z12, Z1, Z1
 	VMAXPS       Z12, Z0, Z0
 	VMINPS       Z25, Z1, Z1
@@ -62970,7 +64302,7 @@ TEXT ·intersectAVX512(SB), $1728-24
 	JMP          vyyyy_test
 
 vyyyy_loop:
-	VBROADCASTSS constants<>+16(SB), Z0
+	VBROADCASTSS constants<>+8(SB), Z0
 	VMOVUPS      Z0, 13312(SI)(AX*1)
 	VMOVUPS      Z0, 13376(SI)(AX*1)
 	VMOVUPS      8192(SI)(AX*1), Z0
@@ -62988,7 +64320,7 @@ vyyyy_loop:
 	VMOVUPS      128(DX), Z10
 	VMULPS       Z4, Z10, Z11
 	VMULPS       Z5, Z10, Z10
-	VBROADCASTSS constants<>+0(SB), Z12
+	VBROADCASTSS constants<>+12(SB), Z12
 	VANDPS       Z12, Z0, Z0
 	VANDPS       Z12, Z1, Z1
 	VANDPS       Z12, Z2, Z2
@@ -63014,7 +64346,7 @@ vyyyy_loop:
 	VMINPS       Z15, Z13, Z13
 	VMINPS       Z16, Z12, Z12
 	VMINPS       Z17, Z13, Z13
-	VBROADCASTSS constants<>+20(SB), Z14
+	VBROADCASTSS constants<>+24(SB), Z14
 	VXORPS       Z14, Z12, Z12
 	VXORPS       Z14, Z13, Z13
 	VSUBPS       Z7, Z0, Z0
@@ -63041,8 +64373,14 @@ vyyyy_loop:
 	VADDPS       Z5, Z4, Z5
 	VCMPPS       $0x1e, Z6, Z12, K4
 	VCMPPS       $0x1e, Z5, Z13, K5
-	KORW         K4, K2, K2
-	KORW         K5, K3, K3
+	KORW         K4, K2, K4
+	KORW         K5, K3, K5
+	KNOTW        K4, K6
+	KNOTW        K5, K7
+	KORTESTW     K6, K7
+	JZ           vyyyy_next
+	KORW         K2, K4, K2
+	KORW         K3, K5, K3
 	KNOTW        K2, K4
 	KNOTW        K3, K5
 	KORTESTW     K4, K5
@@ -63051,7 +64389,7 @@ vyyyy_loop:
 	VBLENDMPS    Z12, Z0, K1, Z0
 	VCMPPS       $0x1e, Z2, Z13, K1
 	VBLENDMPS    Z13, Z1, K1, Z1
-	VBROADCASTSS constants<>+12(SB), Z2
+	VBROADCASTSS constants<>+0(SB), Z2
 	VCMPPS       $0x11, Z2, Z0, K4
 	VCMPPS       $0x11, Z2, Z1, K5
 	KANDNW       K4, K2, K6
@@ -63112,7 +64450,7 @@ vyyyn:
 	JMP          vyyyny_test
 
 vyyyny_loop:
-	VBROADCASTSS constants<>+16(SB), Z0
+	VBROADCASTSS constants<>+8(SB), Z0
 	VMOVUPS      Z0, 13312(SI)(AX*1)
 	VMOVUPS      Z0, 13376(SI)(AX*1)
 	VMOVUPS      5120(SI)(AX*1), Z1
@@ -63136,7 +64474,7 @@ vyyyny_loop:
 	VMOVUPS      128(DX), Z19
 	VMULPS       Z11, Z19, Z20
 	VMULPS       Z12, Z19, Z21
-	VBROADCASTSS constants<>+0(SB), Z22
+	VBROADCASTSS constants<>+12(SB), Z22
 	VANDPS       Z22, Z7, Z7
 	VANDPS       Z22, Z8, Z8
 	VANDPS       Z22, Z9, Z9
@@ -63162,7 +64500,7 @@ vyyyny_loop:
 	VMINPS       Z25, Z23, Z23
 	VMINPS       Z26, Z22, Z22
 	VMINPS       Z27, Z23, Z23
-	VBROADCASTSS constants<>+20(SB), Z24
+	VBROADCASTSS constants<>+24(SB), Z24
 	VXORPS       Z24, Z22, Z22
 	VXORPS       Z24, Z23, Z23
 	VSUBPS       Z14, Z7, Z7
@@ -63189,8 +64527,14 @@ vyyyny_loop:
 	VADDPS       Z12, Z11, Z12
 	VCMPPS       $0x1e, Z14, Z22, K4
 	VCMPPS       $0x1e, Z12, Z23, K5
-	KORW         K4, K2, K2
-	KORW         K5, K3, K3
+	KORW         K4, K2, K4
+	KORW         K5, K3, K5
+	KNOTW        K4, K6
+	KNOTW        K5, K7
+	KORTESTW     K6, K7
+	JZ           vyyyny_next
+	KORW         K2, K4, K2
+	KORW         K3, K5, K3
 	KNOTW        K2, K4
 	KNOTW        K3, K5
 	KORTESTW     K4, K5
@@ -63254,7 +64598,7 @@ vyyyny_loop:
 	VBLENDMPS    Z22, Z7, K1, Z7
 	VCMPPS       $0x1e, Z9, Z23, K1
 	VBLENDMPS    Z23, Z8, K1, Z8
-	VBROADCASTSS constants<>+12(SB), Z9
+	VBROADCASTSS constants<>+0(SB), Z9
 	KMOVW        K3, 448(DX)
 	VCMPPS       $0x11, Z9, Z7, K3
 	KMOVW        K5, 512(DX)
@@ -63344,7 +64688,7 @@ vyyyny_loop:
 	VMULPS       Z6, Z7, Z7
 	VADDPS       Z10, Z8, Z8
 	VADDPS       Z7, Z9, Z7
-	VBROADCASTSS constants<>+20(SB), Z9
+	VBROADCASTSS constants<>+24(SB), Z9
 	VXORPS       Z9, Z8, Z8
 	VXORPS       Z9, Z7, Z7
 	VBROADCASTSS 60(BX), Z10
@@ -63359,7 +64703,7 @@ vyyyny_loop:
 	VMINPS       Z20, Z19, Z19
 	VADDPS       Z11, Z0, Z11
 	VADDPS       Z19, Z0, Z19
-	VBROADCASTSS constants<>+4(SB), Z23
+	VBROADCASTSS constants<>+16(SB), Z23
 	VCMPPS       $0x1e, Z23, Z8, K1
 	VBLENDMPS    Z11, Z0, K1, Z8
 	VCMPPS       $0x1e, Z23, Z7, K1
@@ -63699,7 +65043,7 @@ vyyyny_loop:
 	VMOVUPS      832(DX), Z4
 	VADDPS       Z0, Z4, Z0
 	VMOVUPS      384(DX), Z4
-	VBROADCASTSS constants<>+12(SB), Z5
+	VBROADCASTSS constants<>+0(SB), Z5
 	VCMPPS       $0x12, Z4, Z1, K1
 	VBLENDMPS    Z3, Z5, K1, Z1
 	VCMPPS       $0x12, Z4, Z2, K1
@@ -63764,7 +65108,7 @@ vyyynn:
 	JMP          vyyynn_test
 
 vyyynn_loop:
-	VBROADCASTSS constants<>+16(SB), Z0
+	VBROADCASTSS constants<>+8(SB), Z0
 	VMOVUPS      Z0, 13312(SI)(AX*1)
 	VMOVUPS      Z0, 13376(SI)(AX*1)
 	VMOVUPS      5120(SI)(AX*1), Z1
@@ -63788,7 +65132,7 @@ vyyynn_loop:
 	VMOVUPS      128(DX), Z19
 	VMULPS       Z11, Z19, Z20
 	VMULPS       Z12, Z19, Z21
-	VBROADCASTSS constants<>+0(SB), Z22
+	VBROADCASTSS constants<>+12(SB), Z22
 	VANDPS       Z22, Z7, Z7
 	VANDPS       Z22, Z8, Z8
 	VANDPS       Z22, Z9, Z9
@@ -63814,7 +65158,7 @@ vyyynn_loop:
 	VMINPS       Z25, Z23, Z23
 	VMINPS       Z26, Z22, Z22
 	VMINPS       Z27, Z23, Z23
-	VBROADCASTSS constants<>+20(SB), Z24
+	VBROADCASTSS constants<>+24(SB), Z24
 	VXORPS       Z24, Z22, Z22
 	VXORPS       Z24, Z23, Z23
 	VSUBPS       Z14, Z7, Z7
@@ -63841,8 +65185,14 @@ vyyynn_loop:
 	VADDPS       Z12, Z11, Z12
 	VCMPPS       $0x1e, Z14, Z22, K4
 	VCMPPS       $0x1e, Z12, Z23, K5
-	KORW         K4, K2, K2
-	KORW         K5, K3, K3
+	KORW         K4, K2, K4
+	KORW         K5, K3, K5
+	KNOTW        K4, K6
+	KNOTW        K5, K7
+	KORTESTW     K6, K7
+	JZ           vyyynn_next
+	KORW         K2, K4, K2
+	KORW         K3, K5, K3
 	KNOTW        K2, K4
 	KNOTW        K3, K5
 	KORTESTW     K4, K5
@@ -63897,14 +65247,14 @@ vyyynn_loop:
 	VMULPS       Z26, Z26, Z18
 	VADDPS       Z21, Z30, Z21
 	VADDPS       Z18, Z27, Z18
-	VBROADCASTSS constants<>+4(SB), Z27
+	VBROADCASTSS constants<>+16(SB), Z27
 	VMAXPS       Z27, Z21, Z21
 	VMAXPS       Z27, Z18, Z18
 	VSQRTPS      Z21, Z21
 	VSQRTPS      Z18, Z18
 	VDIVPS       Z21, Z28, Z21
 	VDIVPS       Z18, Z29, Z18
-	VBROADCASTSS constants<>+8(SB), Z28
+	VBROADCASTSS constants<>+20(SB), Z28
 	VSUBPS       Z21, Z28, Z21
 	VSUBPS       Z18, Z28, Z18
 	VMAXPS       Z0, Z21, Z21
@@ -63934,7 +65284,7 @@ vyyynn_loop:
 	VBLENDMPS    Z22, Z7, K1, Z7
 	VCMPPS       $0x1e, Z9, Z23, K1
 	VBLENDMPS    Z23, Z8, K1, Z8
-	VBROADCASTSS constants<>+12(SB), Z9
+	VBROADCASTSS constants<>+0(SB), Z9
 	KMOVW        K3, 448(DX)
 	VCMPPS       $0x11, Z9, Z7, K3
 	KMOVW        K5, 512(DX)
@@ -64057,7 +65407,7 @@ vyyynn_loop:
 	VMULPS       Z6, Z24, Z19
 	VADDPS       Z10, Z8, Z8
 	VADDPS       Z19, Z9, Z9
-	VBROADCASTSS constants<>+20(SB), Z10
+	VBROADCASTSS constants<>+24(SB), Z10
 	VXORPS       Z10, Z8, Z8
 	VXORPS       Z10, Z9, Z9
 	VBROADCASTSS 60(BX), Z19
@@ -64551,7 +65901,7 @@ vyyynn_loop:
 	VMOVUPS      832(DX), Z3
 	VADDPS       Z7, Z3, Z3
 	VMOVUPS      384(DX), Z4
-	VBROADCASTSS constants<>+12(SB), Z5
+	VBROADCASTSS constants<>+0(SB), Z5
 	VCMPPS       $0x12, Z4, Z1, K1
 	VBLENDMPS    Z2, Z5, K1, Z1
 	VCMPPS       $0x12, Z4, Z0, K1
@@ -64603,7 +65953,7 @@ vyyn:
 	JMP          vyyny_test
 
 vyyny_loop:
-	VBROADCASTSS constants<>+16(SB), Z0
+	VBROADCASTSS constants<>+8(SB), Z0
 	VMOVUPS      Z0, 13312(SI)(AX*1)
 	VMOVUPS      Z0, 13376(SI)(AX*1)
 	VMOVUPS      5120(SI)(AX*1), Z1
@@ -64627,7 +65977,7 @@ vyyny_loop:
 	VMOVUPS      128(DX), Z19
 	VMULPS       Z11, Z19, Z20
 	VMULPS       Z12, Z19, Z21
-	VBROADCASTSS constants<>+0(SB), Z22
+	VBROADCASTSS constants<>+12(SB), Z22
 	VANDPS       Z22, Z7, Z7
 	VANDPS       Z22, Z8, Z8
 	VANDPS       Z22, Z9, Z9
@@ -64653,7 +66003,7 @@ vyyny_loop:
 	VMINPS       Z26, Z24, Z24
 	VMINPS       Z27, Z23, Z23
 	VMINPS       Z28, Z24, Z24
-	VBROADCASTSS constants<>+20(SB), Z25
+	VBROADCASTSS constants<>+24(SB), Z25
 	VXORPS       Z25, Z23, Z23
 	VXORPS       Z25, Z24, Z24
 	VSUBPS       Z14, Z7, Z7
@@ -64729,7 +66079,7 @@ vyyny_loop:
 	VANDPS       Z22, Z28, Z29
 	VANDPS       Z22, Z11, Z31
 	VMOVUPS      Z10, 256(DX)
-	VBROADCASTSS constants<>+4(SB), Z10
+	VBROADCASTSS constants<>+16(SB), Z10
 	VCMPPS       $0x11, Z10, Z29, K1
 	VBLENDMPS    Z10, Z28, K1, Z28
 	VCMPPS       $0x11, Z10, Z31, K1
@@ -64819,7 +66169,7 @@ vyyny_loop:
 	VCMPPS       $0x1e, Z0, Z20, K7
 	KANDW        K6, K4, K4
 	KANDW        K7, K5, K5
-	VBROADCASTSS constants<>+12(SB), Z10
+	VBROADCASTSS constants<>+0(SB), Z10
 	VBLENDMPS    Z10, Z1, K4, Z1
 	VBLENDMPS    Z10, Z2, K5, Z2
 	VCMPPS       $0x11, Z0, Z5, K4
@@ -64912,7 +66262,7 @@ vyynn:
 	JMP          vyynny_test
 
 vyynny_loop:
-	VBROADCASTSS constants<>+16(SB), Z0
+	VBROADCASTSS constants<>+8(SB), Z0
 	VMOVUPS      Z0, 13312(SI)(AX*1)
 	VMOVUPS      Z0, 13376(SI)(AX*1)
 	VMOVUPS      5120(SI)(AX*1), Z1
@@ -64936,7 +66286,7 @@ vyynny_loop:
 	VMOVUPS      128(DX), Z19
 	VMULPS       Z11, Z19, Z20
 	VMULPS       Z12, Z19, Z21
-	VBROADCASTSS constants<>+0(SB), Z22
+	VBROADCASTSS constants<>+12(SB), Z22
 	VANDPS       Z22, Z7, Z7
 	VANDPS       Z22, Z8, Z8
 	VANDPS       Z22, Z9, Z9
@@ -64962,7 +66312,7 @@ vyynny_loop:
 	VMINPS       Z26, Z24, Z24
 	VMINPS       Z27, Z23, Z23
 	VMINPS       Z28, Z24, Z24
-	VBROADCASTSS constants<>+20(SB), Z25
+	VBROADCASTSS constants<>+24(SB), Z25
 	VXORPS       Z25, Z23, Z23
 	VXORPS       Z25, Z24, Z24
 	VSUBPS       Z14, Z7, Z7
@@ -65038,7 +66388,7 @@ vyynny_loop:
 	VSUBPS       Z31, Z11, Z11
 	VANDPS       Z22, Z10, Z16
 	VANDPS       Z22, Z11, Z31
-	VBROADCASTSS constants<>+4(SB), Z13
+	VBROADCASTSS constants<>+16(SB), Z13
 	VCMPPS       $0x11, Z13, Z16, K1
 	VBLENDMPS    Z13, Z10, K1, Z10
 	VCMPPS       $0x11, Z13, Z31, K1
@@ -65131,7 +66481,7 @@ vyynny_loop:
 	VCMPPS       $0x1e, Z0, Z27, K7
 	KANDW        K6, K4, K4
 	KANDW        K7, K5, K5
-	VBROADCASTSS constants<>+12(SB), Z14
+	VBROADCASTSS constants<>+0(SB), Z14
 	VBLENDMPS    Z14, Z3, K4, Z3
 	VBLENDMPS    Z14, Z4, K5, Z4
 	VCMPPS       $0x11, Z0, Z16, K4
@@ -65329,7 +66679,7 @@ vyynny_loop:
 	VMINPS       Z14, Z10, Z10
 	VADDPS       Z9, Z0, Z9
 	VADDPS       Z10, Z0, Z10
-	VBROADCASTSS constants<>+4(SB), Z21
+	VBROADCASTSS constants<>+16(SB), Z21
 	VCMPPS       $0x1e, Z21, Z3, K1
 	VBLENDMPS    Z9, Z0, K1, Z3
 	VCMPPS       $0x1e, Z21, Z4, K1
@@ -65668,7 +67018,7 @@ vyynny_loop:
 	VMOVUPS      1152(DX), Z4
 	VADDPS       Z0, Z4, Z0
 	VMOVUPS      384(DX), Z4
-	VBROADCASTSS constants<>+12(SB), Z5
+	VBROADCASTSS constants<>+0(SB), Z5
 	VCMPPS       $0x12, Z4, Z1, K1
 	VBLENDMPS    Z3, Z5, K1, Z1
 	VCMPPS       $0x12, Z4, Z2, K1
@@ -65733,7 +67083,7 @@ vyynnn:
 	JMP          vyynnn_test
 
 vyynnn_loop:
-	VBROADCASTSS constants<>+16(SB), Z0
+	VBROADCASTSS constants<>+8(SB), Z0
 	VMOVUPS      Z0, 13312(SI)(AX*1)
 	VMOVUPS      Z0, 13376(SI)(AX*1)
 	VMOVUPS      5120(SI)(AX*1), Z1
@@ -65757,7 +67107,7 @@ vyynnn_loop:
 	VMOVUPS      128(DX), Z19
 	VMULPS       Z11, Z19, Z20
 	VMULPS       Z12, Z19, Z21
-	VBROADCASTSS constants<>+0(SB), Z22
+	VBROADCASTSS constants<>+12(SB), Z22
 	VANDPS       Z22, Z7, Z7
 	VANDPS       Z22, Z8, Z8
 	VANDPS       Z22, Z9, Z9
@@ -65783,7 +67133,7 @@ vyynnn_loop:
 	VMINPS       Z26, Z24, Z24
 	VMINPS       Z27, Z23, Z23
 	VMINPS       Z28, Z24, Z24
-	VBROADCASTSS constants<>+20(SB), Z25
+	VBROADCASTSS constants<>+24(SB), Z25
 	VXORPS       Z25, Z23, Z23
 	VXORPS       Z25, Z24, Z24
 	VSUBPS       Z14, Z7, Z7
@@ -65859,7 +67209,7 @@ vyynnn_loop:
 	VSUBPS       Z27, Z10, Z10
 	VANDPS       Z22, Z11, Z16
 	VANDPS       Z22, Z10, Z27
-	VBROADCASTSS constants<>+4(SB), Z13
+	VBROADCASTSS constants<>+16(SB), Z13
 	VCMPPS       $0x11, Z13, Z16, K1
 	VBLENDMPS    Z13, Z11, K1, Z11
 	VCMPPS       $0x11, Z13, Z27, K1
@@ -65952,7 +67302,7 @@ vyynnn_loop:
 	VCMPPS       $0x1e, Z0, Z31, K7
 	KANDW        K6, K4, K4
 	KANDW        K7, K5, K5
-	VBROADCASTSS constants<>+12(SB), Z14
+	VBROADCASTSS constants<>+0(SB), Z14
 	VBLENDMPS    Z14, Z3, K4, Z3
 	VBLENDMPS    Z14, Z4, K5, Z4
 	VCMPPS       $0x11, Z0, Z16, K4
@@ -66041,7 +67391,7 @@ vyynnn_loop:
 	VSQRTPS      Z20, Z20
 	VDIVPS       Z23, Z28, Z23
 	VDIVPS       Z20, Z29, Z20
-	VBROADCASTSS constants<>+8(SB), Z27
+	VBROADCASTSS constants<>+20(SB), Z27
 	VSUBPS       Z23, Z27, Z23
 	VSUBPS       Z20, Z27, Z20
 	VMAXPS       Z0, Z23, Z23
@@ -66195,7 +67545,7 @@ vyynnn_loop:
 	VMULPS       Z18, Z25, Z23
 	VADDPS       Z20, Z4, Z4
 	VADDPS       Z23, Z14, Z14
-	VBROADCASTSS constants<>+20(SB), Z20
+	VBROADCASTSS constants<>+24(SB), Z20
 	VXORPS       Z20, Z4, Z4
 	VXORPS       Z20, Z14, Z14
 	VBROADCASTSS 60(BX), Z23
@@ -66689,7 +68039,7 @@ vyynnn_loop:
 	VMOVUPS      1152(DX), Z4
 	VADDPS       Z3, Z4, Z3
 	VMOVUPS      384(DX), Z4
-	VBROADCASTSS constants<>+12(SB), Z5
+	VBROADCASTSS constants<>+0(SB), Z5
 	VCMPPS       $0x12, Z4, Z1, K1
 	VBLENDMPS    Z2, Z5, K1, Z1
 	VCMPPS       $0x12, Z4, Z0, K1
@@ -66767,7 +68117,7 @@ vyn:
 	JMP          vynyy_test
 
 vynyy_loop:
-	VBROADCASTSS constants<>+16(SB), Z0
+	VBROADCASTSS constants<>+8(SB), Z0
 	VMOVUPS      Z0, 13312(SI)(AX*1)
 	VMOVUPS      Z0, 13376(SI)(AX*1)
 	VMOVUPS      5120(SI)(AX*1), Z0
@@ -66815,15 +68165,15 @@ vynyy_loop:
 	VMULPS       Z5, Z2, Z2
 	VADDPS       Z3, Z0, Z0
 	VADDPS       Z2, Z1, Z1
-	VBROADCASTSS constants<>+0(SB), Z2
+	VBROADCASTSS constants<>+12(SB), Z2
 	VANDPS       Z2, Z7, Z3
 	VANDPS       Z2, Z6, Z4
-	VBROADCASTSS constants<>+4(SB), Z5
+	VBROADCASTSS constants<>+16(SB), Z5
 	VCMPPS       $0x11, Z5, Z3, K1
 	VBLENDMPS    Z5, Z7, K1, Z3
 	VCMPPS       $0x11, Z5, Z4, K1
 	VBLENDMPS    Z5, Z6, K1, Z4
-	VBROADCASTSS constants<>+8(SB), Z6
+	VBROADCASTSS constants<>+20(SB), Z6
 	VDIVPS       Z3, Z6, Z3
 	VDIVPS       Z4, Z6, Z4
 	VANDPS       Z2, Z9, Z7
@@ -66876,7 +68226,7 @@ vynyy_loop:
 	VMINPS       Z15, Z13, Z13
 	VMINPS       Z16, Z8, Z8
 	VMINPS       Z17, Z13, Z13
-	VBROADCASTSS constants<>+20(SB), Z14
+	VBROADCASTSS constants<>+24(SB), Z14
 	VXORPS       Z14, Z8, Z8
 	VXORPS       Z14, Z13, Z13
 	VSUBPS       Z6, Z3, Z3
@@ -66903,8 +68253,14 @@ vynyy_loop:
 	VADDPS       Z5, Z4, Z5
 	VCMPPS       $0x1e, Z6, Z8, K4
 	VCMPPS       $0x1e, Z5, Z13, K5
-	KORW         K4, K2, K2
-	KORW         K5, K3, K3
+	KORW         K4, K2, K4
+	KORW         K5, K3, K5
+	KNOTW        K4, K6
+	KNOTW        K5, K7
+	KORTESTW     K6, K7
+	JZ           vynyy_next
+	KORW         K2, K4, K2
+	KORW         K3, K5, K3
 	KNOTW        K2, K4
 	KNOTW        K3, K5
 	KORTESTW     K4, K5
@@ -66913,7 +68269,7 @@ vynyy_loop:
 	VBLENDMPS    Z8, Z0, K1, Z0
 	VCMPPS       $0x1e, Z2, Z13, K1
 	VBLENDMPS    Z13, Z1, K1, Z1
-	VBROADCASTSS constants<>+12(SB), Z2
+	VBROADCASTSS constants<>+0(SB), Z2
 	VCMPPS       $0x11, Z2, Z0, K4
 	VCMPPS       $0x11, Z2, Z1, K5
 	KANDNW       K4, K2, K6
@@ -66998,7 +68354,7 @@ vynyn:
 	JMP          vynyny_test
 
 vynyny_loop:
-	VBROADCASTSS constants<>+16(SB), Z0
+	VBROADCASTSS constants<>+8(SB), Z0
 	VMOVUPS      Z0, 13312(SI)(AX*1)
 	VMOVUPS      Z0, 13376(SI)(AX*1)
 	VMOVUPS      5120(SI)(AX*1), Z1
@@ -67046,15 +68402,15 @@ vynyny_loop:
 	VMULPS       Z6, Z3, Z3
 	VADDPS       Z4, Z1, Z1
 	VADDPS       Z3, Z2, Z2
-	VBROADCASTSS constants<>+0(SB), Z3
+	VBROADCASTSS constants<>+12(SB), Z3
 	VANDPS       Z3, Z8, Z4
 	VANDPS       Z3, Z7, Z5
-	VBROADCASTSS constants<>+4(SB), Z6
+	VBROADCASTSS constants<>+16(SB), Z6
 	VCMPPS       $0x11, Z6, Z4, K1
 	VBLENDMPS    Z6, Z8, K1, Z4
 	VCMPPS       $0x11, Z6, Z5, K1
 	VBLENDMPS    Z6, Z7, K1, Z5
-	VBROADCASTSS constants<>+8(SB), Z11
+	VBROADCASTSS constants<>+20(SB), Z11
 	VDIVPS       Z4, Z11, Z4
 	VDIVPS       Z5, Z11, Z5
 	VANDPS       Z3, Z10, Z12
@@ -67107,7 +68463,7 @@ vynyny_loop:
 	VMINPS       Z26, Z24, Z24
 	VMINPS       Z27, Z13, Z13
 	VMINPS       Z28, Z24, Z24
-	VBROADCASTSS constants<>+20(SB), Z25
+	VBROADCASTSS constants<>+24(SB), Z25
 	VXORPS       Z25, Z13, Z13
 	VXORPS       Z25, Z24, Z24
 	VSUBPS       Z16, Z4, Z4
@@ -67134,8 +68490,14 @@ vynyny_loop:
 	VADDPS       Z14, Z12, Z14
 	VCMPPS       $0x1e, Z16, Z13, K4
 	VCMPPS       $0x1e, Z14, Z24, K5
-	KORW         K4, K2, K2
-	KORW         K5, K3, K3
+	KORW         K4, K2, K4
+	KORW         K5, K3, K5
+	KNOTW        K4, K6
+	KNOTW        K5, K7
+	KORTESTW     K6, K7
+	JZ           vynyny_next
+	KORW         K2, K4, K2
+	KORW         K3, K5, K3
 	KNOTW        K2, K4
 	KNOTW        K3, K5
 	KORTESTW     K4, K5
@@ -67199,7 +68561,7 @@ vynyny_loop:
 	VBLENDMPS    Z13, Z4, K1, Z4
 	VCMPPS       $0x1e, Z5, Z24, K1
 	VBLENDMPS    Z24, Z3, K1, Z3
-	VBROADCASTSS constants<>+12(SB), Z5
+	VBROADCASTSS constants<>+0(SB), Z5
 	KMOVW        K3, 448(DX)
 	VCMPPS       $0x11, Z5, Z4, K3
 	KMOVW        K5, 512(DX)
@@ -67289,7 +68651,7 @@ vynyny_loop:
 	VMULPS       Z2, Z3, Z3
 	VADDPS       Z11, Z4, Z4
 	VADDPS       Z3, Z5, Z3
-	VBROADCASTSS constants<>+20(SB), Z5
+	VBROADCASTSS constants<>+24(SB), Z5
 	VXORPS       Z5, Z4, Z4
 	VXORPS       Z5, Z3, Z3
 	VBROADCASTSS 60(BX), Z11
@@ -67304,7 +68666,7 @@ vynyny_loop:
 	VMINPS       Z22, Z21, Z21
 	VADDPS       Z12, Z0, Z12
 	VADDPS       Z21, Z0, Z21
-	VBROADCASTSS constants<>+4(SB), Z24
+	VBROADCASTSS constants<>+16(SB), Z24
 	VCMPPS       $0x1e, Z24, Z4, K1
 	VBLENDMPS    Z12, Z0, K1, Z4
 	VCMPPS       $0x1e, Z24, Z3, K1
@@ -67644,7 +69006,7 @@ vynyny_loop:
 	VMOVUPS      832(DX), Z4
 	VADDPS       Z0, Z4, Z0
 	VMOVUPS      384(DX), Z4
-	VBROADCASTSS constants<>+12(SB), Z5
+	VBROADCASTSS constants<>+0(SB), Z5
 	VCMPPS       $0x12, Z4, Z1, K1
 	VBLENDMPS    Z3, Z5, K1, Z1
 	VCMPPS       $0x12, Z4, Z2, K1
@@ -67733,7 +69095,7 @@ vynynn:
 	JMP          vynynn_test
 
 vynynn_loop:
-	VBROADCASTSS constants<>+16(SB), Z0
+	VBROADCASTSS constants<>+8(SB), Z0
 	VMOVUPS      Z0, 13312(SI)(AX*1)
 	VMOVUPS      Z0, 13376(SI)(AX*1)
 	VMOVUPS      5120(SI)(AX*1), Z1
@@ -67781,15 +69143,15 @@ vynynn_loop:
 	VMULPS       Z6, Z3, Z3
 	VADDPS       Z4, Z1, Z1
 	VADDPS       Z3, Z2, Z2
-	VBROADCASTSS constants<>+0(SB), Z3
+	VBROADCASTSS constants<>+12(SB), Z3
 	VANDPS       Z3, Z8, Z4
 	VANDPS       Z3, Z7, Z5
-	VBROADCASTSS constants<>+4(SB), Z6
+	VBROADCASTSS constants<>+16(SB), Z6
 	VCMPPS       $0x11, Z6, Z4, K1
 	VBLENDMPS    Z6, Z8, K1, Z4
 	VCMPPS       $0x11, Z6, Z5, K1
 	VBLENDMPS    Z6, Z7, K1, Z5
-	VBROADCASTSS constants<>+8(SB), Z11
+	VBROADCASTSS constants<>+20(SB), Z11
 	VDIVPS       Z4, Z11, Z4
 	VDIVPS       Z5, Z11, Z5
 	VANDPS       Z3, Z10, Z12
@@ -67842,7 +69204,7 @@ vynynn_loop:
 	VMINPS       Z27, Z25, Z25
 	VMINPS       Z28, Z15, Z15
 	VMINPS       Z29, Z25, Z25
-	VBROADCASTSS constants<>+20(SB), Z26
+	VBROADCASTSS constants<>+24(SB), Z26
 	VXORPS       Z26, Z15, Z15
 	VXORPS       Z26, Z25, Z25
 	VSUBPS       Z17, Z4, Z4
@@ -67869,8 +69231,14 @@ vynynn_loop:
 	VADDPS       Z14, Z13, Z14
 	VCMPPS       $0x1e, Z17, Z15, K4
 	VCMPPS       $0x1e, Z14, Z25, K5
-	KORW         K4, K2, K2
-	KORW         K5, K3, K3
+	KORW         K4, K2, K4
+	KORW         K5, K3, K5
+	KNOTW        K4, K6
+	KNOTW        K5, K7
+	KORTESTW     K6, K7
+	JZ           vynynn_next
+	KORW         K2, K4, K2
+	KORW         K3, K5, K3
 	KNOTW        K2, K4
 	KNOTW        K3, K5
 	KORTESTW     K4, K5
@@ -67962,7 +69330,7 @@ vynynn_loop:
 	VBLENDMPS    Z15, Z4, K1, Z4
 	VCMPPS       $0x1e, Z5, Z25, K1
 	VBLENDMPS    Z25, Z3, K1, Z3
-	VBROADCASTSS constants<>+12(SB), Z5
+	VBROADCASTSS constants<>+0(SB), Z5
 	KMOVW        K3, 576(DX)
 	VCMPPS       $0x11, Z5, Z4, K3
 	KMOVW        K5, 640(DX)
@@ -68087,7 +69455,7 @@ vynynn_loop:
 	VMULPS       Z2, Z23, Z20
 	VADDPS       Z12, Z4, Z4
 	VADDPS       Z20, Z5, Z5
-	VBROADCASTSS constants<>+20(SB), Z12
+	VBROADCASTSS constants<>+24(SB), Z12
 	VXORPS       Z12, Z4, Z4
 	VXORPS       Z12, Z5, Z5
 	VBROADCASTSS 60(BX), Z20
@@ -68579,7 +69947,7 @@ vynynn_loop:
 	VMOVUPS      960(DX), Z4
 	VADDPS       Z3, Z4, Z3
 	VMOVUPS      384(DX), Z4
-	VBROADCASTSS constants<>+12(SB), Z5
+	VBROADCASTSS constants<>+0(SB), Z5
 	VCMPPS       $0x12, Z4, Z1, K1
 	VBLENDMPS    Z2, Z5, K1, Z1
 	VCMPPS       $0x12, Z4, Z0, K1
@@ -68655,7 +70023,7 @@ vynn:
 	JMP          vynny_test
 
 vynny_loop:
-	VBROADCASTSS constants<>+16(SB), Z0
+	VBROADCASTSS constants<>+8(SB), Z0
 	VMOVUPS      Z0, 13312(SI)(AX*1)
 	VMOVUPS      Z0, 13376(SI)(AX*1)
 	VMOVUPS      5120(SI)(AX*1), Z1
@@ -68703,15 +70071,15 @@ vynny_loop:
 	VMULPS       Z6, Z3, Z3
 	VADDPS       Z4, Z1, Z1
 	VADDPS       Z3, Z2, Z2
-	VBROADCASTSS constants<>+0(SB), Z3
+	VBROADCASTSS constants<>+12(SB), Z3
 	VANDPS       Z3, Z8, Z4
 	VANDPS       Z3, Z7, Z5
-	VBROADCASTSS constants<>+4(SB), Z6
+	VBROADCASTSS constants<>+16(SB), Z6
 	VCMPPS       $0x11, Z6, Z4, K1
 	VBLENDMPS    Z6, Z8, K1, Z4
 	VCMPPS       $0x11, Z6, Z5, K1
 	VBLENDMPS    Z6, Z7, K1, Z5
-	VBROADCASTSS constants<>+8(SB), Z11
+	VBROADCASTSS constants<>+20(SB), Z11
 	VDIVPS       Z4, Z11, Z4
 	VDIVPS       Z5, Z11, Z5
 	VANDPS       Z3, Z10, Z12
@@ -68764,7 +70132,7 @@ vynny_loop:
 	VMINPS       Z27, Z25, Z25
 	VMINPS       Z28, Z24, Z24
 	VMINPS       Z29, Z25, Z25
-	VBROADCASTSS constants<>+20(SB), Z26
+	VBROADCASTSS constants<>+24(SB), Z26
 	VXORPS       Z26, Z24, Z24
 	VXORPS       Z26, Z25, Z25
 	VSUBPS       Z16, Z4, Z4
@@ -68929,7 +70297,7 @@ vynny_loop:
 	VCMPPS       $0x1e, Z0, Z22, K7
 	KANDW        K6, K4, K4
 	KANDW        K7, K5, K5
-	VBROADCASTSS constants<>+12(SB), Z7
+	VBROADCASTSS constants<>+0(SB), Z7
 	VBLENDMPS    Z7, Z1, K4, Z1
 	VBLENDMPS    Z7, Z2, K5, Z2
 	VCMPPS       $0x11, Z0, Z9, K4
@@ -69046,7 +70414,7 @@ vynnn:
 	JMP          vynnny_test
 
 vynnny_loop:
-	VBROADCASTSS constants<>+16(SB), Z0
+	VBROADCASTSS constants<>+8(SB), Z0
 	VMOVUPS      Z0, 13312(SI)(AX*1)
 	VMOVUPS      Z0, 13376(SI)(AX*1)
 	VMOVUPS      5120(SI)(AX*1), Z1
@@ -69094,15 +70462,15 @@ vynnny_loop:
 	VMULPS       Z6, Z3, Z3
 	VADDPS       Z4, Z1, Z1
 	VADDPS       Z3, Z2, Z2
-	VBROADCASTSS constants<>+0(SB), Z3
+	VBROADCASTSS constants<>+12(SB), Z3
 	VANDPS       Z3, Z8, Z4
 	VANDPS       Z3, Z7, Z5
-	VBROADCASTSS constants<>+4(SB), Z6
+	VBROADCASTSS constants<>+16(SB), Z6
 	VCMPPS       $0x11, Z6, Z4, K1
 	VBLENDMPS    Z6, Z8, K1, Z4
 	VCMPPS       $0x11, Z6, Z5, K1
 	VBLENDMPS    Z6, Z7, K1, Z5
-	VBROADCASTSS constants<>+8(SB), Z11
+	VBROADCASTSS constants<>+20(SB), Z11
 	VDIVPS       Z4, Z11, Z4
 	VDIVPS       Z5, Z11, Z5
 	VANDPS       Z3, Z10, Z12
@@ -69155,7 +70523,7 @@ vynnny_loop:
 	VMINPS       Z27, Z25, Z25
 	VMINPS       Z28, Z24, Z24
 	VMINPS       Z29, Z25, Z25
-	VBROADCASTSS constants<>+20(SB), Z26
+	VBROADCASTSS constants<>+24(SB), Z26
 	VXORPS       Z26, Z24, Z24
 	VXORPS       Z26, Z25, Z25
 	VSUBPS       Z16, Z4, Z4
@@ -69323,7 +70691,7 @@ vynnny_loop:
 	VCMPPS       $0x1e, Z0, Z28, K7
 	KANDW        K6, K4, K4
 	KANDW        K7, K5, K5
-	VBROADCASTSS constants<>+12(SB), Z14
+	VBROADCASTSS constants<>+0(SB), Z14
 	VBLENDMPS    Z14, Z3, K4, Z3
 	VBLENDMPS    Z14, Z2, K5, Z2
 	VCMPPS       $0x11, Z0, Z17, K4
@@ -69521,7 +70889,7 @@ vynnny_loop:
 	VMINPS       Z14, Z11, Z11
 	VADDPS       Z10, Z0, Z10
 	VADDPS       Z11, Z0, Z11
-	VBROADCASTSS constants<>+4(SB), Z21
+	VBROADCASTSS constants<>+16(SB), Z21
 	VCMPPS       $0x1e, Z21, Z2, K1
 	VBLENDMPS    Z10, Z0, K1, Z2
 	VCMPPS       $0x1e, Z21, Z3, K1
@@ -69860,7 +71228,7 @@ vynnny_loop:
 	VMOVUPS      1152(DX), Z4
 	VADDPS       Z0, Z4, Z0
 	VMOVUPS      384(DX), Z4
-	VBROADCASTSS constants<>+12(SB), Z5
+	VBROADCASTSS constants<>+0(SB), Z5
 	VCMPPS       $0x12, Z4, Z1, K1
 	VBLENDMPS    Z2, Z5, K1, Z1
 	VCMPPS       $0x12, Z4, Z3, K1
@@ -69949,7 +71317,7 @@ vynnnn:
 	JMP          vynnnn_test
 
 vynnnn_loop:
-	VBROADCASTSS constants<>+16(SB), Z0
+	VBROADCASTSS constants<>+8(SB), Z0
 	VMOVUPS      Z0, 13312(SI)(AX*1)
 	VMOVUPS      Z0, 13376(SI)(AX*1)
 	VMOVUPS      5120(SI)(AX*1), Z1
@@ -69997,15 +71365,15 @@ vynnnn_loop:
 	VMULPS       Z6, Z3, Z3
 	VADDPS       Z4, Z1, Z1
 	VADDPS       Z3, Z2, Z2
-	VBROADCASTSS constants<>+0(SB), Z3
+	VBROADCASTSS constants<>+12(SB), Z3
 	VANDPS       Z3, Z8, Z4
 	VANDPS       Z3, Z7, Z5
-	VBROADCASTSS constants<>+4(SB), Z6
+	VBROADCASTSS constants<>+16(SB), Z6
 	VCMPPS       $0x11, Z6, Z4, K1
 	VBLENDMPS    Z6, Z8, K1, Z4
 	VCMPPS       $0x11, Z6, Z5, K1
 	VBLENDMPS    Z6, Z7, K1, Z5
-	VBROADCASTSS constants<>+8(SB), Z11
+	VBROADCASTSS constants<>+20(SB), Z11
 	VDIVPS       Z4, Z11, Z4
 	VDIVPS       Z5, Z11, Z5
 	VANDPS       Z3, Z10, Z12
@@ -70058,7 +71426,7 @@ vynnnn_loop:
 	VMINPS       Z28, Z26, Z26
 	VMINPS       Z29, Z25, Z25
 	VMINPS       Z30, Z26, Z26
-	VBROADCASTSS constants<>+20(SB), Z27
+	VBROADCASTSS constants<>+24(SB), Z27
 	VXORPS       Z27, Z25, Z25
 	VXORPS       Z27, Z26, Z26
 	VSUBPS       Z17, Z4, Z4
@@ -70226,7 +71594,7 @@ vynnnn_loop:
 	VCMPPS       $0x1e, Z0, Z13, K7
 	KANDW        K6, K4, K4
 	KANDW        K7, K5, K5
-	VBROADCASTSS constants<>+12(SB), Z13
+	VBROADCASTSS constants<>+0(SB), Z13
 	VBLENDMPS    Z13, Z3, K4, Z3
 	VBLENDMPS    Z13, Z2, K5, Z2
 	VCMPPS       $0x11, Z0, Z18, K4
@@ -70315,7 +71683,7 @@ vynnnn_loop:
 	VSQRTPS      Z20, Z20
 	VDIVPS       Z23, Z28, Z23
 	VDIVPS       Z20, Z29, Z20
-	VBROADCASTSS constants<>+8(SB), Z26
+	VBROADCASTSS constants<>+20(SB), Z26
 	VSUBPS       Z23, Z26, Z23
 	VSUBPS       Z20, Z26, Z20
 	VMAXPS       Z0, Z23, Z23
@@ -70469,7 +71837,7 @@ vynnnn_loop:
 	VMULPS       Z18, Z25, Z23
 	VADDPS       Z20, Z3, Z3
 	VADDPS       Z23, Z13, Z13
-	VBROADCASTSS constants<>+20(SB), Z20
+	VBROADCASTSS constants<>+24(SB), Z20
 	VXORPS       Z20, Z3, Z3
 	VXORPS       Z20, Z13, Z13
 	VBROADCASTSS 60(BX), Z23
@@ -70963,7 +72331,7 @@ vynnnn_loop:
 	VMOVUPS      1152(DX), Z4
 	VADDPS       Z2, Z4, Z2
 	VMOVUPS      384(DX), Z4
-	VBROADCASTSS constants<>+12(SB), Z5
+	VBROADCASTSS constants<>+0(SB), Z5
 	VCMPPS       $0x12, Z4, Z1, K1
 	VBLENDMPS    Z3, Z5, K1, Z1
 	VCMPPS       $0x12, Z4, Z0, K1
@@ -71007,7 +72375,7 @@ vn:
 	JMP   vnyyy_test
 
 vnyyy_loop:
-	VBROADCASTSS constants<>+16(SB), Z0
+	VBROADCASTSS constants<>+8(SB), Z0
 	VMOVUPS      Z0, 13312(SI)(AX*1)
 	VMOVUPS      Z0, 13376(SI)(AX*1)
 	VMOVUPS      11264(SI)(AX*1), Z1
@@ -71045,7 +72413,7 @@ vnyyy_loop:
 	VMULPS       Z11, Z5, Z5
 	VMULPS       Z12, Z6, Z6
 	VMULPS       Z13, Z7, Z7
-	VBROADCASTSS constants<>+0(SB), Z14
+	VBROADCASTSS constants<>+12(SB), Z14
 	VANDPS       Z14, Z8, Z8
 	VANDPS       Z14, Z9, Z9
 	VANDPS       Z14, Z10, Z10
@@ -71071,7 +72439,7 @@ vnyyy_loop:
 	VMINPS       Z17, Z15, Z15
 	VMINPS       Z18, Z14, Z14
 	VMINPS       Z19, Z15, Z15
-	VBROADCASTSS constants<>+20(SB), Z16
+	VBROADCASTSS constants<>+24(SB), Z16
 	VXORPS       Z16, Z14, Z14
 	VXORPS       Z16, Z15, Z15
 	VSUBPS       Z0, Z8, Z0
@@ -71096,8 +72464,14 @@ vnyyy_loop:
 	VADDPS       Z5, Z2, Z5
 	VCMPPS       $0x1e, Z6, Z14, K6
 	VCMPPS       $0x1e, Z5, Z15, K7
-	KORW         K6, K4, K4
-	KORW         K7, K5, K5
+	KORW         K6, K4, K6
+	KORW         K7, K5, K7
+	KORW         K6, K2, K2
+	KORW         K7, K3, K3
+	KNOTW        K2, K6
+	KNOTW        K3, K7
+	KORTESTW     K6, K7
+	JZ           vnyyy_next
 	KORW         K4, K2, K2
 	KORW         K5, K3, K3
 	KNOTW        K2, K4
@@ -71108,7 +72482,7 @@ vnyyy_loop:
 	VBLENDMPS    Z14, Z0, K1, Z0
 	VCMPPS       $0x1e, Z4, Z15, K1
 	VBLENDMPS    Z15, Z3, K1, Z3
-	VBROADCASTSS constants<>+12(SB), Z4
+	VBROADCASTSS constants<>+0(SB), Z4
 	VCMPPS       $0x11, Z4, Z0, K4
 	VCMPPS       $0x11, Z4, Z3, K5
 	KANDNW       K4, K2, K6
@@ -71157,7 +72531,7 @@ vnyyn:
 	JMP          vnyyny_test
 
 vnyyny_loop:
-	VBROADCASTSS constants<>+16(SB), Z0
+	VBROADCASTSS constants<>+8(SB), Z0
 	VMOVUPS      Z0, 13312(SI)(AX*1)
 	VMOVUPS      Z0, 13376(SI)(AX*1)
 	VMOVUPS      11264(SI)(AX*1), Z1
@@ -71201,7 +72575,7 @@ vnyyny_loop:
 	VMULPS       Z18, Z6, Z24
 	VMULPS       Z19, Z7, Z25
 	VMULPS       Z20, Z8, Z26
-	VBROADCASTSS constants<>+0(SB), Z27
+	VBROADCASTSS constants<>+12(SB), Z27
 	VANDPS       Z27, Z15, Z15
 	VANDPS       Z27, Z16, Z16
 	VANDPS       Z27, Z17, Z17
@@ -71227,7 +72601,7 @@ vnyyny_loop:
 	VMINPS       Z30, Z28, Z28
 	VMINPS       Z31, Z27, Z27
 	VMINPS       Z0, Z28, Z0
-	VBROADCASTSS constants<>+20(SB), Z28
+	VBROADCASTSS constants<>+24(SB), Z28
 	VXORPS       Z28, Z27, Z27
 	VXORPS       Z28, Z0, Z0
 	VSUBPS       Z21, Z15, Z15
@@ -71252,8 +72626,14 @@ vnyyny_loop:
 	VADDPS       Z18, Z2, Z18
 	VCMPPS       $0x1e, Z19, Z27, K6
 	VCMPPS       $0x1e, Z18, Z0, K7
-	KORW         K6, K4, K4
-	KORW         K7, K5, K5
+	KORW         K6, K4, K6
+	KORW         K7, K5, K7
+	KORW         K6, K2, K2
+	KORW         K7, K3, K3
+	KNOTW        K2, K6
+	KNOTW        K3, K7
+	KORTESTW     K6, K7
+	JZ           vnyyny_next
 	KORW         K4, K2, K2
 	KORW         K5, K3, K3
 	KNOTW        K2, K4
@@ -71319,7 +72699,7 @@ vnyyny_loop:
 	VBLENDMPS    Z27, Z15, K1, Z15
 	VCMPPS       $0x1e, Z17, Z0, K1
 	VBLENDMPS    Z0, Z16, K1, Z16
-	VBROADCASTSS constants<>+12(SB), Z17
+	VBROADCASTSS constants<>+0(SB), Z17
 	KMOVW        K3, 256(DX)
 	VCMPPS       $0x11, Z17, Z15, K3
 	KMOVW        K5, 320(DX)
@@ -71354,7 +72734,7 @@ vnyyny_loop:
 	KNOTW        K3, K5
 	KORTESTW     K4, K5
 	JZ           vnyyny_next
-	VBROADCASTSS constants<>+16(SB), Z16
+	VBROADCASTSS constants<>+8(SB), Z16
 	VMULPS       Z16, Z9, Z20
 	VMULPS       Z16, Z10, Z23
 	VMULPS       Z16, Z11, Z25
@@ -71425,7 +72805,7 @@ vnyyny_loop:
 	VMINPS       Z19, Z17, Z17
 	VADDPS       Z15, Z16, Z15
 	VADDPS       Z17, Z16, Z17
-	VBROADCASTSS constants<>+4(SB), Z20
+	VBROADCASTSS constants<>+16(SB), Z20
 	VCMPPS       $0x1e, Z20, Z0, K1
 	VBLENDMPS    Z15, Z16, K1, Z0
 	VCMPPS       $0x1e, Z20, Z1, K1
@@ -71764,7 +73144,7 @@ vnyyny_loop:
 	VMOVUPS      640(DX), Z4
 	VADDPS       Z1, Z4, Z1
 	VMOVUPS      192(DX), Z4
-	VBROADCASTSS constants<>+12(SB), Z5
+	VBROADCASTSS constants<>+0(SB), Z5
 	VCMPPS       $0x12, Z4, Z2, K1
 	VBLENDMPS    Z0, Z5, K1, Z0
 	VCMPPS       $0x12, Z4, Z3, K1
@@ -71817,7 +73197,7 @@ vnyynn:
 	JMP          vnyynn_test
 
 vnyynn_loop:
-	VBROADCASTSS constants<>+16(SB), Z0
+	VBROADCASTSS constants<>+8(SB), Z0
 	VMOVUPS      Z0, 13312(SI)(AX*1)
 	VMOVUPS      Z0, 13376(SI)(AX*1)
 	VMOVUPS      11264(SI)(AX*1), Z1
@@ -71861,7 +73241,7 @@ vnyynn_loop:
 	VMULPS       Z18, Z6, Z24
 	VMULPS       Z19, Z7, Z25
 	VMULPS       Z20, Z8, Z26
-	VBROADCASTSS constants<>+0(SB), Z27
+	VBROADCASTSS constants<>+12(SB), Z27
 	VANDPS       Z27, Z15, Z15
 	VANDPS       Z27, Z16, Z16
 	VANDPS       Z27, Z17, Z17
@@ -71887,7 +73267,7 @@ vnyynn_loop:
 	VMINPS       Z30, Z28, Z28
 	VMINPS       Z31, Z27, Z27
 	VMINPS       Z0, Z28, Z0
-	VBROADCASTSS constants<>+20(SB), Z28
+	VBROADCASTSS constants<>+24(SB), Z28
 	VXORPS       Z28, Z27, Z27
 	VXORPS       Z28, Z0, Z0
 	VSUBPS       Z21, Z15, Z15
@@ -71912,8 +73292,14 @@ vnyynn_loop:
 	VADDPS       Z18, Z2, Z18
 	VCMPPS       $0x1e, Z19, Z27, K6
 	VCMPPS       $0x1e, Z18, Z0, K7
-	KORW         K6, K4, K4
-	KORW         K7, K5, K5
+	KORW         K6, K4, K6
+	KORW         K7, K5, K7
+	KORW         K6, K2, K2
+	KORW         K7, K3, K3
+	KNOTW        K2, K6
+	KNOTW        K3, K7
+	KORTESTW     K6, K7
+	JZ           vnyynn_next
 	KORW         K4, K2, K2
 	KORW         K5, K3, K3
 	KNOTW        K2, K4
@@ -71970,17 +73356,17 @@ vnyynn_loop:
 	VMULPS       Z23, Z23, Z21
 	VADDPS       Z24, Z30, Z24
 	VADDPS       Z21, Z29, Z21
-	VBROADCASTSS constants<>+4(SB), Z29
+	VBROADCASTSS constants<>+16(SB), Z29
 	VMAXPS       Z29, Z24, Z24
 	VMAXPS       Z29, Z21, Z21
 	VSQRTPS      Z24, Z24
 	VSQRTPS      Z21, Z21
 	VDIVPS       Z24, Z25, Z24
 	VDIVPS       Z21, Z26, Z21
-	VBROADCASTSS constants<>+8(SB), Z25
+	VBROADCASTSS constants<>+20(SB), Z25
 	VSUBPS       Z24, Z25, Z24
 	VSUBPS       Z21, Z25, Z21
-	VBROADCASTSS constants<>+16(SB), Z26
+	VBROADCASTSS constants<>+8(SB), Z26
 	VMAXPS       Z26, Z24, Z24
 	VMAXPS       Z26, Z21, Z21
 	VMULPS       Z24, Z19, Z19
@@ -72008,7 +73394,7 @@ vnyynn_loop:
 	VBLENDMPS    Z27, Z15, K1, Z15
 	VCMPPS       $0x1e, Z17, Z0, K1
 	VBLENDMPS    Z0, Z16, K1, Z16
-	VBROADCASTSS constants<>+12(SB), Z17
+	VBROADCASTSS constants<>+0(SB), Z17
 	KMOVW        K3, 256(DX)
 	VCMPPS       $0x11, Z17, Z15, K3
 	KMOVW        K5, 320(DX)
@@ -72130,7 +73516,7 @@ vnyynn_loop:
 	VMULPS       Z14, Z23, Z20
 	VADDPS       Z16, Z2, Z2
 	VADDPS       Z20, Z1, Z1
-	VBROADCASTSS constants<>+20(SB), Z16
+	VBROADCASTSS constants<>+24(SB), Z16
 	VXORPS       Z16, Z2, Z2
 	VXORPS       Z16, Z1, Z1
 	VBROADCASTSS 60(BX), Z20
@@ -72624,7 +74010,7 @@ vnyynn_loop:
 	VMOVUPS      640(DX), Z4
 	VADDPS       Z1, Z4, Z1
 	VMOVUPS      192(DX), Z4
-	VBROADCASTSS constants<>+12(SB), Z5
+	VBROADCASTSS constants<>+0(SB), Z5
 	VCMPPS       $0x12, Z4, Z3, K1
 	VBLENDMPS    Z2, Z5, K1, Z2
 	VCMPPS       $0x12, Z4, Z0, K1
@@ -72664,7 +74050,7 @@ vnyn:
 	JMP   vnyny_test
 
 vnyny_loop:
-	VBROADCASTSS constants<>+16(SB), Z0
+	VBROADCASTSS constants<>+8(SB), Z0
 	VMOVUPS      Z0, 13312(SI)(AX*1)
 	VMOVUPS      Z0, 13376(SI)(AX*1)
 	VMOVUPS      11264(SI)(AX*1), Z1
@@ -72708,7 +74094,7 @@ vnyny_loop:
 	VMULPS       Z18, Z6, Z24
 	VMULPS       Z19, Z7, Z25
 	VMULPS       Z20, Z8, Z26
-	VBROADCASTSS constants<>+0(SB), Z27
+	VBROADCASTSS constants<>+12(SB), Z27
 	VANDPS       Z27, Z15, Z15
 	VANDPS       Z27, Z16, Z16
 	VANDPS       Z27, Z17, Z17
@@ -72735,7 +74121,7 @@ vnyny_loop:
 	VMINPS       Z31, Z29, Z29
 	VMINPS       Z27, Z28, Z27
 	VMINPS       Z8, Z29, Z8
-	VBROADCASTSS constants<>+20(SB), Z28
+	VBROADCASTSS constants<>+24(SB), Z28
 	VXORPS       Z28, Z27, Z27
 	VXORPS       Z28, Z8, Z8
 	VSUBPS       Z21, Z15, Z15
@@ -72808,12 +74194,12 @@ vnyny_loop:
 	VMULPS       Z21, Z21, Z31
 	VSUBPS       Z30, Z25, Z25
 	VSUBPS       Z31, Z26, Z26
-	VBROADCASTSS constants<>+0(SB), Z30
+	VBROADCASTSS constants<>+12(SB), Z30
 	VANDPS       Z30, Z25, Z31
 	VMOVUPS      Z2, 64(DX)
 	VANDPS       Z30, Z26, Z2
 	VMOVUPS      Z1, 128(DX)
-	VBROADCASTSS constants<>+4(SB), Z1
+	VBROADCASTSS constants<>+16(SB), Z1
 	VCMPPS       $0x11, Z1, Z31, K1
 	VBLENDMPS    Z1, Z25, K1, Z25
 	VCMPPS       $0x11, Z1, Z2, K1
@@ -72903,7 +74289,7 @@ vnyny_loop:
 	VCMPPS       $0x1e, Z0, Z21, K7
 	KANDW        K6, K4, K4
 	KANDW        K7, K5, K5
-	VBROADCASTSS constants<>+12(SB), Z9
+	VBROADCASTSS constants<>+0(SB), Z9
 	VBLENDMPS    Z9, Z3, K4, Z3
 	VBLENDMPS    Z9, Z1, K5, Z1
 	VCMPPS       $0x11, Z0, Z5, K4
@@ -72984,7 +74370,7 @@ vnynn:
 	JMP          vnynny_test
 
 vnynny_loop:
-	VBROADCASTSS constants<>+16(SB), Z0
+	VBROADCASTSS constants<>+8(SB), Z0
 	VMOVUPS      Z0, 13312(SI)(AX*1)
 	VMOVUPS      Z0, 13376(SI)(AX*1)
 	VMOVUPS      11264(SI)(AX*1), Z1
@@ -73028,7 +74414,7 @@ vnynny_loop:
 	VMULPS       Z18, Z6, Z24
 	VMULPS       Z19, Z7, Z25
 	VMULPS       Z20, Z8, Z26
-	VBROADCASTSS constants<>+0(SB), Z27
+	VBROADCASTSS constants<>+12(SB), Z27
 	VANDPS       Z27, Z15, Z15
 	VANDPS       Z27, Z16, Z16
 	VANDPS       Z27, Z17, Z17
@@ -73055,7 +74441,7 @@ vnynny_loop:
 	VMINPS       Z31, Z29, Z29
 	VMINPS       Z27, Z28, Z27
 	VMINPS       Z8, Z29, Z8
-	VBROADCASTSS constants<>+20(SB), Z28
+	VBROADCASTSS constants<>+24(SB), Z28
 	VXORPS       Z28, Z27, Z27
 	VXORPS       Z28, Z8, Z8
 	VSUBPS       Z21, Z15, Z15
@@ -73133,12 +74519,12 @@ vnynny_loop:
 	VMULPS       Z29, Z29, Z26
 	VSUBPS       Z6, Z1, Z1
 	VSUBPS       Z26, Z5, Z5
-	VBROADCASTSS constants<>+0(SB), Z6
+	VBROADCASTSS constants<>+12(SB), Z6
 	VANDPS       Z6, Z1, Z26
 	VMOVUPS      Z4, 640(DX)
 	VANDPS       Z6, Z5, Z4
 	VMOVUPS      Z3, 704(DX)
-	VBROADCASTSS constants<>+4(SB), Z3
+	VBROADCASTSS constants<>+16(SB), Z3
 	VCMPPS       $0x11, Z3, Z26, K1
 	VBLENDMPS    Z3, Z1, K1, Z1
 	VCMPPS       $0x11, Z3, Z4, K1
@@ -73231,7 +74617,7 @@ vnynny_loop:
 	VCMPPS       $0x1e, Z0, Z29, K7
 	KANDW        K6, K4, K4
 	KANDW        K7, K5, K5
-	VBROADCASTSS constants<>+12(SB), Z12
+	VBROADCASTSS constants<>+0(SB), Z12
 	VBLENDMPS    Z12, Z5, K4, Z5
 	VBLENDMPS    Z12, Z2, K5, Z2
 	VCMPPS       $0x11, Z0, Z7, K4
@@ -73432,7 +74818,7 @@ vnynny_loop:
 	VMINPS       Z17, Z12, Z12
 	VADDPS       Z4, Z0, Z4
 	VADDPS       Z12, Z0, Z12
-	VBROADCASTSS constants<>+4(SB), Z21
+	VBROADCASTSS constants<>+16(SB), Z21
 	VCMPPS       $0x1e, Z21, Z2, K1
 	VBLENDMPS    Z4, Z0, K1, Z2
 	VCMPPS       $0x1e, Z21, Z1, K1
@@ -73771,7 +75157,7 @@ vnynny_loop:
 	VMOVUPS      1344(DX), Z4
 	VADDPS       Z0, Z4, Z0
 	VMOVUPS      192(DX), Z4
-	VBROADCASTSS constants<>+12(SB), Z5
+	VBROADCASTSS constants<>+0(SB), Z5
 	VCMPPS       $0x12, Z4, Z2, K1
 	VBLENDMPS    Z1, Z5, K1, Z1
 	VCMPPS       $0x12, Z4, Z3, K1
@@ -73824,7 +75210,7 @@ vnynnn:
 	JMP          vnynnn_test
 
 vnynnn_loop:
-	VBROADCASTSS constants<>+16(SB), Z0
+	VBROADCASTSS constants<>+8(SB), Z0
 	VMOVUPS      Z0, 13312(SI)(AX*1)
 	VMOVUPS      Z0, 13376(SI)(AX*1)
 	VMOVUPS      11264(SI)(AX*1), Z1
@@ -73868,7 +75254,7 @@ vnynnn_loop:
 	VMULPS       Z18, Z6, Z24
 	VMULPS       Z19, Z7, Z25
 	VMULPS       Z20, Z8, Z26
-	VBROADCASTSS constants<>+0(SB), Z27
+	VBROADCASTSS constants<>+12(SB), Z27
 	VANDPS       Z27, Z15, Z15
 	VANDPS       Z27, Z16, Z16
 	VANDPS       Z27, Z17, Z17
@@ -73895,7 +75281,7 @@ vnynnn_loop:
 	VMINPS       Z31, Z29, Z29
 	VMINPS       Z27, Z28, Z27
 	VMINPS       Z8, Z29, Z8
-	VBROADCASTSS constants<>+20(SB), Z28
+	VBROADCASTSS constants<>+24(SB), Z28
 	VXORPS       Z28, Z27, Z27
 	VXORPS       Z28, Z8, Z8
 	VSUBPS       Z21, Z15, Z15
@@ -73973,12 +75359,12 @@ vnynnn_loop:
 	VMULPS       Z1, Z1, Z29
 	VSUBPS       Z6, Z7, Z6
 	VSUBPS       Z29, Z5, Z5
-	VBROADCASTSS constants<>+0(SB), Z7
+	VBROADCASTSS constants<>+12(SB), Z7
 	VANDPS       Z7, Z6, Z29
 	VMOVUPS      Z4, 640(DX)
 	VANDPS       Z7, Z5, Z4
 	VMOVUPS      Z3, 704(DX)
-	VBROADCASTSS constants<>+4(SB), Z3
+	VBROADCASTSS constants<>+16(SB), Z3
 	VCMPPS       $0x11, Z3, Z29, K1
 	VBLENDMPS    Z3, Z6, K1, Z6
 	VCMPPS       $0x11, Z3, Z4, K1
@@ -74071,7 +75457,7 @@ vnynnn_loop:
 	VCMPPS       $0x1e, Z0, Z1, K7
 	KANDW        K6, K4, K4
 	KANDW        K7, K5, K5
-	VBROADCASTSS constants<>+12(SB), Z1
+	VBROADCASTSS constants<>+0(SB), Z1
 	VBLENDMPS    Z1, Z5, K4, Z5
 	VBLENDMPS    Z1, Z2, K5, Z2
 	VCMPPS       $0x11, Z0, Z14, K4
@@ -74163,7 +75549,7 @@ vnynnn_loop:
 	VSQRTPS      Z20, Z20
 	VDIVPS       Z23, Z27, Z23
 	VDIVPS       Z20, Z29, Z20
-	VBROADCASTSS constants<>+8(SB), Z26
+	VBROADCASTSS constants<>+20(SB), Z26
 	VSUBPS       Z23, Z26, Z23
 	VSUBPS       Z20, Z26, Z20
 	VMAXPS       Z0, Z23, Z23
@@ -74317,7 +75703,7 @@ vnynnn_loop:
 	VMULPS       Z18, Z25, Z23
 	VADDPS       Z20, Z1, Z1
 	VADDPS       Z23, Z5, Z5
-	VBROADCASTSS constants<>+20(SB), Z20
+	VBROADCASTSS constants<>+24(SB), Z20
 	VXORPS       Z20, Z1, Z1
 	VXORPS       Z20, Z5, Z5
 	VBROADCASTSS 60(BX), Z23
@@ -74811,7 +76197,7 @@ vnynnn_loop:
 	VMOVUPS      1344(DX), Z4
 	VADDPS       Z2, Z4, Z2
 	VMOVUPS      192(DX), Z4
-	VBROADCASTSS constants<>+12(SB), Z5
+	VBROADCASTSS constants<>+0(SB), Z5
 	VCMPPS       $0x12, Z4, Z3, K1
 	VBLENDMPS    Z1, Z5, K1, Z1
 	VCMPPS       $0x12, Z4, Z0, K1
@@ -74853,7 +76239,7 @@ vnn:
 	JMP   vnnyy_test
 
 vnnyy_loop:
-	VBROADCASTSS constants<>+16(SB), Z0
+	VBROADCASTSS constants<>+8(SB), Z0
 	VMOVUPS      Z0, 13312(SI)(AX*1)
 	VMOVUPS      Z0, 13376(SI)(AX*1)
 	VMOVUPS      11264(SI)(AX*1), Z1
@@ -74954,15 +76340,15 @@ vnnyy_loop:
 	VMULPS       Z22, Z4, Z4
 	VADDPS       Z7, Z5, Z5
 	VADDPS       Z4, Z6, Z4
-	VBROADCASTSS constants<>+0(SB), Z6
+	VBROADCASTSS constants<>+12(SB), Z6
 	VANDPS       Z6, Z11, Z7
 	VANDPS       Z6, Z8, Z16
-	VBROADCASTSS constants<>+4(SB), Z17
+	VBROADCASTSS constants<>+16(SB), Z17
 	VCMPPS       $0x11, Z17, Z7, K1
 	VBLENDMPS    Z17, Z11, K1, Z7
 	VCMPPS       $0x11, Z17, Z16, K1
 	VBLENDMPS    Z17, Z8, K1, Z8
-	VBROADCASTSS constants<>+8(SB), Z11
+	VBROADCASTSS constants<>+20(SB), Z11
 	VDIVPS       Z7, Z11, Z7
 	VDIVPS       Z8, Z11, Z8
 	VANDPS       Z6, Z12, Z16
@@ -75012,7 +76398,7 @@ vnnyy_loop:
 	VMINPS       Z17, Z15, Z15
 	VMINPS       Z18, Z13, Z13
 	VMINPS       Z19, Z15, Z15
-	VBROADCASTSS constants<>+20(SB), Z16
+	VBROADCASTSS constants<>+24(SB), Z16
 	VXORPS       Z16, Z13, Z13
 	VXORPS       Z16, Z15, Z15
 	VSUBPS       Z9, Z7, Z7
@@ -75037,8 +76423,14 @@ vnnyy_loop:
 	VADDPS       Z5, Z2, Z5
 	VCMPPS       $0x1e, Z6, Z13, K6
 	VCMPPS       $0x1e, Z5, Z15, K7
-	KORW         K6, K4, K4
-	KORW         K7, K5, K5
+	KORW         K6, K4, K6
+	KORW         K7, K5, K7
+	KORW         K6, K2, K2
+	KORW         K7, K3, K3
+	KNOTW        K2, K6
+	KNOTW        K3, K7
+	KORTESTW     K6, K7
+	JZ           vnnyy_next
 	KORW         K4, K2, K2
 	KORW         K5, K3, K3
 	KNOTW        K2, K4
@@ -75049,7 +76441,7 @@ vnnyy_loop:
 	VBLENDMPS    Z13, Z0, K1, Z0
 	VCMPPS       $0x1e, Z4, Z15, K1
 	VBLENDMPS    Z15, Z3, K1, Z3
-	VBROADCASTSS constants<>+12(SB), Z4
+	VBROADCASTSS constants<>+0(SB), Z4
 	VCMPPS       $0x11, Z4, Z0, K4
 	VCMPPS       $0x11, Z4, Z3, K5
 	KANDNW       K4, K2, K6
@@ -75098,7 +76490,7 @@ vnnyn:
 	JMP          vnnyny_test
 
 vnnyny_loop:
-	VBROADCASTSS constants<>+16(SB), Z0
+	VBROADCASTSS constants<>+8(SB), Z0
 	VMOVUPS      Z0, 13312(SI)(AX*1)
 	VMOVUPS      Z0, 13376(SI)(AX*1)
 	VMOVUPS      11264(SI)(AX*1), Z1
@@ -75199,15 +76591,15 @@ vnnyny_loop:
 	VMULPS       Z23, Z5, Z5
 	VADDPS       Z8, Z6, Z6
 	VADDPS       Z5, Z7, Z5
-	VBROADCASTSS constants<>+0(SB), Z7
+	VBROADCASTSS constants<>+12(SB), Z7
 	VANDPS       Z7, Z12, Z8
 	VANDPS       Z7, Z9, Z17
-	VBROADCASTSS constants<>+4(SB), Z18
+	VBROADCASTSS constants<>+16(SB), Z18
 	VCMPPS       $0x11, Z18, Z8, K1
 	VBLENDMPS    Z18, Z12, K1, Z8
 	VCMPPS       $0x11, Z18, Z17, K1
 	VBLENDMPS    Z18, Z9, K1, Z17
-	VBROADCASTSS constants<>+8(SB), Z19
+	VBROADCASTSS constants<>+20(SB), Z19
 	VDIVPS       Z8, Z19, Z8
 	VDIVPS       Z17, Z19, Z17
 	VANDPS       Z7, Z13, Z20
@@ -75257,7 +76649,7 @@ vnnyny_loop:
 	VMINPS       Z31, Z29, Z29
 	VMINPS       Z18, Z21, Z18
 	VMINPS       Z0, Z29, Z0
-	VBROADCASTSS constants<>+20(SB), Z21
+	VBROADCASTSS constants<>+24(SB), Z21
 	VXORPS       Z21, Z18, Z18
 	VXORPS       Z21, Z0, Z0
 	VSUBPS       Z23, Z8, Z8
@@ -75282,8 +76674,14 @@ vnnyny_loop:
 	VADDPS       Z19, Z2, Z19
 	VCMPPS       $0x1e, Z20, Z18, K6
 	VCMPPS       $0x1e, Z19, Z0, K7
-	KORW         K6, K4, K4
-	KORW         K7, K5, K5
+	KORW         K6, K4, K6
+	KORW         K7, K5, K7
+	KORW         K6, K2, K2
+	KORW         K7, K3, K3
+	KNOTW        K2, K6
+	KNOTW        K3, K7
+	KORTESTW     K6, K7
+	JZ           vnnyny_next
 	KORW         K4, K2, K2
 	KORW         K5, K3, K3
 	KNOTW        K2, K4
@@ -75349,7 +76747,7 @@ vnnyny_loop:
 	VBLENDMPS    Z18, Z8, K1, Z8
 	VCMPPS       $0x1e, Z17, Z0, K1
 	VBLENDMPS    Z0, Z7, K1, Z7
-	VBROADCASTSS constants<>+12(SB), Z17
+	VBROADCASTSS constants<>+0(SB), Z17
 	KMOVW        K3, 256(DX)
 	VCMPPS       $0x11, Z17, Z8, K3
 	KMOVW        K5, 320(DX)
@@ -75384,7 +76782,7 @@ vnnyny_loop:
 	KNOTW        K3, K5
 	KORTESTW     K4, K5
 	JZ           vnnyny_next
-	VBROADCASTSS constants<>+16(SB), Z8
+	VBROADCASTSS constants<>+8(SB), Z8
 	VMULPS       Z8, Z12, Z22
 	VMULPS       Z8, Z9, Z25
 	VMULPS       Z8, Z13, Z27
@@ -75455,7 +76853,7 @@ vnnyny_loop:
 	VMINPS       Z18, Z17, Z17
 	VADDPS       Z7, Z8, Z7
 	VADDPS       Z17, Z8, Z17
-	VBROADCASTSS constants<>+4(SB), Z20
+	VBROADCASTSS constants<>+16(SB), Z20
 	VCMPPS       $0x1e, Z20, Z0, K1
 	VBLENDMPS    Z7, Z8, K1, Z0
 	VCMPPS       $0x1e, Z20, Z1, K1
@@ -75794,7 +77192,7 @@ vnnyny_loop:
 	VMOVUPS      640(DX), Z4
 	VADDPS       Z1, Z4, Z1
 	VMOVUPS      192(DX), Z4
-	VBROADCASTSS constants<>+12(SB), Z5
+	VBROADCASTSS constants<>+0(SB), Z5
 	VCMPPS       $0x12, Z4, Z2, K1
 	VBLENDMPS    Z0, Z5, K1, Z0
 	VCMPPS       $0x12, Z4, Z3, K1
@@ -75847,7 +77245,7 @@ vnnynn:
 	JMP          vnnynn_test
 
 vnnynn_loop:
-	VBROADCASTSS constants<>+16(SB), Z0
+	VBROADCASTSS constants<>+8(SB), Z0
 	VMOVUPS      Z0, 13312(SI)(AX*1)
 	VMOVUPS      Z0, 13376(SI)(AX*1)
 	VMOVUPS      11264(SI)(AX*1), Z1
@@ -75948,15 +77346,15 @@ vnnynn_loop:
 	VMULPS       Z23, Z5, Z5
 	VADDPS       Z8, Z6, Z6
 	VADDPS       Z5, Z7, Z5
-	VBROADCASTSS constants<>+0(SB), Z7
+	VBROADCASTSS constants<>+12(SB), Z7
 	VANDPS       Z7, Z12, Z8
 	VANDPS       Z7, Z9, Z17
-	VBROADCASTSS constants<>+4(SB), Z18
+	VBROADCASTSS constants<>+16(SB), Z18
 	VCMPPS       $0x11, Z18, Z8, K1
 	VBLENDMPS    Z18, Z12, K1, Z8
 	VCMPPS       $0x11, Z18, Z17, K1
 	VBLENDMPS    Z18, Z9, K1, Z17
-	VBROADCASTSS constants<>+8(SB), Z19
+	VBROADCASTSS constants<>+20(SB), Z19
 	VDIVPS       Z8, Z19, Z8
 	VDIVPS       Z17, Z19, Z17
 	VANDPS       Z7, Z13, Z20
@@ -76006,7 +77404,7 @@ vnnynn_loop:
 	VMINPS       Z0, Z30, Z0
 	VMINPS       Z19, Z23, Z19
 	VMINPS       Z18, Z0, Z0
-	VBROADCASTSS constants<>+20(SB), Z18
+	VBROADCASTSS constants<>+24(SB), Z18
 	VXORPS       Z18, Z19, Z19
 	VXORPS       Z18, Z0, Z0
 	VSUBPS       Z24, Z8, Z8
@@ -76031,8 +77429,14 @@ vnnynn_loop:
 	VADDPS       Z20, Z2, Z20
 	VCMPPS       $0x1e, Z21, Z19, K6
 	VCMPPS       $0x1e, Z20, Z0, K7
-	KORW         K6, K4, K4
-	KORW         K7, K5, K5
+	KORW         K6, K4, K6
+	KORW         K7, K5, K7
+	KORW         K6, K2, K2
+	KORW         K7, K3, K3
+	KNOTW        K2, K6
+	KNOTW        K3, K7
+	KORTESTW     K6, K7
+	JZ           vnnynn_next
 	KORW         K4, K2, K2
 	KORW         K5, K3, K3
 	KNOTW        K2, K4
@@ -76089,17 +77493,17 @@ vnnynn_loop:
 	VMULPS       Z25, Z25, Z23
 	VADDPS       Z26, Z30, Z26
 	VADDPS       Z23, Z29, Z23
-	VBROADCASTSS constants<>+4(SB), Z29
+	VBROADCASTSS constants<>+16(SB), Z29
 	VMAXPS       Z29, Z26, Z26
 	VMAXPS       Z29, Z23, Z23
 	VSQRTPS      Z26, Z26
 	VSQRTPS      Z23, Z23
 	VDIVPS       Z26, Z27, Z26
 	VDIVPS       Z23, Z28, Z23
-	VBROADCASTSS constants<>+8(SB), Z27
+	VBROADCASTSS constants<>+20(SB), Z27
 	VSUBPS       Z26, Z27, Z26
 	VSUBPS       Z23, Z27, Z23
-	VBROADCASTSS constants<>+16(SB), Z28
+	VBROADCASTSS constants<>+8(SB), Z28
 	VMAXPS       Z28, Z26, Z26
 	VMAXPS       Z28, Z23, Z23
 	VMULPS       Z26, Z21, Z21
@@ -76127,7 +77531,7 @@ vnnynn_loop:
 	VBLENDMPS    Z19, Z8, K1, Z8
 	VCMPPS       $0x1e, Z17, Z0, K1
 	VBLENDMPS    Z0, Z7, K1, Z7
-	VBROADCASTSS constants<>+12(SB), Z17
+	VBROADCASTSS constants<>+0(SB), Z17
 	KMOVW        K3, 256(DX)
 	VCMPPS       $0x11, Z17, Z8, K3
 	KMOVW        K5, 320(DX)
@@ -76249,7 +77653,7 @@ vnnynn_loop:
 	VMULPS       Z5, Z24, Z21
 	VADDPS       Z8, Z2, Z2
 	VADDPS       Z21, Z1, Z1
-	VBROADCASTSS constants<>+20(SB), Z8
+	VBROADCASTSS constants<>+24(SB), Z8
 	VXORPS       Z8, Z2, Z2
 	VXORPS       Z8, Z1, Z1
 	VBROADCASTSS 60(BX), Z21
@@ -76743,7 +78147,7 @@ vnnynn_loop:
 	VMOVUPS      640(DX), Z4
 	VADDPS       Z1, Z4, Z1
 	VMOVUPS      192(DX), Z4
-	VBROADCASTSS constants<>+12(SB), Z5
+	VBROADCASTSS constants<>+0(SB), Z5
 	VCMPPS       $0x12, Z4, Z3, K1
 	VBLENDMPS    Z2, Z5, K1, Z2
 	VCMPPS       $0x12, Z4, Z0, K1
@@ -76783,7 +78187,7 @@ vnnn:
 	JMP   vnnny_test
 
 vnnny_loop:
-	VBROADCASTSS constants<>+16(SB), Z0
+	VBROADCASTSS constants<>+8(SB), Z0
 	VMOVUPS      Z0, 13312(SI)(AX*1)
 	VMOVUPS      Z0, 13376(SI)(AX*1)
 	VMOVUPS      11264(SI)(AX*1), Z1
@@ -76884,15 +78288,15 @@ vnnny_loop:
 	VMULPS       Z23, Z5, Z5
 	VADDPS       Z8, Z6, Z6
 	VADDPS       Z5, Z7, Z5
-	VBROADCASTSS constants<>+0(SB), Z7
+	VBROADCASTSS constants<>+12(SB), Z7
 	VANDPS       Z7, Z12, Z8
 	VANDPS       Z7, Z9, Z17
-	VBROADCASTSS constants<>+4(SB), Z18
+	VBROADCASTSS constants<>+16(SB), Z18
 	VCMPPS       $0x11, Z18, Z8, K1
 	VBLENDMPS    Z18, Z12, K1, Z8
 	VCMPPS       $0x11, Z18, Z17, K1
 	VBLENDMPS    Z18, Z9, K1, Z17
-	VBROADCASTSS constants<>+8(SB), Z19
+	VBROADCASTSS constants<>+20(SB), Z19
 	VDIVPS       Z8, Z19, Z8
 	VDIVPS       Z17, Z19, Z17
 	VANDPS       Z7, Z13, Z20
@@ -76943,7 +78347,7 @@ vnnny_loop:
 	VMINPS       Z18, Z30, Z18
 	VMINPS       Z7, Z29, Z7
 	VMINPS       Z4, Z18, Z4
-	VBROADCASTSS constants<>+20(SB), Z18
+	VBROADCASTSS constants<>+24(SB), Z18
 	VXORPS       Z18, Z7, Z7
 	VXORPS       Z18, Z4, Z4
 	VSUBPS       Z23, Z8, Z8
@@ -77016,12 +78420,12 @@ vnnny_loop:
 	VMULPS       Z23, Z23, Z31
 	VSUBPS       Z30, Z27, Z27
 	VSUBPS       Z31, Z28, Z28
-	VBROADCASTSS constants<>+0(SB), Z30
+	VBROADCASTSS constants<>+12(SB), Z30
 	VANDPS       Z30, Z27, Z31
 	VMOVUPS      Z2, 64(DX)
 	VANDPS       Z30, Z28, Z2
 	VMOVUPS      Z1, 128(DX)
-	VBROADCASTSS constants<>+4(SB), Z1
+	VBROADCASTSS constants<>+16(SB), Z1
 	VCMPPS       $0x11, Z1, Z31, K1
 	VBLENDMPS    Z1, Z27, K1, Z27
 	VCMPPS       $0x11, Z1, Z2, K1
@@ -77111,7 +78515,7 @@ vnnny_loop:
 	VCMPPS       $0x1e, Z0, Z23, K7
 	KANDW        K6, K4, K4
 	KANDW        K7, K5, K5
-	VBROADCASTSS constants<>+12(SB), Z9
+	VBROADCASTSS constants<>+0(SB), Z9
 	VBLENDMPS    Z9, Z3, K4, Z3
 	VBLENDMPS    Z9, Z1, K5, Z1
 	VCMPPS       $0x11, Z0, Z10, K4
@@ -77192,7 +78596,7 @@ vnnnn:
 	JMP          vnnnny_test
 
 vnnnny_loop:
-	VBROADCASTSS constants<>+16(SB), Z0
+	VBROADCASTSS constants<>+8(SB), Z0
 	VMOVUPS      Z0, 13312(SI)(AX*1)
 	VMOVUPS      Z0, 13376(SI)(AX*1)
 	VMOVUPS      11264(SI)(AX*1), Z1
@@ -77293,15 +78697,15 @@ vnnnny_loop:
 	VMULPS       Z23, Z5, Z5
 	VADDPS       Z8, Z6, Z6
 	VADDPS       Z5, Z7, Z5
-	VBROADCASTSS constants<>+0(SB), Z7
+	VBROADCASTSS constants<>+12(SB), Z7
 	VANDPS       Z7, Z12, Z8
 	VANDPS       Z7, Z9, Z17
-	VBROADCASTSS constants<>+4(SB), Z18
+	VBROADCASTSS constants<>+16(SB), Z18
 	VCMPPS       $0x11, Z18, Z8, K1
 	VBLENDMPS    Z18, Z12, K1, Z8
 	VCMPPS       $0x11, Z18, Z17, K1
 	VBLENDMPS    Z18, Z9, K1, Z17
-	VBROADCASTSS constants<>+8(SB), Z19
+	VBROADCASTSS constants<>+20(SB), Z19
 	VDIVPS       Z8, Z19, Z8
 	VDIVPS       Z17, Z19, Z17
 	VANDPS       Z7, Z13, Z20
@@ -77352,7 +78756,7 @@ vnnnny_loop:
 	VMINPS       Z18, Z30, Z18
 	VMINPS       Z7, Z29, Z7
 	VMINPS       Z4, Z18, Z4
-	VBROADCASTSS constants<>+20(SB), Z18
+	VBROADCASTSS constants<>+24(SB), Z18
 	VXORPS       Z18, Z7, Z7
 	VXORPS       Z18, Z4, Z4
 	VSUBPS       Z23, Z8, Z8
@@ -77430,12 +78834,12 @@ vnnnny_loop:
 	VMULPS       Z29, Z29, Z28
 	VSUBPS       Z15, Z1, Z1
 	VSUBPS       Z28, Z3, Z3
-	VBROADCASTSS constants<>+0(SB), Z15
+	VBROADCASTSS constants<>+12(SB), Z15
 	VANDPS       Z15, Z1, Z28
 	VMOVUPS      Z11, 640(DX)
 	VANDPS       Z15, Z3, Z11
 	VMOVUPS      Z10, 704(DX)
-	VBROADCASTSS constants<>+4(SB), Z10
+	VBROADCASTSS constants<>+16(SB), Z10
 	VCMPPS       $0x11, Z10, Z28, K1
 	VBLENDMPS    Z10, Z1, K1, Z1
 	VCMPPS       $0x11, Z10, Z11, K1
@@ -77528,7 +78932,7 @@ vnnnny_loop:
 	VCMPPS       $0x1e, Z0, Z29, K7
 	KANDW        K6, K4, K4
 	KANDW        K7, K5, K5
-	VBROADCASTSS constants<>+12(SB), Z15
+	VBROADCASTSS constants<>+0(SB), Z15
 	VBLENDMPS    Z15, Z5, K4, Z5
 	VBLENDMPS    Z15, Z2, K5, Z2
 	VCMPPS       $0x11, Z0, Z14, K4
@@ -77729,7 +79133,7 @@ vnnnny_loop:
 	VMINPS       Z19, Z15, Z15
 	VADDPS       Z3, Z0, Z3
 	VADDPS       Z15, Z0, Z15
-	VBROADCASTSS constants<>+4(SB), Z22
+	VBROADCASTSS constants<>+16(SB), Z22
 	VCMPPS       $0x1e, Z22, Z2, K1
 	VBLENDMPS    Z3, Z0, K1, Z2
 	VCMPPS       $0x1e, Z22, Z1, K1
@@ -78068,7 +79472,7 @@ vnnnny_loop:
 	VMOVUPS      1344(DX), Z4
 	VADDPS       Z0, Z4, Z0
 	VMOVUPS      192(DX), Z4
-	VBROADCASTSS constants<>+12(SB), Z5
+	VBROADCASTSS constants<>+0(SB), Z5
 	VCMPPS       $0x12, Z4, Z2, K1
 	VBLENDMPS    Z1, Z5, K1, Z1
 	VCMPPS       $0x12, Z4, Z3, K1
@@ -78121,7 +79525,7 @@ vnnnnn:
 	JMP          vnnnnn_test
 
 vnnnnn_loop:
-	VBROADCASTSS constants<>+16(SB), Z0
+	VBROADCASTSS constants<>+8(SB), Z0
 	VMOVUPS      Z0, 13312(SI)(AX*1)
 	VMOVUPS      Z0, 13376(SI)(AX*1)
 	VMOVUPS      11264(SI)(AX*1), Z1
@@ -78222,15 +79626,15 @@ vnnnnn_loop:
 	VMULPS       Z23, Z5, Z5
 	VADDPS       Z8, Z6, Z6
 	VADDPS       Z5, Z7, Z5
-	VBROADCASTSS constants<>+0(SB), Z7
+	VBROADCASTSS constants<>+12(SB), Z7
 	VANDPS       Z7, Z12, Z8
 	VANDPS       Z7, Z9, Z17
-	VBROADCASTSS constants<>+4(SB), Z18
+	VBROADCASTSS constants<>+16(SB), Z18
 	VCMPPS       $0x11, Z18, Z8, K1
 	VBLENDMPS    Z18, Z12, K1, Z8
 	VCMPPS       $0x11, Z18, Z17, K1
 	VBLENDMPS    Z18, Z9, K1, Z17
-	VBROADCASTSS constants<>+8(SB), Z19
+	VBROADCASTSS constants<>+20(SB), Z19
 	VDIVPS       Z8, Z19, Z8
 	VDIVPS       Z17, Z19, Z17
 	VANDPS       Z7, Z13, Z20
@@ -78281,7 +79685,7 @@ vnnnnn_loop:
 	VMINPS       Z18, Z31, Z18
 	VMINPS       Z7, Z19, Z7
 	VMINPS       Z4, Z18, Z4
-	VBROADCASTSS constants<>+20(SB), Z18
+	VBROADCASTSS constants<>+24(SB), Z18
 	VXORPS       Z18, Z7, Z7
 	VXORPS       Z18, Z4, Z4
 	VSUBPS       Z24, Z8, Z8
@@ -78359,12 +79763,12 @@ vnnnnn_loop:
 	VMULPS       Z1, Z1, Z29
 	VSUBPS       Z16, Z3, Z3
 	VSUBPS       Z29, Z15, Z15
-	VBROADCASTSS constants<>+0(SB), Z16
+	VBROADCASTSS constants<>+12(SB), Z16
 	VANDPS       Z16, Z3, Z29
 	VMOVUPS      Z11, 640(DX)
 	VANDPS       Z16, Z15, Z11
 	VMOVUPS      Z10, 704(DX)
-	VBROADCASTSS constants<>+4(SB), Z10
+	VBROADCASTSS constants<>+16(SB), Z10
 	VCMPPS       $0x11, Z10, Z29, K1
 	VBLENDMPS    Z10, Z3, K1, Z3
 	VCMPPS       $0x11, Z10, Z11, K1
@@ -78457,7 +79861,7 @@ vnnnnn_loop:
 	VCMPPS       $0x1e, Z0, Z1, K7
 	KANDW        K6, K4, K4
 	KANDW        K7, K5, K5
-	VBROADCASTSS constants<>+12(SB), Z1
+	VBROADCASTSS constants<>+0(SB), Z1
 	VBLENDMPS    Z1, Z5, K4, Z5
 	VBLENDMPS    Z1, Z2, K5, Z2
 	VCMPPS       $0x11, Z0, Z15, K4
@@ -78549,7 +79953,7 @@ vnnnnn_loop:
 	VSQRTPS      Z21, Z21
 	VDIVPS       Z24, Z28, Z24
 	VDIVPS       Z21, Z29, Z21
-	VBROADCASTSS constants<>+8(SB), Z27
+	VBROADCASTSS constants<>+20(SB), Z27
 	VSUBPS       Z24, Z27, Z24
 	VSUBPS       Z21, Z27, Z21
 	VMAXPS       Z0, Z24, Z24
@@ -78703,7 +80107,7 @@ vnnnnn_loop:
 	VMULPS       Z17, Z25, Z23
 	VADDPS       Z19, Z1, Z1
 	VADDPS       Z23, Z5, Z5
-	VBROADCASTSS constants<>+20(SB), Z19
+	VBROADCASTSS constants<>+24(SB), Z19
 	VXORPS       Z19, Z1, Z1
 	VXORPS       Z19, Z5, Z5
 	VBROADCASTSS 60(BX), Z23
@@ -79197,7 +80601,7 @@ vnnnnn_loop:
 	VMOVUPS      1344(DX), Z4
 	VADDPS       Z2, Z4, Z2
 	VMOVUPS      192(DX), Z4
-	VBROADCASTSS constants<>+12(SB), Z5
+	VBROADCASTSS constants<>+0(SB), Z5
 	VCMPPS       $0x12, Z4, Z3, K1
 	VBLENDMPS    Z1, Z5, K1, Z1
 	VCMPPS       $0x12, Z4, Z0, K1
@@ -79259,7 +80663,7 @@ v_loop:
 	VMOVUPS      (R9)(AX*1), Z3
 	VMOVUPS      (R10)(AX*1), Z4
 	VMOVUPS      (R11)(AX*1), Z5
-	VBROADCASTSS constants<>+16(SB), Z6
+	VBROADCASTSS constants<>+8(SB), Z6
 	VPCMPEQD     Z6, Z5, K2
 	VBLENDMPS    Z0, Z1, K2, Z1
 	VBROADCASTSS 168(BX), Z7
@@ -79498,8 +80902,8 @@ vyy_loop:
 	VMOVUPS      7232(SI)(AX*1), Z5
 	VMOVUPS      11264(SI)(AX*1), Z6
 	VMOVUPS      11328(SI)(AX*1), Z7
-	VBROADCASTSS constants<>+12(SB), Z8
-	VBROADCASTSS constants<>+16(SB), Z9
+	VBROADCASTSS constants<>+0(SB), Z8
+	VBROADCASTSS constants<>+8(SB), Z9
 	VCMPPS       $0x11, Z8, Z6, K1
 	VBLENDMPS    Z6, Z9, K1, Z6
 	VCMPPS       $0x11, Z8, Z7, K1
@@ -79527,7 +80931,7 @@ vyy_loop:
 	VMOVUPS      Z5, 17472(SI)(AX*1)
 	VMOVUPS      Z9, 32768(SI)(AX*1)
 	VMOVUPS      Z9, 32832(SI)(AX*1)
-	VBROADCASTSS constants<>+8(SB), Z0
+	VBROADCASTSS constants<>+20(SB), Z0
 	VMOVUPS      Z0, 33792(SI)(AX*1)
 	VMOVUPS      Z0, 33856(SI)(AX*1)
 	ADDQ         $0x00000080, AX
@@ -79549,8 +80953,8 @@ vyn_loop:
 	VMOVUPS      7232(SI)(AX*1), Z5
 	VMOVUPS      11264(SI)(AX*1), Z6
 	VMOVUPS      11328(SI)(AX*1), Z7
-	VBROADCASTSS constants<>+12(SB), Z8
-	VBROADCASTSS constants<>+16(SB), Z9
+	VBROADCASTSS constants<>+0(SB), Z8
+	VBROADCASTSS constants<>+8(SB), Z9
 	VCMPPS       $0x11, Z8, Z6, K1
 	VBLENDMPS    Z6, Z9, K1, Z6
 	VCMPPS       $0x11, Z8, Z7, K1
@@ -79578,7 +80982,7 @@ vyn_loop:
 	VMOVUPS      Z5, 17472(SI)(AX*1)
 	VMOVUPS      Z9, 32768(SI)(AX*1)
 	VMOVUPS      Z9, 32832(SI)(AX*1)
-	VBROADCASTSS constants<>+8(SB), Z0
+	VBROADCASTSS constants<>+20(SB), Z0
 	VMOVUPS      Z0, 33792(SI)(AX*1)
 	VMOVUPS      Z0, 33856(SI)(AX*1)
 	VMOVUPS      Z9, 18432(SI)(AX*1)
@@ -79619,7 +81023,7 @@ vn:
 vny_loop:
 	VMOVUPS      11264(SI)(AX*1), Z0
 	VMOVUPS      11328(SI)(AX*1), Z1
-	VBROADCASTSS constants<>+16(SB), Z2
+	VBROADCASTSS constants<>+8(SB), Z2
 	VCMPPS       $0x15, Z2, Z0, K2
 	VCMPPS       $0x15, Z2, Z1, K3
 	KORTESTW     K2, K3
@@ -79636,7 +81040,7 @@ vny_loop:
 	VMOVUPS      6208(SI)(AX*1), Z12
 	VMOVUPS      7168(SI)(AX*1), Z13
 	VMOVUPS      7232(SI)(AX*1), Z14
-	VBROADCASTSS constants<>+12(SB), Z15
+	VBROADCASTSS constants<>+0(SB), Z15
 	VCMPPS       $0x11, Z15, Z0, K1
 	VBLENDMPS    Z0, Z2, K1, Z0
 	VCMPPS       $0x11, Z15, Z1, K1
@@ -79661,7 +81065,7 @@ vny_loop:
 	VMOVUPS      Z1, K3, 17472(SI)(AX*1)
 	VMOVUPS      Z2, K2, 32768(SI)(AX*1)
 	VMOVUPS      Z2, K3, 32832(SI)(AX*1)
-	VBROADCASTSS constants<>+8(SB), Z0
+	VBROADCASTSS constants<>+20(SB), Z0
 	VMOVUPS      Z0, K2, 33792(SI)(AX*1)
 	VMOVUPS      Z0, K3, 33856(SI)(AX*1)
 
@@ -79679,7 +81083,7 @@ vnn:
 vnn_loop:
 	VMOVUPS      11264(SI)(AX*1), Z0
 	VMOVUPS      11328(SI)(AX*1), Z1
-	VBROADCASTSS constants<>+16(SB), Z2
+	VBROADCASTSS constants<>+8(SB), Z2
 	VCMPPS       $0x15, Z2, Z0, K2
 	VCMPPS       $0x15, Z2, Z1, K3
 	KORTESTW     K2, K3
@@ -79696,7 +81100,7 @@ vnn_loop:
 	VMOVUPS      6208(SI)(AX*1), Z12
 	VMOVUPS      7168(SI)(AX*1), Z13
 	VMOVUPS      7232(SI)(AX*1), Z14
-	VBROADCASTSS constants<>+12(SB), Z15
+	VBROADCASTSS constants<>+0(SB), Z15
 	VCMPPS       $0x11, Z15, Z0, K1
 	VBLENDMPS    Z0, Z2, K1, Z0
 	VCMPPS       $0x11, Z15, Z1, K1
@@ -79721,7 +81125,7 @@ vnn_loop:
 	VMOVUPS      Z1, K3, 17472(SI)(AX*1)
 	VMOVUPS      Z2, K2, 32768(SI)(AX*1)
 	VMOVUPS      Z2, K3, 32832(SI)(AX*1)
-	VBROADCASTSS constants<>+8(SB), Z0
+	VBROADCASTSS constants<>+20(SB), Z0
 	VMOVUPS      Z0, K2, 33792(SI)(AX*1)
 	VMOVUPS      Z0, K3, 33856(SI)(AX*1)
 	VMOVUPS      Z2, K2, 18432(SI)(AX*1)
@@ -79777,13 +81181,13 @@ TEXT ·mayDarkenAVX512(SB), $1088-16
 	MOVQ         144(BX), R12
 	MOVQ         192(BX), R13
 	VBROADCASTSS 252(BX), Z0
-	VBROADCASTSS constants<>+0(SB), Z1
+	VBROADCASTSS constants<>+12(SB), Z1
 	VANDPS       Z1, Z0, Z2
 	VBROADCASTSS 256(BX), Z3
 	VANDPS       Z1, Z3, Z4
 	VBROADCASTSS 260(BX), Z5
 	VANDPS       Z1, Z5, Z6
-	VBROADCASTSS constants<>+16(SB), Z7
+	VBROADCASTSS constants<>+8(SB), Z7
 	VMULPS       Z7, Z0, Z8
 	VMULPS       Z7, Z3, Z9
 	VADDPS       Z9, Z8, Z8
@@ -79863,14 +81267,14 @@ v_loop:
 	VADDPS       Z10, Z7, Z10
 	VBROADCASTSS 236(BX), Z11
 	VADDPS       Z11, Z8, Z11
-	VBROADCASTSS constants<>+0(SB), Z12
+	VBROADCASTSS constants<>+12(SB), Z12
 	VANDPS       Z12, Z3, Z3
 	VANDPS       Z12, Z4, Z4
 	VANDPS       Z12, Z5, Z5
 	VSUBPS       Z9, Z3, Z3
 	VSUBPS       Z10, Z4, Z4
 	VSUBPS       Z11, Z5, Z5
-	VBROADCASTSS constants<>+16(SB), Z9
+	VBROADCASTSS constants<>+8(SB), Z9
 	VMAXPS       Z9, Z3, Z3
 	VMAXPS       Z9, Z4, Z4
 	VMAXPS       Z9, Z5, Z5
@@ -79890,64 +81294,67 @@ v_loop:
 	VSUBPS       Z3, Z1, Z1
 	VBROADCASTSS 248(BX), Z3
 	VSUBPS       Z3, Z2, Z2
-	VBROADCASTSS 252(BX), Z3
-	VMULPS       Z0, Z3, Z3
-	VBROADCASTSS 256(BX), Z5
-	VMULPS       Z1, Z5, Z5
-	VADDPS       Z5, Z3, Z3
-	VBROADCASTSS 260(BX), Z5
-	VMULPS       Z2, Z5, Z5
-	VADDPS       Z5, Z3, Z3
-	VMOVUPS      (DX), Z5
-	VMULPS       Z6, Z5, Z5
+	VADDPS       Z9, Z6, Z3
+	VADDPS       Z9, Z7, Z5
+	VADDPS       Z9, Z8, Z6
+	VBROADCASTSS 252(BX), Z7
+	VMULPS       Z0, Z7, Z7
+	VBROADCASTSS 256(BX), Z8
+	VMULPS       Z1, Z8, Z8
+	VADDPS       Z8, Z7, Z7
+	VBROADCASTSS 260(BX), Z8
+	VMULPS       Z2, Z8, Z8
+	VADDPS       Z8, Z7, Z7
+	VMOVUPS      (DX), Z8
+	VMULPS       Z3, Z8, Z8
 	VMOVUPS      64(DX), Z9
-	VMULPS       Z7, Z9, Z9
-	VADDPS       Z9, Z5, Z5
+	VMULPS       Z5, Z9, Z9
+	VADDPS       Z9, Z8, Z8
 	VMOVUPS      128(DX), Z9
-	VMULPS       Z8, Z9, Z9
-	VADDPS       Z9, Z5, Z5
-	VSUBPS       Z5, Z3, Z3
-	VMOVUPS      192(DX), Z5
-	VADDPS       Z5, Z3, Z3
-	VBROADCASTSS 264(BX), Z5
-	VMULPS       Z0, Z5, Z5
+	VMULPS       Z6, Z9, Z9
+	VADDPS       Z9, Z8, Z8
+	VSUBPS       Z8, Z7, Z7
+	VMOVUPS      192(DX), Z8
+	VADDPS       Z8, Z7, Z7
+	VBROADCASTSS 264(BX), Z8
+	VMULPS       Z0, Z8, Z8
 	VBROADCASTSS 268(BX), Z9
 	VMULPS       Z1, Z9, Z9
-	VADDPS       Z9, Z5, Z5
+	VADDPS       Z9, Z8, Z8
 	VBROADCASTSS 272(BX), Z9
 	VMULPS       Z2, Z9, Z9
-	VADDPS       Z9, Z5, Z5
+	VADDPS       Z9, Z8, Z8
 	VMOVUPS      256(DX), Z9
-	VMULPS       Z6, Z9, Z9
+	VMULPS       Z3, Z9, Z9
 	VMOVUPS      320(DX), Z10
-	VMULPS       Z7, Z10, Z10
+	VMULPS       Z5, Z10, Z10
 	VADDPS       Z10, Z9, Z9
 	VMOVUPS      384(DX), Z10
-	VMULPS       Z8, Z10, Z10
+	VMULPS       Z6, Z10, Z10
 	VADDPS       Z10, Z9, Z9
-	VSUBPS       Z9, Z5, Z5
+	VSUBPS       Z9, Z8, Z8
 	VMOVUPS      448(DX), Z9
-	VADDPS       Z9, Z5, Z5
-	VMAXPS       Z5, Z3, Z3
-	VBROADCASTSS 276(BX), Z5
-	VMULPS       Z0, Z5, Z5
+	VADDPS       Z9, Z8, Z8
+	VMAXPS       Z8, Z7, Z7
+	VBROADCASTSS 276(BX), Z8
+	VMULPS       Z0, Z8, Z8
 	VBROADCASTSS 280(BX), Z9
 	VMULPS       Z1, Z9, Z9
-	VADDPS       Z9, Z5, Z5
+	VADDPS       Z9, Z8, Z8
 	VBROADCASTSS 284(BX), Z9
 	VMULPS       Z2, Z9, Z9
-	VADDPS       Z9, Z5, Z5
+	VADDPS       Z9, Z8, Z8
 	VMOVUPS      512(DX), Z9
-	VMULPS       Z6, Z9, Z9
+	VMULPS       Z3, Z9, Z9
 	VMOVUPS      576(DX), Z10
-	VMULPS       Z7, Z10, Z10
+	VMULPS       Z5, Z10, Z10
 	VADDPS       Z10, Z9, Z9
 	VMOVUPS      640(DX), Z10
-	VMULPS       Z8, Z10, Z10
+	VMULPS       Z6, Z10, Z10
 	VADDPS       Z10, Z9, Z9
-	VSUBPS       Z9, Z5, Z5
+	VSUBPS       Z9, Z8, Z8
 	VMOVUPS      704(DX), Z9
-	VADDPS       Z9, Z5, Z5
+	VADDPS       Z9, Z8, Z8
 	VBROADCASTSS 288(BX), Z9
 	VMULPS       Z0, Z9, Z0
 	VBROADCASTSS 292(BX), Z9
@@ -79957,18 +81364,18 @@ v_loop:
 	VMULPS       Z2, Z1, Z1
 	VADDPS       Z1, Z0, Z0
 	VMOVUPS      768(DX), Z1
-	VMULPS       Z6, Z1, Z1
+	VMULPS       Z3, Z1, Z1
 	VMOVUPS      832(DX), Z2
-	VMULPS       Z7, Z2, Z2
+	VMULPS       Z5, Z2, Z2
 	VADDPS       Z2, Z1, Z1
 	VMOVUPS      896(DX), Z2
-	VMULPS       Z8, Z2, Z2
+	VMULPS       Z6, Z2, Z2
 	VADDPS       Z2, Z1, Z1
 	VSUBPS       Z1, Z0, Z0
 	VMOVUPS      960(DX), Z1
 	VADDPS       Z1, Z0, Z0
-	VMAXPS       Z0, Z5, Z0
-	VMAXPS       Z0, Z3, Z0
+	VMAXPS       Z0, Z8, Z0
+	VMAXPS       Z0, Z7, Z0
 	VCMPPS       $0x11, Z4, Z0, K3
 	VMOVUPS      (R13)(AX*1), Z0
 	VBROADCASTSS constants<>+52(SB), Z1
@@ -80003,7 +81410,7 @@ TEXT ·mayShadowAVX512(SB), $1472-16
 	MOVQ         168(BX), R12
 	MOVQ         192(BX), R13
 	VBROADCASTSS 352(BX), Z0
-	VBROADCASTSS constants<>+0(SB), Z1
+	VBROADCASTSS constants<>+12(SB), Z1
 	VANDPS       Z1, Z0, Z2
 	VBROADCASTSS 356(BX), Z3
 	VANDPS       Z1, Z3, Z4
@@ -80011,11 +81418,11 @@ TEXT ·mayShadowAVX512(SB), $1472-16
 	VANDPS       Z1, Z5, Z6
 	VBROADCASTSS 368(BX), Z7
 	VSUBPS       Z7, Z5, Z8
-	VBROADCASTSS constants<>+4(SB), Z9
+	VBROADCASTSS constants<>+16(SB), Z9
 	VMAXPS       Z9, Z8, Z8
 	VCMPPS       $0x11, Z9, Z2, K1
 	VBLENDMPS    Z9, Z0, K1, Z10
-	VBROADCASTSS constants<>+8(SB), Z11
+	VBROADCASTSS constants<>+20(SB), Z11
 	VDIVPS       Z10, Z11, Z10
 	VCMPPS       $0x11, Z9, Z4, K1
 	VBLENDMPS    Z9, Z3, K1, Z12
@@ -80116,7 +81523,7 @@ v_loop:
 	VMINPS       Z16, Z13, Z13
 	VBROADCASTSS 368(BX), Z16
 	VMULPS       Z13, Z16, Z13
-	VBROADCASTSS constants<>+16(SB), Z16
+	VBROADCASTSS constants<>+8(SB), Z16
 	VMAXPS       Z16, Z13, Z13
 	VBROADCASTSS 372(BX), Z17
 	VMINPS       Z17, Z13, Z13
@@ -80146,37 +81553,38 @@ v_loop:
 	VADDPS       Z11, Z5, Z19
 	VMINPS       Z18, Z17, Z17
 	VMINPS       Z19, Z17, Z17
-	VBROADCASTSS constants<>+20(SB), Z18
+	VBROADCASTSS constants<>+24(SB), Z18
 	VXORPS       Z18, Z17, Z17
 	VSUBPS       Z3, Z9, Z3
 	VSUBPS       Z4, Z10, Z4
 	VSUBPS       Z5, Z11, Z5
 	VMINPS       Z4, Z3, Z3
 	VMINPS       Z5, Z3, Z3
-	VCMPPS       $0x12, Z3, Z17, K2
-	VCMPPS       $0x1e, Z16, Z3, K3
-	KANDW        K3, K2, K2
+	VCMPPS       $0x1e, Z3, Z17, K2
+	VCMPPS       $0x12, Z16, Z3, K3
+	KORW         K3, K2, K2
 	VBROADCASTSS 364(BX), Z4
-	VCMPPS       $0x11, Z4, Z17, K3
-	KANDW        K3, K2, K2
+	VCMPPS       $0x1d, Z4, Z17, K3
+	KORW         K3, K2, K2
 	VMOVUPS      (R12)(AX*1), Z4
 	VPCMPEQD     Z16, Z4, K3
-	KANDNW       K2, K3, K2
-	KORTESTW     K2, K2
+	KORW         K3, K2, K2
+	KNOTW        K2, K3
+	KORTESTW     K3, K3
 	JZ           v_next
-	VBROADCASTSS 240(BX), Z4
-	VSUBPS       Z4, Z0, Z0
-	VBROADCASTSS 244(BX), Z4
-	VSUBPS       Z4, Z1, Z1
-	VBROADCASTSS 248(BX), Z4
-	VSUBPS       Z4, Z2, Z2
-	VADDPS       Z13, Z6, Z4
-	VADDPS       Z13, Z7, Z5
-	VADDPS       Z13, Z8, Z6
 	VXORPS       Z18, Z3, Z3
-	VMULPS       Z3, Z12, Z7
-	VMULPS       Z3, Z14, Z8
+	VMULPS       Z3, Z12, Z4
+	VMULPS       Z3, Z14, Z5
 	VMULPS       Z3, Z15, Z3
+	VBROADCASTSS 240(BX), Z9
+	VSUBPS       Z9, Z0, Z0
+	VBROADCASTSS 244(BX), Z9
+	VSUBPS       Z9, Z1, Z1
+	VBROADCASTSS 248(BX), Z9
+	VSUBPS       Z9, Z2, Z2
+	VADDPS       Z13, Z6, Z6
+	VADDPS       Z13, Z7, Z7
+	VADDPS       Z13, Z8, Z8
 	VBROADCASTSS 252(BX), Z9
 	VMULPS       Z0, Z9, Z10
 	VBROADCASTSS 256(BX), Z11
@@ -80186,16 +81594,16 @@ v_loop:
 	VMULPS       Z2, Z12, Z13
 	VADDPS       Z13, Z10, Z10
 	VMOVUPS      960(DX), Z13
-	VMULPS       Z4, Z13, Z13
+	VMULPS       Z6, Z13, Z13
 	VMOVUPS      1024(DX), Z14
-	VMULPS       Z5, Z14, Z14
+	VMULPS       Z7, Z14, Z14
 	VADDPS       Z14, Z13, Z13
 	VMOVUPS      1088(DX), Z14
-	VMULPS       Z6, Z14, Z14
+	VMULPS       Z8, Z14, Z14
 	VADDPS       Z14, Z13, Z13
 	VSUBPS       Z13, Z10, Z10
-	VMULPS       Z7, Z9, Z9
-	VMULPS       Z8, Z11, Z11
+	VMULPS       Z4, Z9, Z9
+	VMULPS       Z5, Z11, Z11
 	VADDPS       Z11, Z9, Z9
 	VMULPS       Z3, Z12, Z11
 	VADDPS       Z11, Z9, Z9
@@ -80210,16 +81618,16 @@ v_loop:
 	VMULPS       Z2, Z13, Z14
 	VADDPS       Z14, Z11, Z11
 	VMOVUPS      1152(DX), Z14
-	VMULPS       Z4, Z14, Z14
+	VMULPS       Z6, Z14, Z14
 	VMOVUPS      1216(DX), Z15
-	VMULPS       Z5, Z15, Z15
+	VMULPS       Z7, Z15, Z15
 	VADDPS       Z15, Z14, Z14
 	VMOVUPS      1280(DX), Z15
-	VMULPS       Z6, Z15, Z15
+	VMULPS       Z8, Z15, Z15
 	VADDPS       Z15, Z14, Z14
 	VSUBPS       Z14, Z11, Z11
-	VMULPS       Z7, Z10, Z10
-	VMULPS       Z8, Z12, Z12
+	VMULPS       Z4, Z10, Z10
+	VMULPS       Z5, Z12, Z12
 	VADDPS       Z12, Z10, Z10
 	VMULPS       Z3, Z13, Z12
 	VADDPS       Z12, Z10, Z10
@@ -80235,16 +81643,16 @@ v_loop:
 	VMULPS       Z2, Z13, Z14
 	VADDPS       Z14, Z11, Z11
 	VMOVUPS      1344(DX), Z14
-	VMULPS       Z4, Z14, Z14
+	VMULPS       Z6, Z14, Z14
 	VMOVUPS      (DX), Z15
-	VMULPS       Z5, Z15, Z15
+	VMULPS       Z7, Z15, Z15
 	VADDPS       Z15, Z14, Z14
 	VMOVUPS      64(DX), Z15
-	VMULPS       Z6, Z15, Z15
+	VMULPS       Z8, Z15, Z15
 	VADDPS       Z15, Z14, Z14
 	VSUBPS       Z14, Z11, Z11
-	VMULPS       Z7, Z10, Z10
-	VMULPS       Z8, Z12, Z12
+	VMULPS       Z4, Z10, Z10
+	VMULPS       Z5, Z12, Z12
 	VADDPS       Z12, Z10, Z10
 	VMULPS       Z3, Z13, Z12
 	VADDPS       Z12, Z10, Z10
@@ -80259,16 +81667,16 @@ v_loop:
 	VMULPS       Z2, Z1, Z2
 	VADDPS       Z2, Z0, Z0
 	VMOVUPS      128(DX), Z2
-	VMULPS       Z4, Z2, Z2
-	VMOVUPS      192(DX), Z4
-	VMULPS       Z5, Z4, Z4
-	VADDPS       Z4, Z2, Z2
-	VMOVUPS      256(DX), Z4
-	VMULPS       Z6, Z4, Z4
-	VADDPS       Z4, Z2, Z2
+	VMULPS       Z6, Z2, Z2
+	VMOVUPS      192(DX), Z6
+	VMULPS       Z7, Z6, Z6
+	VADDPS       Z6, Z2, Z2
+	VMOVUPS      256(DX), Z6
+	VMULPS       Z8, Z6, Z6
+	VADDPS       Z6, Z2, Z2
 	VSUBPS       Z2, Z0, Z0
-	VMULPS       Z7, Z11, Z2
-	VMULPS       Z8, Z12, Z4
+	VMULPS       Z4, Z11, Z2
+	VMULPS       Z5, Z12, Z4
 	VADDPS       Z4, Z2, Z2
 	VMULPS       Z3, Z1, Z1
 	VADDPS       Z1, Z2, Z1
@@ -80280,7 +81688,7 @@ v_loop:
 	VMOVUPS      (R13)(AX*1), Z0
 	VBROADCASTSS 376(BX), Z1
 	VORPS        Z1, Z0, Z0
-	KANDW        K2, K3, K2
+	KANDNW       K3, K2, K2
 	VMOVUPS      Z0, K2, (R13)(AX*1)
 
 v_next:
@@ -80444,10 +81852,10 @@ vy_loop:
 	VMULPS       Z17, Z8, Z8
 	VADDPS       Z7, Z6, Z6
 	VADDPS       Z8, Z9, Z7
-	VBROADCASTSS constants<>+16(SB), Z8
+	VBROADCASTSS constants<>+8(SB), Z8
 	VMAXPS       Z8, Z6, Z6
 	VMAXPS       Z8, Z7, Z7
-	VBROADCASTSS constants<>+8(SB), Z8
+	VBROADCASTSS constants<>+20(SB), Z8
 	VMINPS       Z8, Z6, Z6
 	VMINPS       Z8, Z7, Z7
 	VSUBPS       Z6, Z8, Z6
@@ -80684,10 +82092,10 @@ vn_loop:
 	VBROADCASTSS constants<>+64(SB), Z16
 	VADDPS       Z0, Z16, Z0
 	VADDPS       Z1, Z16, Z1
-	VBROADCASTSS constants<>+16(SB), Z16
+	VBROADCASTSS constants<>+8(SB), Z16
 	VMAXPS       Z16, Z8, Z8
 	VMAXPS       Z16, Z9, Z9
-	VBROADCASTSS constants<>+8(SB), Z16
+	VBROADCASTSS constants<>+20(SB), Z16
 	VMINPS       Z16, Z8, Z8
 	VMINPS       Z16, Z9, Z9
 	VSUBPS       Z8, Z16, Z8
@@ -80820,7 +82228,7 @@ v_loop:
 	VMINPS       Z2, Z5, Z8
 	VMAXPS       Z7, Z6, Z6
 	VMAXPS       Z8, Z6, Z6
-	VBROADCASTSS constants<>+16(SB), Z7
+	VBROADCASTSS constants<>+8(SB), Z7
 	VMAXPS       Z7, Z6, Z6
 	VMAXPS       Z0, Z3, Z0
 	VMAXPS       Z1, Z4, Z1
@@ -80869,7 +82277,7 @@ TEXT ·occludeAVX512(SB), $576-24
 	VBROADCASTSS constants<>+72(SB), Z6
 	VBROADCASTSS 60(BX), Z7
 	VMULPS       Z7, Z6, Z8
-	VBROADCASTSS constants<>+8(SB), Z9
+	VBROADCASTSS constants<>+20(SB), Z9
 	VBROADCASTSS 68(BX), Z10
 	VDIVPS       Z10, Z9, Z11
 	VBROADCASTSS constants<>+204(SB), Z12
@@ -80889,7 +82297,7 @@ vyy_loop:
 	VBROADCASTSS 28(BX), Z2
 	VPCMPEQD     Z2, Z0, K2
 	VPCMPEQD     Z2, Z1, K3
-	VBROADCASTSS constants<>+16(SB), Z2
+	VBROADCASTSS constants<>+8(SB), Z2
 	VPCMPEQD     Z2, Z0, K4
 	VPCMPEQD     Z2, Z1, K5
 	KORW         K4, K2, K2
@@ -80982,12 +82390,12 @@ vyy_loop:
 	VMULPS       Z11, Z22, Z10
 	VADDPS       Z9, Z8, Z8
 	VADDPS       Z10, Z7, Z7
-	VBROADCASTSS constants<>+20(SB), Z9
+	VBROADCASTSS constants<>+24(SB), Z9
 	VXORPS       Z9, Z8, Z8
 	VXORPS       Z9, Z7, Z7
 	VDIVPS       Z13, Z8, Z8
 	VDIVPS       Z14, Z7, Z7
-	VBROADCASTSS constants<>+0(SB), Z9
+	VBROADCASTSS constants<>+12(SB), Z9
 	VANDPS       Z9, Z17, Z10
 	VANDPS       Z9, Z18, Z11
 	VANDPS       Z9, Z19, Z12
@@ -81026,7 +82434,7 @@ vyy_loop:
 	VMINPS       Z3, Z1, Z1
 	VANDPS       Z9, Z8, Z3
 	VANDPS       Z9, Z7, Z4
-	VBROADCASTSS constants<>+8(SB), Z5
+	VBROADCASTSS constants<>+20(SB), Z5
 	VSUBPS       Z3, Z5, Z3
 	VSUBPS       Z4, Z5, Z4
 	VBROADCASTSS constants<>+56(SB), Z6
@@ -81160,7 +82568,7 @@ vyn:
 	VBROADCASTSS constants<>+72(SB), Z6
 	VBROADCASTSS 60(BX), Z7
 	VMULPS       Z7, Z6, Z8
-	VBROADCASTSS constants<>+8(SB), Z9
+	VBROADCASTSS constants<>+20(SB), Z9
 	VBROADCASTSS 68(BX), Z10
 	VDIVPS       Z10, Z9, Z11
 	VBROADCASTSS constants<>+204(SB), Z12
@@ -81180,7 +82588,7 @@ vyn_loop:
 	VBROADCASTSS 28(BX), Z2
 	VPCMPEQD     Z2, Z0, K2
 	VPCMPEQD     Z2, Z1, K3
-	VBROADCASTSS constants<>+16(SB), Z2
+	VBROADCASTSS constants<>+8(SB), Z2
 	VPCMPEQD     Z2, Z0, K4
 	VPCMPEQD     Z2, Z1, K5
 	KORW         K4, K2, K2
@@ -81240,14 +82648,14 @@ vyn_loop:
 	VMULPS       Z9, Z9, Z18
 	VADDPS       Z17, Z15, Z15
 	VADDPS       Z18, Z16, Z16
-	VBROADCASTSS constants<>+4(SB), Z17
+	VBROADCASTSS constants<>+16(SB), Z17
 	VMAXPS       Z17, Z15, Z15
 	VMAXPS       Z17, Z16, Z16
 	VSQRTPS      Z15, Z15
 	VSQRTPS      Z16, Z16
 	VDIVPS       Z15, Z12, Z12
 	VDIVPS       Z16, Z11, Z11
-	VBROADCASTSS constants<>+8(SB), Z15
+	VBROADCASTSS constants<>+20(SB), Z15
 	VSUBPS       Z12, Z15, Z12
 	VSUBPS       Z11, Z15, Z11
 	VMAXPS       Z2, Z12, Z12
@@ -81301,12 +82709,12 @@ vyn_loop:
 	VMULPS       Z14, Z23, Z10
 	VADDPS       Z9, Z8, Z8
 	VADDPS       Z10, Z7, Z7
-	VBROADCASTSS constants<>+20(SB), Z9
+	VBROADCASTSS constants<>+24(SB), Z9
 	VXORPS       Z9, Z8, Z8
 	VXORPS       Z9, Z7, Z7
 	VDIVPS       Z11, Z8, Z8
 	VDIVPS       Z12, Z7, Z7
-	VBROADCASTSS constants<>+0(SB), Z9
+	VBROADCASTSS constants<>+12(SB), Z9
 	VANDPS       Z9, Z18, Z10
 	VANDPS       Z9, Z19, Z11
 	VANDPS       Z9, Z20, Z12
@@ -81480,7 +82888,7 @@ vn:
 	VBROADCASTSS constants<>+72(SB), Z6
 	VBROADCASTSS 60(BX), Z7
 	VMULPS       Z7, Z6, Z8
-	VBROADCASTSS constants<>+8(SB), Z9
+	VBROADCASTSS constants<>+20(SB), Z9
 	VBROADCASTSS 68(BX), Z10
 	VDIVPS       Z10, Z9, Z11
 	VBROADCASTSS constants<>+204(SB), Z12
@@ -81500,7 +82908,7 @@ vny_loop:
 	VBROADCASTSS 28(BX), Z2
 	VPCMPEQD     Z2, Z0, K2
 	VPCMPEQD     Z2, Z1, K3
-	VBROADCASTSS constants<>+16(SB), Z2
+	VBROADCASTSS constants<>+8(SB), Z2
 	VPCMPEQD     Z2, Z0, K4
 	VPCMPEQD     Z2, Z1, K5
 	KORW         K4, K2, K2
@@ -81664,12 +83072,12 @@ vny_loop:
 	VMULPS       Z20, Z3, Z16
 	VADDPS       Z6, Z5, Z5
 	VADDPS       Z16, Z4, Z4
-	VBROADCASTSS constants<>+20(SB), Z6
+	VBROADCASTSS constants<>+24(SB), Z6
 	VXORPS       Z6, Z5, Z5
 	VXORPS       Z6, Z4, Z4
 	VDIVPS       Z22, Z5, Z5
 	VDIVPS       Z23, Z4, Z4
-	VBROADCASTSS constants<>+0(SB), Z6
+	VBROADCASTSS constants<>+12(SB), Z6
 	VANDPS       Z6, Z10, Z16
 	VANDPS       Z6, Z7, Z17
 	VANDPS       Z6, Z11, Z18
@@ -81708,7 +83116,7 @@ vny_loop:
 	VMINPS       Z3, Z1, Z1
 	VANDPS       Z6, Z5, Z3
 	VANDPS       Z6, Z4, Z6
-	VBROADCASTSS constants<>+8(SB), Z7
+	VBROADCASTSS constants<>+20(SB), Z7
 	VSUBPS       Z3, Z7, Z3
 	VSUBPS       Z6, Z7, Z6
 	VBROADCASTSS constants<>+56(SB), Z8
@@ -81844,7 +83252,7 @@ vnn:
 	VBROADCASTSS constants<>+72(SB), Z6
 	VBROADCASTSS 60(BX), Z7
 	VMULPS       Z7, Z6, Z8
-	VBROADCASTSS constants<>+8(SB), Z9
+	VBROADCASTSS constants<>+20(SB), Z9
 	VBROADCASTSS 68(BX), Z10
 	VDIVPS       Z10, Z9, Z11
 	VBROADCASTSS constants<>+204(SB), Z12
@@ -81864,7 +83272,7 @@ vnn_loop:
 	VBROADCASTSS 28(BX), Z2
 	VPCMPEQD     Z2, Z0, K2
 	VPCMPEQD     Z2, Z1, K3
-	VBROADCASTSS constants<>+16(SB), Z2
+	VBROADCASTSS constants<>+8(SB), Z2
 	VPCMPEQD     Z2, Z0, K4
 	VPCMPEQD     Z2, Z1, K5
 	KORW         K4, K2, K2
@@ -81963,14 +83371,14 @@ vnn_loop:
 	VMULPS       Z6, Z6, Z27
 	VADDPS       Z26, Z24, Z24
 	VADDPS       Z27, Z25, Z25
-	VBROADCASTSS constants<>+4(SB), Z26
+	VBROADCASTSS constants<>+16(SB), Z26
 	VMAXPS       Z26, Z24, Z24
 	VMAXPS       Z26, Z25, Z25
 	VSQRTPS      Z24, Z24
 	VSQRTPS      Z25, Z25
 	VDIVPS       Z24, Z21, Z21
 	VDIVPS       Z25, Z20, Z20
-	VBROADCASTSS constants<>+8(SB), Z24
+	VBROADCASTSS constants<>+20(SB), Z24
 	VSUBPS       Z21, Z24, Z21
 	VSUBPS       Z20, Z24, Z20
 	VMAXPS       Z2, Z21, Z21
@@ -82056,12 +83464,12 @@ vnn_loop:
 	VMULPS       Z23, Z3, Z16
 	VADDPS       Z6, Z5, Z5
 	VADDPS       Z16, Z4, Z4
-	VBROADCASTSS constants<>+20(SB), Z6
+	VBROADCASTSS constants<>+24(SB), Z6
 	VXORPS       Z6, Z5, Z5
 	VXORPS       Z6, Z4, Z4
 	VDIVPS       Z20, Z5, Z5
 	VDIVPS       Z21, Z4, Z4
-	VBROADCASTSS constants<>+0(SB), Z6
+	VBROADCASTSS constants<>+12(SB), Z6
 	VANDPS       Z6, Z10, Z16
 	VANDPS       Z6, Z7, Z17
 	VANDPS       Z6, Z11, Z18
@@ -82100,7 +83508,7 @@ vnn_loop:
 	VMINPS       Z3, Z1, Z1
 	VANDPS       Z6, Z5, Z3
 	VANDPS       Z6, Z4, Z6
-	VBROADCASTSS constants<>+8(SB), Z7
+	VBROADCASTSS constants<>+20(SB), Z7
 	VSUBPS       Z3, Z7, Z3
 	VSUBPS       Z6, Z7, Z6
 	VBROADCASTSS constants<>+56(SB), Z8
@@ -82244,7 +83652,7 @@ TEXT ·recordModelAVX512(SB), $64-32
 v_loop:
 	VMOVUPS      8192(DI)(AX*1), Z0
 	VMOVUPS      8256(DI)(AX*1), Z1
-	VBROADCASTSS constants<>+16(SB), Z2
+	VBROADCASTSS constants<>+8(SB), Z2
 	VPCMPGTD     Z0, Z2, K2
 	VPCMPGTD     Z1, Z2, K3
 	VMOVUPS      6144(DI)(AX*1), Z3
@@ -82253,7 +83661,7 @@ v_loop:
 	VMOVUPS      7232(DI)(AX*1), Z6
 	VADDPS       Z5, Z3, Z3
 	VADDPS       Z6, Z4, Z4
-	VBROADCASTSS constants<>+12(SB), Z5
+	VBROADCASTSS constants<>+0(SB), Z5
 	VBLENDMPS    Z5, Z3, K2, Z3
 	VBLENDMPS    Z5, Z4, K3, Z4
 	VMOVUPS      Z2, 13312(SI)(AX*1)
@@ -82299,12 +83707,12 @@ TEXT ·recordShadowAVX512(SB), $64-24
 v_loop:
 	VMOVUPS      8192(SI)(AX*1), Z0
 	VMOVUPS      8256(SI)(AX*1), Z1
-	VBROADCASTSS constants<>+28(SB), Z2
+	VBROADCASTSS constants<>+4(SB), Z2
 	VPCMPEQD     Z2, Z0, K2
 	VPCMPEQD     Z2, Z1, K3
 	KNOTW        K2, K2
 	KNOTW        K3, K3
-	VBROADCASTSS constants<>+16(SB), Z0
+	VBROADCASTSS constants<>+8(SB), Z0
 	VMOVUPS      Z0, K2, 39936(BX)(AX*1)
 	VMOVUPS      Z0, K3, 40000(BX)(AX*1)
 	VMOVUPS      32768(BX)(AX*1), Z0
@@ -82338,7 +83746,7 @@ TEXT ·shadowAVX512(SB), $4928-32
 	CMPL         12(SI), $0x00000000
 	JNE          vyn
 	VBROADCASTSS 32(SI), Z0
-	VBROADCASTSS constants<>+20(SB), Z1
+	VBROADCASTSS constants<>+24(SB), Z1
 	VXORPS       Z1, Z0, Z2
 	VMOVUPS      Z2, (DX)
 	JMP          vyy_test
@@ -82346,7 +83754,7 @@ TEXT ·shadowAVX512(SB), $4928-32
 vyy_loop:
 	VMOVUPS      39936(DI)(AX*1), Z0
 	VMOVUPS      40000(DI)(AX*1), Z1
-	VBROADCASTSS constants<>+16(SB), Z2
+	VBROADCASTSS constants<>+8(SB), Z2
 	VCMPPS       $0x12, Z2, Z0, K2
 	VCMPPS       $0x12, Z2, Z1, K3
 	VMOVUPS      12288(DI)(AX*1), Z3
@@ -82388,7 +83796,7 @@ vyy_loop:
 	VMULPS       Z13, Z8, Z15
 	VADDPS       Z14, Z10, Z10
 	VADDPS       Z15, Z11, Z11
-	VBROADCASTSS constants<>+20(SB), Z14
+	VBROADCASTSS constants<>+24(SB), Z14
 	VXORPS       Z14, Z10, Z10
 	VXORPS       Z14, Z11, Z11
 	VCMPPS       $0x1e, Z2, Z10, K4
@@ -82440,7 +83848,7 @@ vyy_loop:
 	VADDPS       Z5, Z7, Z5
 	VMAXPS       Z2, Z6, Z6
 	VMAXPS       Z2, Z5, Z5
-	VBROADCASTSS constants<>+8(SB), Z10
+	VBROADCASTSS constants<>+20(SB), Z10
 	VMINPS       Z10, Z6, Z6
 	VMINPS       Z10, Z5, Z5
 	VMULPS       Z6, Z6, Z11
@@ -82507,13 +83915,13 @@ vyn:
 	VMULPS       Z3, Z3, Z4
 	VADDPS       Z4, Z1, Z1
 	VSQRTPS      Z1, Z1
-	VBROADCASTSS constants<>+20(SB), Z4
+	VBROADCASTSS constants<>+24(SB), Z4
 	VXORPS       Z4, Z1, Z5
 	VBROADCASTSS constants<>+240(SB), Z6
 	VBROADCASTSS 12(BX), Z7
 	VMULPS       Z7, Z6, Z6
 	VBROADCASTSS (BX), Z8
-	VBROADCASTSS constants<>+0(SB), Z9
+	VBROADCASTSS constants<>+12(SB), Z9
 	VANDPS       Z9, Z8, Z10
 	VBROADCASTSS 4(BX), Z11
 	VANDPS       Z9, Z11, Z12
@@ -82536,9 +83944,9 @@ vyn:
 	VMULPS       Z8, Z8, Z12
 	VMULPS       Z11, Z11, Z20
 	VADDPS       Z20, Z12, Z21
-	VBROADCASTSS constants<>+4(SB), Z22
+	VBROADCASTSS constants<>+16(SB), Z22
 	VMAXPS       Z22, Z21, Z21
-	VBROADCASTSS constants<>+8(SB), Z23
+	VBROADCASTSS constants<>+20(SB), Z23
 	VDIVPS       Z21, Z23, Z21
 	VMULPS       Z8, Z0, Z24
 	VBROADCASTSS constants<>+92(SB), Z25
@@ -82613,7 +84021,7 @@ vyn:
 vynyy_loop:
 	VMOVUPS      39936(DI)(AX*1), Z0
 	VMOVUPS      40000(DI)(AX*1), Z1
-	VBROADCASTSS constants<>+16(SB), Z2
+	VBROADCASTSS constants<>+8(SB), Z2
 	VCMPPS       $0x12, Z2, Z0, K2
 	VCMPPS       $0x12, Z2, Z1, K3
 	VMOVUPS      12288(DI)(AX*1), Z3
@@ -82655,7 +84063,7 @@ vynyy_loop:
 	VMULPS       Z17, Z8, Z19
 	VADDPS       Z18, Z15, Z20
 	VADDPS       Z19, Z16, Z21
-	VBROADCASTSS constants<>+20(SB), Z22
+	VBROADCASTSS constants<>+24(SB), Z22
 	VXORPS       Z22, Z20, Z20
 	VXORPS       Z22, Z21, Z21
 	VMOVUPS      256(DX), Z23
@@ -82718,7 +84126,7 @@ vynyy_loop:
 	VMULPS       Z9, Z6, Z9
 	VSUBPS       Z30, Z29, Z29
 	VSUBPS       Z9, Z12, Z9
-	VBROADCASTSS constants<>+0(SB), Z12
+	VBROADCASTSS constants<>+12(SB), Z12
 	VANDPS       Z12, Z25, Z30
 	VANDPS       Z12, Z26, Z31
 	VMOVUPS      Z1, 1600(DX)
@@ -82793,7 +84201,7 @@ vynyy_loop:
 	VADDPS       Z15, Z31, Z15
 	VMAXPS       Z2, Z8, Z8
 	VMAXPS       Z2, Z15, Z15
-	VBROADCASTSS constants<>+8(SB), Z28
+	VBROADCASTSS constants<>+20(SB), Z28
 	VMINPS       Z28, Z8, Z8
 	VMINPS       Z28, Z15, Z15
 	VMULPS       Z8, Z8, Z30
@@ -82881,7 +84289,7 @@ vynyy_loop:
 	VADDPS       Z18, Z13, Z7
 	VMOVUPS      2496(DX), Z8
 	VADDPS       Z8, Z14, Z13
-	VBROADCASTSS constants<>+20(SB), Z14
+	VBROADCASTSS constants<>+24(SB), Z14
 	VXORPS       Z14, Z7, Z7
 	VXORPS       Z14, Z13, Z13
 	VMOVUPS      896(DX), Z16
@@ -83163,13 +84571,13 @@ vynyn:
 	VMULPS       Z3, Z3, Z4
 	VADDPS       Z4, Z1, Z1
 	VSQRTPS      Z1, Z1
-	VBROADCASTSS constants<>+20(SB), Z4
+	VBROADCASTSS constants<>+24(SB), Z4
 	VXORPS       Z4, Z1, Z5
 	VBROADCASTSS constants<>+240(SB), Z6
 	VBROADCASTSS 12(BX), Z7
 	VMULPS       Z7, Z6, Z6
 	VBROADCASTSS (BX), Z8
-	VBROADCASTSS constants<>+0(SB), Z9
+	VBROADCASTSS constants<>+12(SB), Z9
 	VANDPS       Z9, Z8, Z10
 	VBROADCASTSS 4(BX), Z11
 	VANDPS       Z9, Z11, Z12
@@ -83189,10 +84597,10 @@ vynyn:
 	VMULPS       Z12, Z0, Z0
 	VMULPS       Z10, Z2, Z2
 	VADDPS       Z2, Z0, Z0
-	VBROADCASTSS constants<>+4(SB), Z2
+	VBROADCASTSS constants<>+16(SB), Z2
 	VCMPPS       $0x11, Z2, Z14, K1
 	VBLENDMPS    Z2, Z13, K1, Z10
-	VBROADCASTSS constants<>+8(SB), Z12
+	VBROADCASTSS constants<>+20(SB), Z12
 	VDIVPS       Z10, Z12, Z10
 	VANDPS       Z9, Z10, Z14
 	VMULPS       Z14, Z3, Z3
@@ -83223,7 +84631,7 @@ vynyn:
 vynyn_loop:
 	VMOVUPS      39936(DI)(AX*1), Z0
 	VMOVUPS      40000(DI)(AX*1), Z1
-	VBROADCASTSS constants<>+16(SB), Z2
+	VBROADCASTSS constants<>+8(SB), Z2
 	VCMPPS       $0x12, Z2, Z0, K2
 	VCMPPS       $0x12, Z2, Z1, K3
 	VMOVUPS      12288(DI)(AX*1), Z3
@@ -83265,7 +84673,7 @@ vynyn_loop:
 	VMULPS       Z17, Z8, Z19
 	VADDPS       Z18, Z15, Z15
 	VADDPS       Z19, Z16, Z16
-	VBROADCASTSS constants<>+20(SB), Z18
+	VBROADCASTSS constants<>+24(SB), Z18
 	VXORPS       Z18, Z15, Z15
 	VXORPS       Z18, Z16, Z16
 	VMOVUPS      256(DX), Z19
@@ -83328,7 +84736,7 @@ vynyn_loop:
 	VMULPS       Z9, Z6, Z27
 	VSUBPS       Z26, Z23, Z23
 	VSUBPS       Z27, Z25, Z25
-	VBROADCASTSS constants<>+0(SB), Z26
+	VBROADCASTSS constants<>+12(SB), Z26
 	VANDPS       Z26, Z19, Z19
 	VANDPS       Z26, Z20, Z20
 	VANDPS       Z26, Z21, Z21
@@ -83444,7 +84852,7 @@ vynyn_loop:
 	VADDPS       Z8, Z9, Z8
 	VMAXPS       Z2, Z7, Z7
 	VMAXPS       Z2, Z8, Z8
-	VBROADCASTSS constants<>+8(SB), Z12
+	VBROADCASTSS constants<>+20(SB), Z12
 	VMINPS       Z12, Z7, Z7
 	VMINPS       Z12, Z8, Z8
 	VMULPS       Z7, Z7, Z13
@@ -83510,7 +84918,7 @@ vynn:
 	VMULPS       Z3, Z3, Z4
 	VADDPS       Z4, Z1, Z1
 	VSQRTPS      Z1, Z1
-	VBROADCASTSS constants<>+20(SB), Z4
+	VBROADCASTSS constants<>+24(SB), Z4
 	VXORPS       Z4, Z1, Z5
 	VBROADCASTSS constants<>+240(SB), Z6
 	VBROADCASTSS 12(BX), Z7
@@ -83542,7 +84950,7 @@ vynn:
 	VBROADCASTSS 168(SI), Z22
 	VMULPS       Z14, Z22, Z23
 	VADDPS       Z23, Z20, Z20
-	VBROADCASTSS constants<>+0(SB), Z23
+	VBROADCASTSS constants<>+12(SB), Z23
 	VANDPS       Z23, Z10, Z24
 	VANDPS       Z23, Z16, Z25
 	VANDPS       Z23, Z20, Z26
@@ -83566,9 +84974,9 @@ vynn:
 	VMOVUPS      Z28, 64(DX)
 	VADDPS       Z31, Z25, Z28
 	VMOVUPS      Z27, 128(DX)
-	VBROADCASTSS constants<>+4(SB), Z27
+	VBROADCASTSS constants<>+16(SB), Z27
 	VMAXPS       Z27, Z28, Z28
-	VBROADCASTSS constants<>+8(SB), Z7
+	VBROADCASTSS constants<>+20(SB), Z7
 	VDIVPS       Z28, Z7, Z28
 	VMULPS       Z10, Z0, Z0
 	VBROADCASTSS constants<>+92(SB), Z23
@@ -83643,7 +85051,7 @@ vynn:
 vynny_loop:
 	VMOVUPS      39936(DI)(AX*1), Z0
 	VMOVUPS      40000(DI)(AX*1), Z1
-	VBROADCASTSS constants<>+16(SB), Z2
+	VBROADCASTSS constants<>+8(SB), Z2
 	VCMPPS       $0x12, Z2, Z0, K2
 	VCMPPS       $0x12, Z2, Z1, K3
 	VMOVUPS      12288(DI)(AX*1), Z3
@@ -83685,7 +85093,7 @@ vynny_loop:
 	VMULPS       Z11, Z8, Z11
 	VADDPS       Z12, Z10, Z10
 	VADDPS       Z11, Z9, Z9
-	VBROADCASTSS constants<>+20(SB), Z11
+	VBROADCASTSS constants<>+24(SB), Z11
 	VXORPS       Z11, Z10, Z10
 	VXORPS       Z11, Z9, Z9
 	VMOVUPS      640(DX), Z12
@@ -83790,7 +85198,7 @@ vynny_loop:
 	VMULPS       Z18, Z14, Z24
 	VSUBPS       Z23, Z21, Z21
 	VSUBPS       Z24, Z22, Z22
-	VBROADCASTSS constants<>+0(SB), Z23
+	VBROADCASTSS constants<>+12(SB), Z23
 	VANDPS       Z23, Z9, Z24
 	VANDPS       Z23, Z10, Z25
 	VANDPS       Z23, Z19, Z26
@@ -83880,7 +85288,7 @@ vynny_loop:
 	VADDPS       Z25, Z24, Z25
 	VMAXPS       Z2, Z3, Z3
 	VMAXPS       Z2, Z25, Z25
-	VBROADCASTSS constants<>+8(SB), Z26
+	VBROADCASTSS constants<>+20(SB), Z26
 	VMINPS       Z26, Z3, Z3
 	VMINPS       Z26, Z25, Z25
 	VMULPS       Z3, Z3, Z31
@@ -83967,7 +85375,7 @@ vynny_loop:
 	VADDPS       Z18, Z6, Z6
 	VMOVUPS      2688(DX), Z16
 	VADDPS       Z16, Z7, Z7
-	VBROADCASTSS constants<>+20(SB), Z17
+	VBROADCASTSS constants<>+24(SB), Z17
 	VXORPS       Z17, Z6, Z6
 	VXORPS       Z17, Z7, Z7
 	VMOVUPS      1728(DX), Z21
@@ -84249,7 +85657,7 @@ vynnn:
 	VMULPS       Z3, Z3, Z4
 	VADDPS       Z4, Z1, Z1
 	VSQRTPS      Z1, Z1
-	VBROADCASTSS constants<>+20(SB), Z4
+	VBROADCASTSS constants<>+24(SB), Z4
 	VXORPS       Z4, Z1, Z5
 	VBROADCASTSS constants<>+240(SB), Z6
 	VBROADCASTSS 12(BX), Z7
@@ -84281,7 +85689,7 @@ vynnn:
 	VBROADCASTSS 168(SI), Z22
 	VMULPS       Z14, Z22, Z23
 	VADDPS       Z23, Z20, Z20
-	VBROADCASTSS constants<>+0(SB), Z23
+	VBROADCASTSS constants<>+12(SB), Z23
 	VANDPS       Z23, Z10, Z24
 	VANDPS       Z23, Z16, Z25
 	VANDPS       Z23, Z20, Z26
@@ -84299,10 +85707,10 @@ vynnn:
 	VMULPS       Z25, Z0, Z0
 	VMULPS       Z24, Z2, Z2
 	VADDPS       Z2, Z0, Z0
-	VBROADCASTSS constants<>+4(SB), Z2
+	VBROADCASTSS constants<>+16(SB), Z2
 	VCMPPS       $0x11, Z2, Z26, K1
 	VBLENDMPS    Z2, Z20, K1, Z24
-	VBROADCASTSS constants<>+8(SB), Z25
+	VBROADCASTSS constants<>+20(SB), Z25
 	VDIVPS       Z24, Z25, Z24
 	VANDPS       Z23, Z24, Z26
 	VMULPS       Z26, Z3, Z3
@@ -84336,7 +85744,7 @@ vynnn:
 vynnn_loop:
 	VMOVUPS      39936(DI)(AX*1), Z0
 	VMOVUPS      40000(DI)(AX*1), Z1
-	VBROADCASTSS constants<>+16(SB), Z2
+	VBROADCASTSS constants<>+8(SB), Z2
 	VCMPPS       $0x12, Z2, Z0, K2
 	VCMPPS       $0x12, Z2, Z1, K3
 	VMOVUPS      12288(DI)(AX*1), Z3
@@ -84378,7 +85786,7 @@ vynnn_loop:
 	VMULPS       Z11, Z8, Z11
 	VADDPS       Z12, Z10, Z10
 	VADDPS       Z11, Z9, Z9
-	VBROADCASTSS constants<>+20(SB), Z11
+	VBROADCASTSS constants<>+24(SB), Z11
 	VXORPS       Z11, Z10, Z10
 	VXORPS       Z11, Z9, Z9
 	VMOVUPS      256(DX), Z12
@@ -84483,7 +85891,7 @@ vynnn_loop:
 	VMULPS       Z16, Z14, Z23
 	VSUBPS       Z22, Z20, Z20
 	VSUBPS       Z23, Z21, Z21
-	VBROADCASTSS constants<>+0(SB), Z22
+	VBROADCASTSS constants<>+12(SB), Z22
 	VANDPS       Z22, Z8, Z8
 	VANDPS       Z22, Z9, Z9
 	VANDPS       Z22, Z18, Z18
@@ -84603,7 +86011,7 @@ vynnn_loop:
 	VADDPS       Z10, Z12, Z10
 	VMAXPS       Z2, Z7, Z7
 	VMAXPS       Z2, Z10, Z10
-	VBROADCASTSS constants<>+8(SB), Z13
+	VBROADCASTSS constants<>+20(SB), Z13
 	VMINPS       Z13, Z7, Z7
 	VMINPS       Z13, Z10, Z10
 	VMULPS       Z7, Z7, Z14
@@ -84661,7 +86069,7 @@ vn:
 	CMPL         12(SI), $0x00000000
 	JNE          vnn
 	VBROADCASTSS 32(SI), Z0
-	VBROADCASTSS constants<>+20(SB), Z1
+	VBROADCASTSS constants<>+24(SB), Z1
 	VXORPS       Z1, Z0, Z2
 	VMOVUPS      Z2, (DX)
 	JMP          vny_test
@@ -84669,7 +86077,7 @@ vn:
 vny_loop:
 	VMOVUPS      39936(DI)(AX*1), Z0
 	VMOVUPS      40000(DI)(AX*1), Z1
-	VBROADCASTSS constants<>+16(SB), Z2
+	VBROADCASTSS constants<>+8(SB), Z2
 	VCMPPS       $0x12, Z2, Z0, K2
 	VCMPPS       $0x12, Z2, Z1, K3
 	VMOVUPS      12288(DI)(AX*1), Z3
@@ -84718,7 +86126,7 @@ vny_loop:
 	VMULPS       Z14, Z8, Z22
 	VADDPS       Z21, Z19, Z19
 	VADDPS       Z22, Z20, Z20
-	VBROADCASTSS constants<>+20(SB), Z21
+	VBROADCASTSS constants<>+24(SB), Z21
 	VXORPS       Z21, Z19, Z19
 	VXORPS       Z21, Z20, Z20
 	VCMPPS       $0x1e, Z2, Z19, K4
@@ -84768,7 +86176,7 @@ vny_loop:
 	VADDPS       Z5, Z7, Z5
 	VMAXPS       Z2, Z6, Z6
 	VMAXPS       Z2, Z5, Z5
-	VBROADCASTSS constants<>+8(SB), Z10
+	VBROADCASTSS constants<>+20(SB), Z10
 	VMINPS       Z10, Z6, Z6
 	VMINPS       Z10, Z5, Z5
 	VMULPS       Z6, Z6, Z11
@@ -84835,7 +86243,7 @@ vnn:
 	VMULPS       Z3, Z3, Z4
 	VADDPS       Z4, Z1, Z1
 	VSQRTPS      Z1, Z1
-	VBROADCASTSS constants<>+20(SB), Z4
+	VBROADCASTSS constants<>+24(SB), Z4
 	VXORPS       Z4, Z1, Z5
 	VMOVUPS      Z1, (DX)
 	VMOVUPS      Z5, 64(DX)
@@ -84844,7 +86252,7 @@ vnn:
 vnnyy_loop:
 	VMOVUPS      39936(DI)(AX*1), Z0
 	VMOVUPS      40000(DI)(AX*1), Z1
-	VBROADCASTSS constants<>+16(SB), Z2
+	VBROADCASTSS constants<>+8(SB), Z2
 	VCMPPS       $0x12, Z2, Z0, K2
 	VCMPPS       $0x12, Z2, Z1, K3
 	VMOVUPS      12288(DI)(AX*1), Z3
@@ -84893,7 +86301,7 @@ vnnyy_loop:
 	VMULPS       Z14, Z8, Z26
 	VADDPS       Z25, Z23, Z27
 	VADDPS       Z26, Z24, Z28
-	VBROADCASTSS constants<>+20(SB), Z29
+	VBROADCASTSS constants<>+24(SB), Z29
 	VXORPS       Z29, Z27, Z27
 	VXORPS       Z29, Z28, Z28
 	VMOVUPS      64(DX), Z30
@@ -84940,7 +86348,7 @@ vnnyy_loop:
 	KNOTW        K3, K5
 	KORTESTW     K4, K5
 	JZ           vnnyy_next
-	VBROADCASTSS constants<>+0(SB), Z0
+	VBROADCASTSS constants<>+12(SB), Z0
 	VANDPS       Z0, Z9, Z1
 	VANDPS       Z0, Z10, Z17
 	VANDPS       Z0, Z11, Z18
@@ -85064,10 +86472,10 @@ vnnyy_loop:
 	VMULPS       Z12, Z12, Z22
 	VADDPS       Z18, Z7, Z25
 	VADDPS       Z22, Z8, Z26
-	VBROADCASTSS constants<>+4(SB), Z30
+	VBROADCASTSS constants<>+16(SB), Z30
 	VMAXPS       Z30, Z25, Z25
 	VMAXPS       Z30, Z26, Z26
-	VBROADCASTSS constants<>+8(SB), Z31
+	VBROADCASTSS constants<>+20(SB), Z31
 	VDIVPS       Z25, Z31, Z25
 	VDIVPS       Z26, Z31, Z26
 	VMOVUPS      Z6, 2368(DX)
@@ -85202,7 +86610,7 @@ vnnyy_loop:
 	VMOVUPS      640(DX), Z6
 	VMOVUPS      1088(DX), Z7
 	VCMPPS       $0x1d, Z7, Z6, K7
-	VBROADCASTSS constants<>+0(SB), Z7
+	VBROADCASTSS constants<>+12(SB), Z7
 	VANDPS       Z7, Z3, Z8
 	VMOVUPS      2176(DX), Z9
 	VANDPS       Z7, Z9, Z10
@@ -85245,7 +86653,7 @@ vnnyy_loop:
 	VMULPS       Z23, Z23, Z25
 	VADDPS       Z20, Z18, Z18
 	VADDPS       Z25, Z22, Z22
-	VBROADCASTSS constants<>+4(SB), Z26
+	VBROADCASTSS constants<>+16(SB), Z26
 	VMAXPS       Z26, Z18, Z18
 	VMAXPS       Z26, Z22, Z22
 	VDIVPS       Z18, Z31, Z18
@@ -85609,7 +87017,7 @@ vnnyn:
 	VMULPS       Z3, Z3, Z4
 	VADDPS       Z4, Z1, Z1
 	VSQRTPS      Z1, Z1
-	VBROADCASTSS constants<>+20(SB), Z4
+	VBROADCASTSS constants<>+24(SB), Z4
 	VXORPS       Z4, Z1, Z5
 	VMOVUPS      Z1, (DX)
 	VMOVUPS      Z5, 64(DX)
@@ -85618,7 +87026,7 @@ vnnyn:
 vnnyn_loop:
 	VMOVUPS      39936(DI)(AX*1), Z0
 	VMOVUPS      40000(DI)(AX*1), Z1
-	VBROADCASTSS constants<>+16(SB), Z2
+	VBROADCASTSS constants<>+8(SB), Z2
 	VCMPPS       $0x12, Z2, Z0, K2
 	VCMPPS       $0x12, Z2, Z1, K3
 	VMOVUPS      12288(DI)(AX*1), Z3
@@ -85667,7 +87075,7 @@ vnnyn_loop:
 	VMULPS       Z14, Z8, Z26
 	VADDPS       Z25, Z23, Z23
 	VADDPS       Z26, Z24, Z24
-	VBROADCASTSS constants<>+20(SB), Z25
+	VBROADCASTSS constants<>+24(SB), Z25
 	VXORPS       Z25, Z23, Z23
 	VXORPS       Z25, Z24, Z24
 	VMOVUPS      64(DX), Z26
@@ -85710,7 +87118,7 @@ vnnyn_loop:
 	KNOTW        K3, K5
 	KORTESTW     K4, K5
 	JZ           vnnyn_next
-	VBROADCASTSS constants<>+0(SB), Z1
+	VBROADCASTSS constants<>+12(SB), Z1
 	VANDPS       Z1, Z9, Z26
 	VANDPS       Z1, Z10, Z27
 	VANDPS       Z1, Z11, Z30
@@ -85814,12 +87222,12 @@ vnnyn_loop:
 	KNOTW        K3, K3
 	KORTESTW     K2, K3
 	JZ           vnnyn_next
-	VBROADCASTSS constants<>+4(SB), Z2
+	VBROADCASTSS constants<>+16(SB), Z2
 	VCMPPS       $0x11, Z2, Z0, K1
 	VBLENDMPS    Z2, Z13, K1, Z0
 	VCMPPS       $0x11, Z2, Z16, K1
 	VBLENDMPS    Z2, Z14, K1, Z3
-	VBROADCASTSS constants<>+8(SB), Z4
+	VBROADCASTSS constants<>+20(SB), Z4
 	VDIVPS       Z0, Z4, Z0
 	VDIVPS       Z3, Z4, Z3
 	VXORPS       Z25, Z7, Z8
@@ -85833,7 +87241,7 @@ vnnyn_loop:
 	VMULPS       Z1, Z20, Z1
 	VSUBPS       Z0, Z8, Z3
 	VSUBPS       Z1, Z12, Z15
-	VBROADCASTSS constants<>+16(SB), Z16
+	VBROADCASTSS constants<>+8(SB), Z16
 	VMAXPS       Z16, Z3, Z3
 	VMAXPS       Z16, Z15, Z15
 	VADDPS       Z0, Z8, Z0
@@ -86004,7 +87412,7 @@ vnnn:
 	VMULPS       Z3, Z3, Z4
 	VADDPS       Z4, Z1, Z1
 	VSQRTPS      Z1, Z1
-	VBROADCASTSS constants<>+20(SB), Z4
+	VBROADCASTSS constants<>+24(SB), Z4
 	VXORPS       Z4, Z1, Z5
 	VMOVUPS      Z1, (DX)
 	VMOVUPS      Z5, 64(DX)
@@ -86013,7 +87421,7 @@ vnnn:
 vnnny_loop:
 	VMOVUPS      39936(DI)(AX*1), Z0
 	VMOVUPS      40000(DI)(AX*1), Z1
-	VBROADCASTSS constants<>+16(SB), Z2
+	VBROADCASTSS constants<>+8(SB), Z2
 	VCMPPS       $0x12, Z2, Z0, K2
 	VCMPPS       $0x12, Z2, Z1, K3
 	VMOVUPS      12288(DI)(AX*1), Z3
@@ -86062,7 +87470,7 @@ vnnny_loop:
 	VMULPS       Z14, Z8, Z22
 	VADDPS       Z21, Z19, Z19
 	VADDPS       Z22, Z20, Z20
-	VBROADCASTSS constants<>+20(SB), Z21
+	VBROADCASTSS constants<>+24(SB), Z21
 	VXORPS       Z21, Z19, Z19
 	VXORPS       Z21, Z20, Z20
 	VMOVUPS      64(DX), Z22
@@ -86177,7 +87585,7 @@ vnnny_loop:
 	VMULPS       Z14, Z5, Z5
 	VADDPS       Z11, Z9, Z9
 	VADDPS       Z5, Z10, Z5
-	VBROADCASTSS constants<>+0(SB), Z10
+	VBROADCASTSS constants<>+12(SB), Z10
 	VANDPS       Z10, Z6, Z11
 	VANDPS       Z10, Z7, Z12
 	VANDPS       Z10, Z8, Z13
@@ -86301,7 +87709,7 @@ vnnny_loop:
 	VMOVUPS      Z5, 1792(DX)
 	VADDPS       Z22, Z19, Z5
 	VADDPS       Z10, Z20, Z24
-	VBROADCASTSS constants<>+20(SB), Z21
+	VBROADCASTSS constants<>+24(SB), Z21
 	VXORPS       Z21, Z5, Z5
 	VXORPS       Z21, Z24, Z24
 	VMOVUPS      Z31, 1856(DX)
@@ -86322,11 +87730,11 @@ vnnny_loop:
 	VADDPS       Z3, Z24, Z24
 	VMOVUPS      Z28, 2304(DX)
 	VADDPS       Z4, Z28, Z28
-	VBROADCASTSS constants<>+4(SB), Z29
+	VBROADCASTSS constants<>+16(SB), Z29
 	VMAXPS       Z29, Z24, Z24
 	VMAXPS       Z29, Z28, Z28
 	VMOVUPS      Z10, 2368(DX)
-	VBROADCASTSS constants<>+8(SB), Z10
+	VBROADCASTSS constants<>+20(SB), Z10
 	VDIVPS       Z24, Z10, Z24
 	VDIVPS       Z28, Z10, Z28
 	VXORPS       Z21, Z19, Z19
@@ -86402,7 +87810,7 @@ vnnny_loop:
 	VDIVPS       Z8, Z3, Z3
 	VADDPS       Z1, Z9, Z1
 	VADDPS       Z3, Z9, Z3
-	VBROADCASTSS constants<>+16(SB), Z8
+	VBROADCASTSS constants<>+8(SB), Z8
 	VMAXPS       Z8, Z1, Z1
 	VMAXPS       Z8, Z3, Z3
 	VMINPS       Z10, Z1, Z1
@@ -86460,7 +87868,7 @@ vnnny_loop:
 	VCMPPS       $0x1d, Z2, Z13, K6
 	VMOVUPS      576(DX), Z2
 	VCMPPS       $0x1d, Z2, Z14, K7
-	VBROADCASTSS constants<>+0(SB), Z2
+	VBROADCASTSS constants<>+12(SB), Z2
 	VANDPS       Z2, Z23, Z3
 	VANDPS       Z2, Z26, Z6
 	KMOVW        K3, 3712(DX)
@@ -86505,7 +87913,7 @@ vnnny_loop:
 	VADDPS       Z15, Z24, Z24
 	VMOVUPS      2496(DX), Z25
 	VADDPS       Z22, Z25, Z25
-	VBROADCASTSS constants<>+4(SB), Z28
+	VBROADCASTSS constants<>+16(SB), Z28
 	VMAXPS       Z28, Z24, Z24
 	VMAXPS       Z28, Z25, Z25
 	VDIVPS       Z24, Z10, Z24
@@ -86872,7 +88280,7 @@ vnnnn:
 	VMULPS       Z3, Z3, Z4
 	VADDPS       Z4, Z1, Z1
 	VSQRTPS      Z1, Z1
-	VBROADCASTSS constants<>+20(SB), Z4
+	VBROADCASTSS constants<>+24(SB), Z4
 	VXORPS       Z4, Z1, Z5
 	VMOVUPS      Z1, (DX)
 	VMOVUPS      Z5, 64(DX)
@@ -86881,7 +88289,7 @@ vnnnn:
 vnnnn_loop:
 	VMOVUPS      39936(DI)(AX*1), Z0
 	VMOVUPS      40000(DI)(AX*1), Z1
-	VBROADCASTSS constants<>+16(SB), Z2
+	VBROADCASTSS constants<>+8(SB), Z2
 	VCMPPS       $0x12, Z2, Z0, K2
 	VCMPPS       $0x12, Z2, Z1, K3
 	VMOVUPS      12288(DI)(AX*1), Z3
@@ -86930,7 +88338,7 @@ vnnnn_loop:
 	VMULPS       Z14, Z8, Z22
 	VADDPS       Z21, Z19, Z19
 	VADDPS       Z22, Z20, Z20
-	VBROADCASTSS constants<>+20(SB), Z21
+	VBROADCASTSS constants<>+24(SB), Z21
 	VXORPS       Z21, Z19, Z19
 	VXORPS       Z21, Z20, Z20
 	VMOVUPS      64(DX), Z22
@@ -87045,7 +88453,7 @@ vnnnn_loop:
 	VMULPS       Z14, Z5, Z5
 	VADDPS       Z11, Z9, Z9
 	VADDPS       Z5, Z10, Z5
-	VBROADCASTSS constants<>+0(SB), Z10
+	VBROADCASTSS constants<>+12(SB), Z10
 	VANDPS       Z10, Z6, Z11
 	VANDPS       Z10, Z7, Z12
 	VANDPS       Z10, Z8, Z13
@@ -87142,12 +88550,12 @@ vnnnn_loop:
 	KNOTW        K3, K3
 	KORTESTW     K2, K3
 	JZ           vnnnn_next
-	VBROADCASTSS constants<>+4(SB), Z1
+	VBROADCASTSS constants<>+16(SB), Z1
 	VCMPPS       $0x11, Z1, Z16, K1
 	VBLENDMPS    Z1, Z9, K1, Z2
 	VCMPPS       $0x11, Z1, Z22, K1
 	VBLENDMPS    Z1, Z5, K1, Z4
-	VBROADCASTSS constants<>+8(SB), Z8
+	VBROADCASTSS constants<>+20(SB), Z8
 	VDIVPS       Z2, Z8, Z2
 	VDIVPS       Z4, Z8, Z4
 	VXORPS       Z21, Z3, Z11
@@ -87161,7 +88569,7 @@ vnnnn_loop:
 	VMULPS       Z4, Z29, Z4
 	VSUBPS       Z2, Z11, Z10
 	VSUBPS       Z4, Z13, Z14
-	VBROADCASTSS constants<>+16(SB), Z16
+	VBROADCASTSS constants<>+8(SB), Z16
 	VMAXPS       Z16, Z10, Z10
 	VMAXPS       Z16, Z14, Z14
 	VADDPS       Z2, Z11, Z2
@@ -87338,13 +88746,13 @@ v_loop:
 	VMOVUPS      3072(BX)(AX*1), Z0
 	VMOVUPS      4096(BX)(AX*1), Z1
 	VMOVUPS      5120(BX)(AX*1), Z2
-	VBROADCASTSS constants<>+20(SB), Z3
+	VBROADCASTSS constants<>+24(SB), Z3
 	VXORPS       Z3, Z1, Z4
-	VBROADCASTSS constants<>+0(SB), Z5
+	VBROADCASTSS constants<>+12(SB), Z5
 	VANDPS       Z5, Z0, Z6
 	VANDPS       Z5, Z1, Z7
 	VXORPS       Z3, Z2, Z3
-	VBROADCASTSS constants<>+16(SB), Z8
+	VBROADCASTSS constants<>+8(SB), Z8
 	VCMPPS       $0x1e, Z7, Z6, K1
 	VBLENDMPS    Z3, Z8, K1, Z3
 	VCMPPS       $0x1e, Z7, Z6, K1
@@ -87360,10 +88768,10 @@ v_loop:
 	VMULPS       Z8, Z0, Z11
 	VMULPS       Z3, Z1, Z12
 	VSUBPS       Z12, Z11, Z11
-	VBROADCASTSS constants<>+4(SB), Z12
+	VBROADCASTSS constants<>+16(SB), Z12
 	VCMPPS       $0x11, Z12, Z6, K1
 	VBLENDMPS    Z12, Z0, K1, Z0
-	VBROADCASTSS constants<>+8(SB), Z6
+	VBROADCASTSS constants<>+20(SB), Z6
 	VDIVPS       Z0, Z6, Z0
 	VCMPPS       $0x11, Z12, Z7, K1
 	VBLENDMPS    Z12, Z1, K1, Z1
@@ -87381,7 +88789,7 @@ v_loop:
 	VMOVUPS      Z9, 12288(BX)(AX*1)
 	VMOVUPS      Z10, 13312(BX)(AX*1)
 	VMOVUPS      Z11, 14336(BX)(AX*1)
-	VBROADCASTSS constants<>+28(SB), Z0
+	VBROADCASTSS constants<>+4(SB), Z0
 	VMOVUPS      Z0, 16384(BX)(AX*1)
 	ADDQ         $0x00000040, AX
 
@@ -87403,43 +88811,37 @@ TEXT ·surfaceAVX512(SB), $384-24
 	ANDQ         $-64, DX
 	CMPL         140(BX), $0x00000000
 	JNE          vn
-	TESTL        $0x7fffffff, 44(BX)
+	CMPL         12(BX), $0x00000002
 	JNE          vyn
-	CMPL         12(BX), $0x00000001
+	TESTL        $0x7fffffff, 44(BX)
 	JNE          vyyn
-	VBROADCASTSS 48(BX), Z0
-	VBROADCASTSS constants<>+36(SB), Z1
-	VMULPS       Z1, Z0, Z2
-	VBROADCASTSS 52(BX), Z3
-	VMULPS       Z1, Z3, Z4
-	VBROADCASTSS 56(BX), Z5
-	VMULPS       Z1, Z5, Z6
-	VBROADCASTSS constants<>+364(SB), Z7
-	VBROADCASTSS 92(BX), Z8
-	VMULPS       Z8, Z7, Z7
-	VBROADCASTSS constants<>+376(SB), Z9
-	VSUBPS       Z7, Z9, Z7
-	VBROADCASTSS constants<>+380(SB), Z9
-	VBROADCASTSS 96(BX), Z10
-	VMULPS       Z10, Z9, Z9
-	VMAXPS       Z9, Z7, Z7
-	VBROADCASTSS constants<>+16(SB), Z9
-	VMAXPS       Z9, Z7, Z7
-	VBROADCASTSS constants<>+8(SB), Z11
-	VMINPS       Z11, Z7, Z7
-	VBROADCASTSS 28(BX), Z12
-	VBROADCASTSS constants<>+120(SB), Z13
-	VPMULLD      Z13, Z12, Z13
-	VPADDD       Z9, Z13, Z13
-	VBROADCASTSS constants<>+132(SB), Z14
-	VPADDD       Z14, Z13, Z13
-	VBROADCASTSS constants<>+136(SB), Z14
-	VANDPS       Z14, Z13, Z13
-	VMOVUPS      Z2, (DX)
-	VMOVUPS      Z4, 64(DX)
-	VMOVUPS      Z6, 128(DX)
-	VMOVUPS      Z7, 192(DX)
-	VMOVUPS      Z13, 256(DX)
+	VBROADCASTSS 36(BX), Z0
+	VBROADCASTSS constants<>+24(SB), Z1
+	VXORPS       Z1, Z0, Z1
+	VBROADCASTSS constants<>+364(SB), Z2
+	VBROADCASTSS 92(BX), Z3
+	VMULPS       Z3, Z2, Z2
+	VBROADCASTSS constants<>+376(SB), Z4
+	VSUBPS       Z2, Z4, Z2
+	VBROADCASTSS constants<>+380(SB), Z4
+	VBROADCASTSS 96(BX), Z5
+	VMULPS       Z5, Z4, Z4
+	VMAXPS       Z4, Z2, Z2
+	VBROADCASTSS constants<>+8(SB), Z4
+	VMAXPS       Z4, Z2, Z2
+	VBROADCASTSS constants<>+20(SB), Z6
+	VMINPS       Z6, Z2, Z2
+	VBROADCASTSS 28(BX), Z7
+	VBROADCASTSS constants<>+120(SB), Z8
+	VPMULLD      Z8, Z7, Z8
+	VPADDD       Z4, Z8, Z8
+	VBROADCASTSS constants<>+132(SB), Z9
+	VPADDD       Z9, Z8, Z8
+	VBROADCASTSS constants<>+136(SB), Z9
+	VANDPS       Z9, Z8, Z8
+	VMOVUPS      Z1, (DX)
+	VMOVUPS      Z2, 64(DX)
+	VMOVUPS      Z8, 128(DX)
 	JMP          vyyy_test
 
 vyyy_loop:
@@ -87465,365 +88867,13 @@ vyyy_loop:
 	VBROADCASTSS 8(BX), Z6
 	VSUBPS       Z6, Z4, Z4
 	VSUBPS       Z6, Z5, Z5
-	VMOVUPS      (DX), Z6
-	VMAXPS       Z6, Z0, Z7
-	VMAXPS       Z6, Z1, Z6
-	VMOVUPS      64(DX), Z8
-	VMAXPS       Z8, Z2, Z9
-	VMAXPS       Z8, Z3, Z8
-	VMOVUPS      128(DX), Z10
-	VMAXPS       Z10, Z4, Z11
-	VMAXPS       Z10, Z5, Z10
-	VBROADCASTSS 48(BX), Z12
-	VMINPS       Z12, Z7, Z7
-	VMINPS       Z12, Z6, Z6
-	VBROADCASTSS 52(BX), Z12
-	VMINPS       Z12, Z9, Z9
-	VMINPS       Z12, Z8, Z8
-	VBROADCASTSS 56(BX), Z12
-	VMINPS       Z12, Z11, Z11
-	VMINPS       Z12, Z10, Z10
-	VSUBPS       Z7, Z0, Z0
-	VSUBPS       Z6, Z1, Z1
-	VSUBPS       Z9, Z2, Z2
-	VSUBPS       Z8, Z3, Z3
-	VSUBPS       Z11, Z4, Z4
-	VSUBPS       Z10, Z5, Z5
 	VMULPS       Z0, Z0, Z6
 	VMULPS       Z1, Z1, Z7
 	VMULPS       Z2, Z2, Z8
 	VMULPS       Z3, Z3, Z9
 	VADDPS       Z8, Z6, Z6
 	VADDPS       Z9, Z7, Z7
-	VMULPS       Z4, Z4, Z8
-	VMULPS       Z5, Z5, Z9
-	VADDPS       Z8, Z6, Z6
-	VADDPS       Z9, Z7, Z7
-	VBROADCASTSS constants<>+60(SB), Z8
-	VMAXPS       Z8, Z6, Z6
-	VMAXPS       Z8, Z7, Z7
-	VSQRTPS      Z6, Z6
-	VSQRTPS      Z7, Z7
-	VBROADCASTSS constants<>+8(SB), Z8
-	VDIVPS       Z6, Z8, Z6
-	VDIVPS       Z7, Z8, Z7
-	VMULPS       Z6, Z0, Z0
-	VMULPS       Z7, Z1, Z1
-	VMULPS       Z6, Z2, Z2
-	VMULPS       Z7, Z3, Z3
-	VMULPS       Z6, Z4, Z4
-	VMULPS       Z7, Z5, Z5
-	VMOVUPS      5120(SI)(AX*1), Z6
-	VMOVUPS      5184(SI)(AX*1), Z7
-	VMOVUPS      6144(SI)(AX*1), Z9
-	VMOVUPS      6208(SI)(AX*1), Z10
-	VMOVUPS      7168(SI)(AX*1), Z11
-	VMOVUPS      7232(SI)(AX*1), Z12
-	VMULPS       Z6, Z0, Z6
-	VMULPS       Z7, Z1, Z7
-	VMULPS       Z9, Z2, Z9
-	VMULPS       Z10, Z3, Z10
-	VADDPS       Z9, Z6, Z6
-	VADDPS       Z10, Z7, Z7
-	VMULPS       Z11, Z4, Z9
-	VMULPS       Z12, Z5, Z10
-	VADDPS       Z9, Z6, Z6
-	VADDPS       Z10, Z7, Z7
-	VBROADCASTSS constants<>+16(SB), Z9
-	VBROADCASTSS constants<>+36(SB), Z10
-	VCMPPS       $0x1e, Z9, Z6, K1
-	VBLENDMPS    Z10, Z8, K1, Z6
-	VCMPPS       $0x1e, Z9, Z7, K1
-	VBLENDMPS    Z10, Z8, K1, Z7
-	VMULPS       Z6, Z0, Z0
-	VMULPS       Z7, Z1, Z1
-	VMULPS       Z6, Z2, Z2
-	VMULPS       Z7, Z3, Z3
-	VMULPS       Z6, Z4, Z4
-	VMULPS       Z7, Z5, Z5
-	VMOVUPS      Z0, K2, 18432(SI)(AX*1)
-	VMOVUPS      Z1, K3, 18496(SI)(AX*1)
-	VMOVUPS      Z2, K2, 19456(SI)(AX*1)
-	VMOVUPS      Z3, K3, 19520(SI)(AX*1)
-	VMOVUPS      Z4, K2, 20480(SI)(AX*1)
-	VMOVUPS      Z5, K3, 20544(SI)(AX*1)
-	VBROADCASTSS 80(BX), Z0
-	VMOVUPS      Z0, K2, 21504(SI)(AX*1)
-	VMOVUPS      Z0, K3, 21568(SI)(AX*1)
-	VBROADCASTSS 84(BX), Z0
-	VMOVUPS      Z0, K2, 22528(SI)(AX*1)
-	VMOVUPS      Z0, K3, 22592(SI)(AX*1)
-	VBROADCASTSS 88(BX), Z0
-	VMOVUPS      Z0, K2, 23552(SI)(AX*1)
-	VMOVUPS      Z0, K3, 23616(SI)(AX*1)
-	VBROADCASTSS 92(BX), Z0
-	VMOVUPS      Z0, K2, 27648(SI)(AX*1)
-	VMOVUPS      Z0, K3, 27712(SI)(AX*1)
-	VBROADCASTSS 96(BX), Z0
-	VMOVUPS      Z0, K2, 28672(SI)(AX*1)
-	VMOVUPS      Z0, K3, 28736(SI)(AX*1)
-	VMOVUPS      192(DX), Z0
-	VMOVUPS      Z0, K2, 29696(SI)(AX*1)
-	VMOVUPS      Z0, K3, 29760(SI)(AX*1)
-	VBROADCASTSS 100(BX), Z0
-	VMOVUPS      Z0, K2, 30720(SI)(AX*1)
-	VMOVUPS      Z0, K3, 30784(SI)(AX*1)
-	VMOVUPS      256(DX), Z0
-	VMOVUPS      Z0, K2, 32768(SI)(AX*1)
-	VMOVUPS      Z0, K3, 32832(SI)(AX*1)
-	VBROADCASTSS constants<>+384(SB), Z0
-	VMOVUPS      Z0, K2, 31744(SI)(AX*1)
-	VMOVUPS      Z0, K3, 31808(SI)(AX*1)
-	VMOVUPS      Z8, K2, 31744(SI)(AX*1)
-	VMOVUPS      Z8, K3, 31808(SI)(AX*1)
-
-vyyy_next:
-	ADDQ $0x00000080, AX
-
-vyyy_test:
-	CMPQ AX, CX
-	JL   vyyy_loop
-	JMP  done
-
-vyyn:
-	VBROADCASTSS 48(BX), Z0
-	VBROADCASTSS constants<>+36(SB), Z1
-	VMULPS       Z1, Z0, Z2
-	VBROADCASTSS 52(BX), Z3
-	VMULPS       Z1, Z3, Z4
-	VBROADCASTSS 56(BX), Z5
-	VMULPS       Z1, Z5, Z6
-	VBROADCASTSS constants<>+364(SB), Z7
-	VBROADCASTSS 92(BX), Z8
-	VMULPS       Z8, Z7, Z7
-	VBROADCASTSS constants<>+376(SB), Z9
-	VSUBPS       Z7, Z9, Z7
-	VBROADCASTSS constants<>+380(SB), Z9
-	VBROADCASTSS 96(BX), Z10
-	VMULPS       Z10, Z9, Z9
-	VMAXPS       Z9, Z7, Z7
-	VBROADCASTSS constants<>+16(SB), Z9
-	VMAXPS       Z9, Z7, Z7
-	VBROADCASTSS constants<>+8(SB), Z11
-	VMINPS       Z11, Z7, Z7
-	VBROADCASTSS 28(BX), Z12
-	VBROADCASTSS constants<>+120(SB), Z13
-	VPMULLD      Z13, Z12, Z13
-	VPADDD       Z9, Z13, Z13
-	VBROADCASTSS constants<>+132(SB), Z14
-	VPADDD       Z14, Z13, Z13
-	VBROADCASTSS constants<>+136(SB), Z14
-	VANDPS       Z14, Z13, Z13
-	VMOVUPS      Z2, (DX)
-	VMOVUPS      Z4, 64(DX)
-	VMOVUPS      Z6, 128(DX)
-	VMOVUPS      Z7, 192(DX)
-	VMOVUPS      Z13, 256(DX)
-	JMP          vyyn_test
-
-vyyn_loop:
-	VMOVUPS      12288(SI)(AX*1), Z0
-	VMOVUPS      12352(SI)(AX*1), Z1
-	VBROADCASTSS 28(BX), Z2
-	VPCMPEQD     Z2, Z0, K2
-	VPCMPEQD     Z2, Z1, K3
-	KORTESTW     K2, K3
-	JZ           vyyn_next
-	VMOVUPS      15360(SI)(AX*1), Z0
-	VMOVUPS      15424(SI)(AX*1), Z1
-	VMOVUPS      16384(SI)(AX*1), Z2
-	VMOVUPS      16448(SI)(AX*1), Z3
-	VMOVUPS      17408(SI)(AX*1), Z4
-	VMOVUPS      17472(SI)(AX*1), Z5
-	VBROADCASTSS (BX), Z6
-	VSUBPS       Z6, Z0, Z0
-	VSUBPS       Z6, Z1, Z1
-	VBROADCASTSS 4(BX), Z6
-	VSUBPS       Z6, Z2, Z2
-	VSUBPS       Z6, Z3, Z3
-	VBROADCASTSS 8(BX), Z6
-	VSUBPS       Z6, Z4, Z4
-	VSUBPS       Z6, Z5, Z5
-	VMOVUPS      (DX), Z6
-	VMAXPS       Z6, Z0, Z7
-	VMAXPS       Z6, Z1, Z6
-	VMOVUPS      64(DX), Z8
-	VMAXPS       Z8, Z2, Z9
-	VMAXPS       Z8, Z3, Z8
-	VMOVUPS      128(DX), Z10
-	VMAXPS       Z10, Z4, Z11
-	VMAXPS       Z10, Z5, Z10
-	VBROADCASTSS 48(BX), Z12
-	VMINPS       Z12, Z7, Z7
-	VMINPS       Z12, Z6, Z6
-	VBROADCASTSS 52(BX), Z12
-	VMINPS       Z12, Z9, Z9
-	VMINPS       Z12, Z8, Z8
-	VBROADCASTSS 56(BX), Z12
-	VMINPS       Z12, Z11, Z11
-	VMINPS       Z12, Z10, Z10
-	VSUBPS       Z7, Z0, Z0
-	VSUBPS       Z6, Z1, Z1
-	VSUBPS       Z9, Z2, Z2
-	VSUBPS       Z8, Z3, Z3
-	VSUBPS       Z11, Z4, Z4
-	VSUBPS       Z10, Z5, Z5
-	VMULPS       Z0, Z0, Z6
-	VMULPS       Z1, Z1, Z7
-	VMULPS       Z2, Z2, Z8
-	VMULPS       Z3, Z3, Z9
-	VADDPS       Z8, Z6, Z6
-	VADDPS       Z9, Z7, Z7
-	VMULPS       Z4, Z4, Z8
-	VMULPS       Z5, Z5, Z9
-	VADDPS       Z8, Z6, Z6
-	VADDPS       Z9, Z7, Z7
-	VBROADCASTSS constants<>+60(SB), Z8
-	VMAXPS       Z8, Z6, Z6
-	VMAXPS       Z8, Z7, Z7
-	VSQRTPS      Z6, Z6
-	VSQRTPS      Z7, Z7
-	VBROADCASTSS constants<>+8(SB), Z8
-	VDIVPS       Z6, Z8, Z6
-	VDIVPS       Z7, Z8, Z7
-	VMULPS       Z6, Z0, Z0
-	VMULPS       Z7, Z1, Z1
-	VMULPS       Z6, Z2, Z2
-	VMULPS       Z7, Z3, Z3
-	VMULPS       Z6, Z4, Z4
-	VMULPS       Z7, Z5, Z5
-	VMOVUPS      5120(SI)(AX*1), Z6
-	VMOVUPS      5184(SI)(AX*1), Z7
-	VMOVUPS      6144(SI)(AX*1), Z9
-	VMOVUPS      6208(SI)(AX*1), Z10
-	VMOVUPS      7168(SI)(AX*1), Z11
-	VMOVUPS      7232(SI)(AX*1), Z12
-	VMULPS       Z6, Z0, Z6
-	VMULPS       Z7, Z1, Z7
-	VMULPS       Z9, Z2, Z9
-	VMULPS       Z10, Z3, Z10
-	VADDPS       Z9, Z6, Z6
-	VADDPS       Z10, Z7, Z7
-	VMULPS       Z11, Z4, Z9
-	VMULPS       Z12, Z5, Z10
-	VADDPS       Z9, Z6, Z6
-	VADDPS       Z10, Z7, Z7
-	VBROADCASTSS constants<>+16(SB), Z9
-	VBROADCASTSS constants<>+36(SB), Z10
-	VCMPPS       $0x1e, Z9, Z6, K1
-	VBLENDMPS    Z10, Z8, K1, Z6
-	VCMPPS       $0x1e, Z9, Z7, K1
-	VBLENDMPS    Z10, Z8, K1, Z7
-	VMULPS       Z6, Z0, Z0
-	VMULPS       Z7, Z1, Z1
-	VMULPS       Z6, Z2, Z2
-	VMULPS       Z7, Z3, Z3
-	VMULPS       Z6, Z4, Z4
-	VMULPS       Z7, Z5, Z5
-	VMOVUPS      Z0, K2, 18432(SI)(AX*1)
-	VMOVUPS      Z1, K3, 18496(SI)(AX*1)
-	VMOVUPS      Z2, K2, 19456(SI)(AX*1)
-	VMOVUPS      Z3, K3, 19520(SI)(AX*1)
-	VMOVUPS      Z4, K2, 20480(SI)(AX*1)
-	VMOVUPS      Z5, K3, 20544(SI)(AX*1)
-	VBROADCASTSS 80(BX), Z0
-	VMOVUPS      Z0, K2, 21504(SI)(AX*1)
-	VMOVUPS      Z0, K3, 21568(SI)(AX*1)
-	VBROADCASTSS 84(BX), Z0
-	VMOVUPS      Z0, K2, 22528(SI)(AX*1)
-	VMOVUPS      Z0, K3, 22592(SI)(AX*1)
-	VBROADCASTSS 88(BX), Z0
-	VMOVUPS      Z0, K2, 23552(SI)(AX*1)
-	VMOVUPS      Z0, K3, 23616(SI)(AX*1)
-	VBROADCASTSS 92(BX), Z0
-	VMOVUPS      Z0, K2, 27648(SI)(AX*1)
-	VMOVUPS      Z0, K3, 27712(SI)(AX*1)
-	VBROADCASTSS 96(BX), Z0
-	VMOVUPS      Z0, K2, 28672(SI)(AX*1)
-	VMOVUPS      Z0, K3, 28736(SI)(AX*1)
-	VMOVUPS      192(DX), Z0
-	VMOVUPS      Z0, K2, 29696(SI)(AX*1)
-	VMOVUPS      Z0, K3, 29760(SI)(AX*1)
-	VBROADCASTSS 100(BX), Z0
-	VMOVUPS      Z0, K2, 30720(SI)(AX*1)
-	VMOVUPS      Z0, K3, 30784(SI)(AX*1)
-	VMOVUPS      256(DX), Z0
-	VMOVUPS      Z0, K2, 32768(SI)(AX*1)
-	VMOVUPS      Z0, K3, 32832(SI)(AX*1)
-	VBROADCASTSS constants<>+384(SB), Z0
-	VMOVUPS      Z0, K2, 31744(SI)(AX*1)
-	VMOVUPS      Z0, K3, 31808(SI)(AX*1)
-
-vyyn_next:
-	ADDQ $0x00000080, AX
-
-vyyn_test:
-	CMPQ AX, CX
-	JL   vyyn_loop
-	JMP  done
-
-vyn:
-	CMPL         12(BX), $0x00000002
-	JNE          vynn
-	VBROADCASTSS 36(BX), Z0
-	VBROADCASTSS constants<>+20(SB), Z1
-	VXORPS       Z1, Z0, Z1
-	VBROADCASTSS constants<>+364(SB), Z2
-	VBROADCASTSS 92(BX), Z3
-	VMULPS       Z3, Z2, Z2
-	VBROADCASTSS constants<>+376(SB), Z4
-	VSUBPS       Z2, Z4, Z2
-	VBROADCASTSS constants<>+380(SB), Z4
-	VBROADCASTSS 96(BX), Z5
-	VMULPS       Z5, Z4, Z4
-	VMAXPS       Z4, Z2, Z2
-	VBROADCASTSS constants<>+16(SB), Z4
-	VMAXPS       Z4, Z2, Z2
-	VBROADCASTSS constants<>+8(SB), Z6
-	VMINPS       Z6, Z2, Z2
-	VBROADCASTSS 28(BX), Z7
-	VBROADCASTSS constants<>+120(SB), Z8
-	VPMULLD      Z8, Z7, Z8
-	VPADDD       Z4, Z8, Z8
-	VBROADCASTSS constants<>+132(SB), Z9
-	VPADDD       Z9, Z8, Z8
-	VBROADCASTSS constants<>+136(SB), Z9
-	VANDPS       Z9, Z8, Z8
-	VMOVUPS      Z1, (DX)
-	VMOVUPS      Z2, 64(DX)
-	VMOVUPS      Z8, 128(DX)
-	JMP          vyny_test
-
-vyny_loop:
-	VMOVUPS      12288(SI)(AX*1), Z0
-	VMOVUPS      12352(SI)(AX*1), Z1
-	VBROADCASTSS 28(BX), Z2
-	VPCMPEQD     Z2, Z0, K2
-	VPCMPEQD     Z2, Z1, K3
-	KORTESTW     K2, K3
-	JZ           vyny_next
-	VMOVUPS      15360(SI)(AX*1), Z0
-	VMOVUPS      15424(SI)(AX*1), Z1
-	VMOVUPS      16384(SI)(AX*1), Z2
-	VMOVUPS      16448(SI)(AX*1), Z3
-	VMOVUPS      17408(SI)(AX*1), Z4
-	VMOVUPS      17472(SI)(AX*1), Z5
-	VBROADCASTSS (BX), Z6
-	VSUBPS       Z6, Z0, Z0
-	VSUBPS       Z6, Z1, Z1
-	VBROADCASTSS 4(BX), Z6
-	VSUBPS       Z6, Z2, Z2
-	VSUBPS       Z6, Z3, Z3
-	VBROADCASTSS 8(BX), Z6
-	VSUBPS       Z6, Z4, Z4
-	VSUBPS       Z6, Z5, Z5
-	VMULPS       Z0, Z0, Z6
-	VMULPS       Z1, Z1, Z7
-	VMULPS       Z2, Z2, Z8
-	VMULPS       Z3, Z3, Z9
-	VADDPS       Z8, Z6, Z6
-	VADDPS       Z9, Z7, Z7
-	VBROADCASTSS constants<>+4(SB), Z8
+	VBROADCASTSS constants<>+16(SB), Z8
 	VMAXPS       Z8, Z6, Z6
 	VMAXPS       Z8, Z7, Z7
 	VSQRTPS      Z6, Z6
@@ -87839,13 +88889,13 @@ vyny_loop:
 	VADDPS       Z5, Z10, Z5
 	VSUBPS       Z6, Z4, Z4
 	VSUBPS       Z7, Z5, Z5
-	VBROADCASTSS constants<>+0(SB), Z10
+	VBROADCASTSS constants<>+12(SB), Z10
 	VANDPS       Z10, Z4, Z4
 	VANDPS       Z10, Z5, Z5
 	VMOVUPS      (DX), Z10
 	VMULPS       Z6, Z10, Z6
 	VMULPS       Z7, Z10, Z7
-	VBROADCASTSS constants<>+16(SB), Z10
+	VBROADCASTSS constants<>+8(SB), Z10
 	VCMPPS       $0x11, Z4, Z9, K1
 	VBLENDMPS    Z10, Z0, K1, Z0
 	VCMPPS       $0x11, Z5, Z8, K1
@@ -87874,7 +88924,194 @@ vyny_loop:
 	VMAXPS       Z8, Z7, Z7
 	VSQRTPS      Z6, Z6
 	VSQRTPS      Z7, Z7
-	VBROADCASTSS constants<>+8(SB), Z8
+	VBROADCASTSS constants<>+20(SB), Z8
+	VDIVPS       Z6, Z8, Z6
+	VDIVPS       Z7, Z8, Z7
+	VMULPS       Z6, Z0, Z0
+	VMULPS       Z7, Z1, Z1
+	VMULPS       Z6, Z2, Z2
+	VMULPS       Z7, Z3, Z3
+	VMULPS       Z6, Z4, Z4
+	VMULPS       Z7, Z5, Z5
+	VMOVUPS      5120(SI)(AX*1), Z6
+	VMOVUPS      5184(SI)(AX*1), Z7
+	VMOVUPS      6144(SI)(AX*1), Z9
+	VMOVUPS      6208(SI)(AX*1), Z12
+	VMOVUPS      7168(SI)(AX*1), Z13
+	VMOVUPS      7232(SI)(AX*1), Z14
+	VMULPS       Z6, Z0, Z6
+	VMULPS       Z7, Z1, Z7
+	VMULPS       Z9, Z2, Z9
+	VMULPS       Z12, Z3, Z12
+	VADDPS       Z9, Z6, Z6
+	VADDPS       Z12, Z7, Z7
+	VMULPS       Z13, Z4, Z9
+	VMULPS       Z14, Z5, Z12
+	VADDPS       Z9, Z6, Z6
+	VADDPS       Z12, Z7, Z7
+	VCMPPS       $0x1e, Z10, Z6, K1
+	VBLENDMPS    Z11, Z8, K1, Z6
+	VCMPPS       $0x1e, Z10, Z7, K1
+	VBLENDMPS    Z11, Z8, K1, Z7
+	VMULPS       Z6, Z0, Z0
+	VMULPS       Z7, Z1, Z1
+	VMULPS       Z6, Z2, Z2
+	VMULPS       Z7, Z3, Z3
+	VMULPS       Z6, Z4, Z4
+	VMULPS       Z7, Z5, Z5
+	VMOVUPS      Z0, K2, 18432(SI)(AX*1)
+	VMOVUPS      Z1, K3, 18496(SI)(AX*1)
+	VMOVUPS      Z2, K2, 19456(SI)(AX*1)
+	VMOVUPS      Z3, K3, 19520(SI)(AX*1)
+	VMOVUPS      Z4, K2, 20480(SI)(AX*1)
+	VMOVUPS      Z5, K3, 20544(SI)(AX*1)
+	VBROADCASTSS 80(BX), Z0
+	VMOVUPS      Z0, K2, 21504(SI)(AX*1)
+	VMOVUPS      Z0, K3, 21568(SI)(AX*1)
+	VBROADCASTSS 84(BX), Z0
+	VMOVUPS      Z0, K2, 22528(SI)(AX*1)
+	VMOVUPS      Z0, K3, 22592(SI)(AX*1)
+	VBROADCASTSS 88(BX), Z0
+	VMOVUPS      Z0, K2, 23552(SI)(AX*1)
+	VMOVUPS      Z0, K3, 23616(SI)(AX*1)
+	VBROADCASTSS 92(BX), Z0
+	VMOVUPS      Z0, K2, 27648(SI)(AX*1)
+	VMOVUPS      Z0, K3, 27712(SI)(AX*1)
+	VBROADCASTSS 96(BX), Z0
+	VMOVUPS      Z0, K2, 28672(SI)(AX*1)
+	VMOVUPS      Z0, K3, 28736(SI)(AX*1)
+	VMOVUPS      64(DX), Z0
+	VMOVUPS      Z0, K2, 29696(SI)(AX*1)
+	VMOVUPS      Z0, K3, 29760(SI)(AX*1)
+	VBROADCASTSS 100(BX), Z0
+	VMOVUPS      Z0, K2, 30720(SI)(AX*1)
+	VMOVUPS      Z0, K3, 30784(SI)(AX*1)
+	VMOVUPS      128(DX), Z0
+	VMOVUPS      Z0, K2, 32768(SI)(AX*1)
+	VMOVUPS      Z0, K3, 32832(SI)(AX*1)
+	VBROADCASTSS constants<>+384(SB), Z0
+	VMOVUPS      Z0, K2, 31744(SI)(AX*1)
+	VMOVUPS      Z0, K3, 31808(SI)(AX*1)
+
+vyyy_next:
+	ADDQ $0x00000080, AX
+
+vyyy_test:
+	CMPQ AX, CX
+	JL   vyyy_loop
+	JMP  done
+
+vyyn:
+	VBROADCASTSS 36(BX), Z0
+	VBROADCASTSS constants<>+24(SB), Z1
+	VXORPS       Z1, Z0, Z1
+	VBROADCASTSS constants<>+364(SB), Z2
+	VBROADCASTSS 92(BX), Z3
+	VMULPS       Z3, Z2, Z2
+	VBROADCASTSS constants<>+376(SB), Z4
+	VSUBPS       Z2, Z4, Z2
+	VBROADCASTSS constants<>+380(SB), Z4
+	VBROADCASTSS 96(BX), Z5
+	VMULPS       Z5, Z4, Z4
+	VMAXPS       Z4, Z2, Z2
+	VBROADCASTSS constants<>+8(SB), Z4
+	VMAXPS       Z4, Z2, Z2
+	VBROADCASTSS constants<>+20(SB), Z6
+	VMINPS       Z6, Z2, Z2
+	VBROADCASTSS 28(BX), Z7
+	VBROADCASTSS constants<>+120(SB), Z8
+	VPMULLD      Z8, Z7, Z8
+	VPADDD       Z4, Z8, Z8
+	VBROADCASTSS constants<>+132(SB), Z9
+	VPADDD       Z9, Z8, Z8
+	VBROADCASTSS constants<>+136(SB), Z9
+	VANDPS       Z9, Z8, Z8
+	VMOVUPS      Z1, (DX)
+	VMOVUPS      Z2, 64(DX)
+	VMOVUPS      Z8, 128(DX)
+	JMP          vyyn_test
+
+vyyn_loop:
+	VMOVUPS      12288(SI)(AX*1), Z0
+	VMOVUPS      12352(SI)(AX*1), Z1
+	VBROADCASTSS 28(BX), Z2
+	VPCMPEQD     Z2, Z0, K2
+	VPCMPEQD     Z2, Z1, K3
+	KORTESTW     K2, K3
+	JZ           vyyn_next
+	VMOVUPS      15360(SI)(AX*1), Z0
+	VMOVUPS      15424(SI)(AX*1), Z1
+	VMOVUPS      16384(SI)(AX*1), Z2
+	VMOVUPS      16448(SI)(AX*1), Z3
+	VMOVUPS      17408(SI)(AX*1), Z4
+	VMOVUPS      17472(SI)(AX*1), Z5
+	VBROADCASTSS (BX), Z6
+	VSUBPS       Z6, Z0, Z0
+	VSUBPS       Z6, Z1, Z1
+	VBROADCASTSS 4(BX), Z6
+	VSUBPS       Z6, Z2, Z2
+	VSUBPS       Z6, Z3, Z3
+	VBROADCASTSS 8(BX), Z6
+	VSUBPS       Z6, Z4, Z4
+	VSUBPS       Z6, Z5, Z5
+	VMULPS       Z0, Z0, Z6
+	VMULPS       Z1, Z1, Z7
+	VMULPS       Z2, Z2, Z8
+	VMULPS       Z3, Z3, Z9
+	VADDPS       Z8, Z6, Z6
+	VADDPS       Z9, Z7, Z7
+	VBROADCASTSS constants<>+16(SB), Z8
+	VMAXPS       Z8, Z6, Z6
+	VMAXPS       Z8, Z7, Z7
+	VSQRTPS      Z6, Z6
+	VSQRTPS      Z7, Z7
+	VBROADCASTSS 24(BX), Z8
+	VADDPS       Z8, Z4, Z9
+	VADDPS       Z8, Z5, Z8
+	VBROADCASTSS 36(BX), Z10
+	VMULPS       Z4, Z10, Z4
+	VMULPS       Z5, Z10, Z5
+	VBROADCASTSS 32(BX), Z10
+	VADDPS       Z4, Z10, Z4
+	VADDPS       Z5, Z10, Z5
+	VSUBPS       Z6, Z4, Z4
+	VSUBPS       Z7, Z5, Z5
+	VBROADCASTSS constants<>+12(SB), Z10
+	VANDPS       Z10, Z4, Z4
+	VANDPS       Z10, Z5, Z5
+	VMOVUPS      (DX), Z10
+	VMULPS       Z6, Z10, Z6
+	VMULPS       Z7, Z10, Z7
+	VBROADCASTSS constants<>+8(SB), Z10
+	VCMPPS       $0x11, Z4, Z9, K1
+	VBLENDMPS    Z10, Z0, K1, Z0
+	VCMPPS       $0x11, Z5, Z8, K1
+	VBLENDMPS    Z10, Z1, K1, Z1
+	VCMPPS       $0x11, Z4, Z9, K1
+	VBLENDMPS    Z10, Z2, K1, Z2
+	VCMPPS       $0x11, Z5, Z8, K1
+	VBLENDMPS    Z10, Z3, K1, Z3
+	VBROADCASTSS constants<>+36(SB), Z11
+	VCMPPS       $0x11, Z4, Z9, K1
+	VBLENDMPS    Z11, Z6, K1, Z4
+	VCMPPS       $0x11, Z5, Z8, K1
+	VBLENDMPS    Z11, Z7, K1, Z5
+	VMULPS       Z0, Z0, Z6
+	VMULPS       Z1, Z1, Z7
+	VMULPS       Z2, Z2, Z8
+	VMULPS       Z3, Z3, Z9
+	VADDPS       Z8, Z6, Z6
+	VADDPS       Z9, Z7, Z7
+	VMULPS       Z4, Z4, Z8
+	VMULPS       Z5, Z5, Z9
+	VADDPS       Z8, Z6, Z6
+	VADDPS       Z9, Z7, Z7
+	VBROADCASTSS constants<>+60(SB), Z8
+	VMAXPS       Z8, Z6, Z6
+	VMAXPS       Z8, Z7, Z7
+	VSQRTPS      Z6, Z6
+	VSQRTPS      Z7, Z7
+	VBROADCASTSS constants<>+20(SB), Z8
 	VDIVPS       Z6, Z8, Z6
 	VDIVPS       Z7, Z8, Z7
 	VMULPS       Z6, Z0, Z9
@@ -87953,15 +89190,19 @@ vyny_loop:
 	VMOVUPS      Z8, K2, 31744(SI)(AX*1)
 	VMOVUPS      Z8, K3, 31808(SI)(AX*1)
 
-vyny_next:
+vyyn_next:
 	ADDQ $0x00000080, AX
 
-vyny_test:
+vyyn_test:
 	CMPQ AX, CX
-	JL   vyny_loop
+	JL   vyyn_loop
 	JMP  done
 
-vynn:
+vyn:
+	TESTL        $0x7fffffff, 44(BX)
+	JNE          vynn
+	CMPL         12(BX), $0x00000001
+	JNE          vynyn
 	VBROADCASTSS 48(BX), Z0
 	VBROADCASTSS constants<>+36(SB), Z1
 	VMULPS       Z1, Z0, Z2
@@ -87978,9 +89219,9 @@ vynn:
 	VBROADCASTSS 96(BX), Z10
 	VMULPS       Z10, Z9, Z9
 	VMAXPS       Z9, Z7, Z7
-	VBROADCASTSS constants<>+16(SB), Z9
+	VBROADCASTSS constants<>+8(SB), Z9
 	VMAXPS       Z9, Z7, Z7
-	VBROADCASTSS constants<>+8(SB), Z11
+	VBROADCASTSS constants<>+20(SB), Z11
 	VMINPS       Z11, Z7, Z7
 	VBROADCASTSS 28(BX), Z12
 	VBROADCASTSS constants<>+120(SB), Z13
@@ -87995,16 +89236,374 @@ vynn:
 	VMOVUPS      Z6, 128(DX)
 	VMOVUPS      Z7, 192(DX)
 	VMOVUPS      Z13, 256(DX)
-	JMP          vynn_test
+	JMP          vynyy_test
 
-vynn_loop:
+vynyy_loop:
 	VMOVUPS      12288(SI)(AX*1), Z0
 	VMOVUPS      12352(SI)(AX*1), Z1
 	VBROADCASTSS 28(BX), Z2
 	VPCMPEQD     Z2, Z0, K2
 	VPCMPEQD     Z2, Z1, K3
 	KORTESTW     K2, K3
-	JZ           vynn_next
+	JZ           vynyy_next
+	VMOVUPS      15360(SI)(AX*1), Z0
+	VMOVUPS      15424(SI)(AX*1), Z1
+	VMOVUPS      16384(SI)(AX*1), Z2
+	VMOVUPS      16448(SI)(AX*1), Z3
+	VMOVUPS      17408(SI)(AX*1), Z4
+	VMOVUPS      17472(SI)(AX*1), Z5
+	VBROADCASTSS (BX), Z6
+	VSUBPS       Z6, Z0, Z0
+	VSUBPS       Z6, Z1, Z1
+	VBROADCASTSS 4(BX), Z6
+	VSUBPS       Z6, Z2, Z2
+	VSUBPS       Z6, Z3, Z3
+	VBROADCASTSS 8(BX), Z6
+	VSUBPS       Z6, Z4, Z4
+	VSUBPS       Z6, Z5, Z5
+	VMOVUPS      (DX), Z6
+	VMAXPS       Z6, Z0, Z7
+	VMAXPS       Z6, Z1, Z6
+	VMOVUPS      64(DX), Z8
+	VMAXPS       Z8, Z2, Z9
+	VMAXPS       Z8, Z3, Z8
+	VMOVUPS      128(DX), Z10
+	VMAXPS       Z10, Z4, Z11
+	VMAXPS       Z10, Z5, Z10
+	VBROADCASTSS 48(BX), Z12
+	VMINPS       Z12, Z7, Z7
+	VMINPS       Z12, Z6, Z6
+	VBROADCASTSS 52(BX), Z12
+	VMINPS       Z12, Z9, Z9
+	VMINPS       Z12, Z8, Z8
+	VBROADCASTSS 56(BX), Z12
+	VMINPS       Z12, Z11, Z11
+	VMINPS       Z12, Z10, Z10
+	VSUBPS       Z7, Z0, Z0
+	VSUBPS       Z6, Z1, Z1
+	VSUBPS       Z9, Z2, Z2
+	VSUBPS       Z8, Z3, Z3
+	VSUBPS       Z11, Z4, Z4
+	VSUBPS       Z10, Z5, Z5
+	VMULPS       Z0, Z0, Z6
+	VMULPS       Z1, Z1, Z7
+	VMULPS       Z2, Z2, Z8
+	VMULPS       Z3, Z3, Z9
+	VADDPS       Z8, Z6, Z6
+	VADDPS       Z9, Z7, Z7
+	VMULPS       Z4, Z4, Z8
+	VMULPS       Z5, Z5, Z9
+	VADDPS       Z8, Z6, Z6
+	VADDPS       Z9, Z7, Z7
+	VBROADCASTSS constants<>+60(SB), Z8
+	VMAXPS       Z8, Z6, Z6
+	VMAXPS       Z8, Z7, Z7
+	VSQRTPS      Z6, Z6
+	VSQRTPS      Z7, Z7
+	VBROADCASTSS constants<>+20(SB), Z8
+	VDIVPS       Z6, Z8, Z6
+	VDIVPS       Z7, Z8, Z7
+	VMULPS       Z6, Z0, Z0
+	VMULPS       Z7, Z1, Z1
+	VMULPS       Z6, Z2, Z2
+	VMULPS       Z7, Z3, Z3
+	VMULPS       Z6, Z4, Z4
+	VMULPS       Z7, Z5, Z5
+	VMOVUPS      5120(SI)(AX*1), Z6
+	VMOVUPS      5184(SI)(AX*1), Z7
+	VMOVUPS      6144(SI)(AX*1), Z9
+	VMOVUPS      6208(SI)(AX*1), Z10
+	VMOVUPS      7168(SI)(AX*1), Z11
+	VMOVUPS      7232(SI)(AX*1), Z12
+	VMULPS       Z6, Z0, Z6
+	VMULPS       Z7, Z1, Z7
+	VMULPS       Z9, Z2, Z9
+	VMULPS       Z10, Z3, Z10
+	VADDPS       Z9, Z6, Z6
+	VADDPS       Z10, Z7, Z7
+	VMULPS       Z11, Z4, Z9
+	VMULPS       Z12, Z5, Z10
+	VADDPS       Z9, Z6, Z6
+	VADDPS       Z10, Z7, Z7
+	VBROADCASTSS constants<>+8(SB), Z9
+	VBROADCASTSS constants<>+36(SB), Z10
+	VCMPPS       $0x1e, Z9, Z6, K1
+	VBLENDMPS    Z10, Z8, K1, Z6
+	VCMPPS       $0x1e, Z9, Z7, K1
+	VBLENDMPS    Z10, Z8, K1, Z7
+	VMULPS       Z6, Z0, Z0
+	VMULPS       Z7, Z1, Z1
+	VMULPS       Z6, Z2, Z2
+	VMULPS       Z7, Z3, Z3
+	VMULPS       Z6, Z4, Z4
+	VMULPS       Z7, Z5, Z5
+	VMOVUPS      Z0, K2, 18432(SI)(AX*1)
+	VMOVUPS      Z1, K3, 18496(SI)(AX*1)
+	VMOVUPS      Z2, K2, 19456(SI)(AX*1)
+	VMOVUPS      Z3, K3, 19520(SI)(AX*1)
+	VMOVUPS      Z4, K2, 20480(SI)(AX*1)
+	VMOVUPS      Z5, K3, 20544(SI)(AX*1)
+	VBROADCASTSS 80(BX), Z0
+	VMOVUPS      Z0, K2, 21504(SI)(AX*1)
+	VMOVUPS      Z0, K3, 21568(SI)(AX*1)
+	VBROADCASTSS 84(BX), Z0
+	VMOVUPS      Z0, K2, 22528(SI)(AX*1)
+	VMOVUPS      Z0, K3, 22592(SI)(AX*1)
+	VBROADCASTSS 88(BX), Z0
+	VMOVUPS      Z0, K2, 23552(SI)(AX*1)
+	VMOVUPS      Z0, K3, 23616(SI)(AX*1)
+	VBROADCASTSS 92(BX), Z0
+	VMOVUPS      Z0, K2, 27648(SI)(AX*1)
+	VMOVUPS      Z0, K3, 27712(SI)(AX*1)
+	VBROADCASTSS 96(BX), Z0
+	VMOVUPS      Z0, K2, 28672(SI)(AX*1)
+	VMOVUPS      Z0, K3, 28736(SI)(AX*1)
+	VMOVUPS      192(DX), Z0
+	VMOVUPS      Z0, K2, 29696(SI)(AX*1)
+	VMOVUPS      Z0, K3, 29760(SI)(AX*1)
+	VBROADCASTSS 100(BX), Z0
+	VMOVUPS      Z0, K2, 30720(SI)(AX*1)
+	VMOVUPS      Z0, K3, 30784(SI)(AX*1)
+	VMOVUPS      256(DX), Z0
+	VMOVUPS      Z0, K2, 32768(SI)(AX*1)
+	VMOVUPS      Z0, K3, 32832(SI)(AX*1)
+	VBROADCASTSS constants<>+384(SB), Z0
+	VMOVUPS      Z0, K2, 31744(SI)(AX*1)
+	VMOVUPS      Z0, K3, 31808(SI)(AX*1)
+	VMOVUPS      Z8, K2, 31744(SI)(AX*1)
+	VMOVUPS      Z8, K3, 31808(SI)(AX*1)
+
+vynyy_next:
+	ADDQ $0x00000080, AX
+
+vynyy_test:
+	CMPQ AX, CX
+	JL   vynyy_loop
+	JMP  done
+
+vynyn:
+	VBROADCASTSS 48(BX), Z0
+	VBROADCASTSS constants<>+36(SB), Z1
+	VMULPS       Z1, Z0, Z2
+	VBROADCASTSS 52(BX), Z3
+	VMULPS       Z1, Z3, Z4
+	VBROADCASTSS 56(BX), Z5
+	VMULPS       Z1, Z5, Z6
+	VBROADCASTSS constants<>+364(SB), Z7
+	VBROADCASTSS 92(BX), Z8
+	VMULPS       Z8, Z7, Z7
+	VBROADCASTSS constants<>+376(SB), Z9
+	VSUBPS       Z7, Z9, Z7
+	VBROADCASTSS constants<>+380(SB), Z9
+	VBROADCASTSS 96(BX), Z10
+	VMULPS       Z10, Z9, Z9
+	VMAXPS       Z9, Z7, Z7
+	VBROADCASTSS constants<>+8(SB), Z9
+	VMAXPS       Z9, Z7, Z7
+	VBROADCASTSS constants<>+20(SB), Z11
+	VMINPS       Z11, Z7, Z7
+	VBROADCASTSS 28(BX), Z12
+	VBROADCASTSS constants<>+120(SB), Z13
+	VPMULLD      Z13, Z12, Z13
+	VPADDD       Z9, Z13, Z13
+	VBROADCASTSS constants<>+132(SB), Z14
+	VPADDD       Z14, Z13, Z13
+	VBROADCASTSS constants<>+136(SB), Z14
+	VANDPS       Z14, Z13, Z13
+	VMOVUPS      Z2, (DX)
+	VMOVUPS      Z4, 64(DX)
+	VMOVUPS      Z6, 128(DX)
+	VMOVUPS      Z7, 192(DX)
+	VMOVUPS      Z13, 256(DX)
+	JMP          vynyn_test
+
+vynyn_loop:
+	VMOVUPS      12288(SI)(AX*1), Z0
+	VMOVUPS      12352(SI)(AX*1), Z1
+	VBROADCASTSS 28(BX), Z2
+	VPCMPEQD     Z2, Z0, K2
+	VPCMPEQD     Z2, Z1, K3
+	KORTESTW     K2, K3
+	JZ           vynyn_next
+	VMOVUPS      15360(SI)(AX*1), Z0
+	VMOVUPS      15424(SI)(AX*1), Z1
+	VMOVUPS      16384(SI)(AX*1), Z2
+	VMOVUPS      16448(SI)(AX*1), Z3
+	VMOVUPS      17408(SI)(AX*1), Z4
+	VMOVUPS      17472(SI)(AX*1), Z5
+	VBROADCASTSS (BX), Z6
+	VSUBPS       Z6, Z0, Z0
+	VSUBPS       Z6, Z1, Z1
+	VBROADCASTSS 4(BX), Z6
+	VSUBPS       Z6, Z2, Z2
+	VSUBPS       Z6, Z3, Z3
+	VBROADCASTSS 8(BX), Z6
+	VSUBPS       Z6, Z4, Z4
+	VSUBPS       Z6, Z5, Z5
+	VMOVUPS      (DX), Z6
+	VMAXPS       Z6, Z0, Z7
+	VMAXPS       Z6, Z1, Z6
+	VMOVUPS      64(DX), Z8
+	VMAXPS       Z8, Z2, Z9
+	VMAXPS       Z8, Z3, Z8
+	VMOVUPS      128(DX), Z10
+	VMAXPS       Z10, Z4, Z11
+	VMAXPS       Z10, Z5, Z10
+	VBROADCASTSS 48(BX), Z12
+	VMINPS       Z12, Z7, Z7
+	VMINPS       Z12, Z6, Z6
+	VBROADCASTSS 52(BX), Z12
+	VMINPS       Z12, Z9, Z9
+	VMINPS       Z12, Z8, Z8
+	VBROADCASTSS 56(BX), Z12
+	VMINPS       Z12, Z11, Z11
+	VMINPS       Z12, Z10, Z10
+	VSUBPS       Z7, Z0, Z0
+	VSUBPS       Z6, Z1, Z1
+	VSUBPS       Z9, Z2, Z2
+	VSUBPS       Z8, Z3, Z3
+	VSUBPS       Z11, Z4, Z4
+	VSUBPS       Z10, Z5, Z5
+	VMULPS       Z0, Z0, Z6
+	VMULPS       Z1, Z1, Z7
+	VMULPS       Z2, Z2, Z8
+	VMULPS       Z3, Z3, Z9
+	VADDPS       Z8, Z6, Z6
+	VADDPS       Z9, Z7, Z7
+	VMULPS       Z4, Z4, Z8
+	VMULPS       Z5, Z5, Z9
+	VADDPS       Z8, Z6, Z6
+	VADDPS       Z9, Z7, Z7
+	VBROADCASTSS constants<>+60(SB), Z8
+	VMAXPS       Z8, Z6, Z6
+	VMAXPS       Z8, Z7, Z7
+	VSQRTPS      Z6, Z6
+	VSQRTPS      Z7, Z7
+	VBROADCASTSS constants<>+20(SB), Z8
+	VDIVPS       Z6, Z8, Z6
+	VDIVPS       Z7, Z8, Z7
+	VMULPS       Z6, Z0, Z0
+	VMULPS       Z7, Z1, Z1
+	VMULPS       Z6, Z2, Z2
+	VMULPS       Z7, Z3, Z3
+	VMULPS       Z6, Z4, Z4
+	VMULPS       Z7, Z5, Z5
+	VMOVUPS      5120(SI)(AX*1), Z6
+	VMOVUPS      5184(SI)(AX*1), Z7
+	VMOVUPS      6144(SI)(AX*1), Z9
+	VMOVUPS      6208(SI)(AX*1), Z10
+	VMOVUPS      7168(SI)(AX*1), Z11
+	VMOVUPS      7232(SI)(AX*1), Z12
+	VMULPS       Z6, Z0, Z6
+	VMULPS       Z7, Z1, Z7
+	VMULPS       Z9, Z2, Z9
+	VMULPS       Z10, Z3, Z10
+	VADDPS       Z9, Z6, Z6
+	VADDPS       Z10, Z7, Z7
+	VMULPS       Z11, Z4, Z9
+	VMULPS       Z12, Z5, Z10
+	VADDPS       Z9, Z6, Z6
+	VADDPS       Z10, Z7, Z7
+	VBROADCASTSS constants<>+8(SB), Z9
+	VBROADCASTSS constants<>+36(SB), Z10
+	VCMPPS       $0x1e, Z9, Z6, K1
+	VBLENDMPS    Z10, Z8, K1, Z6
+	VCMPPS       $0x1e, Z9, Z7, K1
+	VBLENDMPS    Z10, Z8, K1, Z7
+	VMULPS       Z6, Z0, Z0
+	VMULPS       Z7, Z1, Z1
+	VMULPS       Z6, Z2, Z2
+	VMULPS       Z7, Z3, Z3
+	VMULPS       Z6, Z4, Z4
+	VMULPS       Z7, Z5, Z5
+	VMOVUPS      Z0, K2, 18432(SI)(AX*1)
+	VMOVUPS      Z1, K3, 18496(SI)(AX*1)
+	VMOVUPS      Z2, K2, 19456(SI)(AX*1)
+	VMOVUPS      Z3, K3, 19520(SI)(AX*1)
+	VMOVUPS      Z4, K2, 20480(SI)(AX*1)
+	VMOVUPS      Z5, K3, 20544(SI)(AX*1)
+	VBROADCASTSS 80(BX), Z0
+	VMOVUPS      Z0, K2, 21504(SI)(AX*1)
+	VMOVUPS      Z0, K3, 21568(SI)(AX*1)
+	VBROADCASTSS 84(BX), Z0
+	VMOVUPS      Z0, K2, 22528(SI)(AX*1)
+	VMOVUPS      Z0, K3, 22592(SI)(AX*1)
+	VBROADCASTSS 88(BX), Z0
+	VMOVUPS      Z0, K2, 23552(SI)(AX*1)
+	VMOVUPS      Z0, K3, 23616(SI)(AX*1)
+	VBROADCASTSS 92(BX), Z0
+	VMOVUPS      Z0, K2, 27648(SI)(AX*1)
+	VMOVUPS      Z0, K3, 27712(SI)(AX*1)
+	VBROADCASTSS 96(BX), Z0
+	VMOVUPS      Z0, K2, 28672(SI)(AX*1)
+	VMOVUPS      Z0, K3, 28736(SI)(AX*1)
+	VMOVUPS      192(DX), Z0
+	VMOVUPS      Z0, K2, 29696(SI)(AX*1)
+	VMOVUPS      Z0, K3, 29760(SI)(AX*1)
+	VBROADCASTSS 100(BX), Z0
+	VMOVUPS      Z0, K2, 30720(SI)(AX*1)
+	VMOVUPS      Z0, K3, 30784(SI)(AX*1)
+	VMOVUPS      256(DX), Z0
+	VMOVUPS      Z0, K2, 32768(SI)(AX*1)
+	VMOVUPS      Z0, K3, 32832(SI)(AX*1)
+	VBROADCASTSS constants<>+384(SB), Z0
+	VMOVUPS      Z0, K2, 31744(SI)(AX*1)
+	VMOVUPS      Z0, K3, 31808(SI)(AX*1)
+
+vynyn_next:
+	ADDQ $0x00000080, AX
+
+vynyn_test:
+	CMPQ AX, CX
+	JL   vynyn_loop
+	JMP  done
+
+vynn:
+	CMPL         12(BX), $0x00000001
+	JNE          vynnn
+	VBROADCASTSS 48(BX), Z0
+	VBROADCASTSS constants<>+36(SB), Z1
+	VMULPS       Z1, Z0, Z2
+	VBROADCASTSS 52(BX), Z3
+	VMULPS       Z1, Z3, Z4
+	VBROADCASTSS 56(BX), Z5
+	VMULPS       Z1, Z5, Z6
+	VBROADCASTSS constants<>+364(SB), Z7
+	VBROADCASTSS 92(BX), Z8
+	VMULPS       Z8, Z7, Z7
+	VBROADCASTSS constants<>+376(SB), Z9
+	VSUBPS       Z7, Z9, Z7
+	VBROADCASTSS constants<>+380(SB), Z9
+	VBROADCASTSS 96(BX), Z10
+	VMULPS       Z10, Z9, Z9
+	VMAXPS       Z9, Z7, Z7
+	VBROADCASTSS constants<>+8(SB), Z9
+	VMAXPS       Z9, Z7, Z7
+	VBROADCASTSS constants<>+20(SB), Z11
+	VMINPS       Z11, Z7, Z7
+	VBROADCASTSS 28(BX), Z12
+	VBROADCASTSS constants<>+120(SB), Z13
+	VPMULLD      Z13, Z12, Z13
+	VPADDD       Z9, Z13, Z13
+	VBROADCASTSS constants<>+132(SB), Z14
+	VPADDD       Z14, Z13, Z13
+	VBROADCASTSS constants<>+136(SB), Z14
+	VANDPS       Z14, Z13, Z13
+	VMOVUPS      Z2, (DX)
+	VMOVUPS      Z4, 64(DX)
+	VMOVUPS      Z6, 128(DX)
+	VMOVUPS      Z7, 192(DX)
+	VMOVUPS      Z13, 256(DX)
+	JMP          vynny_test
+
+vynny_loop:
+	VMOVUPS      12288(SI)(AX*1), Z0
+	VMOVUPS      12352(SI)(AX*1), Z1
+	VBROADCASTSS 28(BX), Z2
+	VPCMPEQD     Z2, Z0, K2
+	VPCMPEQD     Z2, Z1, K3
+	KORTESTW     K2, K3
+	JZ           vynny_next
 	VMOVUPS      15360(SI)(AX*1), Z0
 	VMOVUPS      15424(SI)(AX*1), Z1
 	VMOVUPS      16384(SI)(AX*1), Z2
@@ -88056,17 +89655,223 @@ vynn_loop:
 	VMULPS       Z3, Z3, Z11
 	VADDPS       Z10, Z8, Z8
 	VADDPS       Z11, Z9, Z9
-	VBROADCASTSS constants<>+4(SB), Z10
+	VBROADCASTSS constants<>+16(SB), Z10
 	VMAXPS       Z10, Z8, Z8
 	VMAXPS       Z10, Z9, Z9
 	VSQRTPS      Z8, Z8
 	VSQRTPS      Z9, Z9
 	VDIVPS       Z8, Z7, Z7
 	VDIVPS       Z9, Z6, Z6
-	VBROADCASTSS constants<>+8(SB), Z8
+	VBROADCASTSS constants<>+20(SB), Z8
 	VSUBPS       Z7, Z8, Z7
 	VSUBPS       Z6, Z8, Z6
-	VBROADCASTSS constants<>+16(SB), Z9
+	VBROADCASTSS constants<>+8(SB), Z9
+	VMAXPS       Z9, Z7, Z7
+	VMAXPS       Z9, Z6, Z6
+	VMULPS       Z7, Z0, Z0
+	VMULPS       Z6, Z1, Z1
+	VMULPS       Z7, Z2, Z2
+	VMULPS       Z6, Z3, Z3
+	VMULPS       Z0, Z0, Z6
+	VMULPS       Z1, Z1, Z7
+	VMULPS       Z2, Z2, Z10
+	VMULPS       Z3, Z3, Z11
+	VADDPS       Z10, Z6, Z6
+	VADDPS       Z11, Z7, Z7
+	VMULPS       Z4, Z4, Z10
+	VMULPS       Z5, Z5, Z11
+	VADDPS       Z10, Z6, Z6
+	VADDPS       Z11, Z7, Z7
+	VBROADCASTSS constants<>+60(SB), Z10
+	VMAXPS       Z10, Z6, Z6
+	VMAXPS       Z10, Z7, Z7
+	VSQRTPS      Z6, Z6
+	VSQRTPS      Z7, Z7
+	VDIVPS       Z6, Z8, Z6
+	VDIVPS       Z7, Z8, Z7
+	VMULPS       Z6, Z0, Z0
+	VMULPS       Z7, Z1, Z1
+	VMULPS       Z6, Z2, Z2
+	VMULPS       Z7, Z3, Z3
+	VMULPS       Z6, Z4, Z4
+	VMULPS       Z7, Z5, Z5
+	VMOVUPS      5120(SI)(AX*1), Z6
+	VMOVUPS      5184(SI)(AX*1), Z7
+	VMOVUPS      6144(SI)(AX*1), Z10
+	VMOVUPS      6208(SI)(AX*1), Z11
+	VMOVUPS      7168(SI)(AX*1), Z12
+	VMOVUPS      7232(SI)(AX*1), Z13
+	VMULPS       Z6, Z0, Z6
+	VMULPS       Z7, Z1, Z7
+	VMULPS       Z10, Z2, Z10
+	VMULPS       Z11, Z3, Z11
+	VADDPS       Z10, Z6, Z6
+	VADDPS       Z11, Z7, Z7
+	VMULPS       Z12, Z4, Z10
+	VMULPS       Z13, Z5, Z11
+	VADDPS       Z10, Z6, Z6
+	VADDPS       Z11, Z7, Z7
+	VBROADCASTSS constants<>+36(SB), Z10
+	VCMPPS       $0x1e, Z9, Z6, K1
+	VBLENDMPS    Z10, Z8, K1, Z6
+	VCMPPS       $0x1e, Z9, Z7, K1
+	VBLENDMPS    Z10, Z8, K1, Z7
+	VMULPS       Z6, Z0, Z0
+	VMULPS       Z7, Z1, Z1
+	VMULPS       Z6, Z2, Z2
+	VMULPS       Z7, Z3, Z3
+	VMULPS       Z6, Z4, Z4
+	VMULPS       Z7, Z5, Z5
+	VMOVUPS      Z0, K2, 18432(SI)(AX*1)
+	VMOVUPS      Z1, K3, 18496(SI)(AX*1)
+	VMOVUPS      Z2, K2, 19456(SI)(AX*1)
+	VMOVUPS      Z3, K3, 19520(SI)(AX*1)
+	VMOVUPS      Z4, K2, 20480(SI)(AX*1)
+	VMOVUPS      Z5, K3, 20544(SI)(AX*1)
+	VBROADCASTSS 80(BX), Z0
+	VMOVUPS      Z0, K2, 21504(SI)(AX*1)
+	VMOVUPS      Z0, K3, 21568(SI)(AX*1)
+	VBROADCASTSS 84(BX), Z0
+	VMOVUPS      Z0, K2, 22528(SI)(AX*1)
+	VMOVUPS      Z0, K3, 22592(SI)(AX*1)
+	VBROADCASTSS 88(BX), Z0
+	VMOVUPS      Z0, K2, 23552(SI)(AX*1)
+	VMOVUPS      Z0, K3, 23616(SI)(AX*1)
+	VBROADCASTSS 92(BX), Z0
+	VMOVUPS      Z0, K2, 27648(SI)(AX*1)
+	VMOVUPS      Z0, K3, 27712(SI)(AX*1)
+	VBROADCASTSS 96(BX), Z0
+	VMOVUPS      Z0, K2, 28672(SI)(AX*1)
+	VMOVUPS      Z0, K3, 28736(SI)(AX*1)
+	VMOVUPS      192(DX), Z0
+	VMOVUPS      Z0, K2, 29696(SI)(AX*1)
+	VMOVUPS      Z0, K3, 29760(SI)(AX*1)
+	VBROADCASTSS 100(BX), Z0
+	VMOVUPS      Z0, K2, 30720(SI)(AX*1)
+	VMOVUPS      Z0, K3, 30784(SI)(AX*1)
+	VMOVUPS      256(DX), Z0
+	VMOVUPS      Z0, K2, 32768(SI)(AX*1)
+	VMOVUPS      Z0, K3, 32832(SI)(AX*1)
+	VBROADCASTSS constants<>+384(SB), Z0
+	VMOVUPS      Z0, K2, 31744(SI)(AX*1)
+	VMOVUPS      Z0, K3, 31808(SI)(AX*1)
+	VMOVUPS      Z8, K2, 31744(SI)(AX*1)
+	VMOVUPS      Z8, K3, 31808(SI)(AX*1)
+
+vynny_next:
+	ADDQ $0x00000080, AX
+
+vynny_test:
+	CMPQ AX, CX
+	JL   vynny_loop
+	JMP  done
+
+vynnn:
+	VBROADCASTSS 48(BX), Z0
+	VBROADCASTSS constants<>+36(SB), Z1
+	VMULPS       Z1, Z0, Z2
+	VBROADCASTSS 52(BX), Z3
+	VMULPS       Z1, Z3, Z4
+	VBROADCASTSS 56(BX), Z5
+	VMULPS       Z1, Z5, Z6
+	VBROADCASTSS constants<>+364(SB), Z7
+	VBROADCASTSS 92(BX), Z8
+	VMULPS       Z8, Z7, Z7
+	VBROADCASTSS constants<>+376(SB), Z9
+	VSUBPS       Z7, Z9, Z7
+	VBROADCASTSS constants<>+380(SB), Z9
+	VBROADCASTSS 96(BX), Z10
+	VMULPS       Z10, Z9, Z9
+	VMAXPS       Z9, Z7, Z7
+	VBROADCASTSS constants<>+8(SB), Z9
+	VMAXPS       Z9, Z7, Z7
+	VBROADCASTSS constants<>+20(SB), Z11
+	VMINPS       Z11, Z7, Z7
+	VBROADCASTSS 28(BX), Z12
+	VBROADCASTSS constants<>+120(SB), Z13
+	VPMULLD      Z13, Z12, Z13
+	VPADDD       Z9, Z13, Z13
+	VBROADCASTSS constants<>+132(SB), Z14
+	VPADDD       Z14, Z13, Z13
+	VBROADCASTSS constants<>+136(SB), Z14
+	VANDPS       Z14, Z13, Z13
+	VMOVUPS      Z2, (DX)
+	VMOVUPS      Z4, 64(DX)
+	VMOVUPS      Z6, 128(DX)
+	VMOVUPS      Z7, 192(DX)
+	VMOVUPS      Z13, 256(DX)
+	JMP          vynnn_test
+
+vynnn_loop:
+	VMOVUPS      12288(SI)(AX*1), Z0
+	VMOVUPS      12352(SI)(AX*1), Z1
+	VBROADCASTSS 28(BX), Z2
+	VPCMPEQD     Z2, Z0, K2
+	VPCMPEQD     Z2, Z1, K3
+	KORTESTW     K2, K3
+	JZ           vynnn_next
+	VMOVUPS      15360(SI)(AX*1), Z0
+	VMOVUPS      15424(SI)(AX*1), Z1
+	VMOVUPS      16384(SI)(AX*1), Z2
+	VMOVUPS      16448(SI)(AX*1), Z3
+	VMOVUPS      17408(SI)(AX*1), Z4
+	VMOVUPS      17472(SI)(AX*1), Z5
+	VBROADCASTSS (BX), Z6
+	VSUBPS       Z6, Z0, Z0
+	VSUBPS       Z6, Z1, Z1
+	VBROADCASTSS 4(BX), Z6
+	VSUBPS       Z6, Z2, Z2
+	VSUBPS       Z6, Z3, Z3
+	VBROADCASTSS 8(BX), Z6
+	VSUBPS       Z6, Z4, Z4
+	VSUBPS       Z6, Z5, Z5
+	VMOVUPS      (DX), Z6
+	VMAXPS       Z6, Z0, Z7
+	VMAXPS       Z6, Z1, Z6
+	VMOVUPS      64(DX), Z8
+	VMAXPS       Z8, Z2, Z9
+	VMAXPS       Z8, Z3, Z8
+	VMOVUPS      128(DX), Z10
+	VMAXPS       Z10, Z4, Z11
+	VMAXPS       Z10, Z5, Z10
+	VBROADCASTSS 48(BX), Z12
+	VMINPS       Z12, Z7, Z7
+	VMINPS       Z12, Z6, Z6
+	VBROADCASTSS 52(BX), Z12
+	VMINPS       Z12, Z9, Z9
+	VMINPS       Z12, Z8, Z8
+	VBROADCASTSS 56(BX), Z12
+	VMINPS       Z12, Z11, Z11
+	VMINPS       Z12, Z10, Z10
+	VSUBPS       Z7, Z0, Z0
+	VSUBPS       Z6, Z1, Z1
+	VSUBPS       Z9, Z2, Z2
+	VSUBPS       Z8, Z3, Z3
+	VSUBPS       Z11, Z4, Z4
+	VSUBPS       Z10, Z5, Z5
+	VBROADCASTSS 36(BX), Z6
+	VMULPS       Z11, Z6, Z7
+	VMULPS       Z10, Z6, Z6
+	VBROADCASTSS 44(BX), Z8
+	VADDPS       Z7, Z8, Z7
+	VADDPS       Z6, Z8, Z6
+	VMULPS       Z0, Z0, Z8
+	VMULPS       Z1, Z1, Z9
+	VMULPS       Z2, Z2, Z10
+	VMULPS       Z3, Z3, Z11
+	VADDPS       Z10, Z8, Z8
+	VADDPS       Z11, Z9, Z9
+	VBROADCASTSS constants<>+16(SB), Z10
+	VMAXPS       Z10, Z8, Z8
+	VMAXPS       Z10, Z9, Z9
+	VSQRTPS      Z8, Z8
+	VSQRTPS      Z9, Z9
+	VDIVPS       Z8, Z7, Z7
+	VDIVPS       Z9, Z6, Z6
+	VBROADCASTSS constants<>+20(SB), Z8
+	VSUBPS       Z7, Z8, Z7
+	VSUBPS       Z6, Z8, Z6
+	VBROADCASTSS constants<>+8(SB), Z9
 	VMAXPS       Z9, Z7, Z7
 	VMAXPS       Z9, Z6, Z6
 	VMULPS       Z7, Z0, Z0
@@ -88167,52 +89972,46 @@ vynn_loop:
 	VMOVUPS      Z8, K2, 31744(SI)(AX*1)
 	VMOVUPS      Z8, K3, 31808(SI)(AX*1)
 
-vynn_next:
+vynnn_next:
 	ADDQ $0x00000080, AX
 
-vynn_test:
+vynnn_test:
 	CMPQ AX, CX
-	JL   vynn_loop
+	JL   vynnn_loop
 	JMP  done
 
 vn:
-	TESTL        $0x7fffffff, 44(BX)
+	CMPL         12(BX), $0x00000002
 	JNE          vnn
-	CMPL         12(BX), $0x00000001
+	TESTL        $0x7fffffff, 44(BX)
 	JNE          vnyn
-	VBROADCASTSS 48(BX), Z0
-	VBROADCASTSS constants<>+36(SB), Z1
-	VMULPS       Z1, Z0, Z2
-	VBROADCASTSS 52(BX), Z3
-	VMULPS       Z1, Z3, Z4
-	VBROADCASTSS 56(BX), Z5
-	VMULPS       Z1, Z5, Z6
-	VBROADCASTSS constants<>+364(SB), Z7
-	VBROADCASTSS 92(BX), Z8
-	VMULPS       Z8, Z7, Z7
-	VBROADCASTSS constants<>+376(SB), Z9
-	VSUBPS       Z7, Z9, Z7
-	VBROADCASTSS constants<>+380(SB), Z9
-	VBROADCASTSS 96(BX), Z10
-	VMULPS       Z10, Z9, Z9
-	VMAXPS       Z9, Z7, Z7
-	VBROADCASTSS constants<>+16(SB), Z9
-	VMAXPS       Z9, Z7, Z7
-	VBROADCASTSS constants<>+8(SB), Z11
-	VMINPS       Z11, Z7, Z7
-	VBROADCASTSS 28(BX), Z12
-	VBROADCASTSS constants<>+120(SB), Z13
-	VPMULLD      Z13, Z12, Z13
-	VPADDD       Z9, Z13, Z13
-	VBROADCASTSS constants<>+132(SB), Z14
-	VPADDD       Z14, Z13, Z13
-	VBROADCASTSS constants<>+136(SB), Z14
-	VANDPS       Z14, Z13, Z13
-	VMOVUPS      Z2, (DX)
-	VMOVUPS      Z4, 64(DX)
-	VMOVUPS      Z6, 128(DX)
-	VMOVUPS      Z7, 192(DX)
-	VMOVUPS      Z13, 256(DX)
+	VBROADCASTSS 36(BX), Z0
+	VBROADCASTSS constants<>+24(SB), Z1
+	VXORPS       Z1, Z0, Z1
+	VBROADCASTSS constants<>+364(SB), Z2
+	VBROADCASTSS 92(BX), Z3
+	VMULPS       Z3, Z2, Z2
+	VBROADCASTSS constants<>+376(SB), Z4
+	VSUBPS       Z2, Z4, Z2
+	VBROADCASTSS constants<>+380(SB), Z4
+	VBROADCASTSS 96(BX), Z5
+	VMULPS       Z5, Z4, Z4
+	VMAXPS       Z4, Z2, Z2
+	VBROADCASTSS constants<>+8(SB), Z4
+	VMAXPS       Z4, Z2, Z2
+	VBROADCASTSS constants<>+20(SB), Z6
+	VMINPS       Z6, Z2, Z2
+	VBROADCASTSS 28(BX), Z7
+	VBROADCASTSS constants<>+120(SB), Z8
+	VPMULLD      Z8, Z7, Z8
+	VPADDD       Z4, Z8, Z8
+	VBROADCASTSS constants<>+132(SB), Z9
+	VPADDD       Z9, Z8, Z8
+	VBROADCASTSS constants<>+136(SB), Z9
+	VANDPS       Z9, Z8, Z8
+	VMOVUPS      Z1, (DX)
+	VMOVUPS      Z2, 64(DX)
+	VMOVUPS      Z8, 128(DX)
 	JMP          vnyy_test
 
 vnyy_loop:
@@ -88277,116 +90076,132 @@ vnyy_loop:
 	VMULPS       Z5, Z2, Z4
 	VADDPS       Z3, Z0, Z0
 	VADDPS       Z4, Z1, Z1
-	VMOVUPS      (DX), Z3
-	VMAXPS       Z3, Z7, Z4
-	VMAXPS       Z3, Z8, Z3
-	VMOVUPS      64(DX), Z5
-	VMAXPS       Z5, Z12, Z18
-	VMAXPS       Z5, Z13, Z5
-	VMOVUPS      128(DX), Z19
-	VMAXPS       Z19, Z0, Z20
-	VMAXPS       Z19, Z1, Z19
-	VBROADCASTSS 48(BX), Z21
-	VMINPS       Z21, Z4, Z4
-	VMINPS       Z21, Z3, Z3
-	VBROADCASTSS 52(BX), Z21
-	VMINPS       Z21, Z18, Z18
-	VMINPS       Z21, Z5, Z5
-	VBROADCASTSS 56(BX), Z21
-	VMINPS       Z21, Z20, Z20
-	VMINPS       Z21, Z19, Z19
-	VSUBPS       Z4, Z7, Z4
-	VSUBPS       Z3, Z8, Z3
-	VSUBPS       Z18, Z12, Z7
-	VSUBPS       Z5, Z13, Z5
-	VSUBPS       Z20, Z0, Z0
-	VSUBPS       Z19, Z1, Z1
-	VMULPS       Z4, Z6, Z8
-	VMULPS       Z3, Z6, Z6
-	VMULPS       Z4, Z9, Z12
-	VMULPS       Z3, Z9, Z9
-	VMULPS       Z4, Z10, Z4
-	VMULPS       Z3, Z10, Z3
-	VMULPS       Z7, Z11, Z10
-	VMULPS       Z5, Z11, Z11
-	VMULPS       Z7, Z14, Z13
-	VMULPS       Z5, Z14, Z14
-	VMULPS       Z7, Z15, Z7
-	VMULPS       Z5, Z15, Z5
-	VADDPS       Z10, Z8, Z8
-	VADDPS       Z11, Z6, Z6
-	VADDPS       Z13, Z12, Z10
-	VADDPS       Z14, Z9, Z9
-	VADDPS       Z7, Z4, Z4
+	VMULPS       Z7, Z7, Z3
+	VMULPS       Z8, Z8, Z4
+	VMULPS       Z12, Z12, Z5
+	VMULPS       Z13, Z13, Z18
 	VADDPS       Z5, Z3, Z3
-	VMULPS       Z0, Z16, Z5
-	VMULPS       Z1, Z16, Z7
+	VADDPS       Z18, Z4, Z4
+	VBROADCASTSS constants<>+16(SB), Z5
+	VMAXPS       Z5, Z3, Z3
+	VMAXPS       Z5, Z4, Z4
+	VSQRTPS      Z3, Z3
+	VSQRTPS      Z4, Z4
+	VBROADCASTSS 24(BX), Z5
+	VADDPS       Z5, Z0, Z18
+	VADDPS       Z5, Z1, Z5
+	VBROADCASTSS 36(BX), Z19
+	VMULPS       Z0, Z19, Z0
+	VMULPS       Z1, Z19, Z1
+	VBROADCASTSS 32(BX), Z19
+	VADDPS       Z0, Z19, Z0
+	VADDPS       Z1, Z19, Z1
+	VSUBPS       Z3, Z0, Z0
+	VSUBPS       Z4, Z1, Z1
+	VBROADCASTSS constants<>+12(SB), Z19
+	VANDPS       Z19, Z0, Z0
+	VANDPS       Z19, Z1, Z1
+	VMOVUPS      (DX), Z19
+	VMULPS       Z3, Z19, Z3
+	VMULPS       Z4, Z19, Z4
+	VBROADCASTSS constants<>+8(SB), Z19
+	VCMPPS       $0x11, Z0, Z18, K1
+	VBLENDMPS    Z19, Z7, K1, Z7
+	VCMPPS       $0x11, Z1, Z5, K1
+	VBLENDMPS    Z19, Z8, K1, Z8
+	VCMPPS       $0x11, Z0, Z18, K1
+	VBLENDMPS    Z19, Z12, K1, Z12
+	VCMPPS       $0x11, Z1, Z5, K1
+	VBLENDMPS    Z19, Z13, K1, Z13
+	VBROADCASTSS constants<>+36(SB), Z20
+	VCMPPS       $0x11, Z0, Z18, K1
+	VBLENDMPS    Z20, Z3, K1, Z0
+	VCMPPS       $0x11, Z1, Z5, K1
+	VBLENDMPS    Z20, Z4, K1, Z1
+	VMULPS       Z7, Z6, Z3
+	VMULPS       Z8, Z6, Z4
+	VMULPS       Z7, Z9, Z5
+	VMULPS       Z8, Z9, Z6
+	VMULPS       Z7, Z10, Z7
+	VMULPS       Z8, Z10, Z8
+	VMULPS       Z12, Z11, Z9
+	VMULPS       Z13, Z11, Z10
+	VMULPS       Z12, Z14, Z11
+	VMULPS       Z13, Z14, Z14
+	VMULPS       Z12, Z15, Z12
+	VMULPS       Z13, Z15, Z13
+	VADDPS       Z9, Z3, Z3
+	VADDPS       Z10, Z4, Z4
+	VADDPS       Z11, Z5, Z5
+	VADDPS       Z14, Z6, Z6
+	VADDPS       Z12, Z7, Z7
+	VADDPS       Z13, Z8, Z8
+	VMULPS       Z0, Z16, Z9
+	VMULPS       Z1, Z16, Z10
 	VMULPS       Z0, Z17, Z11
 	VMULPS       Z1, Z17, Z12
 	VMULPS       Z0, Z2, Z0
 	VMULPS       Z1, Z2, Z1
-	VADDPS       Z5, Z8, Z2
-	VADDPS       Z7, Z6, Z5
-	VADDPS       Z11, Z10, Z6
-	VADDPS       Z12, Z9, Z7
-	VADDPS       Z0, Z4, Z0
-	VADDPS       Z1, Z3, Z1
-	VMULPS       Z2, Z2, Z3
-	VMULPS       Z5, Z5, Z4
-	VMULPS       Z6, Z6, Z8
-	VMULPS       Z7, Z7, Z9
-	VADDPS       Z8, Z3, Z3
-	VADDPS       Z9, Z4, Z4
+	VADDPS       Z9, Z3, Z2
+	VADDPS       Z10, Z4, Z3
+	VADDPS       Z11, Z5, Z4
+	VADDPS       Z12, Z6, Z5
+	VADDPS       Z0, Z7, Z0
+	VADDPS       Z1, Z8, Z1
+	VMULPS       Z2, Z2, Z6
+	VMULPS       Z3, Z3, Z7
+	VMULPS       Z4, Z4, Z8
+	VMULPS       Z5, Z5, Z9
+	VADDPS       Z8, Z6, Z6
+	VADDPS       Z9, Z7, Z7
 	VMULPS       Z0, Z0, Z8
 	VMULPS       Z1, Z1, Z9
-	VADDPS       Z8, Z3, Z3
-	VADDPS       Z9, Z4, Z4
+	VADDPS       Z8, Z6, Z6
+	VADDPS       Z9, Z7, Z7
 	VBROADCASTSS constants<>+60(SB), Z8
-	VMAXPS       Z8, Z3, Z3
-	VMAXPS       Z8, Z4, Z4
-	VSQRTPS      Z3, Z3
-	VSQRTPS      Z4, Z4
-	VBROADCASTSS constants<>+8(SB), Z8
-	VDIVPS       Z3, Z8, Z3
-	VDIVPS       Z4, Z8, Z4
-	VMULPS       Z3, Z2, Z2
-	VMULPS       Z4, Z5, Z5
-	VMULPS       Z3, Z6, Z6
-	VMULPS       Z4, Z7, Z7
-	VMULPS       Z3, Z0, Z0
-	VMULPS       Z4, Z1, Z1
-	VMOVUPS      5120(SI)(AX*1), Z3
-	VMOVUPS      5184(SI)(AX*1), Z4
+	VMAXPS       Z8, Z6, Z6
+	VMAXPS       Z8, Z7, Z7
+	VSQRTPS      Z6, Z6
+	VSQRTPS      Z7, Z7
+	VBROADCASTSS constants<>+20(SB), Z8
+	VDIVPS       Z6, Z8, Z6
+	VDIVPS       Z7, Z8, Z7
+	VMULPS       Z6, Z2, Z2
+	VMULPS       Z7, Z3, Z3
+	VMULPS       Z6, Z4, Z4
+	VMULPS       Z7, Z5, Z5
+	VMULPS       Z6, Z0, Z0
+	VMULPS       Z7, Z1, Z1
+	VMOVUPS      5120(SI)(AX*1), Z6
+	VMOVUPS      5184(SI)(AX*1), Z7
 	VMOVUPS      6144(SI)(AX*1), Z9
 	VMOVUPS      6208(SI)(AX*1), Z10
 	VMOVUPS      7168(SI)(AX*1), Z11
 	VMOVUPS      7232(SI)(AX*1), Z12
-	VMULPS       Z3, Z2, Z3
-	VMULPS       Z4, Z5, Z4
-	VMULPS       Z9, Z6, Z9
-	VMULPS       Z10, Z7, Z10
-	VADDPS       Z9, Z3, Z3
-	VADDPS       Z10, Z4, Z4
+	VMULPS       Z6, Z2, Z6
+	VMULPS       Z7, Z3, Z7
+	VMULPS       Z9, Z4, Z9
+	VMULPS       Z10, Z5, Z10
+	VADDPS       Z9, Z6, Z6
+	VADDPS       Z10, Z7, Z7
 	VMULPS       Z11, Z0, Z9
 	VMULPS       Z12, Z1, Z10
-	VADDPS       Z9, Z3, Z3
-	VADDPS       Z10, Z4, Z4
-	VBROADCASTSS constants<>+16(SB), Z9
-	VBROADCASTSS constants<>+36(SB), Z10
-	VCMPPS       $0x1e, Z9, Z3, K1
-	VBLENDMPS    Z10, Z8, K1, Z3
-	VCMPPS       $0x1e, Z9, Z4, K1
-	VBLENDMPS    Z10, Z8, K1, Z4
-	VMULPS       Z3, Z2, Z2
-	VMULPS       Z4, Z5, Z5
-	VMULPS       Z3, Z6, Z6
-	VMULPS       Z4, Z7, Z7
-	VMULPS       Z3, Z0, Z0
-	VMULPS       Z4, Z1, Z1
+	VADDPS       Z9, Z6, Z6
+	VADDPS       Z10, Z7, Z7
+	VCMPPS       $0x1e, Z19, Z6, K1
+	VBLENDMPS    Z20, Z8, K1, Z6
+	VCMPPS       $0x1e, Z19, Z7, K1
+	VBLENDMPS    Z20, Z8, K1, Z7
+	VMULPS       Z6, Z2, Z2
+	VMULPS       Z7, Z3, Z3
+	VMULPS       Z6, Z4, Z4
+	VMULPS       Z7, Z5, Z5
+	VMULPS       Z6, Z0, Z0
+	VMULPS       Z7, Z1, Z1
 	VMOVUPS      Z2, K2, 18432(SI)(AX*1)
-	VMOVUPS      Z5, K3, 18496(SI)(AX*1)
-	VMOVUPS      Z6, K2, 19456(SI)(AX*1)
-	VMOVUPS      Z7, K3, 19520(SI)(AX*1)
+	VMOVUPS      Z3, K3, 18496(SI)(AX*1)
+	VMOVUPS      Z4, K2, 19456(SI)(AX*1)
+	VMOVUPS      Z5, K3, 19520(SI)(AX*1)
 	VMOVUPS      Z0, K2, 20480(SI)(AX*1)
 	VMOVUPS      Z1, K3, 20544(SI)(AX*1)
 	VBROADCASTSS 80(BX), Z0
@@ -88404,20 +90219,18 @@ vnyy_loop:
 	VBROADCASTSS 96(BX), Z0
 	VMOVUPS      Z0, K2, 28672(SI)(AX*1)
 	VMOVUPS      Z0, K3, 28736(SI)(AX*1)
-	VMOVUPS      192(DX), Z0
+	VMOVUPS      64(DX), Z0
 	VMOVUPS      Z0, K2, 29696(SI)(AX*1)
 	VMOVUPS      Z0, K3, 29760(SI)(AX*1)
 	VBROADCASTSS 100(BX), Z0
 	VMOVUPS      Z0, K2, 30720(SI)(AX*1)
 	VMOVUPS      Z0, K3, 30784(SI)(AX*1)
-	VMOVUPS      256(DX), Z0
+	VMOVUPS      128(DX), Z0
 	VMOVUPS      Z0, K2, 32768(SI)(AX*1)
 	VMOVUPS      Z0, K3, 32832(SI)(AX*1)
 	VBROADCASTSS constants<>+384(SB), Z0
 	VMOVUPS      Z0, K2, 31744(SI)(AX*1)
 	VMOVUPS      Z0, K3, 31808(SI)(AX*1)
-	VMOVUPS      Z8, K2, 31744(SI)(AX*1)
-	VMOVUPS      Z8, K3, 31808(SI)(AX*1)
 
 vnyy_next:
 	ADDQ $0x00000080, AX
@@ -88428,39 +90241,33 @@ vnyy_test:
 	JMP  done
 
 vnyn:
-	VBROADCASTSS 48(BX), Z0
-	VBROADCASTSS constants<>+36(SB), Z1
-	VMULPS       Z1, Z0, Z2
-	VBROADCASTSS 52(BX), Z3
-	VMULPS       Z1, Z3, Z4
-	VBROADCASTSS 56(BX), Z5
-	VMULPS       Z1, Z5, Z6
-	VBROADCASTSS constants<>+364(SB), Z7
-	VBROADCASTSS 92(BX), Z8
-	VMULPS       Z8, Z7, Z7
-	VBROADCASTSS constants<>+376(SB), Z9
-	VSUBPS       Z7, Z9, Z7
-	VBROADCASTSS constants<>+380(SB), Z9
-	VBROADCASTSS 96(BX), Z10
-	VMULPS       Z10, Z9, Z9
-	VMAXPS       Z9, Z7, Z7
-	VBROADCASTSS constants<>+16(SB), Z9
-	VMAXPS       Z9, Z7, Z7
-	VBROADCASTSS constants<>+8(SB), Z11
-	VMINPS       Z11, Z7, Z7
-	VBROADCASTSS 28(BX), Z12
-	VBROADCASTSS constants<>+120(SB), Z13
-	VPMULLD      Z13, Z12, Z13
-	VPADDD       Z9, Z13, Z13
-	VBROADCASTSS constants<>+132(SB), Z14
-	VPADDD       Z14, Z13, Z13
-	VBROADCASTSS constants<>+136(SB), Z14
-	VANDPS       Z14, Z13, Z13
-	VMOVUPS      Z2, (DX)
-	VMOVUPS      Z4, 64(DX)
-	VMOVUPS      Z6, 128(DX)
-	VMOVUPS      Z7, 192(DX)
-	VMOVUPS      Z13, 256(DX)
+	VBROADCASTSS 36(BX), Z0
+	VBROADCASTSS constants<>+24(SB), Z1
+	VXORPS       Z1, Z0, Z1
+	VBROADCASTSS constants<>+364(SB), Z2
+	VBROADCASTSS 92(BX), Z3
+	VMULPS       Z3, Z2, Z2
+	VBROADCASTSS constants<>+376(SB), Z4
+	VSUBPS       Z2, Z4, Z2
+	VBROADCASTSS constants<>+380(SB), Z4
+	VBROADCASTSS 96(BX), Z5
+	VMULPS       Z5, Z4, Z4
+	VMAXPS       Z4, Z2, Z2
+	VBROADCASTSS constants<>+8(SB), Z4
+	VMAXPS       Z4, Z2, Z2
+	VBROADCASTSS constants<>+20(SB), Z6
+	VMINPS       Z6, Z2, Z2
+	VBROADCASTSS 28(BX), Z7
+	VBROADCASTSS constants<>+120(SB), Z8
+	VPMULLD      Z8, Z7, Z8
+	VPADDD       Z4, Z8, Z8
+	VBROADCASTSS constants<>+132(SB), Z9
+	VPADDD       Z9, Z8, Z8
+	VBROADCASTSS constants<>+136(SB), Z9
+	VANDPS       Z9, Z8, Z8
+	VMOVUPS      Z1, (DX)
+	VMOVUPS      Z2, 64(DX)
+	VMOVUPS      Z8, 128(DX)
 	JMP          vnyn_test
 
 vnyn_loop:
@@ -88525,255 +90332,13 @@ vnyn_loop:
 	VMULPS       Z5, Z2, Z4
 	VADDPS       Z3, Z0, Z0
 	VADDPS       Z4, Z1, Z1
-	VMOVUPS      (DX), Z3
-	VMAXPS       Z3, Z7, Z4
-	VMAXPS       Z3, Z8, Z3
-	VMOVUPS      64(DX), Z5
-	VMAXPS       Z5, Z12, Z18
-	VMAXPS       Z5, Z13, Z5
-	VMOVUPS      128(DX), Z19
-	VMAXPS       Z19, Z0, Z20
-	VMAXPS       Z19, Z1, Z19
-	VBROADCASTSS 48(BX), Z21
-	VMINPS       Z21, Z4, Z4
-	VMINPS       Z21, Z3, Z3
-	VBROADCASTSS 52(BX), Z21
-	VMINPS       Z21, Z18, Z18
-	VMINPS       Z21, Z5, Z5
-	VBROADCASTSS 56(BX), Z21
-	VMINPS       Z21, Z20, Z20
-	VMINPS       Z21, Z19, Z19
-	VSUBPS       Z4, Z7, Z4
-	VSUBPS       Z3, Z8, Z3
-	VSUBPS       Z18, Z12, Z7
-	VSUBPS       Z5, Z13, Z5
-	VSUBPS       Z20, Z0, Z0
-	VSUBPS       Z19, Z1, Z1
-	VMULPS       Z4, Z6, Z8
-	VMULPS       Z3, Z6, Z6
-	VMULPS       Z4, Z9, Z12
-	VMULPS       Z3, Z9, Z9
-	VMULPS       Z4, Z10, Z4
-	VMULPS       Z3, Z10, Z3
-	VMULPS       Z7, Z11, Z10
-	VMULPS       Z5, Z11, Z11
-	VMULPS       Z7, Z14, Z13
-	VMULPS       Z5, Z14, Z14
-	VMULPS       Z7, Z15, Z7
-	VMULPS       Z5, Z15, Z5
-	VADDPS       Z10, Z8, Z8
-	VADDPS       Z11, Z6, Z6
-	VADDPS       Z13, Z12, Z10
-	VADDPS       Z14, Z9, Z9
-	VADDPS       Z7, Z4, Z4
-	VADDPS       Z5, Z3, Z3
-	VMULPS       Z0, Z16, Z5
-	VMULPS       Z1, Z16, Z7
-	VMULPS       Z0, Z17, Z11
-	VMULPS       Z1, Z17, Z12
-	VMULPS       Z0, Z2, Z0
-	VMULPS       Z1, Z2, Z1
-	VADDPS       Z5, Z8, Z2
-	VADDPS       Z7, Z6, Z5
-	VADDPS       Z11, Z10, Z6
-	VADDPS       Z12, Z9, Z7
-	VADDPS       Z0, Z4, Z0
-	VADDPS       Z1, Z3, Z1
-	VMULPS       Z2, Z2, Z3
-	VMULPS       Z5, Z5, Z4
-	VMULPS       Z6, Z6, Z8
-	VMULPS       Z7, Z7, Z9
-	VADDPS       Z8, Z3, Z3
-	VADDPS       Z9, Z4, Z4
-	VMULPS       Z0, Z0, Z8
-	VMULPS       Z1, Z1, Z9
-	VADDPS       Z8, Z3, Z3
-	VADDPS       Z9, Z4, Z4
-	VBROADCASTSS constants<>+60(SB), Z8
-	VMAXPS       Z8, Z3, Z3
-	VMAXPS       Z8, Z4, Z4
-	VSQRTPS      Z3, Z3
-	VSQRTPS      Z4, Z4
-	VBROADCASTSS constants<>+8(SB), Z8
-	VDIVPS       Z3, Z8, Z3
-	VDIVPS       Z4, Z8, Z4
-	VMULPS       Z3, Z2, Z2
-	VMULPS       Z4, Z5, Z5
-	VMULPS       Z3, Z6, Z6
-	VMULPS       Z4, Z7, Z7
-	VMULPS       Z3, Z0, Z0
-	VMULPS       Z4, Z1, Z1
-	VMOVUPS      5120(SI)(AX*1), Z3
-	VMOVUPS      5184(SI)(AX*1), Z4
-	VMOVUPS      6144(SI)(AX*1), Z9
-	VMOVUPS      6208(SI)(AX*1), Z10
-	VMOVUPS      7168(SI)(AX*1), Z11
-	VMOVUPS      7232(SI)(AX*1), Z12
-	VMULPS       Z3, Z2, Z3
-	VMULPS       Z4, Z5, Z4
-	VMULPS       Z9, Z6, Z9
-	VMULPS       Z10, Z7, Z10
-	VADDPS       Z9, Z3, Z3
-	VADDPS       Z10, Z4, Z4
-	VMULPS       Z11, Z0, Z9
-	VMULPS       Z12, Z1, Z10
-	VADDPS       Z9, Z3, Z3
-	VADDPS       Z10, Z4, Z4
-	VBROADCASTSS constants<>+16(SB), Z9
-	VBROADCASTSS constants<>+36(SB), Z10
-	VCMPPS       $0x1e, Z9, Z3, K1
-	VBLENDMPS    Z10, Z8, K1, Z3
-	VCMPPS       $0x1e, Z9, Z4, K1
-	VBLENDMPS    Z10, Z8, K1, Z4
-	VMULPS       Z3, Z2, Z2
-	VMULPS       Z4, Z5, Z5
-	VMULPS       Z3, Z6, Z6
-	VMULPS       Z4, Z7, Z7
-	VMULPS       Z3, Z0, Z0
-	VMULPS       Z4, Z1, Z1
-	VMOVUPS      Z2, K2, 18432(SI)(AX*1)
-	VMOVUPS      Z5, K3, 18496(SI)(AX*1)
-	VMOVUPS      Z6, K2, 19456(SI)(AX*1)
-	VMOVUPS      Z7, K3, 19520(SI)(AX*1)
-	VMOVUPS      Z0, K2, 20480(SI)(AX*1)
-	VMOVUPS      Z1, K3, 20544(SI)(AX*1)
-	VBROADCASTSS 80(BX), Z0
-	VMOVUPS      Z0, K2, 21504(SI)(AX*1)
-	VMOVUPS      Z0, K3, 21568(SI)(AX*1)
-	VBROADCASTSS 84(BX), Z0
-	VMOVUPS      Z0, K2, 22528(SI)(AX*1)
-	VMOVUPS      Z0, K3, 22592(SI)(AX*1)
-	VBROADCASTSS 88(BX), Z0
-	VMOVUPS      Z0, K2, 23552(SI)(AX*1)
-	VMOVUPS      Z0, K3, 23616(SI)(AX*1)
-	VBROADCASTSS 92(BX), Z0
-	VMOVUPS      Z0, K2, 27648(SI)(AX*1)
-	VMOVUPS      Z0, K3, 27712(SI)(AX*1)
-	VBROADCASTSS 96(BX), Z0
-	VMOVUPS      Z0, K2, 28672(SI)(AX*1)
-	VMOVUPS      Z0, K3, 28736(SI)(AX*1)
-	VMOVUPS      192(DX), Z0
-	VMOVUPS      Z0, K2, 29696(SI)(AX*1)
-	VMOVUPS      Z0, K3, 29760(SI)(AX*1)
-	VBROADCASTSS 100(BX), Z0
-	VMOVUPS      Z0, K2, 30720(SI)(AX*1)
-	VMOVUPS      Z0, K3, 30784(SI)(AX*1)
-	VMOVUPS      256(DX), Z0
-	VMOVUPS      Z0, K2, 32768(SI)(AX*1)
-	VMOVUPS      Z0, K3, 32832(SI)(AX*1)
-	VBROADCASTSS constants<>+384(SB), Z0
-	VMOVUPS      Z0, K2, 31744(SI)(AX*1)
-	VMOVUPS      Z0, K3, 31808(SI)(AX*1)
-
-vnyn_next:
-	ADDQ $0x00000080, AX
-
-vnyn_test:
-	CMPQ AX, CX
-	JL   vnyn_loop
-	JMP  done
-
-vnn:
-	CMPL         12(BX), $0x00000002
-	JNE          vnnn
-	VBROADCASTSS 36(BX), Z0
-	VBROADCASTSS constants<>+20(SB), Z1
-	VXORPS       Z1, Z0, Z1
-	VBROADCASTSS constants<>+364(SB), Z2
-	VBROADCASTSS 92(BX), Z3
-	VMULPS       Z3, Z2, Z2
-	VBROADCASTSS constants<>+376(SB), Z4
-	VSUBPS       Z2, Z4, Z2
-	VBROADCASTSS constants<>+380(SB), Z4
-	VBROADCASTSS 96(BX), Z5
-	VMULPS       Z5, Z4, Z4
-	VMAXPS       Z4, Z2, Z2
-	VBROADCASTSS constants<>+16(SB), Z4
-	VMAXPS       Z4, Z2, Z2
-	VBROADCASTSS constants<>+8(SB), Z6
-	VMINPS       Z6, Z2, Z2
-	VBROADCASTSS 28(BX), Z7
-	VBROADCASTSS constants<>+120(SB), Z8
-	VPMULLD      Z8, Z7, Z8
-	VPADDD       Z4, Z8, Z8
-	VBROADCASTSS constants<>+132(SB), Z9
-	VPADDD       Z9, Z8, Z8
-	VBROADCASTSS constants<>+136(SB), Z9
-	VANDPS       Z9, Z8, Z8
-	VMOVUPS      Z1, (DX)
-	VMOVUPS      Z2, 64(DX)
-	VMOVUPS      Z8, 128(DX)
-	JMP          vnny_test
-
-vnny_loop:
-	VMOVUPS      12288(SI)(AX*1), Z0
-	VMOVUPS      12352(SI)(AX*1), Z1
-	VBROADCASTSS 28(BX), Z2
-	VPCMPEQD     Z2, Z0, K2
-	VPCMPEQD     Z2, Z1, K3
-	KORTESTW     K2, K3
-	JZ           vnny_next
-	VMOVUPS      15360(SI)(AX*1), Z0
-	VMOVUPS      15424(SI)(AX*1), Z1
-	VMOVUPS      16384(SI)(AX*1), Z2
-	VMOVUPS      16448(SI)(AX*1), Z3
-	VMOVUPS      17408(SI)(AX*1), Z4
-	VMOVUPS      17472(SI)(AX*1), Z5
-	VBROADCASTSS (BX), Z6
-	VSUBPS       Z6, Z0, Z0
-	VSUBPS       Z6, Z1, Z1
-	VBROADCASTSS 4(BX), Z6
-	VSUBPS       Z6, Z2, Z2
-	VSUBPS       Z6, Z3, Z3
-	VBROADCASTSS 8(BX), Z6
-	VSUBPS       Z6, Z4, Z4
-	VSUBPS       Z6, Z5, Z5
-	VBROADCASTSS 128(BX), Z6
-	VMULPS       Z0, Z6, Z7
-	VMULPS       Z1, Z6, Z8
-	VBROADCASTSS 132(BX), Z9
-	VMULPS       Z2, Z9, Z10
-	VMULPS       Z3, Z9, Z11
-	VADDPS       Z10, Z7, Z7
-	VADDPS       Z11, Z8, Z8
-	VBROADCASTSS 136(BX), Z10
-	VMULPS       Z4, Z10, Z11
-	VMULPS       Z5, Z10, Z12
-	VADDPS       Z11, Z7, Z7
-	VADDPS       Z12, Z8, Z8
-	VBROADCASTSS 144(BX), Z11
-	VMULPS       Z0, Z11, Z12
-	VMULPS       Z1, Z11, Z13
-	VBROADCASTSS 148(BX), Z14
-	VMULPS       Z2, Z14, Z15
-	VMULPS       Z3, Z14, Z16
-	VADDPS       Z15, Z12, Z12
-	VADDPS       Z16, Z13, Z13
-	VBROADCASTSS 152(BX), Z15
-	VMULPS       Z4, Z15, Z16
-	VMULPS       Z5, Z15, Z17
-	VADDPS       Z16, Z12, Z12
-	VADDPS       Z17, Z13, Z13
-	VBROADCASTSS 160(BX), Z16
-	VMULPS       Z0, Z16, Z0
-	VMULPS       Z1, Z16, Z1
-	VBROADCASTSS 164(BX), Z17
-	VMULPS       Z2, Z17, Z2
-	VMULPS       Z3, Z17, Z3
-	VADDPS       Z2, Z0, Z0
-	VADDPS       Z3, Z1, Z1
-	VBROADCASTSS 168(BX), Z2
-	VMULPS       Z4, Z2, Z3
-	VMULPS       Z5, Z2, Z4
-	VADDPS       Z3, Z0, Z0
-	VADDPS       Z4, Z1, Z1
 	VMULPS       Z7, Z7, Z3
 	VMULPS       Z8, Z8, Z4
 	VMULPS       Z12, Z12, Z5
 	VMULPS       Z13, Z13, Z18
 	VADDPS       Z5, Z3, Z3
 	VADDPS       Z18, Z4, Z4
-	VBROADCASTSS constants<>+4(SB), Z5
+	VBROADCASTSS constants<>+16(SB), Z5
 	VMAXPS       Z5, Z3, Z3
 	VMAXPS       Z5, Z4, Z4
 	VSQRTPS      Z3, Z3
@@ -88789,13 +90354,13 @@ vnny_loop:
 	VADDPS       Z1, Z19, Z1
 	VSUBPS       Z3, Z0, Z0
 	VSUBPS       Z4, Z1, Z1
-	VBROADCASTSS constants<>+0(SB), Z19
+	VBROADCASTSS constants<>+12(SB), Z19
 	VANDPS       Z19, Z0, Z0
 	VANDPS       Z19, Z1, Z1
 	VMOVUPS      (DX), Z19
 	VMULPS       Z3, Z19, Z3
 	VMULPS       Z4, Z19, Z4
-	VBROADCASTSS constants<>+16(SB), Z19
+	VBROADCASTSS constants<>+8(SB), Z19
 	VCMPPS       $0x11, Z0, Z18, K1
 	VBLENDMPS    Z19, Z7, K1, Z7
 	VCMPPS       $0x11, Z1, Z5, K1
@@ -88854,7 +90419,7 @@ vnny_loop:
 	VMAXPS       Z10, Z9, Z9
 	VSQRTPS      Z6, Z6
 	VSQRTPS      Z9, Z9
-	VBROADCASTSS constants<>+8(SB), Z10
+	VBROADCASTSS constants<>+20(SB), Z10
 	VDIVPS       Z6, Z10, Z6
 	VDIVPS       Z9, Z10, Z9
 	VMULPS       Z6, Z2, Z2
@@ -88933,15 +90498,19 @@ vnny_loop:
 	VMOVUPS      Z10, K2, 31744(SI)(AX*1)
 	VMOVUPS      Z10, K3, 31808(SI)(AX*1)
 
-vnny_next:
+vnyn_next:
 	ADDQ $0x00000080, AX
 
-vnny_test:
+vnyn_test:
 	CMPQ AX, CX
-	JL   vnny_loop
+	JL   vnyn_loop
 	JMP  done
 
-vnnn:
+vnn:
+	TESTL        $0x7fffffff, 44(BX)
+	JNE          vnnn
+	CMPL         12(BX), $0x00000001
+	JNE          vnnyn
 	VBROADCASTSS 48(BX), Z0
 	VBROADCASTSS constants<>+36(SB), Z1
 	VMULPS       Z1, Z0, Z2
@@ -88958,9 +90527,9 @@ vnnn:
 	VBROADCASTSS 96(BX), Z10
 	VMULPS       Z10, Z9, Z9
 	VMAXPS       Z9, Z7, Z7
-	VBROADCASTSS constants<>+16(SB), Z9
+	VBROADCASTSS constants<>+8(SB), Z9
 	VMAXPS       Z9, Z7, Z7
-	VBROADCASTSS constants<>+8(SB), Z11
+	VBROADCASTSS constants<>+20(SB), Z11
 	VMINPS       Z11, Z7, Z7
 	VBROADCASTSS 28(BX), Z12
 	VBROADCASTSS constants<>+120(SB), Z13
@@ -88975,16 +90544,512 @@ vnnn:
 	VMOVUPS      Z6, 128(DX)
 	VMOVUPS      Z7, 192(DX)
 	VMOVUPS      Z13, 256(DX)
-	JMP          vnnn_test
+	JMP          vnnyy_test
 
-vnnn_loop:
+vnnyy_loop:
 	VMOVUPS      12288(SI)(AX*1), Z0
 	VMOVUPS      12352(SI)(AX*1), Z1
 	VBROADCASTSS 28(BX), Z2
 	VPCMPEQD     Z2, Z0, K2
 	VPCMPEQD     Z2, Z1, K3
 	KORTESTW     K2, K3
-	JZ           vnnn_next
+	JZ           vnnyy_next
+	VMOVUPS      15360(SI)(AX*1), Z0
+	VMOVUPS      15424(SI)(AX*1), Z1
+	VMOVUPS      16384(SI)(AX*1), Z2
+	VMOVUPS      16448(SI)(AX*1), Z3
+	VMOVUPS      17408(SI)(AX*1), Z4
+	VMOVUPS      17472(SI)(AX*1), Z5
+	VBROADCASTSS (BX), Z6
+	VSUBPS       Z6, Z0, Z0
+	VSUBPS       Z6, Z1, Z1
+	VBROADCASTSS 4(BX), Z6
+	VSUBPS       Z6, Z2, Z2
+	VSUBPS       Z6, Z3, Z3
+	VBROADCASTSS 8(BX), Z6
+	VSUBPS       Z6, Z4, Z4
+	VSUBPS       Z6, Z5, Z5
+	VBROADCASTSS 128(BX), Z6
+	VMULPS       Z0, Z6, Z7
+	VMULPS       Z1, Z6, Z8
+	VBROADCASTSS 132(BX), Z9
+	VMULPS       Z2, Z9, Z10
+	VMULPS       Z3, Z9, Z11
+	VADDPS       Z10, Z7, Z7
+	VADDPS       Z11, Z8, Z8
+	VBROADCASTSS 136(BX), Z10
+	VMULPS       Z4, Z10, Z11
+	VMULPS       Z5, Z10, Z12
+	VADDPS       Z11, Z7, Z7
+	VADDPS       Z12, Z8, Z8
+	VBROADCASTSS 144(BX), Z11
+	VMULPS       Z0, Z11, Z12
+	VMULPS       Z1, Z11, Z13
+	VBROADCASTSS 148(BX), Z14
+	VMULPS       Z2, Z14, Z15
+	VMULPS       Z3, Z14, Z16
+	VADDPS       Z15, Z12, Z12
+	VADDPS       Z16, Z13, Z13
+	VBROADCASTSS 152(BX), Z15
+	VMULPS       Z4, Z15, Z16
+	VMULPS       Z5, Z15, Z17
+	VADDPS       Z16, Z12, Z12
+	VADDPS       Z17, Z13, Z13
+	VBROADCASTSS 160(BX), Z16
+	VMULPS       Z0, Z16, Z0
+	VMULPS       Z1, Z16, Z1
+	VBROADCASTSS 164(BX), Z17
+	VMULPS       Z2, Z17, Z2
+	VMULPS       Z3, Z17, Z3
+	VADDPS       Z2, Z0, Z0
+	VADDPS       Z3, Z1, Z1
+	VBROADCASTSS 168(BX), Z2
+	VMULPS       Z4, Z2, Z3
+	VMULPS       Z5, Z2, Z4
+	VADDPS       Z3, Z0, Z0
+	VADDPS       Z4, Z1, Z1
+	VMOVUPS      (DX), Z3
+	VMAXPS       Z3, Z7, Z4
+	VMAXPS       Z3, Z8, Z3
+	VMOVUPS      64(DX), Z5
+	VMAXPS       Z5, Z12, Z18
+	VMAXPS       Z5, Z13, Z5
+	VMOVUPS      128(DX), Z19
+	VMAXPS       Z19, Z0, Z20
+	VMAXPS       Z19, Z1, Z19
+	VBROADCASTSS 48(BX), Z21
+	VMINPS       Z21, Z4, Z4
+	VMINPS       Z21, Z3, Z3
+	VBROADCASTSS 52(BX), Z21
+	VMINPS       Z21, Z18, Z18
+	VMINPS       Z21, Z5, Z5
+	VBROADCASTSS 56(BX), Z21
+	VMINPS       Z21, Z20, Z20
+	VMINPS       Z21, Z19, Z19
+	VSUBPS       Z4, Z7, Z4
+	VSUBPS       Z3, Z8, Z3
+	VSUBPS       Z18, Z12, Z7
+	VSUBPS       Z5, Z13, Z5
+	VSUBPS       Z20, Z0, Z0
+	VSUBPS       Z19, Z1, Z1
+	VMULPS       Z4, Z6, Z8
+	VMULPS       Z3, Z6, Z6
+	VMULPS       Z4, Z9, Z12
+	VMULPS       Z3, Z9, Z9
+	VMULPS       Z4, Z10, Z4
+	VMULPS       Z3, Z10, Z3
+	VMULPS       Z7, Z11, Z10
+	VMULPS       Z5, Z11, Z11
+	VMULPS       Z7, Z14, Z13
+	VMULPS       Z5, Z14, Z14
+	VMULPS       Z7, Z15, Z7
+	VMULPS       Z5, Z15, Z5
+	VADDPS       Z10, Z8, Z8
+	VADDPS       Z11, Z6, Z6
+	VADDPS       Z13, Z12, Z10
+	VADDPS       Z14, Z9, Z9
+	VADDPS       Z7, Z4, Z4
+	VADDPS       Z5, Z3, Z3
+	VMULPS       Z0, Z16, Z5
+	VMULPS       Z1, Z16, Z7
+	VMULPS       Z0, Z17, Z11
+	VMULPS       Z1, Z17, Z12
+	VMULPS       Z0, Z2, Z0
+	VMULPS       Z1, Z2, Z1
+	VADDPS       Z5, Z8, Z2
+	VADDPS       Z7, Z6, Z5
+	VADDPS       Z11, Z10, Z6
+	VADDPS       Z12, Z9, Z7
+	VADDPS       Z0, Z4, Z0
+	VADDPS       Z1, Z3, Z1
+	VMULPS       Z2, Z2, Z3
+	VMULPS       Z5, Z5, Z4
+	VMULPS       Z6, Z6, Z8
+	VMULPS       Z7, Z7, Z9
+	VADDPS       Z8, Z3, Z3
+	VADDPS       Z9, Z4, Z4
+	VMULPS       Z0, Z0, Z8
+	VMULPS       Z1, Z1, Z9
+	VADDPS       Z8, Z3, Z3
+	VADDPS       Z9, Z4, Z4
+	VBROADCASTSS constants<>+60(SB), Z8
+	VMAXPS       Z8, Z3, Z3
+	VMAXPS       Z8, Z4, Z4
+	VSQRTPS      Z3, Z3
+	VSQRTPS      Z4, Z4
+	VBROADCASTSS constants<>+20(SB), Z8
+	VDIVPS       Z3, Z8, Z3
+	VDIVPS       Z4, Z8, Z4
+	VMULPS       Z3, Z2, Z2
+	VMULPS       Z4, Z5, Z5
+	VMULPS       Z3, Z6, Z6
+	VMULPS       Z4, Z7, Z7
+	VMULPS       Z3, Z0, Z0
+	VMULPS       Z4, Z1, Z1
+	VMOVUPS      5120(SI)(AX*1), Z3
+	VMOVUPS      5184(SI)(AX*1), Z4
+	VMOVUPS      6144(SI)(AX*1), Z9
+	VMOVUPS      6208(SI)(AX*1), Z10
+	VMOVUPS      7168(SI)(AX*1), Z11
+	VMOVUPS      7232(SI)(AX*1), Z12
+	VMULPS       Z3, Z2, Z3
+	VMULPS       Z4, Z5, Z4
+	VMULPS       Z9, Z6, Z9
+	VMULPS       Z10, Z7, Z10
+	VADDPS       Z9, Z3, Z3
+	VADDPS       Z10, Z4, Z4
+	VMULPS       Z11, Z0, Z9
+	VMULPS       Z12, Z1, Z10
+	VADDPS       Z9, Z3, Z3
+	VADDPS       Z10, Z4, Z4
+	VBROADCASTSS constants<>+8(SB), Z9
+	VBROADCASTSS constants<>+36(SB), Z10
+	VCMPPS       $0x1e, Z9, Z3, K1
+	VBLENDMPS    Z10, Z8, K1, Z3
+	VCMPPS       $0x1e, Z9, Z4, K1
+	VBLENDMPS    Z10, Z8, K1, Z4
+	VMULPS       Z3, Z2, Z2
+	VMULPS       Z4, Z5, Z5
+	VMULPS       Z3, Z6, Z6
+	VMULPS       Z4, Z7, Z7
+	VMULPS       Z3, Z0, Z0
+	VMULPS       Z4, Z1, Z1
+	VMOVUPS      Z2, K2, 18432(SI)(AX*1)
+	VMOVUPS      Z5, K3, 18496(SI)(AX*1)
+	VMOVUPS      Z6, K2, 19456(SI)(AX*1)
+	VMOVUPS      Z7, K3, 19520(SI)(AX*1)
+	VMOVUPS      Z0, K2, 20480(SI)(AX*1)
+	VMOVUPS      Z1, K3, 20544(SI)(AX*1)
+	VBROADCASTSS 80(BX), Z0
+	VMOVUPS      Z0, K2, 21504(SI)(AX*1)
+	VMOVUPS      Z0, K3, 21568(SI)(AX*1)
+	VBROADCASTSS 84(BX), Z0
+	VMOVUPS      Z0, K2, 22528(SI)(AX*1)
+	VMOVUPS      Z0, K3, 22592(SI)(AX*1)
+	VBROADCASTSS 88(BX), Z0
+	VMOVUPS      Z0, K2, 23552(SI)(AX*1)
+	VMOVUPS      Z0, K3, 23616(SI)(AX*1)
+	VBROADCASTSS 92(BX), Z0
+	VMOVUPS      Z0, K2, 27648(SI)(AX*1)
+	VMOVUPS      Z0, K3, 27712(SI)(AX*1)
+	VBROADCASTSS 96(BX), Z0
+	VMOVUPS      Z0, K2, 28672(SI)(AX*1)
+	VMOVUPS      Z0, K3, 28736(SI)(AX*1)
+	VMOVUPS      192(DX), Z0
+	VMOVUPS      Z0, K2, 29696(SI)(AX*1)
+	VMOVUPS      Z0, K3, 29760(SI)(AX*1)
+	VBROADCASTSS 100(BX), Z0
+	VMOVUPS      Z0, K2, 30720(SI)(AX*1)
+	VMOVUPS      Z0, K3, 30784(SI)(AX*1)
+	VMOVUPS      256(DX), Z0
+	VMOVUPS      Z0, K2, 32768(SI)(AX*1)
+	VMOVUPS      Z0, K3, 32832(SI)(AX*1)
+	VBROADCASTSS constants<>+384(SB), Z0
+	VMOVUPS      Z0, K2, 31744(SI)(AX*1)
+	VMOVUPS      Z0, K3, 31808(SI)(AX*1)
+	VMOVUPS      Z8, K2, 31744(SI)(AX*1)
+	VMOVUPS      Z8, K3, 31808(SI)(AX*1)
+
+vnnyy_next:
+	ADDQ $0x00000080, AX
+
+vnnyy_test:
+	CMPQ AX, CX
+	JL   vnnyy_loop
+	JMP  done
+
+vnnyn:
+	VBROADCASTSS 48(BX), Z0
+	VBROADCASTSS constants<>+36(SB), Z1
+	VMULPS       Z1, Z0, Z2
+	VBROADCASTSS 52(BX), Z3
+	VMULPS       Z1, Z3, Z4
+	VBROADCASTSS 56(BX), Z5
+	VMULPS       Z1, Z5, Z6
+	VBROADCASTSS constants<>+364(SB), Z7
+	VBROADCASTSS 92(BX), Z8
+	VMULPS       Z8, Z7, Z7
+	VBROADCASTSS constants<>+376(SB), Z9
+	VSUBPS       Z7, Z9, Z7
+	VBROADCASTSS constants<>+380(SB), Z9
+	VBROADCASTSS 96(BX), Z10
+	VMULPS       Z10, Z9, Z9
+	VMAXPS       Z9, Z7, Z7
+	VBROADCASTSS constants<>+8(SB), Z9
+	VMAXPS       Z9, Z7, Z7
+	VBROADCASTSS constants<>+20(SB), Z11
+	VMINPS       Z11, Z7, Z7
+	VBROADCASTSS 28(BX), Z12
+	VBROADCASTSS constants<>+120(SB), Z13
+	VPMULLD      Z13, Z12, Z13
+	VPADDD       Z9, Z13, Z13
+	VBROADCASTSS constants<>+132(SB), Z14
+	VPADDD       Z14, Z13, Z13
+	VBROADCASTSS constants<>+136(SB), Z14
+	VANDPS       Z14, Z13, Z13
+	VMOVUPS      Z2, (DX)
+	VMOVUPS      Z4, 64(DX)
+	VMOVUPS      Z6, 128(DX)
+	VMOVUPS      Z7, 192(DX)
+	VMOVUPS      Z13, 256(DX)
+	JMP          vnnyn_test
+
+vnnyn_loop:
+	VMOVUPS      12288(SI)(AX*1), Z0
+	VMOVUPS      12352(SI)(AX*1), Z1
+	VBROADCASTSS 28(BX), Z2
+	VPCMPEQD     Z2, Z0, K2
+	VPCMPEQD     Z2, Z1, K3
+	KORTESTW     K2, K3
+	JZ           vnnyn_next
+	VMOVUPS      15360(SI)(AX*1), Z0
+	VMOVUPS      15424(SI)(AX*1), Z1
+	VMOVUPS      16384(SI)(AX*1), Z2
+	VMOVUPS      16448(SI)(AX*1), Z3
+	VMOVUPS      17408(SI)(AX*1), Z4
+	VMOVUPS      17472(SI)(AX*1), Z5
+	VBROADCASTSS (BX), Z6
+	VSUBPS       Z6, Z0, Z0
+	VSUBPS       Z6, Z1, Z1
+	VBROADCASTSS 4(BX), Z6
+	VSUBPS       Z6, Z2, Z2
+	VSUBPS       Z6, Z3, Z3
+	VBROADCASTSS 8(BX), Z6
+	VSUBPS       Z6, Z4, Z4
+	VSUBPS       Z6, Z5, Z5
+	VBROADCASTSS 128(BX), Z6
+	VMULPS       Z0, Z6, Z7
+	VMULPS       Z1, Z6, Z8
+	VBROADCASTSS 132(BX), Z9
+	VMULPS       Z2, Z9, Z10
+	VMULPS       Z3, Z9, Z11
+	VADDPS       Z10, Z7, Z7
+	VADDPS       Z11, Z8, Z8
+	VBROADCASTSS 136(BX), Z10
+	VMULPS       Z4, Z10, Z11
+	VMULPS       Z5, Z10, Z12
+	VADDPS       Z11, Z7, Z7
+	VADDPS       Z12, Z8, Z8
+	VBROADCASTSS 144(BX), Z11
+	VMULPS       Z0, Z11, Z12
+	VMULPS       Z1, Z11, Z13
+	VBROADCASTSS 148(BX), Z14
+	VMULPS       Z2, Z14, Z15
+	VMULPS       Z3, Z14, Z16
+	VADDPS       Z15, Z12, Z12
+	VADDPS       Z16, Z13, Z13
+	VBROADCASTSS 152(BX), Z15
+	VMULPS       Z4, Z15, Z16
+	VMULPS       Z5, Z15, Z17
+	VADDPS       Z16, Z12, Z12
+	VADDPS       Z17, Z13, Z13
+	VBROADCASTSS 160(BX), Z16
+	VMULPS       Z0, Z16, Z0
+	VMULPS       Z1, Z16, Z1
+	VBROADCASTSS 164(BX), Z17
+	VMULPS       Z2, Z17, Z2
+	VMULPS       Z3, Z17, Z3
+	VADDPS       Z2, Z0, Z0
+	VADDPS       Z3, Z1, Z1
+	VBROADCASTSS 168(BX), Z2
+	VMULPS       Z4, Z2, Z3
+	VMULPS       Z5, Z2, Z4
+	VADDPS       Z3, Z0, Z0
+	VADDPS       Z4, Z1, Z1
+	VMOVUPS      (DX), Z3
+	VMAXPS       Z3, Z7, Z4
+	VMAXPS       Z3, Z8, Z3
+	VMOVUPS      64(DX), Z5
+	VMAXPS       Z5, Z12, Z18
+	VMAXPS       Z5, Z13, Z5
+	VMOVUPS      128(DX), Z19
+	VMAXPS       Z19, Z0, Z20
+	VMAXPS       Z19, Z1, Z19
+	VBROADCASTSS 48(BX), Z21
+	VMINPS       Z21, Z4, Z4
+	VMINPS       Z21, Z3, Z3
+	VBROADCASTSS 52(BX), Z21
+	VMINPS       Z21, Z18, Z18
+	VMINPS       Z21, Z5, Z5
+	VBROADCASTSS 56(BX), Z21
+	VMINPS       Z21, Z20, Z20
+	VMINPS       Z21, Z19, Z19
+	VSUBPS       Z4, Z7, Z4
+	VSUBPS       Z3, Z8, Z3
+	VSUBPS       Z18, Z12, Z7
+	VSUBPS       Z5, Z13, Z5
+	VSUBPS       Z20, Z0, Z0
+	VSUBPS       Z19, Z1, Z1
+	VMULPS       Z4, Z6, Z8
+	VMULPS       Z3, Z6, Z6
+	VMULPS       Z4, Z9, Z12
+	VMULPS       Z3, Z9, Z9
+	VMULPS       Z4, Z10, Z4
+	VMULPS       Z3, Z10, Z3
+	VMULPS       Z7, Z11, Z10
+	VMULPS       Z5, Z11, Z11
+	VMULPS       Z7, Z14, Z13
+	VMULPS       Z5, Z14, Z14
+	VMULPS       Z7, Z15, Z7
+	VMULPS       Z5, Z15, Z5
+	VADDPS       Z10, Z8, Z8
+	VADDPS       Z11, Z6, Z6
+	VADDPS       Z13, Z12, Z10
+	VADDPS       Z14, Z9, Z9
+	VADDPS       Z7, Z4, Z4
+	VADDPS       Z5, Z3, Z3
+	VMULPS       Z0, Z16, Z5
+	VMULPS       Z1, Z16, Z7
+	VMULPS       Z0, Z17, Z11
+	VMULPS       Z1, Z17, Z12
+	VMULPS       Z0, Z2, Z0
+	VMULPS       Z1, Z2, Z1
+	VADDPS       Z5, Z8, Z2
+	VADDPS       Z7, Z6, Z5
+	VADDPS       Z11, Z10, Z6
+	VADDPS       Z12, Z9, Z7
+	VADDPS       Z0, Z4, Z0
+	VADDPS       Z1, Z3, Z1
+	VMULPS       Z2, Z2, Z3
+	VMULPS       Z5, Z5, Z4
+	VMULPS       Z6, Z6, Z8
+	VMULPS       Z7, Z7, Z9
+	VADDPS       Z8, Z3, Z3
+	VADDPS       Z9, Z4, Z4
+	VMULPS       Z0, Z0, Z8
+	VMULPS       Z1, Z1, Z9
+	VADDPS       Z8, Z3, Z3
+	VADDPS       Z9, Z4, Z4
+	VBROADCASTSS constants<>+60(SB), Z8
+	VMAXPS       Z8, Z3, Z3
+	VMAXPS       Z8, Z4, Z4
+	VSQRTPS      Z3, Z3
+	VSQRTPS      Z4, Z4
+	VBROADCASTSS constants<>+20(SB), Z8
+	VDIVPS       Z3, Z8, Z3
+	VDIVPS       Z4, Z8, Z4
+	VMULPS       Z3, Z2, Z2
+	VMULPS       Z4, Z5, Z5
+	VMULPS       Z3, Z6, Z6
+	VMULPS       Z4, Z7, Z7
+	VMULPS       Z3, Z0, Z0
+	VMULPS       Z4, Z1, Z1
+	VMOVUPS      5120(SI)(AX*1), Z3
+	VMOVUPS      5184(SI)(AX*1), Z4
+	VMOVUPS      6144(SI)(AX*1), Z9
+	VMOVUPS      6208(SI)(AX*1), Z10
+	VMOVUPS      7168(SI)(AX*1), Z11
+	VMOVUPS      7232(SI)(AX*1), Z12
+	VMULPS       Z3, Z2, Z3
+	VMULPS       Z4, Z5, Z4
+	VMULPS       Z9, Z6, Z9
+	VMULPS       Z10, Z7, Z10
+	VADDPS       Z9, Z3, Z3
+	VADDPS       Z10, Z4, Z4
+	VMULPS       Z11, Z0, Z9
+	VMULPS       Z12, Z1, Z10
+	VADDPS       Z9, Z3, Z3
+	VADDPS       Z10, Z4, Z4
+	VBROADCASTSS constants<>+8(SB), Z9
+	VBROADCASTSS constants<>+36(SB), Z10
+	VCMPPS       $0x1e, Z9, Z3, K1
+	VBLENDMPS    Z10, Z8, K1, Z3
+	VCMPPS       $0x1e, Z9, Z4, K1
+	VBLENDMPS    Z10, Z8, K1, Z4
+	VMULPS       Z3, Z2, Z2
+	VMULPS       Z4, Z5, Z5
+	VMULPS       Z3, Z6, Z6
+	VMULPS       Z4, Z7, Z7
+	VMULPS       Z3, Z0, Z0
+	VMULPS       Z4, Z1, Z1
+	VMOVUPS      Z2, K2, 18432(SI)(AX*1)
+	VMOVUPS      Z5, K3, 18496(SI)(AX*1)
+	VMOVUPS      Z6, K2, 19456(SI)(AX*1)
+	VMOVUPS      Z7, K3, 19520(SI)(AX*1)
+	VMOVUPS      Z0, K2, 20480(SI)(AX*1)
+	VMOVUPS      Z1, K3, 20544(SI)(AX*1)
+	VBROADCASTSS 80(BX), Z0
+	VMOVUPS      Z0, K2, 21504(SI)(AX*1)
+	VMOVUPS      Z0, K3, 21568(SI)(AX*1)
+	VBROADCASTSS 84(BX), Z0
+	VMOVUPS      Z0, K2, 22528(SI)(AX*1)
+	VMOVUPS      Z0, K3, 22592(SI)(AX*1)
+	VBROADCASTSS 88(BX), Z0
+	VMOVUPS      Z0, K2, 23552(SI)(AX*1)
+	VMOVUPS      Z0, K3, 23616(SI)(AX*1)
+	VBROADCASTSS 92(BX), Z0
+	VMOVUPS      Z0, K2, 27648(SI)(AX*1)
+	VMOVUPS      Z0, K3, 27712(SI)(AX*1)
+	VBROADCASTSS 96(BX), Z0
+	VMOVUPS      Z0, K2, 28672(SI)(AX*1)
+	VMOVUPS      Z0, K3, 28736(SI)(AX*1)
+	VMOVUPS      192(DX), Z0
+	VMOVUPS      Z0, K2, 29696(SI)(AX*1)
+	VMOVUPS      Z0, K3, 29760(SI)(AX*1)
+	VBROADCASTSS 100(BX), Z0
+	VMOVUPS      Z0, K2, 30720(SI)(AX*1)
+	VMOVUPS      Z0, K3, 30784(SI)(AX*1)
+	VMOVUPS      256(DX), Z0
+	VMOVUPS      Z0, K2, 32768(SI)(AX*1)
+	VMOVUPS      Z0, K3, 32832(SI)(AX*1)
+	VBROADCASTSS constants<>+384(SB), Z0
+	VMOVUPS      Z0, K2, 31744(SI)(AX*1)
+	VMOVUPS      Z0, K3, 31808(SI)(AX*1)
+
+vnnyn_next:
+	ADDQ $0x00000080, AX
+
+vnnyn_test:
+	CMPQ AX, CX
+	JL   vnnyn_loop
+	JMP  done
+
+vnnn:
+	CMPL         12(BX), $0x00000001
+	JNE          vnnnn
+	VBROADCASTSS 48(BX), Z0
+	VBROADCASTSS constants<>+36(SB), Z1
+	VMULPS       Z1, Z0, Z2
+	VBROADCASTSS 52(BX), Z3
+	VMULPS       Z1, Z3, Z4
+	VBROADCASTSS 56(BX), Z5
+	VMULPS       Z1, Z5, Z6
+	VBROADCASTSS constants<>+364(SB), Z7
+	VBROADCASTSS 92(BX), Z8
+	VMULPS       Z8, Z7, Z7
+	VBROADCASTSS constants<>+376(SB), Z9
+	VSUBPS       Z7, Z9, Z7
+	VBROADCASTSS constants<>+380(SB), Z9
+	VBROADCASTSS 96(BX), Z10
+	VMULPS       Z10, Z9, Z9
+	VMAXPS       Z9, Z7, Z7
+	VBROADCASTSS constants<>+8(SB), Z9
+	VMAXPS       Z9, Z7, Z7
+	VBROADCASTSS constants<>+20(SB), Z11
+	VMINPS       Z11, Z7, Z7
+	VBROADCASTSS 28(BX), Z12
+	VBROADCASTSS constants<>+120(SB), Z13
+	VPMULLD      Z13, Z12, Z13
+	VPADDD       Z9, Z13, Z13
+	VBROADCASTSS constants<>+132(SB), Z14
+	VPADDD       Z14, Z13, Z13
+	VBROADCASTSS constants<>+136(SB), Z14
+	VANDPS       Z14, Z13, Z13
+	VMOVUPS      Z2, (DX)
+	VMOVUPS      Z4, 64(DX)
+	VMOVUPS      Z6, 128(DX)
+	VMOVUPS      Z7, 192(DX)
+	VMOVUPS      Z13, 256(DX)
+	JMP          vnnny_test
+
+vnnny_loop:
+	VMOVUPS      12288(SI)(AX*1), Z0
+	VMOVUPS      12352(SI)(AX*1), Z1
+	VBROADCASTSS 28(BX), Z2
+	VPCMPEQD     Z2, Z0, K2
+	VPCMPEQD     Z2, Z1, K3
+	KORTESTW     K2, K3
+	JZ           vnnny_next
 	VMOVUPS      15360(SI)(AX*1), Z0
 	VMOVUPS      15424(SI)(AX*1), Z1
 	VMOVUPS      16384(SI)(AX*1), Z2
@@ -89075,17 +91140,292 @@ vnnn_loop:
 	VMULPS       Z5, Z5, Z20
 	VADDPS       Z19, Z13, Z13
 	VADDPS       Z20, Z18, Z18
-	VBROADCASTSS constants<>+4(SB), Z19
+	VBROADCASTSS constants<>+16(SB), Z19
 	VMAXPS       Z19, Z13, Z13
 	VMAXPS       Z19, Z18, Z18
 	VSQRTPS      Z13, Z13
 	VSQRTPS      Z18, Z18
 	VDIVPS       Z13, Z12, Z12
 	VDIVPS       Z18, Z8, Z8
-	VBROADCASTSS constants<>+8(SB), Z13
+	VBROADCASTSS constants<>+20(SB), Z13
 	VSUBPS       Z12, Z13, Z12
 	VSUBPS       Z8, Z13, Z8
-	VBROADCASTSS constants<>+16(SB), Z18
+	VBROADCASTSS constants<>+8(SB), Z18
+	VMAXPS       Z18, Z12, Z12
+	VMAXPS       Z18, Z8, Z8
+	VMULPS       Z12, Z4, Z4
+	VMULPS       Z8, Z3, Z3
+	VMULPS       Z12, Z7, Z7
+	VMULPS       Z8, Z5, Z5
+	VMULPS       Z4, Z6, Z8
+	VMULPS       Z3, Z6, Z6
+	VMULPS       Z4, Z9, Z12
+	VMULPS       Z3, Z9, Z9
+	VMULPS       Z4, Z10, Z4
+	VMULPS       Z3, Z10, Z3
+	VMULPS       Z7, Z11, Z10
+	VMULPS       Z5, Z11, Z11
+	VMULPS       Z7, Z14, Z19
+	VMULPS       Z5, Z14, Z14
+	VMULPS       Z7, Z15, Z7
+	VMULPS       Z5, Z15, Z5
+	VADDPS       Z10, Z8, Z8
+	VADDPS       Z11, Z6, Z6
+	VADDPS       Z19, Z12, Z10
+	VADDPS       Z14, Z9, Z9
+	VADDPS       Z7, Z4, Z4
+	VADDPS       Z5, Z3, Z3
+	VMULPS       Z0, Z16, Z5
+	VMULPS       Z1, Z16, Z7
+	VMULPS       Z0, Z17, Z11
+	VMULPS       Z1, Z17, Z12
+	VMULPS       Z0, Z2, Z0
+	VMULPS       Z1, Z2, Z1
+	VADDPS       Z5, Z8, Z2
+	VADDPS       Z7, Z6, Z5
+	VADDPS       Z11, Z10, Z6
+	VADDPS       Z12, Z9, Z7
+	VADDPS       Z0, Z4, Z0
+	VADDPS       Z1, Z3, Z1
+	VMULPS       Z2, Z2, Z3
+	VMULPS       Z5, Z5, Z4
+	VMULPS       Z6, Z6, Z8
+	VMULPS       Z7, Z7, Z9
+	VADDPS       Z8, Z3, Z3
+	VADDPS       Z9, Z4, Z4
+	VMULPS       Z0, Z0, Z8
+	VMULPS       Z1, Z1, Z9
+	VADDPS       Z8, Z3, Z3
+	VADDPS       Z9, Z4, Z4
+	VBROADCASTSS constants<>+60(SB), Z8
+	VMAXPS       Z8, Z3, Z3
+	VMAXPS       Z8, Z4, Z4
+	VSQRTPS      Z3, Z3
+	VSQRTPS      Z4, Z4
+	VDIVPS       Z3, Z13, Z3
+	VDIVPS       Z4, Z13, Z4
+	VMULPS       Z3, Z2, Z2
+	VMULPS       Z4, Z5, Z5
+	VMULPS       Z3, Z6, Z6
+	VMULPS       Z4, Z7, Z7
+	VMULPS       Z3, Z0, Z0
+	VMULPS       Z4, Z1, Z1
+	VMOVUPS      5120(SI)(AX*1), Z3
+	VMOVUPS      5184(SI)(AX*1), Z4
+	VMOVUPS      6144(SI)(AX*1), Z8
+	VMOVUPS      6208(SI)(AX*1), Z9
+	VMOVUPS      7168(SI)(AX*1), Z10
+	VMOVUPS      7232(SI)(AX*1), Z11
+	VMULPS       Z3, Z2, Z3
+	VMULPS       Z4, Z5, Z4
+	VMULPS       Z8, Z6, Z8
+	VMULPS       Z9, Z7, Z9
+	VADDPS       Z8, Z3, Z3
+	VADDPS       Z9, Z4, Z4
+	VMULPS       Z10, Z0, Z8
+	VMULPS       Z11, Z1, Z9
+	VADDPS       Z8, Z3, Z3
+	VADDPS       Z9, Z4, Z4
+	VBROADCASTSS constants<>+36(SB), Z8
+	VCMPPS       $0x1e, Z18, Z3, K1
+	VBLENDMPS    Z8, Z13, K1, Z3
+	VCMPPS       $0x1e, Z18, Z4, K1
+	VBLENDMPS    Z8, Z13, K1, Z4
+	VMULPS       Z3, Z2, Z2
+	VMULPS       Z4, Z5, Z5
+	VMULPS       Z3, Z6, Z6
+	VMULPS       Z4, Z7, Z7
+	VMULPS       Z3, Z0, Z0
+	VMULPS       Z4, Z1, Z1
+	VMOVUPS      Z2, K2, 18432(SI)(AX*1)
+	VMOVUPS      Z5, K3, 18496(SI)(AX*1)
+	VMOVUPS      Z6, K2, 19456(SI)(AX*1)
+	VMOVUPS      Z7, K3, 19520(SI)(AX*1)
+	VMOVUPS      Z0, K2, 20480(SI)(AX*1)
+	VMOVUPS      Z1, K3, 20544(SI)(AX*1)
+	VBROADCASTSS 80(BX), Z0
+	VMOVUPS      Z0, K2, 21504(SI)(AX*1)
+	VMOVUPS      Z0, K3, 21568(SI)(AX*1)
+	VBROADCASTSS 84(BX), Z0
+	VMOVUPS      Z0, K2, 22528(SI)(AX*1)
+	VMOVUPS      Z0, K3, 22592(SI)(AX*1)
+	VBROADCASTSS 88(BX), Z0
+	VMOVUPS      Z0, K2, 23552(SI)(AX*1)
+	VMOVUPS      Z0, K3, 23616(SI)(AX*1)
+	VBROADCASTSS 92(BX), Z0
+	VMOVUPS      Z0, K2, 27648(SI)(AX*1)
+	VMOVUPS      Z0, K3, 27712(SI)(AX*1)
+	VBROADCASTSS 96(BX), Z0
+	VMOVUPS      Z0, K2, 28672(SI)(AX*1)
+	VMOVUPS      Z0, K3, 28736(SI)(AX*1)
+	VMOVUPS      192(DX), Z0
+	VMOVUPS      Z0, K2, 29696(SI)(AX*1)
+	VMOVUPS      Z0, K3, 29760(SI)(AX*1)
+	VBROADCASTSS 100(BX), Z0
+	VMOVUPS      Z0, K2, 30720(SI)(AX*1)
+	VMOVUPS      Z0, K3, 30784(SI)(AX*1)
+	VMOVUPS      256(DX), Z0
+	VMOVUPS      Z0, K2, 32768(SI)(AX*1)
+	VMOVUPS      Z0, K3, 32832(SI)(AX*1)
+	VBROADCASTSS constants<>+384(SB), Z0
+	VMOVUPS      Z0, K2, 31744(SI)(AX*1)
+	VMOVUPS      Z0, K3, 31808(SI)(AX*1)
+	VMOVUPS      Z13, K2, 31744(SI)(AX*1)
+	VMOVUPS      Z13, K3, 31808(SI)(AX*1)
+
+vnnny_next:
+	ADDQ $0x00000080, AX
+
+vnnny_test:
+	CMPQ AX, CX
+	JL   vnnny_loop
+	JMP  done
+
+vnnnn:
+	VBROADCASTSS 48(BX), Z0
+	VBROADCASTSS constants<>+36(SB), Z1
+	VMULPS       Z1, Z0, Z2
+	VBROADCASTSS 52(BX), Z3
+	VMULPS       Z1, Z3, Z4
+	VBROADCASTSS 56(BX), Z5
+	VMULPS       Z1, Z5, Z6
+	VBROADCASTSS constants<>+364(SB), Z7
+	VBROADCASTSS 92(BX), Z8
+	VMULPS       Z8, Z7, Z7
+	VBROADCASTSS constants<>+376(SB), Z9
+	VSUBPS       Z7, Z9, Z7
+	VBROADCASTSS constants<>+380(SB), Z9
+	VBROADCASTSS 96(BX), Z10
+	VMULPS       Z10, Z9, Z9
+	VMAXPS       Z9, Z7, Z7
+	VBROADCASTSS constants<>+8(SB), Z9
+	VMAXPS       Z9, Z7, Z7
+	VBROADCASTSS constants<>+20(SB), Z11
+	VMINPS       Z11, Z7, Z7
+	VBROADCASTSS 28(BX), Z12
+	VBROADCASTSS constants<>+120(SB), Z13
+	VPMULLD      Z13, Z12, Z13
+	VPADDD       Z9, Z13, Z13
+	VBROADCASTSS constants<>+132(SB), Z14
+	VPADDD       Z14, Z13, Z13
+	VBROADCASTSS constants<>+136(SB), Z14
+	VANDPS       Z14, Z13, Z13
+	VMOVUPS      Z2, (DX)
+	VMOVUPS      Z4, 64(DX)
+	VMOVUPS      Z6, 128(DX)
+	VMOVUPS      Z7, 192(DX)
+	VMOVUPS      Z13, 256(DX)
+	JMP          vnnnn_test
+
+vnnnn_loop:
+	VMOVUPS      12288(SI)(AX*1), Z0
+	VMOVUPS      12352(SI)(AX*1), Z1
+	VBROADCASTSS 28(BX), Z2
+	VPCMPEQD     Z2, Z0, K2
+	VPCMPEQD     Z2, Z1, K3
+	KORTESTW     K2, K3
+	JZ           vnnnn_next
+	VMOVUPS      15360(SI)(AX*1), Z0
+	VMOVUPS      15424(SI)(AX*1), Z1
+	VMOVUPS      16384(SI)(AX*1), Z2
+	VMOVUPS      16448(SI)(AX*1), Z3
+	VMOVUPS      17408(SI)(AX*1), Z4
+	VMOVUPS      17472(SI)(AX*1), Z5
+	VBROADCASTSS (BX), Z6
+	VSUBPS       Z6, Z0, Z0
+	VSUBPS       Z6, Z1, Z1
+	VBROADCASTSS 4(BX), Z6
+	VSUBPS       Z6, Z2, Z2
+	VSUBPS       Z6, Z3, Z3
+	VBROADCASTSS 8(BX), Z6
+	VSUBPS       Z6, Z4, Z4
+	VSUBPS       Z6, Z5, Z5
+	VBROADCASTSS 128(BX), Z6
+	VMULPS       Z0, Z6, Z7
+	VMULPS       Z1, Z6, Z8
+	VBROADCASTSS 132(BX), Z9
+	VMULPS       Z2, Z9, Z10
+	VMULPS       Z3, Z9, Z11
+	VADDPS       Z10, Z7, Z7
+	VADDPS       Z11, Z8, Z8
+	VBROADCASTSS 136(BX), Z10
+	VMULPS       Z4, Z10, Z11
+	VMULPS       Z5, Z10, Z12
+	VADDPS       Z11, Z7, Z7
+	VADDPS       Z12, Z8, Z8
+	VBROADCASTSS 144(BX), Z11
+	VMULPS       Z0, Z11, Z12
+	VMULPS       Z1, Z11, Z13
+	VBROADCASTSS 148(BX), Z14
+	VMULPS       Z2, Z14, Z15
+	VMULPS       Z3, Z14, Z16
+	VADDPS       Z15, Z12, Z12
+	VADDPS       Z16, Z13, Z13
+	VBROADCASTSS 152(BX), Z15
+	VMULPS       Z4, Z15, Z16
+	VMULPS       Z5, Z15, Z17
+	VADDPS       Z16, Z12, Z12
+	VADDPS       Z17, Z13, Z13
+	VBROADCASTSS 160(BX), Z16
+	VMULPS       Z0, Z16, Z0
+	VMULPS       Z1, Z16, Z1
+	VBROADCASTSS 164(BX), Z17
+	VMULPS       Z2, Z17, Z2
+	VMULPS       Z3, Z17, Z3
+	VADDPS       Z2, Z0, Z0
+	VADDPS       Z3, Z1, Z1
+	VBROADCASTSS 168(BX), Z2
+	VMULPS       Z4, Z2, Z3
+	VMULPS       Z5, Z2, Z4
+	VADDPS       Z3, Z0, Z0
+	VADDPS       Z4, Z1, Z1
+	VMOVUPS      (DX), Z3
+	VMAXPS       Z3, Z7, Z4
+	VMAXPS       Z3, Z8, Z3
+	VMOVUPS      64(DX), Z5
+	VMAXPS       Z5, Z12, Z18
+	VMAXPS       Z5, Z13, Z5
+	VMOVUPS      128(DX), Z19
+	VMAXPS       Z19, Z0, Z20
+	VMAXPS       Z19, Z1, Z19
+	VBROADCASTSS 48(BX), Z21
+	VMINPS       Z21, Z4, Z4
+	VMINPS       Z21, Z3, Z3
+	VBROADCASTSS 52(BX), Z21
+	VMINPS       Z21, Z18, Z18
+	VMINPS       Z21, Z5, Z5
+	VBROADCASTSS 56(BX), Z21
+	VMINPS       Z21, Z20, Z20
+	VMINPS       Z21, Z19, Z19
+	VSUBPS       Z4, Z7, Z4
+	VSUBPS       Z3, Z8, Z3
+	VSUBPS       Z18, Z12, Z7
+	VSUBPS       Z5, Z13, Z5
+	VSUBPS       Z20, Z0, Z0
+	VSUBPS       Z19, Z1, Z1
+	VBROADCASTSS 36(BX), Z8
+	VMULPS       Z20, Z8, Z12
+	VMULPS       Z19, Z8, Z8
+	VBROADCASTSS 44(BX), Z13
+	VADDPS       Z12, Z13, Z12
+	VADDPS       Z8, Z13, Z8
+	VMULPS       Z4, Z4, Z13
+	VMULPS       Z3, Z3, Z18
+	VMULPS       Z7, Z7, Z19
+	VMULPS       Z5, Z5, Z20
+	VADDPS       Z19, Z13, Z13
+	VADDPS       Z20, Z18, Z18
+	VBROADCASTSS constants<>+16(SB), Z19
+	VMAXPS       Z19, Z13, Z13
+	VMAXPS       Z19, Z18, Z18
+	VSQRTPS      Z13, Z13
+	VSQRTPS      Z18, Z18
+	VDIVPS       Z13, Z12, Z12
+	VDIVPS       Z18, Z8, Z8
+	VBROADCASTSS constants<>+20(SB), Z13
+	VSUBPS       Z12, Z13, Z12
+	VSUBPS       Z8, Z13, Z8
+	VBROADCASTSS constants<>+8(SB), Z18
 	VMAXPS       Z18, Z12, Z12
 	VMAXPS       Z18, Z8, Z8
 	VMULPS       Z12, Z4, Z4
@@ -89216,12 +91556,12 @@ vnnn_loop:
 	VMOVUPS      Z13, K2, 31744(SI)(AX*1)
 	VMOVUPS      Z13, K3, 31808(SI)(AX*1)
 
-vnnn_next:
+vnnnn_next:
 	ADDQ $0x00000080, AX
 
-vnnn_test:
+vnnnn_test:
 	CMPQ AX, CX
-	JL   vnnn_loop
+	JL   vnnnn_loop
 
 done:
 	VZEROUPPER
@@ -89311,7 +91651,7 @@ vyy_loop:
 	VSUBPS       Z12, Z10, Z10
 	VADDPS       Z9, Z11, Z12
 	VADDPS       Z10, Z12, Z12
-	VBROADCASTSS constants<>+16(SB), Z13
+	VBROADCASTSS constants<>+8(SB), Z13
 	VCMPPS       $0x00, Z13, Z12, K2
 	VMINPS       Z9, Z11, Z14
 	VMINPS       Z10, Z14, Z14
@@ -89448,7 +91788,7 @@ vyn_loop:
 	VSUBPS       Z12, Z10, Z10
 	VADDPS       Z9, Z11, Z12
 	VADDPS       Z10, Z12, Z12
-	VBROADCASTSS constants<>+16(SB), Z13
+	VBROADCASTSS constants<>+8(SB), Z13
 	VCMPPS       $0x00, Z13, Z12, K2
 	VMINPS       Z9, Z11, Z14
 	VMINPS       Z10, Z14, Z14
@@ -89588,7 +91928,7 @@ vny_loop:
 	VSUBPS       Z12, Z10, Z10
 	VADDPS       Z9, Z11, Z12
 	VADDPS       Z10, Z12, Z12
-	VBROADCASTSS constants<>+16(SB), Z13
+	VBROADCASTSS constants<>+8(SB), Z13
 	VCMPPS       $0x00, Z13, Z12, K2
 	VMINPS       Z9, Z11, Z14
 	VMINPS       Z10, Z14, Z14
@@ -89727,7 +92067,7 @@ vnn_loop:
 	VSUBPS       Z12, Z10, Z10
 	VADDPS       Z9, Z11, Z12
 	VADDPS       Z10, Z12, Z12
-	VBROADCASTSS constants<>+16(SB), Z13
+	VBROADCASTSS constants<>+8(SB), Z13
 	VCMPPS       $0x00, Z13, Z12, K2
 	VMINPS       Z9, Z11, Z14
 	VMINPS       Z10, Z14, Z14

@@ -25,6 +25,9 @@ func jumble(r *rand.Rand) frame.Job {
 	if r.IntN(2) == 0 {
 		w.Lights = append(w.Lights, scene.Light{Position: between(2, 4), Color: between(2, 9), Radius: r.Float64() / 2})
 	}
+	if r.IntN(3) == 0 {
+		w.Ground.Side = 0
+	}
 	ring := &scene.Mesh{Parts: []scene.Part{tessellate.Lathe(tessellate.Arc(0.7, 0, 0.3, -180, 180, 9), 12)}}
 	for range 14 {
 		o := scene.Object{Shape: scene.Shape(r.IntN(5)), Mesh: ring, Center: between(-3, 3), Size: between(0.3, 1.5), Rotation: between(0, 90).Mul(float64(r.IntN(2)))}
@@ -49,6 +52,11 @@ func renderWith(t *testing.T, p path, job frame.Job) *frame.Frame {
 	return f
 }
 
+func same(a, b *frame.Frame) bool {
+	return slices.Equal(a.Filtered, b.Filtered) && slices.Equal(a.IDs, b.IDs) && slices.Equal(a.Depth, b.Depth) &&
+		slices.Equal(a.Normals, b.Normals) && slices.Equal(a.Objects, b.Objects)
+}
+
 //go:noinline
 func fuses(a, b, c float32) bool { return a*b+c != float32(a*b)+c }
 
@@ -60,11 +68,27 @@ func TestVectorPathsGiveThePortableBytes(t *testing.T) {
 		job := jumble(rng.New(0, seed, "jumble"))
 		want := renderWith(t, portable, job)
 		for _, p := range vectorPaths() {
-			got := renderWith(t, p, job)
-			if !slices.Equal(got.Filtered, want.Filtered) || !slices.Equal(got.IDs, want.IDs) || !slices.Equal(got.Depth, want.Depth) ||
-				!slices.Equal(got.Normals, want.Normals) || !slices.Equal(got.Objects, want.Objects) {
+			if !same(renderWith(t, p, job), want) {
 				t.Errorf("seed %d differs on %s", seed, p.name)
 			}
+		}
+	}
+}
+
+// Kernels leave the lanes that they do not need as the last frame had them.
+func TestEarlierFramesLeaveNoTrace(t *testing.T) {
+	used, err := New()
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got frame.Frame
+	for seed := range 20 {
+		job := jumble(rng.New(3, seed, "jumble"))
+		if err := used.Render(job, &got); err != nil {
+			t.Fatal(err)
+		}
+		if !same(&got, renderWith(t, used.path, job)) {
+			t.Errorf("seed %d differs from a new renderer's", seed)
 		}
 	}
 }

@@ -31,35 +31,40 @@ func TestBVHAgreesWithBruteForce(t *testing.T) {
 		if err := st.Set(frame.Job{World: &world, Camera: scene.Camera{FOV: 90}, Width: 1, Height: 1}); err != nil {
 			t.Fatal(err)
 		}
-		m := st.Meshes[0]
-		var rays packet
-		for i := range vectorLanes {
-			origin := point().Scale(1.5)
-			rays.origin.set(i, origin)
-			rays.direction.set(i, []vec3{point().Scale(0.5).Sub(origin), v3(0, 0, -origin.Z)}[i%2])
-			rays.t[i] = miss
+		for range 4 {
+			var rays packet
+			for i := range vectorLanes {
+				origin := point().Scale(1.5)
+				rays.origin.set(i, origin)
+				rays.direction.set(i, []vec3{point().Scale(0.5).Sub(origin), v3(0, 0, -origin.Z)}[i%2])
+				rays.t[i] = miss
+			}
+			compareWithBruteForce(t, st.Meshes[0], rays)
 		}
-		want := rays
-		kernelsPortable.startPacket(&want, vectorLanes)
-		kernelsPortable.testTriangles(m, &want, 0, int32(len(m.Triangles)), vectorLanes)
-		for _, path := range append(vectorPaths(), portable) {
-			for i := 0; i < vectorLanes; i += path.packetRays {
-				got := rays
-				for k := range path.packetRays {
-					got.origin.set(k, rays.origin.at(i+k))
-					got.direction.set(k, rays.direction.at(i+k))
-				}
-				shadows := got
-				shadows.forShadow = 1
-				path.walk(m, &got, path.packetRays)
-				path.walk(m, &shadows, path.packetRays)
-				for k := range path.packetRays {
-					if got.t[k] != want.t[i+k] || got.triangle[k] != want.triangle[i+k] || (shadows.triangle[k] < 0) != (want.triangle[i+k] < 0) {
-						t.Fatalf("%s finds triangle %d at %g, and %d for a shadow; brute force finds %d at %g",
-							path.name, got.triangle[k], got.t[k], shadows.triangle[k], want.triangle[i+k], want.t[i+k])
-					}
+	})
+}
+
+func compareWithBruteForce(t *rapid.T, m *stage.Mesh, rays packet) {
+	want := rays
+	kernelsPortable.startPacket(&want, vectorLanes)
+	kernelsPortable.testTriangles(m, &want, 0, int32(len(m.Triangles)), vectorLanes)
+	for _, path := range append(vectorPaths(), portable) {
+		for i := 0; i < vectorLanes; i += path.packetRays {
+			got := rays
+			for k := range path.packetRays {
+				got.origin.set(k, rays.origin.at(i+k))
+				got.direction.set(k, rays.direction.at(i+k))
+			}
+			shadows := got
+			shadows.forShadow = 1
+			path.walk(m, &got, path.packetRays)
+			path.walk(m, &shadows, path.packetRays)
+			for k := range path.packetRays {
+				if got.t[k] != want.t[i+k] || got.triangle[k] != want.triangle[i+k] || (shadows.triangle[k] < 0) != (want.triangle[i+k] < 0) {
+					t.Fatalf("%s finds triangle %d at %g, and %d for a shadow; brute force finds %d at %g",
+						path.name, got.triangle[k], got.t[k], shadows.triangle[k], want.triangle[i+k], want.t[i+k])
 				}
 			}
 		}
-	})
+	}
 }

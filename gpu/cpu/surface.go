@@ -36,7 +36,7 @@ func locate(view *stage.View, s *samples, i int) {
 }
 
 func normalAt(o *stage.Object, p vec3) vec3 {
-	if o.Disc == 0 || o.Shape != int32(scene.Cone) {
+	if o.Shape != int32(scene.Cone) {
 		return fromCore(o, p)
 	}
 	out := sqrt(fmax(p.X*p.X+p.Y*p.Y, tiny))
@@ -72,7 +72,7 @@ func surface(o *stage.Object, s *samples, i int) {
 	}
 	normal := normalAt(o, toLocal(o, s.position.at(i).Sub(o.Center)))
 	dress(o, s, i, toWorld(o, normal))
-	if o.Disc == 0 && o.Shape == int32(scene.Box) || o.Disc != 0 && normal.X == 0 && normal.Y == 0 {
+	if o.Shape == int32(scene.Box) || o.Disc != 0 && normal.X == 0 && normal.Y == 0 {
 		s.shine[i] = flatShine
 	}
 }

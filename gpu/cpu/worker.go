@@ -9,11 +9,11 @@ import (
 type worker struct {
 	// The lanes come first, where the allocator aligns them for vectors.
 	samples, mirrored samples
-	depths            depths
-	corner            corner
 	rounds            [len(edgeSamples)]round
 	modelRays         modelRays
 	packet            packet
+	corner            corner
+	depths            depths
 
 	path
 	stage   stage.Stage
