@@ -89,12 +89,12 @@ func (g *graph) yes() *node                 { return g.constant(^uint32(0)) }
 func (g *graph) no() *node                  { return g.constant(0) }
 
 func (g *graph) not(a *node) *node {
-	switch {
-	case a.op == opConstant:
+	switch a.op {
+	case opConstant:
 		return g.constant(^a.imm)
-	case a.op == opNot:
+	case opNot:
 		return a.args[0]
-	case a.op == opCompare:
+	case opCompare:
 		return g.add(node{op: opCompare, args: a.args, imm: a.imm ^ negated})
 	}
 	return g.apply(opNot, a)
