@@ -1,6 +1,10 @@
 package cpu
 
-import "github.com/sightline/sightline/gpu/internal/stage"
+import (
+	"slices"
+
+	"github.com/sightline/sightline/gpu/internal/stage"
+)
 
 // modelRays has a ray for each sample, in a mesh's frame, from where it enters the model's box.
 type modelRays struct {
@@ -79,8 +83,7 @@ func (w *worker) meshHit(o *stage.Object, n int, forShadow int32) {
 			entering = append(entering, i)
 		}
 	}
-	for ; len(entering) > 0; entering = entering[min(w.packetRays, len(entering)):] {
-		some := entering[:min(w.packetRays, len(entering))]
+	for some := range slices.Chunk(entering, w.packetRays) {
 		for k := range w.packetRays {
 			i := some[min(k, len(some)-1)]
 			p.origin.set(k, r.origin.at(i))

@@ -59,7 +59,7 @@ func addRound(colors *[roundSamples]uint32, center colorSum) (sum colorSum, stro
 
 // refineTile samples a tile's edge pixels, and notes their colours. A second round's replaces the first's.
 func (w *worker) refineTile(t *patch, places []uint32) {
-	sums, strong := &w.sums, 0
+	sums, strong := w.sums[:], 0
 	for some := range slices.Chunk(places, lanes/roundSamples) {
 		w.resample(t, some, &w.rounds[0])
 		for k, place := range some {
@@ -70,13 +70,13 @@ func (w *worker) refineTile(t *patch, places []uint32) {
 			strong += differs
 		}
 	}
-	for first := 0; first < strong; first += lanes / roundSamples {
-		some := places[first:min(first+lanes/roundSamples, strong)]
+	for some := range slices.Chunk(places[:strong], lanes/roundSamples) {
 		w.resample(t, some, &w.rounds[1])
 		for k, place := range some {
 			sum, _ := addRound((*[roundSamples]uint32)(w.samples.packed[k*roundSamples:]), 0)
-			w.refined = append(w.refined, refinement{place, (sums[first+k] + sum).mean(1 + 2*roundSamples)})
+			w.refined = append(w.refined, refinement{place, (sums[k] + sum).mean(1 + 2*roundSamples)})
 		}
+		sums = sums[len(some):]
 	}
 }
 

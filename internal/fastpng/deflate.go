@@ -53,7 +53,7 @@ type deflater struct {
 	bitWriter
 	literals [symbols]code
 	runs     [maxRunPixels + 1]code
-	// bits and effects have, for red, green and blue, each byte's code and its effect.
+	// bits is the literals' bits again, for a cheaper index. effects has a table for red, green and blue.
 	bits    [256]uint64
 	effects [3][256]effect
 	// found has the runs that fit found and that are yet to be written, if it read every row.
